@@ -4,6 +4,7 @@
 // by the instructions that use them. Vectors and aggregates have been split into scalars.
 #pragma once
 
+#include "ir/Cooperation.h"
 #include "ir/Id.h"
 #include "ir/Math.h"
 
@@ -24,7 +25,7 @@ enum class Opcode : uint8_t {
   Address,   ///< (); ObjectId. The start of the object. The null pointer is the constant 0.
   Launch,    ///< (); LaunchQuery
   Arbitrary, ///< (). Any value, anew for each thread and execution: undef, poison, a clock.
-  /// (). Like `Arbitrary` to the prover, but not free for the interpreter to choose: a shuffle.
+  /// (). Like `Arbitrary` to the prover, but not free for the interpreter to choose.
   Exchanged,
 
   // Integer arithmetic on two operands of the result's width. Division by zero and a shift by the
@@ -55,6 +56,8 @@ enum class Opcode : uint8_t {
   Select,  ///< (condition, ifTrue, ifFalse)
   Phi,     ///< One operand for each of the block's predecessors, in their order.
   Offset,  ///< (pointer, signed 64-bit bytes). Stays with the pointer's object.
+  /// (pointer, 32-bit rank). The same place in the shared memory of that block of the cluster.
+  Peer,
 
   Math,   ///< (operands...); MathFunction
   Opaque, ///< (operands...); Text, a name. A pure function of which nothing more is known.
@@ -70,20 +73,42 @@ enum class Opcode : uint8_t {
   Atomic,     ///< (pointer, [operand, [expected]]); AtomicAccess. Gives the old value.
   PixelLoad,  ///< (image, x, y, z); PixelAccess. Coordinates are signed and 32 bits wide.
   PixelStore, ///< (image, x, y, z, value); PixelAccess
-  Fence,      ///< ()
-  /// (flags); optionally WholeGrid. Waits for the whole block. Flags are 32 bits of `FenceFlag`.
+  Fence,      ///< (flags); Ordering. Flags are 32 bits of `FenceFlag`.
+  /// (flags, [members]); optionally Team, which is otherwise the block.
   Barrier,
+  Collective, ///< (members, ...); Collective. Orders no memory. A block's `members` is 0.
   /// (destination, source, count, destinationStride, sourceStride, event); Bits, the element size
   /// in bytes. All operands are 64 bits wide, and counts and strides are in elements. Starts a
   /// block-wide asynchronous copy. Gives `event`, or a new non-zero event if that is 0.
   Copy,
   /// (events...). Completes the copies of these events and releases the events.
   Wait,
+  /// (destination, source, bytes, sourceBytes, group or mbarrier, members); TransferKind. Starts a
+  /// copy of the caller's own, which writes zeros after `sourceBytes`. `members` is 32 bits wide
+  /// and
+  /// the rest 64. A thread's group numbers are signed, and never decrease.
+  Transfer,
+  /// (group); Completion. Completes the caller's transfers with lower group numbers.
+  AwaitGroups,
+  ProxyFence, ///< ()
+  /// (number, threads), both 32 bits wide; optionally OnlyArrives. A round of the block's barrier
+  /// of that number ends when so many threads have arrived. Whole warps call it together.
+  NamedBarrier,
+  /// (mbarrier, 32-bit arrivals). Sets how many arrivals each phase needs, and starts phase 0. It
+  /// is
+  /// a plain write of 8 bytes, and other uses of the mbarrier are atomic accesses to those.
+  StartPhases,
+  /// (mbarrier, arrivals, bytes), the last two 32 bits wide. Expects so many more bytes in the
+  /// current phase, then arrives. Gives the parity of that phase, in one bit.
+  Arrive,
+  /// (mbarrier, 1-bit parity). Waits until the current phase has the other parity.
+  AwaitPhase,
   /// (index, length, [array]). A subscript of one dimension: index < length, both unsigned and 64
   /// bits wide. `array` points to that dimension's first element, and serves only to name it.
   CheckIndex,
-  Extent,      ///< (signed 64-bit count); ExtentOf. For the whole launch; of several, the largest.
-  Require,     ///< (condition); Text, as the user wrote it. A precondition of the launch.
+  Extent, ///< (signed 64-bit count); ExtentOf. For the whole launch; of several, the largest.
+  /// (condition); Text, as the user wrote it, or HostFact. A precondition of the launch.
+  Require,
   Assume,      ///< (condition); Text
   Assert,      ///< (condition); Text
   Trap,        ///< (). Ends the launch; what follows it in the IR never runs.
@@ -107,9 +132,10 @@ struct AtLaunch {
   bool operator==(const AtLaunch &) const = default;
 };
 
-/// Marks a barrier that waits for all blocks of the launch.
-struct WholeGrid {
-  bool operator==(const WholeGrid &) const = default;
+/// A precondition that was read from the host code, in words or as an expression.
+struct HostFact {
+  std::string text;
+  bool operator==(const HostFact &) const = default;
 };
 
 /// An overflow that is assumed not to happen. A run in which it does is outside the assumptions.
@@ -126,6 +152,8 @@ enum class LaunchValue : uint8_t {
   GlobalOffset,
   GlobalId, ///< BlockId * BlockSize + ThreadId + GlobalOffset
   Dimensions,
+  ClusterSize,  ///< In blocks. It divides the grid size.
+  SubGroupSize, ///< A power of two. The block's last sub-group may be smaller.
 };
 
 struct LaunchQuery {
@@ -156,15 +184,19 @@ enum class AtomicOperation : uint8_t {
   FloatMax,
 };
 
-/// The threads towards which an atomic access is atomic.
-enum class Scope : uint8_t { Block, Device };
-
 struct AtomicAccess {
   AtomicOperation operation;
   Scope scope;
-  /// Stronger than relaxed, so that it may order other accesses as a fence does.
-  bool ordering;
+  Order order = Order::Relaxed;
   bool operator==(const AtomicAccess &) const = default;
+};
+
+struct Collective {
+  Team team;
+  Exchange exchange;
+  /// Of a reduction or scan: one of those from `Add` to `UMax`, or on floats.
+  AtomicOperation combination = AtomicOperation::Add;
+  bool operator==(const Collective &) const = default;
 };
 
 /// One component of a pixel. In OpenCL `x` counts pixels and `span` is 1; in a CUDA surface `x`
@@ -182,7 +214,8 @@ struct ExtentOf {
 };
 
 using Detail = std::variant<std::monostate, Bits, Text, ParameterId, ObjectId, LaunchQuery, NoWrap,
-                            MathFunction, AtLaunch, WholeGrid, AtomicAccess, PixelAccess, ExtentOf>;
+                            MathFunction, AtLaunch, HostFact, AtomicAccess, PixelAccess, ExtentOf,
+                            Ordering, Team, Collective, TransferKind, Completion, OnlyArrives>;
 
 struct Instruction {
   Opcode opcode;
@@ -199,5 +232,12 @@ struct Instruction {
 
 /// Whether the instruction matters even when its result is unused.
 constexpr bool isEffect(Opcode opcode) { return opcode >= Opcode::Load; }
+
+/// Who meets at a barrier, collective, copy or wait.
+inline Team teamOf(const Instruction &instruction) {
+  if (instruction.has<Collective>())
+    return instruction.as<Collective>().team;
+  return instruction.has<Team>() ? instruction.as<Team>() : Team::Block;
+}
 
 } // namespace gpuproof::ir

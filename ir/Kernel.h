@@ -40,6 +40,8 @@ struct Parameter {
   std::string name;
   unsigned width;
   SourceType::Kind kind;
+  /// No argument, but a value in the host code that launch sizes or arguments are computed from.
+  bool isOfHost = false;
 };
 
 struct Block {
@@ -101,6 +103,14 @@ struct Kernel {
   /// From directives, or for `block` from `reqd_work_group_size`.
   std::optional<Shape> block;
   std::optional<Shape> grid;
+  /// In blocks, from `__cluster_dims__` or the launch.
+  std::optional<Shape> cluster;
+  /// Where the kernel fixes it.
+  std::optional<unsigned> subGroupSize;
+  /// From `__launch_bounds__`.
+  std::optional<unsigned> maxBlockThreads;
+  /// The calls in the host code that launch the kernel in this way. Empty if none was read.
+  std::vector<Position> launches;
   /// Pairs of arguments that are either the same pointer or disjoint.
   std::vector<std::pair<ObjectId, ObjectId>> aliases;
   std::vector<Allowance> allowances;

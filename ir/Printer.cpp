@@ -105,6 +105,8 @@ llvm::StringRef nameOf(LaunchValue value) {
   case GlobalOffset: return "global_offset";
   case GlobalId:     return "global_id";
   case Dimensions:   return "dimensions";
+  case ClusterSize:  return "cluster_size";
+  case SubGroupSize: return "sub_group_size";
   }
   // clang-format on
   llvm_unreachable("unknown value");
@@ -122,6 +124,11 @@ llvm::StringRef nameOf(Space space) {
   }
   // clang-format on
   llvm_unreachable("unknown space");
+}
+
+template <typename Enum>
+const char *nameAmong(Enum value, std::initializer_list<const char *> names) {
+  return names.begin()[static_cast<size_t>(value)];
 }
 
 class Printer {
@@ -219,10 +226,33 @@ private:
   void printDetail(NoWrap promise) { out << (promise == NoWrap::Signed ? ".signed" : ".counter"); }
   void printDetail(MathFunction function) { out << '.' << nameOf(function); }
   void printDetail(AtLaunch /*mark*/) { out << ".at_launch"; }
-  void printDetail(WholeGrid) { out << " grid"; }
+  void printDetail(const HostFact &fact) { out << ".host \"" << fact.text << '"'; }
+  void printDetail(OnlyArrives /*mark*/) { out << ".arrive"; }
+  void printDetail(Ordering ordering) {
+    out << nameAmong(ordering.scope, {".block", ".cluster", ""})
+        << nameAmong(ordering.order, {"", ".acquire", ".release", ".acquire_release"});
+  }
+  void printDetail(Team team) {
+    out << nameAmong(team, {".lanes", ".tile", ".sub_group", "", ".cluster", ".grid"});
+  }
+  void printDetail(Collective collective) {
+    printDetail(collective.team);
+    out << '.'
+        << nameAmong(collective.exchange, {"shuffle", "shuffle_up", "shuffle_down", "shuffle_xor",
+                                           "reduce", "scan", "ballot", "match", "agree", "active"});
+    if (collective.exchange == Exchange::Reduce || collective.exchange == Exchange::Scan)
+      out << '.' << nameOf(collective.combination);
+  }
+  void printDetail(Completion completion) {
+    out << nameAmong(completion, {"", ".bulk_group", ".bulk_group_source", ".phase"});
+  }
+  void printDetail(TransferKind kind) {
+    out << (kind.isBulk ? ".bulk" : "") << (kind.isJoint ? ".joint" : "");
+    printDetail(kind.completion);
+  }
   void printDetail(AtomicAccess access) {
-    out << '.' << nameOf(access.operation) << (access.scope == Scope::Block ? ".block" : "")
-        << (access.ordering ? ".ordering" : "");
+    out << '.' << nameOf(access.operation);
+    printDetail(Ordering{access.scope, access.order});
   }
   void printDetail(PixelAccess access) {
     out << " [span " << unsigned{access.span} << ", component " << unsigned{access.component}
@@ -250,55 +280,64 @@ llvm::StringRef nameOf(Opcode opcode) {
   using enum Opcode;
   // clang-format off
   switch (opcode) {
-  case Constant:    return "constant";
-  case Parameter:   return "parameter";
-  case Address:     return "address";
-  case Launch:      return "launch";
-  case Arbitrary:   return "arbitrary";
-  case Exchanged:   return "exchanged";
-  case Add:         return "add";
-  case Sub:         return "sub";
-  case Mul:         return "mul";
-  case UDiv:        return "udiv";
-  case SDiv:        return "sdiv";
-  case URem:        return "urem";
-  case SRem:        return "srem";
-  case Shl:         return "shl";
-  case LShr:        return "lshr";
-  case AShr:        return "ashr";
-  case And:         return "and";
-  case Or:          return "or";
-  case Xor:         return "xor";
-  case Equal:       return "equal";
-  case ULess:       return "uless";
-  case SLess:       return "sless";
-  case ZExt:        return "zext";
-  case SExt:        return "sext";
-  case Extract:     return "extract";
-  case Concat:      return "concat";
-  case Select:      return "select";
-  case Phi:         return "phi";
-  case Offset:      return "offset";
-  case Math:        return "math";
-  case Opaque:      return "opaque";
-  case Sample:      return "sample";
-  case OtherThread: return "other_thread";
-  case Load:        return "load";
-  case Store:       return "store";
-  case Atomic:      return "atomic";
-  case PixelLoad:   return "pixel_load";
-  case PixelStore:  return "pixel_store";
-  case Fence:       return "fence";
-  case Barrier:     return "barrier";
-  case Copy:        return "copy";
-  case Wait:        return "wait";
-  case CheckIndex:  return "check_index";
-  case Extent:      return "extent";
-  case Require:     return "require";
-  case Assume:      return "assume";
-  case Assert:      return "assert";
-  case Trap:        return "trap";
-  case Unsupported: return "unsupported";
+  case Constant:     return "constant";
+  case Parameter:    return "parameter";
+  case Address:      return "address";
+  case Launch:       return "launch";
+  case Arbitrary:    return "arbitrary";
+  case Exchanged:    return "exchanged";
+  case Add:          return "add";
+  case Sub:          return "sub";
+  case Mul:          return "mul";
+  case UDiv:         return "udiv";
+  case SDiv:         return "sdiv";
+  case URem:         return "urem";
+  case SRem:         return "srem";
+  case Shl:          return "shl";
+  case LShr:         return "lshr";
+  case AShr:         return "ashr";
+  case And:          return "and";
+  case Or:           return "or";
+  case Xor:          return "xor";
+  case Equal:        return "equal";
+  case ULess:        return "uless";
+  case SLess:        return "sless";
+  case ZExt:         return "zext";
+  case SExt:         return "sext";
+  case Extract:      return "extract";
+  case Concat:       return "concat";
+  case Select:       return "select";
+  case Phi:          return "phi";
+  case Offset:       return "offset";
+  case Peer:         return "peer";
+  case Math:         return "math";
+  case Opaque:       return "opaque";
+  case Sample:       return "sample";
+  case OtherThread:  return "other_thread";
+  case Load:         return "load";
+  case Store:        return "store";
+  case Atomic:       return "atomic";
+  case PixelLoad:    return "pixel_load";
+  case PixelStore:   return "pixel_store";
+  case Fence:        return "fence";
+  case Barrier:      return "barrier";
+  case Collective:   return "collective";
+  case Copy:         return "copy";
+  case Wait:         return "wait";
+  case Transfer:     return "transfer";
+  case AwaitGroups:  return "await_groups";
+  case ProxyFence:   return "proxy_fence";
+  case NamedBarrier: return "named_barrier";
+  case StartPhases:  return "start_phases";
+  case Arrive:       return "arrive";
+  case AwaitPhase:   return "await_phase";
+  case CheckIndex:   return "check_index";
+  case Extent:       return "extent";
+  case Require:      return "require";
+  case Assume:       return "assume";
+  case Assert:       return "assert";
+  case Trap:         return "trap";
+  case Unsupported:  return "unsupported";
   }
   // clang-format on
   llvm_unreachable("unknown opcode");

@@ -82,6 +82,24 @@ bool fitsAtomic(AtomicOperation operation, unsigned width, Widths in) {
   }
 }
 
+bool fitsCollective(Exchange exchange, unsigned width, Widths in) {
+  switch (exchange) {
+  case Exchange::Reduce:
+  case Exchange::Scan:
+    return are(in, {32, width});
+  case Exchange::Ballot:
+    return width != 0 && are(in, {32, 1});
+  case Exchange::Match:
+    return width != 0 && in.size() == 2 && in[0] == 32;
+  case Exchange::Agree:
+    return width == 0 && !in.empty() && in[0] == 32;
+  case Exchange::Active:
+    return width == 32 && are(in, {32});
+  default:
+    return are(in, {32, width, 32, 32});
+  }
+}
+
 bool hasRightDetail(const Kernel &kernel, const Instruction &instruction) {
   const bool plain = instruction.has<std::monostate>();
   using enum Opcode;
@@ -106,7 +124,6 @@ bool hasRightDetail(const Kernel &kernel, const Instruction &instruction) {
     return instruction.has<MathFunction>();
   case Opaque:
   case Sample:
-  case Require:
   case Assume:
   case Assert:
   case Unsupported:
@@ -115,8 +132,20 @@ bool hasRightDetail(const Kernel &kernel, const Instruction &instruction) {
     return plain || instruction.has<AtLaunch>();
   case Atomic:
     return instruction.has<AtomicAccess>();
-  case Opcode::Barrier:
-    return instruction.has<std::monostate>() || instruction.has<WholeGrid>();
+  case Require:
+    return instruction.has<Text>() || instruction.has<HostFact>();
+  case Fence:
+    return instruction.has<Ordering>();
+  case Barrier:
+    return plain || instruction.has<Team>();
+  case Collective:
+    return instruction.has<ir::Collective>() && teamOf(instruction) <= Team::Block;
+  case Transfer:
+    return instruction.has<TransferKind>();
+  case AwaitGroups:
+    return instruction.has<Completion>() && instruction.as<Completion>() != Completion::Phase;
+  case NamedBarrier:
+    return plain || instruction.has<OnlyArrives>();
   case PixelLoad:
   case PixelStore:
     return instruction.has<PixelAccess>() && instruction.as<PixelAccess>().span != 0;
@@ -175,6 +204,8 @@ bool hasRightWidths(const Kernel &kernel, const Instruction &instruction, Widths
     return allAre(width);
   case Offset:
     return width == PointerWidth && are(in, {PointerWidth, 64});
+  case Peer:
+    return width == PointerWidth && are(in, {PointerWidth, 32});
   case Math:
     return fitsMath(instruction.as<MathFunction>(), width, in);
   case Opaque:
@@ -193,11 +224,26 @@ bool hasRightWidths(const Kernel &kernel, const Instruction &instruction, Widths
     return width != 0 && are(in, {PointerWidth, 32, 32, 32});
   case PixelStore:
     return width == 0 && in.size() == 5 && are(in.drop_back(), {PointerWidth, 32, 32, 32});
-  case Fence:
+  case ProxyFence:
   case Trap:
     return width == 0 && in.empty();
+  case Fence:
   case Barrier:
-    return width == 0 && are(in, {32});
+    return width == 0 && in.size() == (hasMembers(teamOf(instruction)) ? 2 : 1) && allAre(32);
+  case Collective:
+    return fitsCollective(instruction.as<ir::Collective>().exchange, width, in);
+  case Transfer:
+    return width == 0 && are(in, {PointerWidth, PointerWidth, 64, 64, 64, 32});
+  case AwaitGroups:
+    return width == 0 && are(in, {64});
+  case NamedBarrier:
+    return width == 0 && are(in, {32, 32});
+  case StartPhases:
+    return width == 0 && are(in, {PointerWidth, 32});
+  case Arrive:
+    return width == 1 && are(in, {PointerWidth, 32, 32});
+  case AwaitPhase:
+    return width == 0 && are(in, {PointerWidth, 1});
   case Copy:
     return width == 64 && in.size() == 6 && allAre(64);
   case Wait:

@@ -92,12 +92,12 @@ bool Executor::evaluate(Thread &thread, const Operation &operation) const {
 
 Value Executor::updateAtomically(Thread &thread, const Operation &operation, Address address) {
   const ir::Instruction &instruction = machine.kernel[operation.instruction];
-  const auto [function, scope, ordering] = instruction.as<ir::AtomicAccess>();
+  const auto [function, scope, order] = instruction.as<ir::AtomicAccess>();
   const unsigned size = instruction.width / 8;
   const Value operand = thread.registers[operation.operands[1]];
   const Value expected = thread.registers[operation.operands[2]];
   const Value old = machine.peek(thread, address, size).value();
-  machine.races.noteAtomic(ordering);
+  machine.races.noteAtomic(order != ir::Order::Relaxed);
 
   Access access{thread.stamp(operation.instruction),
                 address,
@@ -261,6 +261,8 @@ bool Executor::executeRare(Thread &thread, const Operation &operation) {
   case Opcode::Barrier:
   case Opcode::Copy:
   case Opcode::Wait:
+    if (teamOf(instruction) != ir::Team::Block && teamOf(instruction) != ir::Team::Grid)
+      return stop(thread, Cause::Unsupported, id);
     if (!overflows && anyUnknown(machine.operandsOf(thread, id)))
       return stop(thread, Cause::UnknownValue, id);
     thread.state = Thread::State::Waiting;

@@ -77,6 +77,10 @@ uint64_t Launch::query(ir::LaunchQuery query, const ThreadName &name) const {
            scenario.globalOffset[axis];
   case ir::LaunchValue::Dimensions:
     return scenario.dimensions;
+  case ir::LaunchValue::ClusterSize:
+    return scenario.clusterSize[axis];
+  case ir::LaunchValue::SubGroupSize:
+    return scenario.subGroupSize;
   }
   llvm_unreachable("unknown launch value");
 }

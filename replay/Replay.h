@@ -40,6 +40,9 @@ struct Scenario {
   Triple gridSize = {1, 1, 1};
   Triple globalOffset = {};
   unsigned dimensions = 1;
+  /// In blocks.
+  Triple clusterSize = {1, 1, 1};
+  unsigned subGroupSize = ir::WarpLanes;
   ir::Table<ir::ParameterId, uint64_t> arguments;
   std::vector<ir::ObjectId> nullArguments;
   std::vector<Cell> cells;

@@ -94,7 +94,7 @@ bool Scheduler::runBlock(uint32_t block) {
     }
     // Blocks run one after another, so none can go on from a barrier that waits for the others.
     if (const ir::ValueId meeting = machine.operationAt(**arrived).instruction;
-        machine.kernel[meeting].has<ir::WholeGrid>() && scenario.gridSize != Triple{1, 1, 1}) {
+        teamOf(machine.kernel[meeting]) == ir::Team::Grid && scenario.gridSize != Triple{1, 1, 1}) {
       noteEndOfBlock({(*arrived)->name, machine.log.stepOf((*arrived)->stamp(meeting))});
       machine.log.obstruct({Obstacle::Cause::Unsupported, meeting});
       return false;

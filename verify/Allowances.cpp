@@ -17,7 +17,7 @@ const ir::Allowance *findAllowance(const ir::Kernel &kernel, ir::Check check,
 
 const ir::Allowance *findAllowedExit(const analysis::Facts &facts, ir::ValueId barrier) {
   const ir::Kernel &kernel = facts.kernel;
-  if (kernel.allowances.empty() || kernel[barrier].has<ir::WholeGrid>())
+  if (kernel.allowances.empty() || teamOf(kernel[barrier]) != ir::Team::Block)
     return nullptr;
   std::vector<ir::LocationId> locations{kernel[barrier].location};
   for (ir::BlockId block : kernel.blocks.ids())

@@ -37,11 +37,13 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &o
   for (const ir::Block &block : kernel.blocks)
     for (ir::ValueId id : block.instructions) {
       const ir::Instruction &instruction = kernel[id];
-      if (instruction.opcode == Opcode::Require)
+      if (instruction.has<ir::HostFact>())
+        add(instruction.as<ir::HostFact>().text + ", from the host code");
+      else if (instruction.opcode == Opcode::Require)
         add("requires " + instruction.as<ir::Text>().value);
       else if (instruction.opcode == Opcode::Assume)
         add({instruction.as<ir::Text>().value + " on line ", kernel.positionOf(id)});
-      else if (instruction.has<ir::WholeGrid>())
+      else if (teamOf(instruction) == ir::Team::Grid)
         add("the launch is cooperative");
       else if (instruction.opcode == Opcode::Address)
         used.set(indexOf(instruction.as<ir::ObjectId>()));

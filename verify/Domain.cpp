@@ -88,7 +88,8 @@ std::variant<smt::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
                    {0, smt::twoTo(64) - smt::twoTo(31)});
     fixedThreads *= threads.low;
   }
-  domain.maxBlockThreads = std::max(MaxBlockThreads, fixedThreads);
+  domain.maxBlockThreads = std::max(
+      std::min<Integer>(MaxBlockThreads, kernel.maxBlockThreads.value_or(UINT_MAX)), fixedThreads);
   domain.dimensions = !reads(kernel, {LaunchValue::Dimensions}) ? Interval::point(3)
                       : options.dimensions ? Interval::point(*options.dimensions)
                                            : Interval{1, 3};

@@ -149,7 +149,7 @@ public:
     using Cause = replay::Divergence::Cause;
     std::string what = synchronisation(divergence.arrived);
     showsBlocks = divergence.other.block != divergence.arrived.thread.block;
-    bool spansGrid = kernel[divergence.arrived.instruction].has<ir::WholeGrid>();
+    bool spansGrid = teamOf(kernel[divergence.arrived.instruction]) == ir::Team::Grid;
     std::string other = name(divergence.other);
     Finding finding = error(ir::Check::Divergence,
                             divergence.cause == Cause::OtherArguments

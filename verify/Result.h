@@ -69,8 +69,9 @@ enum class Action : uint8_t {
   Barrier,
   StartCopy,
   AwaitCopy,
-  Branch, ///< Parts from the other thread.
-  Exit,   ///< Parts from the other thread, and ends.
+  Collective, ///< A shuffle, vote or the like.
+  Branch,     ///< Parts from the other thread.
+  Exit,       ///< Parts from the other thread, and ends.
 };
 
 /// What one thread of a witness does.
@@ -159,6 +160,8 @@ struct Result {
   /// Whether a baseline lists all that keeps it from being proved. Filled in by the layer `report`.
   bool isKnown = false;
   smt::Statistics statistics = {};
+  /// The calls in the host code that the verdict is about. Empty if it is about any launch.
+  std::vector<ir::Position> launchedAt = {};
 };
 
 } // namespace gpuproof::verify

@@ -144,6 +144,7 @@ std::variant<Result, InputError> verify(const ir::Kernel &original, const Option
   result.assumptions = listAssumptions(kernel, options, conclusion.leanings);
   result.findings = std::move(conclusion.findings);
   result.seconds = (CpuClock::now() - start).count();
+  result.launchedAt = kernel.launches;
   result.statistics = environment.statistics;
   return result;
 }

@@ -14,6 +14,12 @@ using LaneLowering = ValueId (*)(const Lane &);
 Lowered nothing(const Call & /*call*/) { return Scalars{}; }
 Lowered firstArgument(const Call &call) { return call.arguments[0].scalars; }
 
+template <ir::Scope Scope> Lowered fence(const Call &call) {
+  call.builder.emit(Opcode::Fence, 0, {call.builder.constant(32, ir::FenceAll)},
+                    ir::Ordering{Scope, ir::Order::Both});
+  return Scalars{};
+}
+
 /// An intrinsic has its signedness in its name, not in its types.
 template <LaneLowering Lower, bool IsSigned = false> Lowered eachLane(const Call &call) {
   return mapLanes(call, [](Lane lane) {
@@ -82,9 +88,9 @@ constexpr auto Intrinsics = std::to_array<Builtin>({
     {"llvm.is.constant", 1, 1, // The optimiser decides.
      [](const Call &call) -> Lowered { return opaqueResult(call, call.name); }},
     {"llvm.nvvm.barrier.cta.sync.aligned.all", 1, 1, blockBarrier},
-    {"llvm.nvvm.membar.cta", 0, 0, effect<Opcode::Fence>},
-    {"llvm.nvvm.membar.gl", 0, 0, effect<Opcode::Fence>},
-    {"llvm.nvvm.membar.sys", 0, 0, effect<Opcode::Fence>},
+    {"llvm.nvvm.membar.cta", 0, 0, fence<ir::Scope::Block>},
+    {"llvm.nvvm.membar.gl", 0, 0, fence<ir::Scope::Device>},
+    {"llvm.nvvm.membar.sys", 0, 0, fence<ir::Scope::Device>},
     {"llvm.nvvm.mulhi.i", 2, 2, eachLane<mulHigh, true>},
     {"llvm.nvvm.mulhi.ll", 2, 2, eachLane<mulHigh, true>},
     {"llvm.nvvm.mulhi.ui", 2, 2, eachLane<mulHigh>},

@@ -66,7 +66,7 @@ Lowered barrier(const Call &call) {
 }
 
 Lowered fence(const Call &call) {
-  call.builder.emit(Opcode::Fence, 0);
+  call.builder.emit(Opcode::Fence, 0, {call[0]}, ir::Ordering{ir::Scope::Block, ir::Order::Both});
   return Scalars{};
 }
 

@@ -83,9 +83,9 @@ std::optional<ir::AtomicAccess> accessOf(const Call &call, const AtomicFunction 
   const bool isFloat = function.form == Form::Plain && call.arguments[1].isFloat;
 
   ir::AtomicAccess access{forType(function.operation, isFloat, call.arguments[0].isUnsigned),
-                          ir::Scope::Device, function.isC11};
+                          ir::Scope::Device, function.isC11 ? ir::Order::Both : ir::Order::Relaxed};
   if (order < call.arguments.size())
-    access.ordering = call.constantAt(order) != Relaxed;
+    access.order = call.constantAt(order) == Relaxed ? ir::Order::Relaxed : ir::Order::Both;
   if (scope < call.arguments.size()) {
     const auto given = call.constantAt(scope);
     if (!given || *given < WorkGroup || *given > AllDevices)

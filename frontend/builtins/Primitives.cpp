@@ -24,7 +24,7 @@ Lowered atomic(const Call &call) {
       call.resultWidths.size() != 1)
     return std::nullopt;
   const ir::AtomicAccess access{AtomicOperations[*operation],
-                                *scope == 0 ? ir::Scope::Block : ir::Scope::Device, false};
+                                *scope == 0 ? ir::Scope::Block : ir::Scope::Device};
   Scalars operands{call[2], call[3]};
   if (access.operation == CompareExchange)
     operands.push_back(call[4]);
@@ -94,7 +94,7 @@ constexpr auto Primitives = std::to_array<Builtin>({
     {"__gpuproof_grid_barrier", 0, 0,
      [](const Call &call) -> Lowered {
        call.builder.emit(Opcode::Barrier, 0, {call.builder.constant(32, ir::FenceAll)},
-                         ir::WholeGrid());
+                         ir::Team::Grid);
        return Scalars();
      }},
     {"__gpuproof_launch_read", 1, 1,

@@ -9,6 +9,12 @@
 namespace gpuproof::frontend {
 namespace {
 
+ir::Order orderOf(llvm::AtomicOrdering order) {
+  if (isAcquireOrStronger(order))
+    return isReleaseOrStronger(order) ? ir::Order::Both : ir::Order::Acquire;
+  return isReleaseOrStronger(order) ? ir::Order::Release : ir::Order::Relaxed;
+}
+
 using llvm::dyn_cast;
 using Operation = ir::AtomicOperation;
 
@@ -178,7 +184,7 @@ std::optional<Scalars> lowerAtomic(Context &context, const llvm::Instruction &in
     return std::nullopt;
   const auto emit = [&](Operation operation, llvm::AtomicOrdering order, const Scalars &scalars) {
     return b.emit(Opcode::Atomic, result.empty() ? b.widthOf(scalars[1]) : result[0].width, scalars,
-                  ir::AtomicAccess{operation, ir::Scope::Device, isStrongerThanMonotonic(order)});
+                  ir::AtomicAccess{operation, ir::Scope::Device, orderOf(order)});
   };
 
   if (const auto *load = dyn_cast<llvm::LoadInst>(&instruction))
@@ -209,8 +215,9 @@ std::optional<Scalars> lowerAccess(Context &context, const llvm::Instruction &in
     lowerBlockAccess(context, *call, operands);
     return Scalars{};
   }
-  if (llvm::isa<llvm::FenceInst>(instruction)) {
-    b.emit(Opcode::Fence, 0);
+  if (const auto *fence = dyn_cast<llvm::FenceInst>(&instruction)) {
+    b.emit(Opcode::Fence, 0, {b.constant(32, ir::FenceAll)},
+           ir::Ordering{ir::Scope::Device, orderOf(fence->getOrdering())});
     return Scalars{};
   }
   if (instruction.isAtomic())

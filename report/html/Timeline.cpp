@@ -290,6 +290,8 @@ llvm::StringRef verbOf(Action action) {
     return "finds this false";
   case Action::Barrier:
     return "waits at this barrier";
+  case Action::Collective:
+    return "is at the collective";
   case Action::StartCopy:
     return "starts this copy";
   case Action::AwaitCopy:

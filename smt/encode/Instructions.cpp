@@ -1,6 +1,8 @@
 // The value and the events of each instruction.
 #include "smt/encode/Encoder.h"
 
+#include "ir/Printer.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace gpuproof::smt {
@@ -226,6 +228,10 @@ Value Encoder::launchValue(ir::LaunchQuery query) {
                      launch.globalOffset[axis]);
   case ir::LaunchValue::Dimensions:
     return Value::of(launch.dimensions);
+  case ir::LaunchValue::ClusterSize:
+    return Value::of(launch.clusterSize[axis]);
+  case ir::LaunchValue::SubGroupSize:
+    return Value::of(launch.subGroupSize);
   }
   llvm_unreachable("every query is handled");
 }
@@ -324,8 +330,10 @@ void Encoder::execute(ir::ValueId id) {
     // Leaving out an ordering can only add suspicions.
     break;
   case Opcode::Barrier:
+    if (teamOf(instruction) != ir::Team::Block && teamOf(instruction) != ir::Team::Grid)
+      emit(id, pool.truth(true), Unmodelled{"a barrier of a warp or cluster"});
     emit(id, pool.truth(true),
-         Barrier{number(operands[0], false), instruction.has<ir::WholeGrid>()});
+         Barrier{number(operands[0], false), teamOf(instruction) == ir::Team::Grid});
     memory.synchronise();
     break;
   case Opcode::CheckIndex: {
@@ -365,8 +373,19 @@ void Encoder::execute(ir::ValueId id) {
            return number(event, false);
          }))});
     break;
+  case Opcode::Peer:
+  case Opcode::Collective:
+  case Opcode::Transfer:
+  case Opcode::AwaitGroups:
+  case Opcode::ProxyFence:
+  case Opcode::NamedBarrier:
+  case Opcode::StartPhases:
+  case Opcode::Arrive:
+  case Opcode::AwaitPhase:
   case Opcode::Unsupported:
-    emit(id, pool.truth(true), Unmodelled{instruction.as<ir::Text>().value});
+    emit(id, pool.truth(true),
+         Unmodelled{instruction.has<ir::Text>() ? instruction.as<ir::Text>().value
+                                                : nameOf(instruction.opcode).str()});
     if (instruction.width != 0)
       result = memory.arbitrary("unmodelled", instruction.width, false, iterations);
     break;

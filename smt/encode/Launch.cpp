@@ -12,7 +12,8 @@ Integer modestBlockSize(const Domain &domain, size_t axis) {
 }
 
 Launch::Launch(TermPool &pool, const ir::Kernel &kernel, const Domain &domain)
-    : dimensions(pool.variable("dimensions", domain.dimensions)) {
+    : dimensions(pool.variable("dimensions", domain.dimensions)),
+      subGroupSize(pow2(pool.variable("subGroupBits", domain.subGroupBits))) {
   for (ir::ParameterId id : kernel.parameters.ids())
     arguments.add(pool.variable(kernel.parameters[id].name, domain.arguments[id]));
 
@@ -25,6 +26,7 @@ Launch::Launch(TermPool &pool, const ir::Kernel &kernel, const Domain &domain)
     blockSize[axis] = pool.variable("blockDim" + suffix, domain.blockSize[axis]);
     gridSize[axis] = pool.variable("gridDim" + suffix, domain.gridSize[axis]);
     globalOffset[axis] = pool.variable("offset" + suffix, domain.globalOffset[axis]);
+    clusterSize[axis] = pool.variable("clusterDim" + suffix, domain.clusterSize[axis]);
     Interval threads{0, domain.blockSize[axis].high - 1};
     Interval blocks{0, domain.gridSize[axis].high - 1};
     self.thread[axis] = pool.variable("thread" + suffix, threads, tag::Thread);
@@ -36,6 +38,7 @@ Launch::Launch(TermPool &pool, const ir::Kernel &kernel, const Domain &domain)
     facts.append(
         {less(self.thread[axis], blockSize[axis]), less(self.block[axis], gridSize[axis]),
          within(gridSize[axis] * blockSize[axis], domain.globalSize[axis]),
+         equal(mod(gridSize[axis], clusterSize[axis]), 0),
          // Implied, but not by ranges.
          atMost(globalId, domain.globalSize[axis].high - 1),
          implies(atMost(dimensions, axis), equal(blockSize[axis], 1) & equal(gridSize[axis], 1))});

@@ -35,6 +35,9 @@ struct Domain {
   PerAxis<Interval> globalOffset;
   Integer maxBlockThreads;
   Interval dimensions;
+  PerAxis<Interval> clusterSize = {Interval::point(1), Interval::point(1), Interval::point(1)};
+  /// The exponent of the sub-group size.
+  Interval subGroupBits = Interval::point(5);
   ir::Table<ir::ParameterId, Interval> arguments;
 
   bool operator==(const Domain &other) const;
@@ -76,6 +79,8 @@ struct Launch {
   PerAxis<Term> gridSize;
   PerAxis<Term> globalOffset;
   Term dimensions;
+  PerAxis<Term> clusterSize;
+  Term subGroupSize;
   ir::Table<ir::ParameterId, Term> arguments;
   ThreadIds self;
   ThreadIds other;

@@ -64,7 +64,10 @@ public:
   ValueId store(ValueId pointer, ValueId value) { return add(Opcode::Store, 0, {pointer, value}); }
   ValueId increment(ValueId pointer, ir::Scope scope = ir::Scope::Device) {
     return add(Opcode::Atomic, 32, {pointer, number(1)},
-               ir::AtomicAccess{ir::AtomicOperation::Add, scope, false});
+               ir::AtomicAccess{ir::AtomicOperation::Add, scope});
+  }
+  ValueId fence(ir::Scope scope = ir::Scope::Device) {
+    return add(Opcode::Fence, 0, {number(ir::FenceAll)}, ir::Ordering{scope, ir::Order::Both});
   }
   ValueId barrier(unsigned flags = ir::FenceAll) {
     return add(Opcode::Barrier, 0, {number(flags)});

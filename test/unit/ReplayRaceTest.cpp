@@ -76,10 +76,10 @@ TEST_CASE_METHOD(ReplayFixture, "Data is handed over between two fences") {
   scenario = {.gridSize = {2, 1, 1}};
   store(at(buffer, blockId()), number(1));
   if (releases)
-    add(Opcode::Fence, 0);
+    fence();
   when(apply(Opcode::Equal, increment(at(buffer, 2)), 1), [&] {
     if (acquires)
-      add(Opcode::Fence, 0);
+      fence();
     load(at(buffer, 0));
   });
   expect<Race>(!releases || !acquires);

@@ -186,7 +186,7 @@ TEST_CASE_METHOD(ReplayFixture, "Spinning starves neither threads nor blocks") {
   const auto spin = [&] {
     loop(
         [&](ValueId) {
-          const ir::AtomicAccess read = {ir::AtomicOperation::Load, ir::Scope::Device, false};
+          const ir::AtomicAccess read = {ir::AtomicOperation::Load, ir::Scope::Device};
           return apply(Opcode::Equal, add(Opcode::Atomic, 32, {at(buffer, 0)}, read), 0);
         },
         [](ValueId) {});

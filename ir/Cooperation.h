@@ -1,0 +1,87 @@
+// The details of the instructions through which threads meet, order memory and copy.
+#pragma once
+
+#include <cstdint>
+
+namespace gpuproof::ir {
+
+constexpr unsigned WarpLanes = 32;
+
+/// The threads that a barrier or collective names. Threads are ranked by their linear id in the
+/// block, and the first three kinds are given by a 32-bit operand, `members`.
+enum class Team : uint8_t {
+  /// Those of the caller's warp whose bits are set in `members`. A lane that the block does not
+  /// have is not waited for, nor is one that exits without going past the call.
+  Lanes,
+  /// The aligned run of `members` ranks, a power of two, around the caller. Excuses as `Lanes`.
+  Tile,
+  /// The same run, of which every thread that the block has must come.
+  SubGroup,
+  Block,
+  Cluster,
+  Grid,
+};
+
+constexpr bool hasMembers(Team team) { return team < Team::Block; }
+
+/// What a collective gives each caller. A member's *lane* is its place in the warp for
+/// `Team::Lanes`, and its place in the team otherwise.
+enum class Exchange : uint8_t {
+  /// (members, value, source, width). The lanes form segments of `width`, a power of two, and the
+  /// result is the value of lane `source % width` of the caller's segment. In a block, `width` is
+  /// ignored. The value of a lane that does not take part is arbitrary.
+  Shuffle,
+  /// As `Shuffle`, from the lane that is `source` below or above, or `lane ^ source`. The caller
+  /// gets its own value if that lane is outside its segment or, for `ShuffleXor`, in a later one.
+  ShuffleUp,
+  ShuffleDown,
+  ShuffleXor,
+  Reduce, ///< (members, value). The values of all who take part, combined in no fixed order.
+  Scan,   ///< (members, value). Those of the lanes up to the caller's, inclusive.
+  Ballot, ///< (members, 1-bit vote). A bit for each lane that takes part and votes yes.
+  Match,  ///< (members, value). A bit for each lane that takes part with the caller's value.
+  Agree,  ///< (members, arguments...). No result. All must give the same arguments.
+  /// (members, which is 0). For `Team::Lanes`, and waits for nobody: the mask of the caller and of
+  /// some other lanes that make this call in the same iteration, all of which get that mask.
+  Active,
+};
+
+/// The threads towards which an atomic access is atomic, or a fence orders.
+enum class Scope : uint8_t { Block, Cluster, Device };
+
+enum class Order : uint8_t { Relaxed, Acquire, Release, Both };
+
+constexpr bool acquires(Order order) { return order == Order::Acquire || order == Order::Both; }
+constexpr bool releases(Order order) { return order >= Order::Release; }
+
+struct Ordering {
+  Scope scope;
+  Order order;
+  bool operator==(const Ordering &) const = default;
+};
+
+/// What completes a transfer.
+enum class Completion : uint8_t {
+  Group,     ///< An `AwaitGroups` of the thread that started it.
+  BulkGroup, ///< The same, for groups that are counted apart.
+  /// For `AwaitGroups` only: completes the reads of bulk groups, and not their writes.
+  BulkGroupSource,
+  Phase, ///< The end of the phase of an mbarrier to which it reports its bytes.
+};
+
+struct TransferKind {
+  Completion completion;
+  /// It is ordered after an ordinary access only if a `ProxyFence` lies on the way between them.
+  bool isBulk;
+  /// All threads of a `Team::Tile` of `members` ranks, or of the block if that is 0, make this
+  /// call, and any of them may copy any byte. It counts once towards a phase.
+  bool isJoint;
+  bool operator==(const TransferKind &) const = default;
+};
+
+/// Marks a named barrier at which the caller does not wait.
+struct OnlyArrives {
+  bool operator==(const OnlyArrives &) const = default;
+};
+
+} // namespace gpuproof::ir
