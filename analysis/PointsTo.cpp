@@ -1,5 +1,7 @@
 #include "analysis/PointsTo.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace gpuproof::analysis {
 namespace {
 
@@ -8,8 +10,9 @@ using ir::Opcode;
 bool writesThroughFirstOperand(const ir::Instruction &instruction) {
   if (instruction.opcode == Opcode::Atomic)
     return instruction.as<ir::AtomicAccess>().operation != ir::AtomicOperation::Load;
-  return instruction.opcode == Opcode::Store || instruction.opcode == Opcode::PixelStore ||
-         instruction.opcode == Opcode::Copy;
+  return llvm::is_contained({Opcode::Store, Opcode::PixelStore, Opcode::Copy, Opcode::Transfer,
+                             Opcode::StartPhases, Opcode::Arrive},
+                            instruction.opcode);
 }
 
 bool include(ObjectSet &set, const ObjectSet &more) {
@@ -24,7 +27,8 @@ PointsTo::PointsTo(const ir::Kernel &kernel)
     : sets(kernel.values.size(), ObjectSet(kernel.objects.size())),
       mayBeOther(kernel.values.size()),
       contents(kernel.objects.size(), ObjectSet(kernel.objects.size())),
-      writtenAnywhere(kernel.objects.size()), writtenInLoop(kernel.loops.size(), writtenAnywhere) {
+      writtenAnywhere(kernel.objects.size()), mapped(writtenAnywhere),
+      writtenInLoop(kernel.loops.size(), writtenAnywhere) {
   for (bool changed = true; changed;) {
     changed = false;
     for (const ir::Block &block : kernel.blocks)
@@ -33,6 +37,8 @@ PointsTo::PointsTo(const ir::Kernel &kernel)
   }
   for (const ir::Block &block : kernel.blocks)
     for (ir::ValueId value : block.instructions) {
+      if (kernel[value].opcode == Opcode::Peer)
+        mapped |= sets[value];
       if (!writesThroughFirstOperand(kernel[value]))
         continue;
       const ObjectSet &objects = sets[kernel[value].operands[0]];
@@ -52,12 +58,19 @@ bool PointsTo::update(const ir::Kernel &kernel, ir::ValueId value) {
     sets[value].set(indexOf(instruction.as<ir::ObjectId>()));
     return false;
   case Opcode::Offset:
+  case Opcode::Peer:
+    sources = instruction.operands.front();
+    isOther = false;
+    break;
   case Opcode::Select:
   case Opcode::Phi:
-    sources = instruction.operands;
-    if (instruction.opcode != Opcode::Phi)
-      sources = instruction.opcode == Opcode::Offset ? sources.take_front() : sources.drop_front();
+    sources = llvm::ArrayRef(instruction.operands)
+                  .drop_front(instruction.opcode == Opcode::Select ? 1 : 0);
     isOther = false;
+    break;
+  case Opcode::Collective:
+    if (instruction.width == ir::PointerWidth)
+      sources = instruction.operands[1];
     break;
   case Opcode::Add:
   case Opcode::Sub:

@@ -23,6 +23,8 @@ public:
   const ObjectSet &written(std::optional<ir::LoopId> loop = std::nullopt) const {
     return loop ? writtenInLoop[*loop] : writtenAnywhere;
   }
+  /// The shared objects that other blocks of a cluster may reach.
+  const ObjectSet &reachedByPeers() const { return mapped; }
 
 private:
   bool update(const ir::Kernel &kernel, ir::ValueId value);
@@ -31,6 +33,7 @@ private:
   ir::Table<ir::ValueId, uint8_t> mayBeOther;
   ir::Table<ir::ObjectId, ObjectSet> contents;
   ObjectSet writtenAnywhere;
+  ObjectSet mapped;
   ir::Table<ir::LoopId, ObjectSet> writtenInLoop;
 };
 

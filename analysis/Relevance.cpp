@@ -6,13 +6,18 @@ namespace {
 using ir::Opcode;
 
 /// The operands of an effect that decide what it touches or checks.
-llvm::ArrayRef<ir::ValueId> steeringOperands(const ir::Instruction &instruction) {
-  llvm::ArrayRef<ir::ValueId> operands = instruction.operands;
+llvm::SmallVector<ir::ValueId, 3> steeringOperands(const ir::Instruction &instruction) {
+  llvm::SmallVector<ir::ValueId, 3> operands = instruction.operands;
   if (!isEffect(instruction.opcode) || instruction.opcode == Opcode::Unsupported)
     return {};
   if (instruction.opcode == Opcode::Store || instruction.opcode == Opcode::Atomic)
-    return operands.take_front();
-  return instruction.opcode == Opcode::PixelStore ? operands.drop_back() : operands;
+    operands.truncate(1);
+  else if (instruction.opcode == Opcode::PixelStore)
+    operands.pop_back();
+  else if (instruction.has<ir::Collective>() &&
+           instruction.as<ir::Collective>().exchange < ir::Exchange::Agree)
+    operands.erase(operands.begin() + 1);
+  return operands;
 }
 
 llvm::DenseSet<ir::ValueId> findEvents(const ir::Kernel &kernel) {

@@ -96,6 +96,9 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &o
         "' do not take it all the way round");
   if (leanings.termination)
     add("every loop ends");
+  if (leanings.phasesEnd)
+    add("no wait at a named barrier or mbarrier lasts for ever, which was checked only for two "
+        "threads that wait for each other and for a missing arrival");
   if (options.warpSize)
     add(formatv("the {0} threads of a warp run in lock step", *options.warpSize).str());
   if (options.onlyWithinBlocks)

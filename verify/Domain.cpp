@@ -1,6 +1,7 @@
 #include "verify/Domain.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace gpuproof::verify {
 namespace {
@@ -11,6 +12,8 @@ using smt::PerAxis;
 
 constexpr Integer MaxBlockThreads = 1024;
 constexpr Integer MaxThreadsPerAxis = smt::twoTo(31) - 1;
+constexpr Integer MaxClusterBlocks = 16;
+constexpr Integer MaxSubGroupBits = 7;
 constexpr PerAxis<Integer> CudaMaxBlock = {1024, 1024, 64};
 constexpr PerAxis<Integer> CudaMaxGrid = {MaxThreadsPerAxis, 65535, 65535};
 
@@ -29,6 +32,21 @@ Interval sizesAlong(const std::optional<ir::Shape> &given, size_t axis, bool isR
   if (given && (*given)[axis])
     return Interval::point(*(*given)[axis]);
   return given || isRead ? any : Interval::point(any.low);
+}
+
+bool usesClusters(const ir::Kernel &kernel) {
+  return reads(kernel, {ir::LaunchValue::ClusterSize}) ||
+         llvm::any_of(kernel.values, [](const ir::Instruction &each) {
+           return each.opcode == ir::Opcode::Peer || teamOf(each) == ir::Team::Cluster;
+         });
+}
+
+Interval subGroupBitsOf(const ir::Kernel &kernel, const Options &options) {
+  if (kernel.language == ir::Language::Cuda || !reads(kernel, {ir::LaunchValue::SubGroupSize}))
+    return Interval::point(llvm::Log2_32(ir::WarpLanes));
+  const std::optional<unsigned> size = kernel.subGroupSize ? kernel.subGroupSize : options.warpSize;
+  return size && smt::isPowerOfTwo(*size) ? Interval::point(llvm::Log2_32(*size))
+                                          : Interval{0, MaxSubGroupBits};
 }
 
 std::string describeShape(const PerAxis<Interval> &sizes) {
@@ -64,9 +82,11 @@ std::variant<smt::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
             reads(kernel, {LaunchValue::ThreadId, LaunchValue::BlockSize, LaunchValue::GlobalId},
                   axis),
         {1, isCuda ? CudaMaxBlock[axis] : MaxBlockThreads});
+    const Interval cluster =
+        sizesAlong(kernel.cluster, axis, usesClusters(kernel), {1, MaxClusterBlocks});
     Interval blocks = sizesAlong(
         grid, axis,
-        options.globalSize ||
+        options.globalSize || cluster.low > 1 || (axis == 0 && cluster.high > 1) ||
             reads(kernel, {LaunchValue::BlockId, LaunchValue::GridSize, LaunchValue::GlobalId},
                   axis),
         {1, std::min(isCuda ? CudaMaxGrid[axis] : MaxThreadsPerAxis,
@@ -80,8 +100,12 @@ std::variant<smt::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
                         options.globalSize && total.high <= MaxThreadsPerAxis
                             ? "the global size is not a whole number of blocks"
                             : "the launch has 2^31 or more threads along one dimension"};
+    if (blocks.high < cluster.low || (blocks.isPoint() && blocks.low % cluster.low != 0))
+      return InputError{kernel.locations[kernel.location].position,
+                        "the grid is not a whole number of clusters"};
     domain.blockSize[axis] = threads;
-    domain.gridSize[axis] = blocks;
+    domain.gridSize[axis] = intersect(blocks, Interval::atLeast(cluster.low));
+    domain.clusterSize[axis] = intersect(cluster, Interval::atMost(blocks.high));
     domain.globalSize[axis] = total;
     domain.globalOffset[axis] =
         sizesAlong(options.globalOffset, axis, reads(kernel, {LaunchValue::GlobalOffset}, axis),
@@ -90,6 +114,7 @@ std::variant<smt::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
   }
   domain.maxBlockThreads = std::max(
       std::min<Integer>(MaxBlockThreads, kernel.maxBlockThreads.value_or(UINT_MAX)), fixedThreads);
+  domain.subGroupBits = subGroupBitsOf(kernel, options);
   domain.dimensions = !reads(kernel, {LaunchValue::Dimensions}) ? Interval::point(3)
                       : options.dimensions ? Interval::point(*options.dimensions)
                                            : Interval{1, 3};

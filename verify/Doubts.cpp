@@ -94,13 +94,16 @@ Finding describeDoubt(const ir::Kernel &kernel, const smt::Trace &trace,
     bool hasFence = llvm::any_of(kernel.values, [](const ir::Instruction &each) {
       return each.opcode == ir::Opcode::Fence;
     });
-    reason = hasFence && subject.check == ir::Check::Race ? "ordering by fences is not modelled"
-                                                          : blame(kernel, trace, doubt.formula);
+    reason = hasFence && subject.check == ir::Check::Race
+                 ? "fences are followed only around the last ticket of a counter"
+                 : blame(kernel, trace, doubt.formula);
     if (reason.empty())
       reason = obstacle ? describeObstacle(kernel, *obstacle) : "no run that was tried shows it";
     help = "if you know why it cannot happen, state that with `// gpuproof: requires ...` or "
            "`// gpuproof: assume ...`";
   }
+  if (subject.reason != nullptr)
+    reason = subject.reason;
   Finding finding{*subject.check, Severity::Warning,
                   "cannot rule out " + possibleFault(kernel, subject) + ": " + reason, primary};
   if (subject.otherEvent != nullptr &&

@@ -1,5 +1,7 @@
 #include "verify/Investigation.h"
 
+#include "smt/checks/LastTicket.h"
+#include "smt/checks/Phases.h"
 #include "smt/encode/Encode.h"
 #include "verify/Allowances.h"
 #include "verify/Ledger.h"
@@ -28,7 +30,7 @@ bool leansOnTermination(const ir::Kernel &kernel, const smt::Trace &trace) {
     return !loop.surelyEnds && llvm::any_of(trace.events, [&](const smt::Event &event) {
       const auto *extent = event.as<smt::Extent>();
       return (extent != nullptr && kernel.objects[extent->object].covers) ||
-             (event.as<smt::Barrier>() != nullptr &&
+             ((event.as<smt::Barrier>() != nullptr || event.as<smt::Collective>() != nullptr) &&
               (loop.continues & loop.entered).has(smt::tag::Thread));
     });
   });
@@ -114,9 +116,14 @@ private:
                               (reports(ir::Check::Race) || reports(ir::Check::Divergence)));
   }
 
-  /// Unless races are ruled out, nothing is known of what threads load from each other.
+  /// Nothing is known of what threads load from each other unless races are ruled out, and all that
+  /// orders threads does so in program order.
   analysis::ObjectSet racyObjects() const {
-    return reports(ir::Check::Race) ? objectsWithAllowedRaces(facts) : facts.pointsTo.written();
+    const bool hasPhases = llvm::any_of(kernel.values, [](const ir::Instruction &each) {
+      return each.opcode == ir::Opcode::NamedBarrier || each.opcode == ir::Opcode::AwaitPhase;
+    });
+    return reports(ir::Check::Race) && !hasPhases ? objectsWithAllowedRaces(facts)
+                                                  : facts.pointsTo.written();
   }
 
   void addLimit(std::string message, std::string help = "") {
@@ -131,8 +138,14 @@ private:
                                   task.ignoresWrapping};
     while (true) {
       std::unique_ptr<smt::Trace> trace = smt::encode(pool, facts, task.domain, encoding, solver);
-      if (trace->takenToWrap.empty())
-        return trace;
+      if (trace->takenToWrap.empty()) {
+        smt::Inquiry inquiry(*trace, solver);
+        const std::vector<ir::ValueId> doubtful = findDoubtfulShuffles(inquiry);
+        if (doubtful.empty())
+          return trace;
+        encoding.doubtfulShuffles.insert_range(doubtful);
+        continue;
+      }
       // What was proved so far may have leaned on these.
       attempts = 0;
       wanted.reset();
@@ -207,14 +220,20 @@ private:
 
     smt::CheckInput input{facts, inquiry, checkOptions, *this};
     checkObligations(input);
-    if (needs(ir::Check::Divergence))
+    smt::Phases phases(inquiry);
+    conclusion.leanings.phasesEnd |= phases.firstUse() != nullptr;
+    if (needs(ir::Check::Divergence)) {
       checkDivergence(input);
+      checkPhases(input, phases);
+    }
     if (needs(ir::Check::Async))
       checkEvents(input);
     if (reports(ir::Check::Async))
       checkCopies(input);
-    if (reports(ir::Check::Race))
-      checkRaces(input);
+    if (reports(ir::Check::Race)) {
+      checkPeers(input);
+      checkRaces(input, phases, smt::LastTicket(inquiry, kernel, racyObjects()));
+    }
     if (reports(ir::Check::Coverage))
       checkCoverage(input);
     doubts.erase(doubts.begin(), doubts.begin() + static_cast<ptrdiff_t>(earlierDoubts));
@@ -283,6 +302,7 @@ private:
     if (!conclusion.leanings.allowances.insert(allowance).second)
       return;
     finding.severity = Severity::Note;
+    finding.allowedBecause = kernel.allowances[allowance].reason;
     finding.message.after += " (allowed: " + kernel.allowances[allowance].reason + ")";
     finding.help = "";
     ledger.addNote(std::move(finding));

@@ -37,9 +37,11 @@ struct Leanings {
   /// Indices into the kernel's allowances.
   std::set<size_t> allowances;
   bool termination = false;
+  bool phasesEnd = false;
 
   void add(Leanings &other) {
     termination |= other.termination;
+    phasesEnd |= other.phasesEnd;
     noWrap.merge(other.noWrap);
     atomicCounters.merge(other.atomicCounters);
     allowances.merge(other.allowances);

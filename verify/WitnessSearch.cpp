@@ -41,7 +41,8 @@ replay::Triple evaluate(const smt::Model &model, const smt::PerAxis<Term> &terms
 smt::Terms goalsFor(const smt::Trace &trace, Term formula) {
   const smt::Launch &launch = trace.launch;
   smt::Terms goals;
-  for (const auto &axes : {launch.gridSize, launch.blockSize, launch.globalOffset})
+  for (const auto &axes :
+       {launch.gridSize, launch.clusterSize, launch.blockSize, launch.globalOffset})
     llvm::append_range(goals, llvm::reverse(axes));
   llvm::append_range(goals, launch.arguments);
   smt::Terms cells;
@@ -92,6 +93,8 @@ replay::Scenario scenarioOf(const ir::Kernel &kernel, const smt::Trace &trace,
   scenario.gridSize = evaluate(model, launch.gridSize);
   scenario.globalOffset = evaluate(model, launch.globalOffset);
   scenario.dimensions = static_cast<unsigned>(model.evaluate(launch.dimensions));
+  scenario.clusterSize = evaluate(model, launch.clusterSize);
+  scenario.subGroupSize = static_cast<unsigned>(model.evaluate(launch.subGroupSize));
   for (ir::ParameterId id : kernel.parameters.ids())
     scenario.arguments.add(
         bitsOf(model.evaluate(launch.arguments[id]), kernel.parameters[id].width));
@@ -276,6 +279,7 @@ std::vector<ir::ValueId> overflowsInSmallestLaunch(const ir::Kernel &kernel,
   for (size_t axis = 0; axis < 3; ++axis) {
     scenario.blockSize[axis] = bitsOf(smt::modestBlockSize(domain, axis), 64);
     scenario.gridSize[axis] = bitsOf(domain.gridSize[axis].low, 64);
+    scenario.clusterSize[axis] = bitsOf(domain.clusterSize[axis].low, 64);
     scenario.globalOffset[axis] = bitsOf(domain.globalOffset[axis].low, 64);
     last.thread[axis] = scenario.blockSize[axis] - 1;
     last.block[axis] = scenario.gridSize[axis] - 1;
@@ -283,6 +287,8 @@ std::vector<ir::ValueId> overflowsInSmallestLaunch(const ir::Kernel &kernel,
   scenario.dimensions = static_cast<unsigned>(domain.dimensions.high);
   for (ir::ParameterId id : kernel.parameters.ids())
     scenario.arguments.add(bitsOf(smallest(domain.arguments[id]), kernel.parameters[id].width));
+  scenario.subGroupSize =
+      1U << std::clamp<Integer>(5, domain.subGroupBits.low, domain.subGroupBits.high);
   scenario.fill = replay::Fill::Small;
   scenario.focus = {replay::ThreadName()};
   if (last != replay::ThreadName())

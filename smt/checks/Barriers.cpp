@@ -20,15 +20,56 @@ Term uniformPart(Term formula, Pairing pairing) {
 
 } // namespace
 
-Barriers::Barriers(const Inquiry &inquiry, Pairing pairing, ir::Space space, bool threadsMayExit)
-    : inquiry(inquiry), pairing(pairing), threadsMayExit(threadsMayExit) {
-  for (auto [position, event] : llvm::enumerate(inquiry.trace.events))
-    if (const auto *barrier = event.as<Barrier>();
-        barrier != nullptr && (barrier->spansGrid || pairing != Pairing::BetweenBlocks)) {
-      Term passed = event.guard & equal(mod(div(barrier->flags, flagFor(space)), 2), 1);
-      if (!passed.isFalse())
-        passages.push_back({position, event.loop, passed});
+llvm::SmallVector<Circle, 2> circlesOf(const Trace &trace, Pairing pairing) {
+  const Launch &launch = trace.launch;
+  const Term always = launch.isValid.pool().truth(true);
+  Term isNear = negate(always);
+  if (pairing == Pairing::BetweenBlocks) {
+    if (launch.blocksInCluster().constant() != 1)
+      isNear = launch.inSameCluster();
+  } else {
+    Terms reaches;
+    for (const Event &event : trace.events)
+      if (const auto *barrier = event.as<Barrier>(); barrier != nullptr && barrier->party.reach)
+        reaches.push_back(barrier->party.reach);
+    // Any split is sound, since far pairs only lose barriers.
+    if (!reaches.empty()) {
+      const Term widest =
+          *llvm::max_element(reaches, [](Term a, Term b) { return a->range.high < b->range.high; });
+      isNear = widest.has(tag::Varying) ? always : launch.inSameRun(widest);
     }
+  }
+  llvm::SmallVector<Circle, 2> circles{{pairing, negate(isNear), false}, {pairing, isNear, true}};
+  llvm::erase_if(circles, [](const Circle &circle) { return circle.premise.isFalse(); });
+  return circles;
+}
+
+Barriers::Barriers(const Inquiry &inquiry, const Circle &circle, ir::Space space,
+                   bool threadsMayExit)
+    : inquiry(inquiry), pairs(circle), space(space), threadsMayExit(threadsMayExit) {
+  for (auto [position, event] : llvm::enumerate(inquiry.trace.events))
+    if (event.as<Barrier>() != nullptr)
+      if (Term passed = event.guard & orders(event); !passed.isFalse())
+        passages.push_back({position, event.loop, passed});
+}
+
+Term Barriers::orders(const Event &event) const {
+  TermPool &pool = event.guard.pool();
+  const auto *barrier = event.as<Barrier>();
+  if (barrier == nullptr)
+    return pool.truth(false);
+  const bool isWithin = pairs.pairing != Pairing::BetweenBlocks;
+  const ir::Team smallest = isWithin ? (pairs.isNear ? ir::Team::Lanes : ir::Team::Block)
+                                     : (pairs.isNear ? ir::Team::Cluster : ir::Team::Grid);
+  Terms conditions = hasMembers(barrier->party.team) ? conjunctsOf(barrier->party.names) : Terms();
+  llvm::erase(conditions, pairs.premise);
+  conditions.append({pool.truth(barrier->party.team >= smallest),
+                     equal(mod(div(barrier->flags, flagFor(space)), 2), 1)});
+  return pool.all(conditions);
+}
+
+bool Barriers::mayBeMissed(const Event &barrier) const {
+  return threadsMayExit || barrier.as<Barrier>()->party.excusesExits();
 }
 
 bool Barriers::hasBarrier(const RolledLoop &loop) const {
@@ -101,7 +142,7 @@ Barriers::Stretch Barriers::enter(const Event &event, const RolledLoop *outer) {
 /// The second thread at `event`, in the first thread's iteration of `shared` and of the loops
 /// around that.
 Substitution Barriers::sharing(const Event &event, const RolledLoop *shared) const {
-  Substitution second = inquiry.trace.launch.exchange(pairing);
+  Substitution second = inquiry.trace.launch.exchange(pairs.pairing);
   for (const RolledLoop *loop = event.loop; loop != shared; loop = loop->parent)
     second.set(loop->iteration, loop->otherIteration);
   return second;
@@ -133,9 +174,9 @@ llvm::SmallVector<Concurrency, 2> Barriers::between(const Event &earlier, const 
     common = common->parent;
   // Either thread's view of a barrier will do, but only the second is sure to have come past it.
   auto noneForBoth = [&](size_t begin, size_t end, const RolledLoop *loop, Term laterKnows) {
-    Term first = threadsMayExit
-                     ? laterKnows.pool().truth(true)
-                     : noneIn(begin, end, loop, earlier.guard & uniformPart(laterKnows, pairing));
+    Term first = threadsMayExit ? laterKnows.pool().truth(true)
+                                : noneIn(begin, end, loop,
+                                         earlier.guard & uniformPart(laterKnows, pairs.pairing));
     return first.isFalse()
                ? first
                : first & sharing(later, later.loop)(noneIn(begin, end, loop, laterKnows));

@@ -15,17 +15,34 @@ struct Concurrency {
   bool mayBeSameIteration;
 };
 
-/// All threads of a block pass the same barriers in the same iterations, or there is a divergence.
-/// So two events are ordered if, in program order, any barrier is passed between them. The
-/// conditions here say of some such barriers that they are not passed, and naming only some makes
-/// them weaker, never wrong.
+/// Pairs of threads that the same kinds of barrier can order.
+struct Circle {
+  Pairing pairing;
+  /// What makes a pair one of these.
+  Term premise;
+  /// Whether they may share a warp or tile if they are of one block, or else a cluster.
+  bool isNear;
+};
+
+/// Circles that between them hold all pairs of that kind.
+llvm::SmallVector<Circle, 2> circlesOf(const Trace &trace, Pairing pairing);
+
+/// All threads that a barrier names pass it in the same iterations or have exited, or there is a
+/// divergence. So two events are ordered if, in program order, one thread passes a barrier between
+/// them that names the other. The conditions here say of some such barriers that they are not
+/// passed, and naming only some makes them weaker, never wrong.
 class Barriers {
 public:
   /// Considers the barriers that order `space` for such a pair. If `threadsMayExit`, only the later
   /// thread's passing a barrier shows that it took place.
-  Barriers(const Inquiry &inquiry, Pairing pairing, ir::Space space, bool threadsMayExit);
+  Barriers(const Inquiry &inquiry, const Circle &circle, ir::Space space, bool threadsMayExit);
 
+  const Circle &circle() const { return pairs; }
   bool isEmpty() const { return passages.empty(); }
+  /// That the event, if it happens, is a barrier that orders the two.
+  Term orders(const Event &event) const;
+  /// Whether a thread that the barrier names may have exited instead.
+  bool mayBeMissed(const Event &barrier) const;
 
   /// Positions in the trace.
   struct Window {
@@ -60,7 +77,8 @@ private:
   Substitution sharing(const Event &event, const RolledLoop *shared) const;
 
   const Inquiry &inquiry;
-  Pairing pairing;
+  Circle pairs;
+  ir::Space space;
   bool threadsMayExit;
   std::vector<Passage> passages;
   llvm::DenseMap<std::pair<const Event *, const RolledLoop *>, Stretch> leavings;

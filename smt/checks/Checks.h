@@ -21,6 +21,8 @@ struct Subject {
   const Event *otherEvent = nullptr;
   /// Set where two threads take part.
   std::optional<Pairing> pairing = {};
+  /// What may be amiss, where the check alone does not say.
+  const char *reason = nullptr;
 };
 
 class Listener {
@@ -55,8 +57,15 @@ struct CheckInput {
   }
 };
 
-void checkRaces(const CheckInput &input);
+class LastTicket;
+class Phases;
+
+void checkRaces(const CheckInput &input, Phases &phases, const LastTicket &lastTicket);
 void checkDivergence(const CheckInput &input);
+/// That named barriers and mbarriers pair as intended.
+void checkPhases(const CheckInput &input, const Phases &phases);
+/// That a peer's shared memory is used only while its block is running.
+void checkPeers(const CheckInput &input);
 /// That copies and waits are given only live events, which the proof of no races leans on.
 void checkEvents(const CheckInput &input);
 /// That each copy has a stride and is waited for.
@@ -64,6 +73,10 @@ void checkCopies(const CheckInput &input);
 void checkCoverage(const CheckInput &input);
 /// Bounds, assertions, and that nothing unmodelled is reached: all that concerns one thread alone.
 void checkObligations(const CheckInput &input);
+
+/// The shuffles whose values the trace takes from a thread that may be absent. The trace is sound
+/// only if there are none.
+std::vector<ir::ValueId> findDoubtfulShuffles(Inquiry &inquiry);
 
 /// Makes the inquiry use the `distinct` and `sorted` directives, and that new events differ.
 void relateInputs(const ir::Kernel &kernel, Inquiry &inquiry);

@@ -177,8 +177,8 @@ void checkCoverage(const CheckInput &input) {
     Term byte = size.pool().variable("unit", {0, twoTo(63)}) * std::max<Integer>(unit, 1);
     Term isMissed = less(byte, size);
     for (auto [index, store] : llvm::enumerate(stores)) {
-      // An atomic may leave memory as it was.
-      if (!accessOf(*store).atomicScope)
+      // An atomic may leave memory as it was, and nobody need wait for a transfer.
+      if (!accessOf(*store).atomicScope && !accessOf(*store).transfer)
         isMissed = isMissed & misses(*store, byte, trace.launch);
       for (const Event *earlier : llvm::ArrayRef(stores).take_front(index + 1))
         checkWrittenOnce(input, *earlier, *store);

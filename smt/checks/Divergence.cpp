@@ -1,6 +1,9 @@
-// Two threads of a block must meet each barrier, copy and wait in the same iterations, with the
-// same arguments.
+// The threads that a barrier, collective, copy or wait names must meet it in the same iterations,
+// with the same arguments.
 #include "smt/checks/Checks.h"
+#include "smt/checks/Order.h"
+#include "smt/checks/Phases.h"
+#include "smt/encode/Teams.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -17,8 +20,9 @@ struct Absence {
 };
 
 /// It left one of the loops early, or it is in the same iterations and the guard fails.
-llvm::SmallVector<Absence, 2> absencesFrom(const Event &event, const Inquiry &inquiry,
-                                           Pairing pairing, Substitution &second) {
+llvm::SmallVector<Absence, 2> absencesFrom(const Event &event, const Party &party,
+                                           const Inquiry &inquiry, Pairing pairing,
+                                           Substitution &second) {
   Viewpoint here = Inquiry::at(event, &second);
   auto futureIn = [&](const RolledLoop *loop, size_t otherwise) {
     for (; loop != nullptr; loop = loop->parent)
@@ -27,16 +31,18 @@ llvm::SmallVector<Absence, 2> absencesFrom(const Event &event, const Inquiry &in
   };
   llvm::SmallVector<Absence, 2> absences;
   if (event.guard.has(differingIds(pairing)))
-    absences.push_back(
-        {negate(second(event.guard)), here, futureIn(event.loop, inquiry.positionOf(event) + 1)});
-  for (const RolledLoop *loop = event.loop; loop != nullptr; loop = loop->parent) {
+    absences.push_back({party.names & negate(second(event.guard)), here,
+                        futureIn(event.loop, inquiry.positionOf(event) + 1)});
+  for (const RolledLoop *loop = event.loop; loop != nullptr && !loop->holds(party.formedIn);
+       loop = loop->parent) {
     if (!loop->continues.has(differingIds(pairing)))
       continue;
     Term left = second(loop->last);
     Term firstWentOn = Substitution(loop->iteration, left)(loop->continues);
-    absences.push_back({second(loop->entered) & less(left, loop->iteration) & firstWentOn,
-                        {loop->iterationEnd + 1, loop->parent, &second},
-                        futureIn(loop->parent, loop->end)});
+    absences.push_back(
+        {party.names & second(loop->entered) & less(left, loop->iteration) & firstWentOn,
+         {loop->iterationEnd + 1, loop->parent, &second},
+         futureIn(loop->parent, loop->end)});
   }
   return absences;
 }
@@ -54,40 +60,133 @@ void checkThatAbsenceIsExit(const CheckInput &input, const Event &barrier, const
   }
 }
 
-std::optional<Terms> argumentsOf(const Event &event) {
+bool showsThreadToOthers(const ir::Kernel &kernel, const Event &event) {
+  if (const auto *access = event.as<Access>())
+    return kernel.objects[access->object].space != ir::Space::Private;
+  return event.as<Obligation>() == nullptr && event.as<Extent>() == nullptr;
+}
+
+/// A lane that misses a call is excused, unless it does something beyond that call.
+void checkThatLaneExits(const CheckInput &input, const Subject &subject, const Absence &absence) {
+  Inquiry &inquiry = input.inquiry;
+  const Event &call = *subject.event;
+  Term isAbsent = call.guard & absence.formula;
+  if (!input.listener.wants(subject) ||
+      inquiry.refutes(isAbsent, subject.pairing, {Inquiry::at(call), absence.viewpoint}))
+    return;
+  for (const RolledLoop *loop = absence.viewpoint.loop; loop != nullptr; loop = loop->parent)
+    isAbsent = isAbsent & (*absence.viewpoint.renaming)(successorFacts(*loop, 1));
+
+  llvm::DenseSet<std::tuple<Term, const RolledLoop *, unsigned>> asked;
+  for (const Event &later : llvm::drop_begin(inquiry.trace.events, absence.future)) {
+    if (!showsThreadToOthers(input.facts.kernel, later) ||
+        !asked.insert({later.guard, later.loop, &later > &call ? 1 : 0}).second)
+      continue;
+    Substitution second = inquiry.secondThread(Pairing::WithinBlock, later.loop);
+    Term isBeyond = precedes(call, later, second) & second(later.guard);
+    for (const RolledLoop *loop = later.loop; loop != nullptr; loop = loop->parent)
+      isBeyond = isBeyond & second(lessOrEqual(loop->iteration, loop->last));
+    input.ask(subject, isAbsent & isBeyond,
+              {Inquiry::at(call), absence.viewpoint, Inquiry::at(later, &second)});
+  }
+}
+
+/// Who meets at the event, and what they must agree on.
+std::optional<Collective> meetingOf(const Event &event, const Launch &launch) {
+  if (const auto *call = event.as<Collective>())
+    return *call;
   if (const auto *barrier = event.as<Barrier>())
-    return Terms{barrier->flags};
+    return Collective{barrier->party, {barrier->flags}};
   if (const auto *copy = event.as<Copy>())
-    return copy->arguments;
+    return Collective{wholeParty(launch, ir::Team::Block), copy->arguments};
   if (const auto *wait = event.as<Wait>())
-    return wait->events;
+    return Collective{wholeParty(launch, ir::Team::Block), wait->events};
   return std::nullopt;
 }
 
-void checkMeeting(const CheckInput &input, const Event &event, Terms arguments, Pairing pairing) {
+void checkMeeting(const CheckInput &input, const Event &event, Collective meeting,
+                  Pairing pairing) {
+  Party &party = meeting.party;
+  if (party.team == ir::Team::Cluster && pairing == Pairing::WithinBlock)
+    party = wholeParty(input.inquiry.trace.launch, ir::Team::Block);
   Substitution second = input.inquiry.trace.launch.exchange(pairing);
   Subject subject{ir::Check::Divergence, &event, nullptr, pairing};
-  for (const Absence &absence : absencesFrom(event, input.inquiry, pairing, second)) {
+  for (const Absence &absence : absencesFrom(event, party, input.inquiry, pairing, second)) {
+    if (party.excusesExits()) {
+      checkThatLaneExits(input, subject, absence);
+      continue;
+    }
     input.ask(subject, event.guard & absence.formula, {Inquiry::at(event), absence.viewpoint});
     if (llvm::is_contained(input.options.forgivingBarriers, event.instruction))
       checkThatAbsenceIsExit(input, event, absence);
   }
   subject.otherEvent = &event;
+  Terms &arguments = meeting.arguments;
+  if (party.members)
+    arguments.push_back(party.members);
   for (Term &argument : arguments)
     argument = equal(argument, second(argument));
-  input.ask(subject, event.guard & second(event.guard) & negate(event.guard.pool().all(arguments)),
+  input.ask(subject,
+            event.guard & party.names & second(event.guard) &
+                negate(event.guard.pool().all(arguments)),
             {Inquiry::at(event), Inquiry::at(event, &second)});
+}
+
+bool isSourcePresent(Inquiry &inquiry, const Event &event, const Collective &shuffle) {
+  const Launch &launch = inquiry.trace.launch;
+  const Pairing pairing = Pairing::WithinBlock;
+  const Viewpoint here = Inquiry::at(event);
+  const Term isSource = event.guard & equal(launch.rankOf(launch.other), shuffle.source);
+  Substitution second = launch.exchange(pairing);
+  return inquiry.refutes(event.guard & lessOrEqual(launch.threadsInBlock(), shuffle.source),
+                         std::nullopt, here) &&
+         inquiry.refutes(isSource & negate(shuffle.party.names), pairing, here) &&
+         // Where no exit is excused, an absence is a fault of its own.
+         (!shuffle.party.excusesExits() ||
+          llvm::all_of(absencesFrom(event, shuffle.party, inquiry, pairing, second),
+                       [&](const Absence &absence) {
+                         const std::array viewpoints{here, absence.viewpoint};
+                         return inquiry.refutes(event.guard & absence.formula, pairing,
+                                                viewpoints) ||
+                                inquiry.refutes(isSource & absence.formula, pairing, viewpoints);
+                       }));
 }
 
 } // namespace
 
 void checkDivergence(const CheckInput &input) {
   for (const Event &event : input.inquiry.trace.events) {
-    if (std::optional<Terms> arguments = argumentsOf(event))
-      checkMeeting(input, event, *arguments, Pairing::WithinBlock);
-    if (const auto *barrier = event.as<Barrier>(); barrier != nullptr && barrier->spansGrid)
-      checkMeeting(input, event, {}, Pairing::BetweenBlocks);
+    std::optional<Collective> meeting = meetingOf(event, input.inquiry.trace.launch);
+    if (!meeting)
+      continue;
+    input.ask({ir::Check::Divergence, &event}, event.guard & negate(meeting->party.namesCaller),
+              Inquiry::at(event));
+    checkMeeting(input, event, *meeting, Pairing::WithinBlock);
+    if (meeting->party.team > ir::Team::Block)
+      checkMeeting(input, event, {meeting->party}, Pairing::BetweenBlocks);
   }
+}
+
+void checkPhases(const CheckInput &input, const Phases &phases) {
+  if (const std::optional<Phases::Flaw> &flaw = phases.flaw()) {
+    // Every attempt asks this as one question, since its parts differ from trace to trace.
+    const Subject subject{.check = ir::Check::Divergence,
+                          .event = phases.firstUse(),
+                          .pairing = Pairing::WithinBlockOrSame,
+                          .reason = flaw->reason};
+    if (input.listener.wants(subject))
+      input.listener.suspect(subject, flaw->doubt);
+  }
+}
+
+std::vector<ir::ValueId> findDoubtfulShuffles(Inquiry &inquiry) {
+  std::vector<ir::ValueId> doubtful;
+  for (const Event &event : inquiry.trace.events)
+    if (const auto *call = event.as<Collective>();
+        call != nullptr && call->source && !llvm::is_contained(doubtful, event.instruction) &&
+        !isSourcePresent(inquiry, event, *call))
+      doubtful.push_back(event.instruction);
+  return doubtful;
 }
 
 } // namespace gpuproof::smt

@@ -29,7 +29,7 @@ Neighbourhoods::Neighbourhoods(Inquiry &inquiry, Pairing pairing,
     home.span = hull(home.span, span);
     ++home.size;
     home.writes |= access.writes;
-    home.hasCopy |= static_cast<bool>(access.copyEvent);
+    home.hasCopy |= access.isAsynchronous();
   }
 }
 

@@ -8,13 +8,22 @@ const RolledLoop *commonLoop(const RolledLoop *a, const RolledLoop *b) {
   return a;
 }
 
-Term precedes(const Event &a, const Event &b, Substitution &second) {
-  Term isBefore = a.guard.pool().truth(a.moment < b.moment);
+/// `direction` is 1 if `b` is to be the later one, and -1 if `a` is.
+static Term isAhead(const Event &a, const Event &b, Substitution &second, Integer direction) {
+  Term holds = a.guard.pool().truth((Integer{b.moment} - a.moment) * direction > 0);
   for (const RolledLoop *loop = commonLoop(a.loop, b.loop); loop != nullptr; loop = loop->parent) {
-    Term lead = second(loop->iteration) - loop->iteration;
-    isBefore = atLeast(lead, 1) | (atLeast(lead, 0) & isBefore);
+    Term lead = (second(loop->iteration) - loop->iteration) * direction;
+    holds = atLeast(lead, 1) | (atLeast(lead, 0) & holds);
   }
-  return isBefore;
+  return holds;
+}
+
+Term precedes(const Event &a, const Event &b, Substitution &second) {
+  return isAhead(a, b, second, 1);
+}
+
+Term follows(const Event &a, const Event &b, Substitution &second) {
+  return isAhead(a, b, second, -1);
 }
 
 /// For a loop that never ends, `last` may be taken to lie beyond all the iterations in question.

@@ -10,6 +10,8 @@ const RolledLoop *commonLoop(const RolledLoop *a, const RolledLoop *b);
 
 /// That `a` comes strictly before `b`, whose iteration numbers `second` gives.
 Term precedes(const Event &a, const Event &b, Substitution &second);
+/// That the first thread's `a` comes after the second's `b` in program order.
+Term follows(const Event &a, const Event &b, Substitution &second);
 
 /// How an iteration that is reached leads to the next, and how it and the ones after it, `depth` in
 /// all, relate to the loop's last.

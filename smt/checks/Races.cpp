@@ -1,20 +1,23 @@
 // Two threads must not touch the same byte unordered, unless both read or both are atomic.
 #include "smt/checks/Barriers.h"
 #include "smt/checks/Checks.h"
+#include "smt/checks/LastTicket.h"
 #include "smt/checks/Neighbourhoods.h"
+#include "smt/checks/Transfers.h"
 #include "smt/checks/Waits.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace gpuproof::smt {
 namespace {
 
-bool conflict(const Access &a, const Access &b, Pairing pairing) {
-  auto isAtomic = [&](const Access &access) {
-    return access.atomicScope &&
-           (pairing == Pairing::WithinBlock || access.atomicScope == ir::Scope::Device);
-  };
+bool conflict(const Access &a, const Access &b, const Circle &circle) {
+  const ir::Scope needed = circle.pairing == Pairing::WithinBlock ? ir::Scope::Block
+                           : circle.isNear                        ? ir::Scope::Cluster
+                                                                  : ir::Scope::Device;
+  auto isAtomic = [&](const Access &access) { return access.atomicScope >= needed; };
   return (a.writes || b.writes) && !(isAtomic(a) && isAtomic(b));
 }
 
@@ -40,32 +43,41 @@ Term storeDifferently(const Access &a, const Access &b, Substitution &second) {
 
 class RaceCheck {
 public:
-  explicit RaceCheck(const CheckInput &input) : input(input), inquiry(input.inquiry) {}
+  RaceCheck(const CheckInput &input, Phases &phases, const LastTicket &lastTicket)
+      : input(input), inquiry(input.inquiry), phases(phases), lastTicket(lastTicket) {}
 
   void checkObject(const ir::Object &object, llvm::ArrayRef<const Event *> accesses) {
+    const bool isShared = object.space == ir::Space::Shared;
+    hasPeers = llvm::any_of(accesses, [](const Event *event) { return !!accessOf(*event).owner; });
     for (Pairing pairing : {Pairing::WithinBlock, Pairing::BetweenBlocks}) {
       bool isBetween = pairing == Pairing::BetweenBlocks;
-      if (isBetween && (object.space == ir::Space::Shared || input.options.onlyWithinBlocks ||
-                        inquiry.setting(pairing).isFalse()))
+      if (isBetween && (input.options.onlyWithinBlocks || inquiry.setting(pairing).isFalse()))
         continue;
-      Barriers barriers(inquiry, pairing, object.space, !input.options.forgivingBarriers.empty());
-      checkPairs(accesses, pairing, barriers);
+      Neighbourhoods neighbourhoods(inquiry, pairing, accesses);
+      for (const Circle &circle : circlesOf(inquiry.trace, pairing)) {
+        if (isBetween && isShared && !(circle.isNear && hasPeers))
+          continue;
+        Barriers barriers(inquiry, circle, object.space, !input.options.forgivingBarriers.empty());
+        premise = circle.premise;
+        checkPairs(accesses, neighbourhoods, barriers);
+      }
     }
   }
 
 private:
-  void checkPairs(llvm::ArrayRef<const Event *> accesses, Pairing pairing, Barriers &barriers) {
+  void checkPairs(llvm::ArrayRef<const Event *> accesses, Neighbourhoods &neighbourhoods,
+                  Barriers &barriers) {
+    const Pairing pairing = barriers.circle().pairing;
     struct Entry {
       size_t position;
       Barriers::Window window;
     };
     const auto entries = llvm::map_to_vector(accesses, [&](const Event *event) {
       // A copy outlasts barriers.
-      return Entry{inquiry.positionOf(*event), accessOf(*event).copyEvent
+      return Entry{inquiry.positionOf(*event), accessOf(*event).isAsynchronous()
                                                    ? Barriers::Window{0, SIZE_MAX}
                                                    : barriers.windowBefore(*event)};
     });
-    Neighbourhoods neighbourhoods(inquiry, pairing, accesses);
     for (size_t j = 0; j < accesses.size(); ++j) {
       inquiry.solver.checkDeadline();
       for (size_t i = 0; i <= j; ++i) {
@@ -75,10 +87,14 @@ private:
           continue;
         const Event &a = *accesses[i];
         const Event &b = *accesses[j];
-        if (!conflict(accessOf(a), accessOf(b), pairing))
+        if (!conflict(accessOf(a), accessOf(b), barriers.circle()))
           continue;
         if (pairing == Pairing::BetweenBlocks && barriers.isEmpty()) {
           withNoBarrier(a, b);
+        } else if (accessOf(a).transfer || accessOf(b).transfer) {
+          withTransfer(a, b, barriers);
+          if (i != j)
+            withTransfer(b, a, barriers);
         } else if (accessOf(a).copyEvent || accessOf(b).copyEvent) {
           withCopy(a, b, barriers);
         } else {
@@ -128,13 +144,74 @@ private:
     }
   }
 
+  /// The ways for the first thread's `earlier` to come before `later` in program order, or with it,
+  /// and yet to race with it. One of the two is a transfer.
+  void withTransfer(const Event &earlier, const Event &later, Barriers &barriers) {
+    const Trace &trace = inquiry.trace;
+    const Pairing pairing = barriers.circle().pairing;
+    const std::optional<Transfer> &transfer = accessOf(earlier).transfer;
+    const bool isFollowed = canFollow(trace, earlier, later);
+    const Subject subject{ir::Check::Race, &earlier, &later, pairing};
+    if (!transfer && isFollowed) {
+      for (Concurrency &way : barriers.between(earlier, later))
+        ask(subject, way.condition & negate(follows(earlier, later, way.second)), way.second);
+      return;
+    }
+
+    // In a loop with no barrier, `between` gives both orders with the events as they are written.
+    if (transfer && !accessOf(later).transfer)
+      for (Concurrency &way : barriers.between(earlier, later))
+        ask(subject, way.condition & follows(earlier, later, way.second), way.second);
+
+    Substitution second = inquiry.secondThread(pairing, later.loop);
+    const Term isStrictly = precedes(earlier, later, second);
+    Term isOpen = negate(follows(earlier, later, second));
+    if (transfer && transfer->isPartner && &earlier == &later && pairing == Pairing::WithinBlock)
+      isOpen = isOpen & (isStrictly | negate(transfer->isPartner));
+    if (transfer && isFollowed && !isOpen.isFalse())
+      isOpen = isOpen & outlastsBarriers(trace, phases, barriers, earlier, later, second);
+    ask(subject, isOpen, second);
+    if (pairing == Pairing::BetweenBlocks || premise != circlesOf(trace, pairing).back().premise)
+      return;
+
+    // A transfer is not ordered with what its own thread does either.
+    Term isOwn = isStrictly;
+    for (auto [mine, theirs] : llvm::zip(trace.launch.self.thread, trace.launch.other.thread))
+      isOwn = isOwn & equal(mine, theirs);
+    if (transfer && isFollowed && !isOwn.isFalse())
+      isOwn = isOwn & outlastsOwnWaits(trace, phases, earlier, later, second);
+    llvm::SaveAndRestore anyPair(premise, isOwn.pool().truth(true));
+    ask({ir::Check::Race, &earlier, &later, Pairing::WithinBlockOrSame}, isOwn, second);
+  }
+
+  /// That named barriers, mbarriers or fences put one of the two before the other.
+  Term isHandedOver(const Event &a, const Event &b, Pairing pairing, Substitution &second) const {
+    Substitution first;
+    auto orders = [&](const Event &from, Substitution &fromView, const Event &to,
+                      Substitution &toView) {
+      const Term isOrdered = pairing == Pairing::BetweenBlocks
+                                 ? lastTicket.orders(from, fromView, to, toView)
+                                 : phases.orders(from, fromView, to, toView);
+      return isOrdered.isFalse() || canFollow(inquiry.trace, from, to)
+                 ? isOrdered
+                 : isOrdered.pool().truth(false);
+    };
+    return orders(a, first, b, second) | orders(b, second, a, first);
+  }
+
+  Term haveSameOwner(const Access &a, const Access &b, Substitution &second) const {
+    const Launch &launch = inquiry.trace.launch;
+    const Term own = launch.blockRankOf(launch.self);
+    return equal(a.owner ? a.owner : own, second(b.owner ? b.owner : own));
+  }
+
   /// Lock step orders all that a warp does, but for one instruction and for the arms of a branch.
   Term orderedByLockStep(const Event &a, const Event &b, Concurrency &way) const {
     const Launch &launch = inquiry.trace.launch;
     if (!input.options.warpSize)
       return a.guard.pool().truth(false);
-    Term ordered = equal(div(launch.linearId(launch.self), *input.options.warpSize),
-                         div(launch.linearId(launch.other), *input.options.warpSize));
+    Term ordered = equal(div(launch.rankOf(launch.self), *input.options.warpSize),
+                         div(launch.rankOf(launch.other), *input.options.warpSize));
     const analysis::ControlFlow &flow = input.facts.flow;
     ir::BlockId first = flow.blockOf(a.instruction);
     ir::BlockId second = flow.blockOf(b.instruction);
@@ -167,7 +244,10 @@ private:
     if (unordered.isFalse() || meet.isFalse() || !input.listener.wants(subject) ||
         inquiry.solver.refutesCheaply(meet & inquiry.setting(subject.pairing)))
       return;
-    Term claim = meet & unordered & first.guard & second(other.guard);
+    if (hasPeers)
+      meet = meet & haveSameOwner(accessOf(first), accessOf(other), second);
+    Term claim = meet & premise & unordered & first.guard & second(other.guard) &
+                 negate(isHandedOver(first, other, *subject.pairing, second));
     std::array viewpoints{Inquiry::at(first), Inquiry::at(other, &second)};
     // Tests of data seldom keep two indices apart, and without them more pairs ask the same.
     Terms onIds = conjunctsOf(claim);
@@ -191,18 +271,23 @@ private:
 
   const CheckInput &input;
   Inquiry &inquiry;
+  Phases &phases;
+  const LastTicket &lastTicket;
+  /// Of the object and the circle that are being checked.
+  bool hasPeers = false;
+  Term premise;
   std::map<const RolledLoop *, Substitution> otherBlock;
 };
 
 } // namespace
 
-void checkRaces(const CheckInput &input) {
+void checkRaces(const CheckInput &input, Phases &phases, const LastTicket &lastTicket) {
   const ir::Kernel &kernel = input.facts.kernel;
   ir::Table<ir::ObjectId, std::vector<const Event *>> accesses(kernel.objects.size());
   for (const Event &event : input.inquiry.trace.events)
     if (const auto *access = event.as<Access>())
       accesses[access->object].push_back(&event);
-  RaceCheck check(input);
+  RaceCheck check(input, phases, lastTicket);
   for (unsigned index : input.facts.pointsTo.written().set_bits())
     if (ir::ObjectId object{index}; kernel.objects[object].space != ir::Space::Private)
       check.checkObject(kernel.objects[object], accesses[object]);

@@ -207,7 +207,7 @@ void relateTickets(const analysis::Facts &facts, Inquiry &inquiry, const analysi
   ir::Table<ir::ObjectId, std::vector<const Event *>> otherWrites(kernel.objects.size());
   for (const Event &event : inquiry.trace.events)
     if (const auto *access = event.as<Access>(); access != nullptr && access->writes)
-      (access->ticket ? draws : otherWrites)[access->object].push_back(&event);
+      (access->amount && !access->owner ? draws : otherWrites)[access->object].push_back(&event);
 
   auto isUsed = [&](const Event *draw) {
     return llvm::any_of(kernel.values, [&](const ir::Instruction &user) {

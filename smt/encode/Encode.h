@@ -26,6 +26,8 @@ struct EncodingOptions {
   /// Pretends that no integer of 32 bits or more wraps. This is unsound, and serves only to find
   /// out whether wrapping is all that is wrong with a kernel.
   bool ignoresWrapping = false;
+  /// Shuffles whose source may be absent, so that nothing is known of what they give.
+  llvm::DenseSet<ir::ValueId> doubtfulShuffles = {};
 };
 
 /// `domain` within the bounds that the kernel's preconditions plainly set.

@@ -1,5 +1,5 @@
-// The walk over the IR behind `encode`. Its parts are in Encoder.cpp (branches), Instructions.cpp
-// and Loops.cpp.
+// The walk over the IR behind `encode`. Its parts are in Encoder.cpp (branches) and the files that
+// are named below.
 #pragma once
 
 #include "smt/encode/Encode.h"
@@ -67,7 +67,11 @@ private:
     Term offset;
     /// That the pointer is into this object.
     Term chosen;
+    /// See `Access::owner`.
+    Term owner = {};
   };
+  Value peer(ir::ValueId id);
+  Target inOwnersMemory(ir::ValueId id, Target target);
   llvm::SmallVector<Target, 2> targetsOf(ir::ValueId id, ir::ValueId operand);
   Value load(ir::ValueId id);
   void store(ir::ValueId id);
@@ -83,6 +87,25 @@ private:
     return operations.read(values[value], kernel[value].width, isSigned).term;
   }
 
+  // Collectives.cpp
+  Party partyOf(const ir::Instruction &instruction);
+  Value collective(ir::ValueId id);
+  /// A result that is the same in all threads of the block that agree on `keys`.
+  Value commonValue(ir::ValueId id, Terms keys);
+  Value ownValue(ir::ValueId id);
+  void boundReduction(ir::ValueId id, const Value &result);
+  void noteBallot(Party voters, Term mask, Term vote);
+  Value activeMask(ir::ValueId id);
+  Value shuffle(ir::ValueId id, Collective &call);
+  /// Null if the instruction is no such step.
+  Value butterflyStep(ir::ValueId id);
+
+  // Transfers.cpp
+  std::optional<Gate> useMbarrier(ir::ValueId id, ir::ValueId pointer);
+  void transfer(ir::ValueId id);
+  void namedBarrier(ir::ValueId id);
+  Value usePhases(ir::ValueId id);
+
   TermPool &pool;
   const analysis::Facts &facts;
   const ir::Kernel &kernel;
@@ -94,6 +117,10 @@ private:
   Model smallestLaunch;
   Model secondThread;
   ir::Table<ir::ValueId, Value> values;
+  /// Whom the masks name that ballots and the like gave.
+  llvm::DenseMap<Term, Party> votedParties;
+  /// The bits of the lane on which the results of butterfly steps do not depend.
+  llvm::DenseMap<Term, Integer> idleLaneBits;
 
   // Where the walk is.
   Term guard;

@@ -1,13 +1,14 @@
 // The value and the events of each instruction.
 #include "smt/encode/Encoder.h"
 
-#include "ir/Printer.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 namespace gpuproof::smt {
 
 using ir::Opcode;
+
+/// A pointer into a peer's memory carries that block's rank, plus 1, in its offset at this place.
+constexpr Integer PeerStride = twoTo(48);
 
 void Encoder::addFact(Term holds, Fact::Source source) {
   ++clock;
@@ -31,7 +32,8 @@ void Encoder::emitAccess(ir::ValueId id, Term condition, Access access) {
                        facts.flow.blockOf(last->instruction) == facts.flow.blockOf(id) &&
                        last->loop == currentLoop && last->guard == (guard & condition) &&
                        whole->object == access.object && whole->writes == access.writes &&
-                       !whole->atomicScope && !whole->copyEvent && !access.atomicScope &&
+                       !whole->atomicScope && !whole->isAsynchronous() && !whole->isOfMbarrier &&
+                       !access.atomicScope && whole->owner == access.owner &&
                        whole->offset + whole->bytes == access.offset;
   if (!continuesLast) {
     emit(id, condition, std::move(access));
@@ -42,6 +44,30 @@ void Encoder::emitAccess(ir::ValueId id, Term condition, Access access) {
     whole->stored.append(access.stored);
   else
     whole->stored.clear();
+}
+
+Encoder::Target Encoder::inOwnersMemory(ir::ValueId id, Target target) {
+  const Term place =
+      operations.context().div(target.offset + PeerStride / 2, pool.constant(PeerStride));
+  target.offset = target.offset - place * PeerStride;
+  if (!Interval{-PeerStride / 2, PeerStride / 2}.contains(
+          operations.context().rangeOf(target.offset)))
+    emit(id, target.chosen, Unmodelled{"a pointer whose block in the cluster is unknown"});
+  if (place.constant() != 0)
+    target.owner = ite(equal(place, 0), trace->launch.blockRankOf(trace->launch.self), place - 1);
+  return target;
+}
+
+Value Encoder::peer(ir::ValueId id) {
+  const ir::ValueId operand = kernel[id].operands[0];
+  const Value pointer = operations.asPointer(values[operand]);
+  if (llvm::any_of(facts.pointsTo.targets(operand), [&](ir::ObjectId object) {
+        return kernel.objects[object].space != ir::Space::Shared;
+      }))
+    emit(id, pool.truth(true), Unmodelled{"a peer's copy of memory that is not shared"});
+  const Term offset = inOwnersMemory(id, {{}, pointer.term, pool.truth(true)}).offset +
+                      (number(kernel[id].operands[1], false) + 1) * PeerStride;
+  return {offset, offset->range, pointer.object};
 }
 
 llvm::SmallVector<Encoder::Target, 2> Encoder::targetsOf(ir::ValueId id, ir::ValueId operand) {
@@ -55,8 +81,10 @@ llvm::SmallVector<Encoder::Target, 2> Encoder::targetsOf(ir::ValueId id, ir::Val
           return base && base != trace->addresses[object] && contains(pointer.term, base);
         }))
       emit(id, chosen, Unmodelled{"an address that is computed from those of two objects"});
-    if (!chosen.isFalse())
-      targets.push_back({object, pointer.term, chosen});
+    if (const Target target{object, pointer.term, chosen}; !chosen.isFalse())
+      targets.push_back(facts.pointsTo.reachedByPeers().test(indexOf(object))
+                            ? inOwnersMemory(id, target)
+                            : target);
     elsewhere.push_back(negate(chosen));
   }
   if (!facts.pointsTo.isPlainAddress(operand))
@@ -76,9 +104,14 @@ Value Encoder::load(ir::ValueId id) {
     if (instruction.has<ir::AtLaunch>() && !isPrivate) {
       value = memory.loadAtLaunch(place, id);
     } else {
-      value = memory.load(place, id, iterations);
-      emitAccess(id, target.chosen, {target.object, target.offset, bytes, false});
-      if (facts.isRelevant(id) && !isSummarising)
+      value = target.owner ? ownValue(id) : memory.load(place, id, iterations);
+      emitAccess(id, target.chosen,
+                 {.object = target.object,
+                  .offset = target.offset,
+                  .bytes = bytes,
+                  .writes = false,
+                  .owner = target.owner});
+      if (facts.isRelevant(id) && !isSummarising && !target.owner)
         addFact(implies(target.chosen, memory.forwarding(place, value)), Fact::Source::Forwarding);
     }
     result = result ? operations.choose(target.chosen, value, result) : value;
@@ -96,13 +129,17 @@ void Encoder::store(ir::ValueId id) {
   unsigned bytes = kernel[stored].width / 8;
   for (const Target &target : targetsOf(id, kernel[id].operands[0])) {
     Access access{target.object, target.offset, bytes, true};
+    access.owner = target.owner;
     if (kernel.objects[target.object].space != ir::Space::Private) {
       access.stored = {values[stored].object ? number(stored, false) : values[stored].term};
       access.pieceBytes = bytes;
     }
     emitAccess(id, target.chosen, std::move(access));
-    memory.store({target.object, target.offset, bytes}, guard & target.chosen, values[stored],
-                 iterations, areLoopsUniform);
+    if (target.owner)
+      memory.clobber(target.object, iterations);
+    else
+      memory.store({target.object, target.offset, bytes}, guard & target.chosen, values[stored],
+                   iterations, areLoopsUniform);
   }
 }
 
@@ -114,12 +151,15 @@ Value Encoder::atomic(ir::ValueId id) {
   Value old = memory.arbitrary("atomic", instruction.width, facts.isSigned[id] != 0, iterations);
 
   Term amount;
+  Term limit;
   if (writes && !values[instruction.operands[1]].object) {
     Term operand = values[instruction.operands[1]].term;
     if (detail.operation == Operation::Add || detail.operation == Operation::Sub)
       amount = detail.operation == Operation::Add ? operand : -operand;
     else if (detail.operation == Operation::IncrementWrap && operand.constant() == -1)
       amount = pool.constant(1);
+    else if (detail.operation == Operation::IncrementWrap)
+      limit = number(instruction.operands[1], false);
   }
   for (const Target &target : targetsOf(id, instruction.operands[0])) {
     emit(id, target.chosen,
@@ -128,11 +168,16 @@ Value Encoder::atomic(ir::ValueId id) {
                 .bytes = instruction.width / 8,
                 .writes = writes,
                 .atomicScope = detail.scope,
-                .ticket = amount ? old.term : Term(),
-                .amount = amount});
+                .ticket = amount || limit ? old.term : Term(),
+                .amount = amount,
+                .limit = limit,
+                .order = detail.order,
+                .owner = target.owner});
     if (writes)
       memory.clobber(target.object, iterations);
   }
+  if (detail.order != ir::Order::Relaxed)
+    memory.synchronise();
   return old;
 }
 
@@ -326,15 +371,37 @@ void Encoder::execute(ir::ValueId id) {
   case Opcode::PixelStore:
     result = pixel(id);
     break;
+  case Opcode::Peer:
+    result = peer(id);
+    break;
   case Opcode::Fence:
-    // Leaving out an ordering can only add suspicions.
+    emit(id, pool.truth(true), Fence{number(operands[0], false), instruction.as<ir::Ordering>()});
+    memory.synchronise();
     break;
   case Opcode::Barrier:
-    if (teamOf(instruction) != ir::Team::Block && teamOf(instruction) != ir::Team::Grid)
-      emit(id, pool.truth(true), Unmodelled{"a barrier of a warp or cluster"});
-    emit(id, pool.truth(true),
-         Barrier{number(operands[0], false), teamOf(instruction) == ir::Team::Grid});
+    emit(id, pool.truth(true), Barrier{number(operands[0], false), partyOf(instruction)});
     memory.synchronise();
+    break;
+  case Opcode::Collective:
+    result = collective(id);
+    break;
+  case Opcode::Transfer:
+    transfer(id);
+    break;
+  case Opcode::AwaitGroups:
+    emit(id, pool.truth(true),
+         AwaitGroups{number(operands[0], true), instruction.as<ir::Completion>()});
+    break;
+  case Opcode::ProxyFence:
+    emit(id, pool.truth(true), ProxyFence());
+    break;
+  case Opcode::NamedBarrier:
+    namedBarrier(id);
+    break;
+  case Opcode::StartPhases:
+  case Opcode::Arrive:
+  case Opcode::AwaitPhase:
+    result = usePhases(id);
     break;
   case Opcode::CheckIndex: {
     Term holds = less(number(operands[0], false), number(operands[1], false));
@@ -373,19 +440,8 @@ void Encoder::execute(ir::ValueId id) {
            return number(event, false);
          }))});
     break;
-  case Opcode::Peer:
-  case Opcode::Collective:
-  case Opcode::Transfer:
-  case Opcode::AwaitGroups:
-  case Opcode::ProxyFence:
-  case Opcode::NamedBarrier:
-  case Opcode::StartPhases:
-  case Opcode::Arrive:
-  case Opcode::AwaitPhase:
   case Opcode::Unsupported:
-    emit(id, pool.truth(true),
-         Unmodelled{instruction.has<ir::Text>() ? instruction.as<ir::Text>().value
-                                                : nameOf(instruction.opcode).str()});
+    emit(id, pool.truth(true), Unmodelled{instruction.as<ir::Text>().value});
     if (instruction.width != 0)
       result = memory.arbitrary("unmodelled", instruction.width, false, iterations);
     break;
@@ -394,6 +450,12 @@ void Encoder::execute(ir::ValueId id) {
     for (ir::ValueId operand : operands)
       inputs.push_back(values[operand]);
     result = arithmetic(id, inputs);
+    if (const Value common = butterflyStep(id)) {
+      if (facts.isRelevant(id) && instruction.opcode != Opcode::Math)
+        addFact(equal(operations.read(common, instruction.width, true).term, number(id, true)),
+                Fact::Source::Forwarding);
+      result = common;
+    }
   }
   }
   if (options.lockStep && isEffect(instruction.opcode))

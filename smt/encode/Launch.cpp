@@ -1,5 +1,7 @@
 #include "smt/encode/Launch.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace gpuproof::smt {
 
 bool Domain::operator==(const Domain &other) const {
@@ -43,7 +45,7 @@ Launch::Launch(TermPool &pool, const ir::Kernel &kernel, const Domain &domain)
          atMost(globalId, domain.globalSize[axis].high - 1),
          implies(atMost(dimensions, axis), equal(blockSize[axis], 1) & equal(gridSize[axis], 1))});
   }
-  facts.push_back(atMost(blockSize[0] * blockSize[1] * blockSize[2], domain.maxBlockThreads));
+  facts.push_back(atMost(threadsInBlock(), domain.maxBlockThreads));
   isValid = pool.all(facts);
 }
 
@@ -71,8 +73,56 @@ Term Launch::distinct(Pairing pairing) const {
   return exchange(pairing)(isValid) & negate(isValid.pool().all(agreements));
 }
 
-Term Launch::linearId(const ThreadIds &ids) const {
+Term Launch::rankOf(const ThreadIds &ids) const {
   return (ids.thread[2] * blockSize[1] + ids.thread[1]) * blockSize[0] + ids.thread[0];
+}
+
+Term Launch::blockRankOf(const ThreadIds &ids) const {
+  auto along = [&](size_t axis) { return mod(ids.block[axis], clusterSize[axis]); };
+  return (along(2) * clusterSize[1] + along(1)) * clusterSize[0] + along(0);
+}
+
+Substitution Launch::atRank(Term rank) const {
+  Substitution thread;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const bool isLast = llvm::all_of(llvm::drop_begin(blockSize, axis + 1),
+                                     [](Term size) { return size.constant() == 1; });
+    thread.set(self.thread[axis], isLast ? rank : mod(rank, blockSize[axis]));
+    rank = div(rank, blockSize[axis]);
+  }
+  return thread;
+}
+
+Term Launch::inSameRun(Term size) const {
+  return equal(div(rankOf(self), size), div(rankOf(other), size));
+}
+
+Term Launch::inSameCluster() const {
+  Terms agreements;
+  for (size_t axis = 0; axis < 3; ++axis)
+    agreements.push_back(
+        equal(div(self.block[axis], clusterSize[axis]), div(other.block[axis], clusterSize[axis])));
+  return isValid.pool().all(agreements);
+}
+
+Terms dependenciesOf(llvm::ArrayRef<Term> terms) {
+  Terms found;
+  Terms pending(terms);
+  llvm::DenseSet<Term> seen;
+  while (!pending.empty()) {
+    const Term term = pending.pop_back_val();
+    if (!term.has(tag::Varying) || !seen.insert(term).second)
+      continue;
+    if (term.isVariable() || (term.is(Kind::Div) && term->tags == tag::Thread))
+      found.push_back(term);
+    else
+      llvm::append_range(pending, term->operands);
+  }
+  // Beside the ids themselves, their quotients say nothing new.
+  if (llvm::any_of(found, [](Term term) { return term.isVariable() && term.has(tag::Thread); }))
+    return variablesOf(terms, tag::Varying);
+  llvm::sort(found);
+  return found;
 }
 
 } // namespace gpuproof::smt

@@ -66,6 +66,10 @@ constexpr Tags differingIds(Pairing pairing) {
   return pairing == Pairing::BetweenBlocks ? tag::Thread | tag::Block : tag::Thread;
 }
 
+/// What `terms` are functions of, among all that may vary between executions. A quotient of the
+/// thread's ids stands for itself, so that what a whole warp shares is seen to be the same in it.
+Terms dependenciesOf(llvm::ArrayRef<Term> terms);
+
 struct Launch {
   Launch(TermPool &pool, const ir::Kernel &kernel, const Domain &domain);
 
@@ -73,7 +77,16 @@ struct Launch {
   Substitution exchange(Pairing pairing) const;
   /// That the second thread is in the launch and, in this way, not the first.
   Term distinct(Pairing pairing) const;
-  Term linearId(const ThreadIds &ids) const;
+  /// The thread's place in its block, and the block's place in its cluster.
+  Term rankOf(const ThreadIds &ids) const;
+  Term blockRankOf(const ThreadIds &ids) const;
+  /// Turns the first thread into the one of that rank in its block.
+  Substitution atRank(Term rank) const;
+  Term threadsInBlock() const { return blockSize[0] * blockSize[1] * blockSize[2]; }
+  Term blocksInCluster() const { return clusterSize[0] * clusterSize[1] * clusterSize[2]; }
+  /// That the two threads of a block are in one aligned run of so many ranks.
+  Term inSameRun(Term size) const;
+  Term inSameCluster() const;
 
   PerAxis<Term> blockSize;
   PerAxis<Term> gridSize;

@@ -302,7 +302,7 @@ Encoder::Edges Encoder::roll(const Summary &summary) {
   loop.continues = pass.continues;
 
   // The first iteration that does not continue is a function of what the condition mentions.
-  Terms arguments = variablesOf({loop.continues}, tag::Varying);
+  Terms arguments = dependenciesOf({loop.continues});
   llvm::erase(arguments, k);
   loop.last = pool.apply(pool.symbol("last_" + k->symbol->name, k->range), arguments);
   Substitution atLast(k, loop.last);

@@ -25,6 +25,10 @@ Value Memory::arbitrary(const std::string &name, unsigned width, bool isSigned,
   Terms arguments(iterations);
   llvm::append_range(arguments, trace.launch.self.thread);
   llvm::append_range(arguments, trace.launch.self.block);
+  return function(name, width, isSigned, std::move(arguments));
+}
+
+Value Memory::function(const std::string &name, unsigned width, bool isSigned, Terms arguments) {
   llvm::erase_if(arguments, [](Term term) { return term.is(Kind::Constant); });
   Term value =
       pool.apply(pool.symbol(name, Interval::ofBits(width, isSigned), tag::Data), arguments);

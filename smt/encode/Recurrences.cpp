@@ -62,6 +62,14 @@ public:
     return isInvariant(step) ? Value::of(variable.initial + iteration * step) : Value();
   }
 
+  /// For a variable that takes the same steps as `leader`, whose solution is exact.
+  static Value parallel(const LoopVariable &variable, const LoopVariable &leader, Term solution) {
+    if (variable.next - variable.placeholder != leader.next - leader.placeholder)
+      return {};
+    Term value = solution + (variable.initial - leader.initial);
+    return {value, intersect(value->range, variable.placeholder->range)};
+  }
+
   /// For a variable that does not depend on itself, such as a copy of the last index.
   Value delayed(const LoopVariable &variable) const {
     // What the summary loaded or drew is not related to what the real pass will.
@@ -140,7 +148,7 @@ public:
     Terms sources;
     for (size_t index : group)
       sources.append({variables[index].initial, variables[index].next});
-    Terms arguments = variablesOf(sources, tag::Varying);
+    Terms arguments = dependenciesOf(sources);
     llvm::erase_if(arguments, [&](Term t) { return t == iteration || indices.contains(t); });
     arguments.push_back(iteration);
 
@@ -218,8 +226,13 @@ void solveRecurrences(llvm::MutableArrayRef<LoopVariable> variables, Term iterat
   for (auto [index, variable] : llvm::enumerate(variables)) {
     if (variable.solution)
       continue;
+    for (size_t leader = 0; leader < index && variable.relevant && !variable.solution; ++leader)
+      if (variables[leader].relevant && variables[leader].form != LoopVariable::Form::Closed)
+        variable.solution =
+            recurrences.parallel(reduced[index], reduced[leader], exactSolution(variables[leader]));
     Indices group = groupOf(index);
-    variable.solution = recurrences.uninterpreted(group);
+    if (!variable.solution)
+      variable.solution = recurrences.uninterpreted(group);
     if (variable.relevant && recurrences.isSelfContained(group))
       variable.form = LoopVariable::Form::SelfContained;
   }

@@ -58,6 +58,29 @@ struct RolledLoop {
   }
 };
 
+constexpr Integer MbarrierBytes = 8;
+
+/// A barrier that counts arrivals: an mbarrier at an offset in an object, or the named barrier with
+/// that number.
+struct Gate {
+  std::optional<ir::ObjectId> object;
+  Term offset;
+
+  Term is(const Gate &other) const {
+    return object == other.object ? equal(offset, other.offset) : offset.pool().truth(false);
+  }
+};
+
+/// What completes the access of a copy that a thread makes on its own.
+struct Transfer {
+  ir::TransferKind kind;
+  /// One of these is set.
+  Term group = {};
+  Gate gate = {};
+  /// Of a joint transfer: that the second thread shares in the first one's call.
+  Term isPartner = {};
+};
+
 struct Access {
   ir::ObjectId object;
   /// In an image, x + 2^34 y + 2^68 z.
@@ -74,6 +97,15 @@ struct Access {
   /// Of an atomic addition: what it gives, and what it adds, which is negative for a subtraction.
   Term ticket = {};
   Term amount = {};
+  /// Of an increment that gives a ticket and has no amount: the value after which it returns to 0.
+  Term limit = {};
+  ir::Order order = ir::Order::Relaxed;
+  std::optional<Transfer> transfer = {};
+  /// The rank in the cluster of the block whose memory it is. Null for the thread's own block.
+  Term owner = {};
+  bool isOfMbarrier = false;
+
+  bool isAsynchronous() const { return copyEvent || transfer; }
 };
 
 /// The call of a copy, whose accesses follow as events of their own.
@@ -97,9 +129,74 @@ struct Extent {
 /// The numbers that stand for events. Each call of a copy has a range of its own in here.
 constexpr Interval EventNumbers{twoTo(32), twoTo(62)};
 
+/// The threads that a call names.
+struct Party {
+  ir::Team team;
+  /// That it names the second thread, which is in the same block unless the team is larger.
+  Term names;
+  Term namesCaller;
+  /// Of a team within a block: the operand that gives it, and the size of the run that holds it.
+  Term members = {};
+  Term reach = {};
+  /// All who are named came to the same iteration of this loop as the caller.
+  const RolledLoop *formedIn = nullptr;
+
+  bool excusesExits() const { return team == ir::Team::Lanes || team == ir::Team::Tile; }
+};
+
 struct Barrier {
   Term flags;
-  bool spansGrid;
+  Party party;
+};
+
+struct Collective {
+  Party party;
+  /// What all must agree on.
+  Terms arguments = {};
+  /// Of a shuffle: the rank of the thread that is taken to be there and to give its value.
+  Term source = {};
+};
+
+struct Fence {
+  Term flags;
+  ir::Ordering ordering;
+};
+
+struct ProxyFence {};
+
+struct AwaitGroups {
+  /// The first that it does not wait for.
+  Term group;
+  ir::Completion completion;
+};
+
+struct StartPhases {
+  Gate gate;
+  Term arrivals;
+};
+
+struct Arrival {
+  Gate gate;
+  Term arrivals;
+  /// That the phase is to expect.
+  Term bytes;
+  /// At an mbarrier: what the call gives, a literal on one unknown bit.
+  Term parity = {};
+  /// At a named barrier: how many arrivals end the round.
+  Term threads = {};
+};
+
+/// The start of a transfer that reports to an mbarrier.
+struct Delivery {
+  Gate gate;
+  Term bytes;
+  bool isJoint;
+};
+
+struct AwaitPhase {
+  Gate gate;
+  /// Null at a named barrier, where the wait is for the round of the last arrival.
+  Term parity;
 };
 
 /// A `CheckIndex` or an `Assert`.
@@ -119,7 +216,9 @@ struct Event {
   Term guard;
   const RolledLoop *loop;
   Moment moment;
-  std::variant<Access, Barrier, Copy, Wait, Extent, Obligation, Unmodelled> action;
+  std::variant<Access, Barrier, Collective, Copy, Wait, Fence, ProxyFence, AwaitGroups, StartPhases,
+               Arrival, Delivery, AwaitPhase, Extent, Obligation, Unmodelled>
+      action;
 
   template <typename T> const T *as() const { return std::get_if<T>(&action); }
 };

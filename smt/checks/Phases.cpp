@@ -1,0 +1,291 @@
+#include "smt/checks/Phases.h"
+
+#include "smt/checks/Checks.h"
+#include "smt/checks/Order.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace gpuproof::smt {
+namespace {
+
+constexpr Moment EndOfThread = std::numeric_limits<Moment>::max();
+
+bool arrives(const Event &event) {
+  const auto *arrival = event.as<Arrival>();
+  return arrival != nullptr && arrival->arrivals.constant() != 0;
+}
+
+bool waits(const Event &event) { return event.as<AwaitPhase>() != nullptr; }
+
+Tally countOf(const Trace &trace, const Gate &gate, bool (*counts)(const Event &)) {
+  return {trace, [gate, counts](const Event &event) -> std::optional<Summand> {
+            if (!counts(event))
+              return std::nullopt;
+            return Summand{uses(event, gate), gate.offset.pool().constant(1)};
+          }};
+}
+
+Tally bytesOwed(const Trace &trace, const Gate &gate) {
+  return {trace, [gate](const Event &event) -> std::optional<Summand> {
+            if (const auto *delivery = event.as<Delivery>())
+              return Summand{uses(event, gate), -delivery->bytes};
+            const auto *arrival = event.as<Arrival>();
+            if (arrival == nullptr || arrival->bytes.constant() == 0)
+              return std::nullopt;
+            return Summand{uses(event, gate), arrival->bytes};
+          }};
+}
+
+} // namespace
+
+Phases::Phases(Inquiry &inquiry) : inquiry(inquiry), pool(inquiry.trace.precondition.pool()) {
+  for (const Event &event : inquiry.trace.events)
+    if (gateOf(event) != nullptr)
+      users.push_back(&event);
+  const bool isPaired = findSites() &&
+                        llvm::all_of(sites, [&](Site &site) { return checkWaits(site); }) &&
+                        llvm::all_of(sites, [&](Site &site) { return checkBytes(site); });
+  if (!isPaired)
+    sites.clear();
+  for (Site &site : sites)
+    for (const Event *event : users)
+      if (waits(*event) && !checkProgress(site, *event))
+        return;
+}
+
+bool Phases::refute(const char *reason, Term claim, std::optional<Pairing> pairing,
+                    llvm::ArrayRef<Viewpoint> viewpoints) {
+  std::optional<Doubt> doubt = inquiry.examine(claim, pairing, viewpoints);
+  if (doubt)
+    firstFlaw = {reason, *doubt};
+  return !doubt;
+}
+
+bool Phases::refute(const char *reason, Term claim, const Event &event) {
+  return refute(reason, event.guard & claim, std::nullopt, Inquiry::at(event));
+}
+
+bool Phases::findSites() {
+  const Trace &trace = inquiry.trace;
+  const std::vector<KnownGate> gates = findGates(trace);
+  for (const Event *event : users) {
+    Terms elsewhere;
+    for (const KnownGate &known : gates)
+      elsewhere.push_back(negate(uses(*event, known.gate)));
+    if (!refute("a barrier may be used that was not started", pool.all(elsewhere), *event))
+      return false;
+  }
+  for (const KnownGate &known : gates) {
+    // Some numbers of named barriers are among the gates only because nothing plainly rules them
+    // out.
+    if (llvm::all_of(users, [&](const Event *event) {
+          return event->as<StartPhases>() != nullptr ||
+                 inquiry.refutes(uses(*event, known.gate), std::nullopt, Inquiry::at(*event));
+        }))
+      continue;
+    std::optional<Membership> members = findMembers(trace, known.gate);
+    Site site{known.gate, members.value_or(Membership()), countOf(trace, known.gate, arrives),
+              countOf(trace, known.gate, waits), bytesOwed(trace, known.gate)};
+    const bool isCounted =
+        members && site.arrivals.isClosed() && site.waits.isClosed() && site.owed.isClosed();
+    if (!refute("the arrivals at a barrier cannot be counted", pool.truth(!isCounted), std::nullopt,
+                {}) ||
+        !isCounted || !checkStart(known) ||
+        !refute("the threads that arrive at a barrier may not be as many as it expects",
+                negate(equal(members->total, known.expected)) | atMost(known.expected, 0),
+                std::nullopt, {}))
+      return false;
+    sites.push_back(std::move(site));
+  }
+  return true;
+}
+
+/// The race check orders each use with each start and each plain write, so these must come first,
+/// or after the last use.
+bool Phases::checkStart(const KnownGate &known) {
+  const Gate &gate = known.gate;
+  auto isUse = [&](const Event *event) {
+    return event->as<StartPhases>() == nullptr && !uses(*event, gate).isFalse();
+  };
+  const Event &first = **llvm::find_if(users, isUse);
+  const Event &last = **llvm::find_if(llvm::reverse(users), isUse);
+  auto comesBefore = [](const Event &a, const Event &b) {
+    return &a < &b && commonLoop(a.loop, b.loop) == nullptr;
+  };
+  return llvm::all_of(inquiry.trace.events, [&](const Event &event) {
+    Term spoils = pool.truth(false);
+    if (const auto *start = event.as<StartPhases>())
+      spoils = uses(event, gate) & negate(equal(start->arrivals, known.expected) &
+                                          pool.truth(comesBefore(event, first)));
+    else if (const auto *arrival = event.as<Arrival>(); arrival != nullptr && arrival->threads)
+      spoils = uses(event, gate) & negate(equal(arrival->threads, known.expected));
+    else if (const auto *barrier = event.as<Barrier>(); barrier != nullptr && !gate.object)
+      // The block's own barrier is the one with the number 0.
+      spoils = equal(gate.offset, 0) & pool.truth(!hasMembers(barrier->party.team));
+    else if (const auto *access = event.as<Access>();
+             access != nullptr && access->object == gate.object && access->writes &&
+             !access->isOfMbarrier && !comesBefore(event, *users.front()) &&
+             !comesBefore(last, event))
+      spoils = within(access->offset - gate.offset, {1 - access->bytes, MbarrierBytes - 1});
+    return refute("a barrier may be set up anew while it is in use", spoils, event);
+  });
+}
+
+/// An arrival gives the parity of its own phase.
+Term Phases::withTokens(Term parity, Site &site) {
+  Substitution tokens;
+  for (const Event *event : users)
+    if (const auto *arrival = event->as<Arrival>();
+        arrival != nullptr && arrival->parity && arrives(*event)) {
+      const Term bit = arrival->parity[0];
+      tokens.set(bit, ite(uses(*event, site.gate), mod(site.arrivals.before(*event), 2), bit));
+    }
+  return tokens(parity);
+}
+
+/// A thread that knows that n phases have ended, and waits for the parity of n, then knows n + 1.
+bool Phases::checkWaits(Site &site) {
+  auto eachSkips = [&](auto &&isRefuted) {
+    return llvm::all_of(users, [&](const Event *event) {
+      const auto *wait = event->as<AwaitPhase>();
+      if (wait == nullptr || uses(*event, site.gate).isFalse())
+        return true;
+      const Term phase = site.ended(*event);
+      const Term isNext = wait->parity
+                              ? equal(indicator(withTokens(wait->parity, site)), mod(phase, 2))
+                              : equal(site.arrivals.before(*event), phase + 1);
+      return isRefuted(uses(*event, site.gate) & negate(isNext), *event);
+    });
+  };
+  site.lead = 1;
+  if (site.gate.object && eachSkips([&](Term claim, const Event &event) {
+        return inquiry.refutes(claim, std::nullopt, Inquiry::at(event));
+      }))
+    return true;
+  site.lead = 0;
+  return eachSkips([&](Term claim, const Event &event) {
+    return refute("a thread may not wait for the phases of a barrier one by one", claim, event);
+  });
+}
+
+/// A phase cannot end before a transfer that was sent in it, if each thread has sent all that it
+/// expects by the time that it arrives, or else sends only what its last arrival still expects.
+bool Phases::checkBytes(Site &site) {
+  auto breaksLateRule = [&](const Event &event) {
+    const Term owed = site.owed.before(event);
+    if (const auto *delivery = event.as<Delivery>())
+      return less(owed, delivery->bytes) | pool.truth(delivery->isJoint);
+    return negate(equal(owed, 0)) | pool.truth(event.as<Arrival>() != nullptr && !arrives(event));
+  };
+  site.sendsLate = llvm::all_of(users, [&](const Event *event) {
+    return event->as<StartPhases>() != nullptr ||
+           inquiry.refutes(uses(*event, site.gate) & breaksLateRule(*event), std::nullopt,
+                           Inquiry::at(*event));
+  });
+  const char *mismatch = "the bytes that a phase expects may not be those that are copied";
+  if (site.sendsLate && !refute(mismatch, negate(equal(site.owed.atEnd(), 0)), std::nullopt,
+                                Viewpoint{EndOfThread, nullptr}))
+    return false;
+  return llvm::all_of(users, [&](const Event *event) {
+    const Term isHere = uses(*event, site.gate);
+    const auto *arrival = event->as<Arrival>();
+    if (isHere.isFalse() || (arrival == nullptr && (site.sendsLate || !event->as<Delivery>())))
+      return true;
+    Term isAmiss = negate(site.members.isMember);
+    if (!site.sendsLate && arrives(*event))
+      isAmiss = negate(equal(site.owed.before(*event) + arrival->bytes, 0));
+    return refute(mismatch, isHere & isAmiss, *event) && checkThatPhaseIsOpen(site, *event);
+  });
+}
+
+/// That the thread knows that all phases in which it has arrived have ended.
+bool Phases::checkThatPhaseIsOpen(Site &site, const Event &event) {
+  const Term arrived = site.arrivals.before(event);
+  Term overtakes = uses(event, site.gate) & atLeast(arrived, 1) & less(site.ended(event), arrived);
+  if (inquiry.refutes(overtakes, std::nullopt, Inquiry::at(event)))
+    return true;
+  for (Site &relay : sites)
+    if (&relay != &site && relay.waits.before(event).constant() != 0)
+      if (inquiry.refutes(overtakes & less(endedAsSeenThrough(site, relay, event), arrived),
+                          std::nullopt, Inquiry::at(event)))
+        return true;
+  return refute("a thread may arrive at a barrier before its last phase has ended", overtakes,
+                event);
+}
+
+/// How many phases of `site` must have ended, for a member of `relay` to have made the arrivals
+/// that the thread has waited for.
+Term Phases::endedAsSeenThrough(Site &site, Site &relay, const Event &event) {
+  const Launch &launch = inquiry.trace.launch;
+  for (Integer ahead : {1, 0})
+    for (Integer rank : relay.members.samples) {
+      const Term isSample = equal(launch.rankOf(launch.self), rank);
+      if (llvm::all_of(users, [&](const Event *arrival) {
+            return !arrives(*arrival) ||
+                   inquiry.refutes(
+                       uses(*arrival, relay.gate) & isSample &
+                           less(site.ended(*arrival), relay.arrivals.before(*arrival) + ahead),
+                       std::nullopt, Inquiry::at(*arrival));
+          }))
+        return ite(atLeast(relay.ended(event), 1) & atLeast(launch.threadsInBlock(), rank + 1),
+                   relay.ended(event) + (ahead - 1), pool.constant(0));
+    }
+  return pool.constant(0);
+}
+
+/// That no member ends without the arrival that is waited for, or waits for this thread first.
+bool Phases::checkProgress(Site &site, const Event &wait) {
+  const Pairing pairing = Pairing::WithinBlockOrSame;
+  const Term isHere = uses(wait, site.gate);
+  if (isHere.isFalse())
+    return true;
+  auto isMissing = [](Site &where, Term arrived, Term phase, Substitution &thread) {
+    return thread(where.members.isMember) & lessOrEqual(thread(arrived), phase);
+  };
+  Substitution atEnd = inquiry.secondThread(pairing, nullptr);
+  if (!refute("a thread may end without an arrival that another waits for",
+              isHere & isMissing(site, site.arrivals.atEnd(), site.ended(wait), atEnd), pairing,
+              {Inquiry::at(wait), {EndOfThread, nullptr, &atEnd}}))
+    return false;
+  Substitution first;
+  for (const Event *other : users)
+    for (Site &theirs : sites) {
+      if (!waits(*other) || other < &wait || uses(*other, theirs.gate).isFalse())
+        continue;
+      Substitution second = inquiry.secondThread(pairing, other->loop);
+      const Term isCycle =
+          isHere & second(uses(*other, theirs.gate)) &
+          isMissing(site, site.arrivals.before(*other), site.ended(wait), second) &
+          isMissing(theirs, theirs.arrivals.before(wait), second(theirs.ended(*other)), first);
+      if (!refute("two threads may wait for each other", isCycle, pairing,
+                  {Inquiry::at(wait), Inquiry::at(*other, &second)}))
+        return false;
+    }
+  return true;
+}
+
+llvm::SmallVector<Phases::Report, 2> Phases::reportsOf(const Event &transfer) {
+  llvm::SmallVector<Report, 2> reports;
+  const Gate &gate = accessOf(transfer).transfer->gate;
+  for (Site &site : sites)
+    if (Term goesThere = gate.offset ? gate.is(site.gate) : pool.truth(false); !goesThere.isFalse())
+      reports.push_back({goesThere, site.arrivals.before(transfer) - (site.sendsLate ? 1 : 0),
+                         &site.waits, site.lead});
+  return reports;
+}
+
+Term Phases::orders(const Event &from, Substitution &fromView, const Event &to,
+                    Substitution &toView) {
+  Terms ways;
+  if (accessOf(from).transfer)
+    for (const Report &report : reportsOf(from))
+      ways.push_back(fromView(report.goesThere) &
+                     less(fromView(report.phase), toView(report.ended->before(to) - report.lead)));
+  else
+    for (Site &site : sites)
+      ways.push_back(fromView(site.members.isMember) &
+                     less(fromView(site.arrivals.before(from)), toView(site.ended(to))));
+  return pool.any(ways);
+}
+
+} // namespace gpuproof::smt

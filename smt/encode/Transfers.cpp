@@ -1,0 +1,100 @@
+// The events of copies that a thread makes on its own, and of barriers that count arrivals.
+#include "smt/encode/Encoder.h"
+#include "smt/encode/Teams.h"
+
+namespace gpuproof::smt {
+
+/// Also emits the access, so that a use which does not follow the start is a race.
+std::optional<Gate> Encoder::useMbarrier(ir::ValueId id, ir::ValueId pointer) {
+  const llvm::SmallVector<Target, 2> targets = targetsOf(id, pointer);
+  if (targets.size() != 1 || targets[0].owner ||
+      kernel.objects[targets[0].object].space != ir::Space::Shared) {
+    emit(id, pool.truth(true), Unmodelled{"an mbarrier that is not in one shared variable"});
+    return std::nullopt;
+  }
+  const Target &target = targets[0];
+  const bool starts = kernel[id].opcode == ir::Opcode::StartPhases;
+  emit(id, target.chosen,
+       Access{.object = target.object,
+              .offset = target.offset,
+              .bytes = MbarrierBytes,
+              .writes = true,
+              .atomicScope = starts ? std::nullopt : std::optional(ir::Scope::Block),
+              .isOfMbarrier = true});
+  return Gate{target.object, target.offset};
+}
+
+void Encoder::transfer(ir::ValueId id) {
+  const Launch &launch = trace->launch;
+  llvm::ArrayRef<ir::ValueId> operands = kernel[id].operands;
+  Transfer transfer{kernel[id].as<ir::TransferKind>()};
+  Term reportedBytes = number(operands[2], false);
+  if (transfer.kind.isJoint) {
+    const Term size = number(operands[5], false);
+    const bool isOfBlock = size.constant() == 0;
+    const Term rank = launch.rankOf(launch.self);
+    transfer.isPartner = isOfBlock ? pool.truth(true) : atLeast(size, 1) & launch.inSameRun(size);
+    reportedBytes = reportedBytes * indicator(equal(isOfBlock ? rank : mod(rank, size), 0));
+  }
+  if (transfer.kind.completion != ir::Completion::Phase) {
+    transfer.group = number(operands[4], true);
+  } else if (std::optional<Gate> gate = useMbarrier(id, operands[4])) {
+    transfer.gate = *gate;
+    emit(id, pool.truth(true), Delivery{*gate, reportedBytes, transfer.kind.isJoint});
+  } else {
+    return;
+  }
+
+  for (size_t side : {1, 0}) {
+    const Term bytes = number(operands[2 + side], false);
+    // An access of no fixed size stands for any one of its bytes.
+    const Term byte = bytes.is(Kind::Constant) ? pool.constant(0) : launch.self.element;
+    for (const Target &target : targetsOf(id, operands[side])) {
+      if (target.owner || kernel.objects[target.object].space == ir::Space::Private)
+        emit(id, target.chosen, Unmodelled{"a copy with private memory or that of another block"});
+      emit(id, target.chosen & less(byte, bytes),
+           Access{.object = target.object,
+                  .offset = target.offset + byte,
+                  .bytes = bytes.constant().value_or(1),
+                  .writes = side == 0,
+                  .transfer = transfer});
+      if (side == 0)
+        memory.clobber(target.object, iterations);
+    }
+  }
+}
+
+void Encoder::namedBarrier(ir::ValueId id) {
+  const Gate gate{std::nullopt, number(kernel[id].operands[0], false)};
+  const Term threads = number(kernel[id].operands[1], false);
+  const Term always = pool.truth(true);
+  emit(id, always,
+       Collective{runParty(trace->launch, ir::Team::SubGroup, pool.constant(ir::WarpLanes)),
+                  {gate.offset, threads}});
+  emit(id, always,
+       Arrival{.gate = gate,
+               .arrivals = pool.constant(1),
+               .bytes = pool.constant(0),
+               .threads = threads});
+  if (!kernel[id].has<ir::OnlyArrives>())
+    emit(id, always, AwaitPhase{gate, Term()});
+}
+
+Value Encoder::usePhases(ir::ValueId id) {
+  const ir::Instruction &instruction = kernel[id];
+  llvm::ArrayRef<ir::ValueId> operands = instruction.operands;
+  const Term always = pool.truth(true);
+  const Term parity = memory.arbitrary("parity", 1, false, iterations).term;
+  if (std::optional<Gate> gate = useMbarrier(id, operands[0])) {
+    if (instruction.opcode == ir::Opcode::StartPhases)
+      emit(id, always, StartPhases{*gate, number(operands[1], false)});
+    else if (instruction.opcode == ir::Opcode::AwaitPhase)
+      emit(id, always, AwaitPhase{*gate, values[operands[1]].term});
+    else
+      emit(id, always,
+           Arrival{*gate, number(operands[1], false), number(operands[2], false), parity});
+  }
+  return instruction.width != 0 ? Value{parity} : Value();
+}
+
+} // namespace gpuproof::smt
