@@ -7,7 +7,9 @@
 extern "C" const char *__asan_default_options() {
   // LLVM's inlined allocators poison memory that its uninstrumented library then hands out.
   // Crashes and failed allocations are for the limits on workers to deal with, as in any build.
-  return GPUPROOF_REPORTING ":allow_user_poisoning=0:handle_segv=0:allocator_may_return_null=1";
+  // LLVM replaces a thread's signal stack, which ASan would try to unmap when the thread ends.
+  return GPUPROOF_REPORTING ":allow_user_poisoning=0:handle_segv=0:allocator_may_return_null=1"
+                            ":use_sigaltstack=0";
 }
 
 extern "C" const char *__ubsan_default_options() {
