@@ -155,7 +155,7 @@ public:
             parameter.kind == ir::SourceType::Kind::Float)
           scenario.arguments[id] =
               floats.lookup_or(id, ir::encodeFloat(filling.floatArgument, parameter.width));
-      if (tryScenario(scenario))
+      if (tryScenario(scenario) || (hasAtomics && tryInterleaved(scenario)))
         return true;
       std::ranges::reverse(scenario.focus);
     }
@@ -165,6 +165,12 @@ public:
   SearchResult result;
 
 private:
+  /// What atomics return depends on how the threads take turns.
+  bool tryInterleaved(replay::Scenario scenario) {
+    scenario.interleaves = true;
+    return unfinishedRuns == 0 && tryScenario(scenario);
+  }
+
   bool tryScenario(const replay::Scenario &scenario) {
     inquiry.solver.checkDeadline();
     smt::Statistics &statistics = inquiry.solver.environment.statistics;
@@ -197,6 +203,9 @@ private:
   replay::Options options;
   llvm::DenseMap<ir::ParameterId, uint64_t> floats;
   bool hadLongRun;
+  bool hasAtomics = llvm::any_of(kernel.values, [](const ir::Instruction &instruction) {
+    return instruction.opcode == ir::Opcode::Atomic;
+  });
   unsigned unfinishedRuns = 0;
 };
 

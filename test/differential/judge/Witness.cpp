@@ -11,7 +11,8 @@ namespace {
 
 using Kind = ir::SourceType::Kind;
 
-constexpr uint64_t MaxSteps = 100'000'000;
+/// A short run goes first, since in a long one a block that never ends may use up the memory.
+constexpr std::array<uint64_t, 2> StepLimits = {2'000'000, 100'000'000};
 
 uint64_t bitsOf(const verify::Number &number, unsigned width) {
   return std::visit(
@@ -102,19 +103,18 @@ bool reproduces(const ir::Kernel &kernel, const verify::Options &options,
   Random unused(0);
   if (!Scenarios(kernel, options, unused, false).allows(scenario))
     return false;
-  const replay::Options run{
+  replay::Options run{
       .warpSize = options.warpSize,
       .strict = options.strict,
-      .steps = MaxSteps,
       .isWanted = [&](const replay::Fault &fault) { return isReported(kernel, fault, finding); }};
 
-  // A witness leaves open which pointers are the same, and which of its threads goes first.
+  // A witness leaves open which pointers are the same, and how its threads take turns.
   const std::vector<replay::ThreadName> named = scenario.focus;
   std::vector<std::vector<replay::ThreadName>> orders = {
       named, {named.rbegin(), named.rend()}, named};
   for (replay::ThreadName &name : orders.back())
     name.thread = {};
-  for (const ir::Kernel &variant : aliasings(wrapping(kernel)))
+  const auto shows = [&](const ir::Kernel &variant) {
     for (const std::vector<replay::ThreadName> &order : orders)
       for (unsigned dimensions = 1; dimensions <= (options.dimensions ? 1U : 3U); ++dimensions) {
         scenario.focus = order;
@@ -122,6 +122,16 @@ bool reproduces(const ir::Kernel &kernel, const verify::Options &options,
         if (llvm::any_of(replay::run(variant, scenario, run).faults, run.isWanted))
           return true;
       }
+    return false;
+  };
+  const std::vector<ir::Kernel> variants = aliasings(wrapping(kernel));
+  for (const uint64_t steps : StepLimits)
+    for (const bool interleaves : {false, true}) {
+      run.steps = steps;
+      scenario.interleaves = interleaves;
+      if (llvm::any_of(variants, shows))
+        return true;
+    }
   return false;
 }
 
