@@ -31,14 +31,23 @@ set_source_files_properties(${precompiled}.cpp PROPERTIES COMPILE_OPTIONS -Wno-t
 gpuproof_library(frontend
   SOURCES
     Frontend.cpp
-    builtins/Assembly.cpp
     builtins/Call.cpp
+    builtins/Cooperation.cpp
     builtins/Floats.cpp
     builtins/Integers.cpp
     builtins/Intrinsics.cpp
     builtins/OpenCl.cpp
     builtins/OpenClAtomics.cpp
+    builtins/OpenClGroups.cpp
     builtins/Primitives.cpp
+    builtins/Ptx.cpp
+    builtins/PtxArithmetic.cpp
+    builtins/PtxCopies.cpp
+    builtins/PtxIntrinsics.cpp
+    builtins/PtxMemory.cpp
+    builtins/PtxSyntax.cpp
+    builtins/PtxTeams.cpp
+    builtins/Teamwork.cpp
     builtins/Vectors.cpp
     compile/Compile.cpp
     compile/Describe.cpp
@@ -66,6 +75,8 @@ gpuproof_library(frontend
     passes/Layout.cpp
     passes/Passes.cpp
     passes/Promote.cpp
+    passes/Settle.cpp
+    passes/SharedAddresses.cpp
     passes/Simplify.cpp
     ${precompiled}.cpp
   USES gpuproof_invocation)

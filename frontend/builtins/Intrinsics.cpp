@@ -1,5 +1,6 @@
 // LLVM's and NVVM's intrinsics, other than those on floats and on blocks of memory.
 #include "frontend/builtins/Builtins.h"
+#include "frontend/builtins/Cooperation.h"
 #include "frontend/builtins/Integers.h"
 
 namespace gpuproof::frontend {
@@ -13,12 +14,6 @@ using LaneLowering = ValueId (*)(const Lane &);
 
 Lowered nothing(const Call & /*call*/) { return Scalars{}; }
 Lowered firstArgument(const Call &call) { return call.arguments[0].scalars; }
-
-template <ir::Scope Scope> Lowered fence(const Call &call) {
-  call.builder.emit(Opcode::Fence, 0, {call.builder.constant(32, ir::FenceAll)},
-                    ir::Ordering{Scope, ir::Order::Both});
-  return Scalars{};
-}
 
 /// An intrinsic has its signedness in its name, not in its types.
 template <LaneLowering Lower, bool IsSigned = false> Lowered eachLane(const Call &call) {
@@ -57,17 +52,9 @@ template <Opcode Effect> Lowered effect(const Call &call) {
   return Scalars{};
 }
 
-/// Other numbers are named barriers, which pair by number and not by instruction.
-Lowered blockBarrier(const Call &call) {
-  if (call.constantAt(0) != 0U)
-    return std::nullopt;
-  call.builder.emit(Opcode::Barrier, 0, {call.builder.constant(32, ir::FenceAll)});
-  return Scalars{};
-}
-
 // LLVM Language Reference: "Standard C/C++ Library Intrinsics", "Bit Manipulation Intrinsics",
 // "Arithmetic with Overflow Intrinsics", "Saturation Arithmetic Intrinsics" and "General
-// Intrinsics". LLVM's User Guide for NVPTX Back-end: "Barriers".
+// Intrinsics".
 //
 // `llvm.assume` is a promise that the program's meaning does not depend on, so it is not relied on.
 constexpr auto Intrinsics = std::to_array<Builtin>({
@@ -87,10 +74,6 @@ constexpr auto Intrinsics = std::to_array<Builtin>({
      [](const Call &call) -> Lowered { return freshResult(call, Opcode::Arbitrary); }},
     {"llvm.is.constant", 1, 1, // The optimiser decides.
      [](const Call &call) -> Lowered { return opaqueResult(call, call.name); }},
-    {"llvm.nvvm.barrier.cta.sync.aligned.all", 1, 1, blockBarrier},
-    {"llvm.nvvm.membar.cta", 0, 0, fence<ir::Scope::Block>},
-    {"llvm.nvvm.membar.gl", 0, 0, fence<ir::Scope::Device>},
-    {"llvm.nvvm.membar.sys", 0, 0, fence<ir::Scope::Device>},
     {"llvm.nvvm.mulhi.i", 2, 2, eachLane<mulHigh, true>},
     {"llvm.nvvm.mulhi.ll", 2, 2, eachLane<mulHigh, true>},
     {"llvm.nvvm.mulhi.ui", 2, 2, eachLane<mulHigh>},
@@ -116,18 +99,6 @@ constexpr auto Intrinsics = std::to_array<Builtin>({
 });
 static_assert(isSorted(Intrinsics));
 
-constexpr unsigned WarpSize = 32;
-
-/// A warp holds threads with consecutive linear indices.
-ValueId laneId(Builder &b) {
-  ValueId linear = b.constant(32, 0);
-  for (unsigned axis = 3; axis-- > 0;)
-    linear = b.binary(Opcode::Add,
-                      b.binary(Opcode::Mul, linear, b.launch(LaunchValue::BlockSize, axis, 32)),
-                      b.launch(LaunchValue::ThreadId, axis, 32));
-  return b.binary(Opcode::URem, linear, b.constant(32, WarpSize));
-}
-
 template <uint64_t Pattern, bool IsInverted = false>
 ValueId laneMask(Builder &b, unsigned /*width*/) {
   const ValueId mask = b.binary(Opcode::Shl, b.constant(32, Pattern), laneId(b));
@@ -136,6 +107,16 @@ ValueId laneMask(Builder &b, unsigned /*width*/) {
 
 template <LaunchValue Value, unsigned Axis> ValueId coordinate(Builder &b, unsigned /*width*/) {
   return b.launch(Value, Axis, 32);
+}
+
+template <Opcode Division, LaunchValue Value, unsigned Axis>
+ValueId byCluster(Builder &b, unsigned /*width*/) {
+  return b.emit(Division, 32,
+                {b.launch(Value, Axis, 32), b.launch(LaunchValue::ClusterSize, Axis, 32)});
+}
+
+template <ValueId (*Read)(Builder &)> ValueId rank(Builder &b, unsigned /*width*/) {
+  return Read(b);
 }
 
 template <Opcode Leaf> ValueId fresh(Builder &b, unsigned width) { return b.emit(Leaf, width); }
@@ -147,20 +128,35 @@ struct SpecialRegister {
 
 constexpr uint64_t AllLanes = ~uint64_t{0};
 
-// LLVM's User Guide for NVPTX Back-end: "Reading PTX Special Registers", for the ids and sizes.
+// LLVM's User Guide for NVPTX Back-end: "Reading PTX Special Registers". PTX ISA: "Special
+// Registers".
 constexpr auto SpecialRegisters = std::to_array<SpecialRegister>({
     {"clock", fresh<Opcode::Arbitrary>},
     {"clock64", fresh<Opcode::Arbitrary>},
+    {"cluster.ctaid.x", byCluster<Opcode::URem, LaunchValue::BlockId, 0>},
+    {"cluster.ctaid.y", byCluster<Opcode::URem, LaunchValue::BlockId, 1>},
+    {"cluster.ctaid.z", byCluster<Opcode::URem, LaunchValue::BlockId, 2>},
+    {"cluster.ctarank", rank<rankInCluster>},
+    {"cluster.nctaid.x", coordinate<LaunchValue::ClusterSize, 0>},
+    {"cluster.nctaid.y", coordinate<LaunchValue::ClusterSize, 1>},
+    {"cluster.nctaid.z", coordinate<LaunchValue::ClusterSize, 2>},
+    {"cluster.nctarank", rank<clusterBlocks>},
+    {"clusterid.x", byCluster<Opcode::UDiv, LaunchValue::BlockId, 0>},
+    {"clusterid.y", byCluster<Opcode::UDiv, LaunchValue::BlockId, 1>},
+    {"clusterid.z", byCluster<Opcode::UDiv, LaunchValue::BlockId, 2>},
     {"ctaid.x", coordinate<LaunchValue::BlockId, 0>},
     {"ctaid.y", coordinate<LaunchValue::BlockId, 1>},
     {"ctaid.z", coordinate<LaunchValue::BlockId, 2>},
     {"globaltimer", fresh<Opcode::Arbitrary>},
-    {"laneid", [](Builder &b, unsigned) { return laneId(b); }},
+    {"laneid", rank<laneId>},
     {"lanemask.eq", laneMask<1>},
     {"lanemask.ge", laneMask<AllLanes>},
     {"lanemask.gt", laneMask<AllLanes - 1>},
     {"lanemask.le", laneMask<AllLanes - 1, true>},
     {"lanemask.lt", laneMask<AllLanes, true>},
+    {"nclusterid.x", byCluster<Opcode::UDiv, LaunchValue::GridSize, 0>},
+    {"nclusterid.y", byCluster<Opcode::UDiv, LaunchValue::GridSize, 1>},
+    {"nclusterid.z", byCluster<Opcode::UDiv, LaunchValue::GridSize, 2>},
     {"nctaid.x", coordinate<LaunchValue::GridSize, 0>},
     {"nctaid.y", coordinate<LaunchValue::GridSize, 1>},
     {"nctaid.z", coordinate<LaunchValue::GridSize, 2>},
@@ -173,7 +169,7 @@ constexpr auto SpecialRegisters = std::to_array<SpecialRegister>({
     {"tid.y", coordinate<LaunchValue::ThreadId, 1>},
     {"tid.z", coordinate<LaunchValue::ThreadId, 2>},
     {"warpid", fresh<Opcode::Exchanged>},
-    {"warpsize", [](Builder &b, unsigned) { return b.constant(32, WarpSize); }},
+    {"warpsize", [](Builder &b, unsigned) { return b.constant(32, ir::WarpLanes); }},
 });
 static_assert(isSorted(SpecialRegisters));
 

@@ -1,5 +1,6 @@
 // OpenCL's work-item functions, barriers, copies, vector loads and stores, and images.
 #include "frontend/builtins/Builtins.h"
+#include "frontend/builtins/Cooperation.h"
 #include "frontend/passes/LaunchRead.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -65,8 +66,9 @@ Lowered barrier(const Call &call) {
   return Scalars{};
 }
 
-Lowered fence(const Call &call) {
-  call.builder.emit(Opcode::Fence, 0, {call[0]}, ir::Ordering{ir::Scope::Block, ir::Order::Both});
+/// The old fences have the scope of a work-group.
+template <ir::Order Order> Lowered fence(const Call &call) {
+  emitFence(call.builder, {ir::Scope::Block, Order}, call[0]);
   return Scalars{};
 }
 
@@ -222,7 +224,6 @@ Lowered imageDimensions(const Call &call) {
 constexpr auto Functions = std::to_array<Builtin>({
     {"async_work_group_copy", 4, 4, asyncCopy},
     {"async_work_group_strided_copy", 5, 5, asyncCopy},
-    {"atomic_work_item_fence", 3, 3, fence},
     {"barrier", 1, 1, barrier},
     {"fract", 2, 2, fract},
     {"frexp", 2, 2, withInteger},
@@ -253,14 +254,14 @@ constexpr auto Functions = std::to_array<Builtin>({
        return Scalars{call.builder.launch(LaunchValue::Dimensions, 0, 32)};
      }},
     {"lgamma_r", 2, 2, withInteger},
-    {"mem_fence", 1, 1, fence},
+    {"mem_fence", 1, 1, fence<ir::Order::Both>},
     {"modf", 2, 2, modf},
     {"prefetch", 2, 2, nothing},
     {"read_imagef", 2, 5, readImage},
     {"read_imageh", 2, 5, readImage},
     {"read_imagei", 2, 5, readImage},
     {"read_imageui", 2, 5, readImage},
-    {"read_mem_fence", 1, 1, fence},
+    {"read_mem_fence", 1, 1, fence<ir::Order::Acquire>},
     {"remquo", 3, 3, withInteger},
     {"sincos", 2, 2, sincos},
     {"wait_group_events", 2, 2, wait},
@@ -269,7 +270,7 @@ constexpr auto Functions = std::to_array<Builtin>({
     {"write_imageh", 3, 3, writeImage},
     {"write_imagei", 3, 3, writeImage},
     {"write_imageui", 3, 3, writeImage},
-    {"write_mem_fence", 1, 1, fence},
+    {"write_mem_fence", 1, 1, fence<ir::Order::Release>},
 });
 static_assert(isSorted(Functions));
 

@@ -1,5 +1,6 @@
 // OpenCL's atomic functions: `atomic_add` and `atom_add`, and those modelled on C11.
 #include "frontend/builtins/Builtins.h"
+#include "frontend/builtins/Cooperation.h"
 
 namespace gpuproof::frontend {
 namespace {
@@ -72,28 +73,34 @@ ir::AtomicOperation forType(ir::AtomicOperation operation, bool isFloat, bool is
   return isFloat && (operation == Add || operation == Sub) ? FloatAdd : operation;
 }
 
-/// By "Order and Consistency" and "Memory Scope", with the numbers of Clang's header.
-/// Empty if the scope is not a constant that holds the whole work-group.
-std::optional<ir::AtomicAccess> accessOf(const Call &call, const AtomicFunction &function) {
-  constexpr uint64_t Relaxed = 0;
-  constexpr uint64_t WorkGroup = 1;
-  constexpr uint64_t AllDevices = 3;
-  const size_t order = valueArgumentsOf(function.form);
-  const size_t scope = order + (function.operation == CompareExchange ? 2 : 1);
-  const bool isFloat = function.form == Form::Plain && call.arguments[1].isFloat;
+// By "Order and Consistency" and "Memory Scope", with the numbers of Clang's header.
+enum MemoryOrder : uint8_t { Relaxed = 0, SequentiallyConsistent = 5 };
+enum MemoryScope : uint8_t { WorkItem, WorkGroup, Device, AllDevices };
 
-  ir::AtomicAccess access{forType(function.operation, isFloat, call.arguments[0].isUnsigned),
-                          ir::Scope::Device, function.isC11 ? ir::Order::Both : ir::Order::Relaxed};
-  if (order < call.arguments.size())
-    access.order = call.constantAt(order) == Relaxed ? ir::Order::Relaxed : ir::Order::Both;
-  if (scope < call.arguments.size()) {
-    const auto given = call.constantAt(scope);
-    if (!given || *given < WorkGroup || *given > AllDevices)
-      return std::nullopt;
-    if (*given == WorkGroup)
-      access.scope = ir::Scope::Block;
-  }
-  return access;
+/// What `lower` gives for the scope. If that is no constant, each scope gets a branch.
+Scalars withScope(const Call &call, ValueId scope, llvm::function_ref<Scalars(ir::Scope)> lower) {
+  Builder &b = call.builder;
+  const auto is = [&](MemoryScope which) { return b.equal(scope, b.constantLike(scope, which)); };
+  const auto wider = [&] {
+    b.when(b.complement(b.emit(Opcode::Or, 1, {is(Device), is(AllDevices)})),
+           [&] { b.unsupported("a memory scope that is smaller than the work-group"); });
+    return lower(ir::Scope::Device);
+  };
+  return b.choose(is(WorkGroup), [&] { return lower(ir::Scope::Block); }, wider);
+}
+
+Scalars fence(const Call &call) {
+  Builder &b = call.builder;
+  const auto towardsOthers = [&] {
+    return withScope(call, call[2], [&](ir::Scope scope) {
+      return withOrder(b, call[1], [&](ir::Order order) {
+        emitFence(b, {scope, order}, call[0]);
+        return Scalars{};
+      });
+    });
+  };
+  return b.choose(
+      b.equal(call[2], b.constantLike(call[2], WorkItem)), [] { return Scalars{}; }, towardsOthers);
 }
 
 ValueId compareInPlace(const Call &call, ir::AtomicAccess access, bool mayFail) {
@@ -101,21 +108,26 @@ ValueId compareInPlace(const Call &call, ir::AtomicAccess access, bool mayFail) 
   const unsigned width = b.widthOf(call[2]);
   const ValueId expected = b.load(call[1], width);
   const ValueId tries = mayFail ? b.arbitrary(1) : b.constant(1, 1);
-  const ValueId old = b.emit(Opcode::Atomic, width,
-                             {call[0], b.select(tries, call[2], expected), expected}, access);
+  const ValueId desired = b.select(tries, call[2], expected);
+  const ValueId onFailure =
+      call.arguments.size() > 4 ? call[4] : b.constant(32, SequentiallyConsistent);
+  const ValueId old = withOrder(b, onFailure, [&](ir::Order failure) {
+                        return Scalars{emitCompareExchange(b, {access.scope, access.order}, failure,
+                                                           {call[0], desired, expected})};
+                      }).front();
   const ValueId succeeded = b.binary(Opcode::And, b.equal(old, expected), tries);
   b.when(b.complement(succeeded), [&] { b.store(call[1], old); });
   return succeeded;
 }
 
-ValueId emitAtomic(const Call &call, const AtomicFunction &function, ir::AtomicAccess access) {
+ValueId perform(const Call &call, const AtomicFunction &function, ir::AtomicAccess access) {
   Builder &b = call.builder;
   // The functions on `atomic_flag` give a `bool` or nothing, and the flag is 32 bits wide.
   const unsigned width = std::max(32U, call.resultWidths.empty() ? 0 : call.resultWidths[0]);
   Scalars operands{call[0]};
   switch (function.form) {
   case Form::Reading:
-    return b.emit(Opcode::Atomic, call.resultWidths.front(), operands, access);
+    return emitAtomic(b, access, call.resultWidths.front(), operands);
   case Form::Plain:
     operands.push_back(function.operation == Sub && access.operation == FloatAdd
                            ? b.math(ir::MathFunction::Negate, b.widthOf(call[1]), {call[1]})
@@ -132,7 +144,25 @@ ValueId emitAtomic(const Call &call, const AtomicFunction &function, ir::AtomicA
   case Form::CompareWeakly:
     return compareInPlace(call, access, function.form == Form::CompareWeakly);
   }
-  return b.emit(Opcode::Atomic, b.widthOf(operands[1]), operands, access);
+  return emitAtomic(b, access, b.widthOf(operands[1]), operands);
+}
+
+ValueId lowerFunction(const Call &call, const AtomicFunction &function) {
+  Builder &b = call.builder;
+  const auto argumentOr = [&](size_t index, uint64_t otherwise) {
+    return index < call.arguments.size() ? call[index] : b.constant(32, otherwise);
+  };
+  const size_t orderAt = valueArgumentsOf(function.form);
+  const size_t scopeAt = orderAt + (function.operation == CompareExchange ? 2 : 1);
+  const bool isFloat = function.form == Form::Plain && call.arguments[1].isFloat;
+  const auto operation = forType(function.operation, isFloat, call.arguments[0].isUnsigned);
+  const ValueId given = argumentOr(orderAt, function.isC11 ? SequentiallyConsistent : Relaxed);
+  const Scalars result = withScope(call, argumentOr(scopeAt, Device), [&](ir::Scope scope) {
+    return withOrder(b, given, [&](ir::Order order) {
+      return Scalars{perform(call, function, {operation, scope, order})};
+    });
+  });
+  return result.front();
 }
 
 } // namespace
@@ -145,14 +175,13 @@ Lowered lowerOpenClAtomic(const Call &call) {
     call.builder.store(call[0], call[1]);
     return Scalars{};
   }
+  if (name == "work_item_fence" && call.arguments.size() == 3)
+    return fence(call);
   name.consume_back("_explicit");
   const AtomicFunction *function = findRow(Functions, name);
   if (function == nullptr || call.arguments.size() < valueArgumentsOf(function->form))
     return std::nullopt;
-  const auto access = accessOf(call, *function);
-  if (!access)
-    return std::nullopt;
-  const ValueId result = emitAtomic(call, *function, *access);
+  const ValueId result = lowerFunction(call, *function);
   if (call.resultWidths.empty())
     return Scalars{};
   return Scalars{call.resultWidths[0] == 1 ? call.builder.isNonZero(result) : result};

@@ -10,27 +10,6 @@
 namespace gpuproof::frontend {
 namespace {
 
-using enum ir::AtomicOperation;
-
-/// In the order of `__gpuproof_atomic_operation`.
-constexpr std::array AtomicOperations{
-    Exchange, CompareExchange, Add,           Sub,     And, Or, Xor, SMin, SMax, UMin,
-    UMax,     IncrementWrap,   DecrementWrap, FloatAdd};
-
-Lowered atomic(const Call &call) {
-  const auto operation = call.constantAt(0);
-  const auto scope = call.constantAt(1);
-  if (!operation || *operation >= AtomicOperations.size() || !scope ||
-      call.resultWidths.size() != 1)
-    return std::nullopt;
-  const ir::AtomicAccess access{AtomicOperations[*operation],
-                                *scope == 0 ? ir::Scope::Block : ir::Scope::Device};
-  Scalars operands{call[2], call[3]};
-  if (access.operation == CompareExchange)
-    operands.push_back(call[4]);
-  return Scalars{call.builder.emit(Opcode::Atomic, call.resultWidths[0], operands, access)};
-}
-
 template <Opcode Access> Lowered surface(const Call &call) {
   const auto span = call.constantAt(1);
   const auto component = call.constantAt(2);
@@ -89,14 +68,7 @@ constexpr auto Primitives = std::to_array<Builtin>({
     {"__gpuproof_arbitrary", 0, 0, fresh<Opcode::Arbitrary>},
     {"__gpuproof_assert", 2, 2, condition<Opcode::Assert>},
     {"__gpuproof_assume", 2, 2, condition<Opcode::Assume>},
-    {"__gpuproof_atomic", 5, 5, atomic},
     {"__gpuproof_exchanged", 0, 0, fresh<Opcode::Exchanged>},
-    {"__gpuproof_grid_barrier", 0, 0,
-     [](const Call &call) -> Lowered {
-       call.builder.emit(Opcode::Barrier, 0, {call.builder.constant(32, ir::FenceAll)},
-                         ir::Team::Grid);
-       return Scalars();
-     }},
     {"__gpuproof_launch_read", 1, 1,
      [](const Call &call) -> Lowered {
        noteLaunchRead(call.builder, call[0]);

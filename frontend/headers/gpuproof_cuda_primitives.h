@@ -2,13 +2,15 @@
 // the front end translates each call into an instruction.
 #pragma once
 
-enum __gpuproof_atomic_operation {
+// The enumerations have the numbers of those in ir/, and their values are constants at each call.
+enum __gpuproof_operation {
+  __gpuproof_load,
+  __gpuproof_store,
   __gpuproof_exchange,
-  __gpuproof_compare_exchange,
-  __gpuproof_add,
+  __gpuproof_add = 4,
   __gpuproof_sub,
   __gpuproof_and,
-  __gpuproof_or,
+  __gpuproof_or = 8,
   __gpuproof_xor,
   __gpuproof_signed_min,
   __gpuproof_signed_max,
@@ -17,39 +19,125 @@ enum __gpuproof_atomic_operation {
   __gpuproof_increment_wrap,
   __gpuproof_decrement_wrap,
   __gpuproof_float_add,
+  __gpuproof_float_min,
+  __gpuproof_float_max,
+};
+enum __gpuproof_scope { __gpuproof_block_scope, __gpuproof_cluster_scope, __gpuproof_device_scope };
+enum __gpuproof_team {
+  __gpuproof_lanes,
+  __gpuproof_tile,
+  __gpuproof_sub_group,
+  __gpuproof_block,
+  __gpuproof_cluster,
+  __gpuproof_grid,
+};
+enum __gpuproof_exchange_kind {
+  __gpuproof_from_lane,
+  __gpuproof_from_below,
+  __gpuproof_from_above,
+  __gpuproof_from_xor,
+  __gpuproof_reduce,
+  __gpuproof_scan,
+  __gpuproof_ballot,
+  __gpuproof_match,
+};
+enum __gpuproof_completion {
+  __gpuproof_group,
+  __gpuproof_bulk_group,
+  __gpuproof_bulk_group_source,
+  __gpuproof_phase,
+};
+enum __gpuproof_space {
+  __gpuproof_private,
+  __gpuproof_shared,
+  __gpuproof_global,
+  __gpuproof_constant,
 };
 
-enum __gpuproof_scope { __gpuproof_block_scope, __gpuproof_device_scope };
+#define __GPUPROOF_PRIMITIVE __attribute__((device))
 
-// A relaxed read-modify-write of a scalar. The operation and scope are constants at the call.
-// Returns the old value. `expected` matters only to compare-exchange.
+// Atomic accesses to a scalar, which give its old value. Orders have C11's numbers, and may vary.
 template <typename T>
-__attribute__((device)) T __gpuproof_atomic(__gpuproof_atomic_operation operation,
-                                            __gpuproof_scope scope, volatile T *address, T operand,
-                                            T expected);
+__GPUPROOF_PRIMITIVE T __gpuproof_atomic(__gpuproof_operation, __gpuproof_scope,
+                                         volatile T *address, T operand, int order = 0);
+template <typename T>
+__GPUPROOF_PRIMITIVE T __gpuproof_compare_and_swap(__gpuproof_scope, volatile T *address,
+                                                   T expected, T desired, int success = 0,
+                                                   int failure = 0);
+__GPUPROOF_PRIMITIVE void __gpuproof_fence(__gpuproof_scope, int order);
+
+// Linear ids and counts.
+__GPUPROOF_PRIMITIVE unsigned __gpuproof_thread_rank(), __gpuproof_block_threads();
+__GPUPROOF_PRIMITIVE unsigned long long __gpuproof_block_rank(), __gpuproof_grid_blocks();
+
+// `members` is a mask of lanes or a number of threads, as the team needs, and otherwise 0.
+__GPUPROOF_PRIMITIVE void __gpuproof_barrier(__gpuproof_team, unsigned members);
+template <typename... Scalars>
+__GPUPROOF_PRIMITIVE void __gpuproof_agree(__gpuproof_team, unsigned members, Scalars...);
+template <typename Result, typename T>
+__GPUPROOF_PRIMITIVE Result __gpuproof_collective(__gpuproof_team, __gpuproof_exchange_kind,
+                                                  __gpuproof_operation, unsigned members, T value);
+__GPUPROOF_PRIMITIVE unsigned __gpuproof_active_lanes();
+
+// These replace a private object, whose size and alignment are constants: by that of another
+// thread, or by one that the interpreter cannot compute.
+__GPUPROOF_PRIMITIVE void __gpuproof_shuffle_object(void *object, unsigned bytes,
+                                                    unsigned alignment, __gpuproof_team,
+                                                    __gpuproof_exchange_kind, unsigned members,
+                                                    unsigned source, unsigned width);
+__GPUPROOF_PRIMITIVE void __gpuproof_obscure(void *object, unsigned bytes, unsigned alignment);
+
+// Reads a constant number of bytes, or writes arbitrary values to them.
+__GPUPROOF_PRIMITIVE void __gpuproof_touch(const void *start, unsigned bytes, bool writes);
+
+// 1 at a thread's first call, 2 at its second, and so on.
+__GPUPROOF_PRIMITIVE long long __gpuproof_next_turn();
+
+// Asynchronous copies: a thread's own, or that of a tile of `members` threads, or of the block if
+// that is 0. Only one that a phase completes has an mbarrier.
+__GPUPROOF_PRIMITIVE void __gpuproof_transfer(__gpuproof_completion, bool isBulk, void *to,
+                                              const void *from, __SIZE_TYPE__ bytes,
+                                              __SIZE_TYPE__ sourceBytes, void *mbarrier);
+__GPUPROOF_PRIMITIVE void __gpuproof_joint_transfer(__gpuproof_completion, bool isBulk, void *to,
+                                                    const void *from, __SIZE_TYPE__ bytes,
+                                                    unsigned members, void *mbarrier);
+__GPUPROOF_PRIMITIVE void __gpuproof_commit(__gpuproof_completion);
+__GPUPROOF_PRIMITIVE void __gpuproof_await_groups(__gpuproof_completion, long long newest);
+__GPUPROOF_PRIMITIVE void __gpuproof_proxy_fence();
+
+// mbarriers. An arrival gives the parity of its phase.
+__GPUPROOF_PRIMITIVE void __gpuproof_start_phases(void *mbarrier, unsigned arrivals);
+__GPUPROOF_PRIMITIVE bool __gpuproof_arrive(void *mbarrier, unsigned arrivals, unsigned bytes);
+__GPUPROOF_PRIMITIVE void __gpuproof_await_phase(const void *mbarrier, bool parity);
+__GPUPROOF_PRIMITIVE bool __gpuproof_test_phase(const void *mbarrier, bool parity);
+
+// Pointers.
+__GPUPROOF_PRIMITIVE void *__gpuproof_peer(const volatile void *shared, unsigned rank);
+__GPUPROOF_PRIMITIVE void *__gpuproof_shared_pointer(__SIZE_TYPE__ address);
+__GPUPROOF_PRIMITIVE bool __gpuproof_points_into(const void *, __gpuproof_space);
 
 // One scalar component of a texel: read-only input that is a function of the arguments.
 template <typename T>
-__attribute__((device)) T __gpuproof_sample(unsigned long long texture, int component, float x,
-                                            float y, float z, float w);
+__GPUPROOF_PRIMITIVE T __gpuproof_sample(unsigned long long texture, int component, float x,
+                                         float y, float z, float w);
 
 // One scalar component of the surface element of `span` bytes that starts at byte `x` of its row.
 // The span and component are constants at the call.
 template <typename T>
-__attribute__((device)) T __gpuproof_surface_load(const void *surface, int span, int component,
-                                                  int x, int y, int z);
+__GPUPROOF_PRIMITIVE T __gpuproof_surface_load(const void *surface, int span, int component, int x,
+                                               int y, int z);
 template <typename T>
-__attribute__((device)) void __gpuproof_surface_store(const void *surface, int span, int component,
-                                                      int x, int y, int z, T value);
+__GPUPROOF_PRIMITIVE void __gpuproof_surface_store(const void *surface, int span, int component,
+                                                   int x, int y, int z, T value);
 
 // Any scalar, anew for each thread and call.
-template <typename T> __attribute__((device)) T __gpuproof_arbitrary();
+template <typename T> __GPUPROOF_PRIMITIVE T __gpuproof_arbitrary();
 
 // A scalar that a thread gets from other threads, and that the interpreter cannot compute.
-template <typename T> __attribute__((device)) T __gpuproof_exchanged();
+template <typename T> __GPUPROOF_PRIMITIVE T __gpuproof_exchanged();
 
 // Gives an index or a size back, and records that the source read it.
-__attribute__((device)) unsigned __gpuproof_launch_read(unsigned value);
+__GPUPROOF_PRIMITIVE unsigned __gpuproof_launch_read(unsigned value);
 
-// A barrier for all threads of the launch.
-__attribute__((device)) void __gpuproof_grid_barrier();
+// What is not modelled, named by a string literal.
+extern "C" __attribute__((host, device)) int __gpuproof_unsupported(const char *construct);

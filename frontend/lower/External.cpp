@@ -58,11 +58,12 @@ bool overloadsCLibrary(const llvm::Function &callee) {
 }
 
 llvm::ArrayRef<Family> familiesOf(const llvm::Function &callee, ir::Language language) {
-  static constexpr std::array Intrinsics{lowerIntrinsic, lowerFloatFunction};
-  static constexpr std::array OpenCl{lowerOpenClEffect,    lowerOpenClAtomic,  lowerVectorFunction,
-                                     lowerIntegerFunction, lowerFloatFunction, lowerConversion};
+  static constexpr std::array Intrinsics{lowerIntrinsic, lowerPtxIntrinsic, lowerFloatFunction};
+  static constexpr std::array OpenCl{
+      lowerOpenClEffect,  lowerOpenClAtomic, lowerVectorFunction,     lowerIntegerFunction,
+      lowerFloatFunction, lowerConversion,   lowerOpenClGroupFunction};
   static constexpr std::array CLibrary{lowerPrimitive, lowerFloatFunction};
-  static constexpr std::array Primitives{lowerPrimitive};
+  static constexpr std::array Primitives{lowerPrimitive, lowerTeamwork};
   if (callee.isIntrinsic())
     return Intrinsics;
   // OpenCL's functions are all overloaded and so mangled, and those of C never are. Our headers
@@ -106,6 +107,26 @@ Scalars unsupported(const Call &call, const llvm::Twine &construct) {
   return freshResult(call, Opcode::Arbitrary);
 }
 
+Scalars lowerInlineAssembly(Context &context, const llvm::CallInst &instruction,
+                            llvm::ArrayRef<Scalars> arguments) {
+  const auto &assembly = llvm::cast<llvm::InlineAsm>(*instruction.getCalledOperand());
+  const Call call = describeCall(context, instruction, assembly.getAsmString(), arguments);
+  llvm::SmallVector<std::optional<unsigned>> tiedInputs;
+  bool hasMemoryOperand = false;
+  for (const llvm::InlineAsm::ConstraintInfo &constraint : assembly.ParseConstraints()) {
+    hasMemoryOperand |= constraint.isIndirect;
+    if (constraint.Type == llvm::InlineAsm::isOutput)
+      tiedInputs.push_back(constraint.hasMatchingInput()
+                               ? std::optional(constraint.MatchingInput - call.resultWidths.size())
+                               : std::nullopt);
+  }
+  if (hasMemoryOperand || tiedInputs.size() != call.resultWidths.size() ||
+      llvm::any_of(arguments, [](const Scalars &argument) { return argument.size() != 1; }))
+    return unsupported(call,
+                       "inline assembly with an operand that is no register of up to 64 bits");
+  return lowerAssembly(call, tiedInputs);
+}
+
 } // namespace
 
 llvm::StringRef textAt(const llvm::Value &pointer) {
@@ -118,15 +139,8 @@ llvm::StringRef textAt(const llvm::Value &pointer) {
 
 Scalars lowerExternalCall(Context &context, const llvm::CallInst &instruction,
                           const llvm::Function *callee, llvm::ArrayRef<Scalars> arguments) {
-  if (callee == nullptr) {
-    const auto &assembly = llvm::cast<llvm::InlineAsm>(*instruction.getCalledOperand());
-    const Call call = describeCall(context, instruction, assembly.getAsmString(), arguments);
-    if (Lowered result = lowerAssembly(call))
-      return *result;
-    return unsupported(call, "the inline assembly '" +
-                                 llvm::getToken(call.name, " \t\r\n;{").first + "'");
-  }
-
+  if (callee == nullptr)
+    return lowerInlineAssembly(context, instruction, arguments);
   if (isAlwaysTrue(*callee))
     return {context.builder.constant(1, 1)};
   const std::string name = callee->getIntrinsicID() != llvm::Intrinsic::not_intrinsic

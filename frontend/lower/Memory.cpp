@@ -1,6 +1,8 @@
 // Lowers the LLVM instructions and intrinsics that access memory.
 #include "frontend/lower/Memory.h"
 
+#include "frontend/builtins/Cooperation.h"
+
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -183,8 +185,8 @@ std::optional<Scalars> lowerAtomic(Context &context, const llvm::Instruction &in
       (exchange == nullptr && result.size() > 1))
     return std::nullopt;
   const auto emit = [&](Operation operation, llvm::AtomicOrdering order, const Scalars &scalars) {
-    return b.emit(Opcode::Atomic, result.empty() ? b.widthOf(scalars[1]) : result[0].width, scalars,
-                  ir::AtomicAccess{operation, ir::Scope::Device, orderOf(order)});
+    return emitAtomic(b, {operation, ir::Scope::Device, orderOf(order)},
+                      result.empty() ? b.widthOf(scalars[1]) : result[0].width, scalars);
   };
 
   if (const auto *load = dyn_cast<llvm::LoadInst>(&instruction))
@@ -196,8 +198,10 @@ std::optional<Scalars> lowerAtomic(Context &context, const llvm::Instruction &in
   if (exchange != nullptr) {
     const ValueId expected = operands[1][0];
     const ValueId tries = exchange->isWeak() ? b.arbitrary(1) : b.constant(1, 1);
-    const ValueId old = emit(Operation::CompareExchange, exchange->getMergedOrdering(),
-                             {operands[0][0], b.select(tries, operands[2][0], expected), expected});
+    const ValueId old =
+        emitCompareExchange(b, {ir::Scope::Device, orderOf(exchange->getSuccessOrdering())},
+                            orderOf(exchange->getFailureOrdering()),
+                            {operands[0][0], b.select(tries, operands[2][0], expected), expected});
     return Scalars{old, b.binary(Opcode::And, b.equal(old, expected), tries)};
   }
   if (const auto operation = operationOf(instruction))
@@ -216,6 +220,10 @@ std::optional<Scalars> lowerAccess(Context &context, const llvm::Instruction &in
     return Scalars{};
   }
   if (const auto *fence = dyn_cast<llvm::FenceInst>(&instruction)) {
+    if (fence->getSyncScopeID() == llvm::SyncScope::SingleThread)
+      return Scalars{};
+    if (fence->getSyncScopeID() != llvm::SyncScope::System)
+      return std::nullopt;
     b.emit(Opcode::Fence, 0, {b.constant(32, ir::FenceAll)},
            ir::Ordering{ir::Scope::Device, orderOf(fence->getOrdering())});
     return Scalars{};

@@ -4,6 +4,7 @@
 #include "frontend/passes/Fold.h"
 #include "ir/Evaluate.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace gpuproof::frontend {
@@ -46,6 +47,27 @@ void Builder::when(ValueId condition, llvm::function_ref<void()> body) {
   enter(join);
 }
 
+Scalars Builder::choose(ValueId condition, llvm::function_ref<Scalars()> ifTrue,
+                        llvm::function_ref<Scalars()> ifFalse) {
+  if (const auto bit = constantOf(condition))
+    return *bit != 0 ? ifTrue() : ifFalse();
+  const std::array arms{addBlock(), addBlock()};
+  const BlockId join = addBlock();
+  branch(condition, arms[0], arms[1]);
+  Scalars phis;
+  for (const BlockId arm : arms) {
+    enter(arm);
+    for (const auto [index, value] : llvm::enumerate(arm == arms[0] ? ifTrue() : ifFalse())) {
+      if (index == phis.size())
+        phis.push_back(addPhi(join, widthOf(value)));
+      addIncoming(phis[index], value);
+    }
+    jump(join);
+  }
+  enter(join);
+  return phis;
+}
+
 void Builder::repeat(ValueId count, llvm::function_ref<void(ValueId)> body) {
   const BlockId header = addBlock();
   const BlockId inside = addBlock();
@@ -66,6 +88,11 @@ std::optional<uint64_t> Builder::constantOf(ValueId value) const {
   if (opcodeOf(value) != Opcode::Constant)
     return std::nullopt;
   return kernel[value].as<ir::Bits>().value;
+}
+
+std::optional<Pending> Builder::pendingOf(ValueId value) const {
+  const auto found = pending.find(value);
+  return found != pending.end() ? std::optional(found->second) : std::nullopt;
 }
 
 ValueId Builder::emit(Opcode opcode, unsigned width, llvm::ArrayRef<ValueId> operands,
@@ -155,6 +182,39 @@ void Builder::store(ValueId pointer, ValueId value) {
 void Builder::checkIndex(llvm::ArrayRef<ValueId> operands) {
   if (!atLaunch)
     emit(Opcode::CheckIndex, 0, operands);
+}
+
+ValueId Builder::addVariable(uint64_t bytes) {
+  const ir::TypeId type = kernel.types.add({.kind = ir::SourceType::Kind::Signed, .bytes = bytes});
+  const ObjectId object =
+      kernel.objects.add({"temporary", ir::Space::Private, type, location, bytes});
+  declare(object);
+  return address(object);
+}
+
+ValueId Builder::counter(Counter which) {
+  const auto [entry, isNew] = counters.try_emplace(which);
+  if (isNew) {
+    const BlockId interrupted = std::exchange(current, Entry);
+    entry->second = addVariable(8);
+    store(entry->second, constant(64, 0));
+    current = interrupted;
+  }
+  return entry->second;
+}
+
+ValueId Builder::count(Counter which) {
+  const ValueId before = load(counter(which), 64);
+  const ValueId after = noWrap(Opcode::Add, before, constant(64, 1));
+  store(counter(which), after);
+  return after;
+}
+
+ValueId Builder::defer(Pending kind, unsigned width, llvm::ArrayRef<ValueId> operands,
+                       std::string construct) {
+  const ValueId value = emit(Opcode::Unsupported, width, operands, ir::Text{std::move(construct)});
+  pending[value] = kind;
+  return value;
 }
 
 void Builder::unsupported(std::string construct) {

@@ -23,6 +23,21 @@ struct LoopStatement {
   ir::LocationId end;
 };
 
+/// An instruction whose meaning shows only once variables are promoted. Unless `settle` finds that
+/// meaning, it stays `Unsupported`.
+enum class Pending : uint8_t {
+  SharedAddress,  ///< (address). Gives the pointer.
+  PhaseTest,      ///< (mbarrier, parity). Gives whether `AwaitPhase` would return.
+  ClusterArrival, ///< (flags)
+  ClusterWait,    ///< ()
+  SpaceOf,        ///< (pointer). Gives the number of its `ir::Space`.
+  /// A `Collective` that only some of its team may call. Unless all surely do, it is `Exchanged`.
+  PartialCollective,
+};
+
+/// What a thread counts without the source's knowing.
+enum class Counter : uint8_t { Commits, BulkCommits, Turns };
+
 /// Until `finish`, a kernel departs from `ir::Kernel` in three ways: its blocks are in no order,
 /// leaves that depend on no place are shared and listed in no block, and it holds declarations.
 class Builder {
@@ -40,6 +55,7 @@ public:
   llvm::DenseMap<BlockId, LoopStatement> loopStatements;
   /// The order of the locations in a function that has a loop whose positions give no extent.
   llvm::DenseMap<ir::LocationId, unsigned> ranks;
+  llvm::DenseMap<ValueId, Pending> pending;
 
   // Control flow.
   static constexpr BlockId Entry{0};
@@ -52,6 +68,9 @@ public:
   ValueId addPhi(BlockId block, unsigned width);
   void addIncoming(ValueId phi, ValueId value) { kernel.values[phi].operands.push_back(value); }
   void when(ValueId condition, llvm::function_ref<void()> body);
+  /// What the arm that is taken gives. For a constant condition, the other is not emitted.
+  Scalars choose(ValueId condition, llvm::function_ref<Scalars()> ifTrue,
+                 llvm::function_ref<Scalars()> ifFalse);
   /// A loop whose 64-bit index runs from 0 to `count` - 1.
   void repeat(ValueId count, llvm::function_ref<void(ValueId)> body);
 
@@ -60,6 +79,7 @@ public:
   Opcode opcodeOf(ValueId value) const { return kernel[value].opcode; }
   ValueId operandOf(ValueId value, unsigned index) const { return kernel[value].operands[index]; }
   std::optional<uint64_t> constantOf(ValueId value) const;
+  std::optional<Pending> pendingOf(ValueId value) const;
 
   /// Appends the instruction, unless it folds to a value that exists already.
   ValueId emit(Opcode opcode, unsigned width, llvm::ArrayRef<ValueId> operands = {},
@@ -95,14 +115,23 @@ public:
   /// Marks the start of a private object's life, where its bytes become arbitrary.
   void declare(ObjectId object) { emit(Opcode::Arbitrary, 0, {address(object)}); }
   void checkIndex(llvm::ArrayRef<ValueId> operands);
+  /// The address of a new private variable that the source does not have.
+  ValueId addVariable(uint64_t bytes);
+  /// The address of a signed 64-bit count that is 0 when the thread starts.
+  ValueId counter(Counter which);
+  /// Adds 1 to the counter, and gives the sum.
+  ValueId count(Counter which);
 
   void unsupported(std::string construct);
+  ValueId defer(Pending kind, unsigned width, llvm::ArrayRef<ValueId> operands,
+                std::string construct);
 
 private:
   ValueId sharedLeaf(Opcode opcode, unsigned width, uint64_t key, ir::Detail detail);
 
   BlockId current = Entry;
   llvm::DenseMap<std::tuple<Opcode, unsigned, uint64_t>, ValueId> sharedLeaves;
+  llvm::SmallDenseMap<Counter, ValueId> counters;
 };
 
 inline bool isDeclaration(const ir::Instruction &instruction) {

@@ -205,7 +205,7 @@ std::optional<ValueId> fold(Builder &builder, const ir::Instruction &instruction
     return foldLoad(builder, operands[0], instruction.width);
   if (opcode == Opcode::Offset)
     return foldOffset(builder, operands[0], operands[1]);
-  if (isEffect(opcode) || opcode == Opcode::Phi)
+  if (isEffect(opcode) || opcode == Opcode::Phi || opcode == Opcode::Peer)
     return std::nullopt;
   if (const auto constant = foldConstants(builder, instruction))
     return constant;

@@ -9,23 +9,11 @@
 namespace gpuproof::frontend {
 namespace {
 
-/// The objects whose addresses flow into `pointer` by way of offsets, selects and phis.
 llvm::SmallVector<ObjectId> objectsBehind(const ir::Kernel &kernel, ValueId pointer) {
   llvm::SmallVector<ObjectId> objects;
-  llvm::SmallDenseSet<ValueId> seen;
-  llvm::SmallVector<ValueId> pending{pointer};
-  while (!pending.empty()) {
-    const ValueId value = pending.pop_back_val();
-    if (!seen.insert(value).second)
-      continue;
-    const ir::Instruction &instruction = kernel[value];
-    if (instruction.opcode == Opcode::Address)
-      objects.push_back(instruction.as<ObjectId>());
-    else if (instruction.opcode == Opcode::Offset)
-      pending.push_back(instruction.operands[0]);
-    else if (instruction.opcode == Opcode::Select || instruction.opcode == Opcode::Phi)
-      llvm::append_range(pending, instruction.operands);
-  }
+  for (const ValueId root : rootsOf(kernel, pointer))
+    if (kernel[root].opcode == Opcode::Address)
+      objects.push_back(kernel[root].as<ObjectId>());
   return objects;
 }
 
@@ -56,6 +44,7 @@ void finish(Builder &builder) {
     expandSubscripts(builder);
     removeDeadValues(builder.kernel);
   } while (promote(builder));
+  settle(builder);
   layOut(builder);
   compact(builder.kernel);
   classifyAccesses(builder.kernel);
@@ -78,6 +67,26 @@ std::vector<BlockId> reversePostOrder(const ir::Kernel &kernel) {
   }
   std::ranges::reverse(order);
   return order;
+}
+
+Scalars rootsOf(const ir::Kernel &kernel, ValueId pointer) {
+  Scalars roots;
+  llvm::SmallDenseSet<ValueId> seen;
+  for (Scalars pending{pointer}; !pending.empty();) {
+    const ValueId value = pending.pop_back_val();
+    if (!seen.insert(value).second)
+      continue;
+    const ir::Instruction &instruction = kernel[value];
+    if (instruction.opcode == Opcode::Offset || instruction.opcode == Opcode::Peer)
+      pending.push_back(instruction.operands[0]);
+    else if (instruction.opcode == Opcode::Select)
+      llvm::append_range(pending, llvm::drop_begin(instruction.operands));
+    else if (instruction.opcode == Opcode::Phi)
+      llvm::append_range(pending, instruction.operands);
+    else
+      roots.push_back(value);
+  }
+  return roots;
 }
 
 void Replacements::add(ValueId replaced, ValueId replacement) {

@@ -25,6 +25,12 @@ void expandSubscripts(Builder &builder);
 /// offsets. Returns whether there was one.
 bool promote(Builder &builder);
 
+/// Gives each pending instruction its meaning, where that can be found.
+void settle(Builder &builder);
+
+/// The part of `settle` for `Pending::SharedAddress`.
+void recoverSharedPointers(Builder &builder);
+
 /// Puts the blocks in layout order and finds the loops.
 void layOut(Builder &builder);
 
@@ -33,6 +39,9 @@ void compact(ir::Kernel &kernel);
 
 /// The blocks that can be reached, each before its successors but for back edges.
 std::vector<BlockId> reversePostOrder(const ir::Kernel &kernel);
+
+/// The values that flow into `pointer` by way of offsets, selects and phis.
+Scalars rootsOf(const ir::Kernel &kernel, ValueId pointer);
 
 /// Values that have been replaced by others, whose uses are all updated at once.
 class Replacements {

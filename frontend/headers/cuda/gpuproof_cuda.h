@@ -18,6 +18,7 @@
 #include "gpuproof/Textures.h"
 #include "gpuproof/Threads.h"
 #include "gpuproof/VectorTypes.h"
+#include "gpuproof/Warps.h"
 
 // It takes names such as `length` and `dot`, which a program may want for a variable or a type.
 #ifndef GPUPROOF_NO_VECTOR_MATH

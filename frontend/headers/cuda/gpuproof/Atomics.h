@@ -11,7 +11,7 @@ template <class T> using __gpuproof_number = __gpuproof_if<__is_arithmetic(T), T
 
 #define __GPUPROOF_ATOMIC(name, scope, Operand, operation)                                         \
   template <class T> __device__ T name(volatile T *address, Operand<T> value) {                    \
-    return __gpuproof_atomic<T>(operation, scope, address, value, 0);                              \
+    return __gpuproof_atomic<T>(operation, scope, address, value);                                 \
   }
 
 #define __GPUPROOF_ATOMICS(suffix, scope)                                                          \
@@ -31,7 +31,7 @@ template <class T> using __gpuproof_number = __gpuproof_if<__is_arithmetic(T), T
   template <class T>                                                                               \
   __device__ T atomicCAS##suffix(volatile T *address, __gpuproof_integer<T> expected,              \
                                  __gpuproof_integer<T> value) {                                    \
-    return __gpuproof_atomic<T>(__gpuproof_compare_exchange, scope, address, value, expected);     \
+    return __gpuproof_compare_and_swap<T>(scope, address, expected, value);                        \
   }                                                                                                \
   /* A vector is updated one component at a time. */                                               \
   template <class V>                                                                               \

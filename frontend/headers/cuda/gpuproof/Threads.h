@@ -1,4 +1,4 @@
-// Thread indices, barriers, fences, warp collectives and memory hints.
+// Thread indices, barriers, fences, addresses and memory hints.
 #pragma once
 
 #include "VectorTypes.h"
@@ -35,7 +35,16 @@ __GPUPROOF_COORDINATES(gridDim, nctaid)
 
 constexpr int warpSize = 32;
 
-// `__syncthreads` is built into Clang.
+// `__syncthreads` is built into Clang. CUDA C++ Programming Guide: "Synchronization Functions" and
+// "Memory Fence Functions".
+__GPUPROOF_DEVICE int __syncthreads_and(int vote) { return __nvvm_bar0_and(vote); }
+__GPUPROOF_DEVICE int __syncthreads_or(int vote) { return __nvvm_bar0_or(vote); }
+__GPUPROOF_DEVICE int __syncthreads_count(int vote) { return __nvvm_bar0_popc(vote); }
+__GPUPROOF_DEVICE void __barrier_sync(unsigned number) { asm("bar.sync %0;" ::"r"(number)); }
+__GPUPROOF_DEVICE void __barrier_sync_count(unsigned number, unsigned threads) {
+  asm("bar.sync %0, %1;" ::"r"(number), "r"(threads));
+}
+__GPUPROOF_DEVICE void __threadfence_cluster() { asm("fence.sc.cluster;"); }
 __GPUPROOF_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
 __GPUPROOF_DEVICE void __threadfence() { __nvvm_membar_gl(); }
 __GPUPROOF_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }
@@ -44,54 +53,23 @@ __GPUPROOF_DEVICE void __brkpt() {}
 __GPUPROOF_DEVICE void __nanosleep(unsigned) {}
 __GPUPROOF_DEVICE void __prof_trigger(int) {}
 
-// The collectives without a mask, from before sm_70. They order no memory.
-#define __GPUPROOF_SHUFFLE(name)                                                                   \
-  template <class T> __device__ auto name(T value, int, int = warpSize) -> decltype(+value) {      \
-    return __gpuproof_exchanged<decltype(+value)>();                                               \
+// "Address Space Predicate Functions" and "Address Space Conversion Functions". An address in any
+// space is modelled by the generic one.
+#define __GPUPROOF_SPACE(Name, name, space, pointer)                                               \
+  __GPUPROOF_DEVICE unsigned __is##Name(const void *p) {                                           \
+    return __gpuproof_points_into(p, space);                                                       \
   }                                                                                                \
-  template <class T> __device__ T name##_sync(unsigned mask, T value, int, int width = warpSize);
+  __GPUPROOF_DEVICE __SIZE_TYPE__ __cvta_generic_to_##name(const void *p) {                        \
+    return (__SIZE_TYPE__)p;                                                                       \
+  }                                                                                                \
+  __GPUPROOF_DEVICE void *__cvta_##name##_to_generic(__SIZE_TYPE__ address) { return pointer; }
 
-__GPUPROOF_SHUFFLE(__shfl)
-__GPUPROOF_SHUFFLE(__shfl_up)
-__GPUPROOF_SHUFFLE(__shfl_down)
-__GPUPROOF_SHUFFLE(__shfl_xor)
-#undef __GPUPROOF_SHUFFLE
-
-// The caller's own vote counts.
-__GPUPROOF_DEVICE int __any(int vote) { return vote || __gpuproof_exchanged<int>(); }
-__GPUPROOF_DEVICE int __all(int vote) { return vote && __gpuproof_exchanged<int>(); }
-__GPUPROOF_DEVICE unsigned __ballot(int) { return __gpuproof_exchanged<unsigned>(); }
-
-// Not modelled, like the `_sync` shuffles above.
-__device__ int __syncthreads_and(int predicate);
-__device__ int __syncthreads_or(int predicate);
-__device__ int __syncthreads_count(int predicate);
-__device__ void __syncwarp(unsigned mask = 0xffffffff);
-__device__ unsigned __activemask();
-__device__ int __any_sync(unsigned mask, int predicate);
-__device__ int __all_sync(unsigned mask, int predicate);
-__device__ int __uni_sync(unsigned mask, int predicate);
-__device__ unsigned __ballot_sync(unsigned mask, int predicate);
-template <class T> __device__ unsigned __match_any_sync(unsigned mask, T value);
-template <class T> __device__ unsigned __match_all_sync(unsigned mask, T value, int *predicate);
-template <class T> __device__ T __reduce_add_sync(unsigned mask, T value);
-template <class T> __device__ T __reduce_min_sync(unsigned mask, T value);
-template <class T> __device__ T __reduce_max_sync(unsigned mask, T value);
-__device__ unsigned __reduce_and_sync(unsigned mask, unsigned value);
-__device__ unsigned __reduce_or_sync(unsigned mask, unsigned value);
-__device__ unsigned __reduce_xor_sync(unsigned mask, unsigned value);
-__device__ unsigned __isGlobal(const void *);
-__device__ unsigned __isShared(const void *);
-__device__ unsigned __isConstant(const void *);
-__device__ unsigned __isLocal(const void *);
-__device__ __SIZE_TYPE__ __cvta_generic_to_global(const void *);
-__device__ __SIZE_TYPE__ __cvta_generic_to_shared(const void *);
-__device__ __SIZE_TYPE__ __cvta_generic_to_constant(const void *);
-__device__ __SIZE_TYPE__ __cvta_generic_to_local(const void *);
-__device__ void *__cvta_global_to_generic(__SIZE_TYPE__);
-__device__ void *__cvta_shared_to_generic(__SIZE_TYPE__);
-__device__ void *__cvta_constant_to_generic(__SIZE_TYPE__);
-__device__ void *__cvta_local_to_generic(__SIZE_TYPE__);
+__GPUPROOF_SPACE(Global, global, __gpuproof_global, (void *)address)
+__GPUPROOF_SPACE(Shared, shared, __gpuproof_shared, __gpuproof_shared_pointer(address))
+__GPUPROOF_SPACE(Constant, constant, __gpuproof_constant, (void *)address)
+__GPUPROOF_SPACE(Local, local, __gpuproof_private, (void *)address)
+#undef __GPUPROOF_SPACE
+extern "C" __GPUPROOF_DEVICE unsigned __nvvm_get_smem_pointer(void *p) { return (__SIZE_TYPE__)p; }
 
 // A cache hint orders nothing and makes nothing atomic, so these are plain accesses.
 template <class T> __device__ T __ldg(const T *address) { return *address; }

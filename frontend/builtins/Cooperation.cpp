@@ -1,0 +1,226 @@
+// What the many spellings of ranks, barriers, ordered atomics and copies have in common.
+#include "frontend/builtins/Cooperation.h"
+
+#include "frontend/passes/LaunchRead.h"
+#include "ir/Rank.h"
+
+namespace gpuproof::frontend {
+namespace {
+
+using ir::LaunchValue;
+using ir::Order;
+using ir::Team;
+using AlongAxis = llvm::function_ref<ValueId(unsigned axis)>;
+
+ValueId rankPart(Builder &b, LaunchValue value, unsigned axis, unsigned width) {
+  if (axis != 0)
+    return b.resize(b.launch(value, axis, ir::RankPartWidth), width);
+  const ValueId x = b.launch(value, axis, 32);
+  noteLaunchRead(b, x);
+  return b.resize(x, width);
+}
+
+auto partsOf(Builder &b, LaunchValue value, unsigned width = 32) {
+  return [&b, value, width](unsigned axis) { return rankPart(b, value, axis, width); };
+}
+
+ValueId linearise(Builder &b, AlongAxis index, AlongAxis size) {
+  ValueId rank = index(2);
+  for (unsigned axis = 2; axis-- > 0;) {
+    const ValueId rows = b.binary(Opcode::Mul, rank, size(axis));
+    rank = b.binary(Opcode::Add, rows, index(axis));
+  }
+  return rank;
+}
+
+ValueId volume(Builder &b, AlongAxis size) {
+  ValueId product = size(0);
+  for (unsigned axis = 1; axis < 3; ++axis)
+    product = b.binary(Opcode::Mul, product, size(axis));
+  return product;
+}
+
+Counter commitsOf(ir::Completion completion) {
+  return completion == ir::Completion::Group ? Counter::Commits : Counter::BulkCommits;
+}
+
+/// By C11's numbers, in which `consume` is 1 and counts as `acquire`.
+constexpr std::array C11Orders{Order::Relaxed, Order::Acquire, Order::Acquire,
+                               Order::Release, Order::Both,    Order::Both};
+
+Scalars chooseOrder(Builder &b, ValueId order, llvm::function_ref<Scalars(Order)> lower,
+                    size_t number) {
+  if (number == 0)
+    return lower(Order::Relaxed);
+  return b.choose(
+      b.equal(order, b.constantLike(order, number)), [&] { return lower(C11Orders[number]); },
+      [&] { return chooseOrder(b, order, lower, number - 1); });
+}
+
+Order orderWith(bool acquires, bool releases) {
+  if (acquires)
+    return releases ? Order::Both : Order::Acquire;
+  return releases ? Order::Release : Order::Relaxed;
+}
+
+} // namespace
+
+ValueId threadRank(Builder &b) {
+  return linearise(b, partsOf(b, LaunchValue::ThreadId), partsOf(b, LaunchValue::BlockSize));
+}
+
+ValueId blockThreads(Builder &b) { return volume(b, partsOf(b, LaunchValue::BlockSize)); }
+
+ValueId laneId(Builder &b) {
+  const ValueId rank = threadRank(b);
+  return b.binary(Opcode::URem, rank, b.constant(32, ir::WarpLanes));
+}
+
+ValueId blockRank(Builder &b) {
+  return linearise(b, partsOf(b, LaunchValue::BlockId, 64), partsOf(b, LaunchValue::GridSize, 64));
+}
+
+ValueId gridBlocks(Builder &b) { return volume(b, partsOf(b, LaunchValue::GridSize, 64)); }
+
+ValueId rankInCluster(Builder &b) {
+  const auto size = partsOf(b, LaunchValue::ClusterSize);
+  const auto index = [&](unsigned axis) {
+    const ValueId block = rankPart(b, LaunchValue::BlockId, axis, 32);
+    return b.binary(Opcode::URem, block, size(axis));
+  };
+  return linearise(b, index, size);
+}
+
+ValueId clusterBlocks(Builder &b) { return volume(b, partsOf(b, LaunchValue::ClusterSize)); }
+
+void emitBarrier(Builder &b, Team team, ValueId members) {
+  Scalars operands{b.constant(32, ir::FenceAll)};
+  if (hasMembers(team))
+    operands.push_back(members);
+  b.emit(Opcode::Barrier, 0, operands, team == Team::Block ? ir::Detail() : ir::Detail(team));
+}
+
+void emitNumberedBarrier(Builder &b, ValueId number, std::optional<ValueId> threads) {
+  if (!threads && b.constantOf(number) == 0U)
+    emitBarrier(b, Team::Block, number);
+  else
+    b.emit(Opcode::NamedBarrier, 0, {number, threads ? *threads : blockThreads(b)});
+}
+
+ValueId emitCollective(Builder &b, ir::Collective kind, unsigned width,
+                       llvm::ArrayRef<ValueId> operands) {
+  return b.emit(Opcode::Collective, width, operands, kind);
+}
+
+void emitAgree(Builder &b, Team team, llvm::ArrayRef<ValueId> operands) {
+  emitCollective(b, {team, ir::Exchange::Agree}, 0, operands);
+}
+
+ValueId emitReduce(Builder &b, Team team, ValueId members, ir::AtomicOperation combination,
+                   ValueId value) {
+  return emitCollective(b, {team, ir::Exchange::Reduce, combination}, b.widthOf(value),
+                        {members, value});
+}
+
+ValueId emitCountingBarrier(Builder &b, ir::AtomicOperation combination, ValueId vote) {
+  const ValueId none = b.constant(32, 0);
+  const ValueId result = emitReduce(b, Team::Block, none, combination, vote);
+  emitBarrier(b, Team::Block, none);
+  return result;
+}
+
+ValueId activeLanes(Builder &b) {
+  return emitCollective(b, {Team::Lanes, ir::Exchange::Active}, 32, {b.constant(32, 0)});
+}
+
+Scalars withOrder(Builder &b, ValueId order, llvm::function_ref<Scalars(Order)> lower) {
+  return chooseOrder(b, order, lower, C11Orders.size() - 1);
+}
+
+ValueId emitAtomic(Builder &b, ir::AtomicAccess access, unsigned width,
+                   llvm::ArrayRef<ValueId> operands) {
+  access.order = orderWith(acquires(access.order) && access.operation != ir::AtomicOperation::Store,
+                           releases(access.order) && access.operation != ir::AtomicOperation::Load);
+  return b.emit(Opcode::Atomic, width, operands, access);
+}
+
+ValueId emitCompareExchange(Builder &b, ir::Ordering success, Order failure,
+                            llvm::ArrayRef<ValueId> operands) {
+  using enum ir::AtomicOperation;
+  const unsigned width = b.widthOf(operands[1]);
+  const Order either =
+      orderWith(acquires(success.order) && acquires(failure), releases(success.order));
+  const ValueId old = emitAtomic(b, {CompareExchange, success.scope, either}, width, operands);
+  // An instruction has one order. A load just after it, whose value nobody sees, acquires what the
+  // instruction itself would on that outcome.
+  if (acquires(success.order) != acquires(failure)) {
+    const ValueId succeeded = b.equal(old, operands[2]);
+    b.when(acquires(failure) ? b.complement(succeeded) : succeeded,
+           [&] { emitAtomic(b, {Load, success.scope, Order::Acquire}, width, {operands[0]}); });
+  }
+  return old;
+}
+
+void emitFence(Builder &b, ir::Ordering ordering, ValueId flags) {
+  if (ordering.order != Order::Relaxed)
+    b.emit(Opcode::Fence, 0, {flags}, ordering);
+}
+
+void emitTransfer(Builder &b, const Transfer &transfer) {
+  const ValueId bytes = b.resize(transfer.bytes, 64);
+  const ValueId sourceBytes = b.resize(transfer.sourceBytes.value_or(bytes), 64);
+  const ValueId completer = transfer.mbarrier
+                                ? *transfer.mbarrier
+                                : b.load(b.counter(commitsOf(transfer.kind.completion)), 64);
+  b.emit(Opcode::Transfer, 0,
+         {transfer.destination, transfer.source, bytes, sourceBytes, completer,
+          transfer.members.value_or(b.constant(32, 0))},
+         transfer.kind);
+}
+
+void commitGroup(Builder &b, ir::Completion completion) { b.count(commitsOf(completion)); }
+
+void awaitGroups(Builder &b, ir::Completion completion, ValueId newest) {
+  const ValueId committed = b.load(b.counter(commitsOf(completion)), 64);
+  b.emit(Opcode::AwaitGroups, 0,
+         {b.noWrap(Opcode::Sub, committed, b.resize(newest, 64, /*isSigned=*/true))}, completion);
+}
+
+ValueId sharedPointer(Builder &b, ValueId address) {
+  return b.defer(Pending::SharedAddress, ir::PointerWidth, {address},
+                 "a shared address that does not come from one shared variable");
+}
+
+ValueId testPhase(Builder &b, ValueId mbarrier, ValueId parity) {
+  return b.defer(Pending::PhaseTest, 1, {mbarrier, b.resize(parity, 1)},
+                 "a test of an mbarrier outside a loop that only waits for it");
+}
+
+void arriveAtCluster(Builder &b, ValueId flags) {
+  b.defer(Pending::ClusterArrival, 0, {flags},
+          "an arrival at a cluster's barrier that its wait does not follow at once");
+}
+
+void awaitCluster(Builder &b) {
+  b.defer(Pending::ClusterWait, 0, {},
+          "a wait at a cluster's barrier that does not follow its arrival at once");
+}
+
+ValueId pointsInto(Builder &b, ValueId pointer, ir::Space space) {
+  const ValueId actual = b.defer(Pending::SpaceOf, 8, {pointer},
+                                 "a test of the space of a pointer that may point into several");
+  return b.equal(actual, b.constant(8, static_cast<uint64_t>(space)));
+}
+
+void touchBytes(Builder &b, ValueId start, uint64_t bytes, bool writes) {
+  const uint64_t chunk = llvm::MinAlign(bytes, 8);
+  for (uint64_t done = 0; done < bytes; done += chunk) {
+    const ValueId pointer = b.offset(start, static_cast<int64_t>(done));
+    if (writes)
+      b.store(pointer, b.arbitrary(chunk * 8));
+    else
+      b.load(pointer, chunk * 8);
+  }
+}
+
+} // namespace gpuproof::frontend

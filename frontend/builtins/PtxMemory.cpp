@@ -1,0 +1,163 @@
+// PTX's loads, stores, atomics and fences.
+#include "frontend/builtins/Cooperation.h"
+#include "frontend/builtins/Ptx.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace gpuproof::frontend::ptx {
+namespace {
+
+using ir::AtomicOperation;
+using ir::Order;
+
+/// The type of an access whose modifiers are spaces, orders, scopes, or among these others.
+std::optional<Type> accessType(const Step &s, llvm::ArrayRef<llvm::StringRef> others) {
+  Words allowed{"global",  "const",   "local",   "shared",  "shared::cta", "shared::cluster",
+                "relaxed", "acquire", "release", "acq_rel", "cta",         "cluster",
+                "gpu",     "sys"};
+  llvm::append_range(allowed, others);
+  const auto types = s.types();
+  return s.hasOnly(allowed) && types.size() == 1 && types[0].width > 1 ? std::optional(types[0])
+                                                                       : std::nullopt;
+}
+
+// PTX ISA: "Memory Consistency Model", with "Scope" and "Operation types".
+
+ir::Scope scopeOf(const Step &s) {
+  if (s.has("cta"))
+    return ir::Scope::Block;
+  return s.has("cluster") ? ir::Scope::Cluster : ir::Scope::Device;
+}
+
+std::optional<Order> orderOf(const Step &s) {
+  static constexpr auto Orders =
+      std::to_array<std::pair<llvm::StringLiteral, Order>>({{"relaxed", Order::Relaxed},
+                                                            {"acquire", Order::Acquire},
+                                                            {"release", Order::Release},
+                                                            {"acq_rel", Order::Both}});
+  for (const auto &[name, order] : Orders)
+    if (s.has(name))
+      return order;
+  return std::nullopt;
+}
+
+/// A vector is accessed one element at a time. `volatile` and cache operators change nothing.
+template <bool IsStore> bool access(const Step &s) {
+  Builder &b = s.b;
+  const auto type = accessType(
+      s, {"weak", "volatile", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "v2", "v4", "v8"});
+  if (!type)
+    return false;
+  const auto order = orderOf(s);
+  const ValueId start = s.address(IsStore ? 0 : 1);
+  for (const auto [index, part] : llvm::enumerate(partsOf(s.operands[IsStore ? 1 : 0]))) {
+    Scalars operands{b.offset(start, static_cast<int64_t>(index * type->width / 8))};
+    if (IsStore)
+      operands.push_back(s.read(part, type->width));
+    const auto operation = IsStore ? AtomicOperation::Store : AtomicOperation::Load;
+    const ValueId result =
+        order ? emitAtomic(b, {operation, scopeOf(s), *order}, type->width, operands)
+              : b.emit(IsStore ? Opcode::Store : Opcode::Load, IsStore ? 0 : type->width, operands);
+    if (!IsStore)
+      s.write(part, result, type->isSigned());
+  }
+  return true;
+}
+
+struct Update {
+  llvm::StringLiteral name;
+  AtomicOperation onUnsigned;
+  AtomicOperation onSigned = onUnsigned;
+  AtomicOperation onFloat = onUnsigned;
+};
+
+using enum ir::AtomicOperation;
+constexpr auto Updates = std::to_array<Update>({
+    {"add", Add, Add, FloatAdd},
+    {"and", And},
+    {"cas", CompareExchange},
+    {"dec", DecrementWrap},
+    {"exch", Exchange},
+    {"inc", IncrementWrap},
+    {"max", UMax, SMax, FloatMax},
+    {"min", UMin, SMin, FloatMin},
+    {"or", Or},
+    {"xor", Xor},
+});
+
+/// `atom`, which gives the old value, and `red`, which does not.
+template <bool HasResult> bool update(const Step &s) {
+  const auto *row = llvm::find_if(Updates, [&](const Update &row) { return s.has(row.name); });
+  const auto type = row != Updates.end() ? accessType(s, {row->name, "noftz"}) : std::nullopt;
+  const size_t address = HasResult ? 1 : 0;
+  if (!type || (s.has("cas") && s.operands.size() < address + 3))
+    return false;
+  AtomicOperation operation = type->isSigned() ? row->onSigned : row->onUnsigned;
+  Scalars operands{s.address(address), s.read(address + 1, type->width)};
+  if (operation == CompareExchange)
+    operands.insert(operands.begin() + 1, s.read(address + 2, type->width));
+  if (s.has("f16") || s.has("f32") || s.has("f64")) {
+    operation = row->onFloat;
+  } else if (!type->isInteger()) {
+    // The IR has no arithmetic on pairs or bfloat16, so a value that is not known is stored.
+    operation = Exchange;
+    operands[1] = s.b.emit(Opcode::Exchanged, type->width);
+  }
+  const ValueId old = emitAtomic(s.b, {operation, scopeOf(s), orderOf(s).value_or(Order::Relaxed)},
+                                 type->width, operands);
+  return !HasResult || s.give(old);
+}
+
+bool proxyFence(const Step &s) {
+  if (!s.has("async") || !s.hasOnly({"proxy", "async", "shared::cta", "shared::cluster"}))
+    return false;
+  if (s.modifiers.size() > 2)
+    listAssumption(s.b, "a proxy fence for shared memory is not relied on for global memory");
+  s.b.emit(Opcode::ProxyFence, 0);
+  return true;
+}
+
+bool fence(const Step &s) {
+  if (s.has("proxy"))
+    return proxyFence(s);
+  // It serves a relaxed barrier of the cluster, which is not modelled. Others need no such fence.
+  if (s.has("mbarrier_init"))
+    return true;
+  if (!s.hasOnly({"sc", "acq_rel", "acquire", "release", "cta", "cluster", "gpu", "gl", "sys"}))
+    return false;
+  emitFence(s.b, {scopeOf(s), orderOf(s).value_or(Order::Both)}, s.b.constant(32, ir::FenceAll));
+  return true;
+}
+
+bool nothing(const Step & /*step*/) { return true; }
+
+// PTX ISA: "Data Movement and Conversion Instructions", "Parallel Synchronization and Communication
+// Instructions" and "Miscellaneous Instructions".
+constexpr auto Instructions = std::to_array<Instruction>({
+    {"atom", 3, 5, update<true>},
+    {"brkpt", 0, 0, nothing},
+    {"fence", 0, 0, fence},
+    {"griddepcontrol", 0, 0, nothing},
+    {"ld", 2, 3, access<false>},
+    {"ldu", 2, 2, access<false>},
+    {"membar", 0, 0, fence},
+    {"nanosleep", 1, 1, nothing},
+    {"pmevent", 1, 1, nothing},
+    {"prefetch", 1, 1, nothing},
+    {"prefetchu", 1, 1, nothing},
+    {"red", 2, 3, update<false>},
+    {"setmaxnreg", 1, 1, nothing},
+    {"st", 2, 3, access<true>},
+    {"trap", 0, 0,
+     [](const Step &s) {
+       s.b.emit(Opcode::Trap, 0);
+       return true;
+     }},
+});
+static_assert(isSorted(Instructions));
+
+} // namespace
+
+bool lowerMemory(const Step &step) { return lowerByTable(Instructions, step.name(), step); }
+
+} // namespace gpuproof::frontend::ptx

@@ -1,0 +1,224 @@
+// The primitives through which the built-in CUDA headers make threads meet, order memory and copy.
+// gpuproof_cuda_primitives.h describes each.
+#include "frontend/builtins/Builtins.h"
+#include "frontend/builtins/Cooperation.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace gpuproof::frontend {
+namespace {
+
+using ir::AtomicOperation;
+using ir::Completion;
+using ir::Exchange;
+using ir::Team;
+
+/// The header's enumerations have the IR's numbers.
+template <auto Last> std::optional<decltype(Last)> enumAt(const Call &call, size_t index) {
+  const auto number = call.constantAt(index);
+  if (!number || *number > static_cast<uint64_t>(Last))
+    return std::nullopt;
+  return static_cast<decltype(Last)>(*number);
+}
+
+template <ValueId (*Read)(Builder &)> Lowered query(const Call &call) {
+  return Scalars{Read(call.builder)};
+}
+
+template <Opcode Effect> Lowered effect(const Call &call) {
+  Scalars operands;
+  for (const Argument &argument : call.arguments)
+    llvm::append_range(operands, argument.scalars);
+  const unsigned width = call.resultWidths.empty() ? 0 : call.resultWidths[0];
+  const ValueId result = call.builder.emit(Effect, width, operands);
+  return Scalars(call.resultWidths.size(), result);
+}
+
+Lowered barrier(const Call &call) {
+  const auto team = enumAt<Team::Grid>(call, 0);
+  if (!team)
+    return std::nullopt;
+  emitBarrier(call.builder, *team, call[1]);
+  return Scalars{};
+}
+
+Lowered agree(const Call &call) {
+  const auto team = enumAt<Team::Block>(call, 0);
+  if (!team)
+    return std::nullopt;
+  Scalars operands;
+  for (const Argument &argument : llvm::drop_begin(call.arguments))
+    llvm::append_range(operands, argument.scalars);
+  emitAgree(call.builder, *team, operands);
+  return Scalars{};
+}
+
+Lowered collective(const Call &call) {
+  const auto team = enumAt<Team::Block>(call, 0);
+  const auto exchange = enumAt<Exchange::Match>(call, 1);
+  const auto combination = enumAt<AtomicOperation::FloatMax>(call, 2);
+  if (!team || !exchange || !combination || call.resultWidths.size() != 1)
+    return std::nullopt;
+  return Scalars{emitCollective(call.builder, {*team, *exchange, *combination},
+                                call.resultWidths[0], {call[3], call[4]})};
+}
+
+/// Replaces each aligned word of the object that the first three arguments describe.
+Lowered updateWords(const Call &call,
+                    llvm::function_ref<ValueId(ValueId pointer, unsigned width)> update) {
+  const auto bytes = call.constantAt(1);
+  const auto alignment = call.constantAt(2);
+  if (!bytes || !alignment)
+    return std::nullopt;
+  const uint64_t word = llvm::MinAlign(*alignment, 8);
+  for (uint64_t done = 0; done < *bytes; done += word) {
+    const ValueId pointer = call.builder.offset(call[0], static_cast<int64_t>(done));
+    call.builder.store(pointer, update(pointer, word * 8));
+  }
+  return Scalars{};
+}
+
+Lowered shuffle(const Call &call) {
+  const auto team = enumAt<Team::Block>(call, 3);
+  const auto exchange = enumAt<Exchange::ShuffleXor>(call, 4);
+  if (!team || !exchange)
+    return std::nullopt;
+  return updateWords(call, [&](ValueId pointer, unsigned width) {
+    return emitCollective(call.builder, {*team, *exchange}, width,
+                          {call[5], call.builder.load(pointer, width), call[6], call[7]});
+  });
+}
+
+Lowered obscure(const Call &call) {
+  return updateWords(call, [&](ValueId /*pointer*/, unsigned width) {
+    return call.builder.emit(Opcode::Exchanged, width);
+  });
+}
+
+Lowered touch(const Call &call) {
+  const auto bytes = call.constantAt(1);
+  const auto writes = call.constantAt(2);
+  if (!bytes || !writes)
+    return std::nullopt;
+  touchBytes(call.builder, call[0], *bytes, *writes != 0);
+  return Scalars{};
+}
+
+Lowered atomic(const Call &call) {
+  Builder &b = call.builder;
+  const auto operation = enumAt<AtomicOperation::FloatMax>(call, 0);
+  const auto scope = enumAt<ir::Scope::Device>(call, 1);
+  if (!operation || !scope || call.resultWidths.size() != 1)
+    return std::nullopt;
+  Scalars operands{call[2]};
+  if (operation != AtomicOperation::Load)
+    operands.push_back(call[3]);
+  return withOrder(b, call[4], [&](ir::Order order) {
+    return Scalars{emitAtomic(b, {*operation, *scope, order}, call.resultWidths[0], operands)};
+  });
+}
+
+Lowered compareExchange(const Call &call) {
+  Builder &b = call.builder;
+  const auto scope = enumAt<ir::Scope::Device>(call, 0);
+  if (!scope || call.resultWidths.size() != 1)
+    return std::nullopt;
+  return withOrder(b, call[4], [&](ir::Order success) {
+    return withOrder(b, call[5], [&](ir::Order failure) {
+      return Scalars{
+          emitCompareExchange(b, {*scope, success}, failure, {call[1], call[3], call[2]})};
+    });
+  });
+}
+
+Lowered fence(const Call &call) {
+  Builder &b = call.builder;
+  const auto scope = enumAt<ir::Scope::Device>(call, 0);
+  if (!scope)
+    return std::nullopt;
+  return withOrder(b, call[1], [&](ir::Order order) {
+    emitFence(b, {*scope, order}, b.constant(32, ir::FenceAll));
+    return Scalars{};
+  });
+}
+
+template <bool IsJoint> Lowered transfer(const Call &call) {
+  const auto completion = enumAt<Completion::Phase>(call, 0);
+  const auto isBulk = call.constantAt(1);
+  if (!completion || !isBulk)
+    return std::nullopt;
+  Transfer copy{{*completion, *isBulk != 0, IsJoint}, call[2], call[3], call[4]};
+  (IsJoint ? copy.members : copy.sourceBytes) = call[5];
+  if (completion == Completion::Phase)
+    copy.mbarrier = call[6];
+  emitTransfer(call.builder, copy);
+  return Scalars{};
+}
+
+Lowered commit(const Call &call) {
+  const auto completion = enumAt<Completion::BulkGroup>(call, 0);
+  if (!completion)
+    return std::nullopt;
+  commitGroup(call.builder, *completion);
+  return Scalars{};
+}
+
+Lowered await(const Call &call) {
+  const auto completion = enumAt<Completion::BulkGroupSource>(call, 0);
+  if (!completion)
+    return std::nullopt;
+  awaitGroups(call.builder, *completion, call[1]);
+  return Scalars{};
+}
+
+Lowered spaceTest(const Call &call) {
+  const auto space = enumAt<ir::Space::Constant>(call, 1);
+  if (!space)
+    return std::nullopt;
+  return Scalars{pointsInto(call.builder, call[0], *space)};
+}
+
+constexpr auto Primitives = std::to_array<Builtin>({
+    {"active_lanes", 0, 0, query<activeLanes>},
+    {"agree", 2, 5, agree},
+    {"arrive", 3, 3, effect<Opcode::Arrive>},
+    {"atomic", 5, 5, atomic},
+    {"await_groups", 2, 2, await},
+    {"await_phase", 2, 2, effect<Opcode::AwaitPhase>},
+    {"barrier", 2, 2, barrier},
+    {"block_rank", 0, 0, query<blockRank>},
+    {"block_threads", 0, 0, query<blockThreads>},
+    {"collective", 5, 5, collective},
+    {"commit", 1, 1, commit},
+    {"compare_and_swap", 6, 6, compareExchange},
+    {"fence", 2, 2, fence},
+    {"grid_blocks", 0, 0, query<gridBlocks>},
+    {"joint_transfer", 7, 7, transfer<true>},
+    {"next_turn", 0, 0,
+     [](const Call &call) -> Lowered { return Scalars{call.builder.count(Counter::Turns)}; }},
+    {"obscure", 3, 3, obscure},
+    {"peer", 2, 2, effect<Opcode::Peer>},
+    {"points_into", 2, 2, spaceTest},
+    {"proxy_fence", 0, 0, effect<Opcode::ProxyFence>},
+    {"shared_pointer", 1, 1,
+     [](const Call &call) -> Lowered { return Scalars{sharedPointer(call.builder, call[0])}; }},
+    {"shuffle_object", 8, 8, shuffle},
+    {"start_phases", 2, 2, effect<Opcode::StartPhases>},
+    {"test_phase", 2, 2,
+     [](const Call &call) -> Lowered {
+       return Scalars{testPhase(call.builder, call[0], call[1])};
+     }},
+    {"thread_rank", 0, 0, query<threadRank>},
+    {"touch", 3, 3, touch},
+    {"transfer", 7, 7, transfer<false>},
+});
+static_assert(isSorted(Primitives));
+
+} // namespace
+
+Lowered lowerTeamwork(const Call &call) {
+  Call bare = call;
+  return bare.name.consume_front("__gpuproof_") ? lowerByTable(Primitives, bare) : std::nullopt;
+}
+
+} // namespace gpuproof::frontend

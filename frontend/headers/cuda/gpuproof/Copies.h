@@ -1,0 +1,44 @@
+// What the library's asynchronous copies share.
+#pragma once
+
+#include "../cooperative_groups.h"
+
+namespace cuda {
+
+template <size_t Alignment> struct aligned_size_t {
+  static constexpr size_t align = Alignment;
+  size_t value;
+  explicit constexpr aligned_size_t(size_t value) : value(value) {}
+  constexpr operator size_t() const { return value; }
+};
+
+} // namespace cuda
+
+// The caller alone, in the place of a group.
+struct __gpuproof_alone {};
+
+template <__gpuproof_completion Completion>
+__device__ void __gpuproof_copy(__gpuproof_alone, void *to, const void *from, size_t bytes,
+                                void *mbarrier = nullptr) {
+  if constexpr (Completion == __gpuproof_phase)
+    __gpuproof_arrive(mbarrier, 0, bytes);
+  __gpuproof_transfer(Completion, false, to, from, bytes, bytes, mbarrier);
+}
+
+// Which thread of the group copies which byte is unspecified.
+template <__gpuproof_completion Completion>
+__device__ void __gpuproof_copy(const cooperative_groups::thread_group &group, void *to,
+                                const void *from, size_t bytes, void *mbarrier = nullptr) {
+  if (group.__members == 1 && group.__team == __gpuproof_tile)
+    return __gpuproof_copy<Completion>(__gpuproof_alone(), to, from, bytes, mbarrier);
+  if (group.__team == __gpuproof_block)
+    __gpuproof_agree(__gpuproof_block, 0, to, from, bytes);
+  else if (group.__team == __gpuproof_tile)
+    __gpuproof_agree(__gpuproof_tile, group.__members, to, from, bytes);
+  else
+    __gpuproof_unsupported("an asynchronous copy by a group that is no block or tile");
+  if constexpr (Completion == __gpuproof_phase)
+    if (group.thread_rank() == 0)
+      __gpuproof_arrive(mbarrier, 0, bytes);
+  __gpuproof_joint_transfer(Completion, false, to, from, bytes, group.__members, mbarrier);
+}

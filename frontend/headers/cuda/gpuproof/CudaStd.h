@@ -1,0 +1,34 @@
+// The root of libcu++. `cuda::std` is the host's library, with the little that must not need it.
+#pragma once
+
+#include "../gpuproof_cuda.h"
+
+namespace std {}
+
+namespace cuda {
+
+enum thread_scope {
+  thread_scope_system,
+  thread_scope_device,
+  thread_scope_block,
+  thread_scope_thread = 10,
+};
+
+namespace std {
+using namespace ::std;
+
+template <class T> constexpr __remove_reference_t(T) &&move(T &&value) {
+  return static_cast<__remove_reference_t(T) &&>(value);
+}
+template <class T> __host__ __device__ void swap(T &a, T &b) {
+  T first = static_cast<T &&>(a);
+  a = static_cast<T &&>(b);
+  b = static_cast<T &&>(first);
+}
+
+struct identity {
+  template <class T> constexpr T &&operator()(T &&value) const { return static_cast<T &&>(value); }
+};
+
+} // namespace std
+} // namespace cuda

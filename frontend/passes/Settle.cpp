@@ -1,0 +1,179 @@
+// Decides the pending instructions, whose meaning depends on the code around them.
+#include "frontend/passes/Passes.h"
+#include "ir/Evaluate.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace gpuproof::frontend {
+namespace {
+
+/// The one space of all that the pointer may point to.
+std::optional<ir::Space> spaceBehind(const ir::Kernel &kernel, ValueId pointer) {
+  std::optional<ir::Space> space;
+  for (const ValueId root : rootsOf(kernel, pointer)) {
+    if (kernel[root].opcode != Opcode::Address)
+      return std::nullopt;
+    const ir::Space next = kernel.objects[kernel[root].as<ObjectId>()].space;
+    if (space.value_or(next) != next)
+      return std::nullopt;
+    space = next;
+  }
+  return space;
+}
+
+/// Follows a thread whose test of an mbarrier has failed. If it comes back to the test with nothing
+/// changed, a failure leaves no trace, and the test may as well wait until it succeeds.
+class FailedTest {
+public:
+  FailedTest(const Builder &builder, ValueId test)
+      : builder(builder), kernel(builder.kernel), test(test) {
+    known[test] = 0;
+  }
+
+  bool isRepeated(BlockId id) {
+    llvm::ArrayRef<ValueId> ahead = kernel.blocks[id].instructions;
+    ahead = ahead.drop_until([&](ValueId value) { return value == test; }).drop_front();
+    for (llvm::SmallDenseSet<BlockId> seen;; ahead = kernel.blocks[id].instructions) {
+      for (const ValueId value : ahead)
+        if (value == test || !changesNothing(value))
+          return value == test;
+      const ir::Block &block = kernel.blocks[id];
+      const std::optional<uint64_t> bit = block.condition ? bitsOf(*block.condition) : 1;
+      if (!bit || block.successors.empty())
+        return false;
+      id = block.successors[1 - *bit];
+      if (!seen.insert(id).second)
+        return false;
+    }
+  }
+
+private:
+  std::optional<uint64_t> bitsOf(ValueId value) const {
+    const auto found = known.find(value);
+    return found != known.end() ? found->second : builder.constantOf(value);
+  }
+
+  bool changesNothing(ValueId value) {
+    const ir::Instruction &instruction = kernel[value];
+    if (instruction.opcode == Opcode::Load)
+      return spaceBehind(kernel, instruction.operands[0]) == ir::Space::Private;
+    if (isEffect(instruction.opcode))
+      return instruction.opcode == Opcode::CheckIndex;
+    const bool isPhi = instruction.opcode == Opcode::Phi;
+    llvm::SmallVector<ir::Scalar, 3> operands;
+    for (const ValueId operand : instruction.operands) {
+      const auto bits = bitsOf(operand);
+      if (!bits || (isPhi && bits != bitsOf(instruction.operands[0])))
+        return !isPhi;
+      operands.push_back({*bits, builder.widthOf(operand)});
+    }
+    if (const auto bits =
+            isPhi ? bitsOf(instruction.operands[0]) : ir::evaluate(instruction, operands))
+      known[value] = *bits;
+    return true;
+  }
+
+  const Builder &builder;
+  const ir::Kernel &kernel;
+  ValueId test;
+  llvm::DenseMap<ValueId, uint64_t> known;
+};
+
+/// Whether a thread can come from these blocks to `avoided` again, or else to the kernel's end.
+bool escapes(const ir::Kernel &kernel, llvm::ArrayRef<BlockId> starts, BlockId block,
+             bool seeksEnd) {
+  llvm::DenseSet<BlockId> seen;
+  for (llvm::SmallVector<BlockId> pending(starts); !pending.empty();) {
+    const BlockId id = pending.pop_back_val();
+    if (seeksEnd ? id != block && kernel.blocks[id].successors.empty() : id == block)
+      return true;
+    if (id != block && seen.insert(id).second)
+      llvm::append_range(pending, kernel.blocks[id].successors);
+  }
+  return false;
+}
+
+bool runsExactlyOnce(const ir::Kernel &kernel, BlockId block) {
+  return !escapes(kernel, {Builder::Entry}, block, /*seeksEnd=*/true) &&
+         !escapes(kernel, kernel.blocks[block].successors, block, /*seeksEnd=*/false);
+}
+
+class Settler {
+public:
+  explicit Settler(Builder &builder) : builder(builder), kernel(builder.kernel) {}
+
+  void run() {
+    for (const BlockId id : kernel.blocks.ids()) {
+      std::optional<ValueId> lastEffect;
+      for (const ValueId value : kernel.blocks[id].instructions) {
+        if (const auto kind = builder.pendingOf(value))
+          decide(value, *kind, id, lastEffect);
+        if (isEffect(kernel[value].opcode))
+          lastEffect = value;
+      }
+      std::erase_if(kernel.blocks[id].instructions,
+                    [&](ValueId value) { return dropped.contains(value); });
+    }
+    replacements.apply(kernel);
+  }
+
+private:
+  void decide(ValueId value, Pending kind, BlockId block, std::optional<ValueId> lastEffect) {
+    switch (kind) {
+    case Pending::PhaseTest:
+      if (FailedTest(builder, value).isRepeated(block)) {
+        replacements.add(value, builder.constant(1, 1));
+        become(value, Opcode::AwaitPhase, 0, {});
+      }
+      break;
+    case Pending::ClusterWait:
+      if (lastEffect && builder.pendingOf(*lastEffect) == Pending::ClusterArrival) {
+        become(*lastEffect, Opcode::Barrier, 0, ir::Team::Cluster);
+        dropped.insert(value);
+      }
+      break;
+    case Pending::SpaceOf:
+      if (const auto space = spaceBehind(kernel, builder.operandOf(value, 0))) {
+        replacements.add(value, builder.constant(8, static_cast<uint64_t>(*space)));
+        dropped.insert(value);
+      }
+      break;
+    case Pending::PartialCollective:
+      if (!runsExactlyOnce(kernel, block)) {
+        kernel.values[value].operands.clear();
+        become(value, Opcode::Exchanged, builder.widthOf(value), {});
+      }
+      break;
+    case Pending::ClusterArrival:
+    case Pending::SharedAddress:
+      break;
+    }
+  }
+
+  void become(ValueId value, Opcode opcode, unsigned width, ir::Detail detail) {
+    ir::Instruction &instruction = kernel.values[value];
+    instruction.opcode = opcode;
+    instruction.width = width;
+    instruction.detail = std::move(detail);
+    builder.pending.erase(value);
+  }
+
+  Builder &builder;
+  ir::Kernel &kernel;
+  Replacements replacements;
+  llvm::DenseSet<ValueId> dropped;
+};
+
+} // namespace
+
+void settle(Builder &builder) {
+  if (builder.pending.empty())
+    return;
+  recoverSharedPointers(builder);
+  removeDeadValues(builder.kernel);
+  Settler(builder).run();
+  simplify(builder);
+}
+
+} // namespace gpuproof::frontend
