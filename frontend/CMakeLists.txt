@@ -9,8 +9,6 @@ add_custom_command(
   COMMENT "Embedding the built-in headers"
   VERBATIM)
 
-add_compile_definitions(GPUPROOF_CLANG_RESOURCE_DIR="${GPUPROOF_CLANG_RESOURCE_DIR}")
-
 gpuproof_library(invocation
   SOURCES compile/Arguments.cpp compile/Invocation.cpp compile/SourceFiles.cpp ${embedded}
   USES gpuproof_ir gpuproof::clang)
@@ -50,11 +48,20 @@ gpuproof_library(frontend
     builtins/Teamwork.cpp
     builtins/Vectors.cpp
     compile/Compile.cpp
+    compile/Damage.cpp
     compile/Describe.cpp
     compile/DirectiveParser.cpp
+    compile/ErrorLog.cpp
+    compile/Generate.cpp
     compile/Injector.cpp
     compile/Limits.cpp
+    compile/Omissions.cpp
     compile/Outline.cpp
+    compile/Repairs.cpp
+    compile/Salvage.cpp
+    compile/Survey.cpp
+    compile/TokenLog.cpp
+    compile/Uses.cpp
     lower/Arguments.cpp
     lower/Bounds.cpp
     lower/Context.cpp

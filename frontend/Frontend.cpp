@@ -71,19 +71,16 @@ Translation translate(const std::string &path, const Options &options) {
   Compilation compilation = compile(path, *language, options);
   std::vector<ir::Kernel> kernels;
   std::vector<Diagnostic> errors = std::move(compilation.errors);
-  if (errors.empty() && compilation.module) {
+  if (!compilation.kernels.empty())
     prepare(*compilation.module);
-    for (const KernelSource &source : compilation.kernels) {
-      const auto namesIt = [&](const std::string &choice) {
-        return namesKernel(choice, source.name);
-      };
-      if (options.kernelNames.empty() || llvm::any_of(options.kernelNames, namesIt))
-        kernels.push_back(lowerKernel(compilation, source, errors));
-    }
-  }
+  kernels.reserve(compilation.kernels.size());
+  std::vector<Diagnostic> directiveErrors;
+  for (const KernelSource &source : compilation.kernels)
+    kernels.push_back(lowerKernel(compilation, source, directiveErrors));
   // A verdict that ignored a faulty directive would be about another question than the user's.
-  if (!errors.empty())
+  if (!directiveErrors.empty())
     kernels.clear();
+  llvm::append_range(errors, directiveErrors);
   return {std::move(kernels), withoutRepeats(std::move(errors)),
           withoutRepeats(std::move(compilation.warnings)),
           compilation.hasSeenKernel || holdsKernelKeyword(*text), std::move(compilation.functions)};

@@ -19,6 +19,10 @@ namespace {
 
 using Arguments = std::vector<std::string>;
 
+/// The extensions of GNU C++ only accept more, so the last stands for all.
+constexpr std::array<llvm::StringRef, 4> DefaultStandard{"-std=c++17", "--std=c++17",
+                                                         "--std=gnu++17", "-std=gnu++17"};
+
 void append(Arguments &arguments, llvm::ArrayRef<std::string> more) {
   llvm::append_range(arguments, more);
 }
@@ -52,11 +56,33 @@ void appendCuda(Arguments &arguments, const Options &options) {
   appendForCompiler(arguments, {"-target-sdk-version=12.8"});
 }
 
+/// The options that may be given together with the precompiled header.
+bool leavesBuiltinHeadersAlone(llvm::ArrayRef<std::string> arguments) {
+  for (; !arguments.empty(); arguments = arguments.drop_front()) {
+    llvm::StringRef value = arguments.front();
+    if (llvm::is_contained(DefaultStandard, value))
+      continue;
+    // The built-in headers include only each other, by relative paths.
+    const bool isMacro = value.consume_front("-D") || value.consume_front("-U");
+    if (!isMacro && llvm::none_of(std::array{"-I", "-isystem", "-iquote", "-idirafter"},
+                                  [&](const char *option) { return value.consume_front(option); }))
+      return false;
+    if (value.empty() && arguments.size() > 1) {
+      arguments = arguments.drop_front();
+      value = arguments.front();
+    }
+    if (isMacro && configuresBuiltinHeaders(value))
+      return false;
+  }
+  return true;
+}
+
 /// Moves a CUDA toolkit's folder to the end of the search path, where it cannot hide our headers.
 void demoteToolkit(Arguments &arguments, const Options &options) {
   for (llvm::StringRef folder : options.compilerArguments) {
     folder.consume_front("-I");
-    if (llvm::sys::fs::exists(folder + "/cuda_runtime_api.h"))
+    if (llvm::sys::fs::exists(folder + "/cuda_runtime_api.h") ||
+        llvm::sys::fs::exists(folder + "/cuda/std/version"))
       append(arguments, {"-idirafter", folder.str()});
   }
 }
@@ -86,7 +112,7 @@ std::vector<Arguments> dialectsToTry(ir::Language language, const Options &optio
   });
   if (language == ir::Language::Cuda) {
     if (isChosen)
-      return {Arguments{}};
+      return {Arguments{"-std=gnu++17"}};
     return {Arguments{"-std=gnu++17"}, Arguments{"-std=gnu++20"}};
   }
   if (isChosen)
@@ -96,21 +122,15 @@ std::vector<Arguments> dialectsToTry(ir::Language language, const Options &optio
 }
 
 bool configuresBuiltinHeaders(std::string_view macro) {
-  return macro.starts_with('_') || macro.starts_with("GPUPROOF_") || macro.starts_with("NDEBUG");
+  return macro.starts_with('_') || macro.starts_with("GPUPROOF_");
 }
 
 bool suitsPrecompiledHeaders(ir::Language language, const Arguments &dialect,
                              const Options &options) {
-  // The built-in headers include only each other, by relative paths.
-  const auto isHarmless = [](llvm::StringRef argument) {
-    if (argument.consume_front("-D") || argument.consume_front("-U"))
-      return !argument.empty() && !configuresBuiltinHeaders(argument);
-    return argument.consume_front("-I") && !argument.empty();
-  };
   const Options defaults;
   return language == ir::Language::Cuda && options.cudaArch == defaults.cudaArch &&
          dialect == dialectsToTry(language, defaults).front() &&
-         llvm::all_of(options.compilerArguments, isHarmless);
+         leavesBuiltinHeadersAlone(options.compilerArguments);
 }
 
 Arguments driverArguments(const std::string &path, ir::Language language, const Arguments &dialect,
@@ -125,7 +145,9 @@ Arguments driverArguments(const std::string &path, ir::Language language, const 
     appendOpenCl(arguments);
   append(arguments, {"-include", builtinPath("gpuproof_annotations.h")});
   append(arguments, dialect);
-  append(arguments, options.compilerArguments);
+  for (const std::string &argument : options.compilerArguments)
+    arguments.emplace_back(
+        llvm::is_contained(DefaultStandard, argument) ? DefaultStandard.back().str() : argument);
   demoteToolkit(arguments, options);
 
   // Lowering depends on the rest, so it overrides the user's arguments.

@@ -63,16 +63,20 @@ struct KernelSource {
   /// With namespaces and template arguments.
   std::string name;
   ir::Position position;
-  /// Null for a template that is never instantiated.
+  /// Null if there is an obstacle, and for a template that is never instantiated.
   llvm::Function *function;
+  /// What keeps the kernel from being translated, as a noun phrase.
+  std::string obstacle = {};
+  /// For `ir::Kernel::assumptions`.
+  std::vector<std::string> assumptions = {};
 };
 
 struct Compilation {
   ir::Language language;
   std::shared_ptr<llvm::LLVMContext> context;
-  /// Null if there are errors. It is destroyed before its context.
+  /// Null if Clang did not get that far. It is destroyed before its context.
   std::shared_ptr<llvm::Module> module;
-  /// In source order.
+  /// Those that were chosen and that no error bears on, in source order.
   std::vector<KernelSource> kernels;
   /// The functions that the user declared and did not define.
   std::set<const llvm::Function *> missingDefinitions;

@@ -2,272 +2,158 @@
 #include "frontend/compile/Arguments.h"
 #include "frontend/compile/BuiltinHeaders.h"
 #include "frontend/compile/Compilation.h"
-#include "frontend/compile/Describe.h"
-#include "frontend/compile/DirectiveParser.h"
+#include "frontend/compile/ErrorLog.h"
+#include "frontend/compile/Generate.h"
 #include "frontend/compile/Injector.h"
 #include "frontend/compile/Invocation.h"
 #include "frontend/compile/Limits.h"
+#include "frontend/compile/Omissions.h"
+#include "frontend/compile/Repairs.h"
+#include "frontend/compile/TokenLog.h"
+#include "frontend/compile/Uses.h"
 
-#include "clang/AST/Attr.h"
-#include "clang/AST/DeclTemplate.h"
-#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/AST/Decl.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
-#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaConsumer.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
-
-#include <set>
 
 namespace gpuproof::frontend {
 namespace {
 
-/// Functions, by the position of their names.
-using FunctionSet = std::set<ir::Position>;
-
 /// One run of Clang.
 struct Attempt {
-  std::unique_ptr<Compilation> compilation;
-  /// The errors inside functions that run only on the host, and those functions.
-  std::vector<Diagnostic> hostErrors;
-  FunctionSet brokenHostFunctions;
-  bool exceedsLimit = false;
+  Attempt(const std::string &path, ir::Language language, Repairs repairs)
+      : compilation{language, std::make_shared<llvm::LLVMContext>()}, log(path, tokens),
+        repairs(std::move(repairs)) {}
 
-  size_t errorCount() const { return compilation->errors.size() + hostErrors.size(); }
-};
-
-bool runsOnlyOnHost(const clang::FunctionDecl &function) {
-  return function.getLangOpts().CUDA && !function.hasAttr<clang::CUDADeviceAttr>() &&
-         !function.hasAttr<clang::CUDAGlobalAttr>();
-}
-
-class ErrorCollector final : public clang::DiagnosticConsumer {
-public:
-  ErrorCollector(const std::string &path, Attempt &attempt) : path(path), attempt(attempt) {}
-
-  /// Set once there is one.
-  const clang::CompilerInstance *compiler = nullptr;
-
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
-                        const clang::Diagnostic &info) override {
-    DiagnosticConsumer::HandleDiagnostic(level, info);
-    llvm::SmallString<128> message;
-    info.FormatDiagnostic(message);
-    ir::Position position{path};
-    if (info.getLocation().isValid())
-      position = positionOf(info.getSourceManager(), info.getLocation());
-
-    if (level >= clang::DiagnosticsEngine::Error) {
-      lastList = &attempt.compilation->errors;
-      // The errors of our own are all about limits.
-      attempt.exceedsLimit |= info.getID() >= clang::diag::DIAG_UPPER_LIMIT;
-      // A fatal error hides all later ones, so it cannot be set aside.
-      if (const auto *function = currentHostFunction();
-          function != nullptr && level != clang::DiagnosticsEngine::Fatal) {
-        attempt.brokenHostFunctions.insert(
-            positionOf(info.getSourceManager(), function->getLocation()));
-        lastList = &attempt.hostErrors;
-      }
-      lastList->push_back({position, message.str().str()});
-    } else if (level != clang::DiagnosticsEngine::Note) {
-      lastList = nullptr;
-    } else if (lastList != nullptr && !isBuiltinFile(position.file)) {
-      Diagnostic &error = lastList->back();
-      if (isBuiltinFile(error.position.file))
-        error.position = position;
-      else
-        error.notes.push_back({position, message.str().str()});
-    }
+  bool exceedsLimit() const {
+    return llvm::any_of(log.errors, [](const CompileError &error) {
+      return error.kind == CompileError::Kind::Limit;
+    });
   }
 
-private:
-  const clang::FunctionDecl *currentHostFunction() const {
-    if (compiler == nullptr || !compiler->hasSema() || compiler->getSema().CurContext == nullptr)
-      return nullptr;
-    const clang::FunctionDecl *function = compiler->getSema().getCurFunctionDecl();
-    return function != nullptr && runsOnlyOnHost(*function) ? function : nullptr;
-  }
-
-  const std::string &path;
-  Attempt &attempt;
-  std::vector<Diagnostic> *lastList = nullptr;
+  Compilation compilation;
+  TokenLog tokens;
+  Omissions omissions;
+  ErrorLog log;
+  /// Those that the run was given, and then those that the next one should be.
+  Repairs repairs;
 };
 
-/// Runs after the code generator, and takes its module.
-class KernelCollector final : public clang::ASTConsumer {
+class KernelConsumer final : public clang::SemaConsumer {
 public:
-  KernelCollector(clang::CodeGenerator &generator, const Options &options,
-                  const FunctionSet &skipped, Compilation &compilation)
-      : generator(generator), options(options), skipped(skipped), compilation(compilation) {}
+  KernelConsumer(clang::CompilerInstance &compiler, const Options &options, Attempt &attempt)
+      : compiler(compiler), options(options), attempt(attempt) {}
 
+  void InitializeSema(clang::Sema &sema) override { attempt.log.sema = &sema; }
+  void ForgetSema() override { attempt.log.sema = nullptr; }
+
+  /// The host's standard library launches nothing, and is most of what a file includes.
   bool shouldSkipFunctionBody(clang::Decl *decl) override {
-    return skipped.contains(
-        positionOf(decl->getASTContext().getSourceManager(), decl->getLocation()));
+    const clang::FunctionDecl *function = decl->getAsFunction();
+    return function != nullptr && belongsToHost(*function) &&
+           function->getEnclosingNamespaceContext()->isStdNamespace() &&
+           compiler.getSourceManager().isInSystemHeader(function->getLocation());
   }
 
   void HandleTranslationUnit(clang::ASTContext &ast) override {
-    if (ast.getDiagnostics().hasErrorOccurred() || generator.GetModule() == nullptr)
-      return;
-    for (llvm::Function &function : *generator.GetModule())
-      if (function.hasKernelCallingConv() && !function.isDeclaration())
-        if (const auto *decl = llvm::dyn_cast_or_null<clang::FunctionDecl>(
-                generator.GetDeclForMangledName(function.getName())))
-          found.emplace_back(decl, &function);
-    const clang::SourceManager &sources = ast.getSourceManager();
-    findMissingDefinitions(sources);
-    survey(*ast.getTranslationUnitDecl(), sources);
-
-    llvm::stable_sort(found, [&](const auto &a, const auto &b) {
-      return sources.isBeforeInTranslationUnit(locationOf(*a.first), locationOf(*b.first));
-    });
-    for (const auto &[decl, function] : found)
-      compilation.kernels.push_back(
-          {nameOf(*decl), positionOf(sources, locationOf(*decl)), function});
-    compilation.module = std::unique_ptr<llvm::Module>(generator.ReleaseModule());
+    instantiateBrokenCalls(compiler.getSema(), attempt.log.errors);
+    addRepairs(attempt.log.errors, attempt.tokens, ast.getSourceManager(), attempt.repairs);
+    Compilation &compilation = attempt.compilation;
+    const bool hasFaultyDirective = !compilation.errors.empty();
+    generate(compiler, options, attempt.tokens, attempt.omissions, attempt.log, compilation);
+    // A verdict that ignored a faulty directive would be about another question than the user's.
+    if (hasFaultyDirective)
+      compilation.kernels.clear();
   }
 
 private:
-  static clang::SourceLocation locationOf(const clang::FunctionDecl &kernel) {
-    const clang::FunctionDecl *pattern = kernel.getTemplateInstantiationPattern();
-    return (pattern != nullptr ? *pattern : kernel).getLocation();
-  }
-
-  static std::string nameOf(const clang::FunctionDecl &kernel) {
-    clang::PrintingPolicy policy = kernel.getASTContext().getPrintingPolicy();
-    policy.SuppressUnwrittenScope = true;
-    std::string name;
-    llvm::raw_string_ostream out(name);
-    kernel.printQualifiedName(out, policy);
-    if (const auto *arguments = kernel.getTemplateSpecializationArgs())
-      clang::printTemplateArgumentList(out, arguments->asArray(), policy,
-                                       kernel.getPrimaryTemplate()->getTemplateParameters());
-    return name;
-  }
-
-  void findMissingDefinitions(const clang::SourceManager &sources) {
-    for (const llvm::Function &function : *generator.GetModule()) {
-      const clang::Decl *decl = generator.GetDeclForMangledName(function.getName());
-      if (decl == nullptr || !function.isDeclaration())
-        continue;
-      decl = decl->getCanonicalDecl();
-      if (!decl->isImplicit() && !isBuiltinFile(positionOf(sources, decl->getLocation()).file))
-        compilation.missingDefinitions.insert(&function);
-    }
-  }
-
-  /// Visits the user's declarations, leaving those of the precompiled header unloaded.
-  void survey(const clang::DeclContext &scope, const clang::SourceManager &sources) {
-    for (const clang::Decl *decl : scope.noload_decls()) {
-      if (sources.isInSystemHeader(decl->getLocation()))
-        continue;
-      if (const auto *pattern = llvm::dyn_cast<clang::TemplateDecl>(decl))
-        decl = pattern->getTemplatedDecl();
-      if (const auto *function = llvm::dyn_cast_or_null<clang::FunctionDecl>(decl))
-        surveyFunction(*function);
-      if (const auto *inner = llvm::dyn_cast_or_null<clang::DeclContext>(decl))
-        survey(*inner, sources);
-      else if (const auto *variable = llvm::dyn_cast_or_null<clang::VarDecl>(decl))
-        compilation.variables.emplace(variable->getNameAsString(),
-                                      positionOf(sources, variable->getLocation()));
-    }
-  }
-
-  void surveyFunction(const clang::FunctionDecl &function) {
-    if (function.isTemplated())
-      addIfUnusedKernel(function);
-    if (options.describesFunctions)
-      if (auto structure = describeFunction(function))
-        compilation.functions.push_back(std::move(*structure));
-  }
-
-  void addIfUnusedKernel(const clang::FunctionDecl &pattern) {
-    const auto isInstance = [&](const auto &entry) {
-      return entry.first->getTemplateInstantiationPattern() == &pattern;
-    };
-    if (pattern.hasAttr<clang::CUDAGlobalAttr>() && pattern.isThisDeclarationADefinition() &&
-        llvm::none_of(found, isInstance))
-      found.emplace_back(&pattern, nullptr);
-  }
-
-  clang::CodeGenerator &generator;
+  clang::CompilerInstance &compiler;
   const Options &options;
-  const FunctionSet &skipped;
-  Compilation &compilation;
-  std::vector<std::pair<const clang::FunctionDecl *, llvm::Function *>> found;
+  Attempt &attempt;
 };
 
 class CompileAction final : public clang::ASTFrontendAction {
 public:
-  CompileAction(const Options &options, const FunctionSet &skipped, Compilation &compilation)
-      : options(options), skipped(skipped), compilation(compilation) {}
+  CompileAction(const Options &options, Attempt &attempt) : options(options), attempt(attempt) {}
 
 protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
-                                                        llvm::StringRef file) override {
-    injector = injectDirectives(compiler.getPreprocessor(), options, compilation);
-    limitMacroExpansion(compiler.getPreprocessor());
-    auto generator = clang::CreateLLVMCodeGen(compiler, file, *compilation.context);
-    auto collector = std::make_unique<KernelCollector>(*generator, options, skipped, compilation);
+                                                        llvm::StringRef /*file*/) override {
+    clang::Preprocessor &preprocessor = compiler.getPreprocessor();
+    injector = injectDirectives(preprocessor, options, attempt.tokens, attempt.compilation);
+    limitMacroExpansion(preprocessor);
+    recordOmissions(preprocessor, attempt.omissions);
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(limitInstantiation());
-    consumers.push_back(std::move(generator));
-    consumers.push_back(std::move(collector));
+    consumers.push_back(std::make_unique<KernelConsumer>(compiler, options, attempt));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 
 private:
   const Options &options;
-  const FunctionSet &skipped;
-  Compilation &compilation;
+  Attempt &attempt;
   std::unique_ptr<clang::CommentHandler> injector;
 };
 
-Attempt runClang(const std::string &path, ir::Language language,
-                 const std::vector<std::string> &dialect, const Options &options,
-                 const FunctionSet &skipped) {
-  Attempt attempt{std::make_unique<Compilation>(language, std::make_shared<llvm::LLVMContext>())};
-  ErrorCollector collector(path, attempt);
-  CompileAction action(options, skipped, *attempt.compilation);
-  const auto compiler = makeCompiler(
-      driverArguments(path, language, dialect, options), collector,
-      suitsPrecompiledHeaders(language, dialect, options) ? precompiledCudaHeaders() : "",
-      options.unsavedFiles);
-  if (!compiler) {
-    if (attempt.errorCount() == 0)
-      attempt.compilation->errors.push_back(
-          {{path}, "the compiler arguments ask for no compilation"});
-    return attempt;
+std::unique_ptr<Attempt> runClang(const std::string &path, ir::Language language,
+                                  const std::vector<std::string> &dialect, const Options &options,
+                                  const Repairs &repairs) {
+  auto attempt = std::make_unique<Attempt>(path, language, repairs);
+  std::map<std::string, std::string> files;
+  for (const auto *texts : {&repairs.files, &options.unsavedFiles})
+    for (const auto &[file, text] : *texts)
+      files.try_emplace(canonicalPath(file), text);
+  const bool isPrecompiled =
+      repairs.takenNames.empty() && suitsPrecompiledHeaders(language, dialect, options);
+  const auto compiler =
+      makeCompiler(driverArguments(path, language, dialect, options), attempt->log,
+                   isPrecompiled ? precompiledCudaHeaders() : "", files, repairs.takenNames);
+  Compilation &compilation = attempt->compilation;
+  if (compiler) {
+    compiler->getFrontendOpts().SkipFunctionBodies = language == ir::Language::Cuda;
+    CompileAction action(options, *attempt);
+    compiler->ExecuteAction(action);
   }
-  compiler->getFrontendOpts().SkipFunctionBodies = !skipped.empty();
-  collector.compiler = compiler.get();
-  compiler->ExecuteAction(action);
+  if (!compilation.module && compilation.errors.empty()) {
+    for (const CompileError &error : attempt->log.errors)
+      compilation.errors.push_back(error.diagnostic);
+    if (compilation.errors.empty())
+      compilation.errors.push_back({{path}, "the compiler arguments ask for no compilation"});
+  }
   return attempt;
+}
+
+/// One repair may bring the need for another to light. There are only so many to make.
+std::unique_ptr<Attempt> runWithRepairs(const std::string &path, ir::Language language,
+                                        const std::vector<std::string> &dialect,
+                                        const Options &options) {
+  for (Repairs repairs;;) {
+    auto attempt = runClang(path, language, dialect, options, repairs);
+    if (attempt->repairs == repairs || attempt->exceedsLimit())
+      return attempt;
+    repairs = attempt->repairs;
+  }
 }
 
 } // namespace
 
 Compilation compile(const std::string &path, ir::Language language, const Options &options) {
-  const auto dialects = dialectsToTry(language, options);
-  const std::vector<std::string> *bestDialect = &dialects.front();
-  Attempt best = runClang(path, language, *bestDialect, options, {});
-  for (const auto &dialect : llvm::drop_begin(dialects)) {
-    if (best.errorCount() == 0 || best.exceedsLimit)
-      break;
-    if (Attempt next = runClang(path, language, dialect, options, {});
-        next.errorCount() < best.errorCount()) {
+  std::unique_ptr<Attempt> best;
+  for (const auto &dialect : dialectsToTry(language, options)) {
+    auto next = runWithRepairs(path, language, dialect, options);
+    if (!best || next->log.errors.size() < best->log.errors.size())
       best = std::move(next);
-      bestDialect = &dialect;
-    }
+    // Errors that a missing header explains are no reason to try another version.
+    const bool isExplained = !best->omissions.headers.empty() && best->compilation.errors.empty();
+    if (best->log.errors.empty() || isExplained || best->exceedsLimit())
+      break;
   }
-  if (!best.hostErrors.empty()) {
-    Attempt next = runClang(path, language, *bestDialect, options, best.brokenHostFunctions);
-    llvm::append_range(next.compilation->errors, next.hostErrors);
-    next.compilation->warnings = std::move(best.hostErrors);
-    best = std::move(next);
-  }
-  return std::move(*best.compilation);
+  return std::move(best->compilation);
 }
 
 bool holdsKernelKeyword(const std::string &text) {

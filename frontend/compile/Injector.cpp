@@ -6,6 +6,7 @@
 
 #include "frontend/compile/DirectiveParser.h"
 #include "frontend/compile/Outline.h"
+#include "frontend/compile/TokenLog.h"
 
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
@@ -21,11 +22,15 @@ using Kind = Directive::Kind;
 
 class Injector final : public clang::CommentHandler {
 public:
-  Injector(clang::Preprocessor &preprocessor, const Options &options, Compilation &compilation)
+  Injector(clang::Preprocessor &preprocessor, const Options &options, TokenLog &log,
+           Compilation &compilation)
       : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), options(options),
         compilation(compilation), parser(sources, preprocessor.getLangOpts(), compilation.errors) {
     preprocessor.addCommentHandler(this);
-    preprocessor.setTokenWatcher([this](const clang::Token &token) { watch(token); });
+    preprocessor.setTokenWatcher([this, &log](const clang::Token &token) {
+      log.add(token);
+      watch(token);
+    });
   }
 
   bool HandleComment(clang::Preprocessor & /*preprocessor*/, clang::SourceRange comment) override {
@@ -281,9 +286,9 @@ private:
 } // namespace
 
 std::unique_ptr<clang::CommentHandler> injectDirectives(clang::Preprocessor &preprocessor,
-                                                        const Options &options,
+                                                        const Options &options, TokenLog &log,
                                                         Compilation &compilation) {
-  return std::make_unique<Injector>(preprocessor, options, compilation);
+  return std::make_unique<Injector>(preprocessor, options, log, compilation);
 }
 
 } // namespace gpuproof::frontend

@@ -10,10 +10,12 @@ class Preprocessor;
 
 namespace gpuproof::frontend {
 
+class TokenLog;
+
 /// Fills in the directives and allowances of `compilation` as the file is parsed, and adds to its
-/// errors. The result must live until then.
+/// errors and to `log`. The result must live until then.
 std::unique_ptr<clang::CommentHandler> injectDirectives(clang::Preprocessor &preprocessor,
-                                                        const Options &options,
+                                                        const Options &options, TokenLog &log,
                                                         Compilation &compilation);
 
 } // namespace gpuproof::frontend

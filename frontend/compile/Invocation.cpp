@@ -19,8 +19,11 @@ using llvm::vfs::InMemoryFileSystem;
 constexpr unsigned MaxErrors = 10'000;
 
 /// Lets the user's macros take effect after the built-in headers, which `-DT=float` would break.
-void deferMacros(clang::PreprocessorOptions &options, InMemoryFileSystem &files) {
+void deferMacros(clang::PreprocessorOptions &options, InMemoryFileSystem &files,
+                 const std::set<std::string> &takenNames) {
   std::string text = "#line 1 \"<command line>\"\n";
+  for (const std::string &name : takenNames)
+    text += "#undef " + name + "\n";
   for (auto &[macro, isUndefined] : std::exchange(options.Macros, {})) {
     const auto [name, body] = llvm::StringRef(macro).split('=');
     if (configuresBuiltinHeaders(name))
@@ -30,6 +33,11 @@ void deferMacros(clang::PreprocessorOptions &options, InMemoryFileSystem &files)
     else
       text += ("#define " + name + " " + (name == macro ? "1" : body) + "\n").str();
   }
+  for (const std::string &name : takenNames)
+    options.addMacroDef((name + "=__gpuproof_own_").append(name));
+  // So NDEBUG need not come before the precompiled header.
+  text += "#if defined NDEBUG && defined assert\n#undef assert\n"
+          "#define assert(...) ((void)0)\n#endif\n";
   const std::string path = builtinPath("command-line.h");
   files.addFile(path, 0, MemoryBuffer::getMemBufferCopy(text));
   options.Includes.insert(llvm::find_if_not(options.Includes,
@@ -44,7 +52,8 @@ void deferMacros(clang::PreprocessorOptions &options, InMemoryFileSystem &files)
 
 std::unique_ptr<clang::CompilerInstance>
 makeCompiler(llvm::ArrayRef<std::string> arguments, clang::DiagnosticConsumer &diagnostics,
-             llvm::StringRef precompiled, const std::map<std::string, std::string> &unsavedFiles) {
+             llvm::StringRef precompiled, const std::map<std::string, std::string> &unsavedFiles,
+             const std::set<std::string> &takenNames) {
   const auto builtins = llvm::makeIntrusiveRefCnt<InMemoryFileSystem>();
   for (const auto &[path, text] : builtinHeaders())
     builtins->addFile(builtinPath(path), 0, MemoryBuffer::getMemBuffer(text));
@@ -65,13 +74,16 @@ makeCompiler(llvm::ArrayRef<std::string> arguments, clang::DiagnosticConsumer &d
     return nullptr;
   invocation->getFrontendOpts().DisableFree = false;
   invocation->getDiagnosticOpts().ErrorLimit = MaxErrors;
+  // NVCC folds more initialisers than Clang. One that is left leaves the contents unknown.
+  invocation->getLangOpts().GPUAllowDeviceInit = invocation->getLangOpts().CUDA;
   // A compile command may ask for a dependency file, which is not ours to overwrite.
   invocation->getDependencyOutputOpts() = {};
 
   clang::PreprocessorOptions &preprocessor = invocation->getPreprocessorOpts();
-  if (llvm::any_of(preprocessor.Macros,
-                   [](const auto &macro) { return !configuresBuiltinHeaders(macro.first); }))
-    deferMacros(preprocessor, *builtins);
+  if (!takenNames.empty() || llvm::any_of(preprocessor.Macros, [](const auto &macro) {
+        return !configuresBuiltinHeaders(macro.first);
+      }))
+    deferMacros(preprocessor, *builtins, takenNames);
   if (!precompiled.empty()) {
     preprocessor.ImplicitPCHInclude = builtinPath("precompiled.pch");
     builtins->addFile(preprocessor.ImplicitPCHInclude, 0, MemoryBuffer::getMemBuffer(precompiled));

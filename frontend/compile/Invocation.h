@@ -6,6 +6,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 
 namespace clang {
@@ -16,10 +17,12 @@ class DiagnosticConsumer;
 namespace gpuproof::frontend {
 
 /// A compiler that sees the built-in headers, or null if the driver's `arguments` are no use. If
-/// there is a `precompiled` header, the headers that it was made from are not parsed again.
+/// there is a `precompiled` header, the headers that it was made from are not parsed again. The
+/// built-in headers declare what they would call by one of `takenNames` under another name.
 std::unique_ptr<clang::CompilerInstance>
 makeCompiler(llvm::ArrayRef<std::string> arguments, clang::DiagnosticConsumer &diagnostics,
              llvm::StringRef precompiled = {},
-             const std::map<std::string, std::string> &unsavedFiles = {});
+             const std::map<std::string, std::string> &unsavedFiles = {},
+             const std::set<std::string> &takenNames = {});
 
 } // namespace gpuproof::frontend

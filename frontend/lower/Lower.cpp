@@ -98,6 +98,8 @@ void checkExtents(const ir::Kernel &kernel, std::vector<Diagnostic> &errors) {
 
 ir::Kernel lowerKernel(const Compilation &compilation, const KernelSource &source,
                        std::vector<Diagnostic> &errors) {
+  if (!source.obstacle.empty())
+    return unsupportedKernel(compilation.language, source, source.obstacle);
   if (source.function == nullptr)
     return unsupportedKernel(
         compilation.language, source,
@@ -106,6 +108,7 @@ ir::Kernel lowerKernel(const Compilation &compilation, const KernelSource &sourc
 
   ir::Kernel kernel = emptyKernel(compilation.language, source);
   readAttributes(*source.function, kernel);
+  kernel.assumptions = source.assumptions;
   Context context(compilation, kernel);
   Builder &builder = context.builder;
   if (hasAxiom(*compilation.module))

@@ -73,9 +73,5 @@ __device__ void operator delete[](void *) noexcept;
 __GPUPROOF_DEVICE clock_t clock() { return __gpuproof_arbitrary<clock_t>(); }
 __GPUPROOF_DEVICE long long clock64() { return __gpuproof_arbitrary<long long>(); }
 
-#ifdef NDEBUG
-#define assert(...) ((void)0)
-#else
 #define assert(...)                                                                                \
   ((__VA_ARGS__) ? (void)0 : __assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))
-#endif

@@ -9,10 +9,16 @@
 #define __CUDACC_VER_BUILD__ 0
 #define CUDART_VERSION 12040
 
+// They are macros only in GNU C++, which stands in for standard C++ too.
+#undef linux
+#undef unix
+
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
+// What `__shared__` is replaced by on an object with a constructor, until code is generated.
+#define __Shared__ static __attribute__((device, annotate("gpuproof.shared")))
 #define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((device))
 #define __grid_constant__ __attribute__((grid_constant))

@@ -1,0 +1,123 @@
+// Keeps Clang's errors, each with what Clang was working on.
+#include "frontend/compile/ErrorLog.h"
+
+#include "frontend/compile/BuiltinHeaders.h"
+#include "frontend/compile/DirectiveParser.h"
+#include "frontend/compile/TokenLog.h"
+
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Sema/Sema.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace gpuproof::frontend {
+namespace {
+
+namespace diag = clang::diag;
+using Engine = clang::DiagnosticsEngine;
+using Kind = CompileError::Kind;
+
+Kind kindOf(Engine::Level level, unsigned id) {
+  if (id >= diag::DIAG_UPPER_LIMIT)
+    return Kind::Limit;
+  if (level == Engine::Fatal)
+    return Kind::Fatal;
+  if (id >= diag::DIAG_START_LEX && id < diag::DIAG_START_PARSE)
+    return Kind::Preprocessing;
+  if (id < diag::DIAG_START_AST)
+    return Kind::Syntax;
+  return id == diag::err_shared_var_init ? Kind::SharedInitializer : Kind::Other;
+}
+
+/// The first name that the message quotes.
+std::string nameIn(llvm::StringRef message) {
+  return message.split('\'').second.split('\'').first.str();
+}
+
+/// The name that a message is about, where it may quote types first or only.
+std::string subjectOf(const clang::Diagnostic &info) {
+  const clang::SourceManager &sources = info.getSourceManager();
+  const char *start = sources.getCharacterData(sources.getSpellingLoc(info.getLocation()));
+  return llvm::StringRef(start, std::strcspn(start, "\r\n"))
+      .take_while([](char c) { return llvm::isAlnum(c) || c == '_'; })
+      .str();
+}
+
+/// Programs that build their kernels at run time pass sizes and types as macros. Sizes are in
+/// capitals by custom.
+bool mayLackMacro(unsigned id, llvm::StringRef name, bool isOpenCl) {
+  const bool isType = id == diag::err_unknown_typename;
+  if (!isType && id != diag::err_undeclared_var_use && id != diag::ext_implicit_function_decl_c99)
+    return false;
+  return !name.starts_with('_') && (name.upper() == name || (isType && isOpenCl));
+}
+
+} // namespace
+
+void ErrorLog::HandleDiagnostic(Engine::Level level, const clang::Diagnostic &info) {
+  DiagnosticConsumer::HandleDiagnostic(level, info);
+  llvm::SmallString<128> message;
+  info.FormatDiagnostic(message);
+  ir::Position position{path};
+  if (info.getLocation().isValid())
+    position = positionOf(info.getSourceManager(), info.getLocation());
+
+  if (level != Engine::Note)
+    takesNotes = level >= Engine::Error;
+  if (level >= Engine::Error)
+    addError(level, info, {position, message.str().str()});
+  else if (takesNotes)
+    addNote({position, message.str().str()});
+}
+
+void ErrorLog::addError(Engine::Level level, const clang::Diagnostic &info, Diagnostic diagnostic) {
+  const unsigned id = info.getID();
+  if (const std::string name = nameIn(diagnostic.message);
+      sema != nullptr && mayLackMacro(id, name, sema->getLangOpts().OpenCL))
+    diagnostic.message += ": if it is a macro that the host defines, pass -D" + name + "=...";
+  CompileError &error = errors.emplace_back(CompileError{.diagnostic = std::move(diagnostic),
+                                                         .kind = kindOf(level, id),
+                                                         .location = info.getLocation(),
+                                                         .spelling = info.getLocation(),
+                                                         .tokensRead = tokens.size()});
+  isRedefinition = llvm::is_contained<unsigned>(
+      {diag::err_redefinition, diag::err_redefinition_different_typedef,
+       diag::err_redefinition_different_kind, diag::err_redefinition_different_type,
+       diag::err_redefinition_of_enumerator, diag::err_tag_definition_of_typedef},
+      id);
+  if (isRedefinition)
+    error.name = subjectOf(info);
+  if (sema != nullptr)
+    addContexts(error);
+}
+
+void ErrorLog::addNote(Diagnostic::Note note) {
+  CompileError &error = errors.back();
+  if (isBuiltinFile(note.position.file)) {
+    if (isRedefinition && note.position.file.starts_with(BuiltinFolder) &&
+        !isBuiltinFile(error.diagnostic.position.file))
+      error.kind = Kind::NameTaken;
+  } else if (isBuiltinFile(error.diagnostic.position.file)) {
+    error.diagnostic.position = note.position;
+  } else {
+    error.diagnostic.notes.push_back(std::move(note));
+  }
+}
+
+void ErrorLog::addContexts(CompileError &error) const {
+  for (const clang::DeclContext *scope = sema->CurContext; scope != nullptr;
+       scope = scope->getLexicalParent())
+    if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(scope))
+      error.contexts.push_back(function);
+  for (const auto &step : llvm::reverse(sema->CodeSynthesisContexts)) {
+    if (!step.isInstantiationRecord())
+      continue;
+    error.isInInstance = true;
+    error.location = step.PointOfInstantiation;
+    // That one use of a template fails says nothing of the others.
+    if (step.Entity != nullptr && !step.Entity->isTemplated())
+      error.contexts.push_back(step.Entity);
+  }
+}
+
+} // namespace gpuproof::frontend

@@ -1,0 +1,87 @@
+// Changes for a second run of Clang, where the first rejected what the vendors' compilers accept.
+#include "frontend/compile/Repairs.h"
+
+#include "frontend/compile/ErrorLog.h"
+#include "frontend/compile/TokenLog.h"
+
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Sema/Sema.h"
+
+namespace gpuproof::frontend {
+namespace {
+
+constexpr std::string_view Shared = "__shared__";
+/// Defined in the built-in headers.
+constexpr std::string_view DisguisedShared = "__Shared__";
+
+void disguiseShared(const CompileError &error, const TokenLog &tokens,
+                    const clang::SourceManager &sources, Repairs &repairs) {
+  const auto name = tokens.find(error.spelling);
+  if (!name)
+    return;
+  // NVCC too rejects an initialiser that is written out.
+  const TokenSpan clause = tokens.clauseAt(*name);
+  const clang::Token *attribute = tokens.findAttribute(clause, "shared");
+  if (attribute == nullptr || tokens.holds({*name, clause.last}, clang::tok::equal) ||
+      tokens[clause.last].isNot(clang::tok::semi))
+    return;
+  const auto [file, offset] = sources.getDecomposedSpellingLoc(
+      sources.getImmediateMacroCallerLoc(attribute->getLocation()));
+  const llvm::StringRef text = sources.getBufferData(file);
+  if (const auto entry = sources.getFileEntryRefForID(file);
+      entry && text.substr(offset).starts_with(Shared))
+    repairs.files.try_emplace(entry->getName().str(), text)
+        .first->second.replace(offset, Shared.size(), DisguisedShared);
+}
+
+class CallResolver final : public clang::DynamicRecursiveASTVisitor {
+public:
+  explicit CallResolver(clang::Sema &sema) : sema(sema) {}
+
+  bool VisitUnresolvedLookupExpr(clang::UnresolvedLookupExpr *name) override {
+    if (!name->hasExplicitTemplateArgs() || name->isInstantiationDependent())
+      return true;
+    if (clang::FunctionDecl *function = sema.ResolveSingleFunctionTemplateSpecialization(name);
+        function != nullptr && namesAllArguments(*name, *function))
+      sema.InstantiateFunctionDefinition(name->getNameLoc(), function, /*Recursive=*/true);
+    return true;
+  }
+
+private:
+  /// Otherwise the call might have deduced something other than a default.
+  static bool namesAllArguments(const clang::OverloadExpr &name,
+                                const clang::FunctionDecl &function) {
+    return name.getNumTemplateArgs() >= function.getTemplateSpecializationArgs()->size() ||
+           llvm::none_of(function.getPrimaryTemplate()->getTemplatedDecl()->parameters(),
+                         [](const auto *each) { return each->getType()->isDependentType(); });
+  }
+
+  clang::Sema &sema;
+};
+
+} // namespace
+
+void addRepairs(llvm::ArrayRef<CompileError> errors, const TokenLog &tokens,
+                const clang::SourceManager &sources, Repairs &repairs) {
+  for (const CompileError &error : errors)
+    if (error.kind == CompileError::Kind::NameTaken)
+      repairs.takenNames.insert(error.name);
+    else if (error.kind == CompileError::Kind::SharedInitializer)
+      disguiseShared(error, tokens, sources, repairs);
+}
+
+void instantiateBrokenCalls(clang::Sema &sema, llvm::ArrayRef<CompileError> errors) {
+  // Instantiating adds errors, so the list cannot be walked meanwhile.
+  llvm::SetVector<const clang::FunctionDecl *> broken;
+  for (const CompileError &error : errors)
+    for (const clang::Decl *context : error.contexts)
+      if (const auto *function = llvm::dyn_cast<clang::FunctionDecl>(context);
+          function != nullptr && !function->isTemplated())
+        broken.insert(function);
+  for (const clang::FunctionDecl *function : broken)
+    CallResolver(sema).TraverseStmt(function->getBody());
+}
+
+} // namespace gpuproof::frontend

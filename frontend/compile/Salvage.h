@@ -1,0 +1,42 @@
+// Decides what the errors and omissions of a file cost each of its kernels.
+#pragma once
+
+#include "frontend/compile/Compilation.h"
+#include "frontend/compile/Damage.h"
+#include "frontend/compile/Omissions.h"
+#include "frontend/compile/Uses.h"
+
+namespace gpuproof::frontend {
+
+class Salvage {
+public:
+  Salvage(const clang::ASTContext &ast, const TokenLog &tokens, llvm::ArrayRef<CompileError> errors,
+          const Omissions &omissions, Uses &uses);
+
+  /// Gives `source` its obstacle or assumptions. Returns false if the kernel is wrong as it stands,
+  /// so that it gets errors in place of a verdict.
+  bool assess(const clang::Decl &kernel, KernelSource &source);
+
+  /// Adds each error to the errors or the warnings, once the kernels have been assessed.
+  void report(const Options &options, Compilation &compilation);
+
+private:
+  bool isInAny(clang::SourceRange text, llvm::ArrayRef<const clang::Decl *> decls) const;
+  void addCaveats(llvm::ArrayRef<const clang::Decl *> used, KernelSource &source) const;
+  std::string missingHeaders() const;
+  bool lacksOwnHeader() const;
+
+  const clang::ASTContext &ast;
+  llvm::ArrayRef<CompileError> errors;
+  const Omissions &omissions;
+  Uses &uses;
+  Damage damage;
+  /// The errors that cost a kernel its verdict, and those that made one `unknown`.
+  Damage::Errors costly;
+  Damage::Errors obstructing;
+};
+
+/// Whether the error leaves nothing of the file to rely on.
+bool spoilsFile(const CompileError &error, const clang::SourceManager &sources);
+
+} // namespace gpuproof::frontend

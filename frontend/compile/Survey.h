@@ -1,0 +1,26 @@
+// Finds the kernels of a parsed file, and where its variables and functions are.
+#pragma once
+
+#include "frontend/compile/Compilation.h"
+
+namespace clang {
+class ASTContext;
+class FunctionDecl;
+} // namespace clang
+
+namespace gpuproof::frontend {
+
+struct Survey {
+  /// In source order: kernels, instances of kernels, and the templates that have none.
+  std::vector<const clang::FunctionDecl *> kernels;
+  /// What GPUVerify's `__axiom` declares.
+  std::vector<const clang::FunctionDecl *> axioms;
+};
+
+/// Fills in the variables and functions of `compilation` too.
+Survey survey(const clang::ASTContext &ast, const Options &options, Compilation &compilation);
+
+/// Has no function yet.
+KernelSource describeKernel(const clang::FunctionDecl &kernel);
+
+} // namespace gpuproof::frontend
