@@ -83,8 +83,30 @@ private:
   llvm::DenseSet<std::pair<ir::ValueId, unsigned>> bounded;
 };
 
+/// Rewrites `(int)((long)counter + x)`, as in `i += get_local_size(0)`, as `counter + (int)x`.
+void narrowStep(ir::Kernel &kernel, ir::ValueId counter, ir::ValueId step) {
+  if (kernel[step].opcode != Opcode::Extract || kernel[step].as<ir::Bits>().value != 0)
+    return;
+  const ir::Instruction sum = kernel[kernel[step].operands[0]];
+  const auto *widened = llvm::find_if(sum.operands, [&](ir::ValueId operand) {
+    const ir::Instruction &source = kernel[operand];
+    return (source.opcode == Opcode::SExt || source.opcode == Opcode::ZExt) &&
+           source.operands[0] == counter;
+  });
+  if (sum.opcode != Opcode::Add || widened == sum.operands.end())
+    return;
+  ir::Instruction amount = kernel[step];
+  amount.operands = {sum.operands[widened == sum.operands.begin() ? 1 : 0]};
+  const ir::ValueId narrowed = kernel.values.add(amount);
+  kernel.values[step] = {Opcode::Add, amount.width, {counter, narrowed}, {}, amount.location};
+  for (ir::Block &block : kernel.blocks)
+    if (auto place = llvm::find(block.instructions, step); place != block.instructions.end())
+      block.instructions.insert(place, narrowed);
+}
+
 /// Marks `step` if it moves `counter` up. A shift becomes the product that it stands for.
 void markCounterStep(ir::Kernel &kernel, ir::ValueId counter, ir::ValueId step, bool isSigned) {
+  narrowStep(kernel, counter, step);
   ir::Instruction instruction = kernel[step];
   auto &operands = instruction.operands;
   bool commutes = instruction.opcode == Opcode::Add || instruction.opcode == Opcode::Mul;

@@ -1,8 +1,9 @@
 gpuproof_library(smt
   SOURCES
     term/Arithmetic.cpp term/Context.cpp term/Interval.cpp term/Logic.cpp term/Polynomial.cpp
-    term/Term.cpp term/Traversal.cpp
-    solver/Lemmas.cpp solver/Model.cpp solver/Presolve.cpp solver/Solver.cpp solver/Z3Backend.cpp
+    term/Signs.cpp term/Term.cpp term/Traversal.cpp
+    solver/Lemmas.cpp solver/LocalSearch.cpp solver/Model.cpp solver/Presolve.cpp
+    solver/Solver.cpp solver/Z3Backend.cpp
     encode/Collectives.cpp encode/Encoder.cpp encode/Instructions.cpp encode/Launch.cpp
     encode/Loops.cpp encode/Memory.cpp encode/Operations.cpp encode/Recurrences.cpp
     encode/Teams.cpp encode/Transfers.cpp

@@ -1,9 +1,13 @@
 #include "verify/ArgumentConditions.h"
 
 #include "smt/term/Context.h"
+#include "verify/Strides.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetVector.h"
+
+#include <map>
 
 namespace gpuproof::verify {
 namespace {
@@ -17,13 +21,14 @@ namespace tag = smt::tag;
 
 /// A bound on sizes that is lower than this would exclude ordinary uses.
 constexpr unsigned LeastBoundBits = 10;
+constexpr unsigned MostBoundBits = 31;
 
 /// The kernel as a trace, with the way back from its terms to the source's quantities.
 class Reading {
 public:
-  Reading(const ir::Kernel &kernel, const smt::Domain &domain, const smt::Solver &solver,
+  Reading(ir::Kernel source, const smt::Domain &domain, const smt::Solver &solver,
           bool ignoresWrapping)
-      : facts(kernel),
+      : kernel(std::move(source)), facts(kernel),
         trace(encode(pool, facts, narrowDomain(facts, domain, solver),
                      {.racy = facts.pointsTo.written(), .ignoresWrapping = ignoresWrapping},
                      solver)) {
@@ -39,12 +44,21 @@ public:
     quantities.remove_if([](const auto &entry) { return !entry.first.isVariable(); });
   }
 
-  /// Visits the subterms of all indices, guards and extents.
+  /// Any offset will do for a read of a buffer that is never written and has no extent.
+  bool isChecked(const smt::Access &access) const {
+    return facts.pointsTo.written().test(indexOf(access.object)) || trace->sizes[access.object] ||
+           kernel.objects[access.object].space == ir::Space::Shared;
+  }
+
+  /// Visits the subterms of the indices, guards and extents that checks are about.
   void visit(llvm::function_ref<void(Term)> visitor) const {
     smt::Subterms subterms;
     for (const smt::Event &event : trace->events) {
+      const auto *access = event.as<smt::Access>();
+      if (access != nullptr && !isChecked(*access))
+        continue;
       subterms.visit(event.guard, visitor);
-      if (const auto *access = event.as<smt::Access>())
+      if (access != nullptr)
         subterms.visit(access->offset, visitor);
     }
     for (Term size : trace->sizes)
@@ -68,6 +82,7 @@ public:
     return form.coefficientBits() < 32 ? std::optional(sum) : std::nullopt;
   }
 
+  ir::Kernel kernel;
   smt::TermPool pool;
   analysis::Facts facts;
   std::unique_ptr<smt::Trace> trace;
@@ -98,123 +113,128 @@ bool isSizeOrStride(const Reading &reading, Term argument) {
   return found;
 }
 
-/// The highest axis whose ids `term` mentions, or -1.
-int axisOf(Term term, const smt::Launch &launch) {
-  int axis = 2;
-  while (axis >= 0 && !contains(term, launch.self.thread[axis]) &&
-         !contains(term, launch.self.block[axis]))
-    --axis;
-  return axis;
+/// Of the writes that threads share and whose offsets differ only by a constant, the last.
+std::vector<const smt::Event *> farthestWrites(const Reading &reading) {
+  llvm::MapVector<std::pair<ir::ObjectId, Term>, const smt::Event *> writes;
+  for (const smt::Event &event : reading.trace->events)
+    if (const auto *access = event.as<smt::Access>();
+        access != nullptr && access->writes &&
+        reading.kernel.objects[access->object].space != ir::Space::Private) {
+      Polynomial moving(access->offset);
+      moving.constant = 0;
+      llvm::erase_if(moving.monomials,
+                     [](const smt::Monomial &m) { return !m.term.has(tag::Varying); });
+      const smt::Event *&farthest = writes[{access->object, moving.build(event.guard.pool())}];
+      if (farthest == nullptr ||
+          Polynomial(access->offset - farthest->as<smt::Access>()->offset).constant >= 0)
+        farthest = &event;
+    }
+  return {llvm::make_second_range(writes).begin(), llvm::make_second_range(writes).end()};
 }
 
-/// What each test in `guard` keeps at most what: pairs of an index and a bound with no ids.
-llvm::SmallVector<std::pair<Term, Term>> upperBoundsIn(Term guard) {
-  llvm::SmallVector<std::pair<Term, Term>> bounds;
-  for (Term test : conjunctsOf(guard)) {
-    if (!test.is(Kind::AtMost) && !test.is(Kind::AtLeast))
-      continue;
-    Term excess = (test[0] - test->value) * (test.is(Kind::AtMost) ? 1 : -1);
-    Polynomial index(excess);
-    llvm::erase_if(index.monomials,
-                   [](const smt::Monomial &m) { return !m.term.has(tag::Varying); });
-    index.constant = 0;
-    if (!index.monomials.empty() && index.monomials.front().coefficient > 0)
-      bounds.emplace_back(index.build(guard.pool()), index.build(guard.pool()) - excess);
-  }
-  return bounds;
-}
-
-/// The largest value of `column`: what the guard keeps its parts below, or else what the launch
-/// does.
-Term largestOf(Term column, Term guard, const smt::Launch &launch) {
-  for (auto [index, bound] : upperBoundsIn(guard))
-    if (auto [times, rest] = divideByForm(column, index);
-        !times.has(tag::Varying) &&
-        Polynomial(rest).monomials.size() < Polynomial(column).monomials.size())
-      column = rest + times * bound;
-  smt::Substitution last;
-  for (size_t axis = 0; axis < 3; ++axis) {
-    last.set(launch.self.thread[axis], launch.blockSize[axis] - 1);
-    last.set(launch.self.block[axis], launch.gridSize[axis] - 1);
-  }
-  return last(column);
-}
-
-void proposeSpans(const Reading &reading, Term stride, Conditions &conditions) {
+void proposeSpans(const Reading &reading, llvm::ArrayRef<Quantity> free, Conditions &conditions) {
   const smt::Launch &launch = reading.trace->launch;
+  const smt::Terms arguments(launch.arguments.begin(), launch.arguments.end());
+  for (const smt::Event *write : farthestWrites(reading))
+    for (auto [stride, least] :
+         leastStrides(launch, *write, write->as<smt::Access>()->bytes, arguments))
+      if (std::optional<std::vector<Addend>> bound = reading.toSum(least);
+          bound && reading.quantities.contains(stride) &&
+          llvm::is_contained(free, reading.quantities.lookup(stride)))
+        if (Condition condition{reading.quantities.lookup(stride), Relation::AtLeast, *bound};
+            !llvm::is_contained(conditions, condition))
+          conditions.push_back(condition);
+}
+
+/// The wrapping remainders in the offsets and guards of accesses that a check is about, each with
+/// a guard under which it is computed.
+llvm::MapVector<Term, Term> wrapsIn(const Reading &reading, Term known) {
+  llvm::MapVector<Term, Term> wraps;
+  std::map<Term, smt::Context> contexts;
   for (const smt::Event &event : reading.trace->events) {
     const auto *access = event.as<smt::Access>();
-    if (access == nullptr || !access->writes)
+    if (access == nullptr || !reading.isChecked(*access))
       continue;
-    auto [multiple, rest] = divideByForm(access->offset, stride);
-    auto [rows, unit] = withoutCommonFactor(multiple);
-    // The number of rows is no pitch. To use it as one is a fault that no caller should mend.
-    if (!rows.has(tag::Varying) ||
-        llvm::any_of(upperBoundsIn(event.guard), [&, &row = rows](auto test) {
-          return test.first == row && contains(test.second, stride);
-        }))
-      continue;
-    // What stays the same, and the planes above these rows, take no room within a row.
-    Polynomial column(rest);
-    llvm::erase_if(column.monomials, [&, &row = rows](const smt::Monomial &m) {
-      return !m.term.has(tag::Varying) ||
-             (m.term.is(Kind::Product) && axisOf(m.term, launch) > axisOf(row, launch) &&
-              axisOf(row, launch) >= 0);
-    });
-    if (column.monomials.empty())
-      continue;
-    column.constant = std::max<Integer>(column.constant, 0);
-    Term span = div(largestOf(column.build(stride.pool()), event.guard, launch) +
-                        (access->bytes + unit - 1),
-                    unit);
-    std::optional<std::vector<Addend>> bound = reading.toSum(span);
-    if (!bound || contains(span, stride))
-      continue;
-    Condition condition{reading.quantities.lookup(stride), Relation::AtLeast, *bound};
-    if (!llvm::is_contained(conditions, condition))
-      conditions.push_back(condition);
+    smt::Context &context = contexts.try_emplace(event.guard, known & event.guard).first->second;
+    Polynomial moving(access->offset);
+    llvm::erase_if(moving.monomials,
+                   [](const smt::Monomial &m) { return !m.term.has(tag::Varying); });
+    auto collect = [&](Term term) {
+      if (term.is(Kind::Mod) && term[1].constant() >= smt::twoTo(30))
+        wraps.insert({term, event.guard});
+    };
+    smt::Subterms().visit(context.simplify(moving.build(known.pool())), collect);
+    smt::Subterms().visit(
+        contexts.try_emplace(known.pool().truth(true), known).first->second.simplify(event.guard),
+        collect);
   }
+  return wraps;
+}
+
+/// That the largest values of the 32-bit indices fit, for those that an `open` quantity is part of.
+/// Of several that differ only in smaller terms, one bound serves for all.
+Conditions proposeLimits(const Reading &reading, llvm::ArrayRef<Quantity> open) {
+  constexpr int64_t Limit = std::numeric_limits<int32_t>::max();
+  const smt::Launch &launch = reading.trace->launch;
+  llvm::MapVector<Term, Integer> products;
+  for (auto [wrap, guard] : wrapsIn(reading, launch.isValid & reading.trace->precondition)) {
+    if (wrap[1].constant() != smt::twoTo(32))
+      continue;
+    Polynomial index(withoutRemainders(wrap[0], smt::twoTo(32)));
+    index.constant = 0;
+    const Term largest = roundedUp(largestOf(index.build(wrap.pool()), guard, launch), 1);
+    for (auto [product, coefficient] : Polynomial(largest).monomials)
+      if (coefficient > 0 && !product.has(tag::Varying | tag::Data))
+        products[product] = std::max(products[product], coefficient);
+  }
+  Conditions limits;
+  for (auto [product, coefficient] : products) {
+    const bool isPartOfAnother = llvm::any_of(products, [own = product](const auto &other) {
+      return other.first != own && divideByForm(other.first, own).rest.constant() == 0;
+    });
+    const bool isOpen = llvm::any_of(factorsOf(product), [&](Term factor) {
+      return reading.quantities.contains(factor) &&
+             llvm::is_contained(open, reading.quantities.lookup(factor));
+    });
+    // Half of the range is left for the smaller terms.
+    if (std::optional<std::vector<Addend>> sum = reading.toSum(product * coefficient);
+        sum && isOpen && !isPartOfAnother)
+      limits.push_back({Limit / 2, Relation::AtLeast, *sum});
+  }
+  return limits;
 }
 
 /// Bounds all the `open` quantities that wrapping indices mention by one power of two, the largest
 /// that keeps those indices in range.
 Conditions proposeBounds(const Reading &reading, llvm::ArrayRef<Quantity> open) {
-  smt::Terms wraps;
-  llvm::SetVector<Term> culprits;
-  reading.visit([&](Term term) {
-    if (!term.is(Kind::Mod) || term[1].constant() < smt::twoTo(30))
-      return;
-    wraps.push_back(term);
-    for (const auto &[variable, quantity] : reading.quantities)
-      if (llvm::is_contained(open, quantity))
-        culprits.insert(variable);
-  });
+  const Term known = reading.trace->launch.isValid & reading.trace->precondition;
+  const llvm::MapVector<Term, Term> wraps = wrapsIn(reading, known);
+  smt::Terms culprits;
+  for (const auto &[variable, quantity] : reading.quantities)
+    if (llvm::is_contained(open, quantity) &&
+        llvm::any_of(wraps,
+                     [own = variable](const auto &wrap) { return contains(wrap.first, own); }))
+      culprits.push_back(variable);
 
-  const smt::Launch &launch = reading.trace->launch;
-  Conditions best;
-  size_t fewestLeft = wraps.size();
-  for (unsigned bits = 30; bits >= LeastBoundBits && fewestLeft > 0; --bits) {
-    Term bounded = launch.isValid & reading.trace->precondition;
-    Conditions bounds;
+  auto boundedBy = [&](unsigned bits) {
+    Term bounded = known;
     for (Term culprit : culprits)
-      if (culprit->range.high > smt::twoTo(bits)) {
-        bounded = bounded & atMost(culprit, smt::twoTo(bits));
-        bounds.push_back(
-            {reading.quantities.lookup(culprit), Relation::AtMost, {{int64_t{1} << bits}}});
-      }
-    llvm::DenseSet<Term> left;
-    for (const smt::Event &event : reading.trace->events)
-      if (const auto *access = event.as<smt::Access>(); access != nullptr && access->writes) {
-        smt::Context context(bounded & event.guard);
-        smt::Subterms().visit(context.simplify(access->offset), [&](Term term) {
-          if (term.is(Kind::Mod) && term[1].constant() >= smt::twoTo(30))
-            left.insert(term);
-        });
-      }
-    if (left.size() < fewestLeft)
-      std::tie(best, fewestLeft) = std::pair(bounds, left.size());
-  }
-  return best;
+      bounded = bounded & atMost(culprit, smt::twoTo(bits));
+    return wrapsIn(reading, bounded).size();
+  };
+  const size_t fewest = culprits.empty() ? wraps.size() : boundedBy(LeastBoundBits);
+  if (fewest >= wraps.size())
+    return {};
+  const auto candidates = llvm::seq_inclusive(LeastBoundBits, MostBoundBits);
+  const unsigned bits =
+      *std::prev(std::partition_point(candidates.begin(), candidates.end(),
+                                      [&](unsigned each) { return boundedBy(each) <= fewest; }));
+  Conditions bounds;
+  for (Term culprit : culprits)
+    if (culprit->range.high > smt::twoTo(bits))
+      bounds.push_back(
+          {reading.quantities.lookup(culprit), Relation::AtMost, {{int64_t{1} << bits}}});
+  return bounds;
 }
 
 } // namespace
@@ -223,6 +243,7 @@ ArgumentConditions proposeArgumentConditions(const ir::Kernel &kernel, const smt
                                              const smt::Solver &solver) {
   ArgumentConditions conditions;
   std::vector<Quantity> open;
+  std::vector<Quantity> free;
   Reading plain(kernel, domain, solver, /*ignoresWrapping=*/true);
   for (const auto &[variable, quantity] : plain.quantities) {
     const auto *id = std::get_if<ir::ParameterId>(&quantity);
@@ -241,12 +262,23 @@ ArgumentConditions proposeArgumentConditions(const ir::Kernel &kernel, const smt
     if (variable->range != domain.arguments[*id] || contains(plain.trace->precondition, variable))
       continue;
     conditions.shapes.push_back({quantity, Relation::AtLeast, {{1}}});
-    proposeSpans(plain, variable, conditions.shapes);
+    free.push_back(*id);
   }
+  // Signs make quotients and remainders plain, so the rest is read under the conditions so far.
+  auto readUnder = [&](const Conditions &more, bool ignoresWrapping) {
+    return std::make_unique<Reading>(
+        withConditions(withConditions(kernel, conditions.shapes), more), domain, solver,
+        ignoresWrapping);
+  };
+  if (!free.empty())
+    proposeSpans(*readUnder({}, /*ignoresWrapping=*/true), free, conditions.shapes);
   if (!open.empty()) {
-    ir::Kernel shaped = withConditions(kernel, conditions.shapes);
-    conditions.againstWrapping =
-        proposeBounds(Reading(shaped, domain, solver, /*ignoresWrapping=*/false), open);
+    std::unique_ptr<Reading> wrapping = readUnder({}, /*ignoresWrapping=*/false);
+    const Conditions limits = proposeLimits(*wrapping, open);
+    if (!limits.empty())
+      wrapping = readUnder(limits, /*ignoresWrapping=*/false);
+    conditions.againstWrapping = proposeBounds(*wrapping, open);
+    llvm::append_range(conditions.againstWrapping, limits);
   }
   return conditions;
 }

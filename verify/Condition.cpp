@@ -24,8 +24,8 @@ public:
     for (const Addend &addend : condition.bound) {
       ir::ValueId product = constant(addend.coefficient);
       for (const Quantity &factor : addend.factors)
-        product = emit(Opcode::Mul, 64, {product, valueOf(factor)});
-      bound = emit(Opcode::Add, 64, {bound, product});
+        product = emit(Opcode::Mul, 64, {product, valueOf(factor)}, ir::NoWrap::Signed);
+      bound = emit(Opcode::Add, 64, {bound, product}, ir::NoWrap::Signed);
     }
     emit(Opcode::Require, 0, {test(condition, subject, bound)}, ir::Text{});
   }
@@ -69,6 +69,8 @@ private:
   ir::ValueId valueOf(const Quantity &quantity) {
     if (const auto *query = std::get_if<ir::LaunchQuery>(&quantity))
       return emit(Opcode::Launch, 64, {}, *query);
+    if (const auto *number = std::get_if<int64_t>(&quantity))
+      return constant(*number);
     auto id = std::get<ir::ParameterId>(quantity);
     const ir::Parameter &parameter = kernel.parameters[id];
     ir::ValueId value = emit(Opcode::Parameter, parameter.width, {}, id);
@@ -81,6 +83,8 @@ private:
 };
 
 std::string spell(const ir::Kernel &kernel, const Quantity &quantity) {
+  if (const auto *number = std::get_if<int64_t>(&quantity))
+    return std::to_string(*number);
   const auto *query = std::get_if<ir::LaunchQuery>(&quantity);
   if (query == nullptr)
     return kernel.parameters[std::get<ir::ParameterId>(quantity)].name;
@@ -95,11 +99,12 @@ bool isSigned(const ir::Kernel &kernel, const Quantity &quantity) {
   return id != nullptr && kernel.parameters[*id].kind == ir::SourceType::Kind::Signed;
 }
 
-/// Unsigned factors are widened where C would otherwise wrap them, or read the subject as unsigned.
+/// Factors are widened where C would otherwise wrap them, or read the subject as unsigned.
 std::string spellBound(const ir::Kernel &kernel, const Condition &condition) {
   llvm::ArrayRef<Addend> sum = condition.bound;
   bool isPlain = sum.size() == 1 && sum[0].coefficient == 1 && sum[0].factors.size() == 1 &&
                  !isSigned(kernel, condition.subject);
+  const bool isLimit = std::holds_alternative<int64_t>(condition.subject);
   std::string cast = isPlain                                 ? ""
                      : kernel.language == ir::Language::Cuda ? "(long long)"
                                                              : "(long)";
@@ -109,7 +114,10 @@ std::string spellBound(const ir::Kernel &kernel, const Condition &condition) {
     if (std::abs(addend.coefficient) != 1 || addend.factors.empty())
       factors.push_back(std::to_string(std::abs(addend.coefficient)));
     for (const Quantity &factor : addend.factors)
-      factors.push_back((isSigned(kernel, factor) ? "" : cast) + spell(kernel, factor));
+      factors.push_back(
+          (isSigned(kernel, factor) && !(isLimit && &factor == &addend.factors.front()) ? ""
+                                                                                        : cast) +
+          spell(kernel, factor));
     if (addend.coefficient < 0)
       text += text.empty() ? "-" : " - ";
     else if (!text.empty())
@@ -120,6 +128,8 @@ std::string spellBound(const ir::Kernel &kernel, const Condition &condition) {
 }
 
 std::string spell(const ir::Kernel &kernel, const Condition &condition) {
+  if (std::holds_alternative<int64_t>(condition.subject))
+    return spellBound(kernel, condition) + " <= " + spell(kernel, condition.subject);
   constexpr std::array Forms = {"{0} >= {1}", "{0} <= {1}", "{0} == {1}", "{0} % {1} == 0",
                                 "({0} & ({0} - 1)) == 0{1}"};
   return formatv(Forms[static_cast<size_t>(condition.relation)], spell(kernel, condition.subject),
@@ -142,6 +152,8 @@ bool isMet(const ir::Kernel &kernel, const Condition &condition, const replay::S
     if (const auto *query = std::get_if<ir::LaunchQuery>(&quantity))
       return (query->value == ir::LaunchValue::BlockSize ? scenario.blockSize
                                                          : scenario.gridSize)[query->axis];
+    if (const auto *number = std::get_if<int64_t>(&quantity))
+      return *number;
     auto id = std::get<ir::ParameterId>(quantity);
     if (isSigned(kernel, id))
       return llvm::SignExtend64(scenario.arguments[id], kernel.parameters[id].width);

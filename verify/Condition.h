@@ -7,8 +7,8 @@
 
 namespace gpuproof::verify {
 
-/// An integer argument, or a block or grid size.
-using Quantity = std::variant<ir::ParameterId, ir::LaunchQuery>;
+/// An integer argument, a block or grid size, or the largest number that an index can hold.
+using Quantity = std::variant<ir::ParameterId, ir::LaunchQuery, int64_t>;
 
 struct Addend {
   int64_t coefficient;

@@ -8,6 +8,7 @@ namespace gpuproof::verify {
 namespace {
 
 using Relation = Condition::Relation;
+using Effort = smt::Solver::Effort;
 using BlockShape = std::array<int64_t, 3>;
 
 constexpr int64_t LeastThreads = 4;
@@ -86,8 +87,13 @@ private:
     ir::Kernel kernel = withConditions(task.kernel, conditions);
     return decide({kernel, task.domain, task.options, task.environment, goal, ignoresWrapping});
   }
+  /// With no more precision than the first proof needed.
   bool proves(const Conditions &conditions) const {
-    return attempt(conditions, Goal::Proof).verdict == Verdict::Proved;
+    solver.checkDeadline();
+    ir::Kernel kernel = withConditions(task.kernel, conditions);
+    return decide({kernel, task.domain, task.options, task.environment, Goal::Proof, false,
+                   attemptsNeeded, effortNeeded})
+               .verdict == Verdict::Proved;
   }
 
   /// The verdict for this block shape, or for all, with sensible arguments; a proof is made as
@@ -116,9 +122,13 @@ private:
     }
 
     // What is proved stands even if there is no time to weaken it.
+    attemptsNeeded = conclusion.attempts;
     Conditions widened = block;
     bool isKept = keepsEveryAccess(block + arguments);
     try {
+      effortNeeded = Effort::Cursory;
+      if (!proves(block + arguments))
+        effortNeeded = Effort::Normal;
       for (size_t index = arguments.size(); index-- > 0;) {
         Conditions fewer = arguments;
         fewer.erase(fewer.begin() + static_cast<ptrdiff_t>(index));
@@ -151,6 +161,7 @@ private:
     smt::Solver own(task.environment);
     std::unique_ptr<smt::Trace> trace = encode(pool, facts, narrowDomain(facts, task.domain, own),
                                                {.racy = facts.pointsTo.written()}, own);
+    own.effort = Effort::Cursory;
     smt::Inquiry inquiry(*trace, own);
     std::set<ir::LocationId> locations;
     for (const smt::Event &event : trace->events)
@@ -181,6 +192,8 @@ private:
         shapes.push_back(shape);
     };
     std::vector<int64_t> likely = likelySizes(task.kernel);
+    if (task.kernel.subGroupSize)
+      add(*task.kernel.subGroupSize, 1);
     for (int64_t size : llvm::ArrayRef(likely).take_front(2))
       add(size, size);
     // A block of less than a warp excuses many a real race, so only the kernel may suggest one.
@@ -273,6 +286,8 @@ private:
   const std::optional<replay::Scenario> &witness;
   smt::Solver solver;
   std::vector<size_t> openAxes;
+  unsigned attemptsNeeded = UINT_MAX;
+  Effort effortNeeded = Effort::Normal;
   std::optional<std::set<ir::LocationId>> reachable;
 };
 

@@ -55,7 +55,7 @@ Conclusion decideOne(const Task &task, ir::Kernel kernel) {
   for (ir::ValueId id : overflowsInSmallestLaunch(kernel, domain))
     kernel.values[id].detail = std::monostate();
   return investigate(kernel, {task.kernel, domain, task.options, task.environment, task.goal,
-                              task.ignoresWrapping});
+                              task.ignoresWrapping, task.maxAttempts, task.effort});
 }
 
 } // namespace
@@ -92,6 +92,7 @@ Conclusion decide(const Task &task) {
       continue;
     total.verdict = conclusion.verdict;
     total.witness = conclusion.witness;
+    total.attempts = std::max(total.attempts, conclusion.attempts);
     total.solverGaveUp = conclusion.solverGaveUp;
     total.leanings.add(conclusion.leanings);
     for (Finding &finding : conclusion.findings)

@@ -42,6 +42,7 @@ public:
       : kernel(kernel), task(task), options(task.options), facts(kernel), ledger(facts),
         solver(task.environment),
         checkOptions{options.onlyWithinBlocks, options.strict, options.warpSize} {
+    solver.effort = task.effort;
     for (const ir::Block &block : kernel.blocks)
       for (ir::ValueId id : block.instructions)
         if (kernel[id].opcode == ir::Opcode::Barrier && findAllowedExit(facts, id) != nullptr)
@@ -60,6 +61,7 @@ public:
                                                           : Verdict::Unknown;
     llvm::append_range(limits, doubts);
     conclusion.findings = ledger.close(std::move(limits));
+    conclusion.attempts = attempts;
     conclusion.witness = ledger.firstWitness();
     return std::move(conclusion);
   }
@@ -180,7 +182,9 @@ private:
     relate(inquiry);
     attempt(inquiry);
 
-    auto isOpen = [&] { return !open.empty() && !ledger.hasFaults() && !isHopeless; };
+    auto isOpen = [&] {
+      return !open.empty() && !ledger.hasFaults() && !isHopeless && attempts < task.maxAttempts;
+    };
     auto attemptAnew = [&](smt::Trace &trace, bool withInvariants) {
       smt::Inquiry another(trace, solver);
       relate(another);

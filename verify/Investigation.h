@@ -28,6 +28,9 @@ struct Task {
   Goal goal = Goal::Report;
   /// See `smt::EncodingOptions`. The verdict is then no verdict on the kernel.
   bool ignoresWrapping = false;
+  /// How often the open questions may be asked.
+  unsigned maxAttempts = UINT_MAX;
+  smt::Solver::Effort effort = smt::Solver::Effort::Normal;
 };
 
 /// What a proof leaned on, beyond what the kernel states.
@@ -58,6 +61,7 @@ struct Conclusion {
   /// Nothing satisfies the preconditions.
   bool isContradictory = false;
   bool solverGaveUp = false;
+  unsigned attempts = 0;
 };
 
 /// For all the ways in which the kernel's arguments may alias.

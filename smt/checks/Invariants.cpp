@@ -153,7 +153,8 @@ Term failsToCarryOver(const Guess &guess) {
 
 bool inferInvariants(Inquiry &inquiry) {
   Trace &trace = inquiry.trace;
-  llvm::SaveAndRestore brief(inquiry.solver.effort, Solver::Effort::Brief);
+  llvm::SaveAndRestore brief(inquiry.solver.effort,
+                             std::min(inquiry.solver.effort, Solver::Effort::Brief));
   std::vector<Guess> guesses;
   for (const RolledLoop &loop : trace.loops)
     if (!loop.recurrences.empty())

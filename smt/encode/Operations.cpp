@@ -2,6 +2,7 @@
 
 #include "ir/Portable.h"
 #include "ir/Printer.h"
+#include "smt/term/Signs.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -77,6 +78,10 @@ Value Operations::read(const Value &value, unsigned width, bool isSigned) {
   if (auto wraps = (number.range - Interval::point(type.low)).commonQuotient(modulus))
     return {number.term - *wraps * modulus, number.range - Interval::point(*wraps * modulus)};
   if (ignoresWrapping && width >= 32)
+    return {number.term, intersect(number.range, type)};
+  // Bounds on whole products say more than the ranges of their factors.
+  if (hasProduct(number.term) && !number.term.has(tag::Data | tag::Placeholder) &&
+      number.range.low >= type.low && Signs(context()).isNonNegative(-number.term + type.high))
     return {number.term, intersect(number.range, type)};
   return narrowed(context().mod(number.term - type.low, pool.constant(modulus)) + type.low, type);
 }

@@ -1,6 +1,6 @@
 #include "smt/solver/Presolve.h"
 
-#include "smt/term/Context.h"
+#include "smt/term/Signs.h"
 #include "smt/term/Traversal.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -40,14 +40,17 @@ Term splitDigits(Term sum, Interval range, Context &context) {
 
 /// As `splitDigits`, for a base that is no constant: `row * n + column` with `column < n`.
 Term splitStrides(Term sum, Interval range, Context &context) {
+  std::optional<Signs> signs;
   for (Term stride : stridesOf(sum)) {
     auto [multiple, rest] = divideByForm(sum, stride);
     if (context.rangeOf(stride).low < 0 || multiple.is(Kind::Constant))
       continue;
     auto [count, factor] = withoutCommonFactor(multiple);
     Term base = stride * factor;
-    if (context.rangeOf(base + rest).low > range.high &&
-        context.rangeOf(rest - base).high < range.low)
+    if (!signs)
+      signs.emplace(context);
+    if (signs->isNonNegative(base + rest - (range.high + 1)) &&
+        signs->isNonNegative(base - rest + (range.low - 1)))
       return equal(count, 0) & within(rest, range);
   }
   return sum.pool().truth(true);

@@ -1,8 +1,9 @@
 #include "smt/solver/Solver.h"
 
 #include "smt/solver/Lemmas.h"
+#include "smt/solver/LocalSearch.h"
 #include "smt/solver/Presolve.h"
-#include "smt/term/Context.h"
+#include "smt/term/Signs.h"
 #include "smt/term/Traversal.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -81,6 +82,7 @@ bool isNarrow(Term formula) {
 
 unsigned resourceLimit(Solver::Effort effort) {
   switch (effort) {
+  case Solver::Effort::Cursory:
   case Solver::Effort::Brief:
     return 100'000;
   case Solver::Effort::Normal:
@@ -168,6 +170,11 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
     return best.status != Satisfiability::Unknown;
   };
   Hardness hardness(formula);
+  if (Context context(formula); hardness.hasProducts && contradictsProducts(context))
+    return {Satisfiability::Unsatisfiable};
+  if (hardness.hasProducts && splitsLeft == MaxNestedSplits)
+    if (std::optional<Model> model = searchNearZero(formula))
+      return {Satisfiability::Satisfiable, model};
   auto splits = [&] {
     std::optional<Answer> answer = splitsLeft > 0 ? splitCases(formula, splitsLeft) : std::nullopt;
     return answer && settles(*answer);
@@ -189,6 +196,8 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
        settles(ask(formula, Theory::BitVectors, resourceLimit(Effort::Brief) * 2))))
     return best;
   if (settles(ask(relaxed, Theory::Linear)) || (!splitsFirst && splits()))
+    return best;
+  if (effort == Effort::Cursory && hardness.hasProducts)
     return best;
   if (hardness.hasProducts && !hardness.hasBits && settles(ask(relaxed, Theory::NonLinear)))
     return best;
@@ -256,7 +265,7 @@ std::optional<Answer> Solver::splitResidues(Term formula, unsigned splitsLeft) {
 }
 
 Model Solver::shrink(Term formula, Model model, llvm::ArrayRef<Term> goals) {
-  llvm::SaveAndRestore brief(effort, Effort::Brief);
+  llvm::SaveAndRestore cursory(effort, Effort::Cursory);
   for (Term goal : goals) {
     auto reaches = [&](Integer size) {
       Answer answer = check(formula & within(goal, {-size, size}));

@@ -12,7 +12,13 @@ public:
   Environment &environment;
 
   /// How hard to try before answering "unknown".
-  enum class Effort : uint8_t { Brief, Normal, Patient };
+  enum class Effort : uint8_t {
+    /// As `Brief`, and products go no further than linear arithmetic.
+    Cursory,
+    Brief,
+    Normal,
+    Patient,
+  };
   Effort effort = Effort::Normal;
 
   /// Whether ranges and rewriting alone refute the formula.

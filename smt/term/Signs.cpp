@@ -1,0 +1,99 @@
+#include "smt/term/Signs.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace gpuproof::smt {
+namespace {
+
+constexpr unsigned MaxDepth = 10;
+constexpr size_t MaxSteps = 40;
+/// A larger bound is that of a type or of the launch, and no size that a stride could span.
+constexpr Integer MaxUsefulBound = twoTo(20);
+
+} // namespace
+
+bool hasProduct(Term sum) {
+  return sum.is(Kind::Product) ||
+         (sum.is(Kind::Sum) &&
+          llvm::any_of(sum->operands, [](Term monomial) { return monomial.is(Kind::Product); }));
+}
+
+Signs::Signs(Context &context) : context(context) {
+  for (auto [primitive, range] : context.bounds()) {
+    if (primitive.is(Kind::Product) && range.high < Infinity)
+      facts.push_back(-primitive + range.high);
+    if (!primitive.is(Kind::Sum))
+      continue;
+    if (magnitude(range.low) <= MaxUsefulBound)
+      facts.push_back(primitive - range.low);
+    if (magnitude(range.high) <= MaxUsefulBound)
+      facts.push_back(-primitive + range.high);
+  }
+}
+
+/// The stated facts, and those that the atoms of `monomial` bring with them.
+Terms Signs::factsAbout(Term monomial) {
+  Terms all = facts;
+  for (Term atom : factorsOf(monomial)) {
+    if (Integer high = context.rangeOf(atom).high; high <= MaxUsefulBound)
+      all.push_back(-atom + high);
+    if (atom.is(Kind::Mod) && !atom[1].is(Kind::Constant) && context.rangeOf(atom[1]).low >= 1)
+      all.push_back(atom[1] - atom - 1);
+    if (atom.is(Kind::Div) && context.rangeOf(atom[1]).low >= 1)
+      all.push_back(atom[0] - atom * atom[1]);
+  }
+  return all;
+}
+
+bool Signs::reduce(Term polynomial, unsigned depth) {
+  if (context.rangeOf(polynomial).low >= 0)
+    return true;
+  if (depth == MaxDepth || tried.size() == MaxSteps || !tried.insert(polynomial).second)
+    return false;
+
+  // Indices go before sizes, since the bounds on them bring in more sizes.
+  std::optional<Monomial> target;
+  auto urgency = [](const Monomial &m) {
+    return std::pair(m.term->tags != 0, factorsOf(m.term).size());
+  };
+  for (const Monomial &monomial : Polynomial(polynomial).monomials)
+    if (monomial.coefficient < 0 && (!target || urgency(monomial) > urgency(*target)))
+      target = monomial;
+  if (!target)
+    return false;
+
+  Terms remainders;
+  for (Term fact : factsAbout(target->term))
+    for (auto [part, coefficient] : Polynomial(fact).monomials) {
+      if (coefficient > 0 ||
+          !std::ranges::includes(factorsOf(target->term), factorsOf(part), std::less()))
+        continue;
+      const Term multiplier = divideByForm(target->term, part).quotient;
+      const Integer common = gcd(coefficient, target->coefficient);
+      if (context.rangeOf(multiplier).low >= 0)
+        remainders.push_back(polynomial * (-coefficient / common) -
+                             fact * multiplier * (-target->coefficient / common));
+    }
+  llvm::stable_sort(remainders, [](Term a, Term b) {
+    return Polynomial(a).monomials.size() < Polynomial(b).monomials.size();
+  });
+  return llvm::any_of(remainders, [&](Term rest) { return reduce(rest, depth + 1); });
+}
+
+bool Signs::isNonNegative(Term polynomial) {
+  tried.clear();
+  return unlessTooLarge([&] { return reduce(polynomial, 0); }, false);
+}
+
+bool contradictsProducts(Context &context) {
+  Signs signs(context);
+  return llvm::any_of(llvm::to_vector(context.bounds()), [&](const auto &bound) {
+    auto [primitive, range] = bound;
+    return hasProduct(primitive) && ((magnitude(range.low) <= MaxUsefulBound &&
+                                      signs.isNonNegative(-primitive + (range.low - 1))) ||
+                                     (magnitude(range.high) <= MaxUsefulBound &&
+                                      signs.isNonNegative(primitive - (range.high + 1))));
+  });
+}
+
+} // namespace gpuproof::smt

@@ -1,0 +1,26 @@
+// What the strides of an index must be at least, for its rows not to overlap.
+#pragma once
+
+#include "smt/encode/Trace.h"
+
+namespace gpuproof::verify {
+
+struct LeastStride {
+  /// An argument.
+  smt::Term stride;
+  /// A polynomial in what is the same throughout the launch.
+  smt::Term bound;
+};
+
+/// The largest value of `index`: what the guard keeps its parts below, or else what the launch or
+/// their form does. It still varies if some part has no such bound.
+smt::Term largestOf(smt::Term index, smt::Term guard, const smt::Launch &launch);
+
+/// A polynomial with no quotients that is at least `extent / unit`, if no atom is negative.
+smt::Term roundedUp(smt::Term extent, smt::Integer unit);
+
+/// Reads the offset of `write` as a sum of indices, each times a product of `strides`.
+std::vector<LeastStride> leastStrides(const smt::Launch &launch, const smt::Event &write,
+                                      smt::Integer bytes, llvm::ArrayRef<smt::Term> strides);
+
+} // namespace gpuproof::verify
