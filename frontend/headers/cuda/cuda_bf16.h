@@ -24,6 +24,8 @@ struct __nv_bfloat16 {
   template <class T, __gpuproof_if<__is_arithmetic(T), int> = 0>
   __host__ __device__ __nv_bfloat16(T value) : __x(__gpuproof_to_bfloat16(value)) {}
 
+  explicit __host__ __device__ __nv_bfloat16(__half value) : __nv_bfloat16(float(value)) {}
+
   constexpr operator __nv_bfloat16_raw() const { return {__x}; }
   __host__ __device__ operator float() const {
     return __builtin_bit_cast(float, unsigned(__x) << 16);
@@ -40,3 +42,11 @@ __GPUPROOF_SHORT_FLOAT(__nv_bfloat16, __nv_bfloat162, bfloat16)
 
 typedef __nv_bfloat16 nv_bfloat16;
 typedef __nv_bfloat162 nv_bfloat162;
+
+#define CUDART_INF_BF16 __ushort_as_bfloat16(0x7f80)
+#define CUDART_NAN_BF16 __ushort_as_bfloat16(0x7fff)
+#define CUDART_MIN_DENORM_BF16 __ushort_as_bfloat16(1)
+#define CUDART_MAX_NORMAL_BF16 __ushort_as_bfloat16(0x7f7f)
+#define CUDART_NEG_ZERO_BF16 __ushort_as_bfloat16(0x8000)
+#define CUDART_ZERO_BF16 __ushort_as_bfloat16(0)
+#define CUDART_ONE_BF16 __ushort_as_bfloat16(0x3f80)

@@ -8,6 +8,8 @@ struct __half_raw {
   unsigned short x;
 };
 
+struct __nv_bfloat16;
+
 struct __half {
   unsigned short __x;
 
@@ -15,6 +17,8 @@ struct __half {
   constexpr __half(__half_raw raw) : __x(raw.x) {}
   template <class T, __gpuproof_if<__is_arithmetic(T), int> = 0>
   __host__ __device__ __half(T value) : __x(__builtin_bit_cast(unsigned short, _Float16(value))) {}
+  template <class T, __gpuproof_if<__is_same(T, __nv_bfloat16), int> = 0>
+  explicit __host__ __device__ __half(T value) : __half(float(value)) {}
 
   constexpr operator __half_raw() const { return {__x}; }
   __host__ __device__ operator float() const { return __builtin_bit_cast(_Float16, __x); }
@@ -28,3 +32,11 @@ __GPUPROOF_SHORT_FLOAT(__half, __half2, half)
 
 typedef __half half, __nv_half, nv_half;
 typedef __half2 half2, __nv_half2, nv_half2;
+
+#define CUDART_INF_FP16 __ushort_as_half(0x7c00)
+#define CUDART_NAN_FP16 __ushort_as_half(0x7fff)
+#define CUDART_MIN_DENORM_FP16 __ushort_as_half(1)
+#define CUDART_MAX_NORMAL_FP16 __ushort_as_half(0x7bff)
+#define CUDART_NEG_ZERO_FP16 __ushort_as_half(0x8000)
+#define CUDART_ZERO_FP16 __ushort_as_half(0)
+#define CUDART_ONE_FP16 __ushort_as_half(0x3c00)

@@ -1,0 +1,9 @@
+// A counter of the device is shared by all blocks.
+// expect: proved
+#include <cuda/atomic>
+
+// gpuproof: block=32 grid=4
+__global__ void tally(int *total) {
+  cuda::atomic_ref<int, cuda::thread_scope_device> counter(*total);
+  counter.fetch_add(1, cuda::memory_order_relaxed);
+}

@@ -1,0 +1,17 @@
+// A helper takes any group, and is given the block.
+// expect: proved
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+
+__device__ int mirrored(cg::thread_group group, int *cell, int value) {
+  cell[threadIdx.x] = value;
+  group.sync();
+  return cell[63 - threadIdx.x];
+}
+
+// gpuproof: block=64 grid=1
+__global__ void mirror(int *out) {
+  __shared__ int cell[64];
+  const cg::thread_block block = cg::this_thread_block();
+  out[block.thread_rank()] = mirrored(block, cell, threadIdx.x);
+}
