@@ -69,6 +69,8 @@ struct KernelSource {
   std::string obstacle = {};
   /// For `ir::Kernel::assumptions`.
   std::vector<std::string> assumptions = {};
+  /// From `__cluster_dims__`, of which Clang leaves no trace in the LLVM IR.
+  std::optional<ir::Shape> cluster = {};
 };
 
 struct Compilation {

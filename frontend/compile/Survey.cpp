@@ -7,6 +7,7 @@
 #include "frontend/compile/Uses.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
@@ -129,7 +130,16 @@ KernelSource describeKernel(const FunctionDecl &kernel) {
   if (const auto *arguments = kernel.getTemplateSpecializationArgs())
     clang::printTemplateArgumentList(out, arguments->asArray(), policy,
                                      kernel.getPrimaryTemplate()->getTemplateParameters());
-  return {name, positionOf(ast.getSourceManager(), patternOf(kernel).getLocation()), nullptr};
+  KernelSource source{name, positionOf(ast.getSourceManager(), patternOf(kernel).getLocation()),
+                      nullptr};
+  if (const auto *dims = kernel.getAttr<clang::CUDAClusterDimsAttr>();
+      dims && !kernel.isTemplated()) {
+    const auto size = [&](const clang::Expr *given) {
+      return given != nullptr ? given->EvaluateKnownConstInt(ast).getZExtValue() : 1;
+    };
+    source.cluster = ir::Shape{size(dims->getX()), size(dims->getY()), size(dims->getZ())};
+  }
+  return source;
 }
 
 } // namespace gpuproof::frontend

@@ -42,24 +42,12 @@ std::optional<ir::Shape> requiredBlockOf(const llvm::Function &kernel) {
   return shape;
 }
 
-/// The sizes that an attribute such as `"nvvm.maxntid"="16,16"` lists.
-std::optional<ir::Shape> shapeIn(const llvm::Function &kernel, llvm::StringRef attribute) {
-  llvm::StringRef sizes = kernel.getFnAttribute(attribute).getValueAsString();
-  if (sizes.empty())
-    return std::nullopt;
-  ir::Shape shape{1, 1, 1};
-  for (std::optional<uint64_t> &size : shape) {
-    if (uint64_t given = 0; !sizes.consumeInteger(10, given) && given != 0)
-      size = given;
-    sizes.consume_front(",");
-  }
-  return shape;
-}
-
-void readAttributes(const llvm::Function &function, ir::Kernel &kernel) {
-  kernel.cluster = shapeIn(function, "nvvm.cluster_dim");
-  if (const auto bound = shapeIn(function, "nvvm.maxntid"))
-    kernel.maxBlockThreads = bound->front();
+void readAttributes(const KernelSource &source, ir::Kernel &kernel) {
+  const llvm::Function &function = *source.function;
+  kernel.cluster = source.cluster;
+  if (unsigned bound = 0;
+      !function.getFnAttribute("nvvm.maxntid").getValueAsString().getAsInteger(10, bound))
+    kernel.maxBlockThreads = bound;
   if (const llvm::MDNode *size = function.getMetadata("intel_reqd_sub_group_size"))
     kernel.subGroupSize =
         llvm::mdconst::extract<llvm::ConstantInt>(size->getOperand(0))->getZExtValue();
@@ -107,7 +95,7 @@ ir::Kernel lowerKernel(const Compilation &compilation, const KernelSource &sourc
             "<...>' above it)");
 
   ir::Kernel kernel = emptyKernel(compilation.language, source);
-  readAttributes(*source.function, kernel);
+  readAttributes(source, kernel);
   kernel.assumptions = source.assumptions;
   Context context(compilation, kernel);
   Builder &builder = context.builder;

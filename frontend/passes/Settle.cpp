@@ -80,23 +80,22 @@ private:
   llvm::DenseMap<ValueId, uint64_t> known;
 };
 
-/// Whether a thread can come from these blocks to `avoided` again, or else to the kernel's end.
-bool escapes(const ir::Kernel &kernel, llvm::ArrayRef<BlockId> starts, BlockId block,
-             bool seeksEnd) {
+/// The blocks that a thread can enter from these, if it stops in `last`.
+llvm::DenseSet<BlockId> reachedFrom(const ir::Kernel &kernel, llvm::ArrayRef<BlockId> starts,
+                                    BlockId last) {
   llvm::DenseSet<BlockId> seen;
-  for (llvm::SmallVector<BlockId> pending(starts); !pending.empty();) {
-    const BlockId id = pending.pop_back_val();
-    if (seeksEnd ? id != block && kernel.blocks[id].successors.empty() : id == block)
-      return true;
-    if (id != block && seen.insert(id).second)
+  for (llvm::SmallVector<BlockId> pending(starts); !pending.empty();)
+    if (const BlockId id = pending.pop_back_val(); seen.insert(id).second && id != last)
       llvm::append_range(pending, kernel.blocks[id].successors);
-  }
-  return false;
+  return seen;
 }
 
 bool runsExactlyOnce(const ir::Kernel &kernel, BlockId block) {
-  return !escapes(kernel, {Builder::Entry}, block, /*seeksEnd=*/true) &&
-         !escapes(kernel, kernel.blocks[block].successors, block, /*seeksEnd=*/false);
+  const auto isOtherEnd = [&](BlockId id) {
+    return id != block && kernel.blocks[id].successors.empty();
+  };
+  return llvm::none_of(reachedFrom(kernel, {Builder::Entry}, block), isOtherEnd) &&
+         !reachedFrom(kernel, kernel.blocks[block].successors, block).contains(block);
 }
 
 class Settler {

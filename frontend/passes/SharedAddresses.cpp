@@ -11,15 +11,21 @@
 namespace gpuproof::frontend {
 namespace {
 
+using Slice = llvm::DenseSet<ValueId>;
+
 class Recovery {
 public:
   explicit Recovery(Builder &builder)
       : b(builder), kernel(builder.kernel), order(reversePostOrder(kernel)) {}
 
   void run() {
-    for (const BlockId id : order)
-      for (const ValueId value : kernel.blocks[id].instructions)
-        classify(value);
+    // The order may put the loads of an array before its stores.
+    for (size_t arrays = SIZE_MAX; std::exchange(arrays, stored.size()) != stored.size();) {
+      addresses.clear();
+      for (const BlockId id : order)
+        for (const ValueId value : kernel.blocks[id].instructions)
+          classify(value);
+    }
     for (const BlockId id : order)
       for (const ValueId value : kernel.blocks[id].instructions)
         if (isRequest(value))
@@ -97,8 +103,8 @@ private:
   }
 
   /// All that an address is computed from, or nothing if some of that is no address.
-  std::optional<llvm::DenseSet<ValueId>> sliceOf(ValueId address, bool throughArrays) const {
-    llvm::DenseSet<ValueId> slice;
+  std::optional<Slice> sliceOf(ValueId address, bool throughArrays) const {
+    Slice slice;
     for (Scalars pending{address}; !pending.empty();) {
       const ValueId value = pending.pop_back_val();
       if (!isAddress(value))
@@ -114,11 +120,11 @@ private:
 
   /// The start of the one object whose addresses a private array holds.
   std::optional<ValueId> baseOf(ValueId load) const {
-    Scalars bases;
+    Scalars found;
     for (const ValueId value : sliceOf(load, /*throughArrays=*/true).value_or(Slice()))
       if (b.opcodeOf(value) == Opcode::Address || b.opcodeOf(value) == Opcode::Peer)
-        bases.push_back(value);
-    return bases.size() == 1 ? std::optional(bases[0]) : std::nullopt;
+        found.push_back(value);
+    return found.size() == 1 ? std::optional(found[0]) : std::nullopt;
   }
 
   void demand(ValueId request) {
@@ -188,8 +194,6 @@ private:
         replacements.add(value, twin);
     }
   }
-
-  using Slice = llvm::DenseSet<ValueId>;
 
   Builder &b;
   ir::Kernel &kernel;

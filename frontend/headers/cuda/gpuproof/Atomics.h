@@ -2,6 +2,8 @@
 //
 // They are templates over `volatile T *`, so a program's own overload, such as an `atomicMax` for
 // floats, is always the better match.
+//
+// CUDA C++ Programming Guide: "Atomic Functions".
 #pragma once
 
 #include "VectorTypes.h"

@@ -74,16 +74,17 @@ protected:
 
   // One thread stands for the team, so a call has no race within itself. Which thread is unknown,
   // so it conflicts with any other use. The turn only helps a witness to pick another each time.
-  __device__ void __use_storage(unsigned threads = Threads) const {
+  __device__ void __use_storage(int threads = Threads) const {
     if constexpr (Team == __gpuproof_block) {
-      const unsigned launched = __gpuproof_block_threads();
+      const int launched = __gpuproof_block_threads();
       __gpuproof_assert((launched <= Threads) & (launched >= threads),
                         "the block has the threads that the CUB collective is declared for");
     } else if ((Threads & (Threads - 1)) != 0) {
       __gpuproof_unsupported("a CUB warp whose size is no power of two");
     }
     const unsigned choice = __gpuproof_next_turn() + __gpuproof_arbitrary<unsigned>();
-    if (__rank() == __gpuproof_first<Team>(__members, choice) % (Team == __gpuproof_block ? __gpuproof_block_threads() : Threads))
+    if (__rank() == __gpuproof_first<Team>(__members, choice) %
+                        (Team == __gpuproof_block ? __gpuproof_block_threads() : Threads))
       for (unsigned long &word : __storage.words)
         word = __gpuproof_arbitrary<unsigned long>();
   }
@@ -111,7 +112,8 @@ protected:
     const T total = __total(value, combine);
     return __rank() == 0 ? total : __gpuproof_obscured(total);
   }
-  template <class T, class Operator> __device__ T __reduce(T value, Operator combine, int valid) const {
+  template <class T, class Operator>
+  __device__ T __reduce(T value, Operator combine, int valid) const {
     __use_storage(__builtin_elementwise_min(valid, Threads));
     return __gpuproof_obscured(__total(value, combine));
   }
@@ -142,7 +144,8 @@ protected:
 
   // With the total of all items, which leaves out the seed.
   template <bool IsInclusive, int Items, class T, class Operator>
-  __device__ void __scan(const T *in, T *out, Operator &combine, const T *seed, T &aggregate) const {
+  __device__ void __scan(const T *in, T *out, Operator &combine, const T *seed,
+                         T &aggregate) const {
     const T total = __total(__fold<Items>(in, combine), combine);
     __scan<IsInclusive, Items>(in, out, combine, seed);
     aggregate = total;
@@ -178,14 +181,17 @@ struct __reducer : __collective<Team, Threads, (Threads / 32 + 1) * sizeof(T)> {
   template <class Operator> __device__ T Reduce(T value, Operator combine, int valid) {
     return this->__reduce(value, combine, valid);
   }
-  template <int Items, class Operator> __device__ T Reduce(const T (&items)[Items], Operator combine) {
+  template <int Items, class Operator>
+  __device__ T Reduce(const T (&items)[Items], Operator combine) {
     return Reduce(this->template __fold<Items>(items, combine), combine);
   }
 
-#define __GPUPROOF_REDUCTION(Name) \
-  __device__ T Name(T value) { return Reduce(value, cub::Name()); } \
-  __device__ T Name(T value, int valid) { return Reduce(value, cub::Name(), valid); } \
-  template <int Items> __device__ T Name(const T (&items)[Items]) { return Reduce(items, cub::Name()); }
+#define __GPUPROOF_REDUCTION(Name)                                                                 \
+  __device__ T Name(T value) { return Reduce(value, cub::Name()); }                                \
+  __device__ T Name(T value, int valid) { return Reduce(value, cub::Name(), valid); }              \
+  template <int Items> __device__ T Name(const T(&items)[Items]) {                                 \
+    return Reduce(items, cub::Name());                                                             \
+  }
   __GPUPROOF_REDUCTION(Sum)
   __GPUPROOF_REDUCTION(Min)
   __GPUPROOF_REDUCTION(Max)
@@ -200,26 +206,30 @@ struct __scanner : __collective<Team, Threads, (Threads / 32 + 1) * sizeof(T)> {
   template <class Operator>
   using __if_operator = decltype(void((*(Operator *)nullptr)(*(T *)nullptr, *(T *)nullptr)));
 
-#define __GPUPROOF_SCANS(Template, parameters, Items, in, out) \
-  template <Template class... Last> __device__ void InclusiveSum(__GPUPROOF_LIST parameters, Last &...last) { \
-    cub::Sum add; \
-    this->template __scan<true, Items>(in, out, add, (T *)nullptr, last...); \
-  } \
-  template <Template class... Last> __device__ void ExclusiveSum(__GPUPROOF_LIST parameters, Last &...last) { \
-    cub::Sum add; \
-    const T zero{}; \
-    this->template __scan<false, Items>(in, out, add, &zero, last...); \
-  } \
-  __GPUPROOF_SCAN(InclusiveScan, true, (Template), parameters, Items, in, out) \
+#define __GPUPROOF_SCANS(Template, parameters, Items, in, out)                                     \
+  template <Template class... Last>                                                                \
+  __device__ void InclusiveSum(__GPUPROOF_LIST parameters, Last &...last) {                        \
+    cub::Sum add;                                                                                  \
+    this->template __scan<true, Items>(in, out, add, (T *)nullptr, last...);                       \
+  }                                                                                                \
+  template <Template class... Last>                                                                \
+  __device__ void ExclusiveSum(__GPUPROOF_LIST parameters, Last &...last) {                        \
+    cub::Sum add;                                                                                  \
+    const T zero{};                                                                                \
+    this->template __scan<false, Items>(in, out, add, &zero, last...);                             \
+  }                                                                                                \
+  __GPUPROOF_SCAN(InclusiveScan, true, (Template), parameters, Items, in, out)                     \
   __GPUPROOF_SCAN(ExclusiveScan, false, (Template), parameters, Items, in, out)
-#define __GPUPROOF_SCAN(Name, IsInclusive, Template, parameters, Items, in, out) \
-  template <__GPUPROOF_LIST Template class Operator, class... Last> \
-  __device__ __if_operator<Operator> Name(__GPUPROOF_LIST parameters, Operator combine, Last &...last) { \
-    this->template __scan<IsInclusive, Items>(in, out, combine, (T *)nullptr, last...); \
-  } \
-  template <__GPUPROOF_LIST Template class Operator, class... Last> \
-  __device__ __if_operator<Operator> Name(__GPUPROOF_LIST parameters, T seed, Operator combine, Last &...last) { \
-    this->template __scan<IsInclusive, Items>(in, out, combine, &seed, last...); \
+#define __GPUPROOF_SCAN(Name, IsInclusive, Template, parameters, Items, in, out)                   \
+  template <__GPUPROOF_LIST Template class Operator, class... Last>                                \
+  __device__ __if_operator<Operator> Name(__GPUPROOF_LIST parameters, Operator combine,            \
+                                          Last &...last) {                                         \
+    this->template __scan<IsInclusive, Items>(in, out, combine, (T *)nullptr, last...);            \
+  }                                                                                                \
+  template <__GPUPROOF_LIST Template class Operator, class... Last>                                \
+  __device__ __if_operator<Operator> Name(__GPUPROOF_LIST parameters, T seed, Operator combine,    \
+                                          Last &...last) {                                         \
+    this->template __scan<IsInclusive, Items>(in, out, combine, &seed, last...);                   \
   }
 #define __GPUPROOF_OF_ARRAYS int Items,
   __GPUPROOF_SCANS(, (T in, T &out), 1, &in, &out)

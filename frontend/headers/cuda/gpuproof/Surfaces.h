@@ -1,4 +1,6 @@
 // Surface references and objects, and the functions that read and write them.
+//
+// CUDA C++ Programming Guide: "Surface Functions".
 #pragma once
 
 #include "RuntimeTypes.h"

@@ -1,4 +1,6 @@
 // Texture references and objects, and the functions that fetch from them.
+//
+// CUDA C++ Programming Guide: "Texture Functions".
 #pragma once
 
 #include "Conversions.h"
