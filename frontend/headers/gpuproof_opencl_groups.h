@@ -20,8 +20,8 @@
   T __GPUPROOF_OVERLOAD qcom_sub_group_shuffle_up(T, uint, uint, T);
 #define __GPUPROOF_VECTORS(T)                                                                      \
   __GPUPROOF_SCALAR(T)                                                                             \
-  __GPUPROOF_SHUFFLES(T##2) __GPUPROOF_SHUFFLES(T##4) __GPUPROOF_SHUFFLES(T##8)                    \
-      __GPUPROOF_SHUFFLES(T##16)
+  __GPUPROOF_SHUFFLES(T##2)                                                                        \
+  __GPUPROOF_SHUFFLES(T##4) __GPUPROOF_SHUFFLES(T##8) __GPUPROOF_SHUFFLES(T##16)
 __GPUPROOF_VECTORS(float)
 __GPUPROOF_VECTORS(int)
 __GPUPROOF_VECTORS(uint)

@@ -327,7 +327,7 @@ TEST_CASE("what is not modelled is named") {
        "grid_group::is_valid'"},
       {"template <int N> struct S { static __global__ void k() {} };", "never instantiated"},
       {"__global__ void k(void (*f)()) { f(); }", "through a pointer"},
-      {R"(__global__ void k(int *p) { asm("st.u32 [%0], 1;" ::"l"(p)); })", "'st.u32'"},
+      {R"(__global__ void k(int *p) { asm("discard.L2 [%0], 128;" ::"l"(p)); })", "'discard.L2'"},
       {"__global__ void k(int n) { __ensures(n > 0); }", "'__ensures'"},
   }));
   CHECK(mentions(only(onlyKernel("cu", source), Opcode::Unsupported).as<ir::Text>().value,

@@ -100,22 +100,27 @@ void fuzzDirectives(unsigned rounds) {
 }
 
 void fuzzAssembly(unsigned rounds) {
-  Mutator mutator({"add.u32 %0, %1, 1;", "mov.u32 %0, %%tid.x;", "mov.u32 %0, %%laneid;", "trap;",
-                   "{ mov.b32 {%0, %1}, 0x1; shl.b32 %0, %1, -2; }", "bar.sync 0;"},
-                  {";",  ",", "{", "}",  ".",  "%", "%%", "%0",  "%9", "$",
-                   "$0", "-", " ", "\n", "@p", "[", "//", ".cc", ".w", "%%ctaid"});
+  Mutator mutator(
+      {"add.u32 %0, %1, 1;", "mov.u32 %0, %%tid.x;", "mov.u32 %0, %%laneid;", "trap;",
+       "{ mov.b32 {%0, %1}, 0x1; shl.b32 %0, %1, -2; }", "bar.sync 0;",
+       "{ .reg .pred p; L: setp.lt.s32 p, %1, 4; @p bra M; @!p bra L; M: selp.b32 %0, 1, 0, p; }",
+       "{ .reg .pred p; L: mbarrier.try_wait.parity.shared.b64 p, [%1], 0; @!p bra L; }",
+       "cp.async.ca.shared.global [%1 + 4], [%1], 4, %1; cp.async.wait_group 0;",
+       "atom.cas.b32 %0, [%1], %1, 2; ld.v2.u16 {%0, _}, [%1];",
+       "shfl.sync.up.b32 %0|_, %1, 1, 0, -1; vote.sync.ballot.b32 %0, !%1, -1;"},
+      {";",  ",", "{", "}",  ".",  "%", "%%", "%0",  "%9", "$",
+       "$0", "-", " ", "\n", "@p", "[", "//", ".cc", ".w", "%%ctaid"});
   unsigned accepted = 0;
   for (unsigned round = 0; round < rounds; ++round) {
-    const bool stores = round % 2 == 0;
+    const bool exits = round % 2 == 0;
     std::string literal;
-    llvm::raw_string_ostream(literal).write_escaped(mutator.next() +
-                                                    (stores ? "\n; st.u32 [%1], 1;" : ""));
+    llvm::raw_string_ostream(literal).write_escaped(mutator.next() + (exits ? "\n; exit;" : ""));
     INFO(literal);
     const frontend::Translation translation =
         translateSoundly("k.cu", "__global__ void k(int *p, int n) { asm volatile(\"" + literal +
                                      R"(" : "=r"(n) : "r"(n)); *p = n; })");
     for (const ir::Kernel &kernel : translation.kernels) {
-      CHECK((!stores || !unsupportedIn(kernel).empty()));
+      CHECK((!exits || !unsupportedIn(kernel).empty()));
       accepted += unsupportedIn(kernel).empty() ? 1 : 0;
     }
   }

@@ -312,8 +312,8 @@ __device__ void invoke_one(const Group &group, Function &&function, Arguments &&
 template <class Group, class Function, class... Arguments>
 __device__ auto invoke_one_broadcast(const Group &group, Function &&function,
                                      Arguments &&...arguments)
-    -> __remove_cvref(decltype(function(static_cast<Arguments &&>(arguments)...))) {
-  __remove_cvref(decltype(function(static_cast<Arguments &&>(arguments)...))) result{};
+    -> __gpuproof_plain<decltype(function(static_cast<Arguments &&>(arguments)...))> {
+  __gpuproof_plain<decltype(function(static_cast<Arguments &&>(arguments)...))> result{};
   const unsigned chosen = __chosen_rank(group);
   if (group.thread_rank() == chosen)
     result = function(static_cast<Arguments &&>(arguments)...);

@@ -17,6 +17,7 @@
 #include "gpuproof/Surfaces.h"
 #include "gpuproof/Textures.h"
 #include "gpuproof/Threads.h"
+#include "gpuproof/Traits.h"
 #include "gpuproof/VectorTypes.h"
 #include "gpuproof/Warps.h"
 

@@ -20,10 +20,10 @@ __GPUPROOF_OPERATION(bit_xor, bitXor, a ^ b)
 
 template <class Group, class T, class Operator>
 __device__ auto reduce(const Group &group, T value, Operator combine)
-    -> __remove_cvref(decltype(combine(value, value))) {
+    -> __gpuproof_plain<decltype(combine(value, value))> {
   return __gpuproof_combine<Group::__kind, __gpuproof_reduce,
-                            __remove_cvref(decltype(combine(value, value)))>(group.__members, value,
-                                                                             combine);
+                            __gpuproof_plain<decltype(combine(value, value))>>(group.__members,
+                                                                               value, combine);
 }
 
 // The result goes to an atomic with a relaxed update.
@@ -39,7 +39,7 @@ __device__ void reduce_store_async(const Group &group, Atomic &&target, T value,
   const auto result = reduce(group, value, combine);
   if (group.thread_rank() != 0)
     return;
-  if constexpr (__is_pointer(__decay(Atomic)))
+  if constexpr (__is_pointer(__gpuproof_plain<Atomic>))
     *target = result;
   else
     target.template __update<__gpuproof_store>(result, 0);

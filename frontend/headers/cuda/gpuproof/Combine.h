@@ -52,6 +52,6 @@ template <class T, class Operator> constexpr bool __gpuproof_is_integer_sum() {
 
 // `sum - part` without signed overflow.
 template <class T> __device__ T __gpuproof_without(T sum, T part) {
-  using Unsigned = __make_unsigned(T);
+  using Unsigned = __gpuproof_unsigned<T>;
   return T(Unsigned(sum) - Unsigned(part));
 }

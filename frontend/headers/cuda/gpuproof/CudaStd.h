@@ -17,8 +17,8 @@ enum thread_scope {
 namespace std {
 using namespace ::std;
 
-template <class T> constexpr __remove_reference_t(T) &&move(T &&value) {
-  return static_cast<__remove_reference_t(T) &&>(value);
+template <class T> constexpr __gpuproof_referee<T> &&move(T &&value) {
+  return static_cast<__gpuproof_referee<T> &&>(value);
 }
 template <class T> __host__ __device__ void swap(T &a, T &b) {
   T first = static_cast<T &&>(a);
