@@ -89,9 +89,21 @@ public:
   llvm::MapVector<Term, Quantity> quantities;
 };
 
+/// Whether `term` is the argument, or a quotient of it in any of the forms that signs give that.
+bool scalesWith(Term term, Term argument) {
+  if (term.is(Kind::Ite))
+    return scalesWith(term[1], argument);
+  return term == argument || (term.is(Kind::Div) && term[1].is(Kind::Constant) &&
+                              !term.has(tag::Varying) && contains(term[0], argument));
+}
+
+bool hasFactor(Term monomial, Term argument) {
+  return llvm::any_of(factorsOf(monomial),
+                      [&](Term factor) { return scalesWith(factor, argument); });
+}
+
 bool multipliesIndex(Term product, Term argument) {
-  return product.is(Kind::Product) && product.has(tag::Varying) &&
-         llvm::is_contained(product->operands, argument);
+  return product.is(Kind::Product) && product.has(tag::Varying) && hasFactor(product, argument);
 }
 
 /// A stride, a divisor, an extent, or what an index is kept below.
@@ -104,10 +116,11 @@ bool isSizeOrStride(const Reading &reading, Term argument) {
              divideByForm(term[1], argument).rest.constant() == 0;
     if (term.is(Kind::AtLeast) || term.is(Kind::AtMost)) {
       Polynomial form(term[0]);
-      Integer own = form.coefficientOf(argument);
-      found |= llvm::any_of(form.monomials, [&](const smt::Monomial &other) {
-        return other.term.has(tag::Varying) && own != 0 && (other.coefficient < 0) != (own < 0);
-      });
+      for (auto [size, own] : form.monomials)
+        if (!size.has(tag::Varying) && hasFactor(size, argument))
+          found |= llvm::any_of(form.monomials, [isNegative = own < 0](const smt::Monomial &other) {
+            return other.term.has(tag::Varying) && (other.coefficient < 0) != isNegative;
+          });
     }
   });
   return found;

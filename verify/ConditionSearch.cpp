@@ -13,7 +13,10 @@ using BlockShape = std::array<int64_t, 3>;
 
 constexpr int64_t LeastThreads = 4;
 constexpr int64_t WarpSize = 32;
-constexpr size_t MaxShapesTried = 16;
+constexpr size_t MaxShapesTried = 20;
+/// Of the settings that fail at first sight, so many get the more precise attempts too.
+constexpr size_t MaxRefinedSettings = 5;
+constexpr size_t WorkOnWeakening = 2500;
 
 Condition onBlock(size_t axis, Relation relation, std::optional<int64_t> bound = std::nullopt) {
   Condition condition{ir::LaunchQuery{ir::LaunchValue::BlockSize, static_cast<uint8_t>(axis)},
@@ -50,10 +53,24 @@ std::vector<int64_t> likelySizes(const ir::Kernel &kernel) {
   return sizes;
 }
 
+/// An axis along which a kernel reads only the global id is seldom one of the block's.
+bool readsPlaceInBlock(const ir::Kernel &kernel, size_t axis) {
+  return llvm::any_of(kernel.values, [&](const ir::Instruction &each) {
+    return each.detail ==
+           ir::Detail(ir::LaunchQuery{ir::LaunchValue::ThreadId, static_cast<uint8_t>(axis)});
+  });
+}
+
+/// A measure of the time spent that is the same in every run, roughly in milliseconds.
+size_t workOf(const smt::Statistics &statistics) {
+  return statistics.pairs / 2 + 15 * statistics.z3Queries + 10 * statistics.encodings;
+}
+
 class Search {
 public:
   Search(const Task &task, const std::optional<replay::Scenario> &witness)
-      : task(task), witness(witness), solver(task.environment) {
+      : task(task), witness(witness), solver(task.environment),
+        proposed(proposeArgumentConditions(task.kernel, task.domain, solver)) {
     const std::optional<ir::Shape> &given =
         task.options.block ? task.options.block : task.kernel.block;
     for (size_t axis = 0; axis < 3 && !given; ++axis)
@@ -61,16 +78,41 @@ public:
         openAxes.push_back(axis);
   }
 
+  /// Tries each setting for a quick proof, the most general first.
+  std::optional<Explanation> sweep() {
+    std::vector<std::optional<BlockShape>> settings;
+    if (!proposed.shapes.empty() || !proposed.againstWrapping.empty())
+      settings.emplace_back();
+    llvm::append_range(settings, shapesToTry());
+    effortNeeded = Effort::Cursory;
+    for (auto [attempts, count] : {std::pair(1U, settings.size()), {UINT_MAX, MaxRefinedSettings}})
+      for (const std::optional<BlockShape> &shape : llvm::ArrayRef(settings).take_front(count)) {
+        attemptsNeeded = attempts;
+        const Conditions block = shape ? exactly(*shape) : Conditions();
+        if (isFaultUnder(block))
+          continue;
+        Conditions arguments = proposed.shapes;
+        Conclusion conclusion = prove(block + arguments, !proposed.againstWrapping.empty());
+        if (conclusion.verdict == Verdict::Proved && !proposed.againstWrapping.empty()) {
+          arguments = arguments + proposed.againstWrapping;
+          conclusion = prove(block + arguments);
+        }
+        if (conclusion.verdict == Verdict::Proved && !conclusion.isContradictory)
+          if (std::optional<Explanation> weakest = weaken(shape, arguments, conclusion))
+            return weakest;
+      }
+    return std::nullopt;
+  }
+
   Explanation run(Verdict verdict) {
-    ArgumentConditions proposed = proposeArgumentConditions(task.kernel, task.domain, solver);
     Explanation best{verdict};
     if (!proposed.shapes.empty() || !proposed.againstWrapping.empty())
-      best = explain({}, proposed).value_or(best);
+      best = explain({}).value_or(best);
     bool hasShape = false;
     for (const BlockShape &shape : shapesToTry()) {
       if (best.verdict == Verdict::Conditional)
         break;
-      std::optional<Explanation> atShape = explain(shape, proposed);
+      std::optional<Explanation> atShape = explain(shape);
       // A fault at the likeliest shape is the one to show, unless some shape leaves it in doubt.
       if (atShape &&
           (atShape->verdict == Verdict::Conditional ||
@@ -82,59 +124,72 @@ public:
   }
 
 private:
-  Conclusion attempt(const Conditions &conditions, Goal goal, bool ignoresWrapping = false) const {
+  Conclusion attempt(const Conditions &conditions, Goal goal, bool ignoresWrapping = false,
+                     unsigned attempts = UINT_MAX, Effort effort = Effort::Normal) const {
     solver.checkDeadline();
     ir::Kernel kernel = withConditions(task.kernel, conditions);
-    return decide({kernel, task.domain, task.options, task.environment, goal, ignoresWrapping});
+    return decide({kernel, task.domain, task.options, task.environment, goal, ignoresWrapping,
+                   attempts, effort});
   }
-  /// With no more precision than the first proof needed.
-  bool proves(const Conditions &conditions) const {
-    solver.checkDeadline();
-    ir::Kernel kernel = withConditions(task.kernel, conditions);
-    return decide({kernel, task.domain, task.options, task.environment, Goal::Proof, false,
-                   attemptsNeeded, effortNeeded})
-               .verdict == Verdict::Proved;
+  Conclusion prove(const Conditions &conditions, bool ignoresWrapping = false) const {
+    return attempt(conditions, Goal::Proof, ignoresWrapping, attemptsNeeded, effortNeeded);
+  }
+  /// The proof that is kept is the last, which is that of the conditions as they are reported.
+  bool proves(const Conditions &conditions) {
+    if (workOf(task.environment.statistics) > lastWork)
+      return false;
+    Conclusion conclusion = prove(conditions);
+    const bool isProved = conclusion.verdict == Verdict::Proved;
+    if (isProved)
+      lastProof = std::move(conclusion);
+    return isProved;
   }
 
-  /// The verdict for this block shape, or for all, with sensible arguments; a proof is made as
-  /// general as it can be. Empty if the conditions do not count.
-  std::optional<Explanation> explain(std::optional<BlockShape> shape,
-                                     const ArgumentConditions &proposed) {
+  /// Whether the fault that is to be explained shows in such a block, with sensible arguments.
+  bool isFaultUnder(const Conditions &block) const {
+    return witness && llvm::all_of(block + proposed.shapes + proposed.againstWrapping,
+                                   [&](const Condition &condition) {
+                                     return isMet(task.kernel, condition, *witness);
+                                   });
+  }
+
+  /// The verdict for this block shape, or for all, with sensible arguments. Empty if the conditions
+  /// do not count.
+  std::optional<Explanation> explain(std::optional<BlockShape> shape) {
     Conditions block = shape ? exactly(*shape) : Conditions();
     Conditions arguments = proposed.shapes;
-    if (witness &&
-        llvm::all_of(block + arguments + proposed.againstWrapping, [&](const Condition &condition) {
-          return isMet(task.kernel, condition, *witness);
-        }))
+    if (isFaultUnder(block))
       return Explanation{Verdict::Bug, {}, block + arguments};
+    Conclusion conclusion =
+        attempt(block + arguments, Goal::Verdict, !proposed.againstWrapping.empty());
     // Bounds on sizes would also hide a fault that merely needs a large size.
-    if (!proposed.againstWrapping.empty() &&
-        attempt(block + arguments, Goal::Proof, /*ignoresWrapping=*/true).verdict ==
-            Verdict::Proved)
+    if (conclusion.verdict == Verdict::Proved && !proposed.againstWrapping.empty()) {
       arguments = arguments + proposed.againstWrapping;
-    Conclusion conclusion = attempt(block + arguments, Goal::Verdict);
+      conclusion = attempt(block + arguments, Goal::Verdict);
+    }
     if (conclusion.isContradictory)
       return std::nullopt;
-    if (conclusion.verdict != Verdict::Proved) {
-      bool counts = conclusion.verdict == Verdict::Bug || keepsEveryAccess(block + arguments);
-      return counts ? std::optional(Explanation{conclusion.verdict, {}, block + arguments})
-                    : std::nullopt;
+    if (conclusion.verdict == Verdict::Proved) {
+      effortNeeded = Effort::Normal;
+      return weaken(shape, arguments, conclusion);
     }
+    bool counts = conclusion.verdict == Verdict::Bug || keepsEveryAccess(block + arguments);
+    return counts ? std::optional(Explanation{conclusion.verdict, {}, block + arguments})
+                  : std::nullopt;
+  }
 
-    // What is proved stands even if there is no time to weaken it.
-    attemptsNeeded = conclusion.attempts;
+  /// Makes a proof as general as it can be with no more precision than it needed.
+  std::optional<Explanation> weaken(std::optional<BlockShape> shape, Conditions arguments,
+                                    const Conclusion &proof) {
+    attemptsNeeded = proof.attempts;
+    lastProof = proof;
+    lastWork = workOf(task.environment.statistics) + WorkOnWeakening;
+    const Conditions block = shape ? exactly(*shape) : Conditions();
     Conditions widened = block;
     bool isKept = keepsEveryAccess(block + arguments);
+    // What is proved stands even if there is no time to weaken it.
     try {
-      effortNeeded = Effort::Cursory;
-      if (!proves(block + arguments))
-        effortNeeded = Effort::Normal;
-      for (size_t index = arguments.size(); index-- > 0;) {
-        Conditions fewer = arguments;
-        fewer.erase(fewer.begin() + static_cast<ptrdiff_t>(index));
-        if (proves(block + fewer))
-          arguments = fewer;
-      }
+      dropNeedless(block, arguments);
       if (shape)
         widened = generalise(*shape, arguments);
       isKept = isKept || keepsEveryAccess(widened + arguments);
@@ -145,7 +200,20 @@ private:
       return std::nullopt;
     return Explanation{Verdict::Conditional,
                        toDirectives(task.kernel, conditions, widened == block), conditions,
-                       conclusion.leanings};
+                       lastProof.leanings, lastProof.findings};
+  }
+
+  void dropNeedless(const Conditions &block, Conditions &arguments) {
+    auto drop = [&](auto &&isDropped) {
+      Conditions fewer = arguments;
+      llvm::erase_if(fewer, isDropped);
+      if (fewer.size() < arguments.size() && proves(block + fewer))
+        arguments = fewer;
+    };
+    // Guards and the other conditions mostly imply that sizes are positive.
+    drop([](const Condition &condition) { return condition.bound == std::vector<Addend>{{1}}; });
+    for (const Condition &condition : llvm::to_vector(llvm::reverse(arguments)))
+      drop([&](const Condition &other) { return other == condition; });
   }
 
   bool keepsEveryAccess(const Conditions &conditions) {
@@ -185,7 +253,9 @@ private:
     auto add = [&](int64_t first, int64_t others) {
       BlockShape shape{1, 1, 1};
       for (size_t axis : openAxes)
-        shape[axis] = axis == openAxes.front() ? first : others;
+        shape[axis] = axis == openAxes.front()               ? first
+                      : readsPlaceInBlock(task.kernel, axis) ? others
+                                                             : 1;
       int64_t threads = shape[0] * shape[1] * shape[2];
       if (threads >= LeastThreads && threads <= task.domain.maxBlockThreads &&
           !llvm::is_contained(shapes, shape))
@@ -193,7 +263,10 @@ private:
     };
     std::vector<int64_t> likely = likelySizes(task.kernel);
     if (task.kernel.subGroupSize)
-      add(*task.kernel.subGroupSize, 1);
+      for (int64_t count : {1, 2, 4}) {
+        const int64_t along = openAxes.size() > 1 ? 1 : count;
+        add(*task.kernel.subGroupSize * along, count / along);
+      }
     for (int64_t size : llvm::ArrayRef(likely).take_front(2))
       add(size, size);
     // A block of less than a warp excuses many a real race, so only the kernel may suggest one.
@@ -203,6 +276,8 @@ private:
       if (size == WarpSize)
         add(size, 8);
     }
+    for (auto [first, others] : {std::pair(64, 1), {64, 4}, {128, 1}, {256, 1}, {32, 1}, {32, 4}})
+      add(first, others);
     for (int64_t size : likely)
       add(size, size);
     shapes.resize(std::min(shapes.size(), MaxShapesTried));
@@ -210,7 +285,7 @@ private:
   }
 
   /// Widens each axis in turn from a shape that is proved.
-  Conditions generalise(const BlockShape &shape, const Conditions &arguments) const {
+  Conditions generalise(const BlockShape &shape, const Conditions &arguments) {
     llvm::SmallVector<Conditions, 3> perAxis;
     for (size_t axis : openAxes)
       perAxis.push_back({onBlock(axis, Relation::Equal, shape[axis])});
@@ -285,13 +360,24 @@ private:
   /// Of the fault that is to be explained, if it was replayed.
   const std::optional<replay::Scenario> &witness;
   smt::Solver solver;
+  ArgumentConditions proposed;
   std::vector<size_t> openAxes;
+  Conclusion lastProof;
+  size_t lastWork = 0;
   unsigned attemptsNeeded = UINT_MAX;
   Effort effortNeeded = Effort::Normal;
   std::optional<std::set<ir::LocationId>> reachable;
 };
 
 } // namespace
+
+std::optional<Explanation> sweepForConditions(const Task &task, const Conclusion &conclusion) {
+  try {
+    return Search(task, conclusion.witness).sweep();
+  } catch (const smt::LimitReached &) {
+    return std::nullopt;
+  }
+}
 
 Explanation searchForConditions(const Task &task, const Conclusion &conclusion) {
   try {

@@ -13,10 +13,14 @@ struct Explanation {
   /// Those conditions, or else a sensible launch and arguments under which the verdict stands.
   Conditions setting = {};
   Leanings leanings = {};
+  std::vector<Finding> notes = {};
 };
 
 /// Looks for the weakest conditions that prove a kernel whose `conclusion` is bug or unknown. A bug
 /// stays one only if it still shows under each condition that might have explained it.
 Explanation searchForConditions(const Task &task, const Conclusion &conclusion);
+
+/// As that, with little effort on each setting. Empty unless the verdict is conditional.
+std::optional<Explanation> sweepForConditions(const Task &task, const Conclusion &conclusion);
 
 } // namespace gpuproof::verify

@@ -80,7 +80,7 @@ public:
     if (ledger.hasFault(cause))
       return false;
     bool isPostponed =
-        doubtsByCause[cause] >= MaxDoubtsPerCause || (task.goal == Goal::Proof && !open.empty());
+        doubtsByCause[cause] >= MaxDoubtsPerCause || (stopsAtDoubt() && !open.empty());
     if (isPostponed)
       open.insert(question);
     return !isPostponed;
@@ -110,6 +110,7 @@ public:
   }
 
 private:
+  bool stopsAtDoubt() const { return task.goal == Goal::Proof || task.goal == Goal::FirstDoubt; }
   bool reports(ir::Check check) const { return llvm::is_contained(options.checks, check); }
 
   /// Barriers and waits order nothing unless all threads meet them, with live events.
@@ -202,7 +203,7 @@ private:
           thorough->events.size() != quick->events.size() ||
           thorough->loops.size() != quick->loops.size() || attempts == 0)
         attemptAnew(*thorough, true);
-    if (!open.empty() && !ledger.hasFaults() && task.goal != Goal::Proof) {
+    if (!open.empty() && !ledger.hasFaults() && !stopsAtDoubt()) {
       if (task.goal == Goal::Report && !isHopeless)
         solver.effort = smt::Solver::Effort::Patient;
       isLastAttempt = true;
@@ -285,7 +286,7 @@ private:
     };
     SearchResult search = searchForWitness(
         kernel, *current, subject, doubt, run,
-        {.wantsSmallest = task.goal >= Goal::FirstFinding, .isLastChance = isLastAttempt});
+        {.wantsSmallest = task.goal >= Goal::FirstDoubt, .isLastChance = isLastAttempt});
 
     for (Evidence &evidence : search.evidence) {
       FaultSite site = siteOf(evidence.fault);

@@ -13,6 +13,8 @@ enum class Goal : uint8_t {
   /// Only whether the kernel is proved. Nothing is replayed, so the verdict is never a bug.
   Proof,
   Verdict,
+  /// The first doubt, with its smallest witness if it is a fault.
+  FirstDoubt,
   /// One fault, with its smallest witness.
   FirstFinding,
   /// Every finding, each with its smallest witness.

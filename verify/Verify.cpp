@@ -70,6 +70,18 @@ Conditions withSmallerBlocks(Conditions setting) {
   return setting;
 }
 
+/// What goes wrong without a condition says why it is needed.
+Conclusion asConditional(const Conclusion &unconditional, Explanation explanation,
+                         std::vector<std::string> &conditions) {
+  Conclusion conclusion{
+      Verdict::Conditional, {unconditional.findings.front()}, explanation.leanings};
+  conclusion.findings.front().severity = Severity::Warning;
+  conclusion.findings.front().help = "";
+  llvm::append_range(conclusion.findings, explanation.notes);
+  conditions = std::move(explanation.conditions);
+  return conclusion;
+}
+
 /// The findings in full, where the first, hasty conclusion was no proof.
 Conclusion elaborate(const Task &task, Conclusion hasty, std::vector<std::string> &conditions) {
   auto reportIn = [&](const Conditions &setting) {
@@ -80,6 +92,8 @@ Conclusion elaborate(const Task &task, Conclusion hasty, std::vector<std::string
     return hasty;
 
   Explanation explanation = searchForConditions(task, hasty);
+  if (explanation.verdict == Verdict::Conditional)
+    return asConditional(hasty, std::move(explanation), conditions);
   if (hasty.verdict == Verdict::Unknown && explanation.verdict == Verdict::Unknown) {
     // The solver is more patient with a report, and may yet decide.
     Conclusion patient = hasty.solverGaveUp ? reportIn({}) : hasty;
@@ -95,24 +109,40 @@ Conclusion elaborate(const Task &task, Conclusion hasty, std::vector<std::string
     return conclusion;
   }
 
-  // What goes wrong without a condition says why it is needed.
   Finding reason = hasty.findings.front();
   reason.severity = Severity::Warning;
-  reason.help = "";
-  if (explanation.verdict == Verdict::Conditional) {
-    conditions = explanation.conditions;
-    llvm::erase_if(conclusion.findings,
-                   [](const Finding &finding) { return finding.severity != Severity::Note; });
-    conclusion.leanings.add(explanation.leanings);
-  } else {
-    reason.help = "this may need a launch or arguments that are never used: state yours with "
-                  "`// gpuproof: block=...` and `// gpuproof: requires ...`";
-    llvm::erase_if(conclusion.findings,
-                   [](const Finding &finding) { return finding.severity == Severity::Error; });
-  }
+  reason.help = "this may need a launch or arguments that are never used: state yours with "
+                "`// gpuproof: block=...` and `// gpuproof: requires ...`";
+  llvm::erase_if(conclusion.findings,
+                 [](const Finding &finding) { return finding.severity == Severity::Error; });
   conclusion.verdict = explanation.verdict;
   conclusion.findings.insert(conclusion.findings.begin(), reason);
   return conclusion;
+}
+
+/// A kernel that needs conditions is hard to reason about without them, so they are looked for
+/// before much effort is spent.
+Conclusion conclude(const Task &task, std::vector<std::string> &conditions) {
+  auto decideWith = [&](Goal goal, unsigned attempts, smt::Solver::Effort effort) {
+    return decide(
+        {task.kernel, task.domain, task.options, task.environment, goal, false, attempts, effort});
+  };
+  Conclusion first = decideWith(Goal::FirstDoubt, 1, smt::Solver::Effort::Cursory);
+  if (first.verdict == Verdict::Proved || first.isContradictory)
+    return first;
+  if (std::optional<Explanation> explanation =
+          first.findings.empty() ? std::nullopt : sweepForConditions(task, first)) {
+    if (first.verdict == Verdict::Unknown)
+      if (Conclusion proof = decideWith(Goal::Proof, UINT_MAX, smt::Solver::Effort::Normal);
+          proof.verdict == Verdict::Proved)
+        return proof;
+    return asConditional(first, std::move(*explanation), conditions);
+  }
+  if (first.verdict != Verdict::Bug)
+    first = decide(task);
+  return first.verdict == Verdict::Proved || first.isContradictory
+             ? first
+             : elaborate(task, std::move(first), conditions);
 }
 
 } // namespace
@@ -127,13 +157,11 @@ std::variant<Result, InputError> verify(const ir::Kernel &original, const Option
   smt::Environment environment(start + options.timeout, options.solverLog);
   Task task{kernel, std::get<smt::Domain>(domain), options, environment, Goal::FirstFinding};
 
-  Conclusion conclusion = decide(task);
+  Result result{kernel.name, kernel.locations[kernel.location].position};
+  Conclusion conclusion = conclude(task, result.conditions);
   if (conclusion.isContradictory)
     return InputError{positionOfPreconditions(kernel),
                       "no launch and arguments satisfy the preconditions of '" + kernel.name + "'"};
-  Result result{kernel.name, kernel.locations[kernel.location].position};
-  if (conclusion.verdict != Verdict::Proved)
-    conclusion = elaborate(task, std::move(conclusion), result.conditions);
   if (conclusion.verdict == Verdict::Proved || conclusion.verdict == Verdict::Conditional)
     reportIdleAllowances(kernel, options, conclusion);
 

@@ -215,7 +215,7 @@ SearchResult searchForWitness(const ir::Kernel &kernel, smt::Inquiry &inquiry,
                               const smt::Subject &subject, const smt::Doubt &doubt,
                               replay::Options options, SearchEffort effort) {
   smt::Solver &solver = inquiry.solver;
-  llvm::SaveAndRestore brief(solver.effort, smt::Solver::Effort::Brief);
+  llvm::SaveAndRestore brief(solver.effort, std::min(solver.effort, smt::Solver::Effort::Brief));
   Search search(kernel, inquiry, subject, std::move(options), effort.isLastChance);
   Term formula = doubt.formula;
   smt::TermPool &pool = formula.pool();

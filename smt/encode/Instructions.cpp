@@ -10,6 +10,13 @@ using ir::Opcode;
 /// A pointer into a peer's memory carries that block's rank, plus 1, in its offset at this place.
 constexpr Integer PeerStride = twoTo(48);
 
+/// Whether `part` enters the value of `term` other than by deciding a condition.
+static bool addsUp(Term term, Term part) {
+  return term == part ||
+         (term.has(part->tags) && !term.isFormula() &&
+          llvm::any_of(term->operands, [&](Term each) { return addsUp(each, part); }));
+}
+
 void Encoder::addFact(Term holds, Fact::Source source) {
   ++clock;
   if (Term fact = implies(guard, holds); !fact.isTrue())
@@ -78,7 +85,7 @@ llvm::SmallVector<Encoder::Target, 2> Encoder::targetsOf(ir::ValueId id, ir::Val
     Term chosen = operations.context().simplify(equal(pointer.object, indexOf(object)));
     // An offset that is made of another object's address may lead into that object.
     if (pointer.term.has(tag::Address) && llvm::any_of(trace->addresses, [&](Term base) {
-          return base && base != trace->addresses[object] && contains(pointer.term, base);
+          return base && base != trace->addresses[object] && addsUp(pointer.term, base);
         }))
       emit(id, chosen, Unmodelled{"an address that is computed from those of two objects"});
     if (const Target target{object, pointer.term, chosen}; !chosen.isFalse())

@@ -23,6 +23,7 @@ constexpr unsigned FirstGlance = 4'000;
 struct Hardness {
   bool hasProducts = false;
   bool hasBits = false;
+  bool hasWrappingProducts = false;
   unsigned shifts = 0;
   /// How often each atom is a factor, a divisor or part of a mask.
   llvm::MapVector<Term, unsigned> culprits;
@@ -37,6 +38,8 @@ struct Hardness {
     Subterms().visit(formula, [&](Term term) {
       bool isDivision = (term.is(Kind::Div) || term.is(Kind::Mod)) && !term[1].is(Kind::Constant);
       hasProducts |= isDivision || term.is(Kind::Product);
+      hasWrappingProducts |= term.is(Kind::Mod) && term[1].constant() >= twoTo(32) &&
+                             term[0].has(~Tags()) && hasProduct(term[0]);
       hasBits |= term.is(Kind::BitAnd);
       if ((term.is(Kind::Div) || term.is(Kind::Mod)) &&
           isPowerOfTwo(term[1].constant().value_or(0)))
@@ -175,6 +178,8 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
   if (hardness.hasProducts && splitsLeft == MaxNestedSplits)
     if (std::optional<Model> model = searchNearZero(formula))
       return {Satisfiability::Satisfiable, model};
+  if (effort == Effort::Cursory && hardness.hasWrappingProducts)
+    return best;
   auto splits = [&] {
     std::optional<Answer> answer = splitsLeft > 0 ? splitCases(formula, splitsLeft) : std::nullopt;
     return answer && settles(*answer);

@@ -121,10 +121,11 @@ bool Context::propagate(Term primitive, Interval range) {
       if (!left.contains(scaled[chosen]))
         changed |= tighten(parts[chosen], left.preimage(primitive->coefficients[chosen]));
     }
-  } else if (primitive.is(Kind::Product) && parts.size() == 2 && range.high >= 0) {
-    for (auto [factor, other] : {std::pair(parts[0], parts[1]), std::pair(parts[1], parts[0])})
-      if (Integer least = rangeOf(other).low; least >= 1)
-        changed |= tighten(factor, Interval::atMost(range.high).preimage(least));
+  } else if (primitive.is(Kind::Product) && range.high >= 0) {
+    for (Term factor : parts)
+      if (Integer least = rangeOf(factor).low; least >= 1)
+        changed |= tighten(divideByForm(primitive, factor).quotient,
+                           Interval::atMost(range.high).preimage(least));
   }
   return changed;
 }

@@ -10,6 +10,15 @@ constexpr size_t MaxSteps = 40;
 /// A larger bound is that of a type or of the launch, and no size that a stride could span.
 constexpr Integer MaxUsefulBound = twoTo(20);
 
+/// A large number comes of a constant bound, which says less than one that names a size.
+auto looseness(Term polynomial) {
+  const Polynomial form(polynomial);
+  unsigned bits = 0;
+  for (const Monomial &monomial : form.monomials)
+    bits = std::max(bits, bitLength(magnitude(monomial.coefficient)));
+  return std::tuple(bits, -form.constant / MaxUsefulBound, form.monomials.size());
+}
+
 } // namespace
 
 bool hasProduct(Term sum) {
@@ -46,8 +55,8 @@ Terms Signs::factsAbout(Term monomial) {
 }
 
 bool Signs::reduce(Term polynomial, unsigned depth) {
-  if (context.rangeOf(polynomial).low >= 0)
-    return true;
+  if (const Interval range = context.rangeOf(polynomial); range.low >= 0 || range.high < 0)
+    return range.low >= 0;
   if (depth == MaxDepth || tried.size() == MaxSteps || !tried.insert(polynomial).second)
     return false;
 
@@ -75,7 +84,7 @@ bool Signs::reduce(Term polynomial, unsigned depth) {
                              fact * multiplier * (-target->coefficient / common));
     }
   llvm::stable_sort(remainders, [](Term a, Term b) {
-    return Polynomial(a).monomials.size() < Polynomial(b).monomials.size();
+    return looseness(a) < looseness(b);
   });
   return llvm::any_of(remainders, [&](Term rest) { return reduce(rest, depth + 1); });
 }
