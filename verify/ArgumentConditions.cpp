@@ -133,13 +133,13 @@ std::vector<const smt::Event *> farthestWrites(const Reading &reading) {
     if (const auto *access = event.as<smt::Access>();
         access != nullptr && access->writes &&
         reading.kernel.objects[access->object].space != ir::Space::Private) {
-      Polynomial moving(access->offset);
+      Polynomial moving(plainOffsetOf(event));
       moving.constant = 0;
       llvm::erase_if(moving.monomials,
                      [](const smt::Monomial &m) { return !m.term.has(tag::Varying); });
       const smt::Event *&farthest = writes[{access->object, moving.build(event.guard.pool())}];
       if (farthest == nullptr ||
-          Polynomial(access->offset - farthest->as<smt::Access>()->offset).constant >= 0)
+          smt::Polynomial(plainOffsetOf(event) - plainOffsetOf(*farthest)).constant >= 0)
         farthest = &event;
     }
   return {llvm::make_second_range(writes).begin(), llvm::make_second_range(writes).end()};

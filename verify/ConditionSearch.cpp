@@ -332,28 +332,23 @@ private:
         if (size == beyond || size == (isUpper ? nearest : task.domain.blockSize[axis].high) ||
             !adopt(boundedBy(size)))
           continue;
+        std::vector<int64_t> farther;
+        for (int64_t each = size; each != beyond;)
+          if (each += isUpper ? 1 : -1; family.empty() || isMember(family[0], each))
+            farther.push_back(each);
         // The size that was guessed is often the limit, so its neighbour goes first.
-        bool isSparse = !family.empty();
-        int64_t good = size;
-        for (int64_t trial = isUpper ? size + 1 : size - 1; std::abs(beyond - good) > 1;
-             trial = (good + beyond) / 2)
-          (adopt(boundedBy(trial)) ? good : beyond) = trial;
-        if (isSparse)
-          adopt(boundedBy(roundInto(family[0], good, isUpper)));
+        for (size_t good = 0, bad = farther.size(), trial = 0; good < bad; trial = (good + bad) / 2)
+          if (adopt(boundedBy(farther[trial])))
+            good = trial + 1;
+          else
+            bad = trial;
         return;
       }
     }
   }
 
-  /// The member of a family that is nearest to `bound` on the inside.
-  static int64_t roundInto(const Condition &family, int64_t bound, bool isUpper) {
-    auto isMember = [&](int64_t size) {
-      return family.relation == Relation::PowerOfTwo ? smt::isPowerOfTwo(size)
-                                                     : size % WarpSize == 0;
-    };
-    while (!isMember(bound))
-      bound += isUpper ? -1 : 1;
-    return bound;
+  static bool isMember(const Condition &family, int64_t size) {
+    return family.relation == Relation::PowerOfTwo ? smt::isPowerOfTwo(size) : size % WarpSize == 0;
   }
 
   const Task &task;

@@ -146,16 +146,21 @@ Term roundedUp(Term extent, Integer unit) {
   return bound;
 }
 
+Term plainOffsetOf(const smt::Event &access) {
+  return smt::Context(access.guard).simplify(std::get<smt::Access>(access.action).offset);
+}
+
 std::vector<LeastStride> leastStrides(const smt::Launch &launch, const smt::Event &write,
                                       Integer bytes, llvm::ArrayRef<Term> strides) {
-  std::vector<Level> levels = levelsOf(std::get<smt::Access>(write.action).offset, strides);
+  const Term offset = plainOffsetOf(write);
+  std::vector<Level> levels = levelsOf(offset, strides);
   sortLevels(levels, launch);
   const llvm::SmallVector<std::pair<Term, Term>> bounds = upperBoundsIn(write.guard);
 
   std::vector<LeastStride> least;
   const Term moved = levels.front().index;
   // The bytes that all levels so far take up. A constant of the offset may belong to the index.
-  const Integer constant = Polynomial(std::get<smt::Access>(write.action).offset).constant;
+  const Integer constant = Polynomial(offset).constant;
   Term extent = largestOf(moved + (moved.is(Kind::Constant) ? 0 : std::max<Integer>(constant, 0)),
                           write.guard, launch) +
                 bytes;

@@ -19,6 +19,9 @@ smt::Term largestOf(smt::Term index, smt::Term guard, const smt::Launch &launch)
 /// A polynomial with no quotients that is at least `extent / unit`, if no atom is negative.
 smt::Term roundedUp(smt::Term extent, smt::Integer unit);
 
+/// Without the choices that its guard decides.
+smt::Term plainOffsetOf(const smt::Event &access);
+
 /// Reads the offset of `write` as a sum of indices, each times a product of `strides`.
 std::vector<LeastStride> leastStrides(const smt::Launch &launch, const smt::Event &write,
                                       smt::Integer bytes, llvm::ArrayRef<smt::Term> strides);

@@ -37,6 +37,7 @@ private:
 
   Pass runRegion(std::optional<ir::LoopId> loop, std::optional<ir::BlockId> last = std::nullopt);
   Edges runBlock(ir::BlockId id);
+  Term withEarlierBranches(Term test);
   const Value &incoming(ir::ValueId phi, const Edge &edge) const;
   /// The values of the phis of the block to which all `edges` lead.
   Values merge(llvm::ArrayRef<Edge> edges);
@@ -117,6 +118,8 @@ private:
   Model smallestLaunch;
   Model secondThread;
   ir::Table<ir::ValueId, Value> values;
+  /// The conditions of the branches so far, each with an equivalent that has fewer choices.
+  llvm::DenseMap<Term, Term> branchTests;
   /// Whom the masks name that ballots and the like gave.
   llvm::DenseMap<Term, Party> votedParties;
   /// The bits of the lane on which the results of butterfly steps do not depend.

@@ -83,9 +83,7 @@ bool Signs::reduce(Term polynomial, unsigned depth) {
         remainders.push_back(polynomial * (-coefficient / common) -
                              fact * multiplier * (-target->coefficient / common));
     }
-  llvm::stable_sort(remainders, [](Term a, Term b) {
-    return looseness(a) < looseness(b);
-  });
+  llvm::stable_sort(remainders, [](Term a, Term b) { return looseness(a) < looseness(b); });
   return llvm::any_of(remainders, [&](Term rest) { return reduce(rest, depth + 1); });
 }
 
