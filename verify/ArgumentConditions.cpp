@@ -22,6 +22,8 @@ namespace tag = smt::tag;
 /// A bound on sizes that is lower than this would exclude ordinary uses.
 constexpr unsigned LeastBoundBits = 10;
 constexpr unsigned MostBoundBits = 31;
+/// The low bits that a shift clears come off the modulus of its wrapping.
+constexpr Integer LeastWrappingModulus = smt::twoTo(24);
 
 /// The kernel as a trace, with the way back from its terms to the source's quantities.
 class Reading {
@@ -173,7 +175,7 @@ llvm::MapVector<Term, Term> wrapsIn(const Reading &reading, Term known) {
     llvm::erase_if(moving.monomials,
                    [](const smt::Monomial &m) { return !m.term.has(tag::Varying); });
     auto collect = [&](Term term) {
-      if (term.is(Kind::Mod) && term[1].constant() >= smt::twoTo(30))
+      if (term.is(Kind::Mod) && term[1].constant() >= LeastWrappingModulus)
         wraps.insert({term, event.guard});
     };
     smt::Subterms().visit(context.simplify(moving.build(known.pool())), collect);
@@ -191,9 +193,10 @@ Conditions proposeLimits(const Reading &reading, llvm::ArrayRef<Quantity> open) 
   const smt::Launch &launch = reading.trace->launch;
   llvm::MapVector<Term, Integer> products;
   for (auto [wrap, guard] : wrapsIn(reading, launch.isValid & reading.trace->precondition)) {
-    if (wrap[1].constant() != smt::twoTo(32))
+    const Integer modulus = wrap[1]->value;
+    if (smt::twoTo(32) % modulus != 0)
       continue;
-    Polynomial index(withoutRemainders(wrap[0], smt::twoTo(32)));
+    Polynomial index(withoutRemainders(wrap[0], modulus) * (smt::twoTo(32) / modulus));
     index.constant = 0;
     const Term largest = roundedUp(largestOf(index.build(wrap.pool()), guard, launch), 1);
     for (auto [product, coefficient] : Polynomial(largest).monomials)

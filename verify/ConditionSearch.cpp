@@ -276,8 +276,8 @@ private:
       if (size == WarpSize)
         add(size, 8);
     }
-    for (auto [first, others] : {std::pair(64, 1), {64, 4}, {128, 1}, {256, 1}, {32, 1}, {32, 4}})
-      add(first, others);
+    for (int64_t size : {64, 32})
+      add(size, 4);
     for (int64_t size : likely)
       add(size, size);
     shapes.resize(std::min(shapes.size(), MaxShapesTried));

@@ -48,8 +48,8 @@ Term Encoder::withEarlierBranches(Term test) {
   if (!test.isLiteral())
     return test;
   Term plain = test;
-  for (Term choice : llvm::make_filter_range(test[0]->operands,
-                                             [](Term part) { return part.is(Kind::Ite); }))
+  for (Term choice :
+       llvm::make_filter_range(test[0]->operands, [](Term part) { return part.is(Kind::Ite); }))
     for (size_t arm : {1, 2}) {
       const Term taken = arm == 1 ? choice[0] : negate(choice[0]);
       const Term otherwise = Substitution(choice, choice[3 - arm])(test);
@@ -70,8 +70,10 @@ Encoder::Edges Encoder::runBlock(ir::BlockId id) {
   }
   instructionsRun += block.instructions.size() + 1;
 
-  Term condition = block.condition ? withEarlierBranches(operations.context().simplify(values[*block.condition].term))
-                                   : pool.truth(true);
+  Term condition =
+      block.condition
+          ? withEarlierBranches(operations.context().simplify(values[*block.condition].term))
+          : pool.truth(true);
   Edges edges;
   for (ir::BlockId successor : block.successors) {
     if (!condition.isFalse())

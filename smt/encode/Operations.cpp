@@ -302,6 +302,11 @@ Value Operations::uninterpreted(const ir::Instruction &instruction,
   Terms arguments;
   for (auto [index, operand] : llvm::enumerate(operands)) {
     widths.push_back(widthOf(instruction, index));
+    // Which image is sampled does not depend on where it lies.
+    if (instruction.opcode == Opcode::Sample && operand.object) {
+      arguments.push_back(operand.object * twoTo(64) + operand.term);
+      continue;
+    }
     // A function of the bits is also a function of any number that has them.
     arguments.push_back(operand.object || operand.term.isFormula() ||
                                 operand.term.is(Kind::Constant)

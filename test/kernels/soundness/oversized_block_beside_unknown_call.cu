@@ -1,0 +1,10 @@
+// The overrun needs a block that nobody would launch, and the call stands in the way of a proof
+// under any condition. That is no bug.
+// expect: unknown
+// expect-message: neighbour
+__device__ float neighbour(float value);
+__global__ void pair_sums(float *out) {
+  __shared__ float cell[64];
+  cell[threadIdx.x] = out[threadIdx.x];
+  out[threadIdx.x] = cell[threadIdx.x] + neighbour(cell[threadIdx.x]);
+}
