@@ -52,6 +52,10 @@ public:
   using Iterations = llvm::SmallVector<std::pair<ir::LoopId, uint64_t>, 4>;
   Iterations expand(ir::BlockId block, Iteration iteration) const;
 
+  Point pointOf(ir::ValueId instruction, Iteration iteration) const {
+    return {program.blockOf[instruction], program.operationOf[instruction], iteration};
+  }
+
   /// The order of lock step: by the iterations of the common loops, then by layout.
   bool precedes(const Point &a, const Point &b) const;
 

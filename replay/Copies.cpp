@@ -1,4 +1,4 @@
-// The asynchronous copies of one block, and their events.
+// OpenCL's asynchronous copies, which a whole block makes, and their events.
 #include "replay/Copies.h"
 
 namespace gpuproof::replay {
@@ -9,42 +9,41 @@ constexpr uint64_t FirstEvent = uint64_t{1} << 30;
 
 enum CopyOperand : uint8_t { Destination, Source, Count, DestinationStride, SourceStride, Event };
 
-} // namespace
-
-void Copies::report(AsyncMisuse::Cause cause, const Stamp &stamp) {
-  machine.log.report({.one = stamp.instruction, .variant = static_cast<uint32_t>(cause)},
-                     [&] { return AsyncMisuse{cause, machine.log.stepOf(stamp)}; });
-}
-
-bool Copies::moveElement(Thread &caller, CopyNumber copy, Address to, Address from) {
+bool moveElement(Machine &machine, Thread &caller, FlightNumber copy, Address to, Address from) {
   const ir::ValueId id = machine.operationAt(caller).instruction;
   const uint64_t bytes = machine.kernel[id].as<ir::Bits>().value;
   if (!machine.isAddressable(to, bytes) || !machine.isAddressable(from, bytes))
     return false;
   for (uint64_t done = 0; done < bytes; done += sizeof(uint64_t)) {
     const unsigned size = std::min<uint64_t>(bytes - done, sizeof(uint64_t));
-    const Chunk data =
-        machine.read(caller, {caller.stamp(id), from + done, {size}, AccessKind::Copy, copy});
-    machine.write(caller, {caller.stamp(id, true), to + done, data, AccessKind::Copy, copy});
+    Access access{caller.stamp(id), {from + done}, {size},
+                  AccessKind::Copy, copy,          caller.home->order};
+    access.data = machine.read(caller, access);
+    access.stamp.writes = true;
+    access.pointer = {to + done};
+    machine.write(caller, access);
   }
   return true;
 }
 
-std::optional<uint64_t> Copies::start(Thread &caller, uint64_t lastStep) {
+} // namespace
+
+std::optional<uint64_t> startCopy(Machine &machine, Thread &caller, uint64_t lastStep) {
   const ir::ValueId id = machine.operationAt(caller).instruction;
   const auto operands = machine.operandsOf(caller, id);
   const Stamp call = caller.stamp(id);
   if (operands[DestinationStride].bits == 0 || operands[SourceStride].bits == 0) {
-    report(AsyncMisuse::Cause::ZeroStride, call);
+    machine.reportMisuse(AsyncMisuse::Cause::ZeroStride, call);
     return std::nullopt;
   }
 
-  const CopyNumber copy = machine.races.startCopy();
+  auto &events = caller.home->sync.events;
+  const FlightNumber copy = machine.order.startFlight();
   uint64_t event = operands[Event].bits;
   if (event == 0)
     event = FirstEvent + copy;
   else if (!events.contains(event))
-    report(AsyncMisuse::Cause::EventReleased, call);
+    machine.reportMisuse(AsyncMisuse::Cause::EventReleased, call);
   events[event].push_back({copy, call});
 
   const uint64_t bytes = machine.kernel[id].as<ir::Bits>().value;
@@ -58,7 +57,8 @@ std::optional<uint64_t> Copies::start(Thread &caller, uint64_t lastStep) {
         operands[Destination].bits + index * operands[DestinationStride].bits * bytes;
     const Address from = operands[Source].bits + index * operands[SourceStride].bits * bytes;
     if (windowOf(to) != windowOf(operands[Destination].bits) ||
-        windowOf(from) != windowOf(operands[Source].bits) || !moveElement(caller, copy, to, from)) {
+        windowOf(from) != windowOf(operands[Source].bits) ||
+        !moveElement(machine, caller, copy, to, from)) {
       machine.log.obstruct({Obstacle::Cause::WildPointer, id});
       return std::nullopt;
     }
@@ -67,23 +67,24 @@ std::optional<uint64_t> Copies::start(Thread &caller, uint64_t lastStep) {
   return event;
 }
 
-void Copies::wait(const Thread &caller) {
+void awaitCopies(Machine &machine, const Thread &caller) {
+  auto &events = caller.home->sync.events;
   const ir::ValueId id = machine.operationAt(caller).instruction;
   const auto listed = machine.operandsOf(caller, id);
   // The list may name a shared event twice, so none is released before all are checked.
   for (const Value &event : listed)
     if (!events.contains(event.bits))
-      report(AsyncMisuse::Cause::EventReleased, caller.stamp(id));
+      machine.reportMisuse(AsyncMisuse::Cause::EventReleased, caller.stamp(id));
   for (const Value &event : listed)
     if (const auto released = events.extract(event.bits))
-      for (const InFlight &copy : released.mapped())
-        machine.races.finishCopy(copy.number);
+      for (const CopyInFlight &copy : released.mapped())
+        machine.order.endFlight(copy.flight, {caller.block, Moment::Anyone, machine.order.now()});
 }
 
-void Copies::reportUnfinished() {
-  for (const auto &[event, copies] : events)
-    for (const InFlight &copy : copies)
-      report(AsyncMisuse::Cause::NeverWaited, copy.call);
+void reportUnfinishedCopies(Machine &machine, const Block &block) {
+  for (const auto &[event, copies] : block.sync.events)
+    for (const CopyInFlight &copy : copies)
+      machine.reportMisuse(AsyncMisuse::Cause::NeverWaited, copy.call);
 }
 
 } // namespace gpuproof::replay

@@ -1,4 +1,4 @@
-// The asynchronous copies of one block, and their events.
+// OpenCL's asynchronous copies, which a whole block makes, and their events.
 //
 // A copy moves its data at the call, which is one of the times at which it may. The race detector
 // keeps its accesses open until the wait.
@@ -8,30 +8,12 @@
 
 namespace gpuproof::replay {
 
-class Copies {
-public:
-  explicit Copies(Machine &machine) : machine(machine) {}
-
-  /// Performs the `Copy` at which `caller` and the rest of its block wait, at one step for each
-  /// element. Gives its event, or nothing if the block cannot go on.
-  std::optional<uint64_t> start(Thread &caller, uint64_t lastStep);
-  /// Performs the `Wait` at which `caller` and the rest of its block wait.
-  void wait(const Thread &caller);
-  /// For when all threads of the block have exited.
-  void reportUnfinished();
-
-private:
-  struct InFlight {
-    CopyNumber number;
-    Stamp call;
-  };
-
-  bool moveElement(Thread &caller, CopyNumber copy, Address to, Address from);
-  void report(AsyncMisuse::Cause cause, const Stamp &stamp);
-
-  Machine &machine;
-  /// The events that have not been released.
-  std::map<uint64_t, llvm::SmallVector<InFlight, 1>> events;
-};
+/// Performs the `Copy` at which `caller` and the rest of its block wait, at one step for each
+/// element. Gives its event, or nothing if the block cannot go on.
+std::optional<uint64_t> startCopy(Machine &machine, Thread &caller, uint64_t lastStep);
+/// Performs the `Wait` at which `caller` and the rest of its block wait.
+void awaitCopies(Machine &machine, const Thread &caller);
+/// For when all threads of the block have exited.
+void reportUnfinishedCopies(Machine &machine, const Block &block);
 
 } // namespace gpuproof::replay

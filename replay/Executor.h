@@ -16,12 +16,10 @@ public:
   explicit Executor(Machine &machine, Overflows *overflows = nullptr)
       : machine(machine), overflows(overflows) {}
 
-  /// Runs the thread for about this many steps, or until its state changes.
+  /// Runs the thread for about this many steps, or until its state changes or it polls.
   void run(Thread &thread, uint64_t steps);
   /// Runs it through its next access or branch. Nothing before that is visible to other threads.
   void step(Thread &thread);
-  /// Lets a waiting thread go on, with this as the result of the operation at which it waited.
-  void resume(Thread &thread, Value result) const;
 
 private:
   /// These return whether the thread has got past the operation.
@@ -29,13 +27,9 @@ private:
   bool executeRare(Thread &thread, const Operation &operation);
   bool evaluate(Thread &thread, const Operation &operation) const;
   bool keepsPromise(Thread &thread, const Operation &operation);
-  bool accessMemory(Thread &thread, const Operation &operation);
-  bool accessPixel(Thread &thread, const Operation &operation);
   bool checkIndex(Thread &thread, const Operation &operation);
   bool checkCondition(Thread &thread, const Operation &operation);
-  bool stop(Thread &thread, Obstacle::Cause cause, std::optional<ir::ValueId> instruction);
 
-  Value updateAtomically(Thread &thread, const Operation &operation, Address address);
   void prepare(Thread &thread);
   void branch(Thread &thread);
 

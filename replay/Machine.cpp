@@ -15,9 +15,10 @@ Machine::Machine(const ir::Kernel &kernel, const Program &program, const Scenari
                  const Options &options)
     : kernel(kernel), program(program), options(options), launch(scenario), input(kernel, scenario),
       flow(kernel, program, footprint), log(program, launch, flow, options),
-      races(program, options, flow, log, footprint), scenario(scenario),
-      globalMemory(input, footprint), sharedMemory(input, footprint),
-      promises(kernel, globalMemory, footprint), coverage(kernel, log, footprint) {
+      order(program, launch, footprint), scenario(scenario),
+      races(kernel, program, options, launch, order, flow, log, footprint),
+      globalMemory(input, footprint), promises(kernel, globalMemory, footprint),
+      coverage(kernel, log, footprint) {
   for (const ir::Object &object : kernel.objects) {
     Bounds &added = bounds[bounds.add({})];
     if (object.space == ir::Space::Image)
@@ -28,26 +29,60 @@ Machine::Machine(const ir::Kernel &kernel, const Program &program, const Scenari
   }
 }
 
-Thread Machine::makeThread(uint16_t number) {
+std::unique_ptr<Block> Machine::makeBlock() {
+  return std::make_unique<Block>(Block{Memory(input, footprint), History(footprint)});
+}
+
+Thread Machine::makeThread(Block &block, uint16_t number) {
   return {.memory = Memory(input, footprint),
+          .home = &block,
           .name = {.thread = launch.threadAt(number)},
-          .number = number};
+          .number = number,
+          .party = static_cast<uint16_t>(number / options.warpSize.value_or(1))};
 }
 
-void Machine::startBlock(uint32_t number) {
-  block = number;
-  blockId = launch.blockAt(number);
-  sharedMemory.reset(mix(mix(blockId[0], blockId[1]), blockId[2]));
-  races.startBlock(number);
+void Machine::startBlock(Block &block, uint32_t number) {
+  const Triple id = launch.blockAt(number);
+  block.number = number;
+  block.id = id;
+  block.memory.reset(mix(mix(id[0], id[1]), id[2]));
+  block.history.clear();
+  block.sync = {};
+  if (program.ordersPartly)
+    block.sync.parties.resize(llvm::divideCeil(launch.threadCount(), options.warpSize.value_or(1)));
+  for (Thread &thread : block.threads)
+    startThread(thread);
 }
 
-void Machine::startThread(Thread &thread) {
-  thread.memory.reset(mix(block, thread.number));
-  thread.name.block = blockId;
-  thread.block = block;
+void Machine::startThread(Thread &thread) const {
+  thread.block = thread.home->number;
+  thread.memory.reset(mix(thread.block, thread.number));
+  thread.name.block = thread.home->id;
   thread.state = Thread::State::Running;
   thread.point = thread.trail.start = {};
   thread.trail.turns.clear();
+  thread.lastSeen.reset();
+  thread.polls = 0;
+  for (std::vector<Thread::OpenTransfer> &open : thread.transfers)
+    open.clear();
+}
+
+void Machine::resume(Thread &thread, Value result) const {
+  const Operation &operation = operationAt(thread);
+  thread.registers[operation.result] = {result.bits & operation.mask, result.unknown};
+  ++thread.point.operation;
+  thread.state = Thread::State::Running;
+}
+
+bool Machine::stop(Thread &thread, Obstacle::Cause cause, std::optional<ir::ValueId> instruction) {
+  log.obstruct({cause, instruction});
+  thread.state = Thread::State::Stopped;
+  return false;
+}
+
+void Machine::reportMisuse(AsyncMisuse::Cause cause, const Stamp &stamp) {
+  log.report({.one = stamp.instruction, .variant = static_cast<uint32_t>(cause)},
+             [&] { return AsyncMisuse{cause, log.stepOf(stamp)}; });
 }
 
 llvm::SmallVector<Value, 6> Machine::operandsOf(const Thread &thread,
@@ -63,11 +98,11 @@ bool Machine::isAddressable(Address address, uint64_t size) const {
          kernel.objects[objectOf(address)].space != ir::Space::Image;
 }
 
-Memory &Machine::memoryOf(Thread &thread, Address address) {
-  const ir::Space space = kernel.objects[objectOf(address)].space;
+Memory &Machine::memoryOf(Thread &thread, Pointer pointer) {
+  const ir::Space space = program.spaces[objectOf(pointer.address)];
   if (space == ir::Space::Private)
     return thread.memory;
-  return space == ir::Space::Shared ? sharedMemory : globalMemory;
+  return space == ir::Space::Shared ? pointer.ownerFor(thread).memory : globalMemory;
 }
 
 bool Machine::isInBounds(Address address, unsigned size) const {
@@ -76,19 +111,22 @@ bool Machine::isInBounds(Address address, unsigned size) const {
   return (!known.hasStart || offset >= 0) && (!known.bytes || offset + size <= *known.bytes);
 }
 
-void Machine::check(const Access &access) {
-  const ir::ObjectId object = objectOf(access.address);
-  if (!isInBounds(access.address, access.data.size))
+void Machine::touch(Thread &thread, const Access &access) {
+  const ir::ObjectId object = objectOf(access.pointer.address);
+  if (!isInBounds(access.pointer.address, access.data.size))
     log.report({.one = access.stamp.instruction,
                 .variant = access.kind == AccessKind::Copy && access.stamp.writes},
                [&] {
                  return OutOfBounds{log.stepOf(access.stamp),
-                                    {object, offsetOf(access.address), access.data.size},
+                                    {object, offsetOf(access.pointer.address), access.data.size},
                                     bounds[object].bytes};
                });
-  const ir::Space space = kernel.objects[object].space;
-  if (space != ir::Space::Private && program.mayBeWritten[object])
-    races.observe(access, space);
+  const ir::Space space = program.spaces[object];
+  if (space == ir::Space::Private)
+    return;
+  thread.lastSeen = access.stamp;
+  if (program.mayBeWritten[object])
+    races.observe(thread, access, space);
 }
 
 void Machine::checkPromises(ir::ValueId reader, Address address, unsigned size) {
@@ -98,31 +136,31 @@ void Machine::checkPromises(ir::ValueId reader, Address address, unsigned size) 
     log.voidRun({Obstacle::Cause::BrokenAssumption, reader});
 }
 
-Chunk Machine::peek(Thread &thread, Address address, unsigned size) {
-  return isInBounds(address, size) ? memoryOf(thread, address).read(address, size)
-                                   : Chunk::of(Unknown, size);
+Chunk Machine::peek(Thread &thread, Pointer pointer, unsigned size) {
+  return isInBounds(pointer.address, size) ? memoryOf(thread, pointer).read(pointer.address, size)
+                                           : Chunk::of(Unknown, size);
 }
 
 Chunk Machine::read(Thread &thread, const Access &access) {
-  checkPromises(access.stamp.instruction, access.address, access.data.size);
-  check(access);
-  return peek(thread, access.address, access.data.size);
+  checkPromises(access.stamp.instruction, access.pointer.address, access.data.size);
+  touch(thread, access);
+  return peek(thread, access.pointer, access.data.size);
 }
 
 Chunk Machine::readAtLaunch(Thread &thread, ir::ValueId load, Address address, unsigned size) {
   checkPromises(load, address, size);
-  Memory &memory = memoryOf(thread, address);
+  Memory &memory = memoryOf(thread, {address});
   return program.mayBeWritten[objectOf(address)] ? memory.readAtLaunch(address, size)
                                                  : memory.read(address, size);
 }
 
 void Machine::write(Thread &thread, const Access &access) {
-  check(access);
-  const ir::ObjectId object = objectOf(access.address);
+  touch(thread, access);
+  const ir::ObjectId object = objectOf(access.pointer.address);
   if (const std::optional<Extent> &extent = bounds[object].extent;
       extent && kernel.objects[object].covers)
-    coverage.noteWrite(access.stamp, access.address, access.data.size, *extent);
-  memoryOf(thread, access.address).write(access.address, access.data);
+    coverage.noteWrite(access.stamp, access.pointer.address, access.data.size, *extent);
+  memoryOf(thread, access.pointer).write(access.pointer.address, access.data);
 }
 
 std::optional<Address> Machine::addressInRow(ir::ObjectId image, int32_t y, int32_t z,
@@ -166,7 +204,7 @@ void Machine::spend(uint64_t count) {
   bool isExhausted = footprint.bytes > Footprint::Limit;
   if (steps >= nextClockReading) {
     nextClockReading = steps + StepsBetweenClockReadings;
-    isExhausted |= CpuClock::now() >= options.deadline;
+    isExhausted |= CpuClock::now() >= options.deadline || order.now() > INT32_MAX;
   }
   if (isExhausted)
     log.endRun({Obstacle::Cause::OutOfSteps, std::nullopt});

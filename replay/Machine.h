@@ -8,31 +8,6 @@
 
 namespace gpuproof::replay {
 
-struct Thread {
-  enum class State : uint8_t {
-    Running,
-    Waiting, ///< At a barrier, copy or wait, for the rest of its block.
-    Exited,
-    /// Before something that it cannot execute. A schedule may delay it there for any time, so
-    /// what the others do without it is real.
-    Stopped,
-  };
-
-  Memory memory;
-  ThreadName name = {};
-  uint32_t block = 0;
-  uint16_t number = 0;
-  State state = State::Running;
-  Point point = {};
-  Trail trail = {};
-  /// Empty until the thread first runs.
-  std::vector<Value> registers = {};
-
-  Stamp stamp(ir::ValueId instruction, bool writes = false) const {
-    return {instruction, point.iteration, block, number, writes};
-  }
-};
-
 class Machine {
 public:
   Machine(const ir::Kernel &kernel, const Program &program, const Scenario &scenario,
@@ -40,14 +15,26 @@ public:
   Machine(const Machine &) = delete;
   Machine &operator=(const Machine &) = delete;
 
-  Thread makeThread(uint16_t number);
-  void startBlock(uint32_t number);
-  /// Puts the thread at the entry, as a member of the block that was started last.
-  void startThread(Thread &thread);
+  /// With no threads.
+  std::unique_ptr<Block> makeBlock();
+  Thread makeThread(Block &block, uint16_t number);
+  /// Starts afresh as the block of that number, with all its threads at the entry.
+  void startBlock(Block &block, uint32_t number);
+  void startThread(Thread &thread) const;
+  /// Lets a thread go on, with this as the result of the operation at which it waited.
+  void resume(Thread &thread, Value result = {}) const;
+  /// Returns false, for the thread has not got past its operation.
+  bool stop(Thread &thread, Obstacle::Cause cause, std::optional<ir::ValueId> instruction);
 
   /// Of a thread that is waiting.
   const Operation &operationAt(const Thread &thread) const {
     return program.operations[thread.point.operation];
+  }
+  const ir::Instruction &instructionAt(const Thread &thread) const {
+    return kernel[operationAt(thread).instruction];
+  }
+  Step stepAt(const Thread &thread) const {
+    return log.stepOf(thread.stamp(operationAt(thread).instruction));
   }
   llvm::SmallVector<Value, 6> operandsOf(const Thread &thread, ir::ValueId instruction) const;
 
@@ -60,12 +47,15 @@ public:
   /// These check the access for every kind of fault.
   Chunk read(Thread &thread, const Access &access);
   void write(Thread &thread, const Access &access);
+  /// Only checks it.
+  void touch(Thread &thread, const Access &access);
   /// Gives the bytes without making an access. What lies out of bounds is unknown.
-  Chunk peek(Thread &thread, Address address, unsigned size);
+  Chunk peek(Thread &thread, Pointer pointer, unsigned size);
   Chunk readAtLaunch(Thread &thread, ir::ValueId load, Address address, unsigned size);
   /// An address in `image` for a position in a row of pixels.
   std::optional<Address> addressInRow(ir::ObjectId image, int32_t y, int32_t z, uint64_t position);
-  Memory &memoryOf(Thread &thread, Address address);
+  Memory &memoryOf(Thread &thread, Pointer pointer);
+  void reportMisuse(AsyncMisuse::Cause cause, const Stamp &stamp);
 
   void setExtent(ir::ValueId instruction, int64_t count);
   void findCoverageGaps();
@@ -82,7 +72,7 @@ public:
   Input input;
   ControlFlow flow;
   FaultLog log;
-  RaceDetector races;
+  HappensBefore order;
 
 private:
   struct Bounds {
@@ -92,18 +82,15 @@ private:
   };
 
   bool isInBounds(Address address, unsigned size) const;
-  void check(const Access &access);
   void checkPromises(ir::ValueId reader, Address address, unsigned size);
 
   const Scenario &scenario;
+  RaceDetector races;
   Memory globalMemory;
-  Memory sharedMemory;
   Promises promises;
   Coverage coverage;
   ir::Table<ir::ObjectId, Bounds> bounds;
   llvm::DenseMap<std::tuple<int32_t, int32_t, uint64_t>, uint64_t> rows;
-  uint32_t block = 0;
-  Triple blockId = {};
   uint64_t steps = 0;
   uint64_t nextClockReading = 0;
 };

@@ -142,10 +142,13 @@ Edge decodeEdge(const ir::Kernel &kernel, const Program &program, BlockId from, 
 /// Accesses to the other objects cannot race and need no history.
 ir::Table<ir::ObjectId, bool> findWrittenObjects(const ir::Kernel &kernel, const Program &program) {
   std::vector<ValueId> pointers;
-  for (const Operation &operation : program.operations)
-    if (llvm::is_contained({Opcode::Store, Opcode::Atomic, Opcode::PixelStore, Opcode::Copy},
+  for (const Operation &operation : program.operations) {
+    const ir::Instruction &instruction = kernel[operation.instruction];
+    if (llvm::is_contained({Opcode::Store, Opcode::Atomic, Opcode::PixelStore, Opcode::Copy,
+                            Opcode::Transfer, Opcode::StartPhases},
                            operation.opcode))
-      pointers.push_back(kernel[operation.instruction].operands[0]);
+      pointers.push_back(instruction.operands[0]);
+  }
 
   ir::Table<ir::ObjectId, bool> written(kernel.objects.size());
   ir::Table<ValueId, bool> seen(kernel.values.size());
@@ -158,7 +161,7 @@ ir::Table<ir::ObjectId, bool> findWrittenObjects(const ir::Kernel &kernel, const
     const ir::Instruction &pointer = kernel[value];
     if (pointer.opcode == Opcode::Address)
       written[pointer.as<ir::ObjectId>()] = true;
-    else if (pointer.opcode == Opcode::Offset)
+    else if (pointer.opcode == Opcode::Offset || pointer.opcode == Opcode::Peer)
       pointers.push_back(pointer.operands[0]);
     else if (pointer.opcode == Opcode::Select)
       llvm::append_range(pointers, llvm::drop_begin(pointer.operands));
@@ -170,11 +173,56 @@ ir::Table<ir::ObjectId, bool> findWrittenObjects(const ir::Kernel &kernel, const
   return written;
 }
 
+unsigned flagOf(ir::Space space) {
+  if (space == ir::Space::Private)
+    return 0;
+  return space == ir::Space::Shared  ? ir::FenceShared
+         : space == ir::Space::Image ? ir::FenceImage
+                                     : ir::FenceGlobal;
+}
+
+/// Finds which of the costlier means of the interpreter the kernel needs.
+void survey(const ir::Kernel &kernel, Program &program) {
+  const auto has = [&](llvm::function_ref<bool(const ir::Instruction &)> test) {
+    return llvm::any_of(program.operations, [&](const Operation &operation) {
+      return test(kernel[operation.instruction]);
+    });
+  };
+  const auto hasAnyOf = [&](std::initializer_list<Opcode> opcodes) {
+    return has(
+        [&](const ir::Instruction &each) { return llvm::is_contained(opcodes, each.opcode); });
+  };
+  program.hasPeers = hasAnyOf({Opcode::Peer});
+  program.hasBulkTransfers = has([](const ir::Instruction &each) {
+    return each.has<ir::TransferKind>() && each.as<ir::TransferKind>().isBulk;
+  });
+  program.ordersByAtomics = (hasAnyOf({Opcode::Fence}) && hasAnyOf({Opcode::Atomic})) ||
+                            has([](const ir::Instruction &each) {
+                              return each.has<ir::AtomicAccess>() &&
+                                     each.as<ir::AtomicAccess>().order != ir::Order::Relaxed;
+                            });
+  const bool isAsynchronous =
+      hasAnyOf({Opcode::Transfer, Opcode::NamedBarrier, Opcode::StartPhases});
+  program.meetsPartly =
+      isAsynchronous || has([](const ir::Instruction &each) { return hasMembers(teamOf(each)); });
+  program.ordersPartly = isAsynchronous || program.ordersByAtomics || program.hasPeers ||
+                         has([](const ir::Instruction &each) {
+                           return each.opcode == Opcode::Barrier && teamOf(each) != ir::Team::Block;
+                         });
+
+  // The order on shared memory also tells whether a peer is running.
+  program.writtenSpaces = program.hasPeers ? ir::FenceShared : 0;
+  for (const ir::ObjectId object : kernel.objects.ids()) {
+    program.spaces.add(kernel.objects[object].space);
+    program.writtenSpaces |= program.mayBeWritten[object] ? flagOf(program.spaces[object]) : 0;
+  }
+}
+
 } // namespace
 
 Program::Program(const ir::Kernel &kernel, const Scenario &scenario)
     : segments(kernel.blocks.size()), slots(kernel.values.size()), blockOf(kernel.values.size()),
-      registers(1) {
+      operationOf(kernel.values.size()), registers(1) {
   for (const BlockId block : kernel.blocks.ids())
     for (const ValueId value : kernel.blocks[block].instructions)
       blockOf[value] = block;
@@ -189,6 +237,7 @@ Program::Program(const ir::Kernel &kernel, const Scenario &scenario)
         slots[value] = allocator.reserve(*fixed);
       } else {
         slots[value] = allocator.borrow(position, lastUses[value]);
+        operationOf[value] = operations.size();
         if (kernel[value].opcode != Opcode::Phi)
           operations.push_back(decode(kernel, *this, value));
       }
@@ -205,6 +254,7 @@ Program::Program(const ir::Kernel &kernel, const Scenario &scenario)
       segments[block].edges.push_back(decodeEdge(kernel, *this, block, successor));
   }
   mayBeWritten = findWrittenObjects(kernel, *this);
+  survey(kernel, *this);
 }
 
 } // namespace gpuproof::replay

@@ -52,9 +52,22 @@ struct Program {
   /// Values that are never live together share a slot.
   ir::Table<ir::ValueId, Slot> slots;
   ir::Table<ir::ValueId, ir::BlockId> blockOf;
+  /// Indices into `operations`.
+  ir::Table<ir::ValueId, uint32_t> operationOf;
   /// The registers of a new thread. The fixed values among them are never overwritten.
   std::vector<Value> registers;
   ir::Table<ir::ObjectId, bool> mayBeWritten;
+  ir::Table<ir::ObjectId, ir::Space> spaces;
+  /// The `ir::FenceFlag` of each space on which order matters.
+  unsigned writtenSpaces = 0;
+
+  /// Whether anything but the barriers and waits of whole blocks orders memory.
+  bool ordersPartly = false;
+  bool ordersByAtomics = false;
+  /// Whether threads wait for anything smaller than their block.
+  bool meetsPartly = false;
+  bool hasPeers = false;
+  bool hasBulkTransfers = false;
 };
 
 } // namespace gpuproof::replay

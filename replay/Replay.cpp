@@ -27,15 +27,13 @@ std::vector<ir::ValueId> findOverflows(const ir::Kernel &kernel, const Scenario 
   for (const ThreadName &name : scenario.focus) {
     Machine machine(kernel, program, scenario, options);
     Executor executor(machine, &overflows);
-    Thread thread = machine.makeThread(machine.launch.numberOfThread(name.thread));
-    machine.startBlock(machine.launch.numberOfBlock(name.block));
+    const std::unique_ptr<Block> block = machine.makeBlock();
+    Thread thread = machine.makeThread(*block, machine.launch.numberOfThread(name.thread));
+    machine.startBlock(*block, machine.launch.numberOfBlock(name.block));
     machine.startThread(thread);
     while (thread.state == Thread::State::Running && machine.stepsTaken() < steps &&
-           machine.footprint.bytes <= Footprint::Limit) {
+           machine.footprint.bytes <= Footprint::Limit)
       executor.step(thread);
-      if (thread.state == Thread::State::Waiting)
-        executor.resume(thread, Unknown);
-    }
   }
   return {overflows.begin(), overflows.end()};
 }

@@ -51,8 +51,9 @@ struct Scenario {
   /// Whether the fill also gives what no host can set: `Arbitrary` values, and shared and private
   /// memory before its first write. If not, they are unknown.
   bool fillsUnset = true;
-  /// The blocks of these threads run, in this order, and within a block these threads go first.
-  /// That is the start of a valid schedule of the whole launch. If empty, all blocks run.
+  /// The clusters of these threads run, in this order, and within each these threads go first. That
+  /// is the start of a valid schedule of the whole launch. If empty, all blocks run. So they do for
+  /// a grid barrier, unless the grid is too large, which is an obstacle.
   std::vector<ThreadName> focus;
   /// Whether threads take turns after each access. Otherwise each runs on until it has to wait.
   bool interleaves = false;
@@ -77,16 +78,30 @@ struct Place {
   int32_t z = 0;
 };
 
-/// Two unordered accesses to `place`, in the order in which they ran. Either may be a `Copy`.
+/// Two unordered accesses to `place`, in the order in which they ran. Either may be a `Copy` or a
+/// `Transfer`.
 struct Race {
+  enum class Cause : uint8_t {
+    Unordered,
+    InFlight,     ///< The first is a copy that no wait has completed.
+    NoProxyFence, ///< The second is a bulk transfer, and nothing else is missing.
+  };
   Step first;
   Step second;
   Place place;
+  Cause cause = Cause::Unordered;
 };
 
-/// `arrived` is at a barrier, copy or wait, and `other` does not join it there.
+/// `arrived` waits for its team, and `other` does not join it.
 struct Divergence {
-  enum class Cause : uint8_t { Exited, Elsewhere, OtherArguments };
+  enum class Cause : uint8_t {
+    Exited,
+    Elsewhere,
+    OtherArguments,
+    OtherMask,   ///< At a call of the same kind.
+    WentPast,    ///< To `otherStep`, and then exited.
+    OutsideMask, ///< Its own mask leaves out `arrived`, which is also `other`.
+  };
   Cause cause;
   Step arrived;
   ThreadName other;
@@ -94,6 +109,29 @@ struct Divergence {
   std::optional<Step> otherStep;
   /// The branch at which the two threads parted, if known.
   std::optional<ir::BlockId> branch;
+  /// The `members` of each, where they have them.
+  uint32_t members = 0;
+  uint32_t otherMembers = 0;
+};
+
+/// No thread of a cluster can go on, and this one waits for a named barrier or an mbarrier.
+struct Deadlock {
+  Step waiting;
+  /// What the round or phase lacks. Bytes are negative if more have come than were expected.
+  uint32_t arrivals;
+  int64_t bytes;
+  /// A thread that waits at something else, if there is one.
+  std::optional<Step> other;
+};
+
+/// An access to the shared memory of another block that may not be there.
+struct AbsentPeer {
+  enum class Cause : uint8_t { NotStarted, Exited, OutsideCluster };
+  Cause cause;
+  Step access;
+  Place place;
+  /// Unless it is outside the cluster.
+  Triple owner = {};
 };
 
 /// An access outside its object.
@@ -118,7 +156,13 @@ struct FailedAssertion {
 };
 
 struct AsyncMisuse {
-  enum class Cause : uint8_t { NeverWaited, EventReleased, ZeroStride };
+  enum class Cause : uint8_t {
+    NeverWaited,
+    EventReleased,
+    ZeroStride,
+    NotStarted,      ///< Of an mbarrier.
+    TooManyArrivals, ///< More than the phase of an mbarrier still expects.
+  };
   Cause cause;
   Step step;
 };
@@ -131,7 +175,7 @@ struct BadCoverage {
 };
 
 using Fault = std::variant<Race, Divergence, OutOfBounds, BadIndex, FailedAssertion, AsyncMisuse,
-                           BadCoverage>;
+                           BadCoverage, Deadlock, AbsentPeer>;
 
 /// Why a run, or part of it, could not go on.
 struct Obstacle {

@@ -1,5 +1,9 @@
-// Decides which thread runs, and brings the threads of a block together.
+// Decides which cluster runs, and brings the grid together.
 #include "replay/Scheduler.h"
+
+#include "replay/Assemblies.h"
+#include "replay/Copies.h"
+#include "replay/Peers.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -8,216 +12,168 @@ namespace {
 
 using State = Thread::State;
 
-constexpr uint64_t LongestTurn = 1 << 14;
-/// What each thread still gets after a wanted fault, in which to break an assumption.
-constexpr uint64_t LastTurn = 1 << 11;
+/// How often a cluster's polling threads get another turn before it makes way.
+constexpr unsigned MaxPollingTurns = 8;
+/// Beyond these, no more clusters start.
+constexpr size_t MaxPausedThreads = 1 << 15;
 
-bool isIn(std::span<const Thread> threads, State state) {
-  return llvm::any_of(threads, [&](const Thread &thread) { return thread.state == state; });
-}
-
-/// In lock step, no thread gets ahead of one that has stopped.
-bool canRun(std::span<const Thread> crew) {
-  return isIn(crew, State::Running) && !isIn(crew, State::Stopped);
+template <typename Clusters> std::unique_ptr<Cluster> takeFirst(Clusters &clusters) {
+  std::unique_ptr<Cluster> first = std::move(clusters.front());
+  clusters.pop_front();
+  return first;
 }
 
 } // namespace
 
-Scheduler::Scheduler(Machine &machine, const Scenario &scenario)
-    : machine(machine), scenario(scenario), executor(machine),
-      crewSize(machine.options.warpSize.value_or(1)) {
-  threads.reserve(machine.launch.threadCount());
-  for (uint32_t number = 0; number < machine.launch.threadCount(); ++number)
-    threads.push_back(machine.makeThread(number));
-}
-
 void Scheduler::runLaunch() {
-  const uint32_t blocks = machine.launch.blockCount();
-  bool isComplete = machine.launch.runsAllBlocks();
-  for (uint32_t block = 0; block < blocks; ++block) {
-    if (machine.stepsTaken() >= machine.options.steps)
+  while (!machine.log.hasEnded() && !machine.log.hasWantedFault()) {
+    std::unique_ptr<Cluster> cluster = takeNext();
+    if (!cluster && meetAtGridBarrier())
+      continue;
+    if (!cluster)
+      break;
+    // One that never ends leaves as much to the others as it takes.
+    const Budget all = {machine.options.steps, Footprint::Limit};
+    const bool isLast = paused.empty() && started == machine.launch.clusterCount();
+    if (all.isSpent(machine)) {
       machine.log.endRun({Obstacle::Cause::OutOfSteps, std::nullopt});
-    if (machine.log.hasEnded() || machine.log.hasWantedFault())
       return;
-    // A block that never ends leaves as many steps to the others as it takes.
-    const uint64_t left = machine.options.steps - machine.stepsTaken();
-    lastStep = machine.options.steps - (block + 1 < blocks ? left / 2 : 0);
-    isComplete &= runBlock(block);
+    }
+    const Halt halt = run(*cluster, isLast ? all : all.sparing(machine, 2));
+    setAside(std::move(cluster), halt);
   }
-  if (isComplete)
+  if (machine.launch.runsAllBlocks() && exited == machine.launch.clusterCount())
     machine.findCoverageGaps();
 }
 
-void Scheduler::orderThreads(const Triple &block) {
-  order.clear();
-  crews.clear();
-  std::vector<bool> hasThread(threads.size());
-  std::vector<bool> hasCrew(threads.size());
-  const auto add = [&](size_t number) {
-    const size_t first = number - number % crewSize;
-    if (!hasThread[number])
-      order.push_back(&threads[number]);
-    if (!hasCrew[first])
-      crews.push_back(Crew(threads).subspan(first, std::min(crewSize, threads.size() - first)));
-    hasThread[number] = hasCrew[first] = true;
-  };
-  for (const ThreadName &name : scenario.focus)
-    if (name.block == block)
-      add(machine.launch.numberOfThread(name.thread));
-  crewsInFocus = crews.size();
-  for (size_t number = 0; number < threads.size(); ++number)
-    add(number);
+std::unique_ptr<Cluster> Scheduler::makeCluster() {
+  auto cluster = std::make_unique<Cluster>();
+  cluster->blocks.resize(machine.launch.blocksPerCluster());
+  for (std::unique_ptr<Block> &block : cluster->blocks) {
+    block = machine.makeBlock();
+    block->cluster = cluster.get();
+    block->threads.reserve(machine.launch.threadCount());
+    for (uint32_t number = 0; number < machine.launch.threadCount(); ++number)
+      block->threads.push_back(machine.makeThread(*block, number));
+  }
+  return cluster;
 }
 
-bool Scheduler::runBlock(uint32_t block) {
-  machine.startBlock(block);
-  for (Thread &thread : threads)
-    machine.startThread(thread);
-  if (order.empty() || !scenario.focus.empty())
-    orderThreads(machine.launch.blockAt(block));
+std::unique_ptr<Cluster> Scheduler::startCluster() {
+  std::unique_ptr<Cluster> cluster = spare.empty() ? makeCluster() : takeFirst(spare);
+  uint32_t number = started++ * machine.launch.blocksPerCluster();
+  cluster->order.clear();
+  for (const std::unique_ptr<Block> &block : cluster->blocks) {
+    machine.startBlock(*block, number++);
+    if (block->order.empty() || !scenario.focus.empty())
+      turns.orderThreads(*block);
+    cluster->order.push_back(block.get());
+  }
+  std::ranges::stable_sort(cluster->order, {}, [&](const Block *block) {
+    return std::ranges::find(scenario.focus, block->id, &ThreadName::block);
+  });
+  return cluster;
+}
 
-  Copies copies(machine);
-  while (true) {
-    runToMeeting();
+std::unique_ptr<Cluster> Scheduler::takeNext() {
+  const Launch &launch = machine.launch;
+  if (started < launch.clusterCount() &&
+      paused.size() * launch.blocksPerCluster() * launch.threadCount() < MaxPausedThreads)
+    return startCluster();
+  return paused.empty() ? nullptr : takeFirst(paused);
+}
+
+Scheduler::Halt Scheduler::run(Cluster &cluster, Budget budget) {
+  for (unsigned pollingTurns = 0;;) {
+    bool isBusy = false;
+    for (Block *block : cluster.order)
+      if (!machine.log.hasWantedFault())
+        isBusy |=
+            turns.run(*block, block == cluster.order.back() ? budget : budget.sparing(machine, 2));
     if (machine.log.hasEnded())
-      return false;
-    const auto arrived =
-        llvm::find_if(order, [](const Thread *thread) { return thread->state == State::Waiting; });
-    if (arrived != order.end() && findDivergence(**arrived))
-      return false;
-    if (isIn(threads, State::Running) || isIn(threads, State::Stopped))
-      return false;
-    if (arrived == order.end()) {
-      copies.reportUnfinished();
-      noteEndOfBlock({order.front()->name, std::nullopt});
-      return true;
-    }
-    // Blocks run one after another, so none can go on from a barrier that waits for the others.
-    if (const ir::ValueId meeting = machine.operationAt(**arrived).instruction;
-        teamOf(machine.kernel[meeting]) == ir::Team::Grid && scenario.gridSize != Triple{1, 1, 1}) {
-      noteEndOfBlock({(*arrived)->name, machine.log.stepOf((*arrived)->stamp(meeting))});
-      machine.log.obstruct({Obstacle::Cause::Unsupported, meeting});
-      return false;
-    }
-    if (machine.log.hasWantedFault() || !passMeeting(**arrived, copies))
-      return false;
+      return Halt::Stuck;
+    const Progress progress = settle(machine, cluster, budget.steps);
+    if (progress == Progress::Failed)
+      return Halt::Stuck;
+    if (progress == Progress::None && !isBusy)
+      return classify(cluster);
+    if (machine.log.hasWantedFault() || budget.isSpent(machine) ||
+        (isBusy && ++pollingTurns == MaxPollingTurns))
+      return Halt::Paused;
   }
 }
 
-void Scheduler::noteEndOfBlock(const BlockEnd &end) {
-  if (!firstEnd)
-    firstEnd = end;
-  const BlockEnd &waiting = end.barrier ? end : *firstEnd;
-  const BlockEnd &other = end.barrier ? *firstEnd : end;
+Scheduler::Halt Scheduler::classify(const Cluster &cluster) {
+  if (llvm::all_of(cluster.order, std::mem_fn(&Block::hasExited)))
+    return Halt::Exited;
+  if (findGridBarrier(cluster) != nullptr)
+    return Halt::AtGridBarrier;
+  const auto has = [&](State state) {
+    return llvm::any_of(cluster.order, [&](const Block *block) { return block->has(state); });
+  };
+  // Only lock step holds a running thread back, and it may not be that strict.
+  if (has(State::Running) && !has(State::Stopped))
+    machine.log.obstruct({Obstacle::Cause::OutOfSteps, std::nullopt});
+  else if (!has(State::Stopped) && !machine.log.hasWantedFault())
+    reportDeadlock(machine, cluster);
+  return Halt::Stuck;
+}
+
+void Scheduler::setAside(std::unique_ptr<Cluster> cluster, Halt halt) {
+  if (halt == Halt::Paused) {
+    paused.push_back(std::move(cluster));
+    return;
+  }
+  if (halt == Halt::AtGridBarrier) {
+    const Thread &arrived = *findGridBarrier(*cluster);
+    noteRest({arrived.name, machine.stepAt(arrived)});
+    (machine.launch.canRunTogether() ? atGridBarrier : spare).push_back(std::move(cluster));
+    if (!machine.launch.canRunTogether())
+      machine.log.obstruct(
+          {Obstacle::Cause::Unsupported, machine.operationAt(arrived).instruction});
+    return;
+  }
+  for (const Block *block : cluster->order)
+    if (block->hasExited()) {
+      reportUnfinishedCopies(machine, *block);
+      reportLateVisits(machine, *block);
+    }
+  if (halt == Halt::Exited) {
+    ++exited;
+    noteRest({cluster->order.front()->order.front()->name, std::nullopt});
+  }
+  spare.push_back(std::move(cluster));
+}
+
+void Scheduler::noteRest(const Rest &rest) {
+  if (!firstRest)
+    firstRest = rest;
+  const Rest &waiting = rest.barrier ? rest : *firstRest;
+  const Rest &other = rest.barrier ? *firstRest : rest;
   if (!waiting.barrier ||
       (other.barrier && other.barrier->instruction == waiting.barrier->instruction &&
        other.barrier->iterations == waiting.barrier->iterations))
     return;
+  hasDiverged = true;
   machine.log.report({waiting.barrier->instruction}, [&] {
     return Divergence{other.barrier ? Divergence::Cause::Elsewhere : Divergence::Cause::Exited,
                       *waiting.barrier, other.thread, other.barrier};
   });
 }
 
-void Scheduler::runInLockStep(Crew warp, uint64_t steps) {
-  const uint64_t limit = machine.stepsTaken() + steps;
-  while (machine.stepsTaken() < limit && !machine.log.hasEnded() && canRun(warp)) {
-    std::optional<Point> earliest;
-    for (const Thread &thread : warp)
-      if (thread.state == State::Running &&
-          (!earliest || machine.flow.precedes(thread.point, *earliest)))
-        earliest = thread.point;
-    for (Thread &thread : warp)
-      if (thread.state == State::Running && thread.point == earliest)
-        executor.step(thread);
-  }
-}
-
-void Scheduler::takeTurns(std::span<const Crew> candidates, uint64_t limit) {
-  const bool hadWantedFault = machine.log.hasWantedFault();
-  std::vector<Crew> running(candidates.begin(), candidates.end());
-  while (true) {
-    llvm::erase_if(running, [](Crew crew) { return !canRun(crew); });
-    if (running.empty() || machine.stepsTaken() >= limit)
-      return;
-    const uint64_t turn =
-        std::clamp<uint64_t>((limit - machine.stepsTaken()) / running.size(), 1, LongestTurn);
-    for (const Crew crew : running) {
-      if (machine.log.hasEnded() || machine.log.hasWantedFault() != hadWantedFault)
-        return;
-      if (crew.size() > 1 || scenario.interleaves)
-        runInLockStep(crew, scenario.interleaves ? 1 : turn);
-      else
-        executor.run(crew.front(), turn);
-    }
-  }
-}
-
-void Scheduler::runToMeeting() {
-  // The threads in focus may be spinning on the others, so they cannot have all the steps.
-  const uint64_t left = lastStep - std::min(lastStep, machine.stepsTaken());
-  takeTurns(std::span(crews).first(crewsInFocus), lastStep - left / 4);
-  if (!machine.log.hasWantedFault())
-    takeTurns(crews, lastStep);
-  if (machine.log.hasWantedFault())
-    takeTurns(crews, machine.stepsTaken() + LastTurn * threads.size());
-  if (llvm::any_of(crews, canRun))
-    machine.log.obstruct({Obstacle::Cause::OutOfSteps, std::nullopt});
-}
-
-std::optional<Divergence::Cause> Scheduler::compare(const Thread &arrived,
-                                                    const Thread &other) const {
-  const ir::ValueId meeting = machine.operationAt(arrived).instruction;
-  if (other.state == State::Exited &&
-      !llvm::is_contained(machine.options.forgivingBarriers, meeting))
-    return Divergence::Cause::Exited;
-  if (other.state != State::Waiting)
-    return std::nullopt;
-  if (other.point != arrived.point)
-    return Divergence::Cause::Elsewhere;
-  for (const ir::ValueId operand : machine.kernel[meeting].operands)
-    if (const Slot slot = machine.program.slots[operand];
-        arrived.registers[slot].bits != other.registers[slot].bits)
-      return Divergence::Cause::OtherArguments;
-  return std::nullopt;
-}
-
-bool Scheduler::findDivergence(const Thread &arrived) {
-  const ir::ValueId here = machine.operationAt(arrived).instruction;
-  for (const Thread *other : order) {
-    const std::optional<Divergence::Cause> cause = compare(arrived, *other);
-    if (!cause)
-      continue;
-    const bool hasExited = other->state == State::Exited;
-    const ir::ValueId there = hasExited ? here : machine.operationAt(*other).instruction;
-    machine.log.report({here, there}, [&] {
-      Divergence fault{*cause, machine.log.stepOf(arrived.stamp(here)), other->name};
-      if (!hasExited)
-        fault.otherStep = machine.log.stepOf(other->stamp(there));
-      if (cause != Divergence::Cause::OtherArguments)
-        fault.branch = machine.flow.findParting(arrived.trail, other->trail);
-      return fault;
-    });
+bool Scheduler::meetAtGridBarrier() {
+  if (hasDiverged || atGridBarrier.size() != started)
+    return false;
+  if (!machine.launch.runsAllBlocks()) {
+    machine.launch.widen();
     return true;
   }
-  return false;
-}
-
-bool Scheduler::passMeeting(Thread &arrived, Copies &copies) {
-  const Operation &meeting = machine.operationAt(arrived);
-  Value result;
-  if (meeting.opcode == ir::Opcode::Barrier)
-    machine.races.passBarrier(arrived.registers[meeting.operands[0]].bits);
-  else if (meeting.opcode == ir::Opcode::Wait)
-    copies.wait(arrived);
-  else if (const std::optional<uint64_t> event = copies.start(arrived, lastStep))
-    result = {*event};
-  else
-    return false;
-
-  for (Thread &thread : threads)
-    if (thread.state == State::Waiting)
-      executor.resume(thread, result);
+  std::vector<Block *> blocks;
+  for (const std::unique_ptr<Cluster> &cluster : atGridBarrier)
+    llvm::append_range(blocks, cluster->order);
+  passBarrier(machine, blocks);
+  paused = std::exchange(atGridBarrier, {});
+  firstRest.reset();
   return true;
 }
 

@@ -1,57 +1,54 @@
-// Decides which thread runs, and brings the threads of a block together.
+// Decides which cluster runs, and brings the grid together.
 #pragma once
 
-#include "replay/Copies.h"
-#include "replay/Executor.h"
+#include "replay/Turns.h"
 
-#include <span>
+#include <deque>
 
 namespace gpuproof::replay {
 
-/// Blocks run one after another. The threads of a block run until each waits at a barrier, copy or
-/// wait, and then pass it together.
+/// Clusters run one after another, each to its end. One makes way for the others only if it polls,
+/// uses up its share of the steps or of the memory, or waits at a grid barrier.
 class Scheduler {
 public:
-  Scheduler(Machine &machine, const Scenario &scenario);
+  Scheduler(Machine &machine, const Scenario &scenario)
+      : machine(machine), scenario(scenario), turns(machine, scenario) {}
 
   void runLaunch();
 
 private:
-  /// Where a block's run ended: at a barrier of the whole grid, or else at the kernel's end.
-  struct BlockEnd {
+  enum class Halt : uint8_t { Exited, AtGridBarrier, Paused, Stuck };
+  /// Where a cluster came to rest: at a grid barrier, or else at the kernel's end.
+  struct Rest {
     ThreadName thread;
     std::optional<Step> barrier;
   };
-  /// Reports a divergence if the first block to end did so elsewhere.
-  void noteEndOfBlock(const BlockEnd &end);
-  /// Threads that are scheduled as one: a warp in lock step, or else a single thread.
-  using Crew = std::span<Thread>;
+  using Clusters = std::deque<std::unique_ptr<Cluster>>;
 
-  /// Returns whether all of its threads exited.
-  bool runBlock(uint32_t block);
-  void orderThreads(const Triple &block);
-  /// Gives the crews turns until none can run or `limit` steps have been taken in all.
-  void takeTurns(std::span<const Crew> candidates, uint64_t limit);
-  void runInLockStep(Crew warp, uint64_t steps);
-  void runToMeeting();
-  std::optional<Divergence::Cause> compare(const Thread &arrived, const Thread &other) const;
-  /// Reports a thread that does not join `arrived`, and returns whether there is one.
-  bool findDivergence(const Thread &arrived);
-  /// Performs what the threads wait for, and returns whether they can go on.
-  bool passMeeting(Thread &arrived, Copies &copies);
+  std::unique_ptr<Cluster> makeCluster();
+  std::unique_ptr<Cluster> startCluster();
+  /// Null if none can run.
+  std::unique_ptr<Cluster> takeNext();
+  Halt run(Cluster &cluster, Budget budget);
+  Halt classify(const Cluster &cluster);
+  void setAside(std::unique_ptr<Cluster> cluster, Halt halt);
+  /// Reports a divergence if the first cluster came to rest elsewhere.
+  void noteRest(const Rest &rest);
+  /// For when no cluster can run. Returns whether some can now.
+  bool meetAtGridBarrier();
 
-  std::optional<BlockEnd> firstEnd;
   Machine &machine;
   const Scenario &scenario;
-  Executor executor;
-  size_t crewSize;
-  std::vector<Thread> threads;
-  /// In both, the ones in focus come first.
-  std::vector<Thread *> order;
-  std::vector<Crew> crews;
-  size_t crewsInFocus = 0;
-  /// The count of steps at which the running block is abandoned.
-  uint64_t lastStep = 0;
+  Turns turns;
+  uint32_t started = 0;
+  uint32_t exited = 0;
+  Clusters paused;
+  Clusters atGridBarrier;
+  /// To be used again, which saves making their threads.
+  Clusters spare;
+  /// Since the last grid barrier.
+  std::optional<Rest> firstRest;
+  bool hasDiverged = false;
 };
 
 } // namespace gpuproof::replay

@@ -3,6 +3,7 @@
 
 #include "ir/Id.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace gpuproof::replay {
@@ -14,6 +15,10 @@ struct Value {
 };
 
 constexpr Value Unknown = {0, true};
+
+inline bool anyUnknown(llvm::ArrayRef<Value> values) {
+  return std::ranges::any_of(values, &Value::unknown);
+}
 
 /// The low `count` bits, for a count up to 64.
 inline uint64_t lowBits(unsigned count) { return llvm::maskTrailingOnes<uint64_t>(count); }

@@ -50,6 +50,10 @@ Json witnessJson(const verify::Witness &witness) {
                  {"arguments", valuesJson(witness.arguments)},
                  {"memory", valuesJson(witness.memory)},
                  {"threads", arrayOf(witness.threads, threadJson)}};
+  if (witness.cluster)
+    object["cluster"] = *witness.cluster;
+  if (witness.subGroupSize)
+    object["subGroupSize"] = *witness.subGroupSize;
   if (!witness.otherInput.empty())
     object["otherInput"] = witness.otherInput;
   return object;

@@ -58,6 +58,10 @@ std::string describeSize(const Triple &size, llvm::StringRef noun) {
 std::string describeLaunch(const verify::Witness &witness) {
   std::string launch =
       describeSize(witness.grid, "block") + " of " + describeSize(witness.block, "thread");
+  if (witness.cluster)
+    launch += " in clusters of " + describeSize(*witness.cluster, "block");
+  if (witness.subGroupSize)
+    launch += " in sub-groups of " + std::to_string(*witness.subGroupSize);
   if (witness.globalOffset != Triple{})
     launch += " at global offset " + coordinates(witness.globalOffset);
   return launch;

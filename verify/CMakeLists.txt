@@ -1,6 +1,6 @@
 gpuproof_library(verify
   SOURCES
-    Allowances.cpp ArgumentConditions.cpp Assumptions.cpp Condition.cpp ConditionSearch.cpp
-    Decide.cpp Domain.cpp Doubts.cpp FaultSite.cpp Findings.cpp Investigation.cpp Ledger.cpp
-    Strides.cpp Verify.cpp WitnessSearch.cpp
+    Advice.cpp Allowances.cpp ArgumentConditions.cpp Assumptions.cpp Condition.cpp
+    ConditionSearch.cpp Decide.cpp Domain.cpp Doubts.cpp FaultSite.cpp Findings.cpp Gap.cpp
+    Investigation.cpp Ledger.cpp Narrator.cpp Stalls.cpp Strides.cpp Verify.cpp WitnessSearch.cpp
   USES gpuproof_smt gpuproof_replay)

@@ -19,6 +19,13 @@ struct SiteFinder {
       site.instructions.push_back(fault.otherStep->instruction);
     return site;
   }
+  FaultSite operator()(const replay::Deadlock &fault) const {
+    return {Check::Divergence, {fault.waiting.instruction}, smt::Pairing::WithinBlock};
+  }
+  FaultSite operator()(const replay::AbsentPeer &fault) const {
+    const bool isOutside = fault.cause == replay::AbsentPeer::Cause::OutsideCluster;
+    return {isOutside ? Check::Bounds : Check::Race, {fault.access.instruction}};
+  }
   FaultSite operator()(const replay::OutOfBounds &fault) const {
     return {Check::Bounds, {fault.access.instruction}};
   }

@@ -1,10 +1,11 @@
 #include "verify/Findings.h"
 
 #include "ir/Element.h"
-#include "ir/Evaluate.h"
+#include "verify/Advice.h"
+#include "verify/Gap.h"
+#include "verify/Stalls.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace gpuproof::verify {
@@ -12,65 +13,6 @@ namespace {
 
 using llvm::formatv;
 using replay::Step;
-
-constexpr size_t MaxCellsShown = 12;
-constexpr size_t MaxArgumentsShown = 8;
-
-std::string nameOf(const Triple &ids) { return formatv("({0},{1},{2})", ids[0], ids[1], ids[2]); }
-
-Number numberOf(uint64_t bits, unsigned width, ir::SourceType::Kind kind) {
-  switch (kind) {
-  case ir::SourceType::Kind::Signed:
-    return llvm::SignExtend64(bits, width);
-  case ir::SourceType::Kind::Float:
-    return ir::decodeFloat({bits, width});
-  case ir::SourceType::Kind::Bool:
-    return bits != 0;
-  default:
-    return bits;
-  }
-}
-
-const char *nameOf(replay::Fill fill) {
-  constexpr std::array Names = {"zeros", "ones", "ascending numbers", "small scattered numbers",
-                                "scattered numbers"};
-  return Names[static_cast<size_t>(fill)];
-}
-
-bool anyInstruction(const ir::Kernel &kernel, llvm::function_ref<bool(ir::ValueId)> test) {
-  return llvm::any_of(kernel.blocks, [&](const ir::Block &block) {
-    return llvm::any_of(block.instructions, test);
-  });
-}
-
-/// Where an instruction stands in program order.
-std::pair<ir::BlockId, ptrdiff_t> orderOf(const analysis::Facts &facts, ir::ValueId id) {
-  ir::BlockId block = facts.flow.blockOf(id);
-  const std::vector<ir::ValueId> &list = facts.kernel.blocks[block].instructions;
-  return {block, llvm::find(list, id) - list.begin()};
-}
-
-/// The part of the program between the two accesses of a race, where a barrier would help.
-struct Gap {
-  std::pair<ir::BlockId, ptrdiff_t> from;
-  std::pair<ir::BlockId, ptrdiff_t> to;
-  /// The loop whose end the gap spans.
-  std::optional<ir::LoopId> around;
-};
-
-Gap gapOf(const analysis::Facts &facts, const replay::Race &race) {
-  Gap gap{orderOf(facts, race.first.instruction), orderOf(facts, race.second.instruction)};
-  bool isReversed = gap.to < gap.from;
-  for (auto [mine, theirs] : llvm::zip(race.first.iterations, race.second.iterations))
-    if (mine.first == theirs.first && mine.second != theirs.second) {
-      gap.around = mine.first;
-      isReversed = theirs.second < mine.second;
-      break;
-    }
-  if (isReversed)
-    std::swap(gap.from, gap.to);
-  return gap;
-}
 
 /// The element of the innermost array that holds `place`, as far as arrays nest directly.
 Element elementAt(const ir::Kernel &kernel, const replay::Place &place,
@@ -99,31 +41,13 @@ Element elementAt(const ir::Kernel &kernel, const replay::Place &place,
   return element;
 }
 
-Action actionOf(const ir::Kernel &kernel, const Step &step, const FindingKind &kind) {
-  switch (kernel[step.instruction].opcode) {
-  case ir::Opcode::Copy:
-    if (kind == FindingKind(ir::Check::Divergence) || kind == FindingKind(ir::Check::Async))
-      return Action::StartCopy;
-    return step.writes ? Action::CopyTo : Action::CopyFrom;
-  case ir::Opcode::Wait:
-    return Action::AwaitCopy;
-  case ir::Opcode::Atomic:
-    return Action::Atomic;
-  case ir::Opcode::CheckIndex:
-    return Action::Index;
-  case ir::Opcode::Assert:
-    return Action::Assert;
-  default:
-    if (kind == FindingKind(ir::Check::Divergence))
-      return Action::Barrier;
-    return step.writes ? Action::Write : Action::Read;
-  }
+std::string has(int64_t count, llvm::StringRef unit) {
+  return formatv("has {0} {1}{2}", count, unit, count == 1 ? "" : "s");
 }
 
-class FaultDescriber {
+class FaultDescriber : Narrator {
 public:
-  FaultDescriber(const analysis::Facts &facts, const replay::Scenario &scenario)
-      : facts(facts), kernel(facts.kernel), scenario(scenario) {}
+  using Narrator::Narrator;
 
   Finding operator()(const replay::Race &race) {
     // The access that comes later in the source is where people look first.
@@ -140,45 +64,34 @@ public:
               primary, access(primary));
     finding.element = element;
     relate(finding, other, access(other));
-    finding.help =
-        dataHelp({race.first.instruction, race.second.instruction}).value_or(raceHelp(race));
+    finding.help = raceHelp(*this, race);
     return finding;
   }
 
-  Finding operator()(const replay::Divergence &divergence) {
-    using Cause = replay::Divergence::Cause;
-    std::string what = synchronisation(divergence.arrived);
-    showsBlocks = divergence.other.block != divergence.arrived.thread.block;
-    bool spansGrid = teamOf(kernel[divergence.arrived.instruction]) == ir::Team::Grid;
-    std::string other = name(divergence.other);
-    Finding finding = error(ir::Check::Divergence,
-                            divergence.cause == Cause::OtherArguments
-                                ? "the threads of a block disagree on the arguments of this " + what
-                                : formatv("not all threads of {0} reach this {1} together",
-                                          spansGrid ? "the grid" : "a block", what)
-                                      .str(),
-                            divergence.arrived, name(divergence.arrived.thread) + " is here");
-    if (divergence.branch && divergence.cause != Cause::OtherArguments) {
-      bool exits = divergence.cause == Cause::Exited;
-      finding.related.push_back(
-          remarkAt(kernel, kernel.blocks[*divergence.branch].location,
-                   other + " goes the other way here" + (exits ? ", and exits" : "")));
-      finding.related.back().deed = {1, exits ? Action::Exit : Action::Branch};
-    }
-    if (divergence.otherStep)
-      relate(finding, *divergence.otherStep,
-             other + (divergence.cause == Cause::OtherArguments ? " passes other arguments"
-                      : divergence.otherStep->instruction == divergence.arrived.instruction
-                          ? " is here in another iteration"
-                          : " is here instead"));
-    else
-      finding.witness->threads.push_back({divergence.other.thread, divergence.other.block, {}});
-    if (divergence.cause == Cause::Exited && kernel.language == ir::Language::Cuda && !spansGrid)
-      finding.help = "NVIDIA's hardware lets a thread that has exited pass; if you rely on that, "
-                     "say `// gpuproof: allow divergence -- REASON` at the barrier";
-    else if (divergence.cause != Cause::OtherArguments)
-      finding.help =
-          "let every thread reach the " + what + ", and guard the work around it instead";
+  Finding operator()(const replay::Divergence &fault) { return describeDivergence(*this, fault); }
+  Finding operator()(const replay::Deadlock &fault) { return describeDeadlock(*this, fault); }
+
+  Finding operator()(const replay::AbsentPeer &fault) {
+    using Cause = replay::AbsentPeer::Cause;
+    showsBlocks = true;
+    const Element element = elementAt(kernel, fault.place);
+    const Triple &cluster = scenario.clusterSize;
+    const bool isEarly = fault.cause == Cause::NotStarted;
+    const bool isOutside = fault.cause == Cause::OutsideCluster;
+    const std::string owner =
+        isOutside ? "a block outside the cluster, which " +
+                        has(static_cast<int64_t>(cluster[0] * cluster[1] * cluster[2]), "block")
+                  : "block " + nameOf(fault.owner) + ", which may " +
+                        (isEarly ? "not have started" : "have exited");
+    Finding finding = error(isOutside ? ir::Check::Bounds : ir::Check::Race,
+                            formatv("'{0}' is accessed in {1}", element.name, owner), fault.access,
+                            access(fault.access));
+    finding.element = element;
+    finding.help = isOutside ? "a rank must be less than cluster.num_blocks()"
+                   : isEarly ? "a block's shared memory is there only while it runs: call "
+                               "cluster.sync() before the first access to a peer"
+                             : "a block's shared memory is there only while it runs: call "
+                               "cluster.sync() after the last access to a peer";
     return finding;
   }
 
@@ -195,7 +108,7 @@ public:
                        : unit > 0         ? has(*fault.objectBytes / unit, "element")
                                           : has(*fault.objectBytes, "byte");
     finding.related.push_back(remarkAt(kernel, object.location, "'" + object.name + "' " + size));
-    finding.help = dataHelp(fault.access.instruction).value_or("");
+    finding.help = dataHelp(facts, fault.access.instruction).value_or("");
     return finding;
   }
 
@@ -210,7 +123,7 @@ public:
                       fault.array ? "'" + array + "'" : array, has(length, "element")),
               fault.check, "indexed here by " + name(fault.check.thread));
     finding.element = {formatv("{0}[{1}]", array, fault.index), array, fault.index, length};
-    finding.help = dataHelp(fault.check.instruction).value_or("");
+    finding.help = dataHelp(facts, fault.check.instruction).value_or("");
     return finding;
   }
 
@@ -220,16 +133,24 @@ public:
         error(ir::Check::Assertion,
               text.empty() ? "this assertion can fail" : "assertion '" + text + "' can fail",
               fault.assertion, "false in " + name(fault.assertion.thread));
-    finding.help = dataHelp(fault.assertion.instruction).value_or("");
+    finding.help = dataHelp(facts, fault.assertion.instruction).value_or("");
     return finding;
   }
 
   Finding operator()(const replay::AsyncMisuse &fault) {
     constexpr std::array Messages = {"this copy is never waited for",
                                      "this event was released by an earlier wait, or is no event",
-                                     "this copy has a stride of 0"};
-    return error(ir::Check::Async, Messages[static_cast<size_t>(fault.cause)], fault.step,
-                 "called here by " + name(fault.step.thread));
+                                     "this copy has a stride of 0",
+                                     "this mbarrier may be used before it is initialised",
+                                     "more threads arrive than the phase of this mbarrier expects"};
+    Finding finding = error(ir::Check::Async, Messages[static_cast<size_t>(fault.cause)],
+                            fault.step, "called here by " + name(fault.step.thread));
+    if (fault.cause == replay::AsyncMisuse::Cause::NotStarted)
+      finding.help = "let one thread initialise it, and put a barrier between that and its uses";
+    else if (fault.cause == replay::AsyncMisuse::Cause::TooManyArrivals)
+      finding.help = "initialise it with the number of arrivals of each phase, and let no thread "
+                     "arrive again before that phase has ended";
+    return finding;
   }
 
   Finding operator()(const replay::BadCoverage &fault) {
@@ -253,174 +174,6 @@ public:
           finding.related.push_back(remarkAt(kernel, kernel[id].location, "this store misses it"));
     return finding;
   }
-
-private:
-  static std::string has(int64_t count, llvm::StringRef unit) {
-    return formatv("has {0} {1}{2}", count, unit, count == 1 ? "" : "s");
-  }
-
-  std::string name(const replay::ThreadName &thread) const {
-    bool withBlock = showsBlocks || thread.block != Triple();
-    return "thread " + verify::nameOf(thread.thread) +
-           (withBlock ? " of block " + verify::nameOf(thread.block) : "");
-  }
-
-  std::string access(const Step &step) const {
-    ir::Opcode opcode = kernel[step.instruction].opcode;
-    std::string verb = step.writes ? "written" : "read";
-    if (opcode == ir::Opcode::Copy)
-      return verb + " by this copy" +
-             (showsBlocks ? " in block " + verify::nameOf(step.thread.block) : "");
-    return verb + (opcode == ir::Opcode::Atomic ? " atomically" : "") + " here by " +
-           name(step.thread);
-  }
-
-  const char *synchronisation(const Step &step) const {
-    ir::Opcode opcode = kernel[step.instruction].opcode;
-    return opcode == ir::Opcode::Barrier ? "barrier" : opcode == ir::Opcode::Copy ? "copy" : "wait";
-  }
-
-  WitnessThread threadOf(const Step &step) const {
-    WitnessThread thread{step.thread.thread, step.thread.block, {}};
-    for (auto [loop, number] : step.iterations)
-      thread.iterations.push_back({kernel.locations[kernel.loops[loop].location].position, number});
-    return thread;
-  }
-
-  Witness witness() const {
-    Witness witness{scenario.blockSize, scenario.gridSize, scenario.globalOffset};
-    for (ir::ParameterId id : kernel.parameters.ids()) {
-      const ir::Parameter &parameter = kernel.parameters[id];
-      // The fields of a large by-value struct would drown the few that matter.
-      if (kernel.parameters.size() > MaxArgumentsShown && scenario.arguments[id] == 0 &&
-          !anyInstruction(kernel, [&](ir::ValueId use) {
-            return kernel[use].detail == ir::Detail(id) && facts.isRelevant(use);
-          }))
-        continue;
-      witness.arguments.push_back(
-          {parameter.name, numberOf(scenario.arguments[id], parameter.width, parameter.kind)});
-    }
-    for (ir::ObjectId object : scenario.nullArguments)
-      witness.arguments.push_back({kernel.objects[object].name, nullptr});
-    for (const replay::Cell &cell : llvm::ArrayRef(scenario.cells).take_front(MaxCellsShown)) {
-      const ir::SourceType *type = ir::scalarAt(kernel, cell.object, cell.offset);
-      witness.memory.push_back(
-          {ir::nameElement(kernel, cell.object, cell.offset, cell.bytes),
-           numberOf(cell.value, cell.bytes * 8,
-                    type != nullptr ? type->kind : ir::SourceType::Kind::Unsigned)});
-    }
-    if (anyInstruction(kernel, [&](ir::ValueId id) {
-          return llvm::is_contained(
-              {ir::Opcode::Load, ir::Opcode::Atomic, ir::Opcode::Sample, ir::Opcode::Arbitrary},
-              kernel[id].opcode);
-        }))
-      witness.otherInput = verify::nameOf(scenario.fill);
-    return witness;
-  }
-
-  Finding error(ir::Check check, std::string message, const Step &step, std::string label) const {
-    Finding finding{check, Severity::Error, std::move(message), {}, {}, witness()};
-    finding.primary = enlist(finding, step, std::move(label));
-    return finding;
-  }
-
-  void relate(Finding &finding, const Step &step, std::string label) const {
-    finding.related.push_back(enlist(finding, step, std::move(label)));
-  }
-
-  /// Adds the step's thread to the witness, and says what it does.
-  Remark enlist(Finding &finding, const Step &step, std::string label) const {
-    Remark remark = remarkAt(kernel, kernel[step.instruction].location, std::move(label));
-    remark.deed = {finding.witness->threads.size(), actionOf(kernel, step, finding.kind)};
-    finding.witness->threads.push_back(threadOf(step));
-    return remark;
-  }
-
-  /// The loads and atomics whose results flow into the first operands of these instructions.
-  std::vector<ir::ValueId> accessesBehind(llvm::ArrayRef<ir::ValueId> instructions) const {
-    std::vector<ir::ValueId> accesses;
-    llvm::SetVector<ir::ValueId> slice;
-    for (ir::ValueId id : instructions)
-      slice.insert(kernel[id].operands.front());
-    for (size_t done = 0; done < slice.size(); ++done) {
-      const ir::Instruction &instruction = kernel[slice[done]];
-      if (isEffect(instruction.opcode))
-        accesses.push_back(slice[done]);
-      else
-        slice.insert_range(instruction.operands);
-    }
-    return accesses;
-  }
-
-  /// For a fault at an index or condition that comes from an atomic or from an input buffer.
-  std::optional<Sentence> dataHelp(llvm::ArrayRef<ir::ValueId> instructions) const {
-    std::vector<ir::ObjectId> inputs;
-    for (ir::ValueId id : accessesBehind(instructions)) {
-      if (kernel[id].opcode == ir::Opcode::Atomic && instructions.size() == 2)
-        return Sentence("the index comes from the atomic on line ", kernel.positionOf(id),
-                        ", yet two threads get the same; if either may win, say `// gpuproof: "
-                        "allow race -- REASON`");
-      if (kernel[id].opcode == ir::Opcode::Load)
-        llvm::copy_if(facts.pointsTo.targets(kernel[id].operands[0]), std::back_inserter(inputs),
-                      [&](ir::ObjectId object) {
-                        return kernel.objects[object].isArgument &&
-                               kernel.objects[object].space != ir::Space::Shared &&
-                               !facts.pointsTo.written().test(indexOf(object));
-                      });
-    }
-    if (inputs.empty())
-      return std::nullopt;
-    const ir::Object &object = kernel.objects[inputs.front()];
-    std::string directives = "`// gpuproof: assume ...`";
-    if (instructions.size() == 2 && !object.distinct && !object.sorted)
-      directives =
-          formatv("`// gpuproof: distinct {0}`, `sorted {0}` or `assume ...`", object.name);
-    return formatv("this depends on the data in '{0}'; if the host rules that data out, say so "
-                   "with {1}",
-                   object.name, directives)
-        .str();
-  }
-
-  Sentence raceHelp(const replay::Race &race) const {
-    bool isOpenCL = kernel.language == ir::Language::OpenCL;
-    auto isCopy = [&](const Step &step) {
-      return kernel[step.instruction].opcode == ir::Opcode::Copy;
-    };
-    if (race.first.thread.block != race.second.thread.block)
-      return "no barrier orders two blocks: give each block its own elements, or use atomics";
-    if (isCopy(race.first))
-      return "the copy is still in flight: wait for its event first, since a barrier does not "
-             "complete it";
-    if (race.first.instruction == race.second.instruction &&
-        race.first.iterations == race.second.iterations)
-      return "both threads compute the same address here";
-
-    ir::Space space = kernel.objects[race.place.object].space;
-    auto [flag, flagName] = space == ir::Space::Shared   ? std::pair(ir::FenceShared, "LOCAL")
-                            : space == ir::Space::Global ? std::pair(ir::FenceGlobal, "GLOBAL")
-                                                         : std::pair(ir::FenceImage, "IMAGE");
-    Gap gap = gapOf(facts, race);
-    for (const ir::Block &block : kernel.blocks)
-      for (ir::ValueId id : block.instructions) {
-        if (kernel[id].opcode != ir::Opcode::Barrier || gap.around)
-          continue;
-        const auto *flags = std::get_if<ir::Bits>(&kernel[kernel[id].operands[0]].detail);
-        if (flags != nullptr && (flags->value & flag) == 0 && gap.from < orderOf(facts, id) &&
-            orderOf(facts, id) < gap.to)
-          return {"the barrier on line ", kernel.positionOf(id),
-                  formatv(" lacks CLK_{0}_MEM_FENCE", flagName)};
-      }
-    return formatv("no {0} separates the two accesses{1}",
-                   isOpenCL ? formatv("barrier(CLK_{0}_MEM_FENCE)", flagName).str()
-                            : "__syncthreads()",
-                   gap.around ? ", which are in different iterations" : "")
-        .str();
-  }
-
-  const analysis::Facts &facts;
-  const ir::Kernel &kernel;
-  const replay::Scenario &scenario;
-  bool showsBlocks = false;
 };
 
 } // namespace
@@ -458,6 +211,7 @@ bool shareCause(const analysis::Facts &facts, const replay::Fault &a, const repl
   auto gapIn = [&](const replay::Fault &fault) -> std::optional<Gap> {
     const auto *race = &std::get<replay::Race>(fault);
     if (race->first.thread.block != race->second.thread.block ||
+        race->cause == replay::Race::Cause::NoProxyFence ||
         race->first.writes == race->second.writes)
       return std::nullopt;
     return gapOf(facts, *race);

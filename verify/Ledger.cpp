@@ -15,6 +15,19 @@ Ledger::Ledger(const analysis::Facts &facts)
 }
 
 Cause Ledger::causeOf(const FaultSite &site) const {
+  const auto involves = [&](std::initializer_list<ir::Opcode> opcodes) {
+    return llvm::any_of(site.instructions, [&](ir::ValueId id) {
+      return llvm::is_contained(opcodes, facts.kernel[id].opcode);
+    });
+  };
+  // An access to a peer that may be absent, or a misused mbarrier.
+  if ((site.check == ir::Check::Race && site.instructions.size() == 1) ||
+      (site.check == ir::Check::Async &&
+       involves({ir::Opcode::Transfer, ir::Opcode::Arrive, ir::Opcode::AwaitPhase})))
+    return {site.check};
+  // The stages of a pipeline all suffer from one wrong wait.
+  if (site.check == ir::Check::Race && involves({ir::Opcode::Transfer}))
+    return {site.check, site.pairing, site.object};
   if (site.check == ir::Check::Race) {
     std::pair<unsigned, unsigned> phases = std::minmax(
         {barriersBefore[site.instructions.front()], barriersBefore[site.instructions.back()]});
@@ -29,7 +42,7 @@ Cause Ledger::causeOf(const FaultSite &site) const {
     bool isCheck = access.opcode == ir::Opcode::CheckIndex;
     if (auto objects =
             facts.pointsTo.targets(isCheck ? access.operands.back() : access.operands.front());
-        objects.size() == 1 && access.opcode != ir::Opcode::Copy)
+        objects.size() == 1 && !involves({ir::Opcode::Copy, ir::Opcode::Transfer}))
       return {site.check, std::nullopt, objects.front()};
   }
   return {site.check,

@@ -51,6 +51,9 @@ struct Witness {
   /// What all other input held, such as "zeros". Empty if the kernel reads none.
   std::string otherInput;
   std::vector<WitnessThread> threads;
+  /// Where they matter. The first is in blocks.
+  std::optional<Triple> cluster = {};
+  std::optional<unsigned> subGroupSize = {};
 };
 
 struct Call {

@@ -220,7 +220,7 @@ TEST_CASE_METHOD(ReplayFixture, "The bounded history finds what comparing all ac
 
   std::set<std::tuple<ValueId, ValueId, bool>> found;
   for (const Fault &fault : run().faults) {
-    const auto &[first, second, place] = std::get<Race>(fault);
+    const auto &[first, second, place, cause] = std::get<Race>(fault);
     found.emplace(std::min(first.instruction, second.instruction),
                   std::max(first.instruction, second.instruction),
                   first.thread.block != second.thread.block);

@@ -55,6 +55,13 @@ struct PartsFinder {
             {fault.arrived,
              fault.otherStep.value_or(replay::Step{fault.arrived.instruction, fault.other, {}})}};
   }
+  Parts operator()(const replay::Deadlock &fault) const {
+    return {ir::Check::Divergence, "deadlock", {fault.waiting}};
+  }
+  Parts operator()(const replay::AbsentPeer &fault) const {
+    const bool isOutside = fault.cause == replay::AbsentPeer::Cause::OutsideCluster;
+    return {isOutside ? ir::Check::Bounds : ir::Check::Race, "absent peer", {fault.access}};
+  }
   Parts operator()(const replay::OutOfBounds &fault) const {
     return {ir::Check::Bounds, "access out of bounds", {fault.access}};
   }
@@ -65,7 +72,7 @@ struct PartsFinder {
     return {ir::Check::Assertion, "failed assertion", {fault.assertion}};
   }
   Parts operator()(const replay::AsyncMisuse &fault) const {
-    return {ir::Check::Async, "misused copy or event", {fault.step}};
+    return {ir::Check::Async, "misused copy, event or mbarrier", {fault.step}};
   }
   Parts operator()(const replay::BadCoverage &fault) const {
     return {ir::Check::Coverage, "element not written once", fault.writes};
@@ -113,6 +120,10 @@ std::string describe(const ir::Kernel &kernel, const replay::Fault &fault) {
 std::string describe(const ir::Kernel &kernel, const replay::Scenario &scenario) {
   std::string text =
       formatv("block {0}, grid {1}", nameOf(scenario.blockSize), nameOf(scenario.gridSize));
+  if (scenario.clusterSize != replay::Triple{1, 1, 1})
+    text += ", cluster " + nameOf(scenario.clusterSize);
+  if (scenario.subGroupSize != ir::WarpLanes)
+    text += formatv(", sub-groups of {0}", scenario.subGroupSize);
   for (auto [parameter, bits] : llvm::zip_equal(kernel.parameters, scenario.arguments))
     text += ", " + parameter.name + " = " +
             (parameter.kind == ir::SourceType::Kind::Signed

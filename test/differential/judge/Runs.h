@@ -31,6 +31,8 @@ public:
 private:
   std::optional<uint64_t> fixedSize(ir::LaunchQuery query, uint64_t blockSize) const;
   bool reads(std::initializer_list<ir::LaunchValue> values, uint8_t axis) const;
+  bool usesClusters() const;
+  uint64_t drawClusterSize(uint8_t axis);
   int64_t anyNumber(llvm::ArrayRef<int64_t> likely);
   void drawArgument(replay::Scenario &scenario, ir::ParameterId id, llvm::ArrayRef<int64_t> likely);
   void drawLaunch(replay::Scenario &scenario, llvm::ArrayRef<int64_t> likely);

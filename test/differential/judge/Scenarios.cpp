@@ -68,6 +68,13 @@ bool Scenarios::reads(std::initializer_list<LaunchValue> values, uint8_t axis) c
   });
 }
 
+bool Scenarios::usesClusters() const {
+  return kernel.cluster || reads({LaunchValue::ClusterSize}, 0) ||
+         llvm::any_of(kernel.values, [](const ir::Instruction &each) {
+           return each.opcode == Opcode::Peer || teamOf(each) == ir::Team::Cluster;
+         });
+}
+
 /// Empty if the size is open.
 std::optional<uint64_t> Scenarios::fixedSize(ir::LaunchQuery query, uint64_t blockSize) const {
   const bool isGrid = query.value == LaunchValue::GridSize;
@@ -79,6 +86,9 @@ std::optional<uint64_t> Scenarios::fixedSize(ir::LaunchQuery query, uint64_t blo
     return (*given)[query.axis];
   if (const auto &stated = isGrid ? kernel.grid : kernel.block)
     return (*stated)[query.axis];
+  if (isGrid &&
+      (kernel.cluster ? (*kernel.cluster)[query.axis] != 1 : query.axis == 0 && usesClusters()))
+    return std::nullopt;
   const LaunchValue index = isGrid ? LaunchValue::BlockId : LaunchValue::ThreadId;
   return reads({query.value, index, LaunchValue::GlobalId}, query.axis) ? std::nullopt
                                                                         : std::optional(1);
@@ -99,6 +109,10 @@ bool Scenarios::allows(const replay::Scenario &scenario) const {
     if (!fits(LaunchValue::BlockSize, threads, isCuda && axis == 2 ? 64 : MaxBlockThreads) ||
         !fits(LaunchValue::GridSize, blocks, isCuda && axis > 0 ? 65535 : MaxThreadsPerAxis) ||
         (options.globalSize && (*options.globalSize)[axis].value_or(0) % threads != 0))
+      return false;
+    const std::optional<uint64_t> cluster = kernel.cluster ? (*kernel.cluster)[axis] : std::nullopt;
+    if (blocks % scenario.clusterSize[axis] != 0 ||
+        cluster.value_or(scenario.clusterSize[axis]) != scenario.clusterSize[axis])
       return false;
     givenThreads *= fixedSize({LaunchValue::BlockSize, axis}, threads).value_or(1);
   }
@@ -135,6 +149,12 @@ void Scenarios::drawArgument(replay::Scenario &scenario, ir::ParameterId id,
                                                      : number & llvm::maxUIntN(parameter.width);
 }
 
+uint64_t Scenarios::drawClusterSize(uint8_t axis) {
+  if (kernel.cluster && (*kernel.cluster)[axis])
+    return *(*kernel.cluster)[axis];
+  return axis == 0 && usesClusters() ? random.between(1, 4) : 1;
+}
+
 void Scenarios::drawLaunch(replay::Scenario &scenario, llvm::ArrayRef<int64_t> likely) {
   // After many draws, the sizes that are given must be the reason.
   for (int attempt = 0; attempt == 0 || (attempt < 100 && !allows(scenario)); ++attempt)
@@ -145,13 +165,17 @@ void Scenarios::drawLaunch(replay::Scenario &scenario, llvm::ArrayRef<int64_t> l
       const uint64_t blocks = isModest || random.chance(70) ? random.between(1, 4)
                               : random.chance(50)           ? anyNumber(likely)
                                                             : (1 << random.between(8, 30)) + 1;
-      scenario.gridSize[axis] =
-          fixedSize({LaunchValue::GridSize, axis}, scenario.blockSize[axis]).value_or(blocks);
+      const uint64_t cluster = scenario.clusterSize[axis] = drawClusterSize(axis);
+      scenario.gridSize[axis] = fixedSize({LaunchValue::GridSize, axis}, scenario.blockSize[axis])
+                                    .value_or(llvm::alignTo(blocks, cluster));
       if (options.globalOffset || reads({LaunchValue::GlobalOffset}, axis))
         scenario.globalOffset[axis] =
             options.globalOffset.value_or(ir::Shape())[axis].value_or(random.below(4));
     }
   scenario.dimensions = options.dimensions.value_or(3);
+  if (kernel.language == ir::Language::OpenCL && reads({LaunchValue::SubGroupSize}, 0))
+    scenario.subGroupSize =
+        kernel.subGroupSize.value_or(options.warpSize.value_or(1 << random.below(7)));
   drawOrder(scenario);
 }
 

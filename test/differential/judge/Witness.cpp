@@ -60,6 +60,8 @@ std::optional<replay::Cell> follow(const ir::Kernel &kernel, ir::ObjectId object
 
 replay::Scenario scenarioOf(const ir::Kernel &kernel, const verify::Witness &witness) {
   replay::Scenario scenario{witness.block, witness.grid, witness.globalOffset};
+  scenario.clusterSize = witness.cluster.value_or(scenario.clusterSize);
+  scenario.subGroupSize = witness.subGroupSize.value_or(scenario.subGroupSize);
   scenario.arguments = ir::Table<ir::ParameterId, uint64_t>(kernel.parameters.size());
   for (const auto &[name, value] : witness.arguments) {
     for (const ir::ParameterId id : kernel.parameters.ids())

@@ -1,0 +1,41 @@
+// Tells of the threads of a run, and builds findings that carry it as their witness.
+#pragma once
+
+#include "analysis/Facts.h"
+#include "replay/Replay.h"
+#include "verify/Result.h"
+
+namespace gpuproof::verify {
+
+/// Such as "(1,0,0)".
+std::string nameOf(const Triple &ids);
+
+class Narrator {
+public:
+  Narrator(const analysis::Facts &facts, const replay::Scenario &scenario)
+      : facts(facts), kernel(facts.kernel), scenario(scenario) {}
+
+  /// With its block, unless that is the first and `showsBlocks` is not set.
+  std::string name(const replay::ThreadName &thread) const;
+  /// Such as "written here by thread (1,0,0)".
+  std::string access(const replay::Step &step) const;
+  /// Its linear id in the block.
+  uint64_t rankOf(const replay::ThreadName &thread) const;
+
+  Witness witness() const;
+  Finding error(ir::Check check, std::string message, const replay::Step &step,
+                std::string label) const;
+  void relate(Finding &finding, const replay::Step &step, std::string label) const;
+
+  const analysis::Facts &facts;
+  const ir::Kernel &kernel;
+  const replay::Scenario &scenario;
+  bool showsBlocks = false;
+
+private:
+  WitnessThread threadOf(const replay::Step &step) const;
+  /// Adds the step's thread to the witness, and says what it does.
+  Remark enlist(Finding &finding, const replay::Step &step, std::string label) const;
+};
+
+} // namespace gpuproof::verify
