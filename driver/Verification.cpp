@@ -29,8 +29,15 @@ engine::Job hurried(engine::Job job) {
 }
 
 void proposeFixes(const engine::Job &job, Report &report, const engine::Resources &resources) {
+  // A fix is verified for all the launches of its kernel, which are listed in a row.
+  const verify::Result *searched = nullptr;
   for (verify::Result &result : report.kernels)
-    fix::propose(job, result, resources);
+    if (result.verdict != verify::Verdict::Proved &&
+        (searched == nullptr || searched->name != result.name ||
+         searched->position != result.position || searched->verdict != result.verdict)) {
+      fix::propose(job, result, resources);
+      searched = &result;
+    }
 }
 
 /// Returns what was changed, and leaves in `report` what the file gives now.

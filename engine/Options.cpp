@@ -120,6 +120,10 @@ constexpr auto Options = std::to_array<Option>({
      readShape<&verify::Options::globalSize, 1>},
     {Launch, "global-offset", "--global_offset", List, "X,Y,Z", "OpenCL's global offset",
      readShape<&verify::Options::globalOffset, 0>},
+    {Launch, "any-launch", "--any-launch", Switch, "", "Do not read launches from the host code",
+     [](Preferences &p, StringRef v) {
+       return readSwitch(p.settings.frontend.ignoresHostCode, v);
+     }},
 
     {Checks, "checks", "--checks", Set, "KIND,KIND",
      "What to report (default: race, divergence, async, bounds, assertion, coverage)", readChecks},

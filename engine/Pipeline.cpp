@@ -51,6 +51,7 @@ Answer failedAnswer(const ir::Kernel &kernel, const Failure &failure, const Limi
                              describeLimit(failure.cause, limits),
                              {position, ""}});
   result.findings.back().help = adviceOn(failure.cause);
+  result.launchedAt = kernel.launches;
   return result;
 }
 
@@ -58,6 +59,23 @@ Answer failedAnswer(const ir::Kernel &kernel, const Failure &failure, const Limi
 bool isRepeatable(const Answer &answer, const verify::Options &options) {
   const auto *result = std::get_if<verify::Result>(&answer);
   return result == nullptr || result->seconds < options.timeout.count();
+}
+
+frontend::Translation translate(const Job &job) {
+  frontend::Options options = job.settings.frontend;
+  options.block = job.settings.verify.block;
+  options.grid = job.settings.verify.globalSize ? ir::Shape() : job.settings.verify.grid;
+  return frontend::translate(job.path, options);
+}
+
+bool isSameKernel(const ir::Kernel &a, const ir::Kernel &b) {
+  return a.name == b.name && a.locations[a.location].position == b.locations[b.location].position;
+}
+
+bool hasOwnPrecondition(const ir::Kernel &kernel) {
+  return llvm::any_of(kernel.values, [](const ir::Instruction &instruction) {
+    return instruction.opcode == ir::Opcode::Require && !instruction.has<ir::HostFact>();
+  });
 }
 
 class Run {
@@ -104,25 +122,35 @@ private:
     std::vector<std::optional<Answer>> answers;
   };
 
+  /// A kernel with nothing read of its launches, for when none of those turns out to be possible.
+  struct Reserve {
+    ir::Kernel kernel;
+    File &file;
+    size_t possibleLaunches = 0;
+  };
+
   struct Question {
     explicit Question(ir::Kernel given) : kernel(std::move(given)), placement(kernel) {}
 
     ir::Kernel kernel;
     Placement placement;
     std::optional<Cache::Key> key;
+    /// The calls in the host code that it is about.
+    std::vector<ir::Position> launches;
+    std::shared_ptr<Reserve> reserve;
   };
 
   void compile(File &file) {
     const Job &job = file.job;
     const Limits limits{std::max(job.settings.verify.timeout, LeastCompileTime),
                         resources.memoryBytes};
-    workers.add(
-        {[&job] { return pack(frontend::translate(job.path, job.settings.frontend)); }, limits,
-         [this, &file, limits](const Outcome &outcome) {
-           const auto *failure = std::get_if<Failure>(&outcome);
-           take(file, failure != nullptr ? failedTranslation(file.job.path, *failure, limits)
-                                         : unpackTranslation(std::get<std::string>(outcome)));
-         }});
+    workers.add({[&job] { return pack(translate(job)); }, limits,
+                 [this, &file, limits](const Outcome &outcome) {
+                   const auto *failure = std::get_if<Failure>(&outcome);
+                   take(file, failure != nullptr
+                                  ? failedTranslation(file.job.path, *failure, limits)
+                                  : unpackTranslation(std::get<std::string>(outcome)));
+                 }});
   }
 
   void take(File &file, frontend::Translation translation) {
@@ -134,8 +162,37 @@ private:
     ++progress.filesCompiled;
     progress.kernels += translation.kernels.size();
     notify();
-    for (auto [kernel, slot] : llvm::zip_equal(translation.kernels, file.answers))
-      ask(std::make_shared<Question>(std::move(kernel)), file.job.settings.verify, slot);
+    std::vector<std::shared_ptr<Question>> questions;
+    std::vector<std::shared_ptr<Reserve>> reserves;
+    for (ir::Kernel &kernel : translation.unlaunched)
+      reserves.push_back(std::make_shared<Reserve>(Reserve{std::move(kernel), file}));
+    for (ir::Kernel &kernel : translation.kernels) {
+      const auto reserve = llvm::find_if(
+          reserves, [&](const auto &each) { return isSameKernel(each->kernel, kernel); });
+      std::vector<ir::Position> launches = kernel.launches;
+      Question &question = *questions.emplace_back(std::make_shared<Question>(std::move(kernel)));
+      question.launches = std::move(launches);
+      if (reserve != reserves.end()) {
+        question.reserve = *reserve;
+        ++question.reserve->possibleLaunches;
+      }
+    }
+    for (auto [question, slot] : llvm::zip_equal(questions, file.answers))
+      ask(question, file.job.settings.verify, slot);
+  }
+
+  /// A launch that contradicts itself or the user's directives is dead code or overridden.
+  void dropLaunch(const Question &question, std::optional<Answer> &slot) {
+    Reserve *reserve = question.reserve.get();
+    if (reserve != nullptr && hasOwnPrecondition(reserve->kernel))
+      reserve->file.warnings.push_back(
+          {question.launches.front(),
+           "this launch does not meet the preconditions of '" + question.kernel.name + "'"});
+    if (reserve != nullptr && --reserve->possibleLaunches == 0)
+      return ask(std::make_shared<Question>(reserve->kernel), reserve->file.job.settings.verify,
+                 slot);
+    --progress.kernels;
+    notify();
   }
 
   void ask(const std::shared_ptr<Question> &question, const verify::Options &options,
@@ -146,6 +203,8 @@ private:
         Answer answer = unpackAnswer(*stored);
         if (auto *result = std::get_if<verify::Result>(&answer))
           result->seconds = 0;
+        else if (!question->launches.empty())
+          return dropLaunch(*question, slot);
         ++progress.kernelsRecalled;
         return settle(*question, std::move(answer), slot);
       }
@@ -157,6 +216,8 @@ private:
       Answer answer = unpackAnswer(std::get<std::string>(outcome));
       if (cache && isRepeatable(answer, options))
         cache->store(*question->key, std::get<std::string>(outcome));
+      if (std::holds_alternative<verify::InputError>(answer) && !question->launches.empty())
+        return dropLaunch(*question, slot);
       settle(*question, std::move(answer), slot);
     };
     // Kernels go before further files, so that few of them wait in memory.

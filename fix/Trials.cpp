@@ -17,6 +17,17 @@ bool isAbout(const verify::Result &result, const ir::Kernel &kernel) {
          result.position == kernel.locations[kernel.location].position;
 }
 
+/// What two launches of one kernel give together.
+verify::Result unite(verify::Result result, const verify::Result &other) {
+  using enum verify::Verdict;
+  constexpr std::array Worsening{Proved, Conditional, Unknown, Bug};
+  result.verdict =
+      *std::max(llvm::find(Worsening, result.verdict), llvm::find(Worsening, other.verdict));
+  llvm::append_range(result.findings, other.findings);
+  llvm::append_range(result.conditions, other.conditions);
+  return result;
+}
+
 /// Other kernels than the chosen ones may run the edited code, so they are all to be translated.
 /// The preconditions stay with those that they were meant for.
 void chooseAllKernels(frontend::Options &options) {
@@ -31,6 +42,7 @@ void chooseAllKernels(frontend::Options &options) {
 frontend::Translation describe(engine::Job job, const engine::Resources &resources,
                                const std::stop_token &stop) {
   job.settings.frontend.describesFunctions = true;
+  job.settings.frontend.ignoresHostCode = true;
   frontend::Translation translation;
   engine::Workers workers(1);
   workers.add({[&] { return engine::pack(frontend::translate(job.path, job.settings.frontend)); },
@@ -127,9 +139,9 @@ const verify::Result *Trials::run(const ir::Kernel &kernel, const Edits &edits, 
   for (verify::Result &each : engine::check(edited, resources, {.stop = stop}).kernels) {
     moveBack(each, texts);
     if (isAbout(each, kernel))
-      return &result.emplace(std::move(each));
+      result = result ? unite(std::move(*result), each) : std::move(each);
   }
-  return nullptr;
+  return result ? &*result : nullptr;
 }
 
 std::map<std::string, Edits> groupByFile(const Edits &edits) {

@@ -62,6 +62,26 @@ gpuproof_library(frontend
     compile/Survey.cpp
     compile/TokenLog.cpp
     compile/Uses.cpp
+    launch/Apply.cpp
+    launch/Calls.cpp
+    launch/Cases.cpp
+    launch/Condense.cpp
+    launch/Expressions.cpp
+    launch/Joins.cpp
+    launch/KernelUse.cpp
+    launch/Lapses.cpp
+    launch/Launches.cpp
+    launch/Library.cpp
+    launch/Memory.cpp
+    launch/Objects.cpp
+    launch/Plan.cpp
+    launch/Prologue.cpp
+    launch/Read.cpp
+    launch/Skipping.cpp
+    launch/Spelling.cpp
+    launch/Statements.cpp
+    launch/Survey.cpp
+    launch/Terms.cpp
     lower/Arguments.cpp
     lower/Bounds.cpp
     lower/Context.cpp

@@ -2,6 +2,7 @@
 #include "frontend/Frontend.h"
 
 #include "frontend/compile/Compilation.h"
+#include "frontend/launch/Apply.h"
 #include "frontend/lower/Lower.h"
 #include "frontend/lower/Prepare.h"
 
@@ -81,9 +82,13 @@ Translation translate(const std::string &path, const Options &options) {
   if (!directiveErrors.empty())
     kernels.clear();
   llvm::append_range(errors, directiveErrors);
-  return {std::move(kernels), withoutRepeats(std::move(errors)),
-          withoutRepeats(std::move(compilation.warnings)),
-          compilation.hasSeenKernel || holdsKernelKeyword(*text), std::move(compilation.functions)};
+  Translation translation{
+      std::move(kernels), withoutRepeats(std::move(errors)), std::move(compilation.warnings),
+      compilation.hasSeenKernel || holdsKernelKeyword(*text), std::move(compilation.functions)};
+  if (compilation.hostCode)
+    launch::applyLaunches(*compilation.hostCode, options, translation);
+  translation.warnings = withoutRepeats(std::move(translation.warnings));
+  return translation;
 }
 
 } // namespace gpuproof::frontend

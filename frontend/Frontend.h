@@ -33,6 +33,11 @@ struct Options {
   std::vector<KernelDirective> directives;
   /// Text to read in place of what is on disk, by the path of a source file or header.
   std::map<std::string, std::string> unsavedFiles;
+  /// If not, a CUDA kernel is translated once for each launch that the host code makes.
+  bool ignoresHostCode = false;
+  /// The sizes that the verifier will be given, which override those of such a launch.
+  std::optional<ir::Shape> block;
+  std::optional<ir::Shape> grid;
   /// Whether to fill in `Translation::functions`.
   bool describesFunctions = false;
 };
@@ -59,6 +64,8 @@ struct Translation {
   bool mentionsKernel = true;
   /// The user's functions that run only on the device.
   std::vector<FunctionStructure> functions = {};
+  /// The kernels that `kernels` holds only as the host launches them, with nothing of that stated.
+  std::vector<ir::Kernel> unlaunched = {};
 };
 
 /// The same for every spelling of a path. The file need not exist.

@@ -62,6 +62,8 @@ Draft draftOf(const verify::Finding &finding, const verify::Result &kernel) {
     draft.notes.push_back({remark.position, remark.message});
     addCalls(remark);
   }
+  for (const ir::Position &site : kernel.launchedAt)
+    draft.notes.push_back({site, "launched here"});
 
   if (finding.witness)
     draft.details.push_back(

@@ -26,7 +26,7 @@ std::string summarize(const verify::Result &result) {
   std::string verdict = report::nameOf(result.verdict).str();
   switch (result.verdict) {
   case Verdict::Proved:
-    return verdict + " for " + result.launch +
+    return verdict + " for " + report::describeLaunches(result) +
            (result.assumptions.empty()
                 ? ""
                 : ", under " + report::counted(result.assumptions.size(), "assumption"));
@@ -60,7 +60,7 @@ public:
     else
       text += section("Faults", messagesOf(result, Severity::Error)) +
               section("Undecided", messagesOf(result, Severity::Warning));
-    return text + section("For", result.launch) +
+    return text + section("For", report::describeLaunches(result)) +
            section("Assuming", report::textsOf(result.assumptions));
   }
 

@@ -204,7 +204,8 @@ private:
     bool isProof = kernel.verdict == Verdict::Proved || kernel.verdict == Verdict::Conditional;
     if (isProof)
       facts += field("free of", describeFaults(kernel.checks));
-    facts += field("for", kernel.launch) + field("assuming", list(textsOf(kernel.assumptions)));
+    facts += field("for", describeLaunches(kernel)) +
+             field("assuming", list(textsOf(kernel.assumptions)));
 
     Markup content =
         element("div", "title",
@@ -228,6 +229,8 @@ private:
     if (finding.witness)
       facts +=
           field("witness", list(describeWitness(*finding.witness, finding.primary.position.file)));
+    if (!kernel.launchedAt.empty())
+      facts += field("for", describeLaunches(kernel));
     facts += field("help", prose(finding.help.text()));
     Markup fixes;
     for (const verify::Fix *fix : fixesFor(kernel, index))

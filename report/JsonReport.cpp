@@ -109,6 +109,9 @@ Json kernelJson(const verify::Result &result) {
   object["seconds"] = std::round(result.seconds * 1000) / 1000;
   object["checks"] = arrayOf(result.checks, [](ir::Check check) { return nameOf(check).str(); });
   object["launch"] = result.launch;
+  object["launchedAt"] = arrayOf(result.launchedAt, [](const ir::Position &position) {
+    return located(Json::object(), position);
+  });
   object["assumptions"] = textsOf(result.assumptions);
   object["conditions"] = result.conditions;
   object["findings"] = arrayOf(result.findings, findingJson);

@@ -206,7 +206,7 @@ private:
     return fingerprints;
   }
 
-  Json relatedJson(const Finding &finding) {
+  Json relatedJson(const Result &kernel, const Finding &finding) {
     Json locations = Json::array();
     auto add = [&](const ir::Position &position, llvm::StringRef message) {
       Json location = {{"id", locations.size() + 1}};
@@ -219,6 +219,8 @@ private:
          llvm::concat<const verify::Remark>(llvm::ArrayRef(finding.primary), finding.related))
       for (const verify::Call &call : remark.calls)
         add(call.position, describeCall(call));
+    for (const ir::Position &site : kernel.launchedAt)
+      add(site, "launched here");
     return locations;
   }
 
@@ -235,6 +237,8 @@ private:
               literal(llvm::join(describeWitness(*finding.witness, finding.primary.position.file),
                                  "; ")) +
               ".";
+    if (!kernel.launchedAt.empty())
+      text += "\nFor " + literal(describeLaunches(kernel)) + ".";
     if (!finding.help.empty())
       text += "\nHelp: " + literal(finding.help.text()) + ".";
     if (finding.severity == Severity::Warning && !kernel.conditions.empty()) {
@@ -293,7 +297,7 @@ private:
                    {"level", nameOf(finding.severity).str()},
                    {"message", {{"text", textOf(kernel, finding)}}},
                    {"locations", Json::array({location})},
-                   {"relatedLocations", relatedJson(finding)},
+                   {"relatedLocations", relatedJson(kernel, finding)},
                    // GitHub reads no fingerprint but the second.
                    {"partialFingerprints",
                     {{"gpuproof/v1", fingerprint}, {"primaryLocationLineHash", fingerprint}}},

@@ -84,8 +84,10 @@ public:
     if (result.verdict == Verdict::Proved ||
         (result.verdict == Verdict::Conditional && !result.isKnown)) {
       printField("free of", describeFaults(result.checks));
-      printField("for", result.launch);
+      printField("for", describeLaunches(result));
       printList("assuming", textsOf(result.assumptions));
+    } else if (!result.launchedAt.empty()) {
+      printField("for", describeLaunches(result));
     }
   }
 

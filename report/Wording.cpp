@@ -183,6 +183,23 @@ std::string headlineOf(const verify::Result &result) {
   llvm_unreachable("invalid verdict");
 }
 
+std::string describeLaunchSites(const verify::Result &result) {
+  std::vector<std::string> sites;
+  for (auto [index, site] : llvm::enumerate(result.launchedAt)) {
+    const bool isInSameFile = index > 0 && site.file == result.launchedAt[index - 1].file;
+    if (!isInSameFile)
+      sites.push_back(spell(ir::Position{site.file, site.line}));
+    else if (site.line != result.launchedAt[index - 1].line)
+      sites.push_back(std::to_string(site.line));
+  }
+  return sites.empty() ? "" : "as launched at " + enumerate(sites);
+}
+
+std::string describeLaunches(const verify::Result &result) {
+  const std::string sites = describeLaunchSites(result);
+  return result.launch + (result.launch.empty() || sites.empty() ? "" : ", ") + sites;
+}
+
 std::string describeCount(size_t count, Verdict verdict) {
   return llvm::formatv("{0} {1}{2}", count, verdict == Verdict::Bug ? "with a " : "",
                        nameOf(verdict));

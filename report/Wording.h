@@ -26,6 +26,11 @@ std::string spell(const ir::Position &position);
 /// "kernel 'shift' has 1 fault".
 std::string headlineOf(const verify::Result &result);
 
+/// "as launched at a.cu:12", or nothing if the verdict is about any launch.
+std::string describeLaunchSites(const verify::Result &result);
+/// The launches that the verdict is about: their sizes, and where the host makes them.
+std::string describeLaunches(const verify::Result &result);
+
 /// "2 with a bug".
 std::string describeCount(size_t count, verify::Verdict verdict);
 

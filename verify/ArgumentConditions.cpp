@@ -36,7 +36,8 @@ public:
                      solver)) {
     const smt::Launch &launch = trace->launch;
     for (ir::ParameterId id : kernel.parameters.ids())
-      if (kernel.parameters[id].kind <= ir::SourceType::Kind::Unsigned)
+      if (kernel.parameters[id].kind <= ir::SourceType::Kind::Unsigned &&
+          !kernel.parameters[id].isOfHost)
         quantities.insert({launch.arguments[id], id});
     for (uint8_t axis = 0; axis < 3; ++axis) {
       quantities.insert(

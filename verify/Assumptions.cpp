@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace gpuproof::verify {
@@ -31,6 +32,7 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &o
       sentences.push_back(sentence);
   };
 
+  std::vector<std::string> hostFacts;
   analysis::PointsTo pointsTo(kernel);
   analysis::ObjectSet used(kernel.objects.size());
   analysis::ObjectSet sized(kernel.objects.size());
@@ -38,7 +40,7 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &o
     for (ir::ValueId id : block.instructions) {
       const ir::Instruction &instruction = kernel[id];
       if (instruction.has<ir::HostFact>())
-        add(instruction.as<ir::HostFact>().text + ", from the host code");
+        hostFacts.push_back(instruction.as<ir::HostFact>().text);
       else if (instruction.opcode == Opcode::Require)
         add("requires " + instruction.as<ir::Text>().value);
       else if (instruction.opcode == Opcode::Assume)
@@ -50,6 +52,9 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &o
       else if (instruction.opcode == Opcode::Extent)
         sized.set(indexOf(instruction.as<ir::ExtentOf>().object));
     }
+
+  if (!hostFacts.empty())
+    sentences.insert(sentences.begin(), "as in the host code: " + llvm::join(hostFacts, "; "));
 
   std::vector<ir::ObjectId> arguments;
   std::vector<ir::ObjectId> withExtent;

@@ -66,13 +66,20 @@ size_t workOf(const smt::Statistics &statistics) {
   return statistics.pairs / 2 + 15 * statistics.z3Queries + 10 * statistics.encodings;
 }
 
+/// An argument that only the host code mentions may still get a condition.
+ir::Kernel withoutHostFacts(ir::Kernel kernel) {
+  llvm::erase_if(kernel.blocks[ir::BlockId{0}].instructions,
+                 [&](ir::ValueId id) { return kernel[id].has<ir::HostFact>(); });
+  return kernel;
+}
+
 class Search {
 public:
   Search(const Task &task, const std::optional<replay::Scenario> &witness)
       : task(task), witness(witness), solver(task.environment),
-        proposed(proposeArgumentConditions(task.kernel, task.domain, solver)) {
-    const std::optional<ir::Shape> &given =
-        task.options.block ? task.options.block : task.kernel.block;
+        proposed(proposeArgumentConditions(withoutHostFacts(task.kernel), task.domain, solver)) {
+    // A size that the host code leaves open was not given.
+    const bool given = task.options.block || (task.kernel.block && task.kernel.launches.empty());
     for (size_t axis = 0; axis < 3 && !given; ++axis)
       if (!task.domain.blockSize[axis].isPoint())
         openAxes.push_back(axis);

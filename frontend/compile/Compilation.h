@@ -17,6 +17,10 @@ class Module;
 
 namespace gpuproof::frontend {
 
+namespace launch {
+struct HostCode;
+} // namespace launch
+
 /// In the LLVM IR, a directive is a call `__gpuproof_directive(index, x, y, z)`, whose further
 /// arguments are the values of its expressions.
 struct Directive {
@@ -80,6 +84,8 @@ struct Compilation {
   std::shared_ptr<llvm::Module> module;
   /// Those that were chosen and that no error bears on, in source order.
   std::vector<KernelSource> kernels;
+  /// How the host launches those kernels. Null if that was not read.
+  std::shared_ptr<launch::HostCode> hostCode;
   /// The functions that the user declared and did not define.
   std::set<const llvm::Function *> missingDefinitions;
   /// Where the user's variables are declared, by name. Debug information has no column for those

@@ -5,6 +5,7 @@
 #include "frontend/compile/DirectiveParser.h"
 #include "frontend/compile/Salvage.h"
 #include "frontend/compile/Survey.h"
+#include "frontend/launch/Read.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTDiagnostic.h"
@@ -135,6 +136,13 @@ void generate(clang::CompilerInstance &compiler, const Options &options, const T
     for (const auto &[index, kernel] : whole)
       compilation.kernels[index].function = generator.functionOf(*kernel);
     generator.release(compilation);
+    if (compilation.language == ir::Language::Cuda && !options.ignoresHostCode && !whole.empty()) {
+      std::vector<const FunctionDecl *> kernels(compilation.kernels.size());
+      for (const auto &[index, kernel] : whole)
+        kernels[index] = kernel;
+      compilation.hostCode =
+          launch::readHostCode(compiler.getASTContext(), tokens, errors, kernels);
+    }
     salvage.report(options, compilation);
     return;
   }

@@ -1,0 +1,13 @@
+// Makes one kernel for each distinct way in which the host launches it.
+#pragma once
+
+#include "frontend/Frontend.h"
+
+namespace gpuproof::frontend::launch {
+
+struct HostCode;
+
+/// The kernels of `translation` are those that `host` was read for, in the same order.
+void applyLaunches(HostCode &host, const Options &options, Translation &translation);
+
+} // namespace gpuproof::frontend::launch

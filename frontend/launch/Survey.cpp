@@ -1,0 +1,350 @@
+// Walks all the user's code once, to see what mentions what.
+#include "frontend/launch/Survey.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace gpuproof::frontend::launch {
+namespace {
+
+using namespace clang;
+
+bool runsOnHost(Function function) {
+  return !isKernel(function) &&
+         (!function->hasAttr<CUDADeviceAttr>() || function->hasAttr<CUDAHostAttr>());
+}
+
+void note(const ValueDecl *decl, bool isOnlyRead, Mentions &mentions) {
+  if (const auto *function = dyn_cast_or_null<FunctionDecl>(decl)) {
+    mentions.functions.insert(representativeOf(function));
+    mentions.mayLaunch |= isKernel(function) || (function->getIdentifier() != nullptr &&
+                                                 function->getName().starts_with("cudaLaunch"));
+  } else if (const auto *variable = dyn_cast_or_null<VarDecl>(decl)) {
+    mentions.variables.insert(variable->getCanonicalDecl());
+    if (!isOnlyRead)
+      mentions.exposed.insert(variable->getCanonicalDecl());
+  } else if (const auto *binding = dyn_cast_or_null<BindingDecl>(decl)) {
+    note(binding->getDecomposedDecl(), false, mentions);
+  }
+}
+
+/// The variable of which `code` reads the value, or that of a member.
+const DeclRefExpr *variableReadBy(const Stmt &code) {
+  const auto *cast = dyn_cast<ImplicitCastExpr>(&code);
+  if (cast == nullptr || cast->getCastKind() != CK_LValueToRValue)
+    return nullptr;
+  const Expr *place = cast->getSubExpr()->IgnoreParens();
+  for (const MemberExpr *member = nullptr; (member = dyn_cast<MemberExpr>(place)) != nullptr &&
+                                           isa<FieldDecl>(member->getMemberDecl());)
+    place = member->getBase()->IgnoreParens();
+  return dyn_cast<DeclRefExpr>(place);
+}
+
+void collect(const Stmt *root, Mentions &mentions) {
+  for (SmallVector<const Stmt *, 32> pending{root}; !pending.empty();) {
+    const Stmt *code = pending.pop_back_val();
+    if (code == nullptr)
+      continue;
+    if (const DeclRefExpr *read = variableReadBy(*code)) {
+      note(read->getDecl(), true, mentions);
+      continue;
+    }
+    if (const auto *lambda = dyn_cast<LambdaExpr>(code)) {
+      mentions.declarations.push_back(lambda->getLambdaClass());
+      llvm::append_range(pending, lambda->capture_inits());
+      continue;
+    }
+    if (const auto *reference = dyn_cast<DeclRefExpr>(code))
+      note(reference->getDecl(), false, mentions);
+    else if (const auto *member = dyn_cast<MemberExpr>(code))
+      note(member->getMemberDecl(), false, mentions);
+    else if (const auto *construction = dyn_cast<CXXConstructExpr>(code))
+      note(construction->getConstructor(), false, mentions);
+    else if (const auto *inherited = dyn_cast<CXXInheritedCtorInitExpr>(code))
+      note(inherited->getConstructor(), false, mentions);
+    else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(code))
+      pending.push_back(argument->getExpr());
+    else if (const auto *initializer = dyn_cast<CXXDefaultInitExpr>(code))
+      pending.push_back(initializer->getExpr());
+    else if (const auto *list = dyn_cast<InitListExpr>(code))
+      pending.push_back(list->getArrayFiller());
+    else if (const auto *call = dyn_cast<CallExpr>(code))
+      mentions.mayLaunch |= call->getDirectCallee() == nullptr;
+    else if (const auto *statement = dyn_cast<DeclStmt>(code))
+      llvm::append_range(mentions.declarations, statement->decls());
+    mentions.hasJump |=
+        isa<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt, IndirectGotoStmt, LabelStmt, SwitchCase>(
+            code);
+    llvm::append_range(pending, code->children());
+  }
+}
+
+StringRef textOf(Function function) {
+  const ASTContext &ast = function->getASTContext();
+  const SourceManager &sources = ast.getSourceManager();
+  return Lexer::getSourceText(sources.getExpansionRange(function->getSourceRange()), sources,
+                              ast.getLangOpts());
+}
+
+/// The file is parsed for the device, so the host's compiler would see other code here.
+bool testsArchitecture(Function function) { return textOf(function).contains("__CUDA_ARCH__"); }
+
+} // namespace
+
+Function representativeOf(Function function) {
+  if (const auto *method = dyn_cast<CXXMethodDecl>(function);
+      method != nullptr && method->isLambdaStaticInvoker() &&
+      !method->getParent()->isGenericLambda())
+    return method->getParent()->getLambdaCallOperator();
+  const FunctionDecl *definition = function->getDefinition();
+  return definition != nullptr ? definition : function->getCanonicalDecl();
+}
+
+bool isKernel(Function function) { return function->hasAttr<CUDAGlobalAttr>(); }
+
+bool isOfLibrary(const Decl &decl) {
+  const SourceManager &sources = decl.getASTContext().getSourceManager();
+  if (const auto *function = dyn_cast<FunctionDecl>(&decl);
+      function != nullptr && function->getBuiltinID() != 0 && !function->isDefined())
+    return true;
+  return decl.getLocation().isInvalid() ||
+         sources.isInSystemHeader(sources.getExpansionLoc(decl.getLocation()));
+}
+
+Survey::Survey(const DeclContext &unit, Lapses &lapses) : lapses(lapses) {
+  for (const Decl *decl : unit.noload_decls())
+    if (!isOfLibrary(*decl))
+      pending.push_back(decl);
+  for (size_t next = 0; next < pending.size(); ++next)
+    if (const Decl *decl = pending[next]; decl != nullptr && visited.insert(decl).second) {
+      if (const auto *named = dyn_cast<NamedDecl>(decl); named != nullptr && decl->isInvalidDecl())
+        lapses.addInvalid(*named);
+      visit(*decl);
+    }
+  for (Function function : llvm::make_first_range(functions))
+    if (!isOfLibrary(*function) && !function->isImplicit() && runsOnHost(function) &&
+        (!lapses.isEmpty() || unreadable.contains(function)))
+      mentionByName(function);
+  for (const VarDecl *variable : globals)
+    if (variable->isInvalidDecl() || (variable->hasInit() && variable->getInit()->containsErrors()))
+      mentionByName(*variable);
+  findLaunching();
+}
+
+Mentions Survey::mentionsOf(const Stmt &code) {
+  Mentions mentions;
+  collect(&code, mentions);
+  return mentions;
+}
+
+void Survey::visit(const Decl &decl) {
+  if (const auto *function = dyn_cast<FunctionDecl>(&decl)) {
+    if (!function->isTemplated())
+      addFunction(representativeOf(function));
+  } else if (const auto *variable = dyn_cast<VarDecl>(&decl)) {
+    if (variable->hasGlobalStorage() && !variable->isTemplated())
+      addGlobal(*variable);
+  } else if (const auto *functionTemplate = dyn_cast<FunctionTemplateDecl>(&decl)) {
+    llvm::append_range(pending, functionTemplate->specializations());
+    // A call that Clang dropped may be of an instance that it never made.
+    if (!lapses.isEmpty())
+      functions.insert({representativeOf(functionTemplate->getTemplatedDecl()), {}});
+  } else if (const auto *classTemplate = dyn_cast<ClassTemplateDecl>(&decl)) {
+    llvm::append_range(pending, classTemplate->specializations());
+  } else if (const auto *friendship = dyn_cast<FriendDecl>(&decl)) {
+    pending.push_back(friendship->getFriendDecl());
+  } else if (const auto *scope = dyn_cast<DeclContext>(&decl)) {
+    if (!isOfLibrary(decl))
+      llvm::append_range(pending, scope->noload_decls());
+  }
+}
+
+void Survey::addFunction(Function function) {
+  if (!functions.insert({function, {}}).second)
+    return;
+  hasMain |= function->isMain() && function->isDefined();
+  if (!isOfLibrary(*function))
+    llvm::append_range(pending, function->parameters());
+  if (!function->doesThisDeclarationHaveABody() || function->getBody() == nullptr ||
+      (isOfLibrary(*function) && !runsOnHost(function)))
+    return;
+  if (runsOnHost(function) && !isOfLibrary(*function) && testsArchitecture(function))
+    unreadable.insert(function);
+  Mentions &mentions = functions[function];
+  collect(function->getBody(), mentions);
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function))
+    for (const CXXCtorInitializer *initializer : constructor->inits())
+      collect(initializer->getInit(), mentions);
+  follow(mentions);
+}
+
+void Survey::addGlobal(const VarDecl &variable) {
+  globals.insert(variable.getCanonicalDecl());
+  // An `instantiate` directive takes the kernel's address, for no launch.
+  if (variable.getInit() == nullptr ||
+      (variable.getIdentifier() != nullptr && variable.getName().starts_with("__gpuproof_")))
+    return;
+  const Mentions mentions = mentionsOf(*variable.getInit());
+  usedByGlobals.insert_range(mentions.functions);
+  follow(mentions);
+}
+
+void Survey::follow(const Mentions &mentions) {
+  llvm::append_range(pending, mentions.functions);
+  llvm::append_range(pending, mentions.declarations);
+  for (const VarDecl *variable : mentions.variables)
+    if (variable->hasGlobalStorage())
+      pending.push_back(variable->getDefinition());
+  exposed.insert_range(mentions.exposed);
+}
+
+/// Operators are called by no name, and lambdas by that of a variable.
+SmallVector<Function> Survey::functionsNamed(const llvm::StringSet<> &words) const {
+  const auto isNamed = [&](Function function) {
+    const NamedDecl *named = function;
+    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function))
+      named = constructor->getParent();
+    return !isOfLibrary(*function) &&
+           (named->getIdentifier() != nullptr ? words.contains(named->getName())
+                                              : function->isOverloadedOperator());
+  };
+  return llvm::to_vector(llvm::make_filter_range(llvm::make_first_range(functions), isNamed));
+}
+
+/// Code that the tree may not show can use whatever it names.
+void Survey::mentionByName(Function function) {
+  Function instanceOf = function->getTemplateInstantiationPattern();
+  Function pattern = instanceOf != nullptr ? instanceOf : function;
+  if (!pattern->doesThisDeclarationHaveABody() || pattern->getBody() == nullptr)
+    return;
+  const auto span = lapses.spanOf({pattern->getLocation(), pattern->getEndLoc()});
+  if (!span || lapses.spoilWhole(*function) || lapses.spoilWhole(*pattern) ||
+      function->isTemplated() || (function->getBody() == nullptr && function->isUsed()))
+    unreadable.insert(function);
+  else if (lapses.touch(*span))
+    lapsed.insert(function);
+  if (!unreadable.contains(function) && !lapsed.contains(function))
+    return;
+
+  llvm::StringSet<> words = span ? lapses.wordsIn(*span) : llvm::StringSet<>();
+  SmallVector<StringRef> written;
+  if (unreadable.contains(function))
+    llvm::SplitString(textOf(pattern), written, " \t\r\n(){}[]<>,;:&*=.?!+-");
+  words.insert_range(written);
+  Mentions &mentions = functions[function];
+  for (Function named : functionsNamed(words))
+    if (named != function && named->getIdentifier() != function->getIdentifier())
+      note(named, false, mentions);
+  // A template stands only for the instances that are missing, and its tokens are theirs.
+  if (!function->isTemplated())
+    for (const VarDecl *variable : globals)
+      if (variable->getIdentifier() != nullptr && words.contains(variable->getName()))
+        exposed.insert(variable);
+}
+
+void Survey::mentionByName(const VarDecl &variable) {
+  exposed.insert(&variable);
+  if (const auto name = lapses.tokens.find(variable.getLocation()))
+    for (Function named : functionsNamed(lapses.wordsIn(lapses.tokens.declarationAt(*name, false))))
+      if (named->getIdentifier() != nullptr)
+        usedByGlobals.insert(named);
+}
+
+void Survey::findLaunching() {
+  llvm::DenseMap<Function, SmallVector<Function, 2>> users;
+  SmallVector<Function> found;
+  for (const auto &[function, mentions] : functions) {
+    for (Function used : mentions.functions)
+      users[used].push_back(function);
+    if (mentions.mayLaunch && !isOfLibrary(*function))
+      found.push_back(function);
+  }
+  while (!found.empty())
+    if (Function function = found.pop_back_val(); launching.insert(function).second)
+      llvm::append_range(found, users[function]);
+}
+
+bool Survey::isReadable(Function function) const {
+  return function->doesThisDeclarationHaveABody() && function->getBody() != nullptr &&
+         functions.contains(function) && !unreadable.contains(function) &&
+         !function->isTemplated() && runsOnHost(function);
+}
+
+bool Survey::mayLaunch(const Stmt &code) {
+  const auto [entry, isNew] = launchingCode.try_emplace(&code);
+  if (isNew) {
+    const Mentions mentions = mentionsOf(code);
+    entry->second = mentions.mayLaunch || llvm::any_of(mentions.functions, [&](Function function) {
+                      return mayLaunch(function);
+                    });
+  }
+  return entry->second;
+}
+
+bool Survey::neverChanges(const VarDecl &variable) const {
+  const CXXRecordDecl *record =
+      variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (record != nullptr && (!record->hasDefinition() || record->hasMutableFields()))
+    return false;
+  return variable.getType().isConstant(variable.getASTContext()) ||
+         (!variable.isExternallyVisible() && globals.contains(variable.getCanonicalDecl()) &&
+          !exposed.contains(variable.getCanonicalDecl()));
+}
+
+llvm::SetVector<Function> Survey::entries() const {
+  llvm::SetVector<Function> entries;
+  llvm::DenseSet<Function> mentioned;
+  for (const auto &[function, mentions] : functions)
+    for (Function used : mentions.functions) {
+      if (used != function && !function->isTemplated())
+        mentioned.insert(used);
+      if (isKernel(used) && !runsOnHost(function))
+        entries.insert(used);
+    }
+  for (Function function : usedByGlobals)
+    if (isKernel(function) || mayLaunch(function))
+      entries.insert(function);
+  for (const auto &entry : functions) {
+    Function function = entry.first;
+    if (!mayLaunch(function) || !runsOnHost(function) || isOfLibrary(*function) ||
+        function->isTemplated())
+      continue;
+    const auto *method = dyn_cast<CXXMethodDecl>(function);
+    // Another file that calls an inline function or a template has a copy of its own.
+    const GVALinkage linkage = function->getASTContext().GetGVALinkageForFunction(function);
+    if (!mentioned.contains(function) || function->isMain() || isa<CXXDestructorDecl>(function) ||
+        (method != nullptr && method->isVirtual()) ||
+        (!hasMain && (linkage == GVA_StrongExternal || linkage == GVA_StrongODR)))
+      entries.insert(function);
+  }
+  return entries;
+}
+
+SmallVector<Function> Survey::usersOf(Function kernel) const {
+  SmallVector<Function> users;
+  for (const auto &[function, mentions] : functions)
+    if (mentions.functions.contains(kernel) && isReadable(function))
+      users.push_back(function);
+  return users;
+}
+
+SmallVector<const VarDecl *> Survey::globalsAtStart() const {
+  // The initialiser of one global may assign to others.
+  if (llvm::any_of(usedByGlobals, [](Function function) {
+        return !isOfLibrary(*function) && !isKernel(function) && !function->isConstexpr() &&
+               !function->isTrivial();
+      }))
+    return {};
+  return llvm::to_vector(llvm::make_filter_range(globals, [&](const VarDecl *variable) {
+    return !isOfLibrary(*variable) && !neverChanges(*variable);
+  }));
+}
+
+} // namespace gpuproof::frontend::launch

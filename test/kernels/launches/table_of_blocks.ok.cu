@@ -1,0 +1,17 @@
+// Every block size of the table fits the tile.
+// expect: proved
+__global__ void stage(float *data) {
+  __shared__ float tile[256];
+  tile[threadIdx.x] = data[threadIdx.x];
+  data[threadIdx.x] = tile[threadIdx.x];
+}
+
+void launch(float *data, int threads) { stage<<<1, threads>>>(data); }
+
+int main() {
+  float *data;
+  cudaMalloc(&data, 1024 * sizeof(float));
+  const int sizes[] = {64, 128, 256};
+  for (int threads : sizes)
+    launch(data, threads);
+}

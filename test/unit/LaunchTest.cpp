@@ -1,0 +1,266 @@
+// Tests what is read from host code. Each form has a twin of which nothing may be concluded.
+#include "frontend/Frontend.h"
+#include "ir/Verifier.h"
+#include "test/unit/Catch.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace gpuproof::frontend {
+namespace {
+
+using Launches = std::vector<std::string>;
+
+constexpr const char *Declarations = R"(
+#include <initializer_list>
+__global__ void k(int *out, int n) {
+  if (blockIdx.x * blockDim.x + threadIdx.x < n) out[blockIdx.x * blockDim.x + threadIdx.x] = 1;
+}
+int other();
+void change(int *), changeReference(int &), inspect(const int &);
+)";
+
+std::string describe(const std::optional<ir::Shape> &shape) {
+  std::vector<std::string> sizes;
+  for (const std::optional<uint64_t> size : shape.value_or(ir::Shape()))
+    sizes.push_back(size ? std::to_string(*size) : "any");
+  while (sizes.size() > 1 && sizes.back() == "1")
+    sizes.pop_back();
+  return shape ? llvm::join(sizes, "x") : "-";
+}
+
+Translation translateText(const std::string &text, Options options = {}) {
+  const std::string path = canonicalPath("launch.cu");
+  options.unsavedFiles[path] = text;
+  Translation translation = translate(path, options);
+  INFO((translation.errors.empty() ? "" : translation.errors[0].message));
+  REQUIRE(translation.errors.empty());
+  return translation;
+}
+
+/// One line for each launch: its grid, its block and its facts.
+Launches launchesIn(const std::string &text, const Options &options = {}) {
+  Launches launches;
+  for (const ir::Kernel &kernel : translateText(text, options).kernels) {
+    CHECK(ir::findDefect(kernel).value_or("") == "");
+    std::string line = describe(kernel.grid) + ", " + describe(kernel.block);
+    for (const ir::Instruction &instruction : kernel.values)
+      if (instruction.has<ir::HostFact>())
+        line += "; " + instruction.as<ir::HostFact>().text;
+    launches.push_back(kernel.launches.empty() ? "unread" : line);
+  }
+  llvm::sort(launches);
+  return launches;
+}
+
+std::string read(const std::string &host, const Options &options = {}) {
+  return llvm::join(launchesIn(Declarations + host, options), " | ");
+}
+
+/// The body is that of a function which other files may call.
+std::string readBody(const std::string &body, const Options &options = {}) {
+  return read("void run(int *p, int n) {\n" + body + "\n}", options);
+}
+
+/// What the block is after `code`, which follows `int b = 64;`.
+std::string blockAfter(const std::string &code, const std::string &before = "") {
+  return read(before + "\nvoid run(int *p, int n) {\nint b = 64;\n" + code +
+              "\nk<<<1, b>>>(p, n);\n}");
+}
+
+constexpr const char *Open = "1, any";
+
+TEST_CASE("sizes and arguments are read from chevrons") {
+  CHECK(readBody("k<<<4, 64>>>(p, 100);") == "4, 64; n == 100");
+  CHECK(readBody("dim3 g(2, 3), b; b.y = 8; k<<<g, b>>>(p, n);") == "2x3, 1x8");
+  CHECK(readBody("k<<<(n + 255) / 256, 256>>>(p, n);") == "any, 256; gridDim.x == (n + 255) / 256");
+  CHECK(readBody("k<<<1, n>>>(p, n);") == "1, any; blockDim.x == n");
+  CHECK(readBody("k<<<1, min(n, 512)>>>(p, n);") == "1, any; blockDim.x == min(n, 512)");
+  CHECK(readBody("k<<<other(), other()>>>(p, other());") == "any, any");
+  CHECK(readBody("k<<<1, 32 * other()>>>(p, n);") == "1, any; blockDim.x == host.value * 32");
+}
+
+TEST_CASE("the functions of the runtime launch too") {
+  CHECK(readBody("int m = 7; void *a[] = {&p, &m};"
+                 "cudaLaunchKernel((void *)k, dim3(2), dim3(32), a, 0, 0);") == "2, 32; n == 7");
+  CHECK(readBody("void *a[] = {&p, &n};"
+                 "cudaLaunchCooperativeKernel((void *)k, 2, n, a, 0, 0);") ==
+        "2, any; blockDim.x == n");
+  CHECK(readBody("int m = 7; void *a[] = {&p, &m}; change(&m);"
+                 "cudaLaunchKernel((void *)k, dim3(2), dim3(32), a, 0, 0);") == "2, 32");
+}
+
+TEST_CASE("conditions on the way to a launch hold in it") {
+  CHECK(readBody("assert(n % 64 == 0); k<<<1, 64>>>(p, n);") == "1, 64; n % 64 == 0");
+  CHECK(readBody("if (n > 64 || n < 1) return; k<<<1, 64>>>(p, n);") == "1, 64; n <= 64; n >= 1");
+  CHECK(readBody("if (n > 64) exit(1); k<<<1, 64>>>(p, n);") == "1, 64; n <= 64");
+  CHECK(readBody("if (n > 64) throw 1; k<<<1, 64>>>(p, n);") == "1, 64; n <= 64");
+  CHECK(readBody("if (n > 64) goto end; k<<<1, 64>>>(p, n); end:;") == "1, 64; n <= 64");
+  CHECK(readBody("if (n > 64) printf(\"large\"); k<<<1, 64>>>(p, n);") == "1, 64");
+  CHECK(readBody("assert(n == 64); n = other(); k<<<1, 64>>>(p, n);") == "1, 64");
+  CHECK(readBody("assert(n < 9); k<<<1, 64>>>(p, n);", {.compilerArguments = {"-DNDEBUG"}}) ==
+        "1, 64");
+}
+
+TEST_CASE("each choice of constants is a launch") {
+  CHECK(blockAfter("if (other()) b = 128;") == "1, 128 | 1, 64");
+  CHECK(readBody("k<<<1, n < 9 ? 32 : 64>>>(p, n);") == "1, 32; n < 9 | 1, 64; n >= 9");
+  CHECK(read("void run(int *p, int n, int t) { switch (t) { case 32: case 64: k<<<1, t>>>(p, n);"
+             "break; case 128: k<<<2, t>>>(p, n); } }") ==
+        "1, any; blockDim.x == 32 || blockDim.x == 64 | 2, 128");
+  CHECK(blockAfter("switch (other()) { case 1: b = 8; case 2: b *= 2; }") ==
+        "1, 128 | 1, 16 | 1, 64");
+  CHECK(readBody("k<<<1, 64>>>(p, n); k<<<1, 64>>>(p, n);") == "1, 64");
+}
+
+TEST_CASE("short loops are unrolled and others summarised") {
+  CHECK(readBody("int t[] = {32, 64}; for (int i = 0; i < 2; i++) k<<<1, t[i]>>>(p, n);") ==
+        "1, 32 | 1, 64");
+  CHECK(readBody("for (int b : {32, 64}) k<<<1, b>>>(p, n);") == "1, 32 | 1, 64");
+  CHECK(blockAfter("while (b < 500) b *= 2;") == "1, 512");
+  CHECK(blockAfter("for (int i = 0; i < n; i++) other();") == "1, 64");
+  CHECK(blockAfter("while (other()) b = other();") == Open);
+  CHECK(blockAfter("int c = 64, d = 64; while (other()) { b = c; c = d; d = other(); }") == Open);
+  CHECK(blockAfter("int *q = p; while (other()) { *q = other(); q = &b; }") == Open);
+  CHECK(readBody("for (int i = 5; i < 1000; i++) k<<<1, 64>>>(p, i);") ==
+        "1, 64; n < 1000; n >= 5");
+  CHECK(readBody("int b = 64; again: k<<<1, b>>>(p, n); b++; if (other()) goto again;") ==
+        "unread");
+}
+
+TEST_CASE("many launches are generalised") {
+  CHECK(readBody("for (int i = 0; i < 20; i++) k<<<1, 64>>>(p, i);") == "1, 64; n >= 0; n <= 19");
+}
+
+TEST_CASE("a variable whose address escapes may change") {
+  CHECK(blockAfter("int &r = b; r = 8;") == "1, 8");
+  CHECK(blockAfter("set(&b);", "static void set(int *to) { *to = 8; }") == "1, 8");
+  CHECK(blockAfter("[&] { b = 8; }();") == "1, 8");
+  CHECK(blockAfter("[=]() mutable { b = 8; }();") == "1, 64");
+  CHECK(blockAfter("other(); *p = 1;") == "1, 64");
+  CHECK(blockAfter("change(&b);") == Open);
+  CHECK(blockAfter("changeReference(b);") == Open);
+  CHECK(blockAfter("inspect(b);") == Open);
+  CHECK(blockAfter("change(&b); b = 64; other();") == Open);
+  CHECK(blockAfter("change(&b); b = 64; *p = other();") == Open);
+  CHECK(blockAfter("kept = &b; other();", "int *kept;") == Open);
+  CHECK(blockAfter("*(int *)(size_t)&b = n + other();") == Open);
+  CHECK(blockAfter("int c; *(other() ? &b : &c) = other();") == Open);
+  CHECK(blockAfter("*(char *)&b = 1;") == Open);
+  CHECK(blockAfter("memcpy(&b, p, 4);") == Open);
+  CHECK(blockAfter("cudaMemcpy(&b, p, 4, cudaMemcpyDeviceToHost);") == Open);
+  CHECK(blockAfter("cudaOccupancyMaxPotentialBlockSize(&n, &b, k);") == Open);
+  CHECK(blockAfter("asm(\"\" : \"+r\"(b));") == Open);
+  CHECK(blockAfter("{ G g{&b}; }", "struct G { int *p; ~G() { *p = other(); } };") == Open);
+  CHECK(blockAfter("try { b = other(); other(); b = 64; } catch (...) {}") != "1, 64");
+}
+
+TEST_CASE("globals are known only while nothing can have changed them") {
+  CHECK(blockAfter("other(); b = g;", "const int g = 8;") == "1, 8");
+  CHECK(blockAfter("other(); b = g;", "static int g = 8;") == "1, 8");
+  CHECK(blockAfter("b = g;", "int g = 8;") == Open);
+  CHECK(blockAfter("b = g;", "static int g = 8; void set() { g = 9; }") == Open);
+  CHECK(blockAfter("static int s = 8; b = s++;") == Open);
+  CHECK(read("int g = 8; int main() { k<<<1, g>>>(0, 1); }") == "1, 8; n == 1");
+  CHECK(read("int g = 8; int main() { other(); k<<<1, g>>>(0, 1); }") == "1, any; n == 1");
+}
+
+TEST_CASE("arithmetic is that of the language") {
+  CHECK(blockAfter("b = (unsigned char)(b + 200);") == "1, 8");
+  CHECK(blockAfter("unsigned u = -1; b = u / 67108864 + (-7 / 2);") == "1, 60");
+  CHECK(blockAfter("b = ceil(1000 / 256.0f);") == "1, 4");
+  CHECK(blockAfter("b = ceil(1000 / 256);") == "1, 3");
+  CHECK(blockAfter("struct { unsigned f : 3; } s; s.f = 9; b = s.f;") == Open);
+  CHECK(blockAfter("b = n * 0.3f;") == Open);
+}
+
+TEST_CASE("helpers are launched as their callers say, unless other files can call them") {
+  const std::string helper = "void go(int b) { k<<<1, b>>>(0, 1); }";
+  CHECK(read("static " + helper + "void run() { go(8); }") == "1, 8; n == 1");
+  CHECK(read(helper + "int main() { go(8); }") == "1, 8; n == 1");
+  CHECK(read(helper + "void run() { go(8); }") == "1, 8; n == 1 | 1, any; n == 1");
+  CHECK(read("void keep(void (*)(int));" + helper + "int main() { go(8); keep(go); }") ==
+        "1, 8; n == 1 | 1, any; n == 1");
+  CHECK(read("static void go(int b) { k<<<1, b>>>(0, 1); if (other()) go(b + 1); }"
+             "int main() { go(8); }") == "1, 8; n == 1 | 1, any; n == 1");
+  CHECK(read("struct A { virtual void go(int b) { k<<<1, b>>>(0, 1); } };"
+             "int main() { A a; a.go(8); }") == "1, any; n == 1");
+  CHECK(read("struct A { int b; A() : b(8) {} void go() { k<<<1, b>>>(0, 1); } };"
+             "int main() { A().go(); }") == "1, 8; n == 1");
+}
+
+TEST_CASE("a kernel is followed through pointers and templates") {
+  CHECK(readBody("auto f = k; f<<<1, 8>>>(p, n);") == "1, 8");
+  CHECK(read("template <class K, class... A> void go(K f, dim3 b, A &&...a) { f<<<1, b>>>(a...); }"
+             "void run(int *p) { go(k, 8, p, 3); }") == "1, 8; n == 3");
+  CHECK(
+      read("void keep(void *); void run(int *p, int n) { k<<<1, 8>>>(p, n); keep((void *)k); }") ==
+      "1, 8 | unread");
+  CHECK(read("auto table = k; void run(int *p, int n) { k<<<1, 8>>>(p, n); }") == "1, 8 | unread");
+  CHECK(launchesIn("template <int B> __global__ void t(int *o) { o[threadIdx.x] = B; }"
+                   "void run(int *p, bool big) { auto f = big ? t<64> : t<8>;"
+                   "f<<<1, big ? 64 : 8>>>(p); }") == Launches{"1, 64", "1, 8"});
+}
+
+TEST_CASE("allocations give extents where they are tied to the launch") {
+  const std::string allocate = "int *d; cudaMalloc(&d, n * sizeof(int));";
+  CHECK(readBody(allocate + "k<<<1, 64>>>(d, n);") == "1, 64; 'out' has n elements");
+  CHECK(readBody(allocate + "k<<<1, 64>>>(d, other());") == "1, 64");
+  CHECK(readBody(allocate + "d = p; k<<<1, 64>>>(d, n);") == "1, 64");
+  CHECK(readBody("int *d; cudaMalloc(&d, other()); k<<<1, 64>>>(d, n);") == "1, 64");
+  CHECK(launchesIn("__global__ void g(int *o, int *i) { o[threadIdx.x] = o[64 + i[threadIdx.x]]; }"
+                   "void run() { int *o, *i; cudaMalloc(&o, 512); cudaMalloc(&i, 32);"
+                   "g<<<1, 8>>>(o, i); }") == Launches{"1, 8; 'i' has 8 elements"});
+}
+
+TEST_CASE("pointers into one allocation are one object") {
+  const std::string copy = "__global__ void c(int *a, int *b) { a[threadIdx.x] = b[threadIdx.x]; }"
+                           "void run(int *p, int *q) { c<<<1, 8>>>";
+  CHECK(launchesIn(copy + "(p, p); }") == Launches{"1, 8; 'b' is 'a'"});
+  CHECK(launchesIn(copy + "(p + 1, p); }") == Launches{"1, 8; 'a' is 4 bytes into 'b'"});
+  CHECK(launchesIn(copy + "(p, q); }") == Launches{"1, 8"});
+}
+
+TEST_CASE("dynamic shared memory, members and counters are read") {
+  CHECK(launchesIn("__global__ void s() { extern __shared__ int t[]; t[threadIdx.x] = 1; }"
+                   "void run(int b) { s<<<1, b, b * sizeof(int)>>>(); }") ==
+        Launches{"1, any; 't' has blockDim.x elements"});
+  CHECK(launchesIn("struct V { int *p; int n; }; __global__ void s(V v) { v.p[v.n] = 1; }"
+                   "void run(int *p) { V v{p, 3}; s<<<1, 1>>>(v); }") ==
+        Launches{"1, 1; v.n == 3"});
+  const std::string counts = "__global__ void s(int *c) { atomicAdd(c, 1); }"
+                             "void run() { int *c; cudaMalloc(&c, 4); cudaMemset(c, 0, 4);";
+  CHECK(launchesIn(counts + "s<<<1, 1>>>(c); s<<<2, 1>>>(c); }") ==
+        Launches{"1, 1; 'c' has 1 element; word 0 of 'c' starts as 0", "2, 1; 'c' has 1 element"});
+}
+
+TEST_CASE("code with errors may do anything that it names") {
+  CHECK(blockAfter("missing(n);") == "1, 64");
+  CHECK(blockAfter("missing(b);") == Open);
+  CHECK(blockAfter("Missing m; m.set(&b);") == Open);
+  CHECK(blockAfter("Missing m; if (n) b = m;") == Open);
+  CHECK(blockAfter("broken.set(b);", "Missing broken;") == Open);
+  CHECK(blockAfter("Missing m; k<<<1, m>>>(p, n);") == "1, 64 | unread");
+  CHECK(blockAfter("b = size();", "__host__ __device__ int size() {\n#ifdef __CUDA_ARCH__\n"
+                                  "return 8;\n#else\nreturn 16;\n#endif\n}") == Open);
+}
+
+TEST_CASE("the user's sizes override the host's") {
+  const std::string launch = "k<<<4, 64>>>(p, 100);";
+  CHECK(readBody(launch, {.block = ir::Shape{64, 1, 1}}) == "4, -; n == 100");
+  CHECK(readBody(launch, {.block = ir::Shape{32, 1, 1}}) == "4, -");
+  CHECK(readBody(launch, {.block = ir::Shape{std::nullopt, 1, 1}}) == "unread");
+  CHECK(readBody(launch, {.ignoresHostCode = true}) == "unread");
+}
+
+TEST_CASE("a launch that the device refuses runs nothing") {
+  const Translation translation = translateText(
+      Declarations + std::string("void run(int *p) { k<<<1, dim3(64, 32)>>>(p, 1); }"));
+  REQUIRE(translation.warnings.size() == 1);
+  CHECK(translation.warnings[0].message ==
+        "this launch of 'k' runs nothing: a block has 2048 threads, where 1024 are allowed");
+  CHECK(readBody("k<<<0, 64>>>(p, n); k<<<1, 8>>>(p, n);") == "1, 8");
+}
+
+} // namespace
+} // namespace gpuproof::frontend
