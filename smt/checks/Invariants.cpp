@@ -78,6 +78,10 @@ private:
     }
     for (const Recurrence &recurrence : loop.recurrences)
       collect(recurrence.next);
+    // An inner loop that carries a variable on stops where its own test says.
+    for (const RolledLoop &inner : trace.loops)
+      if (inner.parent == &loop)
+        collect(Substitution(inner.iteration, inner.iteration * 0)(inner.continues));
     return literals;
   }
 
@@ -116,7 +120,7 @@ private:
       return;
     Term rest = comparison[0] - recurrence.current * *multiple;
     for (Term variable : variablesOf({rest}, tag::Iteration))
-      if (variable == loop.iteration || !isOuterIteration(variable))
+      if (variable != loop.iteration && !isOuterIteration(variable))
         return;
     for (Integer slack : {0, 1, -1}) {
       add(atMost(comparison[0], comparison->value + slack * magnitude(*multiple)));

@@ -121,8 +121,11 @@ Term LastTicket::orders(const Event &from, Substitution &fromView, const Event &
                         Substitution &toView) const {
   Terms ways;
   for (const Draw &draw : draws)
-    if (&from <= draw.event && draw.event < &to && !accessOf(from).isAsynchronous() &&
-        !accessOf(to).copyEvent)
+    if (draw.event < &from && draw.event < &to)
+      // No run has two blocks that are both the last.
+      ways.push_back(fromView(draw.isLast) & toView(draw.isLast));
+    else if (&from <= draw.event && draw.event < &to && !accessOf(from).isAsynchronous() &&
+             !accessOf(to).copyEvent)
       ways.push_back(fromView(isReleased(from, draw)) & toView(isAcquired(to, draw)));
   return from.guard.pool().any(ways);
 }

@@ -14,7 +14,8 @@ public:
   /// Objects in `racy` may be written at any time, and are no counters.
   LastTicket(Inquiry &inquiry, const ir::Kernel &kernel, const analysis::ObjectSet &racy);
 
-  /// That `from` comes before `to`, each seen through the renaming of its thread.
+  /// That `from` comes before `to` if both happen, each seen through the renaming of its thread.
+  /// The two are of different blocks.
   Term orders(const Event &from, Substitution &fromView, const Event &to,
               Substitution &toView) const;
 

@@ -1,0 +1,12 @@
+// One lane reserves room for its warp and tells the others where.
+// expect: proved
+// gpuproof: block=128 grid=16
+// gpuproof: requires count[0] == 0
+__global__ void append(unsigned *count, int *out) {
+  const unsigned lane = threadIdx.x % 32;
+  unsigned first = 0;
+  if (lane == 0)
+    first = atomicAdd(count, 32);
+  first = __shfl_sync(~0u, first, 0);
+  out[first + lane] = threadIdx.x;
+}

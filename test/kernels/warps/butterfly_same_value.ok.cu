@@ -1,0 +1,10 @@
+// After a full butterfly all lanes hold the same sum, so all may store it.
+// expect: proved
+// gpuproof: block=128 grid=any
+__global__ void row_sums(const float *in, float *out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float v = in[i];
+  for (int d = 16; d > 0; d /= 2)
+    v += __shfl_xor_sync(~0u, v, d);
+  out[i / 32] = v;
+}

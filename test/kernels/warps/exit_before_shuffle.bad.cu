@@ -1,0 +1,8 @@
+// The lanes that leave the loop first do not exit, but go on to a store.
+// expect: bug divergence
+// gpuproof: block=64 grid=any
+__global__ void shift(const float *in, float *out, int n) {
+  for (int i = blockIdx.x * 64 + threadIdx.x; i < n; i += gridDim.x * 64)
+    out[i] = __shfl_down_sync(~0u, in[i], 1);
+  out[n + blockIdx.x * 64ll + threadIdx.x] = 0;
+}
