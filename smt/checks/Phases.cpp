@@ -204,33 +204,53 @@ bool Phases::checkThatPhaseIsOpen(Site &site, const Event &event) {
   Term overtakes = uses(event, site.gate) & atLeast(arrived, 1) & less(site.ended(event), arrived);
   if (inquiry.refutes(overtakes, std::nullopt, Inquiry::at(event)))
     return true;
-  for (Site &relay : sites)
-    if (&relay != &site && relay.waits.before(event).constant() != 0)
-      if (inquiry.refutes(overtakes & less(endedAsSeenThrough(site, relay, event), arrived),
-                          std::nullopt, Inquiry::at(event)))
-        return true;
+  for (Term ended : endedAsSeenByOthers(site, event))
+    overtakes = overtakes & less(ended, arrived);
   return refute("a thread may arrive at a barrier before its last phase has ended", overtakes,
                 event);
 }
 
-/// How many phases of `site` must have ended, for a member of `relay` to have made the arrivals
-/// that the thread has waited for.
-Term Phases::endedAsSeenThrough(Site &site, Site &relay, const Event &event) {
+std::optional<Phases::Relay> Phases::findRelay(Site &site, Site &through) {
   const Launch &launch = inquiry.trace.launch;
   for (Integer ahead : {1, 0})
-    for (Integer rank : relay.members.samples) {
+    for (Integer rank : through.members.samples) {
       const Term isSample = equal(launch.rankOf(launch.self), rank);
-      if (llvm::all_of(users, [&](const Event *arrival) {
-            return !arrives(*arrival) ||
+      if (llvm::all_of(users, [&](const Event *event) {
+            return !arrives(*event) ||
                    inquiry.refutes(
-                       uses(*arrival, relay.gate) & isSample &
-                           less(site.ended(*arrival), relay.arrivals.before(*arrival) + ahead),
-                       std::nullopt, Inquiry::at(*arrival));
+                       uses(*event, through.gate) & isSample &
+                           less(site.ended(*event), through.arrivals.before(*event) + ahead),
+                       std::nullopt, Inquiry::at(*event));
           }))
-        return ite(atLeast(relay.ended(event), 1) & atLeast(launch.threadsInBlock(), rank + 1),
-                   relay.ended(event) + (ahead - 1), pool.constant(0));
+        return Relay{rank, ahead};
     }
-  return pool.constant(0);
+  return std::nullopt;
+}
+
+/// How many phases of `site` must have ended, for others to have made the arrivals that the thread
+/// has waited for.
+Terms Phases::endedAsSeenByOthers(Site &site, const Event &event) {
+  Terms counts;
+  for (Site &through : sites) {
+    if (&through == &site || through.waits.before(event).constant() == 0)
+      continue;
+    auto [entry, isNew] = relays.try_emplace({&site, &through});
+    if (isNew)
+      entry->second = findRelay(site, through);
+    if (const std::optional<Relay> &relay = entry->second)
+      counts.push_back(ite(atLeast(through.ended(event), 1) &
+                               atLeast(inquiry.trace.launch.threadsInBlock(), relay->rank + 1),
+                           through.ended(event) + (relay->ahead - 1), pool.constant(0)));
+  }
+  return counts;
+}
+
+/// A thread that waits at the gate itself seldom learns more from others.
+Terms Phases::knownToHaveEnded(size_t site, const Event &event) {
+  const Term own = sites[site].ended(event);
+  Terms counts = own.is(Kind::Constant) ? endedAsSeenByOthers(sites[site], event) : Terms();
+  counts.push_back(own);
+  return counts;
 }
 
 /// That no member ends without the arrival that is waited for, or waits for this thread first.
@@ -267,24 +287,26 @@ bool Phases::checkProgress(Site &site, const Event &wait) {
 llvm::SmallVector<Phases::Report, 2> Phases::reportsOf(const Event &transfer) {
   llvm::SmallVector<Report, 2> reports;
   const Gate &gate = accessOf(transfer).transfer->gate;
-  for (Site &site : sites)
+  for (auto [index, site] : llvm::enumerate(sites))
     if (Term goesThere = gate.offset ? gate.is(site.gate) : pool.truth(false); !goesThere.isFalse())
-      reports.push_back({goesThere, site.arrivals.before(transfer) - (site.sendsLate ? 1 : 0),
-                         &site.waits, site.lead});
+      reports.push_back(
+          {goesThere, site.arrivals.before(transfer) - (site.sendsLate ? 1 : 0), index});
   return reports;
 }
 
 Term Phases::orders(const Event &from, Substitution &fromView, const Event &to,
                     Substitution &toView) {
-  Terms ways;
+  llvm::SmallVector<Report, 2> reports;
   if (accessOf(from).transfer)
-    for (const Report &report : reportsOf(from))
-      ways.push_back(fromView(report.goesThere) &
-                     less(fromView(report.phase), toView(report.ended->before(to) - report.lead)));
+    reports = reportsOf(from);
   else
-    for (Site &site : sites)
-      ways.push_back(fromView(site.members.isMember) &
-                     less(fromView(site.arrivals.before(from)), toView(site.ended(to))));
+    for (auto [index, site] : llvm::enumerate(sites))
+      reports.push_back({site.members.isMember, site.arrivals.before(from), index});
+  Terms ways;
+  for (const Report &report : reports)
+    if (!(from.guard & report.goesThere).isFalse())
+      for (Term ended : knownToHaveEnded(report.site, to))
+        ways.push_back(fromView(report.goesThere) & less(fromView(report.phase), toView(ended)));
   return pool.any(ways);
 }
 

@@ -32,11 +32,11 @@ public:
   struct Report {
     Term goesThere;
     Term phase;
-    /// How many phases a thread has seen end.
-    Tally *ended;
-    Integer lead;
+    size_t site;
   };
   llvm::SmallVector<Report, 2> reportsOf(const Event &transfer);
+  /// Numbers of phases of that site which the thread knows to have ended, when it comes to `event`.
+  Terms knownToHaveEnded(size_t site, const Event &event);
 
 private:
   struct Site {
@@ -63,7 +63,13 @@ private:
   Term withTokens(Term parity, Site &site);
   bool checkBytes(Site &site);
   bool checkThatPhaseIsOpen(Site &site, const Event &event);
-  Term endedAsSeenThrough(Site &site, Site &relay, const Event &event);
+  /// A member of one gate that, at its n-th arrival, has seen `n + ahead` phases of another end.
+  struct Relay {
+    Integer rank;
+    Integer ahead;
+  };
+  std::optional<Relay> findRelay(Site &site, Site &through);
+  Terms endedAsSeenByOthers(Site &site, const Event &event);
   bool checkProgress(Site &site, const Event &wait);
 
   Inquiry &inquiry;
@@ -71,6 +77,7 @@ private:
   std::vector<const Event *> users;
   /// Empty unless the pairing is proved.
   std::deque<Site> sites;
+  std::map<std::pair<const Site *, const Site *>, std::optional<Relay>> relays;
   std::optional<Flaw> firstFlaw;
 };
 

@@ -164,8 +164,13 @@ private:
         ask(subject, way.condition & follows(earlier, later, way.second), way.second);
 
     Substitution second = inquiry.secondThread(pairing, later.loop);
-    const Term isStrictly = precedes(earlier, later, second);
-    Term isOpen = negate(follows(earlier, later, second));
+    // Counters that an inner loop carries on are past those of the transfer when that loop ends.
+    Term goesOn = premise.pool().truth(true);
+    for (const RolledLoop *loop = earlier.loop; loop != nullptr; loop = loop->parent)
+      if (loop->parent != nullptr && !loop->parent->recurrences.empty())
+        goesOn = goesOn & successorFacts(*loop, 1);
+    const Term isStrictly = precedes(earlier, later, second) & goesOn;
+    Term isOpen = negate(follows(earlier, later, second)) & goesOn;
     if (transfer && transfer->isPartner && &earlier == &later && pairing == Pairing::WithinBlock)
       isOpen = isOpen & (isStrictly | negate(transfer->isPartner));
     if (transfer && isFollowed && !isOpen.isFalse())

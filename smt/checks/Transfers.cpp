@@ -22,7 +22,10 @@ Term whilePending(const Trace &trace, Phases &phases, const Event &transfer,
     Terms holds;
     for (const Phases::Report &report : phases.reportsOf(transfer)) {
       const Term pending = place([&](const Event &point) {
-        return lessOrEqual(report.ended->before(point) - report.lead, named);
+        Terms bounds = phases.knownToHaveEnded(report.site, point);
+        for (Term &bound : bounds)
+          bound = lessOrEqual(bound, named);
+        return pool.all(bounds);
       });
       holds.push_back(implies(report.goesThere, Substitution(named, report.phase)(pending)));
     }

@@ -62,11 +62,12 @@ public:
     return isInvariant(step) ? Value::of(variable.initial + iteration * step) : Value();
   }
 
-  /// For a variable that takes the same steps as `leader`, whose solution is exact.
-  static Value parallel(const LoopVariable &variable, const LoopVariable &leader, Term solution) {
-    if (variable.next - variable.placeholder != leader.next - leader.placeholder)
+  /// For a variable whose steps differ from those of `leader` by a constant.
+  Value parallel(const LoopVariable &variable, const LoopVariable &leader, Term solution) const {
+    Term gain = variable.next - variable.placeholder - (leader.next - leader.placeholder);
+    if (!gain.is(Kind::Constant))
       return {};
-    Term value = solution + (variable.initial - leader.initial);
+    Term value = solution + (variable.initial - leader.initial) + iteration * gain;
     return {value, intersect(value->range, variable.placeholder->range)};
   }
 
