@@ -22,6 +22,7 @@ Other commands:
 
 Examples:
   gpuproof scan.cl
+  gpuproof -p build
   gpuproof --block 16,16 --grid any,any --kernel transpose matrix.cu
   gpuproof --requires 'n % 256 == 0' -DTILE=32 -Iinclude kernels/
   gpuproof --fix blur.cl -- -cl-std=CL2.0
@@ -68,7 +69,7 @@ public:
   /// Throws what CLI11 throws.
   Options parse(llvm::ArrayRef<std::string> own, llvm::ArrayRef<std::string> forCompiler) {
     app.parse(std::vector(own.rbegin(), own.rend()));
-    if (options.inputs.empty())
+    if (options.inputs.empty() && app.count("-p") == 0)
       throw CLI::ValidationError("no input files");
     if ((options.dumpIr || options.showConfig) && options.format != Format::Text)
       throw CLI::ValidationError("--dump-ir and --show-config print only text");

@@ -34,10 +34,13 @@ public:
       : options(options), configurations(options.configuration, options.choices) {}
 
   Inputs run() {
-    const std::optional<Entry> whole = lookUp(commonAncestor(options.inputs));
+    const std::optional<Entry> whole =
+        lookUp(options.inputs.empty() ? "." : commonAncestor(options.inputs));
     inputs.preferences = engine::resolve(whole ? whole->choices : options.choices);
     for (const std::string &input : options.inputs)
       addNamed(input);
+    if (options.inputs.empty() && whole)
+      addCompiled(*whole);
     takeShard();
     return std::move(inputs);
   }
@@ -61,10 +64,30 @@ private:
     if (fs::is_directory(path, error)) {
       inputs.folders.push_back(path);
       addFolder(path, /*excludes=*/!entry->isExcluded);
+      if (!entry->isExcluded)
+        addCompiled(*entry, frontend::canonicalPath(path));
     } else if (error) {
       inputs.errors.push_back({{path}, "cannot read: " + error.message()});
     } else {
-      addFile(path, std::move(*entry));
+      addFile(path, std::move(*entry), /*isNamed=*/true);
+    }
+  }
+
+  /// Adds the files of the compile commands of `configuration` that lie below `folder`.
+  void addCompiled(const Entry &configuration, const fs::path &folder = {}) {
+    const engine::CompileCommands *commands = std::get<0>(configurations.commandsOf(configuration));
+    if (commands == nullptr)
+      return;
+    const std::vector<std::string> files = commands->files();
+    if (files.empty() && folder.empty())
+      inputs.errors.push_back(
+          {{*inputs.preferences.compileCommands}, "none of its compile commands is for CUDA"});
+    for (const std::string &file : files) {
+      const fs::path path = frontend::canonicalPath(file);
+      if (std::ranges::mismatch(folder, path).in1 != folder.end() || canonical.contains(path))
+        continue;
+      if (std::optional<Entry> entry = lookUp(file); entry && !entry->isExcluded)
+        addFile(file, std::move(*entry));
     }
   }
 
@@ -94,9 +117,10 @@ private:
     }
   }
 
-  void addFile(const fs::path &path, Entry entry) {
+  void addFile(const fs::path &path, Entry entry, bool isNamed = false) {
+    canonical.insert(frontend::canonicalPath(path));
     if (seen.insert(absolutePath(path)).second)
-      inputs.sources.push_back({path, std::move(entry)});
+      inputs.sources.push_back({path, std::move(entry), isNamed});
   }
 
   /// Files are dealt out in the order of their names, which all runners agree on.
@@ -113,6 +137,7 @@ private:
   const Options &options;
   engine::Configurations configurations;
   std::set<fs::path> seen;
+  std::set<fs::path> canonical;
   std::set<fs::path> brokenConfigurations;
   Inputs inputs;
 };
@@ -121,10 +146,11 @@ private:
 
 std::vector<engine::Job> Inputs::jobs(const Options &options) const {
   std::vector<engine::Job> all;
-  for (const auto &[path, configuration] : sources) {
-    all.push_back({path, configuration.settings(), options.allowEmpty});
-    all.back().settings.frontend.kernelNames = options.kernelNames;
-  }
+  for (const auto &[path, configuration, isNamed] : sources)
+    for (engine::Settings &settings : configuration.settings()) {
+      settings.frontend.kernelNames = options.kernelNames;
+      all.push_back({path, std::move(settings), options.allowEmpty, !isNamed});
+    }
   return all;
 }
 

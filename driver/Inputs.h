@@ -9,6 +9,8 @@ struct Inputs {
   struct Source {
     std::string path;
     engine::Configurations::Entry configuration;
+    /// Whether the command line names it, and no search found it.
+    bool isNamed = false;
   };
   /// Each once, in the order of the command line and then of their names. Of this shard only.
   std::vector<Source> sources;

@@ -12,8 +12,13 @@ namespace gpuproof::driver {
 using report::printable;
 
 void printConfiguration(const Inputs &inputs, llvm::raw_ostream &out) {
-  for (const auto &[path, configuration] : inputs.sources) {
+  for (const auto &[path, configuration, isNamed] : inputs.sources) {
     out << printable(path) << '\n';
+    for (const engine::CompilerFlags &flags : configuration.commands)
+      out << "  compile command: "
+          << printable((flags.arch ? "--arch " + *flags.arch + " " : "") +
+                       llvm::join(flags.arguments, " "))
+          << '\n';
     for (const engine::Choice &choice : engine::withoutOverridden(configuration.choices))
       out << "  " << choice.option->key << ": " << printable(choice.value) << '\n';
     for (const frontend::KernelDirective &directive : configuration.directives)

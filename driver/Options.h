@@ -14,7 +14,7 @@ struct Shard {
 };
 
 struct Options {
-  /// Files, and folders to search.
+  /// Files, and folders to search. If there are none, the files of the compile commands.
   std::vector<std::string> inputs;
   /// These override the configuration.
   std::vector<engine::Choice> choices;

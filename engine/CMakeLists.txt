@@ -2,11 +2,14 @@ gpuproof_library(engine
   SOURCES
     Archive.cpp
     Cache.cpp
+    CompileCommands.cpp
+    CompilerFlags.cpp
     Configuration.cpp
     ConfigurationFile.cpp
     Options.cpp
     Pipeline.cpp
     Placement.cpp
+    Repeats.cpp
     Settings.cpp
     Shape.cpp
     Workers.cpp

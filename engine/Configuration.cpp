@@ -9,10 +9,53 @@ namespace gpuproof::engine {
 
 namespace fs = std::filesystem;
 
-Settings Configurations::Entry::settings() const {
-  Settings settings = resolve(choices).settings;
-  settings.frontend.directives = directives;
-  return settings;
+std::vector<Settings> Configurations::Entry::settings() const {
+  std::vector<Settings> all;
+  for (const CompilerFlags &flags : commands.empty() ? std::vector<CompilerFlags>(1) : commands) {
+    std::vector<Choice> merged;
+    if (flags.arch)
+      merged.push_back({findOption("arch"), *flags.arch});
+    if (flags.isCuda)
+      merged.push_back({findOption("compiler-arguments"), "-xcuda"});
+    for (const std::string &argument : flags.arguments)
+      merged.push_back({findOption("compiler-arguments"), argument});
+    llvm::append_range(merged, choices);
+    Settings &settings = all.emplace_back(resolve(merged).settings);
+    settings.frontend.directives = directives;
+  }
+  return all;
+}
+
+std::variant<const CompileCommands *, frontend::Diagnostic>
+Configurations::commandsOf(const Entry &entry) {
+  const std::optional<std::string> path = resolve(entry.choices).compileCommands;
+  if (!path)
+    return nullptr;
+  auto found = databases.find(*path);
+  if (found == databases.end())
+    found = databases.emplace(*path, CompileCommands::read(*path)).first;
+  if (const auto *error = std::get_if<frontend::Diagnostic>(&found->second))
+    return *error;
+  return &std::get<CompileCommands>(found->second);
+}
+
+std::variant<Configurations::Entry, frontend::Diagnostic>
+Configurations::lookUp(const fs::path &path) {
+  auto found = lookUpChoices(path);
+  auto *entry = std::get_if<Entry>(&found);
+  if (entry == nullptr)
+    return found;
+  const auto database = commandsOf(*entry);
+  if (const auto *error = std::get_if<frontend::Diagnostic>(&database))
+    return *error;
+  if (const CompileCommands *commands = std::get<0>(database)) {
+    auto flags = commands->flagsOf(path);
+    if (std::holds_alternative<frontend::Diagnostic>(flags) && !entry->isExcluded)
+      return std::get<frontend::Diagnostic>(flags);
+    if (auto *all = std::get_if<0>(&flags))
+      entry->commands = std::move(*all);
+  }
+  return found;
 }
 
 std::optional<std::string> Configurations::fileFor(const fs::path &path) const {
@@ -32,7 +75,7 @@ std::optional<std::string> Configurations::fileFor(const fs::path &path) const {
 }
 
 std::variant<Configurations::Entry, frontend::Diagnostic>
-Configurations::lookUp(const fs::path &path) {
+Configurations::lookUpChoices(const fs::path &path) {
   const std::optional<std::string> name = fileFor(path);
   if (!name)
     return Entry{overrides};
@@ -68,12 +111,16 @@ Configurations::lookUp(const fs::path &path) {
 
 std::variant<Job, Excluded, frontend::Diagnostic> configure(const std::string &path) {
   auto found = Configurations().lookUp(path);
+  if (const auto *first = std::get_if<Configurations::Entry>(&found);
+      first != nullptr && !resolve(first->choices).compileCommands)
+    if (const std::optional<std::string> nearest = findCompileCommands(path))
+      found = Configurations({}, {{findOption("compile-commands"), *nearest}}).lookUp(path);
   if (const auto *error = std::get_if<frontend::Diagnostic>(&found))
     return *error;
   const auto &entry = std::get<Configurations::Entry>(found);
   if (entry.isExcluded)
     return Excluded();
-  return Job{path, entry.settings()};
+  return Job{path, entry.settings().front()};
 }
 
 } // namespace gpuproof::engine

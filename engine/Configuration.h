@@ -1,6 +1,7 @@
 // Finds the gpuproof.toml that applies to a source file, and the settings that result.
 #pragma once
 
+#include "engine/CompileCommands.h"
 #include "engine/Options.h"
 
 #include <filesystem>
@@ -18,7 +19,7 @@ struct NearestConfiguration {};
 struct NoConfiguration {};
 using ConfigurationSource = std::variant<NearestConfiguration, NoConfiguration, std::string>;
 
-/// Reads each gpuproof.toml once.
+/// Reads each gpuproof.toml, and each compile_commands.json, once.
 class Configurations {
 public:
   struct Entry {
@@ -27,7 +28,11 @@ public:
     std::vector<frontend::KernelDirective> directives;
     bool isExcluded = false;
 
-    Settings settings() const;
+    /// The ways in which the build compiles the file. The choices override them.
+    std::vector<CompilerFlags> commands = {};
+
+    /// One for each command, or one if there is none.
+    std::vector<Settings> settings() const;
   };
 
   explicit Configurations(ConfigurationSource source = {}, std::vector<Choice> overrides = {})
@@ -36,17 +41,23 @@ public:
   /// For a file or folder, which need not exist. Or what is wrong with its configuration.
   std::variant<Entry, frontend::Diagnostic> lookUp(const std::filesystem::path &path);
 
+  /// Null if `entry` names none.
+  std::variant<const CompileCommands *, frontend::Diagnostic> commandsOf(const Entry &entry);
+
 private:
   using Reading = std::variant<std::shared_ptr<const ConfigurationFile>, frontend::Diagnostic>;
 
+  std::variant<Entry, frontend::Diagnostic> lookUpChoices(const std::filesystem::path &path);
   std::optional<std::string> fileFor(const std::filesystem::path &path) const;
 
   ConfigurationSource source;
   std::vector<Choice> overrides;
   std::map<std::string, Reading> readings;
+  std::map<std::string, std::variant<CompileCommands, frontend::Diagnostic>> databases;
 };
 
 /// The settings that the nearest gpuproof.toml above `path` gives it, or what is wrong with that.
+/// Unless it names compile commands, the nearest are used, as editors do.
 std::variant<Job, Excluded, frontend::Diagnostic> configure(const std::string &path);
 
 } // namespace gpuproof::engine

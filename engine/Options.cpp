@@ -109,6 +109,9 @@ constexpr auto Options = std::to_array<Option>({
      true},
     {Input, "compiler-arguments", "", Repeated, "", "",
      [](Preferences &p, StringRef v) { return append(p.settings.frontend.compilerArguments, v); }},
+    {Input, "compile-commands", "-p", Value, "BUILD_DIR",
+     "Read flags from its compile_commands.json, and with no FILE its CUDA files too",
+     [](Preferences &p, StringRef v) { return assign(p.compileCommands, v); }, true},
     {Input, "arch", "--arch", Value, "sm_NN", "The CUDA target (default: sm_90)",
      [](Preferences &p, StringRef v) { return assign(p.settings.frontend.cudaArch, v); }},
 

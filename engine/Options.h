@@ -14,6 +14,7 @@ struct Preferences {
   Resources resources = defaultResources();
   report::FailOn failOn = report::FailOn::Unproved;
   std::optional<std::string> baseline;
+  std::optional<std::string> compileCommands;
 };
 
 struct Option {

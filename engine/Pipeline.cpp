@@ -3,9 +3,12 @@
 
 #include "engine/Cache.h"
 #include "engine/Placement.h"
+#include "engine/Repeats.h"
 #include "engine/Workers.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/BLAKE3.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace gpuproof::engine {
@@ -108,6 +111,7 @@ public:
           report.kernels.push_back(std::get<verify::Result>(std::move(*answer)));
       }
     }
+    dropRepeats(reports);
     return reports;
   }
 
@@ -154,6 +158,10 @@ private:
   }
 
   void take(File &file, frontend::Translation translation) {
+    if (!translation.mentionsKernel && file.job.isFound && !translation.errors.empty()) {
+      translation.warnings = {std::exchange(translation.errors, {}).front()};
+      translation.warnings[0].message.insert(0, "no kernel was seen in '" + file.job.path + "': ");
+    }
     if (translation.mentionsKernel || !file.job.mayLackKernels) {
       file.errors = std::move(translation.errors);
       file.warnings = std::move(translation.warnings);
@@ -220,10 +228,27 @@ private:
         return dropLaunch(*question, slot);
       settle(*question, std::move(answer), slot);
     };
+    verifyOnce(question, options, limits, finish);
+  }
+
+  /// Several files may pose one question, by way of a header.
+  void verifyOnce(const std::shared_ptr<Question> &question, const verify::Options &options,
+                  const Limits &limits, std::function<void(const Outcome &)> finish) {
+    Inquiry &inquiry =
+        inquiries[llvm::BLAKE3::hash(llvm::arrayRefFromStringRef(pack(question->kernel, options)))];
+    if (inquiry.outcome)
+      return finish(*inquiry.outcome);
+    inquiry.waiting.push_back(std::move(finish));
+    if (inquiry.waiting.size() > 1)
+      return;
     // Kernels go before further files, so that few of them wait in memory.
     workers.addUrgent(
         {[question, &options] { return pack(verify::verify(question->kernel, options)); }, limits,
-         finish});
+         [&inquiry](const Outcome &outcome) {
+           inquiry.outcome = outcome;
+           for (const auto &each : std::exchange(inquiry.waiting, {}))
+             each(outcome);
+         }});
   }
 
   void settle(const Question &question, Answer answer, std::optional<Answer> &slot) {
@@ -240,10 +265,16 @@ private:
       observer.onProgress(progress);
   }
 
+  struct Inquiry {
+    std::optional<Outcome> outcome;
+    std::vector<std::function<void(const Outcome &)>> waiting;
+  };
+
   const Resources &resources;
   const Observer &observer;
   std::optional<Cache> cache;
   std::deque<File> files;
+  std::map<llvm::BLAKE3Result<>, Inquiry> inquiries;
   Progress progress;
   Workers workers;
 };

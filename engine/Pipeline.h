@@ -34,7 +34,7 @@ struct Observer {
 report::Report check(llvm::ArrayRef<Job> jobs, const Resources &resources,
                      const Observer &observer = {});
 
-/// As `check`, with a report for each job.
+/// As `check`, with a report for each job. What several have in common is in the first.
 std::vector<report::Report> checkEach(llvm::ArrayRef<Job> jobs, const Resources &resources,
                                       const Observer &observer = {});
 

@@ -54,4 +54,8 @@ void Placement::restore(Answer &answer) const {
                   [&](ir::Position &at) { std::tie(at.file, at.line) = lines.at(at.line); });
 }
 
+void canonicalize(Answer &answer) {
+  forEachPosition(answer, [](ir::Position &at) { at.file = frontend::canonicalPath(at.file); });
+}
+
 } // namespace gpuproof::engine

@@ -20,4 +20,7 @@ private:
   std::vector<Line> lines;
 };
 
+/// Gives each file that the answer mentions its canonical path.
+void canonicalize(Answer &answer);
+
 } // namespace gpuproof::engine

@@ -17,6 +17,8 @@ struct Job {
   Settings settings = {};
   /// Then a file that does not compile is passed over, unless it seems to hold a kernel.
   bool mayLackKernels = false;
+  /// A search found the file. Then if it seems to hold no kernel, its errors give one warning.
+  bool isFound = false;
 };
 
 struct Resources {

@@ -47,6 +47,7 @@ gpuproof_library(frontend
     builtins/PtxTeams.cpp
     builtins/Teamwork.cpp
     builtins/Vectors.cpp
+    compile/AssemblySyntax.cpp
     compile/Compile.cpp
     compile/Damage.cpp
     compile/Describe.cpp

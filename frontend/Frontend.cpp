@@ -18,11 +18,12 @@ namespace {
 /// Later errors mostly follow from the first.
 constexpr size_t MaxDiagnostics = 20;
 
-std::optional<ir::Language> languageOf(const std::string &path) {
+std::optional<ir::Language> languageOf(const std::string &path, const Options &options) {
   const std::string extension = llvm::sys::path::extension(path).lower();
   if (extension == ".cl")
     return ir::Language::OpenCL;
-  if (extension == ".cu" || extension == ".cuh")
+  if (extension == ".cu" || extension == ".cuh" ||
+      llvm::is_contained(options.compilerArguments, "-xcuda"))
     return ir::Language::Cuda;
   return std::nullopt;
 }
@@ -63,7 +64,7 @@ Translation translate(const std::string &path, const Options &options) {
     return failure(path, "the file is in UTF-16 or UTF-32: save it as UTF-8");
   if (llvm::StringRef(*text).rtrim('\0').contains('\0'))
     return failure(path, "the file holds null bytes: it is binary, or in UTF-16 and not UTF-8");
-  const auto language = languageOf(path);
+  const auto language = languageOf(path, options);
   if (!language)
     return {.errors = {{{path},
                         "cannot tell the language: expected a name that ends in .cl, .cu or .cuh"}},

@@ -60,7 +60,7 @@ void appendCuda(Arguments &arguments, const Options &options) {
 bool leavesBuiltinHeadersAlone(llvm::ArrayRef<std::string> arguments) {
   for (; !arguments.empty(); arguments = arguments.drop_front()) {
     llvm::StringRef value = arguments.front();
-    if (llvm::is_contained(DefaultStandard, value))
+    if (value == "-xcuda" || llvm::is_contained(DefaultStandard, value))
       continue;
     // The built-in headers include only each other, by relative paths.
     const bool isMacro = value.consume_front("-D") || value.consume_front("-U");
@@ -81,8 +81,7 @@ bool leavesBuiltinHeadersAlone(llvm::ArrayRef<std::string> arguments) {
 void demoteToolkit(Arguments &arguments, const Options &options) {
   for (llvm::StringRef folder : options.compilerArguments) {
     folder.consume_front("-I");
-    if (llvm::sys::fs::exists(folder + "/cuda_runtime_api.h") ||
-        llvm::sys::fs::exists(folder + "/cuda/std/version"))
+    if (llvm::sys::fs::exists(folder + "/cuda_runtime_api.h"))
       append(arguments, {"-idirafter", folder.str()});
   }
 }

@@ -17,6 +17,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
@@ -34,6 +35,12 @@ struct Attempt {
     return llvm::any_of(log.errors, [](const CompileError &error) {
       return error.kind == CompileError::Kind::Limit;
     });
+  }
+
+  bool costsKernel() const {
+    return !compilation.errors.empty() ||
+           llvm::any_of(compilation.kernels,
+                        [](const KernelSource &kernel) { return !kernel.obstacle.empty(); });
   }
 
   Compilation compilation;
@@ -108,14 +115,17 @@ std::unique_ptr<Attempt> runClang(const std::string &path, ir::Language language
   for (const auto *texts : {&repairs.files, &options.unsavedFiles})
     for (const auto &[file, text] : *texts)
       files.try_emplace(canonicalPath(file), text);
-  const bool isPrecompiled =
-      repairs.takenNames.empty() && suitsPrecompiledHeaders(language, dialect, options);
+  const bool isPrecompiled = repairs.takenNames.empty() && !repairs.hasNestedLaunch &&
+                             suitsPrecompiledHeaders(language, dialect, options);
   const auto compiler =
       makeCompiler(driverArguments(path, language, dialect, options), attempt->log,
                    isPrecompiled ? precompiledCudaHeaders() : "", files, repairs.takenNames);
   Compilation &compilation = attempt->compilation;
   if (compiler) {
     compiler->getFrontendOpts().SkipFunctionBodies = language == ir::Language::Cuda;
+    compiler->getLangOpts().GPURelocatableDeviceCode |= repairs.hasNestedLaunch;
+    if (repairs.needsImpliedHeaders)
+      compiler->getPreprocessorOpts().Includes.push_back(builtinPath("cuda/gpuproof/Implied.h"));
     CompileAction action(options, *attempt);
     compiler->ExecuteAction(action);
   }
@@ -134,6 +144,8 @@ std::unique_ptr<Attempt> runWithRepairs(const std::string &path, ir::Language la
                                         const Options &options) {
   for (Repairs repairs;;) {
     auto attempt = runClang(path, language, dialect, options, repairs);
+    // Host code alone is not worth the time that those headers take.
+    attempt->repairs.needsImpliedHeaders &= repairs.needsImpliedHeaders || attempt->costsKernel();
     if (attempt->repairs == repairs || attempt->exceedsLimit())
       return attempt;
     repairs = attempt->repairs;
@@ -148,9 +160,7 @@ Compilation compile(const std::string &path, ir::Language language, const Option
     auto next = runWithRepairs(path, language, dialect, options);
     if (!best || next->log.errors.size() < best->log.errors.size())
       best = std::move(next);
-    // Errors that a missing header explains are no reason to try another version.
-    const bool isExplained = !best->omissions.headers.empty() && best->compilation.errors.empty();
-    if (best->log.errors.empty() || isExplained || best->exceedsLimit())
+    if (best->log.errors.empty() || !best->costsKernel() || best->exceedsLimit())
       break;
   }
   return std::move(best->compilation);

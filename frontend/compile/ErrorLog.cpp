@@ -5,6 +5,7 @@
 #include "frontend/compile/DirectiveParser.h"
 #include "frontend/compile/TokenLog.h"
 
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"
@@ -17,15 +18,19 @@ namespace diag = clang::diag;
 using Engine = clang::DiagnosticsEngine;
 using Kind = CompileError::Kind;
 
-Kind kindOf(Engine::Level level, unsigned id) {
+Kind kindOf(Engine::Level level, unsigned id, llvm::StringRef message) {
   if (id >= diag::DIAG_UPPER_LIMIT)
     return Kind::Limit;
   if (level == Engine::Fatal)
     return Kind::Fatal;
   if (id >= diag::DIAG_START_LEX && id < diag::DIAG_START_PARSE)
     return Kind::Preprocessing;
-  if (id < diag::DIAG_START_AST)
+  if (id < diag::DIAG_START_AST && id != diag::err_expected_class_name)
     return Kind::Syntax;
+  if (id == diag::err_cuda_device_kernel_launch_require_rdc)
+    return Kind::NestedLaunch;
+  if (message.ends_with("in namespace 'std'") || message.contains("'operator new'"))
+    return Kind::LibraryName;
   return id == diag::err_shared_var_init ? Kind::SharedInitializer : Kind::Other;
 }
 
@@ -47,9 +52,10 @@ std::string subjectOf(const clang::Diagnostic &info) {
 /// capitals by custom.
 bool mayLackMacro(unsigned id, llvm::StringRef name, bool isOpenCl) {
   const bool isType = id == diag::err_unknown_typename;
-  if (!isType && id != diag::err_undeclared_var_use && id != diag::ext_implicit_function_decl_c99)
+  const bool isCall = id == diag::ext_implicit_function_decl_c99;
+  if (!isType && !isCall && id != diag::err_undeclared_var_use)
     return false;
-  return !name.starts_with('_') && (name.upper() == name || (isType && isOpenCl));
+  return !name.starts_with('_') && ((isOpenCl && !isCall) || (!isType && name.upper() == name));
 }
 
 } // namespace
@@ -72,11 +78,12 @@ void ErrorLog::HandleDiagnostic(Engine::Level level, const clang::Diagnostic &in
 
 void ErrorLog::addError(Engine::Level level, const clang::Diagnostic &info, Diagnostic diagnostic) {
   const unsigned id = info.getID();
+  const Kind kind = kindOf(level, id, diagnostic.message);
   if (const std::string name = nameIn(diagnostic.message);
       sema != nullptr && mayLackMacro(id, name, sema->getLangOpts().OpenCL))
     diagnostic.message += ": if it is a macro that the host defines, pass -D" + name + "=...";
   CompileError &error = errors.emplace_back(CompileError{.diagnostic = std::move(diagnostic),
-                                                         .kind = kindOf(level, id),
+                                                         .kind = kind,
                                                          .location = info.getLocation(),
                                                          .spelling = info.getLocation(),
                                                          .tokensRead = tokens.size()});

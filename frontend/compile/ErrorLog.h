@@ -27,6 +27,10 @@ struct CompileError {
     SharedInitializer,
     /// A type or variable has the `name` of something in the built-in headers.
     NameTaken,
+    /// A kernel launches another.
+    NestedLaunch,
+    /// Something is not found that a standard header may declare.
+    LibraryName,
     Other,
   };
 

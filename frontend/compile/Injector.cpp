@@ -4,6 +4,7 @@
 // about it point into the comment.
 #include "frontend/compile/Injector.h"
 
+#include "frontend/compile/AssemblySyntax.h"
 #include "frontend/compile/DirectiveParser.h"
 #include "frontend/compile/Outline.h"
 #include "frontend/compile/TokenLog.h"
@@ -28,6 +29,8 @@ public:
         compilation(compilation), parser(sources, preprocessor.getLangOpts(), compilation.errors) {
     preprocessor.addCommentHandler(this);
     preprocessor.setTokenWatcher([this, &log](const clang::Token &token) {
+      // This is the token that the parser gets.
+      assembly.adapt(const_cast<clang::Token &>(token));
       log.add(token);
       watch(token);
     });
@@ -267,6 +270,7 @@ private:
   Compilation &compilation;
   DirectiveParser parser;
   Outline outline;
+  AssemblySyntax assembly{preprocessor};
 
   /// Directives that wait for the next kernel, and those that stood above a kernel's prototype.
   std::vector<ParsedDirective> waiting;

@@ -70,6 +70,10 @@ void addRepairs(llvm::ArrayRef<CompileError> errors, const TokenLog &tokens,
       repairs.takenNames.insert(error.name);
     else if (error.kind == CompileError::Kind::SharedInitializer)
       disguiseShared(error, tokens, sources, repairs);
+    else if (error.kind == CompileError::Kind::NestedLaunch)
+      repairs.hasNestedLaunch = true;
+    else if (error.kind == CompileError::Kind::LibraryName)
+      repairs.needsImpliedHeaders = true;
 }
 
 void instantiateBrokenCalls(clang::Sema &sema, llvm::ArrayRef<CompileError> errors) {

@@ -23,10 +23,14 @@ struct Repairs {
   /// Files in which the `__shared__` of objects with constructors is disguised, since Clang would
   /// reject them. No token moves.
   std::map<std::string, std::string> files;
+  bool hasNestedLaunch = false;
+  /// Whether to include the standard headers that NVCC includes unasked.
+  bool needsImpliedHeaders = false;
 
   bool operator==(const Repairs &) const = default;
 };
 
+/// Goes by the errors of a run that was given `repairs`.
 void addRepairs(llvm::ArrayRef<CompileError> errors, const TokenLog &tokens,
                 const clang::SourceManager &sources, Repairs &repairs);
 

@@ -21,8 +21,7 @@ std::string listNames(llvm::ArrayRef<llvm::StringRef> names, llvm::StringRef con
 
 bool spoilsFile(const CompileError &error, const clang::SourceManager &sources) {
   return error.kind == Kind::Limit || error.kind == Kind::Fatal ||
-         (error.kind == Kind::Preprocessing && error.contexts.empty() &&
-          !sources.isInSystemHeader(error.location));
+         (error.kind == Kind::Preprocessing && !sources.isInSystemHeader(error.location));
 }
 
 Salvage::Salvage(const clang::ASTContext &ast, const TokenLog &tokens,

@@ -3,6 +3,7 @@
 
 #include "frontend/Frontend.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 #include <filesystem>
@@ -42,6 +43,8 @@ public:
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine &path) override {
     if (const auto found = findUnsaved(path))
       return vfs::Status::copyWithNewName(*found, path);
+    if (isOfToolkitTemplates(path.str()))
+      return std::make_error_code(std::errc::no_such_file_or_directory);
     return ProxyFileSystem::status(path);
   }
 
@@ -61,6 +64,15 @@ public:
   }
 
 private:
+  /// Thrust, CUB and libcu++ rest on each other's insides, which the built-in headers replace.
+  bool isOfToolkitTemplates(llvm::StringRef path) {
+    return llvm::any_of(std::array{"/thrust/", "/cub/", "/cuda/"}, [&](const char *library) {
+      const size_t end = path.rfind(library);
+      return end != llvm::StringRef::npos &&
+             ProxyFileSystem::exists(path.take_front(end) + "/cuda/std/version");
+    });
+  }
+
   /// An unsaved file, or a folder that exists only to hold one.
   std::optional<vfs::Status> findUnsaved(const llvm::Twine &path) {
     if (!hasUnsaved)

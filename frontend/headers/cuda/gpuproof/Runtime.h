@@ -1,6 +1,7 @@
 // The functions of the runtime API. They are only declared: host code is parsed, never run.
 #pragma once
 
+#include "Launch.h"
 #include "RuntimeTypes.h"
 
 extern "C" {

@@ -1,0 +1,12 @@
+// Keeps what several files have in common, by way of a header, from being said several times.
+#pragma once
+
+#include "report/Report.h"
+
+namespace gpuproof::engine {
+
+/// Leaves each verdict, error and warning in the first report that has it. Also drops a template
+/// that has no instance in one report and some in another.
+void dropRepeats(std::vector<report::Report> &reports);
+
+} // namespace gpuproof::engine
