@@ -56,6 +56,8 @@ public:
   /// The order of the locations in a function that has a loop whose positions give no extent.
   llvm::DenseMap<ir::LocationId, unsigned> ranks;
   llvm::DenseMap<ValueId, Pending> pending;
+  /// In bytes, of the variables that are not private.
+  llvm::DenseMap<ObjectId, uint64_t> alignments;
 
   // Control flow.
   static constexpr BlockId Entry{0};

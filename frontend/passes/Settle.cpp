@@ -34,10 +34,10 @@ public:
   bool isRepeated(BlockId id) {
     llvm::ArrayRef<ValueId> ahead = kernel.blocks[id].instructions;
     ahead = ahead.drop_until([&](ValueId value) { return value == test; }).drop_front();
-    for (llvm::SmallDenseSet<BlockId> seen;; ahead = kernel.blocks[id].instructions) {
+    for (;; ahead = kernel.blocks[id].instructions) {
       for (const ValueId value : ahead)
         if (value == test || !changesNothing(value))
-          return value == test;
+          return value == test && !isRemembered();
       const ir::Block &block = kernel.blocks[id];
       const std::optional<uint64_t> bit = block.condition ? bitsOf(*block.condition) : 1;
       if (!bit || block.successors.empty())
@@ -52,6 +52,21 @@ private:
   std::optional<uint64_t> bitsOf(ValueId value) const {
     const auto found = known.find(value);
     return found != known.end() ? found->second : builder.constantOf(value);
+  }
+
+  /// Whether a variable that holds the outcome of the last test does more than steer the loop.
+  bool isRemembered() const {
+    const auto isKnown = [&](ValueId value) { return known.contains(value); };
+    const auto usesKnown = [&](ValueId user) {
+      return !isKnown(user) && llvm::any_of(kernel[user].operands, isKnown);
+    };
+    const auto isPhi = [&](ValueId value) { return kernel[value].opcode == Opcode::Phi; };
+    return llvm::any_of(known.keys(), isPhi) &&
+           std::ranges::any_of(kernel.blocks.ids(), [&](BlockId id) {
+             const ir::Block &block = kernel.blocks[id];
+             return llvm::any_of(block.instructions, usesKnown) ||
+                    (block.condition && isKnown(*block.condition) && !seen.contains(id));
+           });
   }
 
   bool changesNothing(ValueId value) {
@@ -78,6 +93,7 @@ private:
   const ir::Kernel &kernel;
   ValueId test;
   llvm::DenseMap<ValueId, uint64_t> known;
+  llvm::SmallDenseSet<BlockId> seen;
 };
 
 /// The blocks that a thread can enter from these, if it stops in `last`.

@@ -118,10 +118,10 @@ private:
     return slice;
   }
 
-  /// The start of the one object whose addresses a private array holds.
-  std::optional<ValueId> baseOf(ValueId load) const {
+  /// The start of the one object that an address comes from.
+  std::optional<ValueId> baseOf(ValueId address) const {
     Scalars found;
-    for (const ValueId value : sliceOf(load, /*throughArrays=*/true).value_or(Slice()))
+    for (const ValueId value : sliceOf(address, /*throughArrays=*/true).value_or(Slice()))
       if (b.opcodeOf(value) == Opcode::Address || b.opcodeOf(value) == Opcode::Peer)
         found.push_back(value);
     return found.size() == 1 ? std::optional(found[0]) : std::nullopt;
@@ -153,6 +153,24 @@ private:
     return moved(twinOf(from), b.binary(Opcode::Sub, b.resize(to, 32), start));
   }
 
+  /// A swizzle that changes only bits below the object's alignment can as well work on the offset,
+  /// and then does not depend on where the object lies.
+  ValueId swizzled(ValueId value, ValueId source) {
+    const Opcode opcode = b.opcodeOf(value);
+    const auto mask = b.constantOf(otherOperand(value, source));
+    const auto base = mask ? baseOf(value) : std::nullopt;
+    if (!mask || !base ||
+        static_cast<uint32_t>(opcode == Opcode::And ? ~*mask : *mask) >=
+            b.alignments.lookup(kernel[*base].as<ObjectId>()))
+      return movedLike(source, value);
+    const ValueId offset = b.resize(b.binary(Opcode::Sub, twinOf(source), *base), 32);
+    return moved(*base, b.binary(opcode, offset, b.constant(32, *mask)));
+  }
+
+  ValueId otherOperand(ValueId value, ValueId source) const {
+    return b.operandOf(value, b.operandOf(value, 0) == source ? 1 : 0);
+  }
+
   ValueId makeTwin(ValueId value) {
     const Opcode opcode = b.opcodeOf(value);
     if (opcode == Opcode::Load)
@@ -166,12 +184,13 @@ private:
     case Opcode::Peer:
       return first == sources[0] ? value : b.binary(opcode, first, b.operandOf(value, 1));
     case Opcode::Add:
-      return moved(first, b.operandOf(value, b.operandOf(value, 0) == sources[0] ? 1 : 0));
+      return moved(first, otherOperand(value, sources[0]));
     case Opcode::Sub:
+      return movedLike(sources[0], value);
     case Opcode::And:
     case Opcode::Or:
     case Opcode::Xor:
-      return movedLike(sources[0], value);
+      return swizzled(value, sources[0]);
     default:
       return first;
     }
