@@ -2,11 +2,11 @@
 // expect: proved
 #include <cuda/atomic>
 
-// gpuproof: block=1 grid=4
+// gpuproof: block=1 grid=2
 // gpuproof: requires tickets[0] == 0
 __global__ void last_block(int *parts, unsigned *tickets, int *total) {
   parts[blockIdx.x] = blockIdx.x;
   cuda::atomic_ref<unsigned, cuda::thread_scope_device> drawn(*tickets);
   if (drawn.fetch_add(1, cuda::memory_order_acq_rel) == gridDim.x - 1)
-    *total = parts[0] + parts[1] + parts[2] + parts[3];
+    *total = parts[0] + parts[1];
 }

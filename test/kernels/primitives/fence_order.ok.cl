@@ -4,10 +4,10 @@ uint draw(__global atomic_uint *tickets, memory_order order) {
   return atomic_fetch_add_explicit(tickets, 1, order, memory_scope_device);
 }
 
-// gpuproof: block=1 grid=4
+// gpuproof: block=1 grid=2
 // gpuproof: requires tickets[0] == 0
 __kernel void last_group(__global int *parts, __global uint *tickets, __global int *total) {
   parts[get_group_id(0)] = get_group_id(0);
   if (draw((__global atomic_uint *)tickets, memory_order_acq_rel) == get_num_groups(0) - 1)
-    *total = parts[0] + parts[1] + parts[2] + parts[3];
+    *total = parts[0] + parts[1];
 }

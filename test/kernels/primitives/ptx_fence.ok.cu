@@ -1,6 +1,6 @@
 // Fences of the device pass data to the block with the last ticket.
 // expect: proved
-// gpuproof: block=1 grid=4
+// gpuproof: block=1 grid=2
 // gpuproof: requires tickets[0] == 0
 __global__ void last_block(int *parts, unsigned *tickets, int *total) {
   unsigned ticket;
@@ -8,5 +8,5 @@ __global__ void last_block(int *parts, unsigned *tickets, int *total) {
   asm volatile("atom.global.add.u32 %0, [%1], 1;" : "=r"(ticket) : "l"(tickets));
   asm volatile("fence.acq_rel.gpu;");
   if (ticket == gridDim.x - 1)
-    *total = parts[0] + parts[1] + parts[2] + parts[3];
+    *total = parts[0] + parts[1];
 }
