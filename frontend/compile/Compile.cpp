@@ -37,10 +37,11 @@ struct Attempt {
     });
   }
 
+  /// An error may be why a template has no instance.
   bool costsKernel() const {
     return !compilation.errors.empty() ||
            llvm::any_of(compilation.kernels,
-                        [](const KernelSource &kernel) { return !kernel.obstacle.empty(); });
+                        [](const KernelSource &kernel) { return kernel.function == nullptr; });
   }
 
   Compilation compilation;
@@ -144,8 +145,6 @@ std::unique_ptr<Attempt> runWithRepairs(const std::string &path, ir::Language la
                                         const Options &options) {
   for (Repairs repairs;;) {
     auto attempt = runClang(path, language, dialect, options, repairs);
-    // Host code alone is not worth the time that those headers take.
-    attempt->repairs.needsImpliedHeaders &= repairs.needsImpliedHeaders || attempt->costsKernel();
     if (attempt->repairs == repairs || attempt->exceedsLimit())
       return attempt;
     repairs = attempt->repairs;

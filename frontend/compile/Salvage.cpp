@@ -112,6 +112,11 @@ void Salvage::report(const Options &options, Compilation &compilation) {
       !costly.empty() || (allCount && !errors.empty()) || compilation.kernels.empty();
 
   for (const Omissions::Header &header : omissions.headers) {
+    // Clang has said why it could not open the file.
+    if (llvm::any_of(errors, [&](const CompileError &error) {
+          return error.diagnostic.position == header.position;
+        }))
+      continue;
     const bool isError = fails && (!header.isOfLibrary || costly.empty());
     (isError ? compilation.errors : compilation.warnings)
         .push_back({header.position,

@@ -94,7 +94,7 @@ TEST_CASE("a file that does not compile is known to hold a kernel or none") {
   const auto [source, mentions] = GENERATE(table<std::string, bool>({
       {"#include <missing.h>\n// launches a __global__ kernel\nauto s = \"kernel\";", false},
       {"__device__ Real twice(Real x);", false},
-      {"#include <missing.h>\n__global__ void k() {}", true},
+      {"#include <missing.h>\n__global__ void k(Real) {}", true},
       {"KERNEL void k(Real x) {}", true},
       {std::string("a\0b", 3), true},
   }));

@@ -50,12 +50,12 @@ std::vector<std::string> unsupportedIn(const ir::Kernel &kernel) {
   return constructs;
 }
 
-/// The answer is either the kernel, well formed, or errors that say something.
+/// The answer is never silence. Kernels are well formed, and errors say something.
 frontend::Translation translateSoundly(const std::string &path, const std::string &text,
                                        frontend::Options options = {}) {
   options.unsavedFiles[path] = text;
   frontend::Translation translation = frontend::translate(path, options);
-  REQUIRE(translation.errors.empty() != translation.kernels.empty());
+  REQUIRE(!(translation.errors.empty() && translation.kernels.empty()));
   for (const frontend::Diagnostic &error : translation.errors) {
     CHECK(!error.message.empty());
     CHECK(!error.position.file.empty());

@@ -43,6 +43,8 @@ TEST_CASE("errors in host code cost no verdict and no instance") {
       "template <class T> void g(T *p) { unknown(1); k<<<1, 32>>>(p); } void f(int *p) { g(p); }",
       "template <class T> void g(T *p) { k<<<1, 32>>>(p); } void f() { g<int>(unknown); }",
       "struct S : Unknown { Other o; }; void f(int *p) { int x = ; k<<<1, 32>>>(p); }",
+      "template <class C> void g(C, int *p) { k<<<1, C::value>>>(p); }"
+      "void f(int *p) { g(std::integral_constant<int, 32>(), p); unknown(); }",
       "Unknown min(Other a); void f(int *p) { k<<<1, 32>>>(p); }");
   const Loaded file("template <class T> __global__ void k(T *p) { p[threadIdx.x] = min(1, 2); }\n" +
                     host + Bystander);
