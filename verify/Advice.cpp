@@ -152,18 +152,19 @@ private:
   bool leansOnLockStep() const {
     const uint64_t first = narrator.rankOf(race.first.thread);
     const uint64_t second = narrator.rankOf(race.second.thread);
-    // A small witness shows nothing of other warps.
-    const Triple &block = narrator.scenario.blockSize;
-    if (isOpenCL || first / ir::WarpLanes != second / ir::WarpLanes ||
-        block[0] * block[1] * block[2] < ir::WarpLanes)
+    if (isOpenCL || first / ir::WarpLanes != second / ir::WarpLanes)
       return false;
+    // The smallest block would show nothing of other warps.
+    replay::Scenario scenario = narrator.scenario;
+    if (Triple &block = scenario.blockSize; !kernel.block || !(*kernel.block)[0])
+      block[0] = std::max(block[0], llvm::divideCeil(2 * ir::WarpLanes, block[1] * block[2]));
     const auto isSame = [&](const replay::Fault &fault) {
       const auto *other = std::get_if<replay::Race>(&fault);
       return other != nullptr && std::minmax(other->first.instruction, other->second.instruction) ==
                                      std::minmax(race.first.instruction, race.second.instruction);
     };
     const replay::Outcome outcome =
-        replay::run(kernel, narrator.scenario,
+        replay::run(kernel, scenario,
                     {.warpSize = ir::WarpLanes, .steps = LockStepProbe, .isWanted = isSame});
     return llvm::none_of(outcome.faults, isSame) &&
            (!outcome.obstacle || outcome.obstacle->cause == replay::Obstacle::Cause::OutOfSteps);

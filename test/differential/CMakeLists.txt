@@ -3,7 +3,8 @@ add_library(gpuproof_generator STATIC
   generate/Expr.cpp generate/Generator.cpp generate/Idioms.cpp generate/IndexingPhases.cpp
   generate/Printer.cpp generate/ProbePhases.cpp generate/Program.cpp generate/SharingPhases.cpp
   generate/Shrink.cpp generate/SkeletonPhases.cpp generate/Slips.cpp generate/SteeringPhases.cpp
-  generate/Writer.cpp)
+  generate/GroupPhases.cpp generate/HandOverPhases.cpp generate/Primitives.cpp
+  generate/Teamwork.cpp generate/TransferPhases.cpp generate/WarpPhases.cpp generate/Writer.cpp)
 target_link_libraries(gpuproof_generator PUBLIC gpuproof_common)
 # Building trees inlines to much code that seldom runs.
 target_compile_options(gpuproof_generator PRIVATE -Og)
@@ -22,6 +23,7 @@ endfunction()
 
 # The limit is generous, so that a slow build decides as much as a fast one.
 add_campaign(generated --count=500 --timeout=5)
+add_campaign(cooperative --count=100 --timeout=5 --floor=70 --cooperative)
 add_campaign(mutants --count=100 --timeout=5 examples test/kernels/async test/kernels/mission)
 add_campaign(oclgrind --seed=1001 --count=60 --timeout=5 --floor=0 --oclgrind)
 set_tests_properties(differential/oclgrind PROPERTIES SKIP_REGULAR_EXPRESSION "is not on the PATH")

@@ -144,7 +144,9 @@ std::vector<Mutant> findMutants(const Plan &plan, const Bench &bench) {
 } // namespace
 
 bool judgeGeneratedKernels(const Plan &plan) {
-  const Effort effort{.runs = 12, .steps = 100'000, .comparisons = plan.usesOclgrind ? 2U : 0U};
+  const Effort effort{.runs = 12,
+                      .steps = plan.recipe.isCooperative ? 400'000U : 100'000U,
+                      .comparisons = plan.usesOclgrind ? 2U : 0U};
   const Bench bench(plan.jobs, plan.seconds);
   const auto kernelAt = [&](size_t index) { return generate(plan.seed + index, plan.recipe); };
   const auto nameAt = [&](size_t index) { return "seed " + std::to_string(plan.seed + index); };

@@ -39,6 +39,8 @@ int run(int argc, char **argv) {
       option(plan.isVerbose, "verbose", "Print a line for each kernel"),
       option(plan.stopsAtFalseProof, "stop", "Stop at the first false proof"),
       option(plan.recipe.phase, "phase", "Generate kernels of this phase alone"),
+      option(plan.recipe.isCooperative, "cooperative",
+             "Generate kernels with warps, groups, fences, CUDA's copies or mbarriers"),
       option(plan.usesOclgrind, "oclgrind", "Generate OpenCL, and repeat runs in Oclgrind"),
       option(prints, "print", "Print the kernel of the seed, and judge nothing"),
   };
@@ -54,6 +56,8 @@ int run(int argc, char **argv) {
   if (!plan.recipe.phase.empty() && !llvm::is_contained(phaseNames(), plan.recipe.phase))
     return complain("the phases are " + llvm::join(phaseNames(), ", "));
   if (plan.usesOclgrind) {
+    if (plan.recipe.isCooperative)
+      return complain("Oclgrind cannot run the kernels of --cooperative");
     if (!llvm::sys::findProgramByName(OclgrindProgram))
       return complain(llvm::Twine(OclgrindProgram) + " is not on the PATH");
     plan.recipe.language = ir::Language::OpenCL;

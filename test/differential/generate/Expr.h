@@ -7,7 +7,23 @@
 namespace gpuproof::differential {
 
 /// The integers come first, in the order of their rank.
-enum class Scalar : uint8_t { Char, UChar, Short, UShort, Int, UInt, Long, ULong, Float, Event };
+enum class Scalar : uint8_t {
+  Char,
+  UChar,
+  Short,
+  UShort,
+  Int,
+  UInt,
+  Long,
+  ULong,
+  Float,
+  Event,
+  Accumulator, ///< A `wmma` fragment.
+  Mbarrier,
+  ThreadPipeline,
+  BlockPipeline,
+  PipelineState, ///< Of two stages.
+};
 
 enum class Space : uint8_t { Private, Shared, Global };
 
@@ -79,6 +95,7 @@ enum class Op : uint8_t {
   Copy,
   StridedCopy,
   Wait,
+  Primitive, ///< The `Primitive`.
 };
 
 enum Fence : uint8_t { FenceShared = 1, FenceGlobal = 2, FenceBoth = 3 };

@@ -9,19 +9,31 @@
 namespace gpuproof::differential {
 namespace {
 
-std::vector<Phase> allPhases() {
+/// Ordinary phases keep thread numbers in bytes.
+constexpr int MaxOrdinaryThreads = 64;
+
+std::vector<Phase> concatenate(std::initializer_list<std::span<const Phase>> tables) {
   std::vector<Phase> phases;
-  for (const auto table : {sharingPhases(), steeringPhases(), indexingPhases(), atomicPhases(),
-                           copyPhases(), skeletonPhases(), probePhases()})
+  for (const std::span<const Phase> table : tables)
     llvm::append_range(phases, table);
   return phases;
 }
 
-/// The phases that the language and the launch allow.
-std::vector<Phase> phasesFor(const Writer &w, const Recipe &recipe) {
-  const int lacking = (w.isCuda() ? Phase::NeedsOpenCl : 0) |
-                      (w.isFixedRow && w.capacity <= 16 ? 0 : Phase::NeedsShortRow);
-  std::vector<Phase> phases = allPhases();
+std::vector<Phase> ordinaryPhases() {
+  return concatenate({sharingPhases(), steeringPhases(), indexingPhases(), atomicPhases(),
+                      copyPhases(), skeletonPhases(), probePhases()});
+}
+
+std::vector<Phase> cooperativePhases() {
+  return concatenate({warpPhases(), groupPhases(), transferPhases(), handOverPhases(),
+                      cooperativeSkeletonPhases()});
+}
+
+/// Those that the language and the launch allow.
+std::vector<Phase> phasesFor(const Writer &w, const Recipe &recipe, std::vector<Phase> phases) {
+  const int lacking = (w.isCuda() ? Phase::NeedsOpenCl : Phase::NeedsCuda) |
+                      (w.isFixedRow && w.capacity <= 16 ? 0 : Phase::NeedsShortRow) |
+                      (w.program.block && w.capacity >= 64 ? 0 : Phase::NeedsTwoWarps);
   llvm::erase_if(phases, [&](const Phase &phase) {
     return (phase.traits & lacking) != 0 || (!recipe.phase.empty() && recipe.phase != phase.name);
   });
@@ -50,18 +62,26 @@ void place(Writer &w, const Phase &phase) {
 
 std::vector<std::string> phaseNames() {
   std::vector<std::string> names;
-  llvm::transform(allPhases(), std::back_inserter(names), std::mem_fn(&Phase::name));
+  llvm::transform(concatenate({ordinaryPhases(), cooperativePhases()}), std::back_inserter(names),
+                  std::mem_fn(&Phase::name));
   return names;
 }
 
 Generated generate(uint64_t seed, const Recipe &recipe) {
   Random random(seed);
+  const bool isCooperative = recipe.phase.empty()
+                                 ? recipe.isCooperative
+                                 : llvm::any_of(cooperativePhases(), [&](const Phase &phase) {
+                                     return recipe.phase == phase.name;
+                                   });
   while (true) {
-    const ir::Language language = random.pick({ir::Language::OpenCL, ir::Language::Cuda});
+    const ir::Language language =
+        random.chance(isCooperative ? 12 : 50) ? ir::Language::OpenCL : ir::Language::Cuda;
     // Some slips do no harm.
     const bool slips = random.chance(62);
-    Writer w(random, recipe.language.value_or(language), slips);
-    const std::vector<Phase> phases = phasesFor(w, recipe);
+    Writer w(random, recipe.language.value_or(language), slips, isCooperative);
+    std::vector<Phase> phases =
+        phasesFor(w, recipe, isCooperative ? cooperativePhases() : ordinaryPhases());
     if (phases.empty())
       continue;
 
@@ -73,6 +93,8 @@ Generated generate(uint64_t seed, const Recipe &recipe) {
       place(w, phase);
       if ((phase.traits & Phase::ComesLast) != 0)
         break;
+      if (isCooperative && names.size() == 1 && w.capacity <= MaxOrdinaryThreads)
+        llvm::append_range(phases, phasesFor(w, recipe, ordinaryPhases()));
     }
     // A second fault would keep a prover that misses the first from a false proof.
     if (slips && !w.hasSlipped() && w.program.isCorrect == wasCorrect)

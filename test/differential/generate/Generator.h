@@ -16,6 +16,9 @@ struct Recipe {
   std::optional<ir::Language> language;
   /// The name of the one phase to use, or empty for all.
   std::string phase;
+  /// Whether each kernel uses the primitives of warps, groups, scopes or CUDA's copies. Otherwise
+  /// none does, unless `phase` names one of those.
+  bool isCooperative = false;
 };
 
 std::vector<std::string> phaseNames();

@@ -18,6 +18,9 @@ struct Phase {
     NeedsOpenCl = 4,
     /// It needs a given block of one dimension and at most 16 threads.
     NeedsShortRow = 8,
+    NeedsCuda = 16,
+    /// It needs a given block of at least two warps.
+    NeedsTwoWarps = 32,
   };
 
   const char *name;
@@ -33,5 +36,12 @@ std::span<const Phase> atomicPhases();
 std::span<const Phase> copyPhases();
 std::span<const Phase> skeletonPhases();
 std::span<const Phase> probePhases();
+
+/// These need a block of whole warps.
+std::span<const Phase> warpPhases();
+std::span<const Phase> groupPhases();
+std::span<const Phase> transferPhases();
+std::span<const Phase> handOverPhases();
+std::span<const Phase> cooperativeSkeletonPhases();
 
 } // namespace gpuproof::differential

@@ -1,4 +1,5 @@
 // Writes a generated kernel as OpenCL C or CUDA.
+#include "test/differential/generate/Primitives.h"
 #include "test/differential/generate/Program.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -69,6 +70,7 @@ constexpr auto Spellings = std::to_array<Spelling>({
     {Op::Copy, Postfix, "async_work_group_copy", ""},
     {Op::StridedCopy, Postfix, "async_work_group_strided_copy", ""},
     {Op::Wait, Postfix, "wait_group_events", ""},
+    {Op::Primitive, Postfix, ""},
 });
 // clang-format on
 
@@ -78,7 +80,7 @@ static_assert([] {
       Spellings, [&](const Spelling &each) { return static_cast<size_t>(each.op) == row++; });
 }());
 
-const Spelling &spellingOf(Op op) { return Spellings.at(static_cast<size_t>(op)); }
+const Spelling &rowOf(Op op) { return Spellings.at(static_cast<size_t>(op)); }
 
 class Printer {
 public:
@@ -90,6 +92,7 @@ public:
       text += "// options: --warp-sync " + std::to_string(*program.warpSize) + "\n";
     if (program.strict)
       text += "// options: --strict\n";
+    text += preamble();
     if (program.block || program.grid)
       text += "// gpuproof:" + shape("block", program.block) + shape("grid", program.grid) + "\n";
     statements(program.contract, 0);
@@ -103,13 +106,36 @@ public:
       else if (!undeclared.contains(index))
         declarations +=
             "  " + declarator(variable) + (variable.type.isInteger() ? " = 0;\n" : ";\n");
-    text += std::string(isCuda ? "__global__" : "__kernel") + " void generated(" +
-            llvm::join(parameters, ", ") + ") {\n" + declarations;
+    text += isCuda ? "__global__ void " : "__kernel void ";
+    if (program.cluster)
+      text += "__cluster_dims__(" + std::to_string(*program.cluster) + ", 1, 1) ";
+    text += "generated(" + llvm::join(parameters, ", ") + ") {\n" + declarations;
     statements(program.body, 1);
     return text + "}\n";
   }
 
 private:
+  std::string preamble() const {
+    std::set<llvm::StringRef> lines;
+    forEachExpr(program.body, [&](const Expr &expr) {
+      if (expr.op == Op::Primitive)
+        for (const llvm::StringRef each : llvm::split(spellingOf(expr).preamble, '\n'))
+          lines.insert(each);
+    });
+    lines.erase("");
+    return llvm::join(lines, "\n") + (lines.empty() ? "" : "\n");
+  }
+
+  std::string primitive(const Expr &expr) const {
+    std::string result;
+    for (llvm::StringRef rest = spellingOf(expr).text; !rest.empty();) {
+      const auto [before, after] = rest.split('$');
+      result += before.str() + (after.empty() ? "" : expression(expr.operands[after[0] - '0']));
+      rest = after.substr(1);
+    }
+    return result;
+  }
+
   static std::string shape(const std::string &name, const std::optional<ir::Shape> &sizes) {
     if (!sizes)
       return "";
@@ -138,8 +164,22 @@ private:
   }
 
   std::string elementName(Type type) const {
-    constexpr std::array Names = {"char", "uchar", "short", "ushort", "int",
-                                  "uint", "long",  "ulong", "float",  "event_t"};
+    constexpr std::array Names = {
+        "char",
+        "uchar",
+        "short",
+        "ushort",
+        "int",
+        "uint",
+        "long",
+        "ulong",
+        "float",
+        "event_t",
+        "nvcuda::wmma::fragment<nvcuda::wmma::accumulator, 16, 16, 16, float>",
+        "cuda::barrier<cuda::thread_scope_block>",
+        "cuda::pipeline<cuda::thread_scope_thread>",
+        "cuda::pipeline<cuda::thread_scope_block>",
+        "cuda::pipeline_shared_state<cuda::thread_scope_block, 2>"};
     const std::string name = Names[static_cast<size_t>(type.scalar)];
     if (type.lanes > 1)
       return name + std::to_string(type.lanes);
@@ -181,8 +221,7 @@ private:
   }
 
   std::string operand(const Expr &expr, int least) const {
-    return spellingOf(expr.op).precedence >= least ? expression(expr)
-                                                   : "(" + expression(expr) + ")";
+    return rowOf(expr.op).precedence >= least ? expression(expr) : "(" + expression(expr) + ")";
   }
 
   std::string list(llvm::ArrayRef<Expr> items, llvm::StringRef separator) const {
@@ -194,7 +233,7 @@ private:
 
   std::string expression(const Expr &expr) const {
     const std::vector<Expr> &operands = expr.operands;
-    const Spelling &spelling = spellingOf(expr.op);
+    const Spelling &spelling = rowOf(expr.op);
     const std::string word = isCuda ? spelling.cuda : spelling.openCl;
     switch (expr.op) {
     case Op::Literal:
@@ -207,6 +246,8 @@ private:
     case Op::GridSize:
       return word + (isCuda ? std::string(".") + "xyz"[expr.number]
                             : "(" + std::to_string(expr.number) + ")");
+    case Op::Primitive:
+      return primitive(expr);
     case Op::Choice:
       return operand(operands[0], 2) + " ? " + operand(operands[1], 2) + " : " +
              operand(operands[2], 2);
@@ -233,7 +274,7 @@ private:
     const bool isOnBits = expr.op >= Op::And && expr.op <= Op::Shr;
     const bool compares = expr.op >= Op::Less && expr.op <= Op::NotEqual;
     const int least = isOnBits   ? Prefix
-                      : compares ? spellingOf(Op::Add).precedence
+                      : compares ? rowOf(Op::Add).precedence
                                  : spelling.precedence;
     return operand(operands[0], least) + " " + word + " " +
            operand(operands[1], std::max(least, spelling.precedence + 1));

@@ -61,6 +61,8 @@ struct Program {
   ir::Language language = ir::Language::OpenCL;
   std::optional<ir::Shape> block;
   std::optional<ir::Shape> grid;
+  /// In blocks along x.
+  std::optional<int> cluster;
   std::vector<Variable> variables;
   /// The directives above the kernel.
   Statements contract;

@@ -82,6 +82,29 @@ void reduce(Writer &w) {
   w.when(t == 0, [&] { emit(w, cells[0]); });
 }
 
+/// Strides halve and double only in the threads that still take part.
+void retire(Writer &w) {
+  const Expr cells = w.array(Space::Shared, {Scalar::UInt}, {2 * w.capacity});
+  const Scalar scalar = anyWord(w);
+  const Expr active = w.let(scalar, w.threads);
+  const Expr gap = w.let(scalar, 1);
+  const Expr mine = w.let(scalar, 2 * w.thread);
+  const bool halvesInAll = w.random.chance(30);
+  const auto halve = [&] { w.assign(active, w.random.chance(50) ? active / 2 : active >> 1); };
+  repeat(w, uniformCount(w), [&](const Expr &) {
+    w.when(w.thread < active, [&] {
+      w.assign(cells[mine], cells[mine] + cells[mine + (w.slips() ? 2 * gap : gap)]);
+      if (!halvesInAll)
+        halve();
+      w.assign(gap, w.random.chance(50) ? gap * 2 : gap << 1);
+      w.assign(mine, w.random.chance(50) ? mine * 2 : mine << 1);
+    });
+    if (halvesInAll)
+      halve();
+    w.sync(cells);
+  });
+}
+
 /// The last steps of a reduction, or a rotation, within one warp and with no barrier.
 void lockStep(Writer &w) {
   const Expr &t = w.thread;
@@ -323,6 +346,7 @@ constexpr auto Table = std::to_array<Phase>({
     {"exchange", exchangeOnce, 4},
     {"exchange-in-loop", exchangeInLoop, 7},
     {"reduce", reduce, 4},
+    {"retire", retire, 2},
     {"lock-step", lockStep, 3},
     {"ping-pong", pingPong, 6},
     {"ring", ring, 5},

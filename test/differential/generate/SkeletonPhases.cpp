@@ -3,6 +3,7 @@
 // proof.
 #include "test/differential/generate/Copies.h"
 #include "test/differential/generate/Phases.h"
+#include "test/differential/generate/Teamwork.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -16,10 +17,10 @@ using Action = std::function<void()>;
 
 class Skeleton {
 public:
-  /// Barriers are on the memory of `guarded`, and without it there are none. `variety` is the
-  /// percentage of conditions and trip counts that depend on the thread.
-  Skeleton(Writer &w, std::optional<Expr> guarded, int variety)
-      : w(w), guarded(std::move(guarded)), variety(variety),
+  /// `barrier` writes one, and without it there are none. `variety` is the percentage of conditions
+  /// and trip counts that depend on the thread.
+  Skeleton(Writer &w, Action barrier, int variety)
+      : w(w), barrier(std::move(barrier)), variety(variety),
         numbers{w.argument(Scalar::Int, 0, 4), w.argument(Scalar::UChar)} {
     w.program.isCorrect = false;
   }
@@ -52,6 +53,9 @@ public:
       }
     }
   }
+
+  /// Lets conditions and trip counts use it.
+  void offer(const Expr &number) { numbers.push_back(number); }
 
   /// Mostly the counter of the innermost loop.
   Expr number() { return w.random.chance(60) ? numbers.back() : w.random.pick(numbers); }
@@ -88,8 +92,8 @@ private:
 
   void separate(int percent) {
     const auto meet = [&] {
-      if (guarded)
-        w.sync(*guarded);
+      if (barrier)
+        barrier();
     };
     if (w.random.chance(10))
       w.when(w.random.chance(15) ? varyingCondition(w) : condition(), [&] {
@@ -97,7 +101,7 @@ private:
           meet();
         jump();
       });
-    if (!guarded || !w.random.chance(percent))
+    if (!barrier || !w.random.chance(percent))
       return;
     const int sort = w.random.below(10);
     if (sort == 0)
@@ -109,7 +113,7 @@ private:
   }
 
   Writer &w;
-  std::optional<Expr> guarded;
+  Action barrier;
   int variety;
   /// Arguments, and the counters of the loops around.
   std::vector<Expr> numbers;
@@ -135,21 +139,21 @@ void writeAndRead(Writer &w, Skeleton &skeleton, const Expr &cells) {
 
 void barrierSkeleton(Writer &w) {
   const Expr cells = tile(w, {Scalar::UInt}, 2 * w.capacity);
-  Skeleton skeleton(w, cells, 4);
+  Skeleton skeleton(w, [&] { w.sync(cells); }, 4);
   writeAndRead(w, skeleton, cells);
 }
 
 /// Only lock step orders the block, which is mostly one warp.
 void lockStepSkeleton(Writer &w) {
   w.program.warpSize = w.program.warpSize.value_or(w.random.pick({4, 32, 64, 64}));
-  Skeleton skeleton(w, std::nullopt, 75);
+  Skeleton skeleton(w, nullptr, 75);
   writeAndRead(w, skeleton, w.array(Space::Shared, {Scalar::UInt}, {2 * w.capacity}));
 }
 
 /// A copy is waited for at once, or where a flag says that it is pending.
 void copySkeleton(Writer &w) {
   const Expr cells = w.array(Space::Shared, {Scalar::UInt}, {w.capacity});
-  Skeleton skeleton(w, cells, 4);
+  Skeleton skeleton(w, [&] { w.sync(cells); }, 4);
   const Expr from = w.buffer("source", {Scalar::UInt});
   const Expr sum = w.let(Scalar::UInt, 0);
   const Expr event = w.let(Expr(0).as(Scalar::Event));
@@ -181,14 +185,100 @@ void copySkeleton(Writer &w) {
   emit(w, sum);
 }
 
+/// Teams go their own ways, and at times meet in other teams than those that share the data.
+void teamSkeleton(Writer &w) {
+  const int size = w.random.pick({4, 16, 32, 32});
+  const Expr cells = w.array(Space::Shared, {Scalar::UInt}, {w.capacity});
+  const auto meet = [&] {
+    const int sort = w.random.below(20);
+    if (sort == 0)
+      w.sync(cells);
+    else if (sort == 1)
+      emit(w, broadcast(w, size, w.thread, 0));
+    else
+      meetTeam(w, sort == 2 ? size / 2 : sort == 3 ? 32 : size);
+  };
+  Skeleton skeleton(w, meet, 12);
+  skeleton.offer(w.let(Scalar::Int, w.thread / size % 3));
+  const Expr sum = w.let(Scalar::UInt, w.thread);
+  std::vector<Action> actions = {[&] { w.assign(cells[w.thread], sum); },
+                                 [&] { w.assign(sum, sum + cells[teamMate(w, size)]); }};
+  w.random.shuffle(actions);
+  skeleton.write(actions, w.random.between(1, 2));
+  if (w.random.chance(60))
+    emit(w, sum);
+}
+
+/// Commits, waits and barriers are strewn around a thread's copy and a read.
+void transferSkeleton(Writer &w) {
+  const int slots = w.random.between(1, 2);
+  const bool isShared = w.random.chance(50);
+  const Expr cells = w.array(Space::Shared, {Scalar::UInt}, {slots, w.capacity});
+  const Expr from = w.buffer("source", {Scalar::UInt});
+  const auto meet = [&] {
+    if (w.random.chance(30))
+      perform(w, Primitive::CommitPrimitive);
+    if (w.random.chance(15))
+      perform(w, Primitive::AwaitAllPtx);
+    else if (w.random.chance(85))
+      perform(w, Primitive::AwaitPrimitive, {w.random.pick({0, 0, 0, 1})});
+    if (isShared && w.random.chance(85))
+      w.sync(cells);
+  };
+  Skeleton skeleton(w, meet, isShared ? 4 : 30);
+  const Expr sum = w.let(Scalar::UInt, 0);
+  const auto fetch = [&] {
+    perform(w, Primitive::CopyPrimitive,
+            {addressOf(cells[skeleton.number() % slots][w.thread]), from + w.thread});
+    if (w.random.chance(85))
+      perform(w, Primitive::CommitPrimitive);
+  };
+  const auto read = [&] {
+    w.assign(sum,
+             sum +
+                 cells[skeleton.number() % slots][isShared ? w.threads - 1 - w.thread : w.thread]);
+  };
+  std::vector<Action> actions = {fetch, read};
+  w.random.shuffle(actions);
+  skeleton.write(actions, w.random.between(1, 2));
+  emit(w, sum);
+}
+
+/// The whole block meets at an mbarrier or a named barrier.
+void phaseSkeleton(Writer &w) {
+  const Expr cells = w.array(Space::Shared, {Scalar::UInt}, {2 * w.capacity});
+  const bool isNamed = w.random.chance(50);
+  const Expr all = isNamed ? Expr(0) : startMbarriers(w, 1, w.threads)[0];
+  const auto meet = [&] {
+    if (isNamed)
+      perform(w, w.random.chance(10) ? Primitive::ArriveNamed : Primitive::SyncNamed,
+              {w.random.pick({1, 1, 1, 2}), w.threads});
+    else
+      perform(w, w.random.chance(10) ? Primitive::Arrive : Primitive::ArriveAndAwait, {all});
+  };
+  Skeleton skeleton(w, meet, 4);
+  if (w.random.chance(30))
+    skeleton.offer(w.let(Scalar::Int, w.thread / 32));
+  writeAndRead(w, skeleton, cells);
+}
+
+constexpr int Alone = Phase::ComesLast | Phase::RunsOnce;
+
+constexpr auto CooperativeTable = std::to_array<Phase>({
+    {"team-skeleton", teamSkeleton, 14, Alone | Phase::NeedsCuda},
+    {"transfer-skeleton", transferSkeleton, 9, Alone | Phase::NeedsCuda},
+    {"phase-skeleton", phaseSkeleton, 4, Alone | Phase::NeedsCuda},
+});
+
 constexpr auto Table = std::to_array<Phase>({
-    {"barrier-skeleton", barrierSkeleton, 18, Phase::ComesLast | Phase::RunsOnce},
-    {"lock-step-skeleton", lockStepSkeleton, 5, Phase::ComesLast | Phase::RunsOnce},
-    {"copy-skeleton", copySkeleton, 6, Phase::ComesLast | Phase::RunsOnce | Phase::NeedsOpenCl},
+    {"barrier-skeleton", barrierSkeleton, 18, Alone},
+    {"lock-step-skeleton", lockStepSkeleton, 5, Alone},
+    {"copy-skeleton", copySkeleton, 6, Alone | Phase::NeedsOpenCl},
 });
 
 } // namespace
 
 std::span<const Phase> skeletonPhases() { return Table; }
+std::span<const Phase> cooperativeSkeletonPhases() { return CooperativeTable; }
 
 } // namespace gpuproof::differential

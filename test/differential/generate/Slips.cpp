@@ -1,5 +1,6 @@
 // Changes a correct kernel in one place.
 #include "test/differential/generate/Edits.h"
+#include "test/differential/generate/Primitives.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -9,8 +10,11 @@ namespace {
 using Kind = Statement::Kind;
 
 bool isMeeting(const Statement &statement) {
-  return statement.kind == Kind::Evaluate &&
-         (statement.expressions[0].op == Op::Barrier || statement.expressions[0].op == Op::Wait);
+  if (statement.kind != Kind::Evaluate)
+    return false;
+  const Expr &call = statement.expressions[0];
+  return call.op == Op::Barrier || call.op == Op::Wait ||
+         (call.op == Op::Primitive && spellingOf(call).role == PrimitiveSpelling::Role::Meets);
 }
 
 std::optional<Op> lookAlike(Op op) {
@@ -80,7 +84,10 @@ public:
     Expr *call = pickExpr([](const Expr &expr) { return expr.op == Op::Barrier; });
     if (call == nullptr)
       return false;
-    if (program.language == ir::Language::Cuda || random.chance(20))
+    const bool isCuda = program.language == ir::Language::Cuda;
+    if (pickExpr([](const Expr &expr) { return expr.op == Op::Primitive; }) != nullptr)
+      *call = differential::call(isCuda ? Primitive::SyncWarp : Primitive::SyncSubGroupShared);
+    else if (isCuda || random.chance(20))
       call->op = Op::MemoryFence;
     else
       call->number = (call->number + random.between(1, 3)) % 4;

@@ -8,12 +8,46 @@
 
 namespace gpuproof::differential {
 
-Writer::Writer(Random &random, ir::Language language, bool maySlip)
+Writer::Writer(Random &random, ir::Language language, bool maySlip, bool hasWarps)
     : random(random), maySlip(maySlip) {
   program.language = language;
   program.strict = random.chance(12);
+  if (hasWarps) {
+    chooseWarps();
+    return;
+  }
   chooseBlock();
   chooseGrid();
+}
+
+void Writer::chooseWarps() {
+  const Scalar scalar = random.pick({Scalar::Int, Scalar::UInt});
+  const int sort = random.below(100);
+  threads = capacity = random.pick({32, 32, 64, 64, 64, 96, 128});
+  isFixedRow = sort < 80;
+  if (isFixedRow || sort >= 90) {
+    thread = let(scalar, launch(Op::ThreadId));
+  } else {
+    const int width = random.pick({8, 16, 32});
+    program.block = {width, capacity / width, 1};
+    thread = let(scalar, launch(Op::ThreadId, 1) * launch(Op::BlockSize) + launch(Op::ThreadId));
+  }
+  if (isFixedRow) {
+    program.block = {capacity, 1, 1};
+  } else if (sort >= 90) {
+    threads = let(scalar, launch(Op::BlockSize));
+    state(Kind::Requires, {launch(Op::BlockSize) <= capacity && launch(Op::BlockSize) % 32 == 0});
+  }
+
+  program.grid = {random.pick({1, 2, 2, 2, 3}), 1, 1};
+  if (random.chance(30)) {
+    program.grid = {std::nullopt, 1, 1};
+    state(Kind::Requires, {launch(Op::GridSize) <= random.pick({4, 64})});
+  }
+  block = let(scalar, launch(Op::BlockId));
+  global = let(scalar, block * threads + thread);
+  globals = launch(Op::GridSize).as(scalar) *
+            (program.block ? capacity : launch(Op::BlockSize)).as(scalar);
 }
 
 void Writer::chooseBlock() {

@@ -14,8 +14,9 @@ public:
   using Body = llvm::function_ref<void()>;
   using Kind = Statement::Kind;
 
-  /// With `maySlip`, one call of `slips` may say yes.
-  Writer(Random &random, ir::Language language, bool maySlip);
+  /// With `maySlip`, one call of `slips` may say yes. With `hasWarps`, a block is a whole
+  /// number of warps and the grid is a short row.
+  Writer(Random &random, ir::Language language, bool maySlip, bool hasWarps);
   Writer(const Writer &) = delete;
   Writer &operator=(const Writer &) = delete;
 
@@ -32,6 +33,8 @@ public:
   /// The one buffer of integers that nothing writes.
   Expr input();
   Expr array(Space space, Type element, std::vector<int> lengths);
+  /// With no value.
+  Expr variable(Type type) { return declare("v", {"", type}); }
   Expr let(const Expr &value) { return let(value.type, value); }
   Expr let(Scalar scalar, const Expr &value) { return let(Type{scalar}, value); }
   Expr let(Type type, const Expr &value);
@@ -77,6 +80,7 @@ private:
   Expr declare(const std::string &stem, Variable variable);
   void chooseBlock();
   void chooseGrid();
+  void chooseWarps();
 
   Statements *current = &program.body;
   std::optional<Expr> inputBuffer;

@@ -113,6 +113,7 @@ private:
   bool isAssumedAway(const replay::Fault &fault) const {
     const auto *race = std::get_if<replay::Race>(&fault);
     return !llvm::is_contained(options.checks, checkOf(fault)) ||
+           (assumesWaitsEnd && std::holds_alternative<replay::Deadlock>(fault)) ||
            (options.onlyWithinBlocks && race != nullptr &&
             race->first.thread.block != race->second.thread.block);
   }
@@ -140,6 +141,7 @@ private:
     if (isUnknown)
       judgement.detail = result.findings.front().message.text();
     // A proof must hold without the assumptions that it does not list.
+    assumesWaitsEnd = !isUnknown && lists(result, "lasts for ever");
     ir::Kernel assumed = kernel;
     analysis::applyDefaultNoWrap(assumed);
     if (!isUnknown && !lists(result, "do not overflow") && !lists(result, "do not wrap"))
@@ -198,6 +200,7 @@ private:
   Random random{0};
   ir::Kernel kernel;
   Judgement judgement;
+  bool assumesWaitsEnd = false;
 };
 
 } // namespace
