@@ -17,6 +17,13 @@ void HappensBefore::join(Knowledge &into, const Knowledge &from, unsigned flags)
   into[ProxyChannel].join(from[ProxyChannel]);
 }
 
+void HappensBefore::join(Party::Fences &into, const Party::Fences &from) const {
+  for (size_t scope = 0; scope < into.seen.size(); ++scope) {
+    join(into.released[scope], from.released[scope]);
+    join(into.seen[scope], from.seen[scope]);
+  }
+}
+
 bool HappensBefore::precedes(const Moment &moment, const Thread &thread, Channel channel) const {
   if (channel != ProxyChannel && moment.domain == thread.block &&
       moment.time < thread.home->sync.lastBarrier[channel])
@@ -45,8 +52,11 @@ void HappensBefore::passBarrier(llvm::ArrayRef<Block *> blocks, unsigned flags) 
   Knowledge all;
   for (Block *block : blocks) {
     forEachChannel(flags, [&](Channel channel) { block->sync.lastBarrier[channel] = time; });
-    for (const Party &party : block->sync.parties)
+    for (Party &party : block->sync.parties) {
       join(all, party.known, flags);
+      if (const std::unique_ptr<Party::Fences> fences = std::move(party.fences))
+        join(block->sync.fences, *fences);
+    }
   }
   const auto share = [&](Channel channel) {
     for (Block *block : blocks)
@@ -69,13 +79,26 @@ Party::Fences &HappensBefore::fencesOf(const Thread &thread) {
   return *fences;
 }
 
+void HappensBefore::shareFences(llvm::ArrayRef<Thread *> threads) const {
+  if (llvm::none_of(threads,
+                    [](const Thread *thread) { return partyOf(*thread).fences != nullptr; }))
+    return;
+  Party::Fences all;
+  for (const Thread *thread : threads)
+    join(all, fencesOf(*thread));
+  for (const Thread *thread : threads)
+    fencesOf(*thread) = all;
+}
+
 void HappensBefore::passFence(Thread &thread, ir::Ordering ordering, unsigned flags) {
   if (!program.ordersByAtomics)
     return;
   Party::Fences &fences = fencesOf(thread);
   const size_t scopes = static_cast<size_t>(ordering.scope) + 1;
-  for (size_t scope = 0; scope < scopes && acquires(ordering.order); ++scope)
+  for (size_t scope = 0; scope < scopes && acquires(ordering.order); ++scope) {
+    acquire(thread, thread.home->sync.fences.seen[scope], flags);
     acquire(thread, fences.seen[scope], flags);
+  }
   if (!ir::releases(ordering.order))
     return;
   Knowledge past;
@@ -122,7 +145,9 @@ void HappensBefore::writeAtomically(Thread &thread, Pointer pointer,
                                     const ir::AtomicAccess &atomic) {
   const Location location = locate(thread, pointer);
   const Party::Fences *const fences = partyOf(thread).fences.get();
-  if (fences == nullptr && !ir::releases(atomic.order) && !releases.contains(location))
+  const KnowledgeByScope &ofBlock = thread.home->sync.fences.released;
+  if (fences == nullptr && !ir::releases(atomic.order) && !releases.contains(location) &&
+      llvm::all_of(ofBlock.front(), std::mem_fn(&Clock::isEmpty)))
     return;
   const auto [entry, isNew] = releases.try_emplace(location);
   footprint.bytes += isNew ? 2 * sizeof(Releases) : 0;
@@ -139,6 +164,7 @@ void HappensBefore::writeAtomically(Thread &thread, Pointer pointer,
   for (size_t scope = 0; scope <= static_cast<size_t>(atomic.scope); ++scope) {
     Knowledge &into = released.byScope[scope][instanceOf(scope, thread)];
     join(into, past);
+    join(into, ofBlock[scope]);
     if (fences != nullptr)
       join(into, fences->released[scope]);
   }

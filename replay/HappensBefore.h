@@ -26,6 +26,10 @@ public:
   void acquire(const Thread &thread, const Knowledge &from, unsigned flags = ir::FenceAll) const;
   /// Of all threads of these blocks.
   void passBarrier(llvm::ArrayRef<Block *> blocks, unsigned flags);
+  /// For threads that meet at a barrier, after which a fence of one pairs with an atomic of
+  /// another. PTX wants both in one thread, but real code leans on this and the hardware keeps to
+  /// it.
+  void shareFences(llvm::ArrayRef<Thread *> threads) const;
   void passFence(Thread &thread, ir::Ordering ordering, unsigned flags);
   void passProxyFence(Thread &thread);
   /// The acquiring half of an atomic, which comes before its access, and the releasing half.
@@ -71,6 +75,7 @@ private:
   static Party::Fences &fencesOf(const Thread &thread);
   template <typename Visit> void forEachChannel(unsigned flags, Visit visit) const;
   void join(Knowledge &into, const Knowledge &from, unsigned flags = ir::FenceAll) const;
+  void join(Party::Fences &into, const Party::Fences &from) const;
   Location locate(const Thread &thread, Pointer pointer) const;
   /// Numbers the block, cluster or device of the thread.
   uint32_t instanceOf(size_t scope, const Thread &thread) const;

@@ -125,8 +125,10 @@ private:
   }
 
   void release(Knowledge &into, unsigned flags) {
-    llvm::append_range(exited, callers);
-    machine.order.release(exited, into, flags);
+    Threads all = callers;
+    all.append(exited);
+    machine.order.release(all, into, flags);
+    machine.order.shareFences(all);
   }
 
   void passBarrier() {
@@ -161,6 +163,7 @@ private:
     // The hardware counts warps, however few threads they have.
     round.arrived += WarpLanes;
     if (round.arrived >= round.expected) {
+      machine.order.shareFences(round.parked);
       for (Thread *parked : round.parked) {
         machine.order.acquire(*parked, round.released);
         machine.resume(*parked);

@@ -128,6 +128,8 @@ struct Block {
     std::array<Time, ProxyChannel> lastBarrier = {};
     /// Empty unless `Program::ordersPartly`.
     std::vector<Party> parties;
+    /// Those of all parties up to the last barrier.
+    Party::Fences fences;
     /// The events that have not been released.
     std::map<uint64_t, llvm::SmallVector<CopyInFlight, 1>> events;
     std::map<uint32_t, Round> rounds;

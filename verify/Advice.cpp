@@ -163,9 +163,8 @@ private:
       return other != nullptr && std::minmax(other->first.instruction, other->second.instruction) ==
                                      std::minmax(race.first.instruction, race.second.instruction);
     };
-    const replay::Outcome outcome =
-        replay::run(kernel, scenario,
-                    {.warpSize = ir::WarpLanes, .steps = LockStepProbe, .isWanted = isSame});
+    const replay::Outcome outcome = replay::run(
+        kernel, scenario, {.warpSize = ir::WarpLanes, .steps = LockStepProbe, .isWanted = isSame});
     return llvm::none_of(outcome.faults, isSame) &&
            (!outcome.obstacle || outcome.obstacle->cause == replay::Obstacle::Cause::OutOfSteps);
   }

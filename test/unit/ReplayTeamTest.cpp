@@ -264,6 +264,26 @@ TEST_CASE_METHOD(Fixture, "A spinning block acquires what another releases") {
   expect<Race>(scope == Scope::Block || !storesEarly);
 }
 
+TEST_CASE_METHOD(Fixture, "A barrier lets a fence pair with another thread's atomic") {
+  const bool isOfWarp = GENERATE(true, false);
+  const bool fencesEarly = GENERATE(true, false);
+  const auto meetAll = [&] { isOfWarp ? meet(Team::Lanes, AllLanes) : barrier(); };
+  scenario.gridSize = {2, 1, 1};
+  if (fencesEarly)
+    fence();
+  store(at(buffer, globalId()), number(1));
+  if (!fencesEarly)
+    fence();
+  meetAll();
+  when(isBelow(1), [&] { store(at(tile, 0), increment(at(buffer, -1))); });
+  meetAll();
+  when(apply(Opcode::Equal, load(at(tile, 0)), 1), [&] {
+    fence();
+    load(at(buffer, threadId()));
+  });
+  expect<Race>(fencesEarly);
+}
+
 TEST_CASE_METHOD(Fixture, "Clocks find what the closure of all barriers finds") {
   constexpr int Threads = 8;
   std::mt19937 random(GENERATE(range(0, 300)));

@@ -1,6 +1,7 @@
 // Draws launches, arguments, memory and orders of threads.
 #include "ir/Element.h"
 #include "ir/Evaluate.h"
+#include "ir/Rank.h"
 #include "test/differential/judge/Runs.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -55,7 +56,7 @@ Scenarios::Scenarios(const ir::Kernel &kernel, const verify::Options &options, R
     for (const ir::ValueId id : block.instructions)
       if (kernel[id].opcode == Opcode::Constant)
         constants.push_back(valueOf(kernel[id]));
-      else if (kernel[id].opcode == Opcode::Launch)
+      else if (kernel[id].opcode == Opcode::Launch && ir::opensAxis(kernel[id]))
         queries.push_back(kernel[id].as<ir::LaunchQuery>());
   for (const ir::SourceType &type : kernel.types)
     if (type.kind == ir::SourceType::Kind::Array && type.bytes != 0)
