@@ -19,6 +19,7 @@ void AssemblySyntax::adapt(clang::Token &token) {
     operand = token;
     preprocessor.EnterTokenStream(operand, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
     token.setKind(tok::comma);
+    token.setIdentifierInfo(nullptr); // It shares its place with the text of a literal.
   } else if (token.is(tok::l_paren)) {
     place = depth++ == 0 ? Place::Text : place;
   } else if (token.is(tok::semi) || (token.is(tok::r_paren) && depth-- <= 1)) {

@@ -219,6 +219,9 @@ TEST_CASE("what NVCC accepts is read as NVCC reads it") {
       {"__global__ void k() { int s; asm(\"add.s32 %0, %1, %2;\" : \"=r\"(s) : \"r\"(1) \"r\"(2));"
        "assert(s == 3); }",
        "proved"},
+      {R"(struct S { __device__ void f(int *p) { asm("st.u32 [%0], %1;" ::"l"(p) "r"(threadIdx.x)); }
+       }; __global__ void k(int *p) { S().f(p); })",
+       "bug"},
       {"__global__ void k(int *p) { static_assert(std::is_same<int, int>::value);"
        "new (p) int(threadIdx.x); }",
        "bug"},
