@@ -66,11 +66,13 @@ Relevance::Relevance(const ir::Kernel &kernel, const PointsTo &pointsTo)
     llvm::append_range(pending, kernel[value].operands);
     if (kernel[value].opcode != Opcode::Load)
       continue;
-    for (ir::ObjectId object : pointsTo.targets(kernel[value].operands[0]))
-      if (kernel.objects[object].space == ir::Space::Private && !objects.test(indexOf(object))) {
+    for (ir::ObjectId object : pointsTo.targets(kernel[value].operands[0])) {
+      const ir::Space space = kernel.objects[object].space;
+      if (space == ir::Space::Private)
         objects.set(indexOf(object));
-        llvm::append_range(pending, stored[object]);
-      }
+      if (space == ir::Space::Private || space == ir::Space::Shared)
+        llvm::append_range(pending, std::exchange(stored[object], {}));
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "smt/solver/Lemmas.h"
 #include "smt/solver/Presolve.h"
+#include "smt/term/Signs.h"
 #include "smt/term/Traversal.h"
 #include "test/unit/Catch.h"
 #include "test/unit/TermGenerator.h"
@@ -71,6 +72,32 @@ TEST_CASE("Presolving loses no model") {
                    Term presolved = presolve(formula);
                    REQUIRE(isEverywhere(terms.valuation(presolved)));
                  });
+}
+
+TEST_CASE("What is shown not to be negative is not") {
+  unsigned beyondRanges = 0;
+  forRandomTerms(3000, Scale::Small, [&](TermGenerator &terms, unsigned seed) {
+    Dice &dice = terms.dice;
+    auto sum = [&] {
+      Term total = terms.pool.constant(dice.in({-2, 2}));
+      for (Integer sign : {1, -1})
+        total = total + dice.among(terms.variables) * (sign * dice.in({1, 2}));
+      return total;
+    };
+    const std::array facts{sum(), sum(), terms.number().term};
+    const Term factor = dice.among(terms.variables);
+    const Term known = atLeast(facts[0], 0) & atLeast(facts[1], 0) & atLeast(facts[2], 0) &
+                       atLeast(factor, dice.in({-1, 0}));
+    const Term claim = facts[0] * factor + facts[1 + seed % 2] + dice.in({-1, 0});
+    INFO(seed << ": " << toString(claim) << " given " << toString(known));
+    Context context(known);
+    terms.valuation.assume(known);
+    if (!Signs(context).isNonNegative(claim))
+      return;
+    beyondRanges += context.rangeOf(claim).low < 0 ? 1 : 0;
+    REQUIRE(isEverywhere(terms.valuation(atLeast(claim, 0))));
+  });
+  CHECK(beyondRanges > 0);
 }
 
 TEST_CASE("Lemmas are valid") {
