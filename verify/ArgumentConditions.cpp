@@ -129,37 +129,48 @@ bool isSizeOrStride(const Reading &reading, Term argument) {
   return found;
 }
 
-/// Of the writes that threads share and whose offsets differ only by a constant, the last.
-std::vector<const smt::Event *> farthestWrites(const Reading &reading) {
-  llvm::MapVector<std::pair<ir::ObjectId, Term>, const smt::Event *> writes;
-  for (const smt::Event &event : reading.trace->events)
-    if (const auto *access = event.as<smt::Access>();
-        access != nullptr && access->writes &&
-        reading.kernel.objects[access->object].space != ir::Space::Private) {
-      Polynomial moving(plainOffsetOf(event));
-      moving.constant = 0;
-      llvm::erase_if(moving.monomials,
-                     [](const smt::Monomial &m) { return !m.term.has(tag::Varying); });
-      const smt::Event *&farthest = writes[{access->object, moving.build(event.guard.pool())}];
-      if (farthest == nullptr ||
-          smt::Polynomial(plainOffsetOf(event) - plainOffsetOf(*farthest)).constant >= 0)
-        farthest = &event;
-    }
-  return {llvm::make_second_range(writes).begin(), llvm::make_second_range(writes).end()};
+/// Writes whose offsets differ only by what is the same in all threads.
+struct Writes {
+  const smt::Event *last;
+  /// Of the constants in their offsets.
+  smt::Interval constants;
+};
+
+llvm::MapVector<std::pair<ir::ObjectId, Term>, Writes> sharedWrites(const Reading &reading) {
+  llvm::MapVector<std::pair<ir::ObjectId, Term>, Writes> groups;
+  for (const smt::Event &event : reading.trace->events) {
+    const auto *access = event.as<smt::Access>();
+    if (access == nullptr || !access->writes ||
+        reading.kernel.objects[access->object].space == ir::Space::Private)
+      continue;
+    Polynomial moving(plainOffsetOf(event));
+    const auto constant = smt::Interval::point(std::exchange(moving.constant, 0));
+    llvm::erase_if(moving.monomials, [](const smt::Monomial &m) { return !m.term.has(tag::Varying); });
+    Writes &group =
+        groups.insert({{access->object, moving.build(event.guard.pool())}, {&event, constant}})
+            .first->second;
+    if (constant.low >= group.constants.high)
+      group.last = &event;
+    group.constants = hull(group.constants, constant);
+  }
+  return groups;
 }
 
 void proposeSpans(const Reading &reading, llvm::ArrayRef<Quantity> free, Conditions &conditions) {
   const smt::Launch &launch = reading.trace->launch;
   const smt::Terms arguments(launch.arguments.begin(), launch.arguments.end());
-  for (const smt::Event *write : farthestWrites(reading))
-    for (auto [stride, least] :
-         leastStrides(launch, *write, write->as<smt::Access>()->bytes, arguments))
-      if (std::optional<std::vector<Addend>> bound = reading.toSum(least);
-          bound && reading.quantities.contains(stride) &&
-          llvm::is_contained(free, reading.quantities.lookup(stride)))
-        if (Condition condition{reading.quantities.lookup(stride), Relation::AtLeast, *bound};
-            !llvm::is_contained(conditions, condition))
-          conditions.push_back(condition);
+  for (const auto &[base, writes] : sharedWrites(reading))
+    for (auto [stride, least] : leastStrides(
+             launch, *writes.last, writes.constants.high - writes.constants.low, arguments)) {
+      const std::optional<std::vector<Addend>> bound = reading.toSum(least);
+      const auto *subject = reading.quantities.find(stride);
+      if (!bound || subject == reading.quantities.end() ||
+          !llvm::is_contained(free, subject->second))
+        continue;
+      if (Condition condition{subject->second, Relation::AtLeast, *bound};
+          !llvm::is_contained(conditions, condition))
+        conditions.push_back(condition);
+    }
 }
 
 /// The wrapping remainders in the offsets and guards of accesses that a check is about, each with
@@ -187,36 +198,41 @@ llvm::MapVector<Term, Term> wrapsIn(const Reading &reading, Term known) {
   return wraps;
 }
 
-/// That the largest values of the 32-bit indices fit, for those that an `open` quantity is part of.
-/// Of several that differ only in smaller terms, one bound serves for all.
+/// That the largest values of the indices that may wrap fit, for those that an `open` quantity is
+/// part of. Of several that differ only in smaller terms, one bound serves for all.
 Conditions proposeLimits(const Reading &reading, llvm::ArrayRef<Quantity> open) {
-  constexpr int64_t Limit = std::numeric_limits<int32_t>::max();
   const smt::Launch &launch = reading.trace->launch;
-  llvm::MapVector<Term, Integer> products;
+  auto isNarrow = [](Term factor) { return factor->range.high < smt::twoTo(32); };
+  llvm::MapVector<std::pair<Term, unsigned>, Integer> products;
   for (auto [wrap, guard] : wrapsIn(reading, launch.isValid & reading.trace->precondition)) {
     const Integer modulus = wrap[1]->value;
-    if (smt::twoTo(32) % modulus != 0)
+    const unsigned width = modulus <= smt::twoTo(32) ? 32 : 64;
+    if (smt::twoTo(width) % modulus != 0)
       continue;
-    Polynomial index(withoutRemainders(wrap[0], modulus) * (smt::twoTo(32) / modulus));
+    Polynomial index(withoutRemainders(wrap[0], modulus) * (smt::twoTo(width) / modulus));
     index.constant = 0;
     const Term largest = roundedUp(largestOf(index.build(wrap.pool()), guard, launch), 1);
+    // A product with a factor of 64 bits cannot be written without wrapping.
     for (auto [product, coefficient] : Polynomial(largest).monomials)
-      if (coefficient > 0 && !product.has(tag::Varying | tag::Data))
-        products[product] = std::max(products[product], coefficient);
+      if (coefficient > 0 && !product.has(tag::Varying | tag::Data) &&
+          llvm::all_of(factorsOf(product), isNarrow))
+        products[{product, width}] = std::max(products[{product, width}], coefficient);
   }
   Conditions limits;
-  for (auto [product, coefficient] : products) {
-    const bool isPartOfAnother = llvm::any_of(products, [own = product](const auto &other) {
-      return other.first != own && divideByForm(other.first, own).rest.constant() == 0;
+  for (auto [key, coefficient] : products) {
+    const auto [product, width] = key;
+    const bool isPartOfAnother = llvm::any_of(products, [own = key](const auto &other) {
+      return other.first != own && other.first.second <= own.second &&
+             divideByForm(other.first.first, own.first).rest.constant() == 0;
     });
     const bool isOpen = llvm::any_of(factorsOf(product), [&](Term factor) {
       return reading.quantities.contains(factor) &&
              llvm::is_contained(open, reading.quantities.lookup(factor));
     });
-    // Half of the range is left for the smaller terms.
+    // Half of the signed range is left for the smaller terms.
     if (std::optional<std::vector<Addend>> sum = reading.toSum(product * coefficient);
         sum && isOpen && !isPartOfAnother)
-      limits.push_back({Limit / 2, Relation::AtLeast, *sum});
+      limits.push_back({(int64_t{1} << (width - 2)) - 1, Relation::AtLeast, *sum});
   }
   return limits;
 }

@@ -151,7 +151,7 @@ Term plainOffsetOf(const smt::Event &access) {
 }
 
 std::vector<LeastStride> leastStrides(const smt::Launch &launch, const smt::Event &write,
-                                      Integer bytes, llvm::ArrayRef<Term> strides) {
+                                      Integer spread, llvm::ArrayRef<Term> strides) {
   const Term offset = plainOffsetOf(write);
   std::vector<Level> levels = levelsOf(offset, strides);
   sortLevels(levels, launch);
@@ -161,9 +161,8 @@ std::vector<LeastStride> leastStrides(const smt::Launch &launch, const smt::Even
   const Term moved = levels.front().index;
   // The bytes that all levels so far take up. A constant of the offset may belong to the index.
   const Integer constant = Polynomial(offset).constant;
-  Term extent = largestOf(moved + (moved.is(Kind::Constant) ? 0 : std::max<Integer>(constant, 0)),
-                          write.guard, launch) +
-                bytes;
+  const Integer start = moved.is(Kind::Constant) ? spread : std::max(constant, spread);
+  Term extent = largestOf(moved + start, write.guard, launch) + std::get<smt::Access>(write.action).bytes;
   for (const Level &level : llvm::drop_begin(levels)) {
     auto [index, unit] = withoutCommonFactor(level.index);
     Term unknown = level.stride;
@@ -181,7 +180,9 @@ std::vector<LeastStride> leastStrides(const smt::Launch &launch, const smt::Even
     if (stride.isVariable() && !countsRows && !extent.has(tag::Varying) &&
         !contains(extent, stride))
       least.push_back({stride, roundedUp(extent, unit) * (isQuotient ? unknown[1]->value : 1)});
-    extent = (largestOf(index, write.guard, launch) + 1) * level.stride * unit;
+    // The guard may bound the index with its factor or without.
+    const Term own = llvm::is_contained(llvm::make_first_range(bounds), level.index) ? level.index : index;
+    extent = (largestOf(own, write.guard, launch) * (own == index ? unit : 1) + unit) * level.stride;
   }
   return least;
 }

@@ -22,8 +22,9 @@ smt::Term roundedUp(smt::Term extent, smt::Integer unit);
 /// Without the choices that its guard decides.
 smt::Term plainOffsetOf(const smt::Event &access);
 
-/// Reads the offset of `write` as a sum of indices, each times a product of `strides`.
+/// Reads the offset of `write` as a sum of indices, each times a product of `strides`. Writes like
+/// it start up to `spread` bytes earlier.
 std::vector<LeastStride> leastStrides(const smt::Launch &launch, const smt::Event &write,
-                                      smt::Integer bytes, llvm::ArrayRef<smt::Term> strides);
+                                      smt::Integer spread, llvm::ArrayRef<smt::Term> strides);
 
 } // namespace gpuproof::verify

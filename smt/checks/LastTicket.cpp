@@ -44,7 +44,7 @@ Term contentsAtLaunch(const Trace &trace, const Access &access) {
 } // namespace
 
 LastTicket::LastTicket(Inquiry &inquiry, const ir::Kernel &kernel, const analysis::ObjectSet &racy)
-    : trace(inquiry.trace) {
+    : kernel(kernel), trace(inquiry.trace) {
   const Launch &launch = trace.launch;
   for (const Event &event : trace.events) {
     const auto *access = event.as<Access>();
@@ -119,6 +119,8 @@ Term LastTicket::isAcquired(const Event &access, const Draw &draw) const {
 
 Term LastTicket::orders(const Event &from, Substitution &fromView, const Event &to,
                         Substitution &toView) const {
+  if (kernel.objects[accessOf(from).object].space != ir::Space::Global)
+    return from.guard.pool().truth(false);
   Terms ways;
   for (const Draw &draw : draws)
     if (draw.event < &from && draw.event < &to)

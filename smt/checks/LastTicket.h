@@ -34,6 +34,7 @@ private:
   Term isReleased(const Event &access, const Draw &draw) const;
   Term isAcquired(const Event &access, const Draw &draw) const;
 
+  const ir::Kernel &kernel;
   const Trace &trace;
   std::vector<Draw> draws;
 };

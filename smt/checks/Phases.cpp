@@ -135,8 +135,9 @@ bool Phases::checkStart(const KnownGate &known) {
 Term Phases::withTokens(Term parity, Site &site) {
   Substitution tokens;
   for (const Event *event : users)
-    if (const auto *arrival = event->as<Arrival>();
-        arrival != nullptr && arrival->parity && arrives(*event)) {
+    if (const auto *arrival = event->as<Arrival>(); arrival != nullptr && arrival->parity &&
+                                                    arrives(*event) &&
+                                                    !uses(*event, site.gate).isFalse()) {
       const Term bit = arrival->parity[0];
       tokens.set(bit, ite(uses(*event, site.gate), mod(site.arrivals.before(*event), 2), bit));
     }

@@ -102,8 +102,9 @@ private:
   Value butterflyStep(ir::ValueId id);
 
   // Transfers.cpp
-  std::optional<Gate> useMbarrier(ir::ValueId id, ir::ValueId pointer);
+  llvm::SmallVector<Target, 2> useMbarrier(ir::ValueId id, ir::ValueId pointer);
   void transfer(ir::ValueId id);
+  void emitTransfer(ir::ValueId id, Term condition, const Transfer &transfer);
   void namedBarrier(ir::ValueId id);
   Value usePhases(ir::ValueId id);
 

@@ -5,23 +5,21 @@
 namespace gpuproof::smt {
 
 /// Also emits the access, so that a use which does not follow the start is a race.
-std::optional<Gate> Encoder::useMbarrier(ir::ValueId id, ir::ValueId pointer) {
-  const llvm::SmallVector<Target, 2> targets = targetsOf(id, pointer);
-  if (targets.size() != 1 || targets[0].owner ||
-      kernel.objects[targets[0].object].space != ir::Space::Shared) {
-    emit(id, pool.truth(true), Unmodelled{"an mbarrier that is not in one shared variable"});
-    return std::nullopt;
-  }
-  const Target &target = targets[0];
+llvm::SmallVector<Encoder::Target, 2> Encoder::useMbarrier(ir::ValueId id, ir::ValueId pointer) {
+  llvm::SmallVector<Target, 2> targets = targetsOf(id, pointer);
   const bool starts = kernel[id].opcode == ir::Opcode::StartPhases;
-  emit(id, target.chosen,
-       Access{.object = target.object,
-              .offset = target.offset,
-              .bytes = MbarrierBytes,
-              .writes = true,
-              .atomicScope = starts ? std::nullopt : std::optional(ir::Scope::Block),
-              .isOfMbarrier = true});
-  return Gate{target.object, target.offset};
+  for (const Target &target : targets) {
+    if (target.owner || kernel.objects[target.object].space != ir::Space::Shared)
+      emit(id, target.chosen, Unmodelled{"an mbarrier outside the block's shared memory"});
+    emit(id, target.chosen,
+         Access{.object = target.object,
+                .offset = target.offset,
+                .bytes = MbarrierBytes,
+                .writes = true,
+                .atomicScope = starts ? std::nullopt : std::optional(ir::Scope::Block),
+                .isOfMbarrier = true});
+  }
+  return targets;
 }
 
 void Encoder::transfer(ir::ValueId id) {
@@ -38,21 +36,26 @@ void Encoder::transfer(ir::ValueId id) {
   }
   if (transfer.kind.completion != ir::Completion::Phase) {
     transfer.group = number(operands[4], true);
-  } else if (std::optional<Gate> gate = useMbarrier(id, operands[4])) {
-    transfer.gate = *gate;
-    emit(id, pool.truth(true), Delivery{*gate, reportedBytes, transfer.kind.isJoint});
-  } else {
+    emitTransfer(id, pool.truth(true), transfer);
     return;
   }
+  for (const Target &mbarrier : useMbarrier(id, operands[4])) {
+    transfer.gate = {mbarrier.object, mbarrier.offset};
+    emit(id, mbarrier.chosen, Delivery{transfer.gate, reportedBytes, transfer.kind.isJoint});
+    emitTransfer(id, mbarrier.chosen, transfer);
+  }
+}
 
+void Encoder::emitTransfer(ir::ValueId id, Term condition, const Transfer &transfer) {
+  llvm::ArrayRef<ir::ValueId> operands = kernel[id].operands;
   for (size_t side : {1, 0}) {
     const Term bytes = number(operands[2 + side], false);
     // An access of no fixed size stands for any one of its bytes.
-    const Term byte = bytes.is(Kind::Constant) ? pool.constant(0) : launch.self.element;
+    const Term byte = bytes.is(Kind::Constant) ? pool.constant(0) : trace->launch.self.element;
     for (const Target &target : targetsOf(id, operands[side])) {
       if (target.owner || kernel.objects[target.object].space == ir::Space::Private)
         emit(id, target.chosen, Unmodelled{"a copy with private memory or that of another block"});
-      emit(id, target.chosen & less(byte, bytes),
+      emit(id, condition & target.chosen & less(byte, bytes),
            Access{.object = target.object,
                   .offset = target.offset + byte,
                   .bytes = bytes.constant().value_or(1),
@@ -83,16 +86,16 @@ void Encoder::namedBarrier(ir::ValueId id) {
 Value Encoder::usePhases(ir::ValueId id) {
   const ir::Instruction &instruction = kernel[id];
   llvm::ArrayRef<ir::ValueId> operands = instruction.operands;
-  const Term always = pool.truth(true);
   const Term parity = memory.arbitrary("parity", 1, false, iterations).term;
-  if (std::optional<Gate> gate = useMbarrier(id, operands[0])) {
+  for (const Target &mbarrier : useMbarrier(id, operands[0])) {
+    const Gate gate{mbarrier.object, mbarrier.offset};
     if (instruction.opcode == ir::Opcode::StartPhases)
-      emit(id, always, StartPhases{*gate, number(operands[1], false)});
+      emit(id, mbarrier.chosen, StartPhases{gate, number(operands[1], false)});
     else if (instruction.opcode == ir::Opcode::AwaitPhase)
-      emit(id, always, AwaitPhase{*gate, values[operands[1]].term});
+      emit(id, mbarrier.chosen, AwaitPhase{gate, values[operands[1]].term});
     else
-      emit(id, always,
-           Arrival{*gate, number(operands[1], false), number(operands[2], false), parity});
+      emit(id, mbarrier.chosen,
+           Arrival{gate, number(operands[1], false), number(operands[2], false), parity});
   }
   return instruction.width != 0 ? Value{parity} : Value();
 }

@@ -79,8 +79,10 @@ bool Signs::reduce(Term polynomial, unsigned depth) {
         continue;
       const Term multiplier = divideByForm(target->term, part).quotient;
       const Integer common = gcd(coefficient, target->coefficient);
+      // A multiple of `scale` that is above `-scale` is not negative.
+      const Integer scale = -coefficient / common;
       if (context.rangeOf(multiplier).low >= 0)
-        remainders.push_back(polynomial * (-coefficient / common) -
+        remainders.push_back(polynomial * scale + (scale - 1) -
                              fact * multiplier * (-target->coefficient / common));
     }
   llvm::stable_sort(remainders, [](Term a, Term b) { return looseness(a) < looseness(b); });
