@@ -145,7 +145,8 @@ llvm::MapVector<std::pair<ir::ObjectId, Term>, Writes> sharedWrites(const Readin
       continue;
     Polynomial moving(plainOffsetOf(event));
     const auto constant = smt::Interval::point(std::exchange(moving.constant, 0));
-    llvm::erase_if(moving.monomials, [](const smt::Monomial &m) { return !m.term.has(tag::Varying); });
+    llvm::erase_if(moving.monomials,
+                   [](const smt::Monomial &m) { return !m.term.has(tag::Varying); });
     Writes &group =
         groups.insert({{access->object, moving.build(event.guard.pool())}, {&event, constant}})
             .first->second;

@@ -162,7 +162,8 @@ std::vector<LeastStride> leastStrides(const smt::Launch &launch, const smt::Even
   // The bytes that all levels so far take up. A constant of the offset may belong to the index.
   const Integer constant = Polynomial(offset).constant;
   const Integer start = moved.is(Kind::Constant) ? spread : std::max(constant, spread);
-  Term extent = largestOf(moved + start, write.guard, launch) + std::get<smt::Access>(write.action).bytes;
+  Term extent =
+      largestOf(moved + start, write.guard, launch) + std::get<smt::Access>(write.action).bytes;
   for (const Level &level : llvm::drop_begin(levels)) {
     auto [index, unit] = withoutCommonFactor(level.index);
     Term unknown = level.stride;
@@ -181,8 +182,10 @@ std::vector<LeastStride> leastStrides(const smt::Launch &launch, const smt::Even
         !contains(extent, stride))
       least.push_back({stride, roundedUp(extent, unit) * (isQuotient ? unknown[1]->value : 1)});
     // The guard may bound the index with its factor or without.
-    const Term own = llvm::is_contained(llvm::make_first_range(bounds), level.index) ? level.index : index;
-    extent = (largestOf(own, write.guard, launch) * (own == index ? unit : 1) + unit) * level.stride;
+    const Term own =
+        llvm::is_contained(llvm::make_first_range(bounds), level.index) ? level.index : index;
+    extent =
+        (largestOf(own, write.guard, launch) * (own == index ? unit : 1) + unit) * level.stride;
   }
   return least;
 }

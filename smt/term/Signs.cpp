@@ -31,7 +31,9 @@ Signs::Signs(Context &context) : context(context) {
   for (auto [primitive, range] : context.bounds()) {
     if (primitive.is(Kind::Product) && range.high < Infinity)
       facts.push_back(-primitive + range.high);
-    if (!primitive.is(Kind::Sum))
+    // An overlap of two accesses would only lead from one side of it to the other.
+    if (!primitive.is(Kind::Sum) || (hasProduct(primitive) && primitive->operands.size() > 3 &&
+                                     range.high - range.low < MaxUsefulBound))
       continue;
     if (magnitude(range.low) <= MaxUsefulBound)
       facts.push_back(primitive - range.low);
