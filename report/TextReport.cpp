@@ -50,6 +50,13 @@ std::string taggedMessage(const verify::Finding &finding) {
   return finding.message.text() + " [" + nameOf(finding.kind).str() + "]";
 }
 
+bool repeats(const verify::Finding &finding, const verify::Finding &earlier) {
+  return finding.kind == earlier.kind && finding.severity == earlier.severity &&
+         finding.primary.position == earlier.primary.position &&
+         std::ranges::equal(finding.related, earlier.related, {}, &verify::Remark::position,
+                            &verify::Remark::position);
+}
+
 /// All text that may come from the user passes through `printable` here.
 class Printer {
 public:
@@ -62,14 +69,27 @@ public:
   }
 
   void printKernel(const verify::Result &result) {
+    if (launched == nullptr || launched->name != result.name ||
+        launched->position != result.position)
+      shown.clear();
+    launched = result.launchedAt.empty() ? nullptr : &result;
+    std::vector<std::string> repeated;
     for (auto [index, finding] : llvm::enumerate(result.findings)) {
       if (finding.isKnown)
         continue;
+      // What an earlier launch of the kernel has shown is only named.
+      if (llvm::any_of(shown,
+                       [&](const verify::Finding *each) { return repeats(finding, *each); })) {
+        repeated.push_back(taggedMessage(finding) + " on line " +
+                           std::to_string(finding.primary.position.line));
+        continue;
+      }
       printFinding(finding);
       for (const verify::Fix *fix : fixesFor(result, index))
         printFix(*fix, finding.primary.position.file);
       out << '\n';
     }
+    llvm::append_range(shown, llvm::make_pointer_range(result.findings));
     for (const verify::Finding &finding : result.findings)
       if (finding.isKnown)
         printHeadline(finding.primary.position, "known", Color::CYAN, taggedMessage(finding));
@@ -89,6 +109,7 @@ public:
     } else if (!result.launchedAt.empty()) {
       printField("for", describeLaunches(result));
     }
+    printList("as above", repeated);
   }
 
   /// What the run did to files, and what it found to be out of date in the baseline.
@@ -214,6 +235,9 @@ private:
 
   llvm::raw_ostream &out;
   SourceFiles sources;
+  /// The last result, if it was about a launch, and the findings of its kernel so far.
+  const verify::Result *launched = nullptr;
+  std::vector<const verify::Finding *> shown;
 };
 
 } // namespace

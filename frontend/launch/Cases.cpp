@@ -54,21 +54,35 @@ bool simplify(Terms &terms, Launch &launch) {
   return true;
 }
 
-/// Adds the invariants of the unknowns, and drops the conditions that are about other things.
-void focus(Terms &terms, Launch &launch) {
+TermSet unknownsOf(Terms &terms, Launch &launch) {
   TermSet unknowns;
   for (const Term *value : valuesOf(launch))
     unknowns.insert_range(terms.unknownsOf(*value));
+  return unknowns;
+}
+
+/// Adds the invariants of loops, and drops the conditions that are about other things.
+void focus(Terms &terms, Launch &launch) {
+  TermSet relevant = unknownsOf(terms, launch);
+  const auto isRelevant = [&](Term condition) {
+    return llvm::any_of(terms.unknownsOf(condition),
+                        [&](Term unknown) { return relevant.contains(unknown); });
+  };
   std::vector<Term> conjuncts;
   for (const Term condition : launch.conditions)
     terms.appendConjuncts(condition, conjuncts);
-  for (const Term unknown : unknowns)
-    if (const auto invariant = terms.about(unknown).invariant)
+  TermSet mentioned = relevant;
+  for (const Term condition : conjuncts)
+    mentioned.insert_range(terms.unknownsOf(condition));
+  TermSet results;
+  for (const Term unknown : mentioned)
+    if (const auto invariant = terms.about(unknown).invariant;
+        invariant && isRelevant(*invariant)) {
       terms.appendConjuncts(*invariant, conjuncts);
-  llvm::erase_if(conjuncts, [&](Term condition) {
-    return llvm::none_of(terms.unknownsOf(condition),
-                         [&](Term unknown) { return unknowns.contains(unknown); });
-  });
+      results.insert(unknown);
+    }
+  relevant.insert_range(results);
+  llvm::erase_if(conjuncts, std::not_fn(isRelevant));
   launch.conditions = std::move(conjuncts);
 }
 

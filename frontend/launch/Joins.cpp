@@ -105,6 +105,15 @@ std::optional<Term> Memory::invariantOf(Term value, Term first, Term next) {
   const Term keepsOneBit = implies(hasOneBitAtMost(first), hasOneBitAtMost(value));
   const Term isNatural = terms.atMost(terms.constantLike(first, 0), first, true);
   const Term shrinks = terms.atMost(value, first, false);
+  // Halving an even number makes no power of two of what was none.
+  const auto isKnownZero = [&](Opcode opcode, uint64_t operand) {
+    const Term rest = terms.binary(opcode, value, terms.constantLike(value, operand));
+    return llvm::is_contained(state.guard, terms.equal(rest, terms.constantLike(value, 0)));
+  };
+  if (((step.opcode == Opcode::LShr && amount == 1) ||
+       (step.opcode == Opcode::UDiv && amount == 2)) &&
+      (isKnownZero(Opcode::And, 1) || isKnownZero(Opcode::URem, 2)))
+    return terms.all({keepsOneBit, implies(hasOneBitAtMost(value), hasOneBitAtMost(first))});
   switch (step.opcode) {
   case Opcode::Add:
     return step.payload == NoSignedWrap ? std::optional(terms.atMost(first, value, true))

@@ -15,6 +15,7 @@ using ir::LaunchValue;
 using Kind = ir::SourceType::Kind;
 
 constexpr unsigned MaxFactSize = 48;
+constexpr unsigned MaxNonLinearFactSize = 24;
 constexpr size_t MaxHostValues = 4;
 
 ir::Shape shapeOf(const Terms &terms, const Sizes &sizes) {
@@ -91,8 +92,9 @@ private:
   Term translate(Term term) { return translateWith(bound, term); }
 
   bool isPlain(Term term) const {
-    return terms[term].size <= MaxFactSize && terms.find(term, Opcode::Math).empty() &&
-           terms.find(term, Opcode::Address).empty() && terms.find(term, Opcode::Offset).empty();
+    return terms[term].size <= (isLinear(term) ? MaxFactSize : MaxNonLinearFactSize) &&
+           terms.find(term, Opcode::Math).empty() && terms.find(term, Opcode::Address).empty() &&
+           terms.find(term, Opcode::Offset).empty();
   }
   bool isStatable(Term term) const { return isPlain(term) && terms.unknownsOf(term).empty(); }
 
@@ -148,43 +150,58 @@ private:
     }
   }
 
-  bool isLinearInUnknowns(Term term) const {
+  /// The products, quotients and remainders whose second operand is no constant.
+  TermSet nonLinearPartsOf(Term term) const {
+    TermSet parts;
     for (const Opcode opcode :
          {Opcode::Mul, Opcode::UDiv, Opcode::SDiv, Opcode::URem, Opcode::SRem})
-      for (const Term operation : terms.find(term, opcode))
-        if (!terms.constantOf(terms[operation].operands[1]) && !terms.unknownsOf(operation).empty())
-          return false;
-    return true;
+      parts.insert_range(terms.find(term, opcode));
+    parts.remove_if(
+        [&](Term part) { return terms.constantOf(terms[part].operands[1]).has_value(); });
+    return parts;
+  }
+  bool isLinear(Term term) const { return nonLinearPartsOf(term).empty(); }
+  bool isLinearInUnknowns(Term term) const {
+    return llvm::all_of(nonLinearPartsOf(term),
+                        [&](Term part) { return terms.unknownsOf(part).empty(); });
   }
 
   /// States how the bound quantities follow from values of the host's, where that says something.
   void relateQuantities() {
-    std::vector<Term> others;
-    for (const Term condition : launch.conditions)
-      others.push_back(translate(condition));
     std::vector<Term> relations;
+    TermSet involved;
     for (const Quantity &quantity : quantities) {
       Substitution scratch = bound;
       const Term value = terms.rewriteOperands(quantity.value, scratch);
       relations.push_back(terms.is(value, Opcode::Arbitrary) ? quantity.leaf : value);
+      involved.insert_range(terms.unknownsOf(relations.back()));
     }
-    llvm::append_range(others, relations);
-    llvm::append_range(
-        others, llvm::map_range(sizesOfBuffers(), [&](Term size) { return translate(size); }));
-    llvm::erase_if(others,
-                   [&](Term other) { return !isPlain(other) || !isLinearInUnknowns(other); });
+    std::vector<Term> others = relations;
+    const std::vector<Term> sizes = sizesOfBuffers();
+    for (const Term other : llvm::concat<const Term>(launch.conditions, sizes))
+      if (const Term own = translate(other); isSubset(terms.unknownsOf(own), involved))
+        others.push_back(own);
+    const auto isSimple = [&](Term term) { return isPlain(term) && isLinearInUnknowns(term); };
+
     for (const auto [quantity, value] : llvm::zip(quantities, relations)) {
-      const Term relation = terms.equal(quantity.leaf, value);
-      if (relation == terms.truth(true) || !isPlain(value) || !isLinearInUnknowns(value))
+      if (value == quantity.leaf)
         continue;
       const TermSet unknowns = terms.unknownsOf(value);
-      const auto isShared = [&](Term unknown) {
+      const auto isShared = [&](Term unknown, bool onlySimply) {
         return llvm::count_if(others, [&](Term other) {
-                 return terms.unknownsOf(other).contains(unknown);
+                 return terms.unknownsOf(other).contains(unknown) &&
+                        (!onlySimply || isSimple(other));
                }) > 1;
       };
-      if ((isTelling(value) || llvm::all_of(unknowns, isShared)) && adopt(unknowns))
-        plan.facts.push_back(translateWith(hostValues, relation));
+      const bool isWanted = isTelling(value) || llvm::all_of(unknowns, [&](Term unknown) {
+                              return isShared(unknown, true);
+                            });
+      if (isSimple(value) && isWanted && adopt(unknowns))
+        plan.facts.push_back(translateWith(hostValues, terms.equal(quantity.leaf, value)));
+      else if (!terms.find(value, Opcode::Parameter).empty() ||
+               !terms.find(value, Opcode::Launch).empty() ||
+               llvm::any_of(unknowns, [&](Term unknown) { return isShared(unknown, false); }))
+        hasLostRelation = true;
     }
   }
 
@@ -217,11 +234,17 @@ private:
   }
 
   void stateConditions() {
-    for (const Term condition : launch.conditions)
-      if (const Term fact = translate(condition); isStatable(fact))
+    TermSet involved;
+    for (const Quantity &quantity : quantities)
+      involved.insert_range(terms.unknownsOf(quantity.value));
+    for (const Term condition : launch.conditions) {
+      if (const Term fact = translate(condition); isStatable(fact)) {
         terms.appendConjuncts(fact, plan.facts);
-      else
+      } else {
         unstated.insert_range(terms.unknownsOf(condition));
+        hasLostRelation |= isSubset(terms.unknownsOf(condition), involved);
+      }
+    }
   }
 
   /// Sums and products as whole numbers: a size or an offset that wraps is no one's intention.
@@ -246,6 +269,8 @@ private:
   /// Whether the sizes of the allocations were read together with all that steers the kernel. If
   /// not, the host may keep the two in step in a way that was not read.
   bool areSizesTied(llvm::ArrayRef<Term> sizes) {
+    if (hasLostRelation)
+      return false;
     TermSet inSizes;
     for (const Term size : sizes)
       inSizes.insert_range(terms.unknownsOf(size));
@@ -377,6 +402,8 @@ private:
   Substitution hostValues;
   /// The unknowns of the conditions that could not be stated.
   TermSet unstated;
+  /// Whether the host ties the quantities together in a way that was read, but is not stated.
+  bool hasLostRelation = false;
 };
 
 } // namespace

@@ -269,10 +269,11 @@ std::optional<Term> Terms::foldEqual(Term a, Term b) {
       return equal(offset, otherOffset);
     if (bits == 0U && is(base, Opcode::Address))
       return truth(false);
-    if (bits && left.opcode == Opcode::Select) {
-      const Term ifTrue = equal(left.operands[1], b);
-      return select(left.operands[0], ifTrue, equal(left.operands[2], b));
-    }
+  }
+  if (bits && left.opcode == Opcode::Select &&
+      (left.holdsAddress || constantOf(left.operands[1]) || constantOf(left.operands[2]))) {
+    const Term ifTrue = equal(left.operands[1], b);
+    return select(left.operands[0], ifTrue, equal(left.operands[2], b));
   }
   if (bits && left.width == 1)
     return *bits == 1 ? a : negation(a);

@@ -86,6 +86,20 @@ TEST_CASE("the functions of the runtime launch too") {
   CHECK(readBody("void *a[] = {&p, &n};"
                  "cudaLaunchCooperativeKernel((void *)k, 2, n, a, 0, 0);") ==
         "2, any; blockDim.x == n");
+  const std::string configure =
+      "cudaLaunchConfig_t c = {}; c.gridDim = 4; c.blockDim = 32; cudaLaunchAttribute a[1];"
+      "a[0].id = cudaLaunchAttributeClusterDimension; a[0].val.clusterDim.x = 2;"
+      "a[0].val.clusterDim.y = a[0].val.clusterDim.z = 1; c.attrs = a; c.numAttrs = 1;";
+  const std::string extended = configure + "cudaLaunchKernelEx(&c, k, p, 7L);";
+  CHECK(readBody(extended) == "4, 32; n == 7");
+  CHECK(translateText(Declarations + ("void run(int *p) {" + extended + "}")).kernels[0].cluster ==
+        ir::Shape{2, 1, 1});
+  CHECK(readBody(configure + "void *t[] = {&p, &n}; cudaLaunchKernelExC(&c, (void *)k, t);") ==
+        "4, 32");
+  CHECK(readBody(configure + "change((int *)&c); cudaLaunchKernelEx(&c, k, p, n);") == "any, any");
+  CHECK(readBody("void *t[] = {&p, &n}; cudaKernelNodeParams q = {}; q.func = (void *)k;"
+                 "q.gridDim = 2; q.blockDim = 8; q.kernelParams = t; cudaGraphNode_t node;"
+                 "cudaGraphAddKernelNode(&node, 0, 0, 0, &q);") == "2, 8");
   CHECK(readBody("int m = 7; void *a[] = {&p, &m}; change(&m);"
                  "cudaLaunchKernel((void *)k, dim3(2), dim3(32), a, 0, 0);") == "2, 32");
 }
@@ -126,6 +140,14 @@ TEST_CASE("short loops are unrolled and others summarised") {
         "1, 64; n < 1000; n >= 5");
   CHECK(readBody("int b = 64; again: k<<<1, b>>>(p, n); b++; if (other()) goto again;") ==
         "unread");
+}
+
+TEST_CASE("a loop that strips factors of two tests for a power of two") {
+  const std::string rest = "return n; } void run(int *p, unsigned n) { assert(odd(n) == 1);"
+                           "k<<<1, 64>>>(p, n); }";
+  CHECK(read("static unsigned odd(unsigned n) { while ((n & 1) == 0) n >>= 1;" + rest) ==
+        "1, 64; (n & (n - 1)) == 0");
+  CHECK(read("static unsigned odd(unsigned n) { while (n > 1) n >>= 1;" + rest) == "1, 64; n >= 1");
 }
 
 TEST_CASE("many launches are generalised") {
@@ -206,6 +228,8 @@ TEST_CASE("allocations give extents where they are tied to the launch") {
   const std::string allocate = "int *d; cudaMalloc(&d, n * sizeof(int));";
   CHECK(readBody(allocate + "k<<<1, 64>>>(d, n);") == "1, 64; 'out' has n elements");
   CHECK(readBody(allocate + "k<<<1, 64>>>(d, other());") == "1, 64");
+  CHECK(readBody(allocate + "k<<<n * 0.01f, 64>>>(d, n);") == "any, 64");
+  CHECK(readBody(allocate + "assert(n * 0.5f > 9); k<<<1, 64>>>(d, n);") == "1, 64");
   CHECK(readBody(allocate + "d = p; k<<<1, 64>>>(d, n);") == "1, 64");
   CHECK(readBody("int *d; cudaMalloc(&d, other()); k<<<1, 64>>>(d, n);") == "1, 64");
   CHECK(launchesIn("__global__ void g(int *o, int *i) { o[threadIdx.x] = o[64 + i[threadIdx.x]]; }"
