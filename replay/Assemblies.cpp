@@ -141,8 +141,8 @@ void reportParked(Machine &machine, const Thread &parked) {
 Progress settle(Machine &machine, Cluster &cluster, uint64_t lastStep) {
   Progress progress = Progress::None;
   for (Block *block : cluster.order)
-    if ((progress |= settleBlock(machine, *block, lastStep)) == Progress::Failed)
-      break;
+    if (progress != Progress::Failed)
+      progress |= settleBlock(machine, *block, lastStep);
   return progress;
 }
 

@@ -47,7 +47,7 @@ std::string nameOfMask(uint32_t mask) { return formatv("{0:x8}", mask); }
 
 /// Such as "threads of a block".
 std::string teamAt(const ir::Instruction &call, uint32_t members) {
-  const std::string tile = formatv("threads of a tile of {0}", members);
+  std::string tile = formatv("threads of a tile of {0}", members);
   if (call.opcode == Opcode::NamedBarrier)
     return "threads of a warp";
   if (call.opcode == Opcode::Transfer && members != 0)
