@@ -377,6 +377,8 @@ Value Operations::compute(const ir::Instruction &instruction, llvm::ArrayRef<Val
   Opcode opcode = instruction.opcode;
   if (opcode == Opcode::Select)
     return choose(context().simplify(operands[0].term), operands[1], operands[2]);
+  if (opcode == Opcode::Sample)
+    return uninterpreted(instruction, operands);
   if (opcode == Opcode::Offset) {
     Value pointer = asPointer(operands[0]);
     Value bytes = read(operands[1], ir::PointerWidth, true);
