@@ -257,9 +257,11 @@ Terms Phases::knownToHaveEnded(size_t site, const Event &event) {
 /// That no member ends without the arrival that is waited for, or waits for this thread first.
 bool Phases::checkProgress(Site &site, const Event &wait) {
   const Pairing pairing = Pairing::WithinBlockOrSame;
-  const Term isHere = uses(wait, site.gate);
+  Term isHere = uses(wait, site.gate);
   if (isHere.isFalse())
     return true;
+  for (const RolledLoop *loop = wait.loop; loop != nullptr; loop = loop->parent)
+    isHere = isHere & successorFacts(*loop, 1);
   auto isMissing = [](Site &where, Term arrived, Term phase, Substitution &thread) {
     return thread(where.members.isMember) & lessOrEqual(thread(arrived), phase);
   };

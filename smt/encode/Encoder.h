@@ -80,6 +80,7 @@ private:
   Value pixel(ir::ValueId id);
   Value copy(ir::ValueId id);
   void applyExploredRange(ir::ValueId id);
+  void boundBitCount(ir::ValueId id);
   /// False if the event can never happen.
   bool emit(ir::ValueId id, Term condition, decltype(Event::action) action);
   void emitAccess(ir::ValueId id, Term condition, Access access);

@@ -329,6 +329,22 @@ Value Encoder::arithmetic(ir::ValueId id, llvm::ArrayRef<Value> operands) {
   return operations.compute(instruction, operands, facts.isRelevant(id));
 }
 
+/// Only 0 has no bit set, and the bits below a lane are no more than its number.
+void Encoder::boundBitCount(ir::ValueId id) {
+  using enum ir::MathFunction;
+  const ir::Instruction &instruction = kernel[id];
+  const auto function = instruction.as<ir::MathFunction>();
+  if (function != PopCount && function != LeadingZeros && function != TrailingZeros)
+    return;
+  const Term bits = number(instruction.operands[0], false);
+  const Term count = number(id, false);
+  const Term isNone = equal(count, function == PopCount ? 0 : instruction.width);
+  Term holds = ite(equal(bits, 0), isNone, negate(isNone));
+  if (function == PopCount && bits.is(Kind::Mod) && bits[1].is(Kind::Pow2))
+    holds = holds & implies(atLeast(bits[1][0], 0), lessOrEqual(count, bits[1][0]));
+  addFact(holds, Fact::Source::Forwarding);
+}
+
 void Encoder::execute(ir::ValueId id) {
   const ir::Instruction &instruction = kernel[id];
   llvm::ArrayRef<ir::ValueId> operands = instruction.operands;
@@ -457,6 +473,8 @@ void Encoder::execute(ir::ValueId id) {
     for (ir::ValueId operand : operands)
       inputs.push_back(values[operand]);
     result = arithmetic(id, inputs);
+    if (instruction.has<ir::MathFunction>() && facts.isRelevant(id))
+      boundBitCount(id);
     if (const Value common = butterflyStep(id)) {
       if (facts.isRelevant(id) && instruction.opcode != Opcode::Math)
         addFact(equal(operations.read(common, instruction.width, true).term, number(id, true)),
