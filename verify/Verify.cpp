@@ -37,7 +37,8 @@ std::vector<ir::Check> checksThatApply(const ir::Kernel &kernel, std::vector<ir:
   bool covers = llvm::any_of(kernel.objects,
                              [](const ir::Object &object) { return object.covers.has_value(); });
   llvm::erase_if(checks, [&](ir::Check check) {
-    return (check == ir::Check::Async && !has(ir::Opcode::Copy) && !has(ir::Opcode::Transfer)) ||
+    return (check == ir::Check::Async && !has(ir::Opcode::Copy) && !has(ir::Opcode::Transfer) &&
+            !has(ir::Opcode::Arrive)) ||
            (check == ir::Check::Assertion && !has(ir::Opcode::Assert)) ||
            (check == ir::Check::Coverage && !covers);
   });
