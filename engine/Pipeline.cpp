@@ -172,6 +172,7 @@ private:
     notify();
     std::vector<std::shared_ptr<Question>> questions;
     std::vector<std::shared_ptr<Reserve>> reserves;
+    reserves.reserve(translation.unlaunched.size());
     for (ir::Kernel &kernel : translation.unlaunched)
       reserves.push_back(std::make_shared<Reserve>(Reserve{std::move(kernel), file}));
     for (ir::Kernel &kernel : translation.kernels) {

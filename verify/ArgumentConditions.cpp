@@ -259,10 +259,9 @@ Conditions proposeBounds(const Reading &reading, llvm::ArrayRef<Quantity> open) 
   const size_t fewest = culprits.empty() ? wraps.size() : boundedBy(LeastBoundBits);
   if (fewest >= wraps.size())
     return {};
-  const auto candidates = llvm::seq_inclusive(LeastBoundBits, MostBoundBits);
-  const unsigned bits =
-      *std::prev(std::partition_point(candidates.begin(), candidates.end(),
-                                      [&](unsigned each) { return boundedBy(each) <= fewest; }));
+  const auto candidates = llvm::to_vector(llvm::seq_inclusive(LeastBoundBits, MostBoundBits));
+  const unsigned bits = *std::prev(
+      llvm::partition_point(candidates, [&](unsigned each) { return boundedBy(each) <= fewest; }));
   Conditions bounds;
   for (Term culprit : culprits)
     if (culprit->range.high > smt::twoTo(bits))
@@ -296,7 +295,7 @@ ArgumentConditions proposeArgumentConditions(const ir::Kernel &kernel, const smt
     if (variable->range != domain.arguments[*id] || contains(plain.trace->precondition, variable))
       continue;
     conditions.shapes.push_back({quantity, Relation::AtLeast, {{1}}});
-    free.push_back(*id);
+    free.push_back(quantity);
   }
   // Signs make quotients and remainders plain, so the rest is read under the conditions so far.
   auto readUnder = [&](const Conditions &more, bool ignoresWrapping) {

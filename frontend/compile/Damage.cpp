@@ -17,13 +17,13 @@ using clang::FunctionDecl;
 using llvm::dyn_cast;
 
 /// What a template or a `friend` declares.
-const Decl &unwrapped(const Decl &decl) {
+const Decl &unwrapped(const Decl *decl) {
   const Decl *inner = nullptr;
-  if (const auto *friendship = dyn_cast<clang::FriendDecl>(&decl))
+  if (const auto *friendship = dyn_cast<clang::FriendDecl>(decl))
     inner = friendship->getFriendDecl();
-  else if (const auto *pattern = dyn_cast<clang::TemplateDecl>(&decl))
+  else if (const auto *pattern = dyn_cast<clang::TemplateDecl>(decl))
     inner = pattern->getTemplatedDecl();
-  return inner != nullptr ? unwrapped(*inner) : decl;
+  return inner != nullptr ? unwrapped(inner) : *decl;
 }
 
 /// Whether a name in the text of `decl` stands for something of its own.
@@ -78,7 +78,7 @@ Damage::Damage(const clang::ASTContext &ast, const TokenLog &tokens,
 /// Goes in source order, so that a name that is declared in terms of a spoilt one is spoilt too.
 void Damage::survey(const clang::DeclContext &scope) {
   for (const Decl *each : scope.noload_decls()) {
-    const Decl &decl = unwrapped(*each);
+    const Decl &decl = unwrapped(each);
     if (decl.isImplicit())
       continue;
     if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(decl)) {
@@ -169,7 +169,7 @@ std::vector<TokenSpan> Damage::ownSpansOf(const Decl &decl) const {
   std::vector<TokenSpan> spans{*whole};
   if (const auto *record = dyn_cast<clang::RecordDecl>(&decl))
     for (const Decl *each : record->decls()) {
-      const Decl &member = unwrapped(*each);
+      const Decl &member = unwrapped(each);
       const auto span = llvm::isa<FunctionDecl, clang::RecordDecl>(member) && !member.isImplicit()
                             ? spanOf(member)
                             : std::nullopt;

@@ -134,7 +134,7 @@ const Decl &patternOf(const Decl &decl) {
     pattern = record->getTemplateInstantiationPattern();
   else if (const auto *variable = dyn_cast<clang::VarDecl>(&decl))
     pattern = variable->getTemplateInstantiationPattern();
-  return pattern != nullptr ? *pattern : decl;
+  return *(pattern != nullptr ? pattern : &decl);
 }
 
 bool belongsToHost(const Decl &decl) {

@@ -12,8 +12,8 @@ namespace {
 using namespace clang;
 
 // A step is one statement or expression.
-constexpr uint64_t MaxStepsOfFile = 2'000'000;
-constexpr uint64_t MaxStepsOfEntry = 400'000;
+constexpr uint64_t MaxStepsOfFile = 6'000'000;
+constexpr uint64_t MaxStepsOfEntry = 2'000'000;
 constexpr uint64_t MaxStepsOfPlainCall = 4'000;
 constexpr unsigned MaxDepth = 400;
 

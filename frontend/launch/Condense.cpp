@@ -67,6 +67,7 @@ void listConstants(Terms &terms, const Group &group, Plan &common) {
       continue;
     varying.push_back(leaf);
     std::vector<Term> choices;
+    choices.reserve(values.size());
     for (const int64_t value : values)
       choices.push_back(terms.equal(leaf, terms.constantLike(leaf, value)));
     if (values.size() <= MaxListedValues) {
@@ -79,6 +80,7 @@ void listConstants(Terms &terms, const Group &group, Plan &common) {
   TermSet combinations;
   for (const auto &own : constants) {
     std::vector<Term> equalities;
+    equalities.reserve(varying.size());
     for (const Term leaf : varying)
       equalities.push_back(terms.equal(leaf, own.lookup(leaf)));
     combinations.insert(terms.all(equalities));

@@ -9,7 +9,7 @@ namespace {
 using namespace clang;
 
 constexpr unsigned MaxUnrolledRounds = 33;
-constexpr uint64_t MaxUnrolledSteps = 100'000;
+constexpr uint64_t MaxUnrolledSteps = 500'000;
 /// For a loop that launches nothing, such as one that rounds up to a power of two.
 constexpr uint64_t MaxUnrolledPlainSteps = 2'000;
 constexpr unsigned MaxWidenings = 16;

@@ -122,8 +122,9 @@ Survey::Survey(const DeclContext &unit, Lapses &lapses) : lapses(lapses) {
   for (const Decl *decl : unit.noload_decls())
     if (!isOfLibrary(*decl))
       pending.push_back(decl);
-  for (size_t next = 0; next < pending.size(); ++next)
-    if (const Decl *decl = pending[next]; decl != nullptr && visited.insert(decl).second) {
+  // A visit adds to the list.
+  for (size_t next = 0; next < pending.size();)
+    if (const Decl *decl = pending[next++]; decl != nullptr && visited.insert(decl).second) {
       if (const auto *named = dyn_cast<NamedDecl>(decl); named != nullptr && decl->isInvalidDecl())
         lapses.addInvalid(*named);
       visit(*decl);

@@ -1,21 +1,24 @@
 #include "smt/checks/Order.h"
 
 namespace gpuproof::smt {
-
-const RolledLoop *commonLoop(const RolledLoop *a, const RolledLoop *b) {
-  while (a != nullptr && !a->holds(b))
-    a = a->parent;
-  return a;
-}
+namespace {
 
 /// `direction` is 1 if `b` is to be the later one, and -1 if `a` is.
-static Term isAhead(const Event &a, const Event &b, Substitution &second, Integer direction) {
+Term isAhead(const Event &a, const Event &b, Substitution &second, Integer direction) {
   Term holds = a.guard.pool().truth((Integer{b.moment} - a.moment) * direction > 0);
   for (const RolledLoop *loop = commonLoop(a.loop, b.loop); loop != nullptr; loop = loop->parent) {
     Term lead = (second(loop->iteration) - loop->iteration) * direction;
     holds = atLeast(lead, 1) | (atLeast(lead, 0) & holds);
   }
   return holds;
+}
+
+} // namespace
+
+const RolledLoop *commonLoop(const RolledLoop *a, const RolledLoop *b) {
+  while (a != nullptr && !a->holds(b))
+    a = a->parent;
+  return a;
 }
 
 Term precedes(const Event &a, const Event &b, Substitution &second) {

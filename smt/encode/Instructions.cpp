@@ -4,6 +4,7 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace gpuproof::smt {
+namespace {
 
 using ir::Opcode;
 
@@ -11,11 +12,13 @@ using ir::Opcode;
 constexpr Integer PeerStride = twoTo(48);
 
 /// Whether `part` enters the value of `term` other than by deciding a condition.
-static bool addsUp(Term term, Term part) {
+bool addsUp(Term term, Term part) {
   return term == part ||
          (term.has(part->tags) && !term.isFormula() &&
           llvm::any_of(term->operands, [&](Term each) { return addsUp(each, part); }));
 }
+
+} // namespace
 
 void Encoder::addFact(Term holds, Fact::Source source) {
   ++clock;

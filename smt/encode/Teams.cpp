@@ -16,7 +16,7 @@ std::map<Integer, Integer> tabulate(const Launch &launch, Term mask) {
     return {};
   const Term warp = id.pool().variable("warp", {0, id->range.high / WarpLanes}, tag::Thread);
   std::map<Integer, Integer> lanesByMask;
-  for (unsigned lane = 0; lane < WarpLanes && lane <= id->range.high; ++lane) {
+  for (Integer lane = 0; lane <= std::min<Integer>(WarpLanes - 1, id->range.high); ++lane) {
     std::optional<Integer> value = Substitution(id, warp * WarpLanes + lane)(mask).constant();
     if (!value)
       return {};

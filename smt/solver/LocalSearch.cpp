@@ -29,6 +29,7 @@ Integer times(Integer a, Integer b) {
 /// Moves one unknown at a time so as to make a false literal true.
 class Walk {
 public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): runs must repeat
   explicit Walk(Term formula) : formula(formula) {
     Context context(formula);
     llvm::DenseMap<Term, unsigned> indices;
@@ -183,7 +184,7 @@ private:
   /// Operands come first, and the formula last.
   std::vector<Step> steps;
   std::vector<Integer> values;
-  std::minstd_rand random; // NOLINT(bugprone-random-generator-seed): runs must repeat
+  std::minstd_rand random;
   size_t evaluated = 0;
 };
 
