@@ -4,9 +4,9 @@ gpuproof_library(smt
     term/Signs.cpp term/Term.cpp term/Traversal.cpp
     solver/Lemmas.cpp solver/LocalSearch.cpp solver/Model.cpp solver/Presolve.cpp
     solver/Solver.cpp solver/Z3Backend.cpp
-    encode/Collectives.cpp encode/Encoder.cpp encode/Instructions.cpp encode/Launch.cpp
-    encode/Loops.cpp encode/Memory.cpp encode/Operations.cpp encode/Recurrences.cpp
-    encode/Teams.cpp encode/Transfers.cpp
+    encode/Accesses.cpp encode/Collectives.cpp encode/Encoder.cpp encode/Instructions.cpp
+    encode/Launch.cpp encode/Loops.cpp encode/Memory.cpp encode/Operations.cpp
+    encode/Recurrences.cpp encode/Teams.cpp encode/Transfers.cpp
     checks/Async.cpp checks/Barriers.cpp checks/Coverage.cpp checks/Divergence.cpp
     checks/Gates.cpp checks/History.cpp checks/Inquiry.cpp checks/Invariants.cpp
     checks/LastTicket.cpp checks/Neighbourhoods.cpp checks/Obligations.cpp checks/Order.cpp

@@ -63,6 +63,16 @@ private:
   Value launchValue(ir::LaunchQuery query);
   Value arithmetic(ir::ValueId id, llvm::ArrayRef<Value> operands);
   bool overflowsInSmallestLaunch(Term exact, Interval type) const;
+  void applyExploredRange(ir::ValueId id);
+  void boundBitCount(ir::ValueId id);
+  /// False if the event can never happen.
+  bool emit(ir::ValueId id, Term condition, decltype(Event::action) action);
+  void addFact(Term holds, Fact::Source source);
+  Term number(ir::ValueId value, bool isSigned) {
+    return operations.read(values[value], kernel[value].width, isSigned).term;
+  }
+
+  // Accesses.cpp
   struct Target {
     ir::ObjectId object;
     Term offset;
@@ -79,15 +89,7 @@ private:
   Value atomic(ir::ValueId id);
   Value pixel(ir::ValueId id);
   Value copy(ir::ValueId id);
-  void applyExploredRange(ir::ValueId id);
-  void boundBitCount(ir::ValueId id);
-  /// False if the event can never happen.
-  bool emit(ir::ValueId id, Term condition, decltype(Event::action) action);
   void emitAccess(ir::ValueId id, Term condition, Access access);
-  void addFact(Term holds, Fact::Source source);
-  Term number(ir::ValueId value, bool isSigned) {
-    return operations.read(values[value], kernel[value].width, isSigned).term;
-  }
 
   // Collectives.cpp
   Party partyOf(const ir::Instruction &instruction);

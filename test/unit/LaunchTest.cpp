@@ -42,7 +42,7 @@ Translation translateText(const std::string &text, Options options = {}) {
 Launches launchesIn(const std::string &text, const Options &options = {}) {
   Launches launches;
   for (const ir::Kernel &kernel : translateText(text, options).kernels) {
-    CHECK(ir::findDefect(kernel).value_or("") == "");
+    CHECK(!ir::findDefect(kernel));
     std::string line = describe(kernel.grid) + ", " + describe(kernel.block);
     for (const ir::Instruction &instruction : kernel.values)
       if (instruction.has<ir::HostFact>())

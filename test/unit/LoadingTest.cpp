@@ -10,7 +10,7 @@ namespace {
 using report::ExitStatus;
 using Verdicts = std::map<std::string, std::string>;
 
-const std::string Bystander = "\n__global__ void bystander(int *p) { p[threadIdx.x] = 0; }\n";
+const std::string bystander = "\n__global__ void bystander(int *p) { p[threadIdx.x] = 0; }\n";
 
 struct Loaded {
   explicit Loaded(const std::string &source, Arguments arguments = {},
@@ -47,7 +47,7 @@ TEST_CASE("errors in host code cost no verdict and no instance") {
       "void f(int *p) { g(std::integral_constant<int, 32>(), p); unknown(); }",
       "Unknown min(Other a); void f(int *p) { k<<<1, 32>>>(p); }");
   const Loaded file("template <class T> __global__ void k(T *p) { p[threadIdx.x] = min(1, 2); }\n" +
-                    host + Bystander);
+                    host + bystander);
   CHECK(file.verdicts == Verdicts{{"k<int>", "proved"}, {"bystander", "proved"}});
   CHECK(file.run.status == ExitStatus::Success);
   CHECK(file.run.report.at("warnings").size() == 1);
@@ -89,7 +89,7 @@ TEST_CASE("an error that may change a kernel costs that kernel alone its verdict
        "S() + 1;"},
       {"", "[&] { p[0] = unknown; }();"},
   }));
-  const std::string source = before + "\n__global__ void k(int *p) { " + body + " }" + Bystander;
+  const std::string source = before + "\n__global__ void k(int *p) { " + body + " }" + bystander;
   SECTION("it is an error if no library is missing") {
     const Loaded file(source);
     CHECK(file.verdicts == Verdicts{{"bystander", "proved"}});
@@ -122,11 +122,11 @@ TEST_CASE("no kernel and no directive is lost in silence") {
                "// gpuproof: instantiate k<Unknown>\ntemplate <class> __global__ void k() {}",
                "// gpuproof: requires unknown > 0\n__global__ void k() {}",
                "__global__ void k() {\n// gpuproof: assert unknown\n}");
-  CHECK(Loaded(Bystander + source).run.status == ExitStatus::Error);
+  CHECK(Loaded(bystander + source).run.status == ExitStatus::Error);
 }
 
 TEST_CASE("#error leaves no verdict") {
-  const Loaded file("void host() {}\n#error no tile size" + Bystander);
+  const Loaded file("void host() {}\n#error no tile size" + bystander);
   CHECK(file.verdicts.empty());
   CHECK(file.says("errors", "no tile size"));
 }
@@ -145,14 +145,14 @@ TEST_CASE("a macro that the host should define is named") {
 }
 
 TEST_CASE("a missing header is among the assumptions") {
-  const Loaded file("#include \"absent.h\"\n#ifdef VERBOSE\nvoid log();\n#endif" + Bystander);
+  const Loaded file("#include \"absent.h\"\n#ifdef VERBOSE\nvoid log();\n#endif" + bystander);
   CHECK(file.run.status == ExitStatus::Success);
   CHECK(file.says("kernels", "nothing in the missing 'absent.h' changes the kernel"));
   CHECK(file.says("warnings", "'absent.h' file not found"));
 }
 
 TEST_CASE("a kernel that needs a missing header of the project is an error that names it") {
-  const Loaded file("#include \"absent.h\"\n__global__ void k(Real *p) {}" + Bystander);
+  const Loaded file("#include \"absent.h\"\n__global__ void k(Real *p) {}" + bystander);
   CHECK(file.verdicts == Verdicts{{"bystander", "proved"}});
   CHECK(file.says("errors", "'absent.h' file not found: pass its folder with -I"));
 }
@@ -167,7 +167,7 @@ TEST_CASE("a macro that a missing header could define keeps a kernel that tests 
       {"#if !defined(FAST)\n#define SLOW\n#endif", "\n#ifndef SLOW\np[0] = threadIdx.x;\n#endif\n"},
       {"#ifndef FAST\n__device__ void f() {}\n#endif", "f();"},
   }));
-  const std::string source = before + "\n__global__ void k(int *p) {" + body + "}" + Bystander;
+  const std::string source = before + "\n__global__ void k(int *p) {" + body + "}" + bystander;
   const Loaded own("#include \"config.h\"\n" + source);
   CHECK(own.verdicts == Verdicts{{"k", "unknown"}, {"bystander", "proved"}});
   CHECK(own.says("kernels", "whether the missing 'config.h' defines 'FAST'"));
@@ -178,7 +178,7 @@ TEST_CASE("a macro that a missing header could define keeps a kernel that tests 
 
 TEST_CASE("the guard of a header is no macro that a missing one could define") {
   const ScratchFolder folder;
-  folder.write("own.h", "// Mine.\n#ifndef OWN_H\n#define OWN_H\n" + Bystander + "#endif\n");
+  folder.write("own.h", "// Mine.\n#ifndef OWN_H\n#define OWN_H\n" + bystander + "#endif\n");
   CHECK(Loaded("#include \"absent.h\"\n#include \"own.h\"\n", {"-I", folder.path()}).run.status ==
         ExitStatus::Success);
 }
@@ -187,7 +187,7 @@ TEST_CASE("NDEBUG is among the assumptions where it erases an assertion") {
   const std::string source = GENERATE("", "#include <assert.h>\n") +
                              std::string("__device__ void f(int n) { assert(n > 0); }\n"
                                          "__global__ void k(int n) { f(n); }") +
-                             Bystander;
+                             bystander;
   CHECK(Loaded(source).verdicts.at("k") == "bug");
   const Loaded erased(source, {"-DNDEBUG", "--kernel", "k"});
   CHECK(erased.verdicts.at("k") == "proved");
