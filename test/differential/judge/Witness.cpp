@@ -13,6 +13,7 @@ using Kind = ir::SourceType::Kind;
 
 /// A short run goes first, since in a long one a block that never ends may use up the memory.
 constexpr std::array<uint64_t, 2> StepLimits = {2'000'000, 100'000'000};
+constexpr size_t MaxOrders = 70;
 
 uint64_t bitsOf(const verify::Number &number, unsigned width) {
   return std::visit(
@@ -116,6 +117,12 @@ bool reproduces(const ir::Kernel &kernel, const verify::Options &options,
       named, {named.rbegin(), named.rend()}, named};
   for (replay::ThreadName &name : orders.back())
     name.thread = {};
+  // After a race, a fault may need a third thread to run between the two.
+  for (uint64_t z = 0; z < scenario.blockSize[2]; ++z)
+    for (uint64_t y = 0; y < scenario.blockSize[1]; ++y)
+      for (uint64_t x = 0; x < scenario.blockSize[0]; ++x)
+        if (named.size() == 2 && orders.size() < MaxOrders)
+          orders.push_back({named[0], {named[0].block, {x, y, z}}, named[1]});
   const auto shows = [&](const ir::Kernel &variant) {
     for (const std::vector<replay::ThreadName> &order : orders)
       for (unsigned dimensions = 1; dimensions <= (options.dimensions ? 1U : 3U); ++dimensions) {
