@@ -146,12 +146,11 @@ void HappensBefore::writeAtomically(Thread &thread, Pointer pointer,
   const Location location = locate(thread, pointer);
   const Party::Fences *const fences = partyOf(thread).fences.get();
   const KnowledgeByScope &ofBlock = thread.home->sync.fences.released;
-  if (fences == nullptr && !ir::releases(atomic.order) && !releases.contains(location) &&
-      llvm::all_of(ofBlock.front(), std::mem_fn(&Clock::isEmpty)))
-    return;
   const auto [entry, isNew] = releases.try_emplace(location);
   footprint.bytes += isNew ? 2 * sizeof(Releases) : 0;
   Releases &released = entry->second;
+  if (isNew)
+    released.domain = nextDomain++;
   // What reads another thread's store has not seen the writes before it.
   const std::pair writer(thread.block, thread.party);
   if (std::exchange(released.lastWriter, writer) != writer &&
@@ -161,6 +160,10 @@ void HappensBefore::writeAtomically(Thread &thread, Pointer pointer,
   Knowledge past;
   if (ir::releases(atomic.order))
     release(&thread, past);
+  // Whoever sees this write comes after it, although it follows the fence that it passes on.
+  ++time;
+  forEachChannel(ir::FenceAll,
+                 [&](Channel channel) { past[channel].raise(released.domain, time); });
   for (size_t scope = 0; scope <= static_cast<size_t>(atomic.scope); ++scope) {
     Knowledge &into = released.byScope[scope][instanceOf(scope, thread)];
     join(into, past);
@@ -168,6 +171,13 @@ void HappensBefore::writeAtomically(Thread &thread, Pointer pointer,
     if (fences != nullptr)
       join(into, fences->released[scope]);
   }
+}
+
+bool HappensBefore::hasObserved(Pointer pointer, Time when, const Thread &thread,
+                                Channel channel) const {
+  const auto found = releases.find(locate(thread, pointer));
+  return found != releases.end() &&
+         knownTo(thread)[channel].covers({found->second.domain, 0, when});
 }
 
 void HappensBefore::endPhase(Mbarrier &mbarrier) {

@@ -35,8 +35,10 @@ public:
   /// The acquiring half of an atomic, which comes before its access, and the releasing half.
   void readAtomically(Thread &thread, Pointer pointer, const ir::AtomicAccess &atomic);
   void writeAtomically(Thread &thread, Pointer pointer, const ir::AtomicAccess &atomic);
+  /// Whether the thread has acquired the atomic write that was made there at that time.
+  bool hasObserved(Pointer pointer, Time when, const Thread &thread, Channel channel) const;
 
-  Domain addMbarrier() { return nextMbarrier++; }
+  Domain addMbarrier() { return nextDomain++; }
   /// Completes the transfers of the current phase, and publishes it.
   void endPhase(Mbarrier &mbarrier);
 
@@ -67,6 +69,8 @@ private:
   struct Releases {
     std::array<std::map<uint32_t, Knowledge>, 3> byScope;
     std::pair<uint32_t, uint16_t> lastWriter;
+    /// Of the atomic writes to it themselves.
+    Domain domain = 0;
   };
   /// An address, and for shared memory its block.
   using Location = std::pair<Address, uint32_t>;
@@ -89,7 +93,7 @@ private:
   Footprint &footprint;
   Time time = 0;
   /// Above the number of any block.
-  Domain nextMbarrier = Domain{1} << 31;
+  Domain nextDomain = Domain{1} << 31;
   std::vector<Flight> flights;
   std::map<Location, Releases> releases;
 };

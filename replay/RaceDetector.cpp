@@ -81,7 +81,9 @@ bool RaceDetector::precedes(const Record &earlier, const Subject &subject, const
                                  kernel[later.instruction].opcode != ir::Opcode::Copy);
   return (isInProgramOrder &&
           (earlier.stamp.thread == thread.number || precedesInLockStep(earlier.stamp, later))) ||
-         order.precedes(moment, thread, subject.channel);
+         order.precedes(moment, thread, subject.channel) ||
+         (earlier.kind <= AccessKind::DeviceAtomic && earlier.stamp.writes &&
+          order.hasObserved(subject.access.pointer, earlier.when, thread, subject.channel));
 }
 
 bool RaceDetector::isBulk(const Record &record) const {

@@ -264,6 +264,18 @@ TEST_CASE_METHOD(Fixture, "A spinning block acquires what another releases") {
   expect<Race>(scope == Scope::Block || !storesEarly);
 }
 
+TEST_CASE_METHOD(Fixture, "The block that acquires the last ticket may reset the counter") {
+  const unsigned resetting = GENERATE(1, 2);
+  scenario.gridSize = {3, 1, 1};
+  when(apply(Opcode::Equal, threadId(), 0), [&] {
+    fence();
+    const ValueId ticket = increment(at(buffer, 0));
+    fence();
+    when(apply(Opcode::Equal, ticket, resetting), [&] { store(at(buffer, 0), number(0)); });
+  });
+  expect<Race>(resetting == 1);
+}
+
 TEST_CASE_METHOD(Fixture, "A barrier lets a fence pair with another thread's atomic") {
   const bool isOfWarp = GENERATE(true, false);
   const bool fencesEarly = GENERATE(true, false);
