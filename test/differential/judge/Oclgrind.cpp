@@ -127,8 +127,9 @@ bool isBeyondOclgrind(const replay::Fault &fault) {
 
 std::optional<Comparison> compareWithOclgrind(const ir::Kernel &kernel, const std::string &source,
                                               replay::Scenario scenario, bool strict) {
-  if (kernel.language != ir::Language::OpenCL ||
-      llvm::any_of(kernel.values, [](const auto &each) { return each.opcode == ir::Opcode::Copy; }))
+  if (kernel.language != ir::Language::OpenCL || llvm::any_of(kernel.values, [](const auto &each) {
+        return each.opcode == ir::Opcode::Copy || each.opcode == ir::Opcode::Wait;
+      }))
     return std::nullopt;
   // Oclgrind runs blocks and threads in their order, which decides who gets which ticket.
   scenario.focus.clear();
