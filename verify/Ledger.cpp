@@ -57,9 +57,6 @@ void Ledger::addFault(Evidence evidence) {
 }
 
 void Ledger::addNote(Finding note) {
-  for (const ir::Allowance &allowance : facts.kernel.allowances)
-    if (note.message.after.ends_with(" (allowed: " + allowance.reason + ")"))
-      note.allowedBecause = allowance.reason;
   if (llvm::none_of(notes, [&](const Finding &other) { return other.message == note.message; }))
     notes.push_back(std::move(note));
 }

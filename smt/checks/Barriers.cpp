@@ -1,5 +1,7 @@
 #include "smt/checks/Barriers.h"
 
+#include "smt/checks/History.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace gpuproof::smt {
@@ -82,7 +84,6 @@ bool Barriers::hasBarrier(const RolledLoop &loop) const {
 /// an inner loop only the first iteration is named, since that one is surely reached.
 Term Barriers::noneIn(size_t begin, size_t end, const RolledLoop *loop, Term given) const {
   TermPool &pool = given.pool();
-  Terms known = conjunctsOf(given);
   Terms conditions;
   auto passage =
       llvm::partition_point(passages, [&](const Passage &p) { return p.position < begin; });
@@ -91,8 +92,7 @@ Term Barriers::noneIn(size_t begin, size_t end, const RolledLoop *loop, Term giv
     for (const RolledLoop *inner = passage->loop; inner != loop; inner = inner->parent)
       first.set(inner->iteration, pool.constant(0));
     Term passed = first(passage->passed);
-    if (std::ranges::includes(known, conjunctsOf(passed), std::less()) ||
-        (given & negate(passed)).isFalse())
+    if (followsFrom(passed, given))
       return pool.truth(false);
     conditions.push_back(negate(passed));
   }
