@@ -53,6 +53,8 @@ void Evaluator::start(Function function) {
     for (const RegionId region : memory.escapedFunctions.takeVector())
       escaped.insert(functionsByRegion[region]);
   }
+  if (editsLaunches)
+    escaped.insert_range(llvm::make_first_range(launches));
 }
 
 void Evaluator::run(Function function) {
@@ -61,7 +63,8 @@ void Evaluator::run(Function function) {
       for (const VarDecl *variable : survey.globalsAtStart())
         if (!variable->getType()->isReferenceType())
           initializeGlobal(*variable, addressOfGlobal(*variable));
-    Call unknown{nullptr, terms.unknown(64), {}, addLocal()};
+    const Term result = addLocal();
+    Call unknown{nullptr, terms.unknown(64), {}, result};
     for (const ParmVarDecl *parameter : function->parameters()) {
       const auto width = widthOf(parameter->getType());
       unknown.operands.push_back({width ? terms.unknown(*width, Unknown::Origin::Caller)
@@ -69,6 +72,7 @@ void Evaluator::run(Function function) {
                                   parameter->getType(), !width});
     }
     follow(function, unknown);
+    memory.escape(result);
   };
   for (const bool frugally : {false, true}) {
     if (!survey.isReadable(function) || (!frugally && steps > MaxStepsOfFile))
@@ -190,6 +194,11 @@ bool Evaluator::isWorthFollowing(Function function) const {
   if (!survey.isReadable(function) || tooLong.contains(function) ||
       llvm::any_of(llvm::drop_begin(frames),
                    [&](const Frame &open) { return open.function == function; }))
+    return false;
+  // Their trees leave out the destructors of members, and the arguments that go to the base.
+  const auto *constructor = dyn_cast<CXXConstructorDecl>(function);
+  if (isa<CXXDestructorDecl>(function) ||
+      (constructor != nullptr && constructor->isInheritingConstructor()))
     return false;
   if (survey.mayLaunch(function))
     return !isFrugal;

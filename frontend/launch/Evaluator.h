@@ -60,6 +60,8 @@ private:
     const clang::Stmt *body;
     const Expr *step;
     bool testsLast = false;
+    /// Whether it has no test, but may stop before any round.
+    bool stopsAnyTime = false;
   };
 
   /// An argument as `evaluate` gives it.
@@ -208,6 +210,10 @@ private:
   /// Whether the runtime may call back into the program, or repeat its launches later.
   bool hasCallbacks = false;
   bool hasGraphs = false;
+  /// Whether the program reads launches back from a graph, and so may repeat them in another way.
+  bool editsLaunches = false;
+  /// The OpenMP directive whose statement is being run.
+  const char *openDirective = nullptr;
 };
 
 } // namespace gpuproof::frontend::launch

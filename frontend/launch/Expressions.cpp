@@ -161,7 +161,8 @@ std::optional<Term> Evaluator::evaluateKnown(const Expr &expression) {
     return terms.unknown(64);
   }
   if (const auto *allocation = dyn_cast<CXXNewExpr>(&expression);
-      allocation != nullptr && allocation->getNumPlacementArgs() == 0) {
+      allocation != nullptr && allocation->getNumPlacementArgs() == 0 &&
+      isOfLibrary(*allocation->getOperatorNew())) {
     if (const auto count = allocation->getArraySize())
       evaluate(*count);
     const Term address = memory.add({Region::Kind::Allocation});
@@ -170,7 +171,8 @@ std::optional<Term> Evaluator::evaluateKnown(const Expr &expression) {
     return address;
   }
   if (const auto *deletion = dyn_cast<CXXDeleteExpr>(&expression);
-      deletion != nullptr && deletion->getDestroyedType().isDestructedType() == QualType::DK_none)
+      deletion != nullptr && deletion->getDestroyedType().isDestructedType() == QualType::DK_none &&
+      isOfLibrary(*deletion->getOperatorDelete()))
     return evaluate(deletion->getArgument());
   if (const auto *block = dyn_cast<StmtExpr>(&expression);
       block != nullptr && block->getType()->isVoidType()) {

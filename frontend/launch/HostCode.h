@@ -42,6 +42,9 @@ struct Argument {
   std::optional<Term> allocated = {};
   /// The 32-bit words that a small allocation is known to start with.
   std::vector<Term> contents = {};
+  bool isPointer = false;
+  /// The host may keep it from meeting another pointer, in a way that was not read.
+  bool mayBeKeptApart = false;
 };
 
 struct Launch {
@@ -53,6 +56,8 @@ struct Launch {
   std::vector<Argument> arguments = {};
   /// What holds whenever the host comes to the launch.
   std::vector<Term> conditions = {};
+  /// Those of the conditions that may contradict each other, so that the launch never happens.
+  std::vector<Term> doubted = {};
 };
 
 struct KernelLaunches {

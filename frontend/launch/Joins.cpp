@@ -157,8 +157,10 @@ bool Memory::widen(State &head, LoopUnknowns &unknowns) {
   std::vector<Term> forgotten;
   const auto mergeScalars = [&](Term a, Term b, const Cell &cell) -> std::optional<Term> {
     forgotten.insert(forgotten.end(), {a, b});
-    if (unknowns.contains(a))
+    if (unknowns.contains(a)) {
       terms.about(a).invariant = invariantOf(a, unknowns[a], b);
+      terms.about(a).premises = head.guard;
+    }
     if (unknowns.contains(a) || (cell.origin && unknowns.contains(cell.value)))
       return std::nullopt;
     return generalise(a);

@@ -186,9 +186,7 @@ void Evaluator::launch(
       memory.escapeContents(address);
     // A kernel can write to a variable of the host only if it is handed its address.
     for (const Argument &argument : made.arguments)
-      if (const auto region = memory.regionOf(argument.value);
-          region && regions[*region].kind != Region::Kind::Allocation)
-        regions[*region].isVolatile = true;
+      memory.shareWithDevice(argument.value);
     launches.emplace_back(kernel, std::move(made));
     return callee;
   });
@@ -200,7 +198,8 @@ void Evaluator::addArguments(Term address, QualType type, const std::string &nam
     return;
   if (widthOf(type)) {
     const Term value = load(address, type);
-    launch.arguments.push_back({name, value, allocationSizeOf(value), contentsOf(value)});
+    launch.arguments.push_back(
+        {name, value, allocationSizeOf(value), contentsOf(value), type->isPointerType()});
   } else if (const auto *array = ast.getAsConstantArrayType(type)) {
     const QualType element = array->getElementType();
     for (uint64_t index = 0; index < std::min(array->getZExtSize(), MaxArrayElements); ++index)

@@ -44,6 +44,14 @@ bool holdsNoSizes(QualType type) {
          (record != nullptr && (type->isIncompleteType() || nameOf(*record) == "_IO_FILE"));
 }
 
+/// Whether a method of a container may change the elements.
+bool changesElements(const CXXMethodDecl &method) {
+  return !method.isConst() && !isa<CXXConstructorDecl>(method) &&
+         nameOf(*method.getParent()) != "basic_ostream" &&
+         method.getOverloadedOperator() != OO_Subscript &&
+         !isAmong(nameOf(method), {"at", "data", "begin", "end", "front", "back"});
+}
+
 } // namespace
 
 bool Evaluator::isPlainContainer(QualType type) {
@@ -85,6 +93,7 @@ std::optional<Term> Evaluator::callLibrary(Function function, const Call &made) 
     return terms.truth(false);
   if (isAmong(name, {"setjmp", "_setjmp", "__sigsetjmp"}))
     throw GiveUp();
+  editsLaunches |= name.contains("NodeGetParams");
   if (launchWithFunction(name, made))
     return unknownOf(function->getReturnType());
   if (isAmong(name, {"printf", "fprintf", "puts", "fflush", "free"}) ||
@@ -143,8 +152,13 @@ std::optional<Term> Evaluator::callMemory(StringRef name, const Call &made) {
   if (name == "cudaMallocPitch" && operands.size() == 4) {
     const Term pitch = terms.unknown(64);
     terms.about(pitch).invariant = terms.atMost(sizeOf(operands[2]), pitch, false);
+    terms.about(pitch).premises = memory.state.guard;
     store(target, memory.add({Region::Kind::Allocation}));
     store(valueOf(operands[1]), pitch);
+    return status;
+  }
+  if (name == "cudaHostGetDevicePointer") {
+    store(target, valueOf(operands[1]));
     return status;
   }
   if (name == "cudaGetDeviceProperties") {
@@ -170,11 +184,15 @@ std::optional<Term> Evaluator::callMemory(StringRef name, const Call &made) {
       (!copies || (operands.size() > 3 && terms.constantOf(valueOf(operands[3])) == HostToDevice));
   if (copies && (!bytes || !region))
     memory.escapeContents(source);
+  // What is captured happens not now, but whenever the graph is launched.
+  const bool mayBeCaptured = isAsynchronous && hasGraphs;
+  if (mayBeCaptured)
+    memory.escape(target);
   if (writesDevice && !terms[target].holdsAddress)
     memory.clobberHeap();
   else if (bytes && copies && !isAsynchronous)
     memory.copy(target, source, *bytes);
-  else if (bytes && !copies && terms.constantOf(source) == 0U)
+  else if (bytes && !copies && !mayBeCaptured && terms.constantOf(source) == 0U)
     memory.zero(target, *bytes);
   else
     memory.forget(target, bytes);
@@ -210,8 +228,23 @@ std::optional<Term> Evaluator::callSelfContained(Function function, const Call &
     return std::nullopt;
   hasCallbacks |= isOfRuntime && !onlyInspectsKernel && llvm::any_of(made.operands, isFunction);
   hasGraphs |= name.contains("Capture");
-  if (hasCallbacks || name.starts_with("cudaGraph") || name.starts_with("cuLaunch"))
+  // These copies find their targets in structures, in tables or in integers.
+  const bool copiesIndirectly = name.starts_with("cudaMemcpy3D") ||
+                                name.starts_with("cudaMemcpyBatch") || name.starts_with("cuMemcpy");
+  if (hasCallbacks || copiesIndirectly || name.starts_with("cudaGraph") ||
+      name.starts_with("cuLaunch"))
     return std::nullopt;
+  if (!isOfRuntime && llvm::any_of(made.operands, [&](const Operand &operand) {
+        if (!isFunction(operand))
+          return false;
+        const auto region = memory.regionOf(valueOf(operand));
+        Function callback = region ? functionsByRegion.lookup(*region) : nullptr;
+        return callback == nullptr || !isOfLibrary(*callback);
+      }))
+    return std::nullopt;
+  // The driver and the libraries keep pointers to the device's memory in handles and integers.
+  const bool keepsDevicePointers =
+      isOfRuntime && (!name.starts_with("cuda") || name.contains("Memset3D"));
 
   const QualType resultType = function->getReturnType();
   for (const auto [index, operand] : llvm::enumerate(made.operands)) {
@@ -221,8 +254,10 @@ std::optional<Term> Evaluator::callSelfContained(Function function, const Call &
       continue;
     if (isFunction(operand) || (region && regions[*region].kind == Region::Kind::Function) ||
         (!region && !onlyInspectsKernel) || resultType->isPointerType() ||
-        name.contains("Register"))
+        (keepsDevicePointers && region && regions[*region].bytes))
       memory.escape(value);
+    if (name.contains("Register"))
+      memory.shareWithDevice(value);
     memory.escapeContents(value);
     // A template of the runtime takes its pointers by reference, and may write through them.
     const bool isReference = index < function->getNumParams() && operand.isIndirect &&
@@ -240,6 +275,10 @@ std::optional<Term> Evaluator::callSelfContained(Function function, const Call &
                                ? std::optional(bytesOf(target))
                                : std::nullopt);
   }
+  if (keepsDevicePointers)
+    memory.clobberHeap();
+  if (isOfContainer && method != nullptr && changesElements(*method))
+    memory.clobberForeign();
   if (made.self && terms[*made.self].holdsAddress)
     memory.forget(*made.self, bytesOf(ast.getCanonicalTagType(method->getParent())));
   if (made.result)

@@ -103,7 +103,7 @@ Contents &Memory::prepareStore(RegionId region) {
     clobber();
     state.regions[region] = std::move(own);
   } else if (!regions[region].isConstant && edit(region).hasEscaped) {
-    dropEscaped([](const Region &other) { return other.kind == Kind::Foreign; });
+    clobberForeign();
   }
   Contents &contents = edit(region);
   if (contents.cells.size() > MaxCells) {
@@ -313,6 +313,20 @@ void Memory::clobberHeap() {
   dropEscaped([](const Region &region) {
     return region.kind == Kind::Allocation || region.kind == Kind::Foreign;
   });
+}
+
+void Memory::clobberForeign() {
+  dropEscaped([](const Region &region) { return region.kind == Kind::Foreign; });
+}
+
+void Memory::shareWithDevice(Term pointer) {
+  escape(pointer);
+  if (!terms[pointer].holdsAddress)
+    return;
+  for (const Term address : terms.find(pointer, Opcode::Address))
+    if (Region &region = regions[static_cast<RegionId>(terms[address].payload)];
+        region.kind != Kind::Allocation)
+      region.isVolatile = true;
 }
 
 /// Each callback gives the new value, or nothing to keep that of `first`.

@@ -73,6 +73,10 @@ public:
   void clobber();
   /// Forgets all that a kernel can reach.
   void clobberHeap();
+  /// Forgets what unknown pointers point to.
+  void clobberForeign();
+  /// Lets kernels change what `pointer` points to, even if that is a variable.
+  void shareWithDevice(Term pointer);
 
   /// Makes the state stand for the paths of `other` too.
   void join(State other);

@@ -103,10 +103,15 @@ void Evaluator::initializeGlobal(const VarDecl &variable, Term address) {
   if (variable.isInvalidDecl())
     return;
   if (value != nullptr && !value->isValueDependent() && !value->containsErrors() &&
-      (owner->hasConstantInitialization() || owner->isUsableInConstantExpressions(ast)))
+      (owner->hasConstantInitialization() || owner->isUsableInConstantExpressions(ast))) {
+    const Term before = memory.state.globals;
     initialize(address, owner->getType(), value);
-  else if (value == nullptr && variable.getDefinition() != nullptr)
+    // Code that is not followed leaves constants alone, but may change one that it initialises.
+    if (memory.state.globals != before)
+      memory.forget(address);
+  } else if (value == nullptr && variable.getDefinition() != nullptr) {
     memory.zero(address, bytesOf(variable.getType()));
+  }
 }
 
 Term Evaluator::addressOfField(Term object, const FieldDecl &field) {

@@ -9,7 +9,13 @@ Term Evaluator::skip(const Stmt &code) {
   const Mentions mentions = Survey::mentionsOf(code);
   if (mentions.hasJump)
     throw GiveUp();
-  surrender(mentions.variables.getArrayRef(), mentions.functions.getArrayRef());
+  SmallVector<const VarDecl *> exposed;
+  for (const VarDecl *variable : mentions.variables)
+    if (mentions.exposed.contains(variable))
+      exposed.push_back(variable);
+    else
+      memory.escapeContents(addressOf(*variable));
+  surrender(exposed, mentions.functions.getArrayRef());
   return terms.unknown(64);
 }
 
@@ -31,6 +37,8 @@ void Evaluator::skipTokens(TokenSpan span) {
     return;
   if (words.contains("goto"))
     throw GiveUp();
+  editsLaunches |=
+      llvm::any_of(words.keys(), [](StringRef word) { return word.contains("NodeGetParams"); });
   SmallVector<const VarDecl *> variables;
   for (const Decl *decl : llvm::make_first_range(frame().variables))
     if (const auto *variable = dyn_cast<VarDecl>(decl);

@@ -1,6 +1,7 @@
 // Runs the statements of host code.
 #include "frontend/launch/Evaluator.h"
 
+#include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace gpuproof::frontend::launch {
@@ -36,7 +37,12 @@ void Evaluator::execute(const Stmt *statement) {
 }
 
 void Evaluator::dispatch(const Stmt &statement) {
-  if (const auto *expression = dyn_cast<Expr>(&statement)) {
+  if (const char *directive = survey.parallelDirectiveOf(frame().function, statement);
+      directive != nullptr && directive != openDirective) {
+    // Any number of threads run it, and what they assign may be private to them.
+    const llvm::SaveAndRestore open(openDirective, directive);
+    executeLoop({statement, nullptr, nullptr, nullptr, &statement, nullptr, false, true});
+  } else if (const auto *expression = dyn_cast<Expr>(&statement)) {
     evaluate(expression);
   } else if (const auto *block = dyn_cast<CompoundStmt>(&statement)) {
     if (survey.hasLapses(frame().function))
@@ -121,6 +127,10 @@ void Evaluator::declare(const VarDecl &variable) {
     if (variable.hasInit())
       initialize(address, type, variable.getInit());
     noteDestructor(address, type);
+    if (const auto *cleanup = variable.getAttr<CleanupAttr>()) {
+      memory.escape(addressOf(*cleanup->getFunctionDecl()));
+      frame().destructible.push_back(address);
+    }
     if (const auto region = memory.regionOf(address))
       regions[*region].isConstant = type.isConstQualified() && survey.neverChanges(variable);
   }
@@ -217,6 +227,8 @@ void Evaluator::executeTry(const CXXTryStmt &statement) {
   mayThrow();
   for (unsigned index = 0; index < statement.getNumHandlers(); ++index) {
     const auto handle = [&] {
+      // What was caught before is no longer there.
+      frame().variables.erase(statement.getHandler(index)->getExceptionDecl());
       execute(statement.getHandler(index)->getHandlerBlock());
       jumpTo(caught);
     };
@@ -232,7 +244,7 @@ void Evaluator::executeLoop(const Loop &loop) {
   const bool isOnce = loop.testsLast && loop.condition->getIntegerConstantExpr(ast) == 0;
   if (isOnce)
     return unroll(loop);
-  if (!isFrugal && !tooLong.contains(&loop.whole) &&
+  if (!isFrugal && !loop.stopsAnyTime && !tooLong.contains(&loop.whole) &&
       attempt(survey.mayLaunch(loop.whole) ? MaxUnrolledSteps : MaxUnrolledPlainSteps,
               [&] { unroll(loop); }))
     return;
@@ -251,11 +263,15 @@ bool Evaluator::runRound(const Loop &loop, State &left) {
     branch(goesOn, [] {}, [&] { jumpTo(left); });
   };
   const auto labels = frame().passedLabels;
+  const size_t destructible = frame().destructible.size();
+  if (loop.stopsAnyTime)
+    branch(terms.unknown(1), [] {}, [&] { jumpTo(left); });
   if (!loop.testsLast)
     leaveUnlessTestHolds();
   execute(loop.element);
   execute(loop.body);
   memory.join(std::exchange(frame().continued, {}));
+  runDestructors(destructible);
   execute(loop.step);
   if (loop.testsLast)
     leaveUnlessTestHolds();
@@ -291,6 +307,10 @@ void Evaluator::summarise(const Loop &loop) {
     thrown = thrownBefore;
     launches.resize(launchesBefore);
   }
+  // The head does not stand for a path that jumps into the loop.
+  for (const auto &[label, waiting] : before.labels)
+    if (waiting.isReachable && !frame().labels[label].isReachable)
+      throw GiveUp();
   memory.state.isReachable = false;
   memory.join(std::move(frame().broken));
 }

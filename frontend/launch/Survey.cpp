@@ -16,6 +16,8 @@ namespace {
 
 using namespace clang;
 
+constexpr StringRef ParallelDirective = "omp parallel";
+
 bool runsOnHost(Function function) {
   return !isKernel(function) &&
          (!function->hasAttr<CUDADeviceAttr>() || function->hasAttr<CUDAHostAttr>());
@@ -32,6 +34,19 @@ void note(const ValueDecl *decl, bool isOnlyRead, Mentions &mentions) {
       mentions.exposed.insert(variable->getCanonicalDecl());
   } else if (const auto *binding = dyn_cast_or_null<BindingDecl>(decl)) {
     note(binding->getDecomposedDecl(), false, mentions);
+  }
+}
+
+/// What a name in a template may turn out to be.
+void noteCandidates(const OverloadExpr &overloads, Mentions &mentions) {
+  for (const NamedDecl *found : overloads.decls()) {
+    const NamedDecl *candidate = found->getUnderlyingDecl();
+    if (isOfLibrary(*candidate))
+      continue;
+    if (const auto *pattern = dyn_cast<FunctionTemplateDecl>(candidate))
+      for (Function instance : pattern->specializations())
+        note(instance, false, mentions);
+    note(candidate->getAsFunction(), false, mentions);
   }
 }
 
@@ -63,6 +78,8 @@ void collect(const Stmt *root, Mentions &mentions) {
     }
     if (const auto *reference = dyn_cast<DeclRefExpr>(code))
       note(reference->getDecl(), false, mentions);
+    else if (const auto *overloads = dyn_cast<OverloadExpr>(code))
+      noteCandidates(*overloads, mentions);
     else if (const auto *member = dyn_cast<MemberExpr>(code))
       note(member->getMemberDecl(), false, mentions);
     else if (const auto *construction = dyn_cast<CXXConstructExpr>(code))
@@ -73,6 +90,8 @@ void collect(const Stmt *root, Mentions &mentions) {
       pending.push_back(argument->getExpr());
     else if (const auto *initializer = dyn_cast<CXXDefaultInitExpr>(code))
       pending.push_back(initializer->getExpr());
+    else if (const auto *copy = dyn_cast<ArrayInitLoopExpr>(code))
+      pending.push_back(copy->getCommonExpr()->getSourceExpr());
     else if (const auto *list = dyn_cast<InitListExpr>(code))
       pending.push_back(list->getArrayFiller());
     else if (const auto *call = dyn_cast<CallExpr>(code))
@@ -84,6 +103,70 @@ void collect(const Stmt *root, Mentions &mentions) {
             code);
     llvm::append_range(pending, code->children());
   }
+}
+
+using Classes = llvm::SmallSetVector<const CXXRecordDecl *, 8>;
+
+void addClasses(llvm::ArrayRef<TemplateArgument> arguments, Classes &classes) {
+  for (const TemplateArgument &argument : arguments) {
+    if (argument.getKind() == TemplateArgument::Pack)
+      addClasses(argument.pack_elements(), classes);
+    else if (argument.getKind() == TemplateArgument::Type)
+      if (const CXXRecordDecl *record = argument.getAsType()
+                                            .getNonReferenceType()
+                                            ->getPointeeOrArrayElementType()
+                                            ->getAsCXXRecordDecl())
+        classes.insert(record);
+  }
+}
+
+/// The classes that a function or its class is instantiated with, however indirectly.
+Classes classesGivenTo(Function function) {
+  Classes classes;
+  if (const auto *method = dyn_cast<CXXMethodDecl>(function))
+    classes.insert(method->getParent());
+  if (const TemplateArgumentList *arguments = function->getTemplateSpecializationArgs())
+    addClasses(arguments->asArray(), classes);
+  for (size_t next = 0; next < classes.size(); ++next) {
+    const CXXRecordDecl *record = classes[next];
+    if (const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(record)) {
+      addClasses(instance->getTemplateArgs().asArray(), classes);
+      if (!instance->hasDefinition())
+        classes.insert(instance->getSpecializedTemplate()->getTemplatedDecl());
+    }
+    if (record->hasDefinition() && !isOfLibrary(*record))
+      for (const CXXBaseSpecifier &base : record->bases())
+        if (const CXXRecordDecl *inherited = base.getType()->getAsCXXRecordDecl())
+          classes.insert(inherited);
+  }
+  classes.remove_if(
+      [](const CXXRecordDecl *record) { return isOfLibrary(*record) || !record->hasDefinition(); });
+  return classes;
+}
+
+/// The bodies of the standard library are not parsed. They may call the constructors and operators
+/// of the classes that they are given, even those that Clang so never instantiates.
+void collectCallbacks(Function function, Mentions &mentions) {
+  const FunctionTemplateDecl *primary = function->getPrimaryTemplate();
+  const bool forwardsArguments =
+      primary != nullptr && primary->getTemplateParameters()->hasParameterPack();
+  for (const CXXRecordDecl *record : classesGivenTo(function))
+    for (const Decl *member : record->getDefinition()->decls()) {
+      Function method = member->getAsFunction();
+      if (method == nullptr)
+        continue;
+      const auto *constructor = dyn_cast<CXXConstructorDecl>(method);
+      if (constructor == nullptr ? !method->isOverloadedOperator()
+                                 : !forwardsArguments && !constructor->isDefaultConstructor() &&
+                                       !constructor->isCopyOrMoveConstructor())
+        continue;
+      Function pattern = method->hasBody() ? nullptr : method->getTemplateInstantiationPattern();
+      note(pattern != nullptr ? pattern : method, false, mentions);
+    }
+  // A template is not run, so what it mentions is the caller's. This adds to the list.
+  for (size_t next = 0; next < mentions.functions.size();)
+    if (Function used = mentions.functions[next++]; used->isTemplated() && !isKernel(used))
+      collect(used->getBody(), mentions);
 }
 
 StringRef textOf(Function function) {
@@ -100,9 +183,15 @@ bool testsArchitecture(Function function) { return textOf(function).contains("__
 
 Function representativeOf(Function function) {
   if (const auto *method = dyn_cast<CXXMethodDecl>(function);
-      method != nullptr && method->isLambdaStaticInvoker() &&
-      !method->getParent()->isGenericLambda())
-    return method->getParent()->getLambdaCallOperator();
+      method != nullptr && method->isLambdaStaticInvoker()) {
+    Function called = method->getParent()->getLambdaCallOperator();
+    void *position = nullptr;
+    if (const TemplateArgumentList *arguments = method->getTemplateSpecializationArgs())
+      called = called->getDescribedFunctionTemplate()->findSpecialization(arguments->asArray(),
+                                                                          position);
+    if (called != nullptr)
+      return called;
+  }
   const FunctionDecl *definition = function->getDefinition();
   return definition != nullptr ? definition : function->getCanonicalDecl();
 }
@@ -171,13 +260,22 @@ void Survey::addFunction(Function function) {
   if (!functions.insert({function, {}}).second)
     return;
   hasMain |= function->isMain() && function->isDefined();
+  if (function->hasAttr<ConstructorAttr>() && !isOfLibrary(*function))
+    usedByGlobals.insert(function);
   if (!isOfLibrary(*function))
     llvm::append_range(pending, function->parameters());
+  if (function->getBody() == nullptr && isOfLibrary(*function) &&
+      function->getEnclosingNamespaceContext()->isStdNamespace()) {
+    collectCallbacks(function, functions[function]);
+    follow(functions[function]);
+  }
   if (!function->doesThisDeclarationHaveABody() || function->getBody() == nullptr ||
       (isOfLibrary(*function) && !runsOnHost(function)))
     return;
   if (runsOnHost(function) && !isOfLibrary(*function) && testsArchitecture(function))
     unreadable.insert(function);
+  if (!isOfLibrary(*function) && textOf(function).contains(ParallelDirective))
+    parallel.insert(function);
   Mentions &mentions = functions[function];
   collect(function->getBody(), mentions);
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function))
@@ -194,6 +292,7 @@ void Survey::addGlobal(const VarDecl &variable) {
     return;
   const Mentions mentions = mentionsOf(*variable.getInit());
   usedByGlobals.insert_range(mentions.functions);
+  exposedByGlobals.insert_range(mentions.exposed);
   follow(mentions);
 }
 
@@ -264,7 +363,10 @@ void Survey::findLaunching() {
   for (const auto &[function, mentions] : functions) {
     for (Function used : mentions.functions)
       users[used].push_back(function);
-    if (mentions.mayLaunch && !isOfLibrary(*function))
+    // A template of a library may be given the user's kernel as its argument.
+    const auto isOwnKernel = [](Function used) { return isKernel(used) && !isOfLibrary(*used); };
+    if (mentions.mayLaunch &&
+        (!isOfLibrary(*function) || llvm::any_of(mentions.functions, isOwnKernel)))
       found.push_back(function);
   }
   while (!found.empty())
@@ -276,6 +378,17 @@ bool Survey::isReadable(Function function) const {
   return function->doesThisDeclarationHaveABody() && function->getBody() != nullptr &&
          functions.contains(function) && !unreadable.contains(function) &&
          !function->isTemplated() && runsOnHost(function);
+}
+
+const char *Survey::parallelDirectiveOf(Function function, const Stmt &statement) const {
+  if (!parallel.contains(function) || statement.getBeginLoc().isInvalid())
+    return nullptr;
+  const SourceManager &sources = function->getASTContext().getSourceManager();
+  const auto [file, offset] = sources.getDecomposedExpansionLoc(statement.getBeginLoc());
+  StringRef before = sources.getBufferData(file).take_front(offset);
+  before = before.substr(before.find_last_of(";{}") + 1);
+  const size_t start = before.rfind(ParallelDirective);
+  return start != StringRef::npos ? before.substr(start).begin() : nullptr;
 }
 
 bool Survey::mayLaunch(const Stmt &code) {
@@ -294,8 +407,13 @@ bool Survey::neverChanges(const VarDecl &variable) const {
       variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (record != nullptr && (!record->hasDefinition() || record->hasMutableFields()))
     return false;
+  // A constructor that runs may hand out the object's address.
+  const VarDecl *owner = variable.getInitializingDeclaration();
+  const bool isConstructed = record != nullptr && !record->isAggregate() && owner != nullptr &&
+                             owner->hasInit() && !owner->hasConstantInitialization();
   return variable.getType().isConstant(variable.getASTContext()) ||
-         (!variable.isExternallyVisible() && globals.contains(variable.getCanonicalDecl()) &&
+         (!variable.isExternallyVisible() && !isConstructed &&
+          globals.contains(variable.getCanonicalDecl()) &&
           !exposed.contains(variable.getCanonicalDecl()));
 }
 
@@ -306,7 +424,7 @@ llvm::SetVector<Function> Survey::entries() const {
     for (Function used : mentions.functions) {
       if (used != function && !function->isTemplated())
         mentioned.insert(used);
-      if (isKernel(used) && !runsOnHost(function))
+      if (!runsOnHost(function) && (isKernel(used) || (runsOnHost(used) && mayLaunch(used))))
         entries.insert(used);
     }
   for (Function function : usedByGlobals)
@@ -338,13 +456,21 @@ SmallVector<Function> Survey::usersOf(Function kernel) const {
 
 SmallVector<const VarDecl *> Survey::globalsAtStart() const {
   // The initialiser of one global may assign to others.
-  if (llvm::any_of(usedByGlobals, [](Function function) {
-        return !isOfLibrary(*function) && !isKernel(function) && !function->isConstexpr() &&
-               !function->isTrivial();
-      }))
-    return {};
+  llvm::SetVector<Function> reached = usedByGlobals;
+  llvm::DenseSet<const VarDecl *> changed = exposedByGlobals;
+  for (size_t next = 0; next < reached.size(); ++next) {
+    Function function = reached[next];
+    if (isKernel(function) || function->isTrivial())
+      continue;
+    if (!isOfLibrary(*function) && !function->isConstexpr())
+      return {};
+    if (const auto *found = functions.find(function); found != functions.end()) {
+      reached.insert_range(found->second.functions);
+      changed.insert_range(found->second.exposed);
+    }
+  }
   return llvm::to_vector(llvm::make_filter_range(globals, [&](const VarDecl *variable) {
-    return !isOfLibrary(*variable) && !neverChanges(*variable);
+    return !isOfLibrary(*variable) && !neverChanges(*variable) && !changed.contains(variable);
   }));
 }
 

@@ -51,6 +51,8 @@ public:
   bool isReadable(Function function) const;
   /// Whether its tree may lack some of its code.
   bool hasLapses(Function function) const { return lapsed.contains(function); }
+  /// The text of the `omp parallel` that stands before the statement, which Clang ignores, or null.
+  const char *parallelDirectiveOf(Function function, const clang::Stmt &statement) const;
   /// The user's functions that code with these words may call.
   llvm::SmallVector<Function> functionsNamed(const llvm::StringSet<> &words) const;
   bool mayLaunch(Function function) const { return launching.contains(function); }
@@ -81,9 +83,11 @@ private:
   std::vector<const clang::Decl *> pending;
   llvm::DenseSet<Function> unreadable;
   llvm::DenseSet<Function> lapsed;
+  llvm::DenseSet<Function> parallel;
   llvm::DenseSet<Function> launching;
   llvm::SetVector<Function> usedByGlobals;
   llvm::DenseSet<const clang::VarDecl *> exposed;
+  llvm::DenseSet<const clang::VarDecl *> exposedByGlobals;
   llvm::DenseMap<const clang::Stmt *, bool> launchingCode;
   bool hasMain = false;
 };

@@ -148,6 +148,13 @@ bool Terms::isChoiceOfConstants(Term term) const {
   return true;
 }
 
+bool Terms::promisesNoWrap(Term term) const {
+  return llvm::any_of(std::array{Opcode::Add, Opcode::Sub, Opcode::Mul}, [&](Opcode opcode) {
+    return llvm::any_of(find(term, opcode),
+                        [&](Term part) { return (*this)[part].payload == NoSignedWrap; });
+  });
+}
+
 std::optional<Term> Terms::fold(const Node &node) {
   if (const auto constant = foldConstants(node))
     return constant;
@@ -261,6 +268,10 @@ std::optional<Term> Terms::foldLogic(const Node &node) {
 std::optional<Term> Terms::foldEqual(Term a, Term b) {
   if (a == b)
     return truth(true);
+  if (is(a, Opcode::Address) && is(b, Opcode::Address))
+    return truth(false);
+  if (is(a, Opcode::Address) && is(b, Opcode::Select))
+    return equal(b, a);
   const Node &left = (*this)[a];
   const auto bits = constantOf(b);
   if (left.holdsAddress) {
@@ -270,7 +281,7 @@ std::optional<Term> Terms::foldEqual(Term a, Term b) {
     if (bits == 0U && is(base, Opcode::Address))
       return truth(false);
   }
-  if (bits && left.opcode == Opcode::Select &&
+  if ((bits || is(b, Opcode::Address)) && left.opcode == Opcode::Select &&
       (left.holdsAddress || constantOf(left.operands[1]) || constantOf(left.operands[2]))) {
     const Term ifTrue = equal(left.operands[1], b);
     return select(left.operands[0], ifTrue, equal(left.operands[2], b));

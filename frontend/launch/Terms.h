@@ -47,6 +47,8 @@ struct Unknown {
   /// Of the first variable that held it.
   std::string name = {};
   std::optional<Term> invariant = {};
+  /// The conditions of the paths on which the host computes the terms of the invariant.
+  std::vector<Term> premises = {};
 };
 
 using Substitution = llvm::DenseMap<Term, Term>;
@@ -88,6 +90,8 @@ public:
   std::optional<Term> negated(Term term) const;
   /// Whether it is a constant, or a choice among constants.
   bool isChoiceOfConstants(Term term) const;
+  /// Whether some operation in it is taken not to overflow.
+  bool promisesNoWrap(Term term) const;
   /// Replaces outermost subterms first, and adds what it works out to `substitution`.
   Term rewrite(Term term, Substitution &substitution);
   Term rewriteOperands(Term term, Substitution &substitution);
