@@ -63,11 +63,14 @@ void yieldToUser(Plan &plan, const std::optional<ir::Shape> &block,
 }
 
 /// The verifier takes no launch with 2^31 threads along an axis, but can cover all the smaller
-/// ones.
-void openHugeGrid(Plan &plan, const ir::Shape &block) {
+/// ones. Returns whether the launch was such a one.
+bool openHugeGrid(Plan &plan, const ir::Shape &block) {
   for (size_t axis = 0; plan.grid && axis < 3; ++axis)
-    if ((*plan.grid)[axis].value_or(1) * block[axis].value_or(1) > INT32_MAX)
+    if ((*plan.grid)[axis].value_or(1) * block[axis].value_or(1) > INT32_MAX) {
       plan = {plan.block, std::nullopt, plan.cluster};
+      return true;
+    }
+  return false;
 }
 
 /// Empty if nothing that was read applies.
@@ -90,7 +93,10 @@ std::vector<ir::Kernel> launchesOf(const ir::Kernel &kernel, HostCode &host,
         warnings.push_back(
             {launch.position, "this launch of '" + kernel.name + "' runs nothing: " + refusal});
       } else if (!isEmpty(plan)) {
-        openHugeGrid(plan, block.value_or(plan.block.value_or(ir::Shape())));
+        if (openHugeGrid(plan, block.value_or(plan.block.value_or(ir::Shape()))))
+          warnings.push_back({launch.position, "this launch of '" + kernel.name +
+                                                   "' has 2^31 threads or more along an axis: "
+                                                   "only smaller grids are verified"});
         plans.push_back({std::move(plan), {launch.position}});
       }
     }

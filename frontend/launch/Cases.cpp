@@ -7,6 +7,7 @@ namespace gpuproof::frontend::launch {
 namespace {
 
 constexpr size_t MaxCases = 16;
+constexpr unsigned MaxTrials = 100;
 
 llvm::SmallVector<Term *> valuesOf(Launch &launch) {
   llvm::SmallVector<Term *> values;
@@ -61,6 +62,16 @@ TermSet unknownsOf(Terms &terms, Launch &launch) {
   return unknowns;
 }
 
+/// What a loop starts from may overflow on the paths that go round the loop.
+Term invariantAt(Terms &terms, const Launch &launch, Term unknown, Term invariant) {
+  if (!terms.promisesNoWrap(invariant))
+    return invariant;
+  std::vector<Term> premises = terms.about(unknown).premises;
+  llvm::erase_if(premises,
+                 [&](Term premise) { return llvm::is_contained(launch.conditions, premise); });
+  return terms.binary(Opcode::Or, terms.negation(terms.all(premises)), invariant);
+}
+
 /// Adds the invariants of loops, and drops the conditions that are about other things.
 void focus(Terms &terms, Launch &launch) {
   TermSet relevant = unknownsOf(terms, launch);
@@ -78,7 +89,7 @@ void focus(Terms &terms, Launch &launch) {
   for (const Term unknown : mentioned)
     if (const auto invariant = terms.about(unknown).invariant;
         invariant && isRelevant(*invariant)) {
-      terms.appendConjuncts(*invariant, conjuncts);
+      terms.appendConjuncts(invariantAt(terms, launch, unknown, *invariant), conjuncts);
       results.insert(unknown);
     }
   relevant.insert_range(results);
@@ -86,7 +97,105 @@ void focus(Terms &terms, Launch &launch) {
   launch.conditions = std::move(conjuncts);
 }
 
+/// The pointers among which one chooses, without their offsets, and the unknowns that decide.
+struct Targets {
+  TermSet bases;
+  TermSet deciding;
+};
+
+Targets targetsOf(Terms &terms, const Argument &argument) {
+  Targets targets;
+  TermSet parts;
+  if (argument.isPointer)
+    parts.insert(argument.value);
+  for (size_t next = 0; next < parts.size(); ++next) {
+    const Term base = terms.splitPointer(parts[next]).first;
+    if (const Node &node = terms[base]; node.opcode == Opcode::Select) {
+      targets.deciding.insert_range(terms.unknownsOf(node.operands[0]));
+      parts.insert_range(llvm::drop_begin(node.operands));
+    } else if (node.opcode != Opcode::Constant) {
+      targets.bases.insert(base);
+    }
+  }
+  return targets;
+}
+
+/// Calls `visit` for each two arguments, in both orders, that some choice makes one pointer.
+void forEachMeeting(Terms &terms, Launch &launch,
+                    llvm::function_ref<void(Argument &, const Targets &, const Targets &)> visit) {
+  std::vector<Targets> targets;
+  targets.reserve(launch.arguments.size());
+  for (const Argument &argument : launch.arguments)
+    targets.push_back(targetsOf(terms, argument));
+  for (const auto [argument, own] : llvm::zip(launch.arguments, targets))
+    for (const Targets &other : targets)
+      if (&other != &own && own.bases.size() > 1 &&
+          llvm::any_of(own.bases, [&](Term base) { return other.bases.contains(base); }))
+        visit(argument, own, other);
+}
+
+/// Two choices by different values that were not read may well go together, as the indices of the
+/// two buffers that a loop swaps do.
+void doubtMeetings(Terms &terms, Launch &launch) {
+  const auto hasOwnUnread = [&](const Targets &own, const Targets &other) {
+    return llvm::any_of(own.deciding, [&](Term unknown) {
+      return terms.about(unknown).origin == Unknown::Origin::Unread &&
+             !other.deciding.contains(unknown);
+    });
+  };
+  forEachMeeting(terms, launch, [&](Argument &argument, const Targets &own, const Targets &other) {
+    argument.mayBeKeptApart |= hasOwnUnread(own, other) && hasOwnUnread(other, own);
+  });
+}
+
+/// Tries small values, and those next to the constants, for one unknown after another.
+bool findExample(Terms &terms, llvm::ArrayRef<Term> conditions, unsigned &trials) {
+  if (llvm::is_contained(conditions, terms.truth(false)))
+    return false;
+  const Term *open = llvm::find_if(
+      conditions, [&](Term condition) { return !terms.unknownsOf(condition).empty(); });
+  if (open == conditions.end())
+    return true;
+  const Term unknown = terms.unknownsOf(*open).front();
+  TermSet values;
+  for (const uint64_t small : {0, 1, 2})
+    values.insert(terms.constantLike(unknown, small));
+  for (const Term condition : conditions)
+    if (terms.unknownsOf(condition).contains(unknown))
+      for (const Term constant : terms.find(condition, Opcode::Constant))
+        for (const int64_t step : {0, 1, -1})
+          values.insert(terms.constantLike(unknown, terms.signedOf(constant).value_or(0) + step));
+  return llvm::any_of(values, [&](Term value) {
+    if (++trials > MaxTrials)
+      return false;
+    Substitution trial{{unknown, value}};
+    std::vector<Term> rest;
+    for (const Term condition : conditions)
+      rest.push_back(terms.rewrite(condition, trial));
+    return findExample(terms, rest, trials);
+  });
+}
+
+/// The conditions on the unknowns that choose a case, unless an example meets them all.
+std::vector<Term> doubtsOf(Terms &terms, const Launch &launch, const TermSet &deciding) {
+  std::vector<Term> doubted;
+  for (const Term condition : launch.conditions)
+    if (llvm::any_of(terms.unknownsOf(condition),
+                     [&](Term unknown) { return deciding.contains(unknown); }))
+      doubted.push_back(condition);
+  if (unsigned trials = 0; findExample(terms, doubted, trials))
+    doubted.clear();
+  return doubted;
+}
+
+/// Whether two pointers meet comes first, since a launch that is left whole takes them to be apart.
 std::optional<Term> choiceIn(Terms &terms, Launch &launch) {
+  std::optional<Term> choice;
+  forEachMeeting(terms, launch, [&](const Argument &argument, const Targets &, const Targets &) {
+    choice = choice.value_or(terms[terms.splitPointer(argument.value).first].operands[0]);
+  });
+  if (choice)
+    return choice;
   for (const Term *value : valuesOf(launch)) {
     const Node &node = terms[terms.splitPointer(*value).first];
     if (node.opcode == Opcode::Select && (node.holdsAddress || terms.isChoiceOfConstants(*value)))
@@ -101,15 +210,19 @@ std::vector<Launch> casesOf(Terms &terms, const Launch &launch) {
   std::vector<Launch> cases;
   std::deque<Launch> pending{launch};
   focus(terms, pending.front());
+  doubtMeetings(terms, pending.front());
+  TermSet deciding;
   for (size_t splits = 0; !pending.empty(); pending.pop_front()) {
     Launch &next = pending.front();
     if (!simplify(terms, next))
       continue;
     const auto choice = choiceIn(terms, next);
     if (!choice || ++splits >= MaxCases) {
+      next.doubted = doubtsOf(terms, next, deciding);
       cases.push_back(std::move(next));
       continue;
     }
+    deciding.insert_range(terms.unknownsOf(*choice));
     for (const Term outcome : {*choice, terms.negation(*choice)})
       pending.emplace_back(next).conditions.push_back(outcome);
   }

@@ -13,6 +13,8 @@ using ir::LaunchValue;
 using Group = std::vector<PlacedPlan>;
 
 constexpr size_t MaxLaunches = 8;
+/// Launches whose pointers overlap differently have nothing in common that covers them.
+constexpr size_t MaxWaysToOverlap = 32;
 constexpr size_t MaxListedValues = 12;
 constexpr size_t MaxListedCombinations = 80;
 
@@ -100,9 +102,30 @@ template <typename T> void keepCommon(std::vector<T> &items, const std::vector<T
   llvm::erase_if(items, [&](const T &item) { return !llvm::is_contained(others, item); });
 }
 
+/// How the pointers lie to each other, wherever that is in their allocations.
+std::vector<Plan::Overlap> mutualOverlapsOf(Terms &terms, const Plan &plan) {
+  std::vector<Plan::Overlap> mutual;
+  for (Plan::Overlap overlap : plan.overlaps) {
+    if (overlap.object == overlap.within)
+      continue;
+    for (const Plan::Overlap &first : plan.overlaps)
+      if (first.object == overlap.within && first.within == overlap.within)
+        overlap.offset = terms.binary(Opcode::Sub, overlap.offset, first.offset);
+    mutual.push_back(overlap);
+  }
+  return mutual;
+}
+
 /// What all the plans say.
 PlacedPlan generalise(Terms &terms, const Group &group) {
   Plan common = group.front().plan;
+  // The sizes of buffers were right for launches that are no longer told apart.
+  if (llvm::any_of(group, [&](const PlacedPlan &placed) { return placed.plan != common; })) {
+    common.extents.clear();
+    common.overlaps = mutualOverlapsOf(terms, common);
+    for (const PlacedPlan &placed : group)
+      keepCommon(common.overlaps, mutualOverlapsOf(terms, placed.plan));
+  }
   std::set<ir::Position> positions;
   for (const auto &[plan, own] : group) {
     positions.insert(own.begin(), own.end());
@@ -111,13 +134,9 @@ PlacedPlan generalise(Terms &terms, const Group &group) {
     keepCommon(common.cluster, plan.cluster);
     keepCommon(common.definitions, plan.definitions);
     keepCommon(common.facts, plan.facts);
-    keepCommon(common.overlaps, plan.overlaps);
     keepCommon(common.words, plan.words);
     keepCommon(common.nulls, plan.nulls);
     common.leansOnDefault |= plan.leansOnDefault;
-    // The sizes of buffers were right for launches that are no longer told apart.
-    if (plan != group.front().plan)
-      common.extents.clear();
   }
   listConstants(terms, group, common);
   return {std::move(common), {positions.begin(), positions.end()}};
@@ -132,18 +151,27 @@ std::vector<PlacedPlan> condense(Terms &terms, std::vector<PlacedPlan> plans) {
       merged.push_back(generalise(terms, group));
     return merged;
   };
-  const auto overlapAlike = [](const Plan &a, const Plan &b) {
-    return std::ranges::equal(a.overlaps, b.overlaps) && a.nulls == b.nulls;
+  const auto overlapAlike = [&](const Plan &a, const Plan &b) {
+    return mutualOverlapsOf(terms, a) == mutualOverlapsOf(terms, b);
+  };
+  const auto pointAlike = [&](const Plan &a, const Plan &b) {
+    return a.nulls == b.nulls && overlapAlike(a, b);
   };
   plans = mergeBy(std::equal_to());
   std::vector<PlacedPlan> few = plans;
   if (few.size() > MaxLaunches)
     few = mergeBy(
-        [&](const Plan &a, const Plan &b) { return a.block == b.block && overlapAlike(a, b); });
+        [&](const Plan &a, const Plan &b) { return a.block == b.block && pointAlike(a, b); });
   if (few.size() > MaxLaunches)
-    few = mergeBy(overlapAlike);
-  if (few.size() > MaxLaunches)
-    few = mergeBy([](const Plan &, const Plan &) { return true; });
+    few = mergeBy(pointAlike);
+  if (few.size() <= MaxLaunches)
+    return few;
+  std::vector<Group> groups = groupBy(std::move(plans), overlapAlike);
+  for (; groups.size() > MaxWaysToOverlap; groups.pop_back())
+    llvm::append_range(groups[MaxWaysToOverlap - 1], groups.back());
+  few.clear();
+  for (const Group &group : groups)
+    few.push_back(generalise(terms, group));
   return few;
 }
 

@@ -7,6 +7,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace gpuproof::frontend::launch {
 namespace {
@@ -35,6 +36,17 @@ public:
     for (const Argument &argument : launch.arguments)
       if (const auto [entry, isNew] = arguments.try_emplace(argument.name, &argument); !isNew)
         entry->second = nullptr;
+    // So may members that are no arguments, such as those of an anonymous structure.
+    llvm::StringSet<> names;
+    const auto noteName = [&](const std::string &name) {
+      if (!names.insert(name).second)
+        arguments.erase(name);
+    };
+    for (const ir::Parameter &parameter : kernel.parameters)
+      noteName(parameter.name);
+    for (const ir::Object &object : kernel.objects)
+      if (object.isArgument)
+        noteName(object.name);
   }
 
   Plan run() {
@@ -237,6 +249,10 @@ private:
     TermSet involved;
     for (const Quantity &quantity : quantities)
       involved.insert_range(terms.unknownsOf(quantity.value));
+    // Only the prover can tell whether these leave any launch.
+    for (const Term condition : launch.doubted)
+      if (const Term fact = translate(condition); isPlain(fact) && isLinearInUnknowns(fact))
+        adopt(terms.unknownsOf(fact));
     for (const Term condition : launch.conditions) {
       if (const Term fact = translate(condition); isStatable(fact)) {
         terms.appendConjuncts(fact, plan.facts);
@@ -313,8 +329,13 @@ private:
         sizes.push_back(*argument.allocated);
     const bool areTied = areSizesTied(sizes);
     llvm::MapVector<Term, llvm::SmallVector<Buffer, 2>> byBase;
-    for (const Buffer &buffer : buffers)
-      byBase[buffer.base].push_back(buffer);
+    for (const Buffer &buffer : buffers) {
+      const bool isApart = buffer.argument->mayBeKeptApart &&
+                           llvm::any_of(byBase.lookup(buffer.base), [](const Buffer &other) {
+                             return other.argument->mayBeKeptApart;
+                           });
+      byBase[isApart ? terms.unknown(64) : buffer.base].push_back(buffer);
+    }
     for (const auto &[base, sharers] : byBase)
       describeAllocation(sharers, areTied);
 

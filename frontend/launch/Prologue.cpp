@@ -13,9 +13,61 @@ namespace {
 
 using Kind = ir::SourceType::Kind;
 
+/// The prologue computes both arms of a choice, and the host only one. So an operation that is
+/// taken not to overflow gets zeros where the host passes it by, or it would rule those runs out.
+class Confinement {
+public:
+  explicit Confinement(Terms &terms) : terms(terms) {}
+
+  /// `term` is computed wherever `isComputed` holds.
+  Term confine(Term term, Term isComputed) {
+    if (const auto found = alwaysComputed.find(term); found != alwaysComputed.end())
+      return found->second;
+    if (!terms.promisesNoWrap(term))
+      return term;
+    const Node &node = terms[term];
+    const bool isLazy =
+        node.opcode == Opcode::Select ||
+        (node.width == 1 && (node.opcode == Opcode::And || node.opcode == Opcode::Or));
+    llvm::SmallVector<Term, 3> operands;
+    for (const Term operand : node.operands) {
+      Term needs = terms.truth(true);
+      if (isLazy && !operands.empty())
+        needs = node.opcode == Opcode::Or || operands.size() == 2 ? terms.negation(operands[0])
+                                                                  : operands[0];
+      operands.push_back(confine(operand, terms.binary(Opcode::And, isComputed, needs)));
+    }
+    if (instructionFor(node).has<ir::NoWrap>())
+      for (Term &operand : operands)
+        if (!terms.constantOf(operand))
+          operand = terms.select(isComputed, operand, terms.constantLike(operand, 0));
+    const Term result = terms.make(node.opcode, node.width, operands, node.payload);
+    // A term that has grown too deep is an unknown, which the kernel cannot name.
+    if (!terms.unknownsOf(result).empty())
+      return withoutPromises(term);
+    if (isComputed == terms.truth(true))
+      alwaysComputed[term] = result;
+    return result;
+  }
+
+private:
+  Term withoutPromises(Term term) {
+    const Node &node = terms[term];
+    if (node.operands.empty())
+      return term;
+    llvm::SmallVector<Term, 3> operands;
+    for (const Term operand : node.operands)
+      operands.push_back(withoutPromises(operand));
+    return terms.make(node.opcode, node.width, operands);
+  }
+
+  Terms &terms;
+  Substitution alwaysComputed;
+};
+
 class Prologue {
 public:
-  Prologue(ir::Kernel &kernel, Terms &terms) : kernel(kernel), terms(terms) {}
+  Prologue(ir::Kernel &kernel, Terms &terms) : kernel(kernel), terms(terms), confinement(terms) {}
 
   void state(const Plan &plan) {
     for (const auto &[name, width] : plan.hostValues)
@@ -142,7 +194,9 @@ private:
   }
   void note(std::string text) { require(valueOf(terms.truth(true)), std::move(text)); }
 
-  ValueId valueOf(Term term) {
+  ValueId valueOf(Term term) { return emitTerm(confinement.confine(term, terms.truth(true))); }
+
+  ValueId emitTerm(Term term) {
     if (const auto found = values.find(term); found != values.end())
       return found->second;
     const Node &node = terms[term];
@@ -157,7 +211,7 @@ private:
       detail = instructionFor(node).detail;
     llvm::SmallVector<ValueId, 3> operands;
     for (const Term operand : node.operands)
-      operands.push_back(valueOf(operand));
+      operands.push_back(emitTerm(operand));
     const ValueId value = emit(node.opcode, node.width, std::move(operands), std::move(detail));
     return values[term] = value;
   }
@@ -180,6 +234,7 @@ private:
 
   ir::Kernel &kernel;
   Terms &terms;
+  Confinement confinement;
   std::vector<ValueId> instructions;
   llvm::DenseMap<Term, ValueId> values;
   llvm::DenseMap<ir::ParameterId, ValueId> arguments;

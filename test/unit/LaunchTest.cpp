@@ -187,6 +187,88 @@ TEST_CASE("globals are known only while nothing can have changed them") {
   CHECK(read("int g = 8; int main() { other(); k<<<1, g>>>(0, 1); }") == "1, any; n == 1");
 }
 
+TEST_CASE("code that runs before main may change globals") {
+  const auto blockInMain = [](const std::string &before) {
+    return read("int g = 8;" + before + "int main() { k<<<1, g>>>(0, other()); }");
+  };
+  CHECK(blockInMain("int h = g + 1;") == "1, 8");
+  CHECK(blockInMain("int h = g++;") == Open);
+  CHECK(blockInMain("int h = [](bool b) { return b ? ++g : 0; }(true);") == Open);
+  CHECK(blockInMain("__attribute__((constructor)) void set() { g = 9; }") == Open);
+  CHECK(blockAfter("if (c.n != 8) return; kept->n = other(); b = c.n;",
+                   "struct C *kept; struct C { int n; C() { kept = this; } }; static C c;") ==
+        Open);
+  CHECK(blockAfter("b = c.n;", "struct C { int n = 8; constexpr C() { set(1); }"
+                               "constexpr void set(int d) { if (d) set(0); else n = 9; } };"
+                               "constexpr C c;") == Open);
+}
+
+TEST_CASE("code that the tree does not spell out may change variables") {
+  const std::string guard = "int g; struct G { G(int = 0) {} ~G() { g = other(); } };";
+  CHECK(blockAfter("int a[] = {1, 2}; g = 8; for (G each : a) b = g;", guard) == Open);
+  CHECK(blockAfter("H *h = new H; g = 8; h->~H(); b = g;", guard + "struct H { G m; ~H() {} };") ==
+        Open);
+  CHECK(blockAfter("D d(b);", "struct B { B(int &); }; struct D : B { using B::B; };") == Open);
+  CHECK(blockAfter("int *a[] = {&b}; [a] { *a[0] = other(); }();") == Open);
+  CHECK(blockAfter("{ __attribute__((cleanup(end))) int *q = &b; }", "void end(int **);") == Open);
+  CHECK(blockAfter("g = 8; void (*f)(int) = [](auto x) { g = x; }; f(9); b = g;", "int g;") ==
+        "1, 9");
+  CHECK(blockAfter("g = 8; (new S)->n = other(); b = g;",
+                   "int g; struct S { int n; static void *operator new(size_t); };") == Open);
+  CHECK(blockAfter("struct { unsigned f : 9; } s; s.f = b;") == "1, 64");
+  CHECK(readBody("for (int i = 0; i < 2; i++) try { other(); } catch (int e) {"
+                 "if (i == 0) e = 8; else k<<<1, e>>>(p, n); }") == Open);
+  CHECK(readBody("int i = 0; if (n > 8) goto in; for (; i < other(); i++) {"
+                 "k<<<1, 64>>>(p, n); in:; }") == "unread");
+}
+
+TEST_CASE("any number of threads run a parallel region") {
+  CHECK(blockAfter("\n#pragma omp parallel\n{\n#pragma omp atomic\nb ^= 8; }") == Open);
+  CHECK(readBody("\n#pragma omp parallel\n{ int b = 8; k<<<1, b>>>(p, n); }") == "1, 8");
+}
+
+TEST_CASE("the runtime and the libraries write through the pointers that they keep") {
+  CHECK(blockAfter("int *h, *d; cudaHostAlloc(&h, 4, 2); cudaHostGetDevicePointer(&d, h, 0);"
+                   "*h = 8; t<<<1, 1>>>(d); b = *h;",
+                   "template <class T> __global__ void t(T *);") == Open);
+  CHECK(blockAfter("cudaHostRegister(&b, 4, 0); b = 8;") == Open);
+  CHECK(blockAfter("cudaMemcpy3DParms c = {}; c.dstPtr.ptr = &b; cudaMemcpy3D(&c);") == Open);
+  const std::string zeroed = "int *d; cudaMalloc(&d, 4); cudaMemsetAsync(d, 0, 4);";
+  const std::string fetch = "cudaMemcpy(&b, d, 4, cudaMemcpyDeviceToHost); b ^= 8;";
+  CHECK(blockAfter(zeroed + fetch) == "1, 8");
+  CHECK(blockAfter(zeroed + "cuMemsetD32((CUdeviceptr)d, 9, 1);" + fetch, "#include <cuda.h>") ==
+        Open);
+  CHECK(blockAfter("cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal);" + zeroed + fetch) ==
+        Open);
+}
+
+TEST_CASE("a kernel may come back from code that is not followed") {
+  CHECK(read("using K = decltype(&k); struct S { virtual K get() { return k; } };"
+             "int main() { k<<<1, 8>>>(0, other()); S().get()<<<1, 9>>>(0, 1); }") ==
+        "1, 8 | unread");
+  CHECK(readBody("k<<<1, 8>>>(p, n); cudaKernelNodeParams q; cudaGraphKernelNodeGetParams(0, &q);"
+                 "q.blockDim = 9; cudaGraphKernelNodeSetParams(0, &q);") == "1, 8 | unread");
+  CHECK(read("\n# 1 \"library.h\" 1 3\n"
+             "template <void (*K)(int *, int)> void go(int b) { K<<<1, b>>>(0, other()); }"
+             "\n# 9 \"launch.cu\" 2\n"
+             "int main() { go<k>(9); k<<<1, 8>>>(0, other()); }") == "1, 8 | 1, 9");
+}
+
+TEST_CASE("the standard library calls the constructors and operators that it is given") {
+  const auto alsoRunning = [](const std::string &before, const std::string &code) {
+    return read("#include <memory>\n#include <thread>\n#include <vector>\n" + before +
+                "int main() { k<<<1, 8>>>(0, other());" + code + "}");
+  };
+  const std::string type = "struct S { S(int b) { k<<<1, b>>>(0, other()); } };";
+  CHECK(alsoRunning(type, "S s(8); std::make_unique<S>(9);") == "1, 8 | 1, any");
+  CHECK(alsoRunning(type, "std::unique_ptr<S> s(new S(8));") == "1, 8");
+  CHECK(alsoRunning("template <class T> " + type, "std::make_unique<S<int>>(9);") ==
+        "1, 8 | unread");
+  CHECK(alsoRunning("", "std::thread t([](auto b) { k<<<1, b>>>(0, 1); }, 9);") == "1, 8 | unread");
+  CHECK(read("#include <vector>\nint g = 8; struct S { S() { g++; } }; std::vector<S> v(2);"
+             "int main() { k<<<1, g>>>(0, other()); }") == Open);
+}
+
 TEST_CASE("arithmetic is that of the language") {
   CHECK(blockAfter("b = (unsigned char)(b + 200);") == "1, 8");
   CHECK(blockAfter("unsigned u = -1; b = u / 67108864 + (-7 / 2);") == "1, 60");
@@ -243,6 +325,28 @@ TEST_CASE("pointers into one allocation are one object") {
   CHECK(launchesIn(copy + "(p, p); }") == Launches{"1, 8; 'b' is 'a'"});
   CHECK(launchesIn(copy + "(p + 1, p); }") == Launches{"1, 8; 'a' is 4 bytes into 'b'"});
   CHECK(launchesIn(copy + "(p, q); }") == Launches{"1, 8"});
+  CHECK(launchesIn(copy + "(p, rand() ? p : q); }") == Launches{"1, 8", "1, 8; 'b' is 'a'"});
+  CHECK(launchesIn(copy + "(rand() ? p : q, rand() ? p : q); }") == Launches{"1, 8"});
+}
+
+TEST_CASE("merged launches keep their overlaps") {
+  const std::string copy = "__global__ void c(int *a, int *b) { a[threadIdx.x] = b[threadIdx.x]; }"
+                           "void run() { int *d, *e; cudaMalloc(&d, 999); cudaMalloc(&e, 999);"
+                           "for (int i = 0; i < 12; i++) c<<<1, 8>>>";
+  CHECK(launchesIn(copy + "(d + i, d + i + 1); }") == Launches{"1, 8; 'b' is 4 bytes into 'a'"});
+  CHECK(launchesIn(copy + "(d, d + i); }").size() == 12);
+  CHECK(launchesIn(copy + "(d + i, e); c<<<1, 8>>>(d, d); }").size() == 2);
+}
+
+TEST_CASE("members of one name are left open") {
+  CHECK(launchesIn("struct B { int n; }; struct S : B { struct { int n; }; };"
+                   "__global__ void s(S v, int *o) { o[v.n] = 1; }"
+                   "void run(int *p) { S v; v.B::n = 0; s<<<1, 1>>>(v, p); }") == Launches{"1, 1"});
+}
+
+TEST_CASE("a grid beyond what is verified gets a warning") {
+  CHECK(translateText(Declarations + std::string("void run() { k<<<1 << 23, 1024>>>(0, 1); }"))
+            .warnings.size() == 1);
 }
 
 TEST_CASE("dynamic shared memory, members and counters are read") {
