@@ -50,8 +50,10 @@ gpuproof_library(frontend
     compile/AssemblySyntax.cpp
     compile/Compile.cpp
     compile/Damage.cpp
+    compile/DeclaredNames.cpp
     compile/Describe.cpp
     compile/DirectiveParser.cpp
+    compile/Doubts.cpp
     compile/ErrorLog.cpp
     compile/Generate.cpp
     compile/Injector.cpp
@@ -61,6 +63,7 @@ gpuproof_library(frontend
     compile/Repairs.cpp
     compile/Salvage.cpp
     compile/Survey.cpp
+    compile/Taint.cpp
     compile/TokenLog.cpp
     compile/Uses.cpp
     launch/Apply.cpp

@@ -95,7 +95,7 @@ protected:
     clang::Preprocessor &preprocessor = compiler.getPreprocessor();
     injector = injectDirectives(preprocessor, options, attempt.tokens, attempt.compilation);
     limitMacroExpansion(preprocessor);
-    recordOmissions(preprocessor, attempt.omissions);
+    recordOmissions(preprocessor, attempt.tokens, attempt.omissions);
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(limitInstantiation());
     consumers.push_back(std::make_unique<KernelConsumer>(compiler, options, attempt));

@@ -13,6 +13,7 @@ using clang::MacroDefinition;
 using clang::SourceLocation;
 using clang::SourceRange;
 using clang::Token;
+using Kind = Omissions::Doubt::Kind;
 
 bool isOfLibrary(llvm::StringRef header) {
   // clang-format off
@@ -33,9 +34,9 @@ bool isOfLibrary(llvm::StringRef header) {
 
 class Recorder final : public clang::PPCallbacks {
 public:
-  Recorder(clang::Preprocessor &preprocessor, Omissions &omissions)
-      : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), omissions(omissions) {
-  }
+  Recorder(clang::Preprocessor &preprocessor, const TokenLog &tokens, Omissions &omissions)
+      : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), tokens(tokens),
+        omissions(omissions) {}
 
   void InclusionDirective(SourceLocation /*hash*/, const Token & /*keyword*/, llvm::StringRef name,
                           bool /*isAngled*/, clang::CharSourceRange range,
@@ -51,7 +52,7 @@ public:
   }
 
   void If(SourceLocation at, SourceRange condition, ConditionValueKind /*value*/) override {
-    conditionals.push_back({at});
+    conditionals.push_back({at, tokens.size()});
     testAll(condition);
   }
   void Elif(SourceLocation /*at*/, SourceRange condition, ConditionValueKind value,
@@ -60,7 +61,7 @@ public:
       testAll(condition);
   }
   void Ifdef(SourceLocation at, const Token &name, const MacroDefinition & /*macro*/) override {
-    conditionals.push_back({at});
+    conditionals.push_back({at, tokens.size()});
     test(name);
   }
   void Ifndef(SourceLocation at, const Token &name, const MacroDefinition &macro) override {
@@ -81,24 +82,41 @@ public:
   void Endif(SourceLocation at, SourceLocation /*start*/) override {
     if (conditionals.empty())
       return;
-    if (const Conditional closed = conditionals.pop_back_val(); closed.doubt != nullptr)
-      omissions.doubts.push_back({{closed.start, at}, closed.doubt->getName().str()});
+    lastClosed = conditionals.pop_back_val();
+    lastClosed.end = at;
+    if (lastClosed.doubt != nullptr)
+      addDoubt(Kind::Conditional, {lastClosed.start, at}, *lastClosed.doubt).token =
+          lastClosed.token;
+  }
+
+  /// Comes after the call for the directive that ends the range.
+  void SourceRangeSkipped(SourceRange range, SourceLocation /*end*/) override {
+    const bool isClosed = range.fullyContains(lastClosed.end) || conditionals.empty();
+    if (const IdentifierInfo *doubt = (isClosed ? lastClosed : conditionals.back()).doubt) {
+      Omissions::Doubt &branch = addDoubt(Kind::SkippedBranch, range, *doubt);
+      readSkipped(branch);
+      for (const IdentifierInfo *macro : branch.macros)
+        doubtfulMacros[macro] = doubt;
+    }
   }
 
   void MacroDefined(const Token &name, const clang::MacroDirective *directive) override {
     if (std::exchange(guard, nullptr) == name.getIdentifierInfo() && !conditionals.empty() &&
         directive->getMacroInfo()->getNumTokens() == 0)
       conditionals.back().doubt = nullptr;
-    for (const Conditional &conditional : conditionals)
-      if (conditional.doubt != nullptr)
-        doubtfulMacros[name.getIdentifierInfo()] = conditional.doubt;
+    noteChange(name);
+  }
+  void MacroUndefined(const Token &name, const MacroDefinition & /*macro*/,
+                      const clang::MacroDirective * /*directive*/) override {
+    noteChange(name);
   }
 
   void MacroExpands(const Token &name, const MacroDefinition & /*macro*/, SourceRange /*range*/,
                     const clang::MacroArgs * /*arguments*/) override {
+    // A condition passes its doubts to the conditional.
     if (const IdentifierInfo *doubt = doubtfulMacros.lookup(name.getIdentifierInfo()))
-      omissions.doubts.push_back(
-          {sources.getExpansionLoc(name.getLocation()), doubt->getName().str()});
+      addDoubt(preprocessor.isParsingIfOrElifDirective() ? Kind::Conditional : Kind::Expansion,
+               sources.getExpansionLoc(name.getLocation()), *doubt);
     if (name.getIdentifierInfo()->isStr("assert") && preprocessor.isMacroDefined("NDEBUG"))
       omissions.assertions.push_back(sources.getExpansionLoc(name.getLocation()));
   }
@@ -106,9 +124,45 @@ public:
 private:
   struct Conditional {
     SourceLocation start;
+    size_t token = 0;
+    SourceLocation end = {};
     /// A macro that it depends on and that a missing header could have defined.
     const IdentifierInfo *doubt = nullptr;
   };
+
+  Omissions::Doubt &addDoubt(Kind kind, SourceRange text, const IdentifierInfo &macro) {
+    return omissions.doubts.emplace_back(
+        Omissions::Doubt{kind, text, macro.getName().str(), tokens.size()});
+  }
+
+  void noteChange(const Token &macro) {
+    for (const Conditional &conditional : conditionals)
+      if (conditional.doubt != nullptr)
+        doubtfulMacros[macro.getIdentifierInfo()] = conditional.doubt;
+  }
+
+  /// Takes all branches of the conditionals inside.
+  void readSkipped(Omissions::Doubt &branch) const {
+    clang::Lexer lexer = lexerAt(branch.text.getBegin());
+    // The tokens so far of the directive on this line.
+    llvm::SmallVector<Token> directive;
+    for (Token token; lexer.LexFromRawLexer(token),
+                      token.isNot(clang::tok::eof) && token.getLocation() < branch.text.getEnd();) {
+      if (token.is(clang::tok::raw_identifier))
+        preprocessor.LookUpIdentifierInfo(token);
+      if (token.isAtStartOfLine())
+        directive.clear();
+      if (directive.empty() && token.isNot(clang::tok::hash)) {
+        branch.code.add(token);
+        continue;
+      }
+      directive.push_back(token);
+      if (directive.size() == 3 && directive[1].is(clang::tok::identifier) &&
+          llvm::is_contained({"define", "undef"}, directive[1].getIdentifierInfo()->getName()) &&
+          token.getIdentifierInfo() != nullptr)
+        branch.macros.push_back(token.getIdentifierInfo());
+    }
+  }
 
   clang::Lexer lexerAt(SourceLocation location) const {
     const auto [file, offset] = sources.getDecomposedLoc(location);
@@ -167,18 +221,21 @@ private:
 
   clang::Preprocessor &preprocessor;
   const clang::SourceManager &sources;
+  const TokenLog &tokens;
   Omissions &omissions;
   llvm::SmallVector<Conditional> conditionals;
+  Conditional lastClosed;
   const IdentifierInfo *guard = nullptr;
-  /// The macros that were defined under a conditional with a doubt, and that doubt.
+  /// The macros that a conditional with a doubt may define or undefine, and that doubt.
   llvm::DenseMap<const IdentifierInfo *, const IdentifierInfo *> doubtfulMacros;
 };
 
 } // namespace
 
-void recordOmissions(clang::Preprocessor &preprocessor, Omissions &omissions) {
+void recordOmissions(clang::Preprocessor &preprocessor, const TokenLog &tokens,
+                     Omissions &omissions) {
   preprocessor.SetSuppressIncludeNotFoundError(true);
-  preprocessor.addPPCallbacks(std::make_unique<Recorder>(preprocessor, omissions));
+  preprocessor.addPPCallbacks(std::make_unique<Recorder>(preprocessor, tokens, omissions));
 }
 
 } // namespace gpuproof::frontend

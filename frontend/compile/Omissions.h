@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/Frontend.h"
+#include "frontend/compile/TokenLog.h"
 
 #include "clang/Basic/SourceLocation.h"
 
@@ -21,8 +22,16 @@ struct Omissions {
 
   /// Text that would read otherwise if a missing header defined the macro.
   struct Doubt {
+    enum class Kind : uint8_t { Conditional, SkippedBranch, Expansion };
+
+    Kind kind;
     clang::SourceRange text;
     std::string macro;
+    /// How many tokens the parser was given before it.
+    size_t token;
+    /// Of a skipped branch: its code, unexpanded, and the macros that it defines or undefines.
+    TokenLog code = {};
+    std::vector<const clang::IdentifierInfo *> macros = {};
   };
 
   std::vector<Header> headers;
@@ -32,6 +41,7 @@ struct Omissions {
 };
 
 /// Makes the preprocessor go on after a missing header. All locations are in files, not in macros.
-void recordOmissions(clang::Preprocessor &preprocessor, Omissions &omissions);
+void recordOmissions(clang::Preprocessor &preprocessor, const TokenLog &tokens,
+                     Omissions &omissions);
 
 } // namespace gpuproof::frontend

@@ -1,6 +1,8 @@
 // Decides what the errors and omissions of a file cost each of its kernels.
 #include "frontend/compile/Salvage.h"
 
+#include "frontend/compile/Doubts.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"
@@ -26,7 +28,8 @@ bool spoilsFile(const CompileError &error, const clang::SourceManager &sources) 
 
 Salvage::Salvage(const clang::ASTContext &ast, const TokenLog &tokens,
                  llvm::ArrayRef<CompileError> errors, const Omissions &omissions, Uses &uses)
-    : ast(ast), errors(errors), omissions(omissions), uses(uses), damage(ast, tokens, errors) {}
+    : ast(ast), errors(errors), omissions(omissions), uses(uses), damage(ast, tokens, errors),
+      doubts(spreadDoubts(ast, tokens, omissions.doubts)) {}
 
 bool Salvage::assess(const clang::Decl &kernel, KernelSource &source) {
   const std::vector<const clang::Decl *> used =
@@ -62,6 +65,10 @@ void Salvage::addCaveats(llvm::ArrayRef<const clang::Decl *> used, KernelSource 
   for (const Omissions::Doubt &doubt : omissions.doubts)
     if (!macros.contains(doubt.macro) && isInAny(doubt.text, used))
       macros.insert(doubt.macro);
+  if (!omissions.doubts.empty())
+    for (const clang::Decl *decl : used)
+      for (const size_t index : doubts.causesOf(*decl))
+        macros.insert(omissions.doubts[index].macro);
   if (!macros.empty() && lacksOwnHeader()) {
     source.obstacle = "code that depends on whether the missing " + missingHeaders() + " defines " +
                       listNames(macros.getArrayRef(), "or") + " (pass its folder with -I)";

@@ -31,6 +31,7 @@ private:
   const Omissions &omissions;
   Uses &uses;
   Damage damage;
+  Taint doubts;
   /// The errors that cost a kernel its verdict, and those that made one `unknown`.
   Damage::Errors costly;
   Damage::Errors obstructing;

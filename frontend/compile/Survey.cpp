@@ -1,7 +1,6 @@
 // Finds the kernels of a parsed file, and where its variables and functions are.
 #include "frontend/compile/Survey.h"
 
-#include "frontend/compile/Damage.h"
 #include "frontend/compile/Describe.h"
 #include "frontend/compile/DirectiveParser.h"
 #include "frontend/compile/Uses.h"

@@ -137,6 +137,10 @@ const Decl &patternOf(const Decl &decl) {
   return *(pattern != nullptr ? pattern : &decl);
 }
 
+bool isKernel(const Decl &decl) {
+  return decl.hasAttr<clang::CUDAGlobalAttr>() || decl.hasAttr<clang::DeviceKernelAttr>();
+}
+
 bool belongsToHost(const Decl &decl) {
   if (!decl.getLangOpts().CUDA || decl.hasAttr<clang::CUDADeviceAttr>() ||
       decl.hasAttr<clang::CUDAGlobalAttr>())

@@ -33,6 +33,8 @@ private:
 /// The declaration in a template that `decl` is an instance of, or else `decl`.
 const clang::Decl &patternOf(const clang::Decl &decl);
 
+bool isKernel(const clang::Decl &decl);
+
 /// Whether a kernel cannot call this function, or read this variable.
 bool belongsToHost(const clang::Decl &decl);
 

@@ -12,6 +12,10 @@ using Verdicts = std::map<std::string, std::string>;
 
 const std::string bystander = "\n__global__ void bystander(int *p) { p[threadIdx.x] = 0; }\n";
 
+const std::string chosenIfOn =
+    "\ntemplate <class T, char (*)[sizeof(T) == 4 && on()] = nullptr> __device__ void f(T) {}"
+    "\n__device__ void f(long) {}";
+
 struct Loaded {
   explicit Loaded(const std::string &source, Arguments arguments = {},
                   const std::string &name = "k.cu") {
@@ -45,7 +49,10 @@ TEST_CASE("errors in host code cost no verdict and no instance") {
       "struct S : Unknown { Other o; }; void f(int *p) { int x = ; k<<<1, 32>>>(p); }",
       "template <class C> void g(C, int *p) { k<<<1, C::value>>>(p); }"
       "void f(int *p) { g(std::integral_constant<int, 32>(), p); unknown(); }",
-      "Unknown min(Other a); void f(int *p) { k<<<1, 32>>>(p); }");
+      "lib::type min(Other a); void f(int *p) { k<<<1, 32>>>(p); }",
+      "int min(Other a) { return unknown; } void f(int *p) { k<<<1, 32>>>(p); }",
+      "template __global__ void k<Unknown>(Unknown *); void f(int *p) { k<<<1, 32>>>(p); }",
+      "constexpr int g() { return unknown; } Unknown k(int *p, int) { k<<<1, 32>>>(p); }");
   const Loaded file("template <class T> __global__ void k(T *p) { p[threadIdx.x] = min(1, 2); }\n" +
                     host + bystander);
   CHECK(file.verdicts == Verdicts{{"k<int>", "proved"}, {"bystander", "proved"}});
@@ -88,6 +95,32 @@ TEST_CASE("an error that may change a kernel costs that kernel alone its verdict
        "__device__ int operator+(S, Unknown);",
        "S() + 1;"},
       {"", "[&] { p[0] = unknown; }();"},
+      // An undefined macro may stand for `__device__`.
+      {"__device__ void f(long) {} DEVICE void f(int) { __trap(); }", "f(1);"},
+      {"template <class T> __device__ void f(T) {} template <> DEVICE void f<int>(int) {}",
+       "f(1);"},
+      {"struct S { DEVICE ~S() { __trap(); } };", "S s;"},
+      {"struct S { __device__ void f(long) {} DEVICE void f(int) {} };", "S().f(1);"},
+      {"struct S { __device__ operator int() { return 0; } }; DEVICE int operator+(S, int);",
+       "S() + 1;"},
+      {"enum E { A }; DEVICE E operator+(E, int) { return A; }", "A + 1;"},
+      // A broken body silently takes a candidate away.
+      {"constexpr bool on() { return UNKNOWN; } template <class, class = void> struct S {};"
+       "template <class T> struct S<T, std::enable_if_t<sizeof(T) == 4 && on()>> { int i; };",
+       "p[threadIdx.x * sizeof(S<int>)] = 0;"},
+      {"constexpr bool on() { if (UNKNOWN) return true; return false; }" + chosenIfOn, "f(1);"},
+      {"constexpr bool a() { if (UNKNOWN) return true; return false; }"
+       "constexpr bool on() { return a(); }" +
+           chosenIfOn,
+       "f(1);"},
+      {"struct S { static constexpr bool a() { if (UNKNOWN) return true; return false; } };"
+       "constexpr bool on() { return S::a(); }" +
+           chosenIfOn,
+       "f(1);"},
+      {"auto a() { if constexpr (UNKNOWN) return 1; else return 'a'; }"
+       "constexpr bool on() { return sizeof(a()) == 4; }" +
+           chosenIfOn,
+       "f(1);"},
   }));
   const std::string source = before + "\n__global__ void k(int *p) { " + body + " }" + bystander;
   SECTION("it is an error if no library is missing") {
@@ -118,11 +151,20 @@ TEST_CASE("a class keeps its meaning if only a function of the host is broken") 
 TEST_CASE("no kernel and no directive is lost in silence") {
   const std::string source =
       GENERATE("void f() { if (1) {\n}\n__global__ void k() {}", "__global__ void k(int {}",
-               "__global__ Unknown<int> k() {}", "}",
+               "__global__ Unknown<int> k() {}", "}", "KERNEL void bystander(float *) {}",
+               "KERNEL void k() {} void f() { k<<<1, 1>>>(); }",
                "// gpuproof: instantiate k<Unknown>\ntemplate <class> __global__ void k() {}",
                "// gpuproof: requires unknown > 0\n__global__ void k() {}",
                "__global__ void k() {\n// gpuproof: assert unknown\n}");
   CHECK(Loaded(bystander + source).run.status == ExitStatus::Error);
+}
+
+TEST_CASE("a kernel's template does not stand in for a lost specialisation") {
+  const Loaded file("template <int> __global__ void k() {} template <> KERNEL void k<2>() {}"
+                    "void f() { k<2><<<1, 32>>>(); }" +
+                    bystander);
+  CHECK(file.verdicts == Verdicts{{"bystander", "proved"}});
+  CHECK(file.run.status == ExitStatus::Error);
 }
 
 TEST_CASE("#error leaves no verdict") {
@@ -166,6 +208,20 @@ TEST_CASE("a macro that a missing header could define keeps a kernel that tests 
        "p[threadIdx.x * n] = 0;"},
       {"#if !defined(FAST)\n#define SLOW\n#endif", "\n#ifndef SLOW\np[0] = threadIdx.x;\n#endif\n"},
       {"#ifndef FAST\n__device__ void f() {}\n#endif", "f();"},
+      // What a skipped branch would have done.
+      {"#define N 1\n#ifdef FAST\n#undef N\n#define N 0\n#endif", "p[threadIdx.x * N] = 0;"},
+      {"#ifdef FAST\n#define _RACE\n#endif", "\n#ifdef _RACE\np[0] = threadIdx.x;\n#endif\n"},
+      {"__device__ void f() {}\n#ifdef FAST\n#define f __trap\n#endif", "f();"},
+      {"__device__ void f(long) {}\n#if FAST\n__device__ void f(int) {}\n#else\n#endif", "f(1);"},
+      {"__device__ void f(long) {}\n#ifdef FAST\n__device__\n#endif\nvoid f(int) {}", "f(1);"},
+      {"#ifdef FAST\n#define API __device__\n#else\n#define API\n#endif\n"
+       "__device__ void f(long) {} API void f(int) {}",
+       "f(1);"},
+      {"template <class> struct S { enum { N = 1 }; };\n#ifdef FAST\n"
+       "template <> struct S<int> { enum { N = 0 }; };\n#endif",
+       "p[threadIdx.x * S<int>::N] = 0;"},
+      {"constexpr bool on() {\n#ifdef FAST\nreturn true;\n#endif\nreturn false; }" + chosenIfOn,
+       "f(1);"},
   }));
   const std::string source = before + "\n__global__ void k(int *p) {" + body + "}" + bystander;
   const Loaded own("#include \"config.h\"\n" + source);
@@ -174,6 +230,15 @@ TEST_CASE("a macro that a missing header could define keeps a kernel that tests 
   const Loaded library("#include <GL/absent.h>\n" + source);
   CHECK(library.run.status == ExitStatus::Success);
   CHECK(library.says("kernels", "as a macro 'FAST' would"));
+}
+
+TEST_CASE("a skipped branch that only uses what a kernel uses leaves its proof alone") {
+  const std::string branch = GENERATE("void g() {\n#ifdef FAST\nf(1);\n#endif\n}",
+                                      "#ifdef FAST\n__device__ void g() { f(1); }\n#endif",
+                                      "#if 0\n__device__ int f(int);\n#endif");
+  const Loaded file("#include \"config.h\"\n__host__ __device__ int f(long) { return 0; }\n" +
+                    branch + "\n__global__ void k() { f(1); }");
+  CHECK(file.verdicts == Verdicts{{"k", "proved"}});
 }
 
 TEST_CASE("the guard of a header is no macro that a missing one could define") {
