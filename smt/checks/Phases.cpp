@@ -1,6 +1,7 @@
 #include "smt/checks/Phases.h"
 
 #include "smt/checks/Checks.h"
+#include "smt/checks/History.h"
 #include "smt/checks/Order.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -34,6 +35,13 @@ Tally bytesOwed(const Trace &trace, const Gate &gate) {
               return std::nullopt;
             return Summand{uses(event, gate), arrival->bytes};
           }};
+}
+
+const Party *partyOf(const Event &event) {
+  if (const auto *barrier = event.as<Barrier>())
+    return &barrier->party;
+  const auto *call = event.as<Collective>();
+  return call != nullptr ? &call->party : nullptr;
 }
 
 } // namespace
@@ -100,8 +108,8 @@ bool Phases::findSites() {
   return true;
 }
 
-/// The race check orders each use with each start and each plain write, so these must come first,
-/// or after the last use.
+/// The race check makes each use run in the order of the text with each start and each plain write,
+/// so these must come first, or after the last use.
 bool Phases::checkStart(const KnownGate &known) {
   const Gate &gate = known.gate;
   auto isUse = [&](const Event *event) {
@@ -254,6 +262,15 @@ Terms Phases::knownToHaveEnded(size_t site, const Event &event) {
   return counts;
 }
 
+/// That the phase cannot end while the thread stands at `event`.
+Term Phases::Site::holdsUp(Term phase, const Event &event, Substitution &thread) {
+  const Term arrived = thread(arrivals.before(event));
+  Term isDue = lessOrEqual(arrived, phase);
+  if (sendsLate)
+    isDue = isDue | (equal(arrived, phase + 1) & atLeast(thread(owed.before(event)), 1));
+  return thread(members.isMember) & isDue;
+}
+
 /// That no member ends without the arrival that is waited for, or waits for this thread first.
 bool Phases::checkProgress(Site &site, const Event &wait) {
   const Pairing pairing = Pairing::WithinBlockOrSame;
@@ -262,13 +279,11 @@ bool Phases::checkProgress(Site &site, const Event &wait) {
     return true;
   for (const RolledLoop *loop = wait.loop; loop != nullptr; loop = loop->parent)
     isHere = isHere & successorFacts(*loop, 1);
-  auto isMissing = [](Site &where, Term arrived, Term phase, Substitution &thread) {
-    return thread(where.members.isMember) & lessOrEqual(thread(arrived), phase);
-  };
   Substitution atEnd = inquiry.secondThread(pairing, nullptr);
   if (!refute("a thread may end without an arrival that another waits for",
-              isHere & isMissing(site, site.arrivals.atEnd(), site.ended(wait), atEnd), pairing,
-              {Inquiry::at(wait), {EndOfThread, nullptr, &atEnd}}))
+              isHere & atEnd(site.members.isMember) &
+                  lessOrEqual(atEnd(site.arrivals.atEnd()), site.ended(wait)),
+              pairing, {Inquiry::at(wait), {EndOfThread, nullptr, &atEnd}}))
     return false;
   Substitution first;
   for (const Event *other : users)
@@ -276,14 +291,45 @@ bool Phases::checkProgress(Site &site, const Event &wait) {
       if (!waits(*other) || other < &wait || uses(*other, theirs.gate).isFalse())
         continue;
       Substitution second = inquiry.secondThread(pairing, other->loop);
-      const Term isCycle =
-          isHere & second(uses(*other, theirs.gate)) &
-          isMissing(site, site.arrivals.before(*other), site.ended(wait), second) &
-          isMissing(theirs, theirs.arrivals.before(wait), second(theirs.ended(*other)), first);
+      const Term isCycle = isHere & second(uses(*other, theirs.gate)) &
+                           site.holdsUp(site.ended(wait), *other, second) &
+                           theirs.holdsUp(second(theirs.ended(*other)), wait, first);
       if (!refute("two threads may wait for each other", isCycle, pairing,
                   {Inquiry::at(wait), Inquiry::at(*other, &second)}))
         return false;
     }
+  return checkMeetingsAfter(site, wait, isHere);
+}
+
+/// That no member holds up the phase at a barrier or collective which needs the waiting thread. One
+/// that comes before the wait has been met, or there is a divergence.
+bool Phases::checkMeetingsAfter(Site &site, const Event &wait, Term isHere) {
+  const Pairing pairing = Pairing::WithinBlock;
+  const llvm::ArrayRef<Event> events = inquiry.trace.events;
+  const size_t position = inquiry.positionOf(wait);
+  size_t lapStart = position;
+  for (const RolledLoop *loop = wait.loop; loop != nullptr; loop = loop->parent)
+    lapStart = loop->begin;
+  llvm::DenseSet<Term> asked;
+  for (const Event &meeting : llvm::concat<const Event>(
+           events.drop_front(position), events.slice(lapStart, position - lapStart))) {
+    const Party *party = partyOf(meeting);
+    if (party == nullptr)
+      continue;
+    Substitution second = inquiry.secondThread(pairing, meeting.loop);
+    const Term isCycle = isHere & second(meeting.guard & party->names) &
+                         precedes(wait, meeting, second) &
+                         site.holdsUp(site.ended(wait), meeting, second);
+    if (asked.insert(isCycle).second &&
+        !refute("a thread may wait for an arrival that comes after a barrier which needs it",
+                isCycle, pairing, {Inquiry::at(wait), Inquiry::at(meeting, &second)}))
+      return false;
+    // No thread gets beyond a barrier of the block that the waiting one is bound for.
+    if (&meeting > &wait && !hasMembers(party->team) &&
+        commonLoop(meeting.loop, wait.loop) == meeting.loop &&
+        followsFrom(meeting.guard, wait.guard))
+      break;
+  }
   return true;
 }
 

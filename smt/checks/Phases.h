@@ -52,6 +52,7 @@ private:
     bool sendsLate = false;
 
     Term ended(const Event &event) { return waits.before(event) - lead; }
+    Term holdsUp(Term phase, const Event &event, Substitution &thread);
   };
 
   bool refute(const char *reason, Term claim, const Event &event);
@@ -71,6 +72,7 @@ private:
   std::optional<Relay> findRelay(Site &site, Site &through);
   Terms endedAsSeenByOthers(Site &site, const Event &event);
   bool checkProgress(Site &site, const Event &wait);
+  bool checkMeetingsAfter(Site &site, const Event &wait, Term isHere);
 
   Inquiry &inquiry;
   TermPool &pool;
