@@ -126,7 +126,9 @@ private:
 
   void release(Knowledge &into, unsigned flags) {
     Threads all = callers;
-    all.append(exited);
+    // An exit counts as arriving only where that was allowed. A mask merely does not wait for it.
+    if (host.team == Team::SubGroup)
+      all.append(exited);
     machine.order.release(all, into, flags);
     machine.order.shareFences(all);
   }

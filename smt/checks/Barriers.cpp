@@ -47,12 +47,16 @@ llvm::SmallVector<Circle, 2> circlesOf(const Trace &trace, Pairing pairing) {
 }
 
 Barriers::Barriers(const Inquiry &inquiry, const Circle &circle, ir::Space space,
-                   bool threadsMayExit)
-    : inquiry(inquiry), pairs(circle), space(space), threadsMayExit(threadsMayExit) {
+                   bool threadsMayExit, const EventSet &missed)
+    : inquiry(inquiry), pairs(circle), space(space), threadsMayExit(threadsMayExit),
+      missed(missed) {
+  Substitution other = inquiry.trace.launch.exchange(pairs.pairing);
   for (auto [position, event] : llvm::enumerate(inquiry.trace.events))
     if (event.as<Barrier>() != nullptr)
       if (Term passed = event.guard & orders(event); !passed.isFalse())
-        passages.push_back({position, event.loop, passed});
+        passages.push_back(
+            {position, event.loop, passed,
+             missed.contains(&event) ? passed & otherComesTo(event, other) : passed});
 }
 
 Term Barriers::orders(const Event &event) const {
@@ -71,7 +75,7 @@ Term Barriers::orders(const Event &event) const {
 }
 
 bool Barriers::mayBeMissed(const Event &barrier) const {
-  return threadsMayExit || barrier.as<Barrier>()->party.excusesExits();
+  return threadsMayExit || missed.contains(&barrier);
 }
 
 bool Barriers::hasBarrier(const RolledLoop &loop) const {
@@ -80,9 +84,14 @@ bool Barriers::hasBarrier(const RolledLoop &loop) const {
   return first != passages.end() && first->position < loop.end;
 }
 
+bool Barriers::hasMissedBarrier(const RolledLoop &loop) const {
+  return llvm::any_of(missed, [&](const Event *barrier) { return loop.holds(barrier->loop); });
+}
+
 /// That no barrier among these events of one iteration of `loop` is passed, where `given` holds. Of
 /// an inner loop only the first iteration is named, since that one is surely reached.
-Term Barriers::noneIn(size_t begin, size_t end, const RolledLoop *loop, Term given) const {
+Term Barriers::noneIn(Side side, size_t begin, size_t end, const RolledLoop *loop,
+                      Term given) const {
   TermPool &pool = given.pool();
   Terms conditions;
   auto passage =
@@ -91,7 +100,7 @@ Term Barriers::noneIn(size_t begin, size_t end, const RolledLoop *loop, Term giv
     Substitution first;
     for (const RolledLoop *inner = passage->loop; inner != loop; inner = inner->parent)
       first.set(inner->iteration, pool.constant(0));
-    Term passed = first(passage->passed);
+    Term passed = first(side == Side::Earlier ? passage->passed : passage->shared);
     if (followsFrom(passed, given))
       return pool.truth(false);
     conditions.push_back(negate(passed));
@@ -99,9 +108,9 @@ Term Barriers::noneIn(size_t begin, size_t end, const RolledLoop *loop, Term giv
   return pool.all(conditions);
 }
 
-/// That an iteration which continues passes no barrier.
+/// That the later thread passes no barrier in an iteration which continues.
 Term Barriers::noneInIteration(const RolledLoop &loop) const {
-  return noneIn(loop.begin, loop.end, &loop, loop.entered & loop.continues);
+  return noneIn(Side::Later, loop.begin, loop.end, &loop, loop.entered & loop.continues);
 }
 
 /// From `event` until its thread has left all loops inside `outer`.
@@ -113,8 +122,9 @@ Barriers::Stretch Barriers::leave(const Event &event, const RolledLoop *outer) {
   for (const RolledLoop *loop = event.loop; loop != outer; loop = loop->parent) {
     if (hasBarrier(*loop) && !threadsMayExit) {
       Term inNext = Substitution(loop->iteration, loop->iteration + 1)(
-          noneIn(loop->begin, loop->end, loop, loop->entered));
-      stretch.isClear = stretch.isClear & noneIn(stretch.position, loop->end, loop, event.guard) &
+          noneIn(Side::Earlier, loop->begin, loop->end, loop, loop->entered));
+      stretch.isClear = stretch.isClear &
+                        noneIn(Side::Earlier, stretch.position, loop->end, loop, event.guard) &
                         implies(loop->continues, inNext) & successorFacts(*loop, 2);
     }
     stretch.position = loop->end;
@@ -131,9 +141,16 @@ Barriers::Stretch Barriers::enter(const Event &event, const RolledLoop *outer) {
   for (const RolledLoop *loop = event.loop; loop != outer; loop = loop->parent) {
     if (hasBarrier(*loop)) {
       Term inPrevious = Substitution(loop->iteration, loop->iteration - 1)(noneInIteration(*loop));
-      stretch.isClear = stretch.isClear & noneIn(loop->begin, stretch.position, loop, event.guard) &
+      stretch.isClear = stretch.isClear &
+                        noneIn(Side::Later, loop->begin, stretch.position, loop, event.guard) &
                         implies(atLeast(loop->iteration, 1), inPrevious);
     }
+    // The earlier thread may have been there for the first iteration only.
+    if (hasMissedBarrier(*loop))
+      stretch.isClear =
+          stretch.isClear & implies(atLeast(loop->iteration, 1),
+                                    Substitution(loop->iteration, event.guard.pool().constant(0))(
+                                        noneInIteration(*loop)));
     stretch.position = loop->begin;
   }
   return entry->second = stretch;
@@ -157,7 +174,7 @@ Barriers::Window Barriers::windowBefore(const Event &later) const {
       llvm::partition_point(passages, [&](const Passage &p) { return p.position < window.end; });
   auto sure = std::find_if(std::reverse_iterator(after), passages.rend(), [&](const Passage &p) {
     return (p.loop == nullptr || p.loop->holds(later.loop)) &&
-           std::ranges::includes(known, conjunctsOf(p.passed), std::less());
+           std::ranges::includes(known, conjunctsOf(p.shared), std::less());
   });
   const RolledLoop *level = nullptr;
   if (sure != passages.rend())
@@ -175,11 +192,12 @@ llvm::SmallVector<Concurrency, 2> Barriers::between(const Event &earlier, const 
   // Either thread's view of a barrier will do, but only the second is sure to have come past it.
   auto noneForBoth = [&](size_t begin, size_t end, const RolledLoop *loop, Term laterKnows) {
     Term first = threadsMayExit ? laterKnows.pool().truth(true)
-                                : noneIn(begin, end, loop,
+                                : noneIn(Side::Earlier, begin, end, loop,
                                          earlier.guard & uniformPart(laterKnows, pairs.pairing));
     return first.isFalse()
                ? first
-               : first & sharing(later, later.loop)(noneIn(begin, end, loop, laterKnows));
+               : first &
+                     sharing(later, later.loop)(noneIn(Side::Later, begin, end, loop, laterKnows));
   };
 
   if (&earlier <= &later) {
@@ -204,9 +222,14 @@ llvm::SmallVector<Concurrency, 2> Barriers::between(const Event &earlier, const 
       break;
     Term tail =
         out.isClear & noneForBoth(out.position, loop->end, loop, loop->entered & loop->continues);
-    Term head = in.isClear & noneIn(loop->begin, in.position, loop, later.guard);
+    Term head = in.isClear & noneIn(Side::Later, loop->begin, in.position, loop, later.guard);
     if (tail.isFalse() || head.isFalse())
       continue;
+    // If the earlier thread goes on, it passes the barriers at the start of its next iteration.
+    if (hasMissedBarrier(*loop) && !threadsMayExit)
+      tail = tail & implies(loop->continues,
+                            Substitution(loop->iteration, loop->iteration + 1)(noneIn(
+                                Side::Earlier, loop->begin, in.position, loop, loop->entered)));
     Substitution adjacent = sharing(later, loop);
     adjacent.set(loop->iteration, loop->iteration + 1);
     Term condition = tail & adjacent(head);

@@ -1,7 +1,7 @@
 // When two events of different threads have no barrier between them.
 #pragma once
 
-#include "smt/checks/Inquiry.h"
+#include "smt/checks/Absences.h"
 #include "smt/checks/Order.h"
 
 namespace gpuproof::smt {
@@ -31,11 +31,15 @@ llvm::SmallVector<Circle, 2> circlesOf(const Trace &trace, Pairing pairing);
 /// divergence. So two events are ordered if, in program order, one thread passes a barrier between
 /// them that names the other. The conditions here say of some such barriers that they are not
 /// passed, and naming only some makes them weaker, never wrong.
+///
+/// A lane that exits orders nothing. The later thread has not exited, since it has an event to
+/// come, but a barrier that it passes counts only if the earlier thread is there too.
 class Barriers {
 public:
   /// Considers the barriers that order `space` for such a pair. If `threadsMayExit`, only the later
   /// thread's passing a barrier shows that it took place.
-  Barriers(const Inquiry &inquiry, const Circle &circle, ir::Space space, bool threadsMayExit);
+  Barriers(const Inquiry &inquiry, const Circle &circle, ir::Space space, bool threadsMayExit,
+           const EventSet &missed);
 
   const Circle &circle() const { return pairs; }
   bool isEmpty() const { return passages.empty(); }
@@ -62,7 +66,11 @@ private:
     size_t position;
     const RolledLoop *loop;
     Term passed;
+    /// The same, and that the other thread has not exited instead.
+    Term shared;
   };
+  /// Whose way is searched for barriers.
+  enum class Side : uint8_t { Earlier, Later };
   /// A condition, and how far it takes the search for barriers.
   struct Stretch {
     Term isClear;
@@ -70,7 +78,8 @@ private:
   };
 
   bool hasBarrier(const RolledLoop &loop) const;
-  Term noneIn(size_t begin, size_t end, const RolledLoop *loop, Term given) const;
+  bool hasMissedBarrier(const RolledLoop &loop) const;
+  Term noneIn(Side side, size_t begin, size_t end, const RolledLoop *loop, Term given) const;
   Term noneInIteration(const RolledLoop &loop) const;
   Stretch leave(const Event &event, const RolledLoop *outer);
   Stretch enter(const Event &event, const RolledLoop *outer);
@@ -80,6 +89,7 @@ private:
   Circle pairs;
   ir::Space space;
   bool threadsMayExit;
+  const EventSet &missed;
   std::vector<Passage> passages;
   llvm::DenseMap<std::pair<const Event *, const RolledLoop *>, Stretch> leavings;
   llvm::DenseMap<std::pair<const Event *, const RolledLoop *>, Stretch> enterings;

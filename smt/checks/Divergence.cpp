@@ -1,5 +1,6 @@
 // The threads that a barrier, collective, copy or wait names must meet it in the same iterations,
 // with the same arguments.
+#include "smt/checks/Absences.h"
 #include "smt/checks/Checks.h"
 #include "smt/checks/Order.h"
 #include "smt/checks/Phases.h"
@@ -9,43 +10,6 @@
 
 namespace gpuproof::smt {
 namespace {
-
-/// One way for the second thread to miss an event that the first comes to.
-struct Absence {
-  Term formula;
-  /// How far the second thread has come.
-  Viewpoint viewpoint;
-  /// The events that it may still meet start here.
-  size_t future;
-};
-
-/// It left one of the loops early, or it is in the same iterations and the guard fails.
-llvm::SmallVector<Absence, 2> absencesFrom(const Event &event, const Party &party,
-                                           const Inquiry &inquiry, Pairing pairing,
-                                           Substitution &second) {
-  Viewpoint here = Inquiry::at(event, &second);
-  auto futureIn = [&](const RolledLoop *loop, size_t otherwise) {
-    for (; loop != nullptr; loop = loop->parent)
-      otherwise = loop->begin;
-    return otherwise;
-  };
-  llvm::SmallVector<Absence, 2> absences;
-  if (event.guard.has(differingIds(pairing)))
-    absences.push_back({party.names & negate(second(event.guard)), here,
-                        futureIn(event.loop, inquiry.positionOf(event) + 1)});
-  for (const RolledLoop *loop = event.loop; loop != nullptr && !loop->holds(party.formedIn);
-       loop = loop->parent) {
-    if (!loop->continues.has(differingIds(pairing)))
-      continue;
-    Term left = second(loop->last);
-    Term firstWentOn = Substitution(loop->iteration, left)(loop->continues);
-    absences.push_back(
-        {party.names & second(loop->entered) & less(left, loop->iteration) & firstWentOn,
-         {loop->iterationEnd + 1, loop->parent, &second},
-         futureIn(loop->parent, loop->end)});
-  }
-  return absences;
-}
 
 /// An exit counts as arriving, which keeps barriers paired only if the thread meets no later one.
 void checkThatAbsenceIsExit(const CheckInput &input, const Event &barrier, const Absence &absence) {

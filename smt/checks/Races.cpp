@@ -21,6 +21,10 @@ bool conflict(const Access &a, const Access &b, const Circle &circle) {
   return (a.writes || b.writes) && !(isAtomic(a) && isAtomic(b));
 }
 
+bool changeMbarrier(const Access &a, const Access &b) {
+  return (a.isOfMbarrier || b.isOfMbarrier) && a.writes && b.writes;
+}
+
 Term overlap(const Access &a, const Access &b, Substitution &second) {
   return within(a.offset - second(b.offset), {1 - a.bytes, b.bytes - 1});
 }
@@ -44,7 +48,8 @@ Term storeDifferently(const Access &a, const Access &b, Substitution &second) {
 class RaceCheck {
 public:
   RaceCheck(const CheckInput &input, Phases &phases, const LastTicket &lastTicket)
-      : input(input), inquiry(input.inquiry), phases(phases), lastTicket(lastTicket) {}
+      : input(input), inquiry(input.inquiry), phases(phases), lastTicket(lastTicket),
+        missedBarriers(findMissedBarriers(inquiry)) {}
 
   void checkObject(const ir::Object &object, llvm::ArrayRef<const Event *> accesses) {
     const bool isShared = object.space == ir::Space::Shared;
@@ -57,7 +62,8 @@ public:
       for (const Circle &circle : circlesOf(inquiry.trace, pairing)) {
         if (isBetween && isShared && !(circle.isNear && hasPeers))
           continue;
-        Barriers barriers(inquiry, circle, object.space, !input.options.forgivingBarriers.empty());
+        Barriers barriers(inquiry, circle, object.space, !input.options.forgivingBarriers.empty(),
+                          missedBarriers);
         premise = circle.premise;
         checkPairs(accesses, neighbourhoods, barriers);
       }
@@ -201,6 +207,10 @@ private:
                  ? isOrdered
                  : isOrdered.pool().truth(false);
     };
+    // `Phases` takes the starts, overwrites and uses of an mbarrier to run in the order of the
+    // text. Barriers keep to that order, but a gate can reverse it for the arms of a branch.
+    if (changeMbarrier(accessOf(a), accessOf(b)) && &a != &b)
+      return &a < &b ? orders(a, first, b, second) : orders(b, second, a, first);
     return orders(a, first, b, second) | orders(b, second, a, first);
   }
 
@@ -278,6 +288,7 @@ private:
   Inquiry &inquiry;
   Phases &phases;
   const LastTicket &lastTicket;
+  EventSet missedBarriers;
   /// Of the object and the circle that are being checked.
   bool hasPeers = false;
   Term premise;

@@ -45,14 +45,6 @@ Term whilePending(const Trace &trace, Phases &phases, const Event &transfer,
       place([&](const Event &point) { return holdsOfRecent(trace, point, missesGroup); }));
 }
 
-/// A lane that a barrier excuses may have left one of the loops around it long before.
-Term otherComesTo(const Event &barrier, Substitution &other) {
-  Terms holds{other(barrier.guard)};
-  for (const RolledLoop *loop = barrier.loop; loop != nullptr; loop = loop->parent)
-    holds.push_back(lessOrEqual(loop->last, other(loop->last)));
-  return barrier.guard.pool().all(holds);
-}
-
 /// Whether the event may pass on what its thread has done (1), or take in what others have (-1).
 bool synchronises(const Event &event, ptrdiff_t direction) {
   if (const auto *access = event.as<Access>())

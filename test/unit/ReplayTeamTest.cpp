@@ -44,15 +44,16 @@ TEST_CASE_METHOD(Fixture, "Lanes pair up by their mask") {
     load(at(tile, 0));
     expectNothing();
   }
-  SECTION("an exit counts as arriving") {
+  SECTION("a lane that exits is not waited for, and orders nothing") {
+    const int source = GENERATE(1, 3);
     store(at(tile, threadId()), number(1));
     when(isBelow(2), [&] {
       meetAll();
-      load(at(tile, 3));
+      load(at(tile, source));
     });
-    expectNothing();
+    expect<Race>(source == 3 && !options.warpSize);
   }
-  SECTION("but not in a sub-group") {
+  SECTION("a sub-group excuses no exit") {
     when(isBelow(2), [&] { meet(Team::SubGroup, 4); });
     CHECK(causeOfFault() == Divergence::Cause::Exited);
   }

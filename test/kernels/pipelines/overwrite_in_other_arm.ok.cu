@@ -1,0 +1,20 @@
+// The write over `x` stands after its last use, and runs after it.
+// expect: proved
+#include <cuda/barrier>
+// gpuproof: block=2 grid=1
+__global__ void reuse(int *out) {
+  __shared__ cuda::barrier<cuda::thread_scope_block> x, y;
+  if (threadIdx.x == 0) {
+    init(&x, 1);
+    init(&y, 1);
+  }
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    x.arrive_and_wait();
+    (void)y.arrive();
+    *out = 1;
+  } else {
+    y.wait_parity(0);
+    *(unsigned long *)&x = 0;
+  }
+}
