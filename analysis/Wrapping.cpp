@@ -1,6 +1,7 @@
 #include "analysis/Wrapping.h"
 
 #include "analysis/ControlFlow.h"
+#include "analysis/PlainIndices.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -195,6 +196,7 @@ void applyDefaultNoWrap(ir::Kernel &kernel) {
   for (ir::ValueId value : kernel.values.ids())
     if (kernel[value].has<ir::NoWrap>() && !isRelevant(value))
       kernel.values[value].detail = std::monostate();
+  applyStatedNoWrap(kernel);
 }
 
 } // namespace gpuproof::analysis

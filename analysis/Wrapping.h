@@ -6,7 +6,7 @@
 namespace gpuproof::analysis {
 
 /// Leaves `NoWrap` on exactly what the default assumptions cover: signed arithmetic on the way to
-/// an address or a branch, and the steps of loop counters that count up.
+/// an address or a branch, and the steps of loop counters that count up. Then applies `nowrap`.
 void applyDefaultNoWrap(ir::Kernel &kernel);
 
 /// Whether the kernel mostly reads each value as signed. A wrong guess costs only precision.

@@ -58,12 +58,6 @@ Answer failedAnswer(const ir::Kernel &kernel, const Failure &failure, const Limi
   return result;
 }
 
-/// What the clock cut short, even in part, might go otherwise the next time.
-bool isRepeatable(const Answer &answer, const verify::Options &options) {
-  const auto *result = std::get_if<verify::Result>(&answer);
-  return result == nullptr || result->seconds < options.timeout.count();
-}
-
 frontend::Translation translate(const Job &job) {
   frontend::Options options = job.settings.frontend;
   options.block = job.settings.verify.block;
@@ -219,11 +213,11 @@ private:
       }
     }
     const Limits limits{options.timeout + Grace, resources.memoryBytes};
-    auto finish = [this, question, &options, &slot, limits](const Outcome &outcome) {
+    auto finish = [this, question, &slot, limits](const Outcome &outcome) {
       if (const auto *failure = std::get_if<Failure>(&outcome))
         return settle(*question, failedAnswer(question->kernel, *failure, limits), slot);
       Answer answer = unpackAnswer(std::get<std::string>(outcome));
-      if (cache && isRepeatable(answer, options))
+      if (cache)
         cache->store(*question->key, std::get<std::string>(outcome));
       if (std::holds_alternative<verify::InputError>(answer) && !question->launches.empty())
         return dropLaunch(*question, slot);

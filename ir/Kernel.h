@@ -33,6 +33,8 @@ struct Object {
   std::optional<LocationId> covers = {};
   std::optional<LocationId> distinct = {};
   std::optional<LocationId> sorted = {};
+  /// Whether `nowrap` names it.
+  bool noWrap = false;
 };
 
 /// A scalar that the host passes: an argument, or one field of a by-value argument.

@@ -154,7 +154,8 @@ private:
       out << ", " << *object.bytes << " bytes";
     out << (object.isArgument ? ", argument" : "")
         << (object.initializer.empty() ? "" : ", initialized") << (object.covers ? ", covers" : "")
-        << (object.distinct ? ", distinct" : "") << (object.sorted ? ", sorted" : "") << '\n';
+        << (object.distinct ? ", distinct" : "") << (object.sorted ? ", sorted" : "")
+        << (object.noWrap ? ", nowrap" : "") << '\n';
   }
 
   void printBlock(BlockId id) {

@@ -12,6 +12,7 @@ Outcome run(const ir::Kernel &kernel, const Scenario &scenario, const Options &o
     return {{}, Obstacle{Obstacle::Cause::BrokenAssumption, std::nullopt}};
   Scheduler(machine, scenario).runLaunch();
   Outcome outcome = machine.log.takeOutcome();
+  outcome.steps = machine.stepsTaken();
   if (options.keepsMemory)
     outcome.memory = machine.contents();
   return outcome;

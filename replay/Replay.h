@@ -233,6 +233,7 @@ struct Outcome {
   std::vector<Fault> faults;
   std::optional<Obstacle> obstacle;
   ir::Table<ir::ObjectId, Contents> memory = {};
+  uint64_t steps = 0;
 };
 
 Outcome run(const ir::Kernel &kernel, const Scenario &scenario, const Options &options);

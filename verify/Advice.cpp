@@ -1,9 +1,9 @@
 #include "verify/Advice.h"
 
 #include "verify/Gap.h"
+#include "verify/Inputs.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace gpuproof::verify {
@@ -15,23 +15,6 @@ using llvm::formatv;
 using replay::Step;
 
 constexpr uint64_t LockStepProbe = 1'000'000;
-
-/// The loads and atomics whose results flow into the first operands of these instructions.
-std::vector<ir::ValueId> accessesBehind(const ir::Kernel &kernel,
-                                        llvm::ArrayRef<ir::ValueId> instructions) {
-  std::vector<ir::ValueId> accesses;
-  llvm::SetVector<ir::ValueId> slice;
-  for (ir::ValueId id : instructions)
-    slice.insert(kernel[id].operands.front());
-  for (size_t done = 0; done < slice.size(); ++done) {
-    const ir::Instruction &instruction = kernel[slice[done]];
-    if (isEffect(instruction.opcode))
-      accesses.push_back(slice[done]);
-    else
-      slice.insert_range(instruction.operands);
-  }
-  return accesses;
-}
 
 /// Guesses the mistake behind a race from what the kernel has around its two accesses.
 class RaceAdviser {
@@ -50,20 +33,29 @@ public:
     if (is(race.first, Opcode::StartPhases) || is(race.second, Opcode::StartPhases))
       return "let one thread initialise the mbarrier, and put a barrier between that and its uses";
     if (race.first.thread.block != race.second.thread.block)
-      return betweenBlocks();
+      return withArguments(betweenBlocks());
     if (is(race.first, Opcode::Copy))
       return "the copy is still in flight: wait for its event first, since a barrier does not "
              "complete it";
     if (race.first.instruction == race.second.instruction &&
         race.first.iterations == race.second.iterations)
-      return "both threads compute the same address here";
+      return withArguments("both threads compute the same address here");
     if (is(*gap.earlier, Opcode::Transfer))
       return afterTransfer();
-    return withinBlock();
+    return withArguments(withinBlock());
   }
 
 private:
   using Test = llvm::function_ref<bool(const ir::Instruction &)>;
+
+  /// Two different elements of a buffer may coincide only for strides that no caller passes.
+  Sentence withArguments(Sentence help) const {
+    if (kernel.objects[race.place.object].space == ir::Space::Global && race.first.writes &&
+        race.second.writes)
+      if (const auto more = argumentHelp(facts, {race.first.instruction, race.second.instruction}))
+        (help.line ? help.after : help.before) += "; " + *more;
+    return help;
+  }
 
   bool is(const Step &step, Opcode opcode) const {
     return kernel[step.instruction].opcode == opcode;
@@ -217,35 +209,6 @@ private:
 };
 
 } // namespace
-
-std::optional<Sentence> dataHelp(const analysis::Facts &facts,
-                                 llvm::ArrayRef<ir::ValueId> instructions) {
-  const ir::Kernel &kernel = facts.kernel;
-  std::vector<ir::ObjectId> inputs;
-  for (ir::ValueId id : accessesBehind(kernel, instructions)) {
-    if (kernel[id].opcode == ir::Opcode::Atomic && instructions.size() == 2)
-      return Sentence("the index comes from the atomic on line ", kernel.positionOf(id),
-                      ", yet two threads get the same; if either may win, say `// gpuproof: "
-                      "allow race -- REASON`");
-    if (kernel[id].opcode == ir::Opcode::Load)
-      llvm::copy_if(facts.pointsTo.targets(kernel[id].operands[0]), std::back_inserter(inputs),
-                    [&](ir::ObjectId object) {
-                      return kernel.objects[object].isArgument &&
-                             kernel.objects[object].space != ir::Space::Shared &&
-                             !facts.pointsTo.written().test(indexOf(object));
-                    });
-  }
-  if (inputs.empty())
-    return std::nullopt;
-  const ir::Object &object = kernel.objects[inputs.front()];
-  std::string directives = "`// gpuproof: assume ...`";
-  if (instructions.size() == 2 && !object.distinct && !object.sorted)
-    directives = formatv("`// gpuproof: distinct {0}`, `sorted {0}` or `assume ...`", object.name);
-  return formatv("this depends on the data in '{0}'; if the host rules that data out, say so "
-                 "with {1}",
-                 object.name, directives)
-      .str();
-}
 
 Sentence raceHelp(const Narrator &narrator, const replay::Race &race) {
   return RaceAdviser(narrator, race).advise();

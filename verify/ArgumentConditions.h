@@ -10,11 +10,13 @@ struct ArgumentConditions {
   /// That sizes and strides are positive, and that a stride spans the index that it is added to.
   Conditions shapes;
   /// Upper bounds under which index arithmetic does not wrap, given `shapes`.
-  Conditions againstWrapping;
+  Conditions bounds;
+  /// That it does not, in so many words. This proves more, but a caller cannot test it as easily.
+  Conditions noWrap;
 };
 
 /// Reads them off the kernel's indices. None is about an argument that a precondition mentions.
-ArgumentConditions proposeArgumentConditions(const ir::Kernel &kernel, const smt::Domain &domain,
+ArgumentConditions proposeArgumentConditions(const ir::Kernel &launched, const smt::Domain &domain,
                                              const smt::Solver &solver);
 
 } // namespace gpuproof::verify

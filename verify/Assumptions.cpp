@@ -73,6 +73,8 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &o
       add("the elements of '" + object.name + "' all differ");
     if (object.sorted)
       add("the elements of '" + object.name + "' never decrease");
+    if (object.noWrap)
+      add("the arithmetic of branches and of indices into '" + object.name + "' does not wrap");
   }
   if (arguments.size() > 1 && writesArgument)
     add(listNames(kernel, arguments) + " do not overlap" +

@@ -1,5 +1,6 @@
 #include "verify/Condition.h"
 
+#include "analysis/PlainIndices.h"
 #include "smt/term/Interval.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -12,6 +13,8 @@ namespace {
 using ir::Opcode;
 using llvm::formatv;
 using Relation = Condition::Relation;
+
+constexpr uint64_t OverflowProbe = 20'000;
 
 /// Computes in 64 bits, at the start of the entry block.
 class Prologue {
@@ -54,8 +57,10 @@ private:
       ir::ValueId below = emit(Opcode::Sub, 64, {subject, constant(1)});
       return emit(Opcode::Equal, 1, {emit(Opcode::And, 64, {subject, below}), constant(0)});
     }
+    case Relation::DoesNotWrap:
+      break;
     }
-    llvm_unreachable("every relation is handled");
+    llvm_unreachable("only a comparison is a precondition");
   }
 
   ir::ValueId emit(Opcode opcode, unsigned width, llvm::SmallVector<ir::ValueId, 3> operands,
@@ -85,9 +90,13 @@ private:
 std::string spell(const ir::Kernel &kernel, const Quantity &quantity) {
   if (const auto *number = std::get_if<int64_t>(&quantity))
     return std::to_string(*number);
+  if (const auto *object = std::get_if<ir::ObjectId>(&quantity))
+    return kernel.objects[*object].name;
   const auto *query = std::get_if<ir::LaunchQuery>(&quantity);
   if (query == nullptr)
     return kernel.parameters[std::get<ir::ParameterId>(quantity)].name;
+  if (query->value == ir::LaunchValue::SubGroupSize)
+    return "get_max_sub_group_size()";
   bool isBlock = query->value == ir::LaunchValue::BlockSize;
   if (kernel.language == ir::Language::Cuda)
     return formatv("{0}.{1}", isBlock ? "blockDim" : "gridDim", "xyz"[query->axis]);
@@ -136,22 +145,12 @@ std::string spell(const ir::Kernel &kernel, const Condition &condition) {
                  spellBound(kernel, condition));
 }
 
-} // namespace
-
-ir::Kernel withConditions(ir::Kernel kernel, llvm::ArrayRef<Condition> conditions) {
-  Prologue prologue(kernel);
-  for (const Condition &condition : conditions)
-    prologue.require(condition);
-  std::vector<ir::ValueId> &entry = kernel.blocks[ir::BlockId{0}].instructions;
-  entry.insert(entry.begin(), prologue.instructions.begin(), prologue.instructions.end());
-  return kernel;
-}
-
 bool isMet(const ir::Kernel &kernel, const Condition &condition, const replay::Scenario &scenario) {
   auto valueOf = [&](const Quantity &quantity) -> smt::Integer {
     if (const auto *query = std::get_if<ir::LaunchQuery>(&quantity))
-      return (query->value == ir::LaunchValue::BlockSize ? scenario.blockSize
-                                                         : scenario.gridSize)[query->axis];
+      return query->value == ir::LaunchValue::SubGroupSize ? scenario.subGroupSize
+             : query->value == ir::LaunchValue::BlockSize  ? scenario.blockSize[query->axis]
+                                                           : scenario.gridSize[query->axis];
     if (const auto *number = std::get_if<int64_t>(&quantity))
       return *number;
     auto id = std::get<ir::ParameterId>(quantity);
@@ -178,8 +177,46 @@ bool isMet(const ir::Kernel &kernel, const Condition &condition, const replay::S
     return subject % bound == 0;
   case Relation::PowerOfTwo:
     return smt::isPowerOfTwo(subject);
+  case Relation::DoesNotWrap:
+    break;
   }
-  llvm_unreachable("every relation is handled");
+  llvm_unreachable("only a comparison is a precondition");
+}
+
+bool isOnWrapping(const Condition &condition) {
+  return condition.relation == Relation::DoesNotWrap;
+}
+
+} // namespace
+
+ir::Kernel withConditions(ir::Kernel kernel, llvm::ArrayRef<Condition> conditions) {
+  Prologue prologue(kernel);
+  for (const Condition &condition : conditions)
+    if (isOnWrapping(condition))
+      kernel.objects[std::get<ir::ObjectId>(condition.subject)].noWrap = true;
+    else
+      prologue.require(condition);
+  std::vector<ir::ValueId> &entry = kernel.blocks[ir::BlockId{0}].instructions;
+  entry.insert(entry.begin(), prologue.instructions.begin(), prologue.instructions.end());
+  if (llvm::any_of(conditions, isOnWrapping))
+    analysis::applyStatedNoWrap(kernel);
+  return kernel;
+}
+
+Conditions operator+(Conditions a, const Conditions &b) {
+  llvm::append_range(a, b);
+  return a;
+}
+
+bool areMet(const ir::Kernel &kernel, llvm::ArrayRef<Condition> conditions,
+            const replay::Scenario &scenario) {
+  return llvm::all_of(conditions,
+                      [&](const Condition &condition) {
+                        return isOnWrapping(condition) || isMet(kernel, condition, scenario);
+                      }) &&
+         (llvm::none_of(conditions, isOnWrapping) ||
+          replay::findOverflows(withConditions(kernel, conditions), scenario, OverflowProbe)
+              .empty());
 }
 
 std::vector<std::string> toDirectives(const ir::Kernel &kernel,
@@ -187,10 +224,17 @@ std::vector<std::string> toDirectives(const ir::Kernel &kernel,
   std::vector<std::string> directives;
   auto isOnBlock = [](const Condition &condition) {
     const auto *query = std::get_if<ir::LaunchQuery>(&condition.subject);
-    return query != nullptr && query->value == ir::LaunchValue::BlockSize;
+    return query != nullptr && query->value == ir::LaunchValue::BlockSize &&
+           llvm::all_of(condition.bound,
+                        [](const Addend &addend) { return addend.factors.empty(); });
   };
   std::vector<std::string> sizes;
+  std::string unwrapped;
   for (const Condition &condition : conditions) {
+    if (isOnWrapping(condition)) {
+      unwrapped += " " + spell(kernel, condition.subject);
+      continue;
+    }
     if (!fixesBlock || !isOnBlock(condition)) {
       directives.push_back("requires " + spell(kernel, condition));
       continue;
@@ -201,6 +245,8 @@ std::vector<std::string> toDirectives(const ir::Kernel &kernel,
   }
   if (!sizes.empty())
     directives.insert(directives.begin(), "block=" + llvm::join(sizes, ","));
+  if (!unwrapped.empty())
+    directives.push_back("nowrap" + unwrapped);
   return directives;
 }
 

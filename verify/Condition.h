@@ -7,8 +7,9 @@
 
 namespace gpuproof::verify {
 
-/// An integer argument, a block or grid size, or the largest number that an index can hold.
-using Quantity = std::variant<ir::ParameterId, ir::LaunchQuery, int64_t>;
+/// An integer argument, a size of the launch, the largest number that an index can hold, or the
+/// indices into a buffer.
+using Quantity = std::variant<ir::ParameterId, ir::LaunchQuery, int64_t, ir::ObjectId>;
 
 struct Addend {
   int64_t coefficient;
@@ -17,7 +18,7 @@ struct Addend {
 };
 
 struct Condition {
-  enum class Relation : uint8_t { AtLeast, AtMost, Equal, MultipleOf, PowerOfTwo };
+  enum class Relation : uint8_t { AtLeast, AtMost, Equal, MultipleOf, PowerOfTwo, DoesNotWrap };
 
   Quantity subject;
   Relation relation;
@@ -30,8 +31,11 @@ using Conditions = std::vector<Condition>;
 /// The kernel with these further preconditions.
 ir::Kernel withConditions(ir::Kernel kernel, llvm::ArrayRef<Condition> conditions);
 
-/// Whether the launch and arguments of `scenario` meet the condition.
-bool isMet(const ir::Kernel &kernel, const Condition &condition, const replay::Scenario &scenario);
+Conditions operator+(Conditions a, const Conditions &b);
+
+/// Whether the launch and arguments of `scenario` meet the conditions.
+bool areMet(const ir::Kernel &kernel, llvm::ArrayRef<Condition> conditions,
+            const replay::Scenario &scenario);
 
 /// The directives that state the conditions, such as `block=16,16` or `requires pitch >= width`.
 /// The former is for conditions that leave one block shape.

@@ -1,8 +1,10 @@
 #include "verify/ConditionSearch.h"
 
 #include "verify/ArgumentConditions.h"
+#include "verify/Inputs.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace gpuproof::verify {
 namespace {
@@ -16,7 +18,13 @@ constexpr int64_t WarpSize = 32;
 constexpr size_t MaxShapesTried = 20;
 /// Of the settings that fail at first sight, so many get the more precise attempts too.
 constexpr size_t MaxRefinedSettings = 5;
-constexpr size_t WorkOnWeakening = 2500;
+constexpr size_t MaxEasyBounds = 2;
+constexpr int64_t LeastEasyBound = 1 << 15;
+// In the units of `Statistics::work`.
+constexpr size_t WorkOnWeakening = 2000;
+constexpr size_t WorkOnSweep = 2500;
+constexpr size_t WorkOnDoubts = 1500;
+constexpr size_t WorkOnFault = 8000;
 
 Condition onBlock(size_t axis, Relation relation, std::optional<int64_t> bound = std::nullopt) {
   Condition condition{ir::LaunchQuery{ir::LaunchValue::BlockSize, static_cast<uint8_t>(axis)},
@@ -24,11 +32,6 @@ Condition onBlock(size_t axis, Relation relation, std::optional<int64_t> bound =
   if (bound)
     condition.bound = {{*bound}};
   return condition;
-}
-
-Conditions operator+(Conditions a, const Conditions &b) {
-  llvm::append_range(a, b);
-  return a;
 }
 
 /// The lengths of the kernel's shared arrays and its small constants, which blocks tend to match.
@@ -61,125 +64,157 @@ bool readsPlaceInBlock(const ir::Kernel &kernel, size_t axis) {
   });
 }
 
-/// A measure of the time spent that is the same in every run, roughly in milliseconds.
-size_t workOf(const smt::Statistics &statistics) {
-  return statistics.pairs / 2 + 15 * statistics.z3Queries + 10 * statistics.encodings;
+/// Few bounds, which leave room for every ordinary size.
+bool areEasyToMeet(const Conditions &bounds) {
+  return !bounds.empty() && bounds.size() <= MaxEasyBounds &&
+         llvm::none_of(bounds, [](const Condition &condition) {
+           return condition.relation == Relation::AtMost &&
+                  condition.bound.front().coefficient < LeastEasyBound;
+         });
 }
 
-/// An argument that only the host code mentions may still get a condition.
-ir::Kernel withoutHostFacts(ir::Kernel kernel) {
-  llvm::erase_if(kernel.blocks[ir::BlockId{0}].instructions,
-                 [&](ir::ValueId id) { return kernel[id].has<ir::HostFact>(); });
-  return kernel;
-}
+/// A block to try.
+struct Setting {
+  /// Empty for any.
+  std::optional<BlockShape> shape = {};
+  /// Each row of the block is one sub-group, whatever size the device gives those.
+  bool hasSubGroupRows = false;
+};
 
 class Search {
 public:
   Search(const Task &task, const std::optional<replay::Scenario> &witness)
       : task(task), witness(witness), solver(task.environment),
-        proposed(proposeArgumentConditions(withoutHostFacts(task.kernel), task.domain, solver)) {
+        proposed(proposeArgumentConditions(task.kernel, task.domain, solver)) {
     // A size that the host code leaves open was not given.
     const bool given = task.options.block || (task.kernel.block && task.kernel.launches.empty());
+    const std::vector<Quantity> listed = listedByHost(task.kernel);
     for (size_t axis = 0; axis < 3 && !given; ++axis)
-      if (!task.domain.blockSize[axis].isPoint())
+      if (!task.domain.blockSize[axis].isPoint() &&
+          !llvm::is_contained(listed, onBlock(axis, Relation::Equal).subject))
         openAxes.push_back(axis);
   }
 
   /// Tries each setting for a quick proof, the most general first.
   std::optional<Explanation> sweep() {
-    std::vector<std::optional<BlockShape>> settings;
-    if (!proposed.shapes.empty() || !proposed.againstWrapping.empty())
-      settings.emplace_back();
-    llvm::append_range(settings, shapesToTry());
+    const std::vector<Setting> settings = settingsToTry();
     effortNeeded = Effort::Cursory;
-    for (auto [attempts, count] : {std::pair(1U, settings.size()), {UINT_MAX, MaxRefinedSettings}})
-      for (const std::optional<BlockShape> &shape : llvm::ArrayRef(settings).take_front(count)) {
-        attemptsNeeded = attempts;
-        const Conditions block = shape ? exactly(*shape) : Conditions();
-        if (isFaultUnder(block))
+    for (auto [attempts, count] :
+         {std::pair(1U, settings.size()), {UINT_MAX, MaxRefinedSettings}}) {
+      const size_t end = work() + WorkOnSweep;
+      attemptsNeeded = attempts;
+      for (const Setting &setting : llvm::ArrayRef(settings).take_front(count)) {
+        if (work() > end)
+          break;
+        if (isFaultIn(setting))
           continue;
-        Conditions arguments = proposed.shapes;
-        Conclusion conclusion = prove(block + arguments, !proposed.againstWrapping.empty());
-        if (conclusion.verdict == Verdict::Proved && !proposed.againstWrapping.empty()) {
-          arguments = arguments + proposed.againstWrapping;
-          conclusion = prove(block + arguments);
-        }
+        const auto [conclusion, arguments] = tryOut(setting, Goal::Proof);
         if (conclusion.verdict == Verdict::Proved && !conclusion.isContradictory)
-          if (std::optional<Explanation> weakest = weaken(shape, arguments, conclusion))
+          if (std::optional<Explanation> weakest = weaken(setting.shape, arguments, conclusion))
             return weakest;
       }
+    }
     return std::nullopt;
   }
 
   Explanation run(Verdict verdict) {
     Explanation best{verdict};
-    if (!proposed.shapes.empty() || !proposed.againstWrapping.empty())
-      best = explain({}).value_or(best);
+    const size_t start = work();
     bool hasShape = false;
-    for (const BlockShape &shape : shapesToTry()) {
-      if (best.verdict == Verdict::Conditional)
+    for (const Setting &setting : settingsToTry()) {
+      // A fault that a condition might have explained must not pass for a bug.
+      if (work() - start > (best.verdict == Verdict::Bug ? WorkOnFault : WorkOnDoubts)) {
+        best.verdict = Verdict::Unknown;
         break;
-      std::optional<Explanation> atShape = explain(shape);
+      }
+      const std::optional<Explanation> explanation = explain(setting);
+      if (!explanation)
+        continue;
+      if (explanation->verdict == Verdict::Conditional)
+        return *explanation;
       // A fault at the likeliest shape is the one to show, unless some shape leaves it in doubt.
-      if (atShape &&
-          (atShape->verdict == Verdict::Conditional ||
-           (best.verdict == Verdict::Bug && (atShape->verdict == Verdict::Unknown || !hasShape))))
-        best = *atShape;
-      hasShape |= atShape.has_value();
+      if ((!setting.shape && !setting.hasSubGroupRows) ||
+          (best.verdict == Verdict::Bug && (explanation->verdict == Verdict::Unknown || !hasShape)))
+        best = *explanation;
+      hasShape |= setting.shape.has_value();
     }
     return best;
   }
 
 private:
-  Conclusion attempt(const Conditions &conditions, Goal goal, bool ignoresWrapping = false,
-                     unsigned attempts = UINT_MAX, Effort effort = Effort::Normal) const {
+  size_t work() const { return task.environment.statistics.work(); }
+
+  Conclusion attempt(const Conditions &conditions, Goal goal, bool ignoresWrapping) const {
     solver.checkDeadline();
     ir::Kernel kernel = withConditions(task.kernel, conditions);
     return decide({kernel, task.domain, task.options, task.environment, goal, ignoresWrapping,
-                   attempts, effort});
-  }
-  Conclusion prove(const Conditions &conditions, bool ignoresWrapping = false) const {
-    return attempt(conditions, Goal::Proof, ignoresWrapping, attemptsNeeded, effortNeeded);
+                   attemptsNeeded, effortNeeded});
   }
   /// The proof that is kept is the last, which is that of the conditions as they are reported.
   bool proves(const Conditions &conditions) {
-    if (workOf(task.environment.statistics) > lastWork)
+    if (work() > lastWork)
       return false;
-    Conclusion conclusion = prove(conditions);
+    Conclusion conclusion = attempt(conditions, Goal::Proof, /*ignoresWrapping=*/false);
     const bool isProved = conclusion.verdict == Verdict::Proved;
     if (isProved)
       lastProof = std::move(conclusion);
     return isProved;
   }
 
-  /// Whether the fault that is to be explained shows in such a block, with sensible arguments.
-  bool isFaultUnder(const Conditions &block) const {
-    return witness && llvm::all_of(block + proposed.shapes + proposed.againstWrapping,
-                                   [&](const Condition &condition) {
-                                     return isMet(task.kernel, condition, *witness);
-                                   });
+  Conditions blockOf(const Setting &setting) const {
+    return setting.shape ? exactly(*setting.shape) : Conditions();
+  }
+  Conditions argumentsOf(const Setting &setting) const {
+    Condition row = onBlock(0, Relation::Equal);
+    row.bound = {{1, {ir::LaunchQuery{ir::LaunchValue::SubGroupSize, 0}}}};
+    return setting.hasSubGroupRows ? Conditions{row} + proposed.shapes : proposed.shapes;
   }
 
-  /// The verdict for this block shape, or for all, with sensible arguments. Empty if the conditions
-  /// do not count.
-  std::optional<Explanation> explain(std::optional<BlockShape> shape) {
-    Conditions block = shape ? exactly(*shape) : Conditions();
-    Conditions arguments = proposed.shapes;
-    if (isFaultUnder(block))
-      return Explanation{Verdict::Bug, {}, block + arguments};
-    Conclusion conclusion =
-        attempt(block + arguments, Goal::Verdict, !proposed.againstWrapping.empty());
-    // Bounds on sizes would also hide a fault that merely needs a large size.
-    if (conclusion.verdict == Verdict::Proved && !proposed.againstWrapping.empty()) {
-      arguments = arguments + proposed.againstWrapping;
-      conclusion = attempt(block + arguments, Goal::Verdict);
-    }
+  /// Whether the fault that is to be explained shows in such a block, with sensible arguments.
+  bool isFaultIn(const Setting &setting) const {
+    return witness &&
+           areMet(task.kernel,
+                  blockOf(setting) + argumentsOf(setting) + proposed.bounds + proposed.noWrap,
+                  *witness);
+  }
+
+  /// The conclusion in this setting with sensible arguments, and the conditions on those. Bounds on
+  /// sizes would also hide a fault that merely needs a large size, so they come in only once the
+  /// kernel is proved as if nothing wrapped.
+  std::pair<Conclusion, Conditions> tryOut(const Setting &setting, Goal goal) const {
+    auto under = [&](const Conditions &againstWrapping, bool ignoresWrapping) {
+      const Conditions arguments = argumentsOf(setting) + againstWrapping;
+      return std::pair(attempt(blockOf(setting) + arguments, goal, ignoresWrapping), arguments);
+    };
+    auto isProof = [](const Conclusion &conclusion) {
+      return conclusion.verdict == Verdict::Proved && !conclusion.isContradictory;
+    };
+    const bool mayWrap = !proposed.bounds.empty() || !proposed.noWrap.empty();
+    // The interpreter cannot ignore wrapping, but `nowrap` makes it reject a run that overflows.
+    auto outcome = under(goal == Goal::Proof ? Conditions() : proposed.noWrap, mayWrap);
+    if (!mayWrap || !isProof(outcome.first))
+      return outcome;
+    llvm::SmallVector<const Conditions *, 2> remedies{&proposed.bounds};
+    if (!proposed.noWrap.empty())
+      remedies.insert(areEasyToMeet(proposed.bounds) ? remedies.end() : remedies.begin(),
+                      &proposed.noWrap);
+    for (const Conditions *remedy : remedies)
+      if (outcome = under(*remedy, false); isProof(outcome.first))
+        break;
+    return outcome;
+  }
+
+  /// Empty if the conditions do not count.
+  std::optional<Explanation> explain(const Setting &setting) {
+    const Conditions block = blockOf(setting);
+    if (isFaultIn(setting))
+      return Explanation{Verdict::Bug, {}, block + argumentsOf(setting) + proposed.noWrap};
+    attemptsNeeded = UINT_MAX;
+    const auto [conclusion, arguments] = tryOut(setting, Goal::Verdict);
     if (conclusion.isContradictory)
       return std::nullopt;
-    if (conclusion.verdict == Verdict::Proved) {
-      effortNeeded = Effort::Normal;
-      return weaken(shape, arguments, conclusion);
-    }
+    if (conclusion.verdict == Verdict::Proved)
+      return weaken(setting.shape, arguments, conclusion);
     bool counts = conclusion.verdict == Verdict::Bug || keepsEveryAccess(block + arguments);
     return counts ? std::optional(Explanation{conclusion.verdict, {}, block + arguments})
                   : std::nullopt;
@@ -190,7 +225,7 @@ private:
                                     const Conclusion &proof) {
     attemptsNeeded = proof.attempts;
     lastProof = proof;
-    lastWork = workOf(task.environment.statistics) + WorkOnWeakening;
+    lastWork = work() + WorkOnWeakening;
     const Conditions block = shape ? exactly(*shape) : Conditions();
     Conditions widened = block;
     bool isKept = keepsEveryAccess(block + arguments);
@@ -205,9 +240,13 @@ private:
     Conditions conditions = widened + arguments;
     if (conditions.empty() || !isKept)
       return std::nullopt;
-    return Explanation{Verdict::Conditional,
-                       toDirectives(task.kernel, conditions, widened == block), conditions,
-                       lastProof.leanings, lastProof.findings};
+    // `block=` would also set the axes that the host code fixes.
+    const bool fixesBlock =
+        widened == block && llvm::all_of(llvm::seq<size_t>(3), [&](size_t axis) {
+          return llvm::is_contained(openAxes, axis) || task.domain.blockSize[axis].high == 1;
+        });
+    return Explanation{Verdict::Conditional, toDirectives(task.kernel, conditions, fixesBlock),
+                       conditions, lastProof.leanings, lastProof.findings};
   }
 
   void dropNeedless(const Conditions &block, Conditions &arguments) {
@@ -252,6 +291,22 @@ private:
     for (size_t axis : openAxes)
       conditions.push_back(onBlock(axis, Relation::Equal, shape[axis]));
     return conditions;
+  }
+
+  std::vector<Setting> settingsToTry() const {
+    std::vector<Setting> settings;
+    if (!proposed.shapes.empty() || !proposed.bounds.empty() || !proposed.noWrap.empty())
+      settings.emplace_back();
+    if (!task.domain.subGroupBits.isPoint() && llvm::is_contained(openAxes, 0)) {
+      settings.push_back({.hasSubGroupRows = true});
+      for (const int64_t rows : {1, 4, 2})
+        for (const int64_t size : {2 * WarpSize, WarpSize})
+          if (rows == 1 || llvm::is_contained(openAxes, 1))
+            settings.push_back({BlockShape{size, rows, 1}, true});
+    }
+    for (const BlockShape &shape : shapesToTry())
+      settings.push_back({shape});
+    return settings;
   }
 
   /// Sizes that the kernel suggests, then the usual ones.
@@ -385,7 +440,6 @@ Explanation searchForConditions(const Task &task, const Conclusion &conclusion) 
   try {
     return Search(task, conclusion.witness).run(conclusion.verdict);
   } catch (const smt::LimitReached &) {
-    // A fault that a condition might have explained must not pass for a bug.
     return {Verdict::Unknown};
   }
 }

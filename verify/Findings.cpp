@@ -3,6 +3,7 @@
 #include "ir/Element.h"
 #include "verify/Advice.h"
 #include "verify/Gap.h"
+#include "verify/Inputs.h"
 #include "verify/Stalls.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -108,7 +109,7 @@ public:
                        : unit > 0         ? has(*fault.objectBytes / unit, "element")
                                           : has(*fault.objectBytes, "byte");
     finding.related.push_back(remarkAt(kernel, object.location, "'" + object.name + "' " + size));
-    finding.help = dataHelp(facts, fault.access.instruction).value_or("");
+    finding.help = inputHelp(fault.access);
     return finding;
   }
 
@@ -123,7 +124,7 @@ public:
                       fault.array ? "'" + array + "'" : array, has(length, "element")),
               fault.check, "indexed here by " + name(fault.check.thread));
     finding.element = {formatv("{0}[{1}]", array, fault.index), array, fault.index, length};
-    finding.help = dataHelp(facts, fault.check.instruction).value_or("");
+    finding.help = inputHelp(fault.check);
     return finding;
   }
 
@@ -133,7 +134,7 @@ public:
         error(ir::Check::Assertion,
               text.empty() ? "this assertion can fail" : "assertion '" + text + "' can fail",
               fault.assertion, "false in " + name(fault.assertion.thread));
-    finding.help = dataHelp(facts, fault.assertion.instruction).value_or("");
+    finding.help = inputHelp(fault.assertion);
     return finding;
   }
 
@@ -173,6 +174,12 @@ public:
             (finding.related.empty() || finding.related.back().position != kernel.positionOf(id)))
           finding.related.push_back(remarkAt(kernel, kernel[id].location, "this store misses it"));
     return finding;
+  }
+
+private:
+  Sentence inputHelp(const Step &step) const {
+    return dataHelp(facts, step.instruction)
+        .value_or(argumentHelp(facts, step.instruction).value_or(""));
   }
 };
 

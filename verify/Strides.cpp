@@ -69,6 +69,12 @@ std::vector<Level> levelsOf(Term offset, llvm::ArrayRef<Term> strides) {
   return levels;
 }
 
+/// As `(n mod (a * b)) div a`, which is less than `b`.
+bool isMiddleDigit(Term atom) {
+  return atom.is(Kind::Div) && atom[0].is(Kind::Mod) &&
+         divideByForm(atom[0][1], atom[1]).rest.constant() == 0;
+}
+
 /// People give the smallest stride to what varies within a block, and then go by the axes.
 auto likelyPlace(Term index, const smt::Launch &launch) {
   int axis = 2;
@@ -119,6 +125,8 @@ Term largestOf(Term index, Term guard, const smt::Launch &launch) {
     for (Term atom : factorsOf(monomial)) {
       if (atom.has(tag::Varying) && atom.is(Kind::Mod))
         atom = atom[1] - 1;
+      else if (atom.has(tag::Varying) && isMiddleDigit(atom))
+        atom = divideByForm(atom[0][1], atom[1]).quotient - 1;
       else if (atom.has(tag::Varying) && !atom.isVariable() && atom->range.high <= MaxConstantIndex)
         atom = index.pool().constant(atom->range.high);
       else if (atom.has(tag::Iteration) && atom->range.high <= MaxConstantIndex)

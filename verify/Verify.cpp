@@ -5,9 +5,14 @@
 #include "verify/Domain.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace gpuproof::verify {
 namespace {
+
+/// In Z3's resource units. About a fifth of the time limit may go on questions that stay open.
+constexpr double PatiencePerSecond = 120'000;
+constexpr size_t PatienceOnceConditional = 500'000;
 
 ir::Position positionOfPreconditions(const ir::Kernel &kernel) {
   for (const ir::Block &block : kernel.blocks)
@@ -133,6 +138,9 @@ Conclusion conclude(const Task &task, std::vector<std::string> &conditions) {
     return first;
   if (std::optional<Explanation> explanation =
           first.findings.empty() ? std::nullopt : sweepForConditions(task, first)) {
+    const llvm::SaveAndRestore impatient(task.environment.patience,
+                                         task.environment.statistics.z3ResourcesInVain +
+                                             PatienceOnceConditional);
     if (first.verdict == Verdict::Unknown)
       if (Conclusion proof = decideWith(Goal::Proof, UINT_MAX, smt::Solver::Effort::Normal);
           proof.verdict == Verdict::Proved)
@@ -156,6 +164,8 @@ std::variant<Result, InputError> verify(const ir::Kernel &original, const Option
   ir::Kernel kernel = original;
   analysis::applyDefaultNoWrap(kernel);
   smt::Environment environment(start + options.timeout, options.solverLog);
+  environment.patience =
+      static_cast<size_t>(std::clamp(options.timeout.count(), 30.0, 1e9) * PatiencePerSecond);
   Task task{kernel, std::get<smt::Domain>(domain), options, environment, Goal::FirstFinding};
 
   Result result{kernel.name, kernel.locations[kernel.location].position};

@@ -186,6 +186,7 @@ private:
       options.steps = LongRun;
       outcome = replay::run(kernel, scenario, options);
     }
+    statistics.replaySteps += outcome.steps;
     unfinishedRuns += ranOutOfSteps() ? 1 : 0;
     result.foundWanted = isFound();
     if (result.foundWanted)

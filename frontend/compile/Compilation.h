@@ -33,6 +33,7 @@ struct Directive {
     Alias,
     Distinct,
     Sorted,
+    NoWrap,
     Instantiate,
     Assert,
     Assume,

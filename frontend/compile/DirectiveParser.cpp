@@ -26,6 +26,7 @@ constexpr auto DirectiveNames = std::to_array<Keyword<Kind>>({
     {"alias", Kind::Alias},
     {"distinct", Kind::Distinct},
     {"sorted", Kind::Sorted},
+    {"nowrap", Kind::NoWrap},
     {"instantiate", Kind::Instantiate},
     {"assert", Kind::Assert},
     {"assume", Kind::Assume},
@@ -200,6 +201,7 @@ bool DirectiveParser::parseLine(llvm::StringRef text, clang::SourceLocation star
   case Kind::Alias:
   case Kind::Distinct:
   case Kind::Sorted:
+  case Kind::NoWrap:
     isValid = parseBuffers(operands, parsed);
     break;
   case Kind::Allow:

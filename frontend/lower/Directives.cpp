@@ -49,6 +49,8 @@ void applyToBuffers(Context &context, const Directive &directive, ValueId count)
       object.distinct = context.builder.location;
     } else if (directive.kind == Kind::Sorted) {
       object.sorted = context.builder.location;
+    } else if (directive.kind == Kind::NoWrap) {
+      object.noWrap = true;
     } else if (!object.isArgument || llvm::is_contained(earlier, buffer->object)) {
       context.errors.push_back({position, "'alias' takes different pointer parameters"});
     } else {
@@ -83,6 +85,7 @@ void applyDirective(Context &context, const Directive &directive, llvm::ArrayRef
   case Kind::Alias:
   case Kind::Distinct:
   case Kind::Sorted:
+  case Kind::NoWrap:
     return applyToBuffers(context, directive, values[0]);
   case Kind::Instantiate:
   case Kind::Allow:

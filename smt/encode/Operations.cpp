@@ -33,6 +33,24 @@ Term recogniseRemainders(Term term) {
   return term;
 }
 
+/// Rewrites `x div d + (x mod d != 0)` as `(x + d - 1) div d`, whose range is known. The two are
+/// equal wherever `d` is positive.
+Term recogniseCeilings(Term term) {
+  if (!term.is(Kind::Sum))
+    return term;
+  const Polynomial form(term);
+  for (auto [choice, coefficient] : form.monomials) {
+    if (!choice.is(Kind::Ite) || !choice[0].isLiteral() || !choice[0][0].is(Kind::Mod))
+      continue;
+    const Term x = choice[0][0][0];
+    const Term d = choice[0][0][1];
+    if (d->range.low >= 1 && form.coefficientOf(div(x, d)) == coefficient &&
+        choice == indicator(negate(equal(choice[0][0], 0))))
+      return term + (div(x + d - 1, d) - div(x, d) - choice) * coefficient;
+  }
+  return term;
+}
+
 /// That `x` is 0 or a power of two.
 Term hasAtMostOneBit(Term x) {
   Terms cases{equal(x, 0)};
@@ -135,7 +153,7 @@ Value Operations::choose(Term condition, const Value &ifTrue, const Value &ifFal
     return condition.isTrue() ? ifTrue : ifFalse;
   if (static_cast<bool>(ifTrue.object) != static_cast<bool>(ifFalse.object))
     return choose(condition, asPointer(ifTrue), asPointer(ifFalse));
-  Term term = ite(condition, ifTrue.term, ifFalse.term);
+  Term term = recogniseCeilings(ite(condition, ifTrue.term, ifFalse.term));
   Interval range = intersect(hull(ifTrue.range, ifFalse.range), term->range);
   return {term, range.isEmpty() ? term->range : range,
           ifTrue.object ? ite(condition, ifTrue.object, ifFalse.object) : Term()};
@@ -148,7 +166,7 @@ Value Operations::ring(Opcode opcode, const Value &a, const Value &b) {
     if (left.monomials.size() + right.monomials.size() > MaxMonomials ||
         std::max(left.coefficientBits(), right.coefficientBits()) > MaxCoefficientBits)
       return {};
-    return opcode == Opcode::Add ? Value{a.term + b.term, a.range + b.range}
+    return opcode == Opcode::Add ? Value{recogniseCeilings(a.term + b.term), a.range + b.range}
                                  : Value{recogniseRemainders(a.term - b.term), a.range - b.range};
   }
   if (left.monomials.size() * right.monomials.size() > MaxMonomials ||

@@ -13,6 +13,9 @@ struct Environment {
       : deadline(deadline), log(log), z3(deadline, log) {}
 
   CpuClock::Time deadline;
+  /// Once Z3 has spent so many resource units in vain, it is asked only cursorily. A kernel that is
+  /// beyond it thus ends long before the deadline, and in the same way on every machine.
+  size_t patience = SIZE_MAX;
   llvm::raw_ostream *log;
   /// Starting Z3 takes longer than most queries do, so it starts once.
   Z3Backend z3;

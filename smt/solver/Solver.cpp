@@ -70,6 +70,28 @@ std::vector<Integer> listedValues(Term formula, Term variable) {
   return {};
 }
 
+/// A new variable for `variable div size`.
+Term lapsOf(Term variable, Term size) {
+  return variable.pool().variable("laps", quotient(variable->range, size->range), variable->tags);
+}
+
+/// Writes each variable whose remainder a conjunct fixes as a multiple of a new one, plus that
+/// remainder. Quotients of it then come out even. Each model of the formula extends to the result.
+Term withPlainMultiples(Term formula) {
+  for (const Term conjunct : conjunctsOf(formula)) {
+    const Term atom = conjunct.isLiteral() ? conjunct[0] : conjunct;
+    if (!atom.is(Kind::Mod) || !atom[0].isVariable() || atom[1].constant() < 2 ||
+        !contains(formula, atom))
+      continue;
+    const Interval remainders = intersect(admitted(conjunct), atom->range);
+    if (conjunct.is(Kind::NotEqual) || !remainders.isPoint())
+      continue;
+    const Term value = lapsOf(atom[0], atom[1]) * atom[1] + remainders.low;
+    formula = Substitution(atom[0], value)(formula) & equal(atom[0], value);
+  }
+  return formula;
+}
+
 /// Whether the formula has only variables, and of few bits each.
 bool isNarrow(Term formula) {
   Context context(formula);
@@ -103,11 +125,18 @@ void Solver::checkDeadline() const {
     throw LimitReached("the time limit was reached");
 }
 
+size_t Solver::patienceLeft() const {
+  return environment.patience -
+         std::min(environment.patience, environment.statistics.z3ResourcesInVain);
+}
+
 Term Solver::presolved(Term formula) {
   if (Term known = presolvedForms.lookup(formula))
     return known;
   checkDeadline();
+  const size_t builds = formula.pool().builds();
   Term simple = unlessTooLarge([&] { return presolve(formula); }, formula);
+  environment.statistics.terms += formula.pool().builds() - builds;
   return presolvedForms[formula] = simple;
 }
 
@@ -138,7 +167,12 @@ Answer Solver::check(Term formula) {
 
 Answer Solver::ask(Term formula, Theory theory, unsigned limit) {
   const CpuClock::Time start = CpuClock::now();
-  Answer answer = environment.z3.check(formula, theory, std::min(limit, resourceLimit(effort)));
+  limit = std::min<size_t>({limit, resourceLimit(effort),
+                            std::max<size_t>(patienceLeft(), resourceLimit(Effort::Brief))});
+  Answer answer = environment.z3.check(formula, theory, limit);
+  environment.statistics.z3Resources += environment.z3.lastCost();
+  if (answer.status == Satisfiability::Unknown)
+    environment.statistics.z3ResourcesInVain += environment.z3.lastCost();
   const double seconds = (CpuClock::now() - start).count();
   environment.statistics.z3Seconds += seconds;
   ++environment.statistics.z3Queries;
@@ -175,10 +209,13 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
   Hardness hardness(formula);
   if (Context context(formula); hardness.hasProducts && contradictsProducts(context))
     return {Satisfiability::Unsatisfiable};
-  if (hardness.hasProducts && splitsLeft == MaxNestedSplits)
+  if (hardness.hasProducts && splitsLeft == MaxNestedSplits) {
+    ++environment.statistics.localSearches;
     if (std::optional<Model> model = searchNearZero(formula))
       return {Satisfiability::Satisfiable, model};
-  if (effort == Effort::Cursory && hardness.hasWrappingProducts)
+  }
+  const bool isCursory = effort == Effort::Cursory || patienceLeft() == 0;
+  if (isCursory && hardness.hasWrappingProducts)
     return best;
   auto splits = [&] {
     std::optional<Answer> answer = splitsLeft > 0 ? splitCases(formula, splitsLeft) : std::nullopt;
@@ -202,8 +239,13 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
     return best;
   if (settles(ask(relaxed, Theory::Linear)) || (!splitsFirst && splits()))
     return best;
-  if (effort == Effort::Cursory && hardness.hasProducts)
+  if (isCursory && hardness.hasProducts)
     return best;
+  if (const Term plainer = hardness.hasProducts ? withPlainMultiples(formula) : formula;
+      plainer != formula && splitsLeft > 0) {
+    settles(decide(plainer, splitsLeft - 1));
+    return best;
+  }
   if (hardness.hasProducts && !hardness.hasBits && settles(ask(relaxed, Theory::NonLinear)))
     return best;
   if (settles(ask(formula, Theory::BitVectors)))
@@ -258,8 +300,7 @@ std::optional<Answer> Solver::splitResidues(Term formula, unsigned splitsLeft) {
   if (ring == offsets.end())
     return std::nullopt;
   auto [variable, size] = ring->first;
-  Term laps =
-      formula.pool().variable("laps", quotient(variable->range, size->range), variable->tags);
+  const Term laps = lapsOf(variable, size);
   for (Integer residue = 0; residue < size->value; ++residue) {
     Term value = laps * size + residue;
     Term fixed = Substitution(variable, value)(formula) & equal(variable, value);

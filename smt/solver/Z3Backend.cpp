@@ -293,6 +293,15 @@ Answer solve(z3::solver &solver, Translator &translator, llvm::raw_ostream *log)
   }
 }
 
+/// By all solvers of the context so far, modulo 2^32.
+unsigned resourcesUsed(const z3::solver &solver) {
+  const z3::stats statistics = solver.statistics();
+  for (unsigned index = 0; index < statistics.size(); ++index)
+    if (statistics.key(index) == "rlimit count" && statistics.is_uint(index))
+      return statistics.uint_value(index);
+  return 0;
+}
+
 } // namespace
 
 struct Z3Backend::Session {
@@ -311,6 +320,7 @@ struct Z3Backend::Session {
         }) {}
 
   z3::context z3;
+  unsigned resources = 0;
   std::jthread watchdog;
 };
 
@@ -322,6 +332,7 @@ Answer Z3Backend::check(Term formula, Theory theory, unsigned effort) {
   if (!session)
     session = std::make_unique<Session>(deadline);
   z3::context &z3 = session->z3;
+  cost = effort;
   try {
     z3::solver solver = theory == Theory::BitVectors ? z3::solver(z3, "QF_BV")
                                                      : z3::solver(z3, z3::solver::simple());
@@ -329,16 +340,24 @@ Answer Z3Backend::check(Term formula, Theory theory, unsigned effort) {
     limits.set("rlimit", effort);
     // The process decides what Ctrl-C does.
     limits.set("ctrl_c", false);
+    // These cuts take much time on the large numbers of wrapping, and no resource units.
+    if (theory != Theory::BitVectors)
+      limits.set("arith.enable_hnf", false);
     solver.set(limits);
+    auto metered = [&](Answer answer) {
+      const unsigned used = resourcesUsed(solver);
+      cost = std::min(used - std::exchange(session->resources, used), effort);
+      return answer;
+    };
 
     if (theory == Theory::BitVectors) {
       BitTranslator translator(z3, solver, formula);
       solver.add(translator.translate(formula));
-      return translator.isUnbounded ? Answer() : solve(solver, translator, log);
+      return metered(translator.isUnbounded ? Answer() : solve(solver, translator, log));
     }
     IntegerTranslator translator(z3, solver, theory == Theory::NonLinear);
     solver.add(translator.translate(formula));
-    return solve(solver, translator, log);
+    return metered(solve(solver, translator, log));
   } catch (const z3::exception &) {
     return {};
   }

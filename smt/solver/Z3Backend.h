@@ -27,12 +27,15 @@ public:
 
   /// Gives up after `effort` of Z3's resource units, which unlike time repeat from run to run.
   Answer check(Term formula, Theory theory, unsigned effort);
+  /// The units that the last check took.
+  size_t lastCost() const { return cost; }
 
 private:
   struct Session;
   CpuClock::Time deadline;
   llvm::raw_ostream *log;
   std::unique_ptr<Session> session;
+  size_t cost = 0;
 };
 
 } // namespace gpuproof::smt

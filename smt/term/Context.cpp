@@ -12,6 +12,7 @@ constexpr size_t MaxRelatedMonomials = 12;
 constexpr size_t MaxRelations = 48;
 /// How many facts are combined to bound one sum, beyond the first.
 constexpr unsigned MaxDepth = 3;
+constexpr unsigned MaxStepsPerSum = 24;
 
 enum class Extremum : uint8_t { Minimum, Maximum };
 
@@ -158,11 +159,15 @@ Interval Context::rangeOf(Term term) {
 Interval Context::rangeOfSum(Term sum) {
   Interval range;
   Polynomial whole(sum);
+  std::optional<llvm::SaveAndRestore<unsigned>> ownSteps;
+  if (depth == 0)
+    ownSteps.emplace(stepsLeft, MaxStepsPerSum);
   llvm::SaveAndRestore deeper(depth, depth + 1);
   auto rangeOfRest = [&](const Polynomial &rest, bool isProgress) {
-    return isProgress && rest.monomials.size() > 1 && depth <= MaxDepth
-               ? rangeOf(rest.build(sum.pool()))
-               : rest.range([&](Term monomial) { return rangeOf(monomial); });
+    if (!isProgress || rest.monomials.size() <= 1 || depth > MaxDepth || stepsLeft == 0)
+      return rest.range([&](Term monomial) { return rangeOf(monomial); });
+    --stepsLeft;
+    return rangeOf(rest.build(sum.pool()));
   };
   for (const auto &[relation, form] : relations) {
     std::optional<Integer> multiple = whole.multipleOf(form);

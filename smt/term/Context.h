@@ -44,6 +44,8 @@ private:
   llvm::DenseMap<Term, Interval> ranges;
   llvm::DenseMap<Term, Term> simplified;
   unsigned depth = 0;
+  /// How many further sums the search for one sum's range may still look at.
+  unsigned stepsLeft = 0;
   bool contradictory = false;
 };
 

@@ -97,6 +97,7 @@ bool TermPool::NodeIdentity::isEqual(const Node *a, const Node *b) {
 }
 
 Term TermPool::intern(Node node) {
+  ++interned;
   node.hash = hashOf(node);
   if (auto found = nodes.find(&node); found != nodes.end())
     return Term(*found);

@@ -135,6 +135,8 @@ public:
 
   /// The one term with these fields, which must be in normal form. For the term builders.
   Term intern(Node node);
+  /// How often a term was built, new or not.
+  size_t builds() const { return interned; }
 
 private:
   struct NodeIdentity : llvm::DenseMapInfo<const Node *> {
@@ -145,6 +147,7 @@ private:
   llvm::BumpPtrAllocator storage;
   llvm::DenseSet<const Node *, NodeIdentity> nodes;
   std::deque<Symbol> symbols;
+  size_t interned = 0;
 };
 
 // Integer terms.

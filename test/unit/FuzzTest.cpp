@@ -69,7 +69,7 @@ frontend::Translation translateSoundly(const std::string &path, const std::strin
 void fuzzDirectives(unsigned rounds) {
   Mutator mutator({"block=16,N grid=any,2", "requires n % 32 == 0 && p[0] < n", "extent p[n * 2]",
                    "extent v.rows[1][n]", "alias p, q", "distinct p", "sorted q", "covers p",
-                   "instantiate k<4>", "assert n > (1 ? 2 : 3)", "assume q[n] != 'a'",
+                   "nowrap p q", "instantiate k<4>", "assert n > (1 ? 2 : 3)", "assume q[n] != 'a'",
                    "allow race -- why"},
                   {"(",      ")",       "[",    "]",        "{",
                    "}",      "<",       ">",    ",",        "=",

@@ -237,6 +237,30 @@ TEST_CASE("Each binary instruction is right at all narrow operands, whatever is 
   }
 }
 
+TEST_CASE("A quotient that is rounded up by a test of the remainder is right") {
+  const unsigned width = GENERATE(3, 4, 5);
+  const auto [divide, leaveOver] =
+      GENERATE(std::pair(Opcode::UDiv, Opcode::URem), std::pair(Opcode::SDiv, Opcode::SRem));
+  auto roundUp = [&](Interval dividends, Interval divisors) {
+    Machine machine(0, dividends, divisors);
+    const Operand x = machine.leaf(machine.inputs[0], width);
+    const Operand d = machine.leaf(machine.inputs[1], width);
+    const Operand zero = machine.constant(0, width);
+    const Operand one = machine.constant(1, width);
+    const Operand quotient = machine.run(divide, x, d);
+    const Operand isExact = machine.run(Opcode::Equal, machine.run(leaveOver, x, d), zero);
+    machine.run(Opcode::Add, quotient, machine.run(Opcode::Select, width, {isExact, zero, one}));
+    machine.run(Opcode::Select, width,
+                {isExact, quotient, machine.run(Opcode::Add, quotient, one)});
+  };
+  for (const Interval dividends : rangesFor(width)) {
+    for (const Interval divisors : rangesFor(width))
+      roundUp(dividends, divisors);
+    for (Integer divisor = -2; divisor <= 3; ++divisor)
+      roundUp(dividends, Interval::point(divisor));
+  }
+}
+
 TEST_CASE("Chains of instructions are right wherever the path's facts hold") {
   for (unsigned seed = 0; seed < 2000; ++seed) {
     CAPTURE(seed);

@@ -43,10 +43,16 @@ Term overlap(TermGenerator &terms) {
   return terms.pool.all(facts);
 }
 
-/// A formula that reads a ring at several offsets, or multiplies by a size with listed values.
+/// A formula that reads a ring at several offsets, or multiplies by a size with listed values or a
+/// known remainder.
 Term cases(TermGenerator &terms) {
   Dice &dice = terms.dice;
   auto [w, x, y, z] = terms.variables;
+  if (dice.below(3) == 0) {
+    const Integer size = dice.in({2, 4});
+    return equal(mod(w, size), dice.in({0, size - 1})) & equal(x, div(w + dice.in({0, 3}), size)) &
+           equal(x * y * size, w * y + z * dice.in({0, 3}) + dice.in({-2, 2}));
+  }
   if (dice.below(2) == 0)
     return equal(mod(w, 3) + mod(w + 1, 3) * x, mod(w + 2, 3) + dice.in({0, 4})) &
            terms.formula().term;

@@ -7,7 +7,7 @@
 #include "Language.h"
 
 __GPUPROOF_DEVICE unsigned __umul24(unsigned x, unsigned y) {
-  return (x & 0xffffff) * (y & 0xffffff);
+  return (x << 8 >> 8) * (y << 8 >> 8);
 }
 __GPUPROOF_DEVICE int __mul24(int x, int y) {
   return unsigned(int(unsigned(x) << 8) >> 8) * unsigned(int(unsigned(y) << 8) >> 8);

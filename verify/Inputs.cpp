@@ -1,0 +1,166 @@
+#include "verify/Inputs.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace gpuproof::verify {
+namespace {
+
+using ir::Opcode;
+using llvm::formatv;
+
+constexpr size_t MaxNamedArguments = 4;
+
+/// All that flows into the first operands of these instructions, the nearest first. It is followed
+/// through private and shared memory, and from a loop's variable to the loop's test.
+llvm::SetVector<ir::ValueId> valuesBehind(const analysis::Facts &facts,
+                                          llvm::ArrayRef<ir::ValueId> instructions) {
+  const ir::Kernel &kernel = facts.kernel;
+  ir::Table<ir::ObjectId, std::vector<ir::ValueId>> stored(kernel.objects.size());
+  for (const ir::Block &block : kernel.blocks)
+    for (const ir::ValueId id : block.instructions)
+      if (kernel[id].opcode == Opcode::Store)
+        for (const ir::ObjectId object : facts.pointsTo.targets(kernel[id].operands[0]))
+          if (kernel.objects[object].space != ir::Space::Global)
+            stored[object].push_back(kernel[id].operands[1]);
+
+  llvm::SetVector<ir::ValueId> slice;
+  for (const ir::ValueId id : instructions)
+    slice.insert(kernel[id].operands.front());
+  for (size_t done = 0; done < slice.size(); ++done) {
+    const ir::ValueId id = slice[done];
+    const ir::Instruction &instruction = kernel[id];
+    if (instruction.opcode == Opcode::Load)
+      for (const ir::ObjectId object : facts.pointsTo.targets(instruction.operands[0]))
+        slice.insert_range(std::exchange(stored[object], {}));
+    if (!isEffect(instruction.opcode))
+      slice.insert_range(instruction.operands);
+    if (instruction.opcode == Opcode::Phi && instructions.size() == 1)
+      if (const ir::Block &block = kernel.blocks[facts.flow.blockOf(id)];
+          block.loop && block.condition &&
+          &kernel.blocks[kernel.loops[*block.loop].header] == &block)
+        slice.insert(*block.condition);
+  }
+  return slice;
+}
+
+/// The `x` of `x == 1 || x == 2 || ...`.
+std::optional<Quantity> subjectOfList(const ir::Kernel &kernel, ir::ValueId id) {
+  const ir::Instruction &test = kernel[id];
+  if (test.opcode == Opcode::Or) {
+    const std::optional<Quantity> subject = subjectOfList(kernel, test.operands[0]);
+    return subject && subject == subjectOfList(kernel, test.operands[1]) ? subject : std::nullopt;
+  }
+  if (test.opcode != Opcode::Equal || kernel[test.operands[1]].opcode != Opcode::Constant)
+    return std::nullopt;
+  const ir::Detail &detail = kernel[test.operands[0]].detail;
+  if (const auto *argument = std::get_if<ir::ParameterId>(&detail))
+    return *argument;
+  if (const auto *query = std::get_if<ir::LaunchQuery>(&detail))
+    return *query;
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Sentence> dataHelp(const analysis::Facts &facts,
+                                 llvm::ArrayRef<ir::ValueId> instructions) {
+  const ir::Kernel &kernel = facts.kernel;
+  std::vector<ir::ObjectId> inputs;
+  for (const ir::ValueId id : valuesBehind(facts, instructions)) {
+    if (kernel[id].opcode == Opcode::Atomic && instructions.size() == 2)
+      return Sentence("the index comes from the atomic on line ", kernel.positionOf(id),
+                      ", yet two threads get the same; if either may win, say `// gpuproof: "
+                      "allow race -- REASON`");
+    if (kernel[id].opcode == Opcode::Load)
+      llvm::copy_if(
+          facts.pointsTo.targets(kernel[id].operands[0]), std::back_inserter(inputs),
+          [&](ir::ObjectId target) {
+            const ir::Object &object = kernel.objects[target];
+            return (object.space == ir::Space::Global || object.space == ir::Space::Constant) &&
+                   object.initializer.empty() && !facts.pointsTo.written().test(indexOf(target));
+          });
+  }
+  if (inputs.empty())
+    return std::nullopt;
+  const ir::Object &object = kernel.objects[inputs.front()];
+  std::string directives = "`// gpuproof: assume ...`";
+  if (instructions.size() == 2 && object.isArgument && !object.distinct && !object.sorted)
+    directives = formatv("`// gpuproof: distinct {0}`, `sorted {0}` or `assume ...`", object.name);
+  return formatv("this depends on the data in '{0}'; if the host rules that data out, say so "
+                 "with {1}",
+                 object.name, directives)
+      .str();
+}
+
+std::optional<std::string> argumentHelp(const analysis::Facts &facts,
+                                        llvm::ArrayRef<ir::ValueId> instructions) {
+  const ir::Kernel &kernel = facts.kernel;
+  const llvm::DenseSet<ir::ParameterId> stated = argumentsInPreconditions(kernel);
+  llvm::SmallVector<std::string> names;
+  for (const ir::ValueId id : valuesBehind(facts, instructions)) {
+    std::string name;
+    if (const auto *argument = std::get_if<ir::ParameterId>(&kernel[id].detail);
+        argument != nullptr && !stated.contains(*argument) &&
+        kernel.parameters[*argument].kind <= ir::SourceType::Kind::Unsigned)
+      name = "'" + kernel.parameters[*argument].name + "'";
+    if (const auto *query = std::get_if<ir::LaunchQuery>(&kernel[id].detail);
+        query != nullptr && query->value == ir::LaunchValue::BlockId && instructions.size() == 1 &&
+        !(kernel.grid && (*kernel.grid)[query->axis]) && stated.empty())
+      name = "the number of blocks";
+    if (!name.empty() && !llvm::is_contained(names, name))
+      names.push_back(name);
+  }
+  if (names.empty())
+    return std::nullopt;
+  if (names.size() > MaxNamedArguments) {
+    names.truncate(MaxNamedArguments);
+    names.back() = "others";
+  }
+  const std::string last = names.pop_back_val();
+  return formatv("this depends on {0}{1}{2}; if the host rules out such values as the witness has, "
+                 "say so with `// gpuproof: requires ...`",
+                 llvm::join(names, ", "), names.empty() ? "" : " and ", last)
+      .str();
+}
+
+llvm::DenseSet<ir::ParameterId> argumentsInPreconditions(const ir::Kernel &kernel) {
+  llvm::SetVector<ir::ValueId> slice;
+  llvm::SetVector<ir::BlockId> earlier;
+  for (const ir::Block &block : kernel.blocks)
+    for (const ir::ValueId id : block.instructions)
+      // The conditions that are being tried have no text and no place of their own.
+      if (kernel[id].opcode == Opcode::Require &&
+          (kernel[id].detail != ir::Detail(ir::Text{}) || kernel[id].location != kernel.location)) {
+        slice.insert(id);
+        earlier.insert_range(block.predecessors);
+      }
+  // The left side of an `&&` or `||` is a branch on the way.
+  for (size_t done = 0; done < earlier.size(); ++done) {
+    const ir::Block &block = kernel.blocks[earlier[done]];
+    earlier.insert_range(block.predecessors);
+    if (block.condition)
+      slice.insert(*block.condition);
+  }
+  llvm::DenseSet<ir::ParameterId> arguments;
+  for (size_t done = 0; done < slice.size(); ++done) {
+    const ir::Instruction &instruction = kernel[slice[done]];
+    slice.insert_range(instruction.operands);
+    if (const auto *argument = std::get_if<ir::ParameterId>(&instruction.detail))
+      arguments.insert(*argument);
+  }
+  return arguments;
+}
+
+std::vector<Quantity> listedByHost(const ir::Kernel &kernel) {
+  std::vector<Quantity> listed;
+  for (const ir::ValueId id : kernel.blocks[ir::BlockId{0}].instructions)
+    if (kernel[id].has<ir::HostFact>())
+      if (const std::optional<Quantity> subject = subjectOfList(kernel, kernel[id].operands[0]))
+        listed.push_back(*subject);
+  return listed;
+}
+
+} // namespace gpuproof::verify

@@ -1,0 +1,25 @@
+// Which of the caller's inputs a fault depends on, and how to rule them out.
+#pragma once
+
+#include "verify/Condition.h"
+#include "verify/Narrator.h"
+
+namespace gpuproof::verify {
+
+/// For a fault at an index or condition that comes from an atomic or from an input buffer.
+std::optional<Sentence> dataHelp(const analysis::Facts &facts,
+                                 llvm::ArrayRef<ir::ValueId> instructions);
+
+/// For one that comes from arguments of which nothing is stated, or, if it is about one access,
+/// from a grid whose size is open.
+std::optional<std::string> argumentHelp(const analysis::Facts &facts,
+                                        llvm::ArrayRef<ir::ValueId> instructions);
+
+/// The arguments that a precondition mentions.
+llvm::DenseSet<ir::ParameterId> argumentsInPreconditions(const ir::Kernel &kernel);
+
+/// The arguments and launch sizes whose values the host code lists. Each of those is passed, so no
+/// condition may rule one out.
+std::vector<Quantity> listedByHost(const ir::Kernel &kernel);
+
+} // namespace gpuproof::verify

@@ -1,0 +1,180 @@
+#include "verify/WrapConditions.h"
+
+#include "smt/term/Context.h"
+#include "verify/Reading.h"
+#include "verify/Strides.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+
+#include <map>
+
+namespace gpuproof::verify {
+namespace {
+
+using smt::Integer;
+using smt::Kind;
+using smt::Polynomial;
+using smt::Term;
+using Relation = Condition::Relation;
+namespace tag = smt::tag;
+
+/// A bound on sizes that is lower than this would exclude ordinary uses.
+constexpr unsigned LeastBoundBits = 10;
+constexpr unsigned MostBoundBits = 31;
+/// The low bits that a shift clears come off the modulus of its wrapping.
+constexpr Integer LeastWrappingModulus = smt::twoTo(24);
+
+/// The wrapping remainders in the offsets and guards of accesses that a check is about, each with
+/// the first such access.
+using Wraps = llvm::MapVector<Term, const smt::Event *>;
+
+Wraps wrapsIn(const Reading &reading, Term known,
+              std::optional<ir::ObjectId> object = std::nullopt) {
+  Wraps wraps;
+  std::map<Term, smt::Context> contexts;
+  for (const smt::Event &event : reading.trace->events) {
+    const auto *access = event.as<smt::Access>();
+    if (access == nullptr || !reading.isChecked(*access) ||
+        object.value_or(access->object) != access->object)
+      continue;
+    smt::Context &context = contexts.try_emplace(event.guard, known & event.guard).first->second;
+    Polynomial moving(access->offset);
+    llvm::erase_if(moving.monomials,
+                   [](const smt::Monomial &m) { return !m.term.has(tag::Varying); });
+    auto collect = [&](Term term) {
+      if (term.is(Kind::Mod) && term[1].constant() >= LeastWrappingModulus)
+        wraps.insert({term, &event});
+    };
+    smt::Subterms().visit(context.simplify(moving.build(known.pool())), collect);
+    smt::Subterms().visit(
+        contexts.try_emplace(known.pool().truth(true), known).first->second.simplify(event.guard),
+        collect);
+  }
+  return wraps;
+}
+
+/// That the largest values of the indices that may wrap fit, for those that an `open` quantity is
+/// part of. Of several that differ only in smaller terms, one bound serves for all.
+Conditions proposeLimits(const Reading &reading, llvm::ArrayRef<Quantity> open) {
+  const smt::Launch &launch = reading.trace->launch;
+  auto isNarrow = [](Term factor) { return factor->range.high < smt::twoTo(32); };
+  llvm::MapVector<std::pair<Term, unsigned>, Integer> products;
+  for (auto [wrap, event] : wrapsIn(reading, launch.isValid & reading.trace->precondition)) {
+    const Integer modulus = wrap[1]->value;
+    const unsigned width = modulus <= smt::twoTo(32) ? 32 : 64;
+    if (smt::twoTo(width) % modulus != 0)
+      continue;
+    Polynomial index(withoutRemainders(wrap[0], modulus) * (smt::twoTo(width) / modulus));
+    index.constant = 0;
+    const Term largest = roundedUp(largestOf(index.build(wrap.pool()), event->guard, launch), 1);
+    // A product with a factor of 64 bits cannot be written without wrapping.
+    for (auto [product, coefficient] : Polynomial(largest).monomials)
+      if (coefficient > 0 && !product.has(tag::Varying | tag::Data) &&
+          llvm::all_of(factorsOf(product), isNarrow))
+        products[{product, width}] = std::max(products[{product, width}], coefficient);
+  }
+  Conditions limits;
+  for (auto [key, coefficient] : products) {
+    const auto [product, width] = key;
+    const bool isPartOfAnother = llvm::any_of(products, [own = key](const auto &other) {
+      return other.first != own && other.first.second <= own.second &&
+             divideByForm(other.first.first, own.first).rest.constant() == 0;
+    });
+    const bool isOpen = llvm::any_of(factorsOf(product), [&](Term factor) {
+      return reading.quantities.contains(factor) &&
+             llvm::is_contained(open, reading.quantities.lookup(factor));
+    });
+    // Half of the signed range is left for the smaller terms.
+    if (std::optional<std::vector<Addend>> sum = reading.toSum(product * coefficient);
+        sum && isOpen && !isPartOfAnother)
+      limits.push_back({(int64_t{1} << (width - 2)) - 1, Relation::AtLeast, *sum});
+  }
+  return limits;
+}
+
+/// Bounds all the `open` quantities that wrapping indices mention by one power of two, the largest
+/// that keeps those indices in range.
+Conditions proposeBounds(const Reading &reading, llvm::ArrayRef<Quantity> open) {
+  const Term known = reading.trace->launch.isValid & reading.trace->precondition;
+  const Wraps wraps = wrapsIn(reading, known);
+  smt::Terms culprits;
+  for (const auto &[variable, quantity] : reading.quantities)
+    if (llvm::is_contained(open, quantity) &&
+        llvm::any_of(wraps,
+                     [own = variable](const auto &wrap) { return contains(wrap.first, own); }))
+      culprits.push_back(variable);
+
+  auto boundedBy = [&](unsigned bits) {
+    Term bounded = known;
+    for (Term culprit : culprits)
+      bounded = bounded & atMost(culprit, smt::twoTo(bits));
+    return wrapsIn(reading, bounded).size();
+  };
+  const size_t fewest = culprits.empty() ? wraps.size() : boundedBy(LeastBoundBits);
+  if (fewest >= wraps.size())
+    return {};
+  const auto candidates = llvm::to_vector(llvm::seq_inclusive(LeastBoundBits, MostBoundBits));
+  const unsigned bits = *std::prev(
+      llvm::partition_point(candidates, [&](unsigned each) { return boundedBy(each) <= fewest; }));
+  Conditions bounds;
+  for (Term culprit : culprits)
+    if (culprit->range.high > smt::twoTo(bits))
+      bounds.push_back(
+          {reading.quantities.lookup(culprit), Relation::AtMost, {{int64_t{1} << bits}}});
+  return bounds;
+}
+
+/// The variables whose size is the caller's to choose. A block's number goes with the grid's size.
+smt::Terms variablesAmong(const Reading &reading, llvm::ArrayRef<Quantity> quantities) {
+  const smt::Launch &launch = reading.trace->launch;
+  smt::Terms variables;
+  for (const auto &[variable, quantity] : reading.quantities) {
+    if (!llvm::is_contained(quantities, quantity))
+      continue;
+    variables.push_back(variable);
+    if (const auto *query = std::get_if<ir::LaunchQuery>(&quantity))
+      variables.push_back(launch.self.block[query->axis]);
+  }
+  for (const ir::ParameterId id : reading.kernel.parameters.ids())
+    if (reading.kernel.parameters[id].isOfHost && launch.arguments[id].isVariable())
+      variables.push_back(launch.arguments[id]);
+  return variables;
+}
+
+} // namespace
+
+Conditions proposeBoundsAgainstWrapping(const ir::Kernel &kernel, const smt::Domain &domain,
+                                        const smt::Solver &solver, llvm::ArrayRef<Quantity> open) {
+  const Reading reading(kernel, domain, solver, /*ignoresWrapping=*/false);
+  const Conditions limits = proposeLimits(reading, open);
+  if (limits.empty())
+    return proposeBounds(reading, open);
+  return proposeBounds(
+             Reading(withConditions(kernel, limits), domain, solver, /*ignoresWrapping=*/false),
+             open) +
+         limits;
+}
+
+Conditions proposeNoWrap(const ir::Kernel &kernel, const smt::Domain &domain,
+                         const smt::Solver &solver, llvm::ArrayRef<Quantity> unbounded) {
+  const Reading reading(kernel, domain, solver, /*ignoresWrapping=*/false);
+  const Term known = reading.trace->launch.isValid & reading.trace->precondition;
+  const smt::Terms variables = variablesAmong(reading, unbounded);
+  Conditions conditions;
+  for (const ir::ObjectId object : kernel.objects.ids()) {
+    bool mayOverflow = false;
+    for (auto [wrap, event] : wrapsIn(reading, known, object)) {
+      if (llvm::any_of(variables, [own = wrap](Term each) { return contains(own, each); }))
+        mayOverflow = true;
+      else if (!wrap.has(tag::Data) &&
+               smt::Context(known & event->guard).rangeOf(wrap[0]).high >= wrap[1]->value)
+        return {};
+    }
+    if (mayOverflow && kernel.objects[object].isArgument && !kernel.objects[object].noWrap)
+      conditions.push_back({object, Relation::DoesNotWrap});
+  }
+  return conditions;
+}
+
+} // namespace gpuproof::verify
