@@ -64,6 +64,25 @@ bool readsPlaceInBlock(const ir::Kernel &kernel, size_t axis) {
   });
 }
 
+/// The length of the shortest array that is subscripted by the thread's place along `axis` alone.
+int64_t shortestArrayAlong(const ir::Kernel &kernel, size_t axis) {
+  const ir::Detail place = ir::LaunchQuery{ir::LaunchValue::ThreadId, static_cast<uint8_t>(axis)};
+  int64_t shortest = INT64_MAX;
+  for (const ir::Instruction &check : kernel.values) {
+    if (check.opcode != ir::Opcode::CheckIndex ||
+        kernel[check.operands[1]].opcode != ir::Opcode::Constant)
+      continue;
+    const ir::Instruction *index = &kernel[check.operands[0]];
+    while (llvm::is_contained({ir::Opcode::ZExt, ir::Opcode::SExt, ir::Opcode::Extract},
+                              index->opcode))
+      index = &kernel[index->operands[0]];
+    if (index->detail == place)
+      shortest =
+          std::min(shortest, static_cast<int64_t>(kernel[check.operands[1]].as<ir::Bits>().value));
+  }
+  return shortest;
+}
+
 /// Few bounds, which leave room for every ordinary size.
 bool areEasyToMeet(const Conditions &bounds) {
   return !bounds.empty() && bounds.size() <= MaxEasyBounds &&
@@ -315,9 +334,10 @@ private:
     auto add = [&](int64_t first, int64_t others) {
       BlockShape shape{1, 1, 1};
       for (size_t axis : openAxes)
-        shape[axis] = axis == openAxes.front()               ? first
-                      : readsPlaceInBlock(task.kernel, axis) ? others
-                                                             : 1;
+        shape[axis] = axis == openAxes.front() ? first
+                      : readsPlaceInBlock(task.kernel, axis)
+                          ? std::min(others, shortestArrayAlong(task.kernel, axis))
+                          : 1;
       int64_t threads = shape[0] * shape[1] * shape[2];
       if (threads >= LeastThreads && threads <= task.domain.maxBlockThreads &&
           !llvm::is_contained(shapes, shape))

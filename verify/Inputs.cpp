@@ -14,7 +14,7 @@ using llvm::formatv;
 constexpr size_t MaxNamedArguments = 4;
 
 /// All that flows into the first operands of these instructions, the nearest first. It is followed
-/// through private and shared memory, and from a loop's variable to the loop's test.
+/// through private and shared memory and other lanes, and from a loop's variable to its test.
 llvm::SetVector<ir::ValueId> valuesBehind(const analysis::Facts &facts,
                                           llvm::ArrayRef<ir::ValueId> instructions) {
   const ir::Kernel &kernel = facts.kernel;
@@ -35,7 +35,7 @@ llvm::SetVector<ir::ValueId> valuesBehind(const analysis::Facts &facts,
     if (instruction.opcode == Opcode::Load)
       for (const ir::ObjectId object : facts.pointsTo.targets(instruction.operands[0]))
         slice.insert_range(std::exchange(stored[object], {}));
-    if (!isEffect(instruction.opcode))
+    if (!isEffect(instruction.opcode) || instruction.opcode == Opcode::Collective)
       slice.insert_range(instruction.operands);
     if (instruction.opcode == Opcode::Phi && instructions.size() == 1)
       if (const ir::Block &block = kernel.blocks[facts.flow.blockOf(id)];
@@ -72,8 +72,9 @@ std::optional<Sentence> dataHelp(const analysis::Facts &facts,
   for (const ir::ValueId id : valuesBehind(facts, instructions)) {
     if (kernel[id].opcode == Opcode::Atomic && instructions.size() == 2)
       return Sentence("the index comes from the atomic on line ", kernel.positionOf(id),
-                      ", yet two threads get the same; if either may win, say `// gpuproof: "
-                      "allow race -- REASON`");
+                      ", yet two threads get the same; if the host's initial values rule that out, "
+                      "say so with `// gpuproof: requires ...`, and if either thread may win, with "
+                      "`allow race -- REASON`");
     if (kernel[id].opcode == Opcode::Load)
       llvm::copy_if(
           facts.pointsTo.targets(kernel[id].operands[0]), std::back_inserter(inputs),
@@ -99,16 +100,22 @@ std::optional<std::string> argumentHelp(const analysis::Facts &facts,
                                         llvm::ArrayRef<ir::ValueId> instructions) {
   const ir::Kernel &kernel = facts.kernel;
   const llvm::DenseSet<ir::ParameterId> stated = argumentsInPreconditions(kernel);
+  const std::vector<Quantity> listed = listedByHost(kernel);
+  const bool mayBoundGrid =
+      !stated.empty() ||
+      llvm::any_of(kernel.values, std::mem_fn(&ir::Instruction::has<ir::HostFact>));
   llvm::SmallVector<std::string> names;
   for (const ir::ValueId id : valuesBehind(facts, instructions)) {
     std::string name;
     if (const auto *argument = std::get_if<ir::ParameterId>(&kernel[id].detail);
         argument != nullptr && !stated.contains(*argument) &&
+        !llvm::is_contained(listed, Quantity(*argument)) &&
+        !kernel.parameters[*argument].isOfHost &&
         kernel.parameters[*argument].kind <= ir::SourceType::Kind::Unsigned)
       name = "'" + kernel.parameters[*argument].name + "'";
     if (const auto *query = std::get_if<ir::LaunchQuery>(&kernel[id].detail);
         query != nullptr && query->value == ir::LaunchValue::BlockId && instructions.size() == 1 &&
-        !(kernel.grid && (*kernel.grid)[query->axis]) && stated.empty())
+        !(kernel.grid && (*kernel.grid)[query->axis]) && !mayBoundGrid)
       name = "the number of blocks";
     if (!name.empty() && !llvm::is_contained(names, name))
       names.push_back(name);
@@ -132,7 +139,7 @@ llvm::DenseSet<ir::ParameterId> argumentsInPreconditions(const ir::Kernel &kerne
   for (const ir::Block &block : kernel.blocks)
     for (const ir::ValueId id : block.instructions)
       // The conditions that are being tried have no text and no place of their own.
-      if (kernel[id].opcode == Opcode::Require &&
+      if (kernel[id].opcode == Opcode::Require && !kernel[id].has<ir::HostFact>() &&
           (kernel[id].detail != ir::Detail(ir::Text{}) || kernel[id].location != kernel.location)) {
         slice.insert(id);
         earlier.insert_range(block.predecessors);

@@ -10,12 +10,12 @@ namespace gpuproof::verify {
 std::optional<Sentence> dataHelp(const analysis::Facts &facts,
                                  llvm::ArrayRef<ir::ValueId> instructions);
 
-/// For one that comes from arguments of which nothing is stated, or, if it is about one access,
-/// from a grid whose size is open.
+/// For one that comes from arguments that neither the user nor the host pins down, or, if it is
+/// about one access, from a grid whose size is open.
 std::optional<std::string> argumentHelp(const analysis::Facts &facts,
                                         llvm::ArrayRef<ir::ValueId> instructions);
 
-/// The arguments that a precondition mentions.
+/// The arguments that a precondition of the user's mentions.
 llvm::DenseSet<ir::ParameterId> argumentsInPreconditions(const ir::Kernel &kernel);
 
 /// The arguments and launch sizes whose values the host code lists. Each of those is passed, so no
