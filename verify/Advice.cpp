@@ -27,8 +27,7 @@ public:
     if (race.cause == replay::Race::Cause::NoProxyFence)
       return "a bulk copy is ordered after an ordinary access only by a proxy fence: put "
              "fence.proxy.async between them, as with cuda::ptx::fence_proxy_async()";
-    if (std::optional<Sentence> help =
-            dataHelp(facts, {race.first.instruction, race.second.instruction}))
+    if (std::optional<Sentence> help = dataHelp(facts, addresses()))
       return *help;
     if (is(race.first, Opcode::StartPhases) || is(race.second, Opcode::StartPhases))
       return "let one thread initialise the mbarrier, and put a barrier between that and its uses";
@@ -48,11 +47,16 @@ public:
 private:
   using Test = llvm::function_ref<bool(const ir::Instruction &)>;
 
+  std::array<ir::ValueId, 2> addresses() const {
+    return {kernel[race.first.instruction].operands.front(),
+            kernel[race.second.instruction].operands.front()};
+  }
+
   /// Two different elements of a buffer may coincide only for strides that no caller passes.
   Sentence withArguments(Sentence help) const {
     if (kernel.objects[race.place.object].space == ir::Space::Global && race.first.writes &&
         race.second.writes)
-      if (const auto more = argumentHelp(facts, {race.first.instruction, race.second.instruction}))
+      if (const auto more = argumentHelp(facts, addresses()))
         (help.line ? help.after : help.before) += "; " + *more;
     return help;
   }

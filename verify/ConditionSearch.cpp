@@ -331,6 +331,12 @@ private:
   /// Sizes that the kernel suggests, then the usual ones.
   std::vector<BlockShape> shapesToTry() const {
     std::vector<BlockShape> shapes;
+    auto offer = [&](const BlockShape &shape) {
+      const int64_t threads = shape[0] * shape[1] * shape[2];
+      if (threads >= LeastThreads && threads <= task.domain.maxBlockThreads &&
+          !llvm::is_contained(shapes, shape))
+        shapes.push_back(shape);
+    };
     auto add = [&](int64_t first, int64_t others) {
       BlockShape shape{1, 1, 1};
       for (size_t axis : openAxes)
@@ -338,16 +344,18 @@ private:
                       : readsPlaceInBlock(task.kernel, axis)
                           ? std::min(others, shortestArrayAlong(task.kernel, axis))
                           : 1;
-      int64_t threads = shape[0] * shape[1] * shape[2];
-      if (threads >= LeastThreads && threads <= task.domain.maxBlockThreads &&
-          !llvm::is_contained(shapes, shape))
-        shapes.push_back(shape);
+      offer(shape);
     };
     std::vector<int64_t> likely = likelySizes(task.kernel);
     if (task.kernel.subGroupSize)
-      for (int64_t count : {1, 2, 4}) {
-        const int64_t along = openAxes.size() > 1 ? 1 : count;
-        add(*task.kernel.subGroupSize * along, count / along);
+      for (const int64_t count : {1, 2, 4}) {
+        // The ids of a sub-group read all three axes, which says nothing of the block's shape.
+        if (openAxes.size() == 3)
+          offer({*task.kernel.subGroupSize, count, 1});
+        else if (openAxes.size() == 2)
+          add(*task.kernel.subGroupSize, count);
+        else
+          add(*task.kernel.subGroupSize * count, 1);
       }
     for (int64_t size : llvm::ArrayRef(likely).take_front(2))
       add(size, size);

@@ -178,8 +178,8 @@ public:
 
 private:
   Sentence inputHelp(const Step &step) const {
-    return dataHelp(facts, step.instruction)
-        .value_or(argumentHelp(facts, step.instruction).value_or(""));
+    const ir::ValueId culprit = kernel[step.instruction].operands.front();
+    return dataHelp(facts, culprit).value_or(argumentHelp(facts, culprit).value_or(""));
   }
 };
 

@@ -13,10 +13,10 @@ using llvm::formatv;
 
 constexpr size_t MaxNamedArguments = 4;
 
-/// All that flows into the first operands of these instructions, the nearest first. It is followed
-/// through private and shared memory and other lanes, and from a loop's variable to its test.
+/// All that flows into these values, the nearest first. It is followed through private and shared
+/// memory and other lanes, and from a loop's variable to the loop's test.
 llvm::SetVector<ir::ValueId> valuesBehind(const analysis::Facts &facts,
-                                          llvm::ArrayRef<ir::ValueId> instructions) {
+                                          llvm::ArrayRef<ir::ValueId> culprits) {
   const ir::Kernel &kernel = facts.kernel;
   ir::Table<ir::ObjectId, std::vector<ir::ValueId>> stored(kernel.objects.size());
   for (const ir::Block &block : kernel.blocks)
@@ -26,9 +26,7 @@ llvm::SetVector<ir::ValueId> valuesBehind(const analysis::Facts &facts,
           if (kernel.objects[object].space != ir::Space::Global)
             stored[object].push_back(kernel[id].operands[1]);
 
-  llvm::SetVector<ir::ValueId> slice;
-  for (const ir::ValueId id : instructions)
-    slice.insert(kernel[id].operands.front());
+  llvm::SetVector<ir::ValueId> slice(llvm::from_range, culprits);
   for (size_t done = 0; done < slice.size(); ++done) {
     const ir::ValueId id = slice[done];
     const ir::Instruction &instruction = kernel[id];
@@ -37,7 +35,7 @@ llvm::SetVector<ir::ValueId> valuesBehind(const analysis::Facts &facts,
         slice.insert_range(std::exchange(stored[object], {}));
     if (!isEffect(instruction.opcode) || instruction.opcode == Opcode::Collective)
       slice.insert_range(instruction.operands);
-    if (instruction.opcode == Opcode::Phi && instructions.size() == 1)
+    if (instruction.opcode == Opcode::Phi && culprits.size() == 1)
       if (const ir::Block &block = kernel.blocks[facts.flow.blockOf(id)];
           block.loop && block.condition &&
           &kernel.blocks[kernel.loops[*block.loop].header] == &block)
@@ -66,11 +64,11 @@ std::optional<Quantity> subjectOfList(const ir::Kernel &kernel, ir::ValueId id) 
 } // namespace
 
 std::optional<Sentence> dataHelp(const analysis::Facts &facts,
-                                 llvm::ArrayRef<ir::ValueId> instructions) {
+                                 llvm::ArrayRef<ir::ValueId> culprits) {
   const ir::Kernel &kernel = facts.kernel;
   std::vector<ir::ObjectId> inputs;
-  for (const ir::ValueId id : valuesBehind(facts, instructions)) {
-    if (kernel[id].opcode == Opcode::Atomic && instructions.size() == 2)
+  for (const ir::ValueId id : valuesBehind(facts, culprits)) {
+    if (kernel[id].opcode == Opcode::Atomic && culprits.size() == 2)
       return Sentence("the index comes from the atomic on line ", kernel.positionOf(id),
                       ", yet two threads get the same; if the host's initial values rule that out, "
                       "say so with `// gpuproof: requires ...`, and if either thread may win, with "
@@ -88,7 +86,7 @@ std::optional<Sentence> dataHelp(const analysis::Facts &facts,
     return std::nullopt;
   const ir::Object &object = kernel.objects[inputs.front()];
   std::string directives = "`// gpuproof: assume ...`";
-  if (instructions.size() == 2 && object.isArgument && !object.distinct && !object.sorted)
+  if (culprits.size() == 2 && object.isArgument && !object.distinct && !object.sorted)
     directives = formatv("`// gpuproof: distinct {0}`, `sorted {0}` or `assume ...`", object.name);
   return formatv("this depends on the data in '{0}'; if the host rules that data out, say so "
                  "with {1}",
@@ -97,7 +95,7 @@ std::optional<Sentence> dataHelp(const analysis::Facts &facts,
 }
 
 std::optional<std::string> argumentHelp(const analysis::Facts &facts,
-                                        llvm::ArrayRef<ir::ValueId> instructions) {
+                                        llvm::ArrayRef<ir::ValueId> culprits) {
   const ir::Kernel &kernel = facts.kernel;
   const llvm::DenseSet<ir::ParameterId> stated = argumentsInPreconditions(kernel);
   const std::vector<Quantity> listed = listedByHost(kernel);
@@ -105,7 +103,7 @@ std::optional<std::string> argumentHelp(const analysis::Facts &facts,
       !stated.empty() ||
       llvm::any_of(kernel.values, std::mem_fn(&ir::Instruction::has<ir::HostFact>));
   llvm::SmallVector<std::string> names;
-  for (const ir::ValueId id : valuesBehind(facts, instructions)) {
+  for (const ir::ValueId id : valuesBehind(facts, culprits)) {
     std::string name;
     if (const auto *argument = std::get_if<ir::ParameterId>(&kernel[id].detail);
         argument != nullptr && !stated.contains(*argument) &&
@@ -114,7 +112,7 @@ std::optional<std::string> argumentHelp(const analysis::Facts &facts,
         kernel.parameters[*argument].kind <= ir::SourceType::Kind::Unsigned)
       name = "'" + kernel.parameters[*argument].name + "'";
     if (const auto *query = std::get_if<ir::LaunchQuery>(&kernel[id].detail);
-        query != nullptr && query->value == ir::LaunchValue::BlockId && instructions.size() == 1 &&
+        query != nullptr && query->value == ir::LaunchValue::BlockId && culprits.size() == 1 &&
         !(kernel.grid && (*kernel.grid)[query->axis]) && !mayBoundGrid)
       name = "the number of blocks";
     if (!name.empty() && !llvm::is_contained(names, name))

@@ -1,6 +1,7 @@
 #include "verify/Stalls.h"
 
 #include "verify/Findings.h"
+#include "verify/Inputs.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -94,7 +95,8 @@ std::string whereabouts(const ir::Kernel &kernel, const replay::Divergence &dive
   }
 }
 
-std::string helpFor(const ir::Kernel &kernel, const replay::Divergence &divergence) {
+std::string helpFor(const analysis::Facts &facts, const replay::Divergence &divergence) {
+  const ir::Kernel &kernel = facts.kernel;
   const ir::Instruction &call = kernel[divergence.arrived.instruction];
   if (divergence.cause == Cause::OtherArguments)
     return call.opcode == Opcode::NamedBarrier
@@ -110,7 +112,13 @@ std::string helpFor(const ir::Kernel &kernel, const replay::Divergence &divergen
       call.opcode == Opcode::Barrier && teamOf(call) == Team::Block)
     return "NVIDIA's hardware lets a thread that has exited pass; if you rely on that, "
            "say `// gpuproof: allow divergence -- REASON` at the barrier";
-  return "let every thread reach the " + nounFor(call) + ", and guard the work around it instead";
+  std::string help =
+      "let every thread reach the " + nounFor(call) + ", and guard the work around it instead";
+  if (divergence.branch)
+    if (const std::optional<ir::ValueId> test = kernel.blocks[*divergence.branch].condition)
+      if (const std::optional<std::string> more = argumentHelp(facts, *test))
+        help += "; " + *more;
+  return help;
 }
 
 Finding describeOutsider(const Narrator &narrator, const replay::Divergence &divergence) {
@@ -153,7 +161,7 @@ Finding describeDivergence(Narrator narrator, const replay::Divergence &divergen
     narrator.relate(finding, *divergence.otherStep, other + " " + whereabouts(kernel, divergence));
   else
     finding.witness->threads.push_back({divergence.other.thread, divergence.other.block, {}});
-  finding.help = helpFor(kernel, divergence);
+  finding.help = helpFor(narrator.facts, divergence);
   return finding;
 }
 
