@@ -135,6 +135,16 @@ private:
              terms.constantOf(node.operands[1]))
       bind(node.operands[0], terms.make(node.opcode == Opcode::Add ? Opcode::Sub : Opcode::Add,
                                         node.width, {meaning, node.operands[1]}, node.payload));
+    else if (node.opcode == Opcode::Select)
+      bindTests(value, meaning);
+  }
+
+  /// A test such as `max(1, n) == 1` was folded into one on `n`, in which the choice is not seen.
+  void bindTests(Term choice, Term meaning) {
+    for (const Term constant : terms.find(choice, Opcode::Constant))
+      if (terms.widthOf(constant) == terms.widthOf(choice))
+        if (const Term test = terms.equal(choice, constant); terms.is(test, Opcode::Or))
+          bound.try_emplace(test, terms.equal(meaning, constant));
   }
 
   /// Whether `term` takes far from all values, whatever its unknowns are.
