@@ -239,8 +239,8 @@ TEST_CASE("Each binary instruction is right at all narrow operands, whatever is 
 
 TEST_CASE("A quotient that is rounded up by a test of the remainder is right") {
   const unsigned width = GENERATE(3, 4, 5);
-  const auto [divide, leaveOver] =
-      GENERATE(std::pair(Opcode::UDiv, Opcode::URem), std::pair(Opcode::SDiv, Opcode::SRem));
+  const Opcode divide = GENERATE(Opcode::UDiv, Opcode::SDiv);
+  const Opcode leaveOver = divide == Opcode::UDiv ? Opcode::URem : Opcode::SRem;
   auto roundUp = [&](Interval dividends, Interval divisors) {
     Machine machine(0, dividends, divisors);
     const Operand x = machine.leaf(machine.inputs[0], width);
