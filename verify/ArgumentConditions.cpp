@@ -158,6 +158,9 @@ ArgumentConditions proposeArgumentConditions(const ir::Kernel &launched, const s
   if (!unbounded.empty())
     conditions.noWrap =
         proposeNoWrap(withConditions(launched, conditions.shapes), domain, solver, unbounded);
+  if (!conditions.noWrap.empty())
+    conditions.modest =
+        proposeModestSizes(withConditions(kernel, conditions.shapes), domain, solver, open);
   return conditions;
 }
 

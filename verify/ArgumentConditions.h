@@ -13,6 +13,8 @@ struct ArgumentConditions {
   Conditions bounds;
   /// That it does not, in so many words. This proves more, but a caller cannot test it as easily.
   Conditions noWrap;
+  /// Small sizes. A fault that shows at these is one that `noWrap` must not excuse.
+  Conditions modest;
 };
 
 /// Reads them off the kernel's indices. None is about an argument that a precondition mentions.

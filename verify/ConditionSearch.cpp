@@ -213,13 +213,20 @@ private:
     auto outcome = under(goal == Goal::Proof ? Conditions() : proposed.noWrap, mayWrap);
     if (!mayWrap || !isProof(outcome.first))
       return outcome;
-    llvm::SmallVector<const Conditions *, 2> remedies{&proposed.bounds};
-    if (!proposed.noWrap.empty())
-      remedies.insert(areEasyToMeet(proposed.bounds) ? remedies.end() : remedies.begin(),
-                      &proposed.noWrap);
-    for (const Conditions *remedy : remedies)
-      if (outcome = under(*remedy, false); isProof(outcome.first))
-        break;
+    const bool boundsComeFirst = proposed.noWrap.empty() || areEasyToMeet(proposed.bounds);
+    if (boundsComeFirst)
+      if (outcome = under(proposed.bounds, false);
+          isProof(outcome.first) || proposed.noWrap.empty())
+        return outcome;
+    // `nowrap` also covers hashes and arithmetic on data, which overflow at any size.
+    const Conditions modest = argumentsOf(setting) + proposed.modest;
+    if (Conclusion fault = attempt(blockOf(setting) + modest, Goal::Verdict, false);
+        fault.verdict == Verdict::Bug)
+      return {std::move(fault), modest};
+    outcome = under(proposed.noWrap, false);
+    if (!isProof(outcome.first) && !boundsComeFirst && !proposed.bounds.empty())
+      if (auto bounded = under(proposed.bounds, false); isProof(bounded.first))
+        return bounded;
     return outcome;
   }
 

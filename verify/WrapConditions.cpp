@@ -22,6 +22,7 @@ namespace tag = smt::tag;
 /// A bound on sizes that is lower than this would exclude ordinary uses.
 constexpr unsigned LeastBoundBits = 10;
 constexpr unsigned MostBoundBits = 31;
+constexpr unsigned LeastModestBits = 2;
 /// The low bits that a shift clears come off the modulus of its wrapping.
 constexpr Integer LeastWrappingModulus = smt::twoTo(24);
 
@@ -93,6 +94,30 @@ Conditions proposeLimits(const Reading &reading, llvm::ArrayRef<Quantity> open) 
   return limits;
 }
 
+size_t countWrapsWithin(const Reading &reading, llvm::ArrayRef<Term> variables, unsigned bits) {
+  Term bounded = reading.trace->launch.isValid & reading.trace->precondition;
+  for (Term variable : variables)
+    bounded = bounded & atMost(variable, smt::twoTo(bits));
+  return wrapsIn(reading, bounded).size();
+}
+
+/// Bounds the variables by the largest of these powers of two that lets no more wrap than the
+/// least.
+Conditions boundAlike(const Reading &reading, llvm::ArrayRef<Term> variables, unsigned leastBits,
+                      unsigned mostBits) {
+  const size_t fewest = countWrapsWithin(reading, variables, leastBits);
+  const auto candidates = llvm::to_vector(llvm::seq_inclusive(leastBits, mostBits));
+  const unsigned bits = *std::prev(llvm::partition_point(candidates, [&](unsigned each) {
+    return countWrapsWithin(reading, variables, each) <= fewest;
+  }));
+  Conditions bounds;
+  for (Term variable : variables)
+    if (variable->range.high > smt::twoTo(bits))
+      bounds.push_back(
+          {reading.quantities.lookup(variable), Relation::AtMost, {{int64_t{1} << bits}}});
+  return bounds;
+}
+
 /// Bounds all the `open` quantities that wrapping indices mention by one power of two, the largest
 /// that keeps those indices in range.
 Conditions proposeBounds(const Reading &reading, llvm::ArrayRef<Quantity> open) {
@@ -104,25 +129,9 @@ Conditions proposeBounds(const Reading &reading, llvm::ArrayRef<Quantity> open) 
         llvm::any_of(wraps,
                      [own = variable](const auto &wrap) { return contains(wrap.first, own); }))
       culprits.push_back(variable);
-
-  auto boundedBy = [&](unsigned bits) {
-    Term bounded = known;
-    for (Term culprit : culprits)
-      bounded = bounded & atMost(culprit, smt::twoTo(bits));
-    return wrapsIn(reading, bounded).size();
-  };
-  const size_t fewest = culprits.empty() ? wraps.size() : boundedBy(LeastBoundBits);
-  if (fewest >= wraps.size())
+  if (culprits.empty() || countWrapsWithin(reading, culprits, LeastBoundBits) >= wraps.size())
     return {};
-  const auto candidates = llvm::to_vector(llvm::seq_inclusive(LeastBoundBits, MostBoundBits));
-  const unsigned bits = *std::prev(
-      llvm::partition_point(candidates, [&](unsigned each) { return boundedBy(each) <= fewest; }));
-  Conditions bounds;
-  for (Term culprit : culprits)
-    if (culprit->range.high > smt::twoTo(bits))
-      bounds.push_back(
-          {reading.quantities.lookup(culprit), Relation::AtMost, {{int64_t{1} << bits}}});
-  return bounds;
+  return boundAlike(reading, culprits, LeastBoundBits, MostBoundBits);
 }
 
 /// The variables whose size is the caller's to choose. A block's number goes with the grid's size.
@@ -154,6 +163,16 @@ Conditions proposeBoundsAgainstWrapping(const ir::Kernel &kernel, const smt::Dom
              Reading(withConditions(kernel, limits), domain, solver, /*ignoresWrapping=*/false),
              open) +
          limits;
+}
+
+Conditions proposeModestSizes(const ir::Kernel &kernel, const smt::Domain &domain,
+                              const smt::Solver &solver, llvm::ArrayRef<Quantity> open) {
+  const Reading reading(kernel, domain, solver, /*ignoresWrapping=*/false);
+  smt::Terms variables;
+  for (const auto &[variable, quantity] : reading.quantities)
+    if (llvm::is_contained(open, quantity))
+      variables.push_back(variable);
+  return boundAlike(reading, variables, LeastModestBits, LeastBoundBits);
 }
 
 Conditions proposeNoWrap(const ir::Kernel &kernel, const smt::Domain &domain,

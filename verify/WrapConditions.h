@@ -10,6 +10,11 @@ namespace gpuproof::verify {
 Conditions proposeBoundsAgainstWrapping(const ir::Kernel &kernel, const smt::Domain &domain,
                                         const smt::Solver &solver, llvm::ArrayRef<Quantity> open);
 
+/// Upper bounds on the `open` quantities, so low that what still wraps does not do so by their
+/// size.
+Conditions proposeModestSizes(const ir::Kernel &kernel, const smt::Domain &domain,
+                              const smt::Solver &solver, llvm::ArrayRef<Quantity> open);
+
 /// `nowrap` for the buffers whose accesses depend on arithmetic that may overflow. None if any such
 /// arithmetic has nothing `unbounded` in it, since that overflow is a fault.
 Conditions proposeNoWrap(const ir::Kernel &kernel, const smt::Domain &domain,
