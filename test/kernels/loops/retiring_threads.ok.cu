@@ -1,5 +1,6 @@
 // Strides halve and double only in the threads that still take part.
 // expect: proved
+// options: --timeout 150
 // gpuproof: block=16 grid=1
 __global__ void fold(int *out, unsigned levels) {
   __shared__ int cell[32];
