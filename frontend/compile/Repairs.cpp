@@ -36,6 +36,52 @@ void disguiseShared(const CompileError &error, const TokenLog &tokens,
         .first->second.replace(offset, Shared.size(), DisguisedShared);
 }
 
+/// How many `bracket` characters the token consists of, if any.
+size_t chevronsIn(const clang::Token &token, char bracket) {
+  const char *spelling = clang::tok::getPunctuatorSpelling(token.getKind());
+  const llvm::StringRef text = spelling != nullptr ? spelling : "";
+  return text.count(bracket) == text.size() ? text.size() : 0;
+}
+
+/// The first of the tokens that make up three chevrons and end just before token `end`.
+std::optional<size_t> chevronsBefore(const TokenLog &tokens, size_t end, char bracket) {
+  size_t count = 0;
+  while (count < 3 && end > 0 && chevronsIn(tokens[end - 1], bracket) != 0)
+    count += chevronsIn(tokens[--end], bracket);
+  return count == 3 ? std::optional(end) : std::nullopt;
+}
+
+/// Moves the blanks between the tokens behind them.
+void joinChevrons(llvm::ArrayRef<clang::Token> run, char bracket,
+                  const clang::SourceManager &sources, Repairs &repairs) {
+  const auto [file, start] = sources.getDecomposedSpellingLoc(run.front().getLocation());
+  const auto [lastFile, last] = sources.getDecomposedSpellingLoc(run.back().getLocation());
+  const auto entry = sources.getFileEntryRefForID(file);
+  if (!entry || lastFile != file || last <= start)
+    return;
+  const llvm::StringRef text = sources.getBufferData(file);
+  std::string blanks = text.slice(start, last + run.back().getLength()).str();
+  if (std::erase(blanks, bracket) == 3 && llvm::StringRef(blanks).ltrim(" \t\r\n\\").empty())
+    repairs.files.try_emplace(entry->getName().str(), text)
+        .first->second.replace(start, blanks.size() + 3, std::string(3, bracket) + blanks);
+}
+
+/// NVCC reads `k << <1, 32 >> > ()` as a launch, and Visual Studio formats launches so.
+void joinLaunchBrackets(const TokenLog &tokens, const clang::SourceManager &sources,
+                        Repairs &repairs) {
+  bool isOpen = false;
+  for (size_t end = 1; end < tokens.size(); ++end) {
+    const char bracket = isOpen ? '>' : '<';
+    const auto first = chevronsBefore(tokens, end, bracket);
+    if (first && (isOpen ? tokens[end].is(clang::tok::l_paren)
+                         : *first > 0 && tokens[*first - 1].isNot(clang::tok::kw_operator))) {
+      joinChevrons(tokens[TokenSpan{*first, end - 1}], bracket, sources, repairs);
+      isOpen = !isOpen;
+    }
+    isOpen &= tokens[end].isNot(clang::tok::semi);
+  }
+}
+
 class CallResolver final : public clang::DynamicRecursiveASTVisitor {
 public:
   explicit CallResolver(clang::Sema &sema) : sema(sema) {}
@@ -74,6 +120,8 @@ void addRepairs(llvm::ArrayRef<CompileError> errors, const TokenLog &tokens,
       repairs.hasNestedLaunch = true;
     else if (error.kind == CompileError::Kind::LibraryName)
       repairs.needsImpliedHeaders = true;
+  if (!errors.empty())
+    joinLaunchBrackets(tokens, sources, repairs);
 }
 
 void instantiateBrokenCalls(clang::Sema &sema, llvm::ArrayRef<CompileError> errors) {

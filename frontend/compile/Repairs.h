@@ -20,8 +20,8 @@ class TokenLog;
 struct Repairs {
   /// Names that the program declares for itself, and that the built-in headers must leave alone.
   std::set<std::string> takenNames;
-  /// Files in which the `__shared__` of objects with constructors is disguised, since Clang would
-  /// reject them. No token moves.
+  /// Files in which the `__shared__` of objects with constructors is disguised, and the brackets of
+  /// launches are joined, since Clang would reject them. No other token moves.
   std::map<std::string, std::string> files;
   bool hasNestedLaunch = false;
   /// Whether to include the standard headers that NVCC includes unasked.

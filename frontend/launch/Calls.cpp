@@ -15,6 +15,7 @@ using namespace clang;
 constexpr uint64_t MaxStepsOfFile = 6'000'000;
 constexpr uint64_t MaxStepsOfEntry = 2'000'000;
 constexpr uint64_t MaxStepsOfPlainCall = 4'000;
+constexpr uint64_t MaxStepsOfFrugalCall = 20'000;
 constexpr unsigned MaxDepth = 400;
 
 } // namespace
@@ -175,12 +176,8 @@ Term Evaluator::call(Function function, const Call &made) {
     return *made.self;
   }
   std::optional<Term> result = isOfLibrary(*function) ? callLibrary(function, made) : std::nullopt;
-  if (!result && isWorthFollowing(function) && made.operands.size() == function->getNumParams()) {
-    const uint64_t budget = survey.mayLaunch(function) ? MaxStepsOfEntry : MaxStepsOfPlainCall;
-    const bool hasFullBudget = steps + budget <= stepLimit;
-    if (!attempt(budget, [&] { result = follow(function, made); }) && hasFullBudget)
-      tooLong.insert(function);
-  }
+  if (!result && isWorthFollowing(function) && made.operands.size() == function->getNumParams())
+    result = followWithinBudget(function, made);
   if (!result && isOfLibrary(*function))
     result = callSelfContained(function, made);
   if (!result)
@@ -207,6 +204,22 @@ bool Evaluator::isWorthFollowing(Function function) const {
   const auto *method = dyn_cast<CXXMethodDecl>(function);
   return (method == nullptr || method->getParent()->hasTrivialDestructor()) &&
          (function->isConstexpr() || function->hasAttr<CUDADeviceAttr>());
+}
+
+std::optional<Term> Evaluator::followWithinBudget(Function function, const Call &made) {
+  std::optional<Term> result;
+  bool hasFullBudget = true;
+  const auto fits = [&](uint64_t budget) {
+    hasFullBudget = steps + budget <= stepLimit;
+    return attempt(budget, [&] { result = follow(function, made); });
+  };
+  if (fits(survey.mayLaunch(function) ? MaxStepsOfEntry : MaxStepsOfPlainCall))
+    return result;
+  // Even with no loop unrolled, it is seen which globals a function leaves alone.
+  const llvm::SaveAndRestore frugal(isFrugal, true);
+  if ((survey.mayLaunch(function) || !fits(MaxStepsOfFrugalCall)) && hasFullBudget)
+    tooLong.insert(function);
+  return result;
 }
 
 Term Evaluator::follow(Function function, const Call &made) {

@@ -155,6 +155,7 @@ private:
   Term callThrough(Term callee, llvm::function_ref<Term(Function)> callOne);
   Term call(Function function, const Call &made);
   bool isWorthFollowing(Function function) const;
+  std::optional<Term> followWithinBudget(Function function, const Call &made);
   Term follow(Function function, const Call &made);
   void bindCaptures(const clang::CXXMethodDecl &method);
   void escapeCallOperators(QualType type);

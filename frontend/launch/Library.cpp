@@ -3,6 +3,7 @@
 
 #include "ir/Evaluate.h"
 
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Builtins.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -42,6 +43,15 @@ bool holdsNoSizes(QualType type) {
   const RecordDecl *record = type->getAsRecordDecl();
   return type->isRealFloatingType() ||
          (record != nullptr && (type->isIncompleteType() || nameOf(*record) == "_IO_FILE"));
+}
+
+/// Whether it only computes a number from numbers, as the overloads of `cos` do. Functions of other
+/// libraries may call the program back.
+bool isArithmetic(const FunctionDecl &function) {
+  const auto isNumber = [](const ParmVarDecl *each) { return each->getType()->isArithmeticType(); };
+  return (function.hasAttr<CUDADeviceAttr>() || function.isInStdNamespace()) &&
+         !isa<CXXMethodDecl>(function) && function.getReturnType()->isArithmeticType() &&
+         !function.param_empty() && llvm::all_of(function.parameters(), isNumber);
 }
 
 /// Whether a method of a container may change the elements.
@@ -214,6 +224,7 @@ std::optional<Term> Evaluator::callSelfContained(Function function, const Call &
                                        isPlainContainer(made.operands[0].type);
   const bool isOfRuntime = method == nullptr && name.starts_with("cu");
   if ((!isOfContainer && !isOfRuntime && function->getBuiltinID() == 0 &&
+       !isArithmetic(*function) &&
        !isAmong(name, {"rand", "srand", "clock", "time", "atof", "getenv"})) ||
       survey.mayLaunch(function))
     return std::nullopt;

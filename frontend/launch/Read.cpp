@@ -29,11 +29,17 @@ std::shared_ptr<HostCode> readHostCode(clang::ASTContext &ast, const TokenLog &t
   collect();
 
   // A launch that the program does not come to still says how its kernel is meant to be launched.
-  for (const auto [kernel, found] : llvm::zip(kernels, host->kernels))
-    if (kernel != nullptr && found.launches.empty() && !found.hasOthers)
-      for (Function user : survey.usersOf(representativeOf(kernel)))
+  // The farthest callers go first, since their tests choose among instances, as by a size.
+  for (const auto [kernel, found] : llvm::zip(kernels, host->kernels)) {
+    if (kernel == nullptr)
+      continue;
+    for (auto layers = survey.usersByDistance(representativeOf(kernel));
+         !layers.empty() && found.launches.empty() && !found.hasOthers; layers.pop_back()) {
+      for (Function user : layers.back())
         evaluator.start(user);
-  collect();
+      collect();
+    }
+  }
   return host;
 }
 

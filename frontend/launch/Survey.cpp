@@ -358,7 +358,6 @@ void Survey::mentionByName(const VarDecl &variable) {
 }
 
 void Survey::findLaunching() {
-  llvm::DenseMap<Function, SmallVector<Function, 2>> users;
   SmallVector<Function> found;
   for (const auto &[function, mentions] : functions) {
     for (Function used : mentions.functions)
@@ -446,12 +445,19 @@ llvm::SetVector<Function> Survey::entries() const {
   return entries;
 }
 
-SmallVector<Function> Survey::usersOf(Function kernel) const {
-  SmallVector<Function> users;
-  for (const auto &[function, mentions] : functions)
-    if (mentions.functions.contains(kernel) && isReadable(function))
-      users.push_back(function);
-  return users;
+std::vector<SmallVector<Function>> Survey::usersByDistance(Function kernel) const {
+  std::vector<SmallVector<Function>> layers;
+  llvm::DenseSet<Function> seen;
+  for (SmallVector<Function> inner{kernel};; inner = layers.back()) {
+    SmallVector<Function> outer;
+    for (Function used : inner)
+      for (Function user : users.lookup(used))
+        if (isReadable(user) && seen.insert(user).second)
+          outer.push_back(user);
+    if (outer.empty())
+      return layers;
+    layers.push_back(std::move(outer));
+  }
 }
 
 SmallVector<const VarDecl *> Survey::globalsAtStart() const {

@@ -63,8 +63,8 @@ public:
   /// The functions that may launch, and that something other than a call in this file may start.
   /// A kernel is among them if the device or the initialiser of a global mentions it.
   llvm::SetVector<Function> entries() const;
-  /// The host functions that mention `kernel`.
-  llvm::SmallVector<Function> usersOf(Function kernel) const;
+  /// The host functions that mention `kernel`, then those that mention one of these, and so on.
+  std::vector<llvm::SmallVector<Function>> usersByDistance(Function kernel) const;
   /// The global variables that hold their initial values when `main` starts.
   llvm::SmallVector<const clang::VarDecl *> globalsAtStart() const;
 
@@ -78,6 +78,7 @@ private:
   void findLaunching();
 
   llvm::MapVector<Function, Mentions> functions;
+  llvm::DenseMap<Function, llvm::SmallVector<Function, 2>> users;
   llvm::SetVector<const clang::VarDecl *> globals;
   llvm::DenseSet<const clang::Decl *> visited;
   std::vector<const clang::Decl *> pending;

@@ -80,6 +80,21 @@ TEST_CASE("sizes and arguments are read from chevrons") {
   CHECK(readBody("k<<<1, 32 * other()>>>(p, n);") == "1, any; blockDim.x == host.value * 32");
 }
 
+TEST_CASE("chevrons may have blanks in them") {
+  const std::string launch = GENERATE("k << <4, 64 >> > (p, 100);", "k < < < 4, 64 > > >(p, 100);",
+                                      "k<<<4, 256 >> 2 >> >(p, 100);", "k < <<4, 64> >>\n(p, 100);",
+                                      "k <<\r\n<4, 64>>>(p, 100);",
+                                      "#define ON(g, b) << \\\n <g, b >> >\nk ON(4, 64)(p, 100);");
+  CHECK(readBody(launch) == "4, 64; n == 100");
+}
+
+TEST_CASE("the operator << keeps its template arguments") {
+  CHECK(read("template <int N> struct S {};"
+             "template <int N> constexpr int operator<<(S<N>, int n) { return N * n; }"
+             "void run(int *p) { k << <operator<< <2>(S<2>(), 2), 64 >> > (p, 100); }") ==
+        "4, 64; n == 100");
+}
+
 TEST_CASE("the functions of the runtime launch too") {
   CHECK(readBody("int m = 7; void *a[] = {&p, &m};"
                  "cudaLaunchKernel((void *)k, dim3(2), dim3(32), a, 0, 0);") == "2, 32; n == 7");
@@ -185,6 +200,28 @@ TEST_CASE("globals are known only while nothing can have changed them") {
   CHECK(blockAfter("static int s = 8; b = s++;") == Open);
   CHECK(read("int g = 8; int main() { k<<<1, g>>>(0, 1); }") == "1, 8; n == 1");
   CHECK(read("int g = 8; int main() { other(); k<<<1, g>>>(0, 1); }") == "1, any; n == 1");
+}
+
+TEST_CASE("arithmetic and long functions leave the globals that they do not touch") {
+  const auto blockAfterCall = [](const std::string &body) {
+    return read("int g = 8; void fill(float *f, float x) {"
+                "for (int i = 0; i < 20; ++i) for (int j = 0; j < 20; ++j)"
+                "for (int l = 0; l < 20; ++l) {" +
+                body + "} } int main() { fill(new float[8000], 1); k<<<1, g>>>(0, 1); }");
+  };
+  CHECK(blockAfterCall("f[(i * 20 + j) * 20 + l] = cos(x * l) + fabs(x);") == "1, 8; n == 1");
+  CHECK(blockAfterCall("f[l] = other();") == "1, any; n == 1");
+  CHECK(blockAfterCall("g = cos(x * l);") == "1, any; n == 1");
+}
+
+TEST_CASE("a launch that the program never makes keeps the tests of its callers") {
+  CHECK(read("static void go(int n) { k<<<1, 32>>>(0, n); }"
+             "static void choose(int n) { if (n <= 32) go(n); }"
+             "int main() { choose(512); }") == "1, 32; n <= 32");
+  CHECK(read("static void go(int n) { k<<<1, 32>>>(0, n); }"
+             "static void choose(int n) { if (n <= 32) go(n); }"
+             "static void outer() { choose(512); }"
+             "int main() { outer(); }") == "1, 32; n <= 32");
 }
 
 TEST_CASE("code that runs before main may change globals") {

@@ -3,6 +3,7 @@
 
 #if __has_include(<cmath>)
 #include <cmath>
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <ctime>

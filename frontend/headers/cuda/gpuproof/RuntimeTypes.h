@@ -224,12 +224,18 @@ struct cudaFuncAttributes {
 struct cudaDeviceProp {
   char name[256];
   size_t totalGlobalMem, totalConstMem, sharedMemPerBlock, sharedMemPerBlockOptin,
-      sharedMemPerMultiprocessor, memPitch, textureAlignment;
+      sharedMemPerMultiprocessor, memPitch, textureAlignment, texturePitchAlignment,
+      surfaceAlignment, reservedSharedMemPerBlock;
   int major, minor, warpSize, multiProcessorCount, maxThreadsPerBlock, maxThreadsDim[3],
       maxGridSize[3], maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor, regsPerBlock,
       regsPerMultiprocessor, clockRate, memoryClockRate, memoryBusWidth, l2CacheSize, computeMode,
       deviceOverlap, asyncEngineCount, concurrentKernels, kernelExecTimeoutEnabled, integrated,
       canMapHostMemory, unifiedAddressing, managedMemory, concurrentManagedAccess,
       cooperativeLaunch, ECCEnabled, pciBusID, pciDeviceID, pciDomainID, pageableMemoryAccess,
-      persistingL2CacheMaxSize, accessPolicyMaxWindowSize, tccDriver;
+      persistingL2CacheMaxSize, accessPolicyMaxWindowSize, tccDriver, clusterLaunch,
+      computePreemptionSupported, cooperativeMultiDeviceLaunch, directManagedMemAccessFromHost,
+      globalL1CacheSupported, localL1CacheSupported, hostNativeAtomicSupported, isMultiGpuBoard,
+      memoryPoolsSupported, pageableMemoryAccessUsesHostPageTables, streamPrioritiesSupported,
+      singleToDoublePrecisionPerfRatio, maxTexture1D, maxTexture2D[2], maxTexture3D[3],
+      maxTexture1DLinear, maxTexture1DLayered[2], maxTexture2DLayered[3];
 };
