@@ -278,6 +278,10 @@ private:
     const Node &node = terms[term];
     if (node.opcode == Opcode::ZExt || node.opcode == Opcode::SExt)
       return widened(node.operands[0], node.opcode == Opcode::SExt);
+    // As in `int bytes = n * sizeof(float)`.
+    if (node.opcode == Opcode::Extract && node.width == 32 &&
+        llvm::is_contained({Opcode::Add, Opcode::Mul}, terms[node.operands[0]].opcode))
+      return widened(node.operands[0], isSigned);
     const bool isNegative = node.operands.size() == 2 && terms.signedOf(node.operands[1]) < 0 &&
                             terms.constantOf(node.operands[1]);
     if ((node.opcode != Opcode::Add && node.opcode != Opcode::Mul) || isNegative ||

@@ -346,6 +346,9 @@ TEST_CASE("a kernel is followed through pointers and templates") {
 TEST_CASE("allocations give extents where they are tied to the launch") {
   const std::string allocate = "int *d; cudaMalloc(&d, n * sizeof(int));";
   CHECK(readBody(allocate + "k<<<1, 64>>>(d, n);") == "1, 64; 'out' has n elements");
+  for (const std::string type : {"int", "unsigned"})
+    CHECK(readBody(type + " bytes = n * sizeof(int); int *d; cudaMalloc(&d, bytes);"
+                          "k<<<1, 64>>>(d, n);") == "1, 64; 'out' has n elements");
   CHECK(readBody(allocate + "k<<<1, 64>>>(d, other());") == "1, 64");
   CHECK(readBody(allocate + "k<<<n * 0.01f, 64>>>(d, n);") == "any, 64");
   CHECK(readBody(allocate + "assert(n * 0.5f > 9); k<<<1, 64>>>(d, n);") == "1, 64");
