@@ -152,11 +152,12 @@ private:
     const ir::Object &object = kernel.objects[extent.object];
     const uint64_t size = kernel.types[kernel.types[object.type].element].bytes;
     const auto count = size > 1 ? divided(extent.bytes, size) : std::nullopt;
-    emit(Opcode::Extent, 0, {valueOf(count.value_or(extent.bytes))},
-         ir::ExtentOf{extent.object, count ? size : 1});
-    note("'" + object.name + "' has " + spelling(count.value_or(extent.bytes)) +
-         (count ? " element" : " byte") +
-         (terms.constantOf(count.value_or(extent.bytes)) == 1U ? "" : "s"));
+    const Term length = count.value_or(extent.bytes);
+    emit(Opcode::Extent, 0, {valueOf(length)}, ir::ExtentOf{extent.object, count ? size : 1});
+    // No allocation of 2^63 bytes succeeds.
+    require(valueOf(terms.atMost(terms.constant(64, 0), length, true)),
+            "'" + object.name + "' has " + spelling(length) + (count ? " element" : " byte") +
+                (terms.constantOf(length) == 1U ? "" : "s"));
   }
 
   /// The quotient, if it is plainly exact.
