@@ -41,6 +41,8 @@ public:
       addNamed(input);
     if (options.inputs.empty() && whole)
       addCompiled(*whole);
+    for (Inputs::Source &source : inputs.sources)
+      source.isCompiled = compiled.contains(frontend::canonicalPath(source.path));
     takeShard();
     return std::move(inputs);
   }
@@ -84,6 +86,7 @@ private:
           {{*inputs.preferences.compileCommands}, "none of its compile commands is for CUDA"});
     for (const std::string &file : files) {
       const fs::path path = frontend::canonicalPath(file);
+      compiled.insert(path);
       if (std::ranges::mismatch(folder, path).in1 != folder.end() || canonical.contains(path))
         continue;
       if (std::optional<Entry> entry = lookUp(file); entry && !entry->isExcluded)
@@ -138,6 +141,7 @@ private:
   engine::Configurations configurations;
   std::set<fs::path> seen;
   std::set<fs::path> canonical;
+  std::set<fs::path> compiled;
   std::set<fs::path> brokenConfigurations;
   Inputs inputs;
 };
@@ -146,10 +150,11 @@ private:
 
 std::vector<engine::Job> Inputs::jobs(const Options &options) const {
   std::vector<engine::Job> all;
-  for (const auto &[path, configuration, isNamed] : sources)
+  for (const auto &[path, configuration, isNamed, isCompiled] : sources)
     for (engine::Settings &settings : configuration.settings()) {
       settings.frontend.kernelNames = options.kernelNames;
-      all.push_back({path, std::move(settings), options.allowEmpty, !isNamed});
+      all.push_back(
+          {path, std::move(settings), options.allowEmpty, !isNamed, !isNamed && !isCompiled});
     }
   return all;
 }

@@ -11,6 +11,8 @@ struct Inputs {
     engine::Configurations::Entry configuration;
     /// Whether the command line names it, and no search found it.
     bool isNamed = false;
+    /// Whether the compile commands list it.
+    bool isCompiled = false;
   };
   /// Each once, in the order of the command line and then of their names. Of this shard only.
   std::vector<Source> sources;

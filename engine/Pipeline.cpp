@@ -91,11 +91,9 @@ public:
     workers.run(observer.stop);
     if (cache)
       cache->prune();
-    std::vector<report::Report> reports;
+    std::vector<Unit> units;
     for (File &file : files) {
-      report::Report &report = reports.emplace_back();
-      report.errors = std::move(file.errors);
-      report.warnings = std::move(file.warnings);
+      report::Report report{.errors = std::move(file.errors), .warnings = std::move(file.warnings)};
       for (std::optional<Answer> &answer : file.answers) {
         if (!answer)
           continue;
@@ -104,7 +102,14 @@ public:
         else
           report.kernels.push_back(std::get<verify::Result>(std::move(*answer)));
       }
+      units.push_back({frontend::canonicalPath(file.job.path), file.job.mayBePart,
+                       std::move(file.includedSources), std::move(report)});
     }
+    dropParts(units);
+    std::vector<report::Report> reports;
+    reports.reserve(units.size());
+    for (Unit &unit : units)
+      reports.push_back(std::move(unit.report));
     dropRepeats(reports);
     return reports;
   }
@@ -116,6 +121,7 @@ private:
     const Job &job;
     std::vector<frontend::Diagnostic> errors;
     std::vector<frontend::Diagnostic> warnings;
+    std::vector<std::string> includedSources;
     /// One for each kernel, and empty until it is verified.
     std::vector<std::optional<Answer>> answers;
   };
@@ -160,6 +166,7 @@ private:
       file.errors = std::move(translation.errors);
       file.warnings = std::move(translation.warnings);
     }
+    file.includedSources = std::move(translation.includedSources);
     file.answers.resize(translation.kernels.size());
     ++progress.filesCompiled;
     progress.kernels += translation.kernels.size();

@@ -4,6 +4,8 @@
 #include "engine/Archive.h"
 #include "engine/Placement.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <set>
 
 namespace gpuproof::engine {
@@ -48,6 +50,30 @@ void dropUnusedTemplates(std::vector<report::Report> &reports) {
 }
 
 } // namespace
+
+void dropParts(llvm::MutableArrayRef<Unit> units) {
+  std::set<std::string> included;
+  for (const Unit &unit : units)
+    included.insert(unit.included.begin(), unit.included.end());
+  const auto isPart = [&](const Unit &unit) {
+    return unit.mayBePart && included.contains(unit.path);
+  };
+  const auto placeOf = [](const verify::Result &result) { return labelOf(result.position, ""); };
+  std::set<Label> verified;
+  std::set<std::string> loaded;
+  for (const Unit &whole : llvm::make_filter_range(units, std::not_fn(isPart))) {
+    for (const verify::Result &result : whole.report.kernels)
+      verified.insert(placeOf(result));
+    if (whole.report.errors.empty() && !whole.report.kernels.empty())
+      loaded.insert(whole.included.begin(), whole.included.end());
+  }
+  for (Unit &part : llvm::make_filter_range(units, isPart)) {
+    std::erase_if(part.report.kernels,
+                  [&](const verify::Result &result) { return verified.contains(placeOf(result)); });
+    if (loaded.contains(part.path) && part.report.kernels.empty())
+      part.report = {};
+  }
+}
 
 void dropRepeats(std::vector<report::Report> &reports) {
   if (reports.size() < 2)

@@ -19,6 +19,8 @@ struct Job {
   bool mayLackKernels = false;
   /// A search found the file. Then if it seems to hold no kernel, its errors give one warning.
   bool isFound = false;
+  /// No build is known to compile it by itself, so a file that includes it speaks for it.
+  bool mayBePart = false;
 };
 
 struct Resources {

@@ -86,6 +86,9 @@ Translation translate(const std::string &path, const Options &options) {
   Translation translation{
       std::move(kernels), withoutRepeats(std::move(errors)), std::move(compilation.warnings),
       compilation.hasSeenKernel || holdsKernelKeyword(*text), std::move(compilation.functions)};
+  for (const std::string &file : compilation.includedFiles)
+    if (languageOf(file, {}))
+      translation.includedSources.push_back(canonicalPath(file));
   if (compilation.hostCode)
     launch::applyLaunches(*compilation.hostCode, options, translation);
   translation.warnings = withoutRepeats(std::move(translation.warnings));

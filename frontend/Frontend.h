@@ -66,6 +66,8 @@ struct Translation {
   std::vector<FunctionStructure> functions = {};
   /// The kernels that `kernels` holds only as the host launches them, with nothing of that stated.
   std::vector<ir::Kernel> unlaunched = {};
+  /// The canonical paths of the included files that could be translated by themselves.
+  std::vector<std::string> includedSources = {};
 };
 
 /// The same for every spelling of a path. The file need not exist.

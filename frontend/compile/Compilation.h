@@ -97,6 +97,8 @@ struct Compilation {
   std::vector<FunctionStructure> functions;
   std::vector<Diagnostic> errors;
   std::vector<Diagnostic> warnings;
+  /// All that was included, however indirectly.
+  std::vector<std::string> includedFiles;
   /// Whether the body of a kernel was met, even if there are errors.
   bool hasSeenKernel = false;
 };

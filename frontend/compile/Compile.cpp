@@ -72,6 +72,11 @@ public:
     instantiateBrokenCalls(compiler.getSema(), attempt.log.errors);
     addRepairs(attempt.log.errors, attempt.tokens, ast.getSourceManager(), attempt.repairs);
     Compilation &compilation = attempt.compilation;
+    const clang::SourceManager &sources = ast.getSourceManager();
+    for (const auto &[file, contents] :
+         llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
+      if (file != sources.getFileEntryRefForID(sources.getMainFileID()))
+        compilation.includedFiles.push_back(file.getName().str());
     const bool hasFaultyDirective = !compilation.errors.empty();
     generate(compiler, options, attempt.tokens, attempt.omissions, attempt.log, compilation);
     // A verdict that ignored a faulty directive would be about another question than the user's.

@@ -3,6 +3,8 @@
 #include "test/Support.h"
 #include "test/unit/Catch.h"
 
+#include <llvm/Support/FormatVariadic.h>
+
 namespace gpuproof::test {
 namespace {
 
@@ -145,6 +147,39 @@ TEST_CASE("a kernel from a header is reported once for each meaning that it has"
   folder.write("c.cu", "#define STEP 0\n#include \"k.cuh\"\n");
   CHECK(verdictsOf({GENERATE("-j1", "-j3"), folder.path()}) ==
         Arguments{"k proved", "t<1> proved", "k bug"});
+}
+
+TEST_CASE("a file that another includes is verified as a part of that one") {
+  const ScratchFolder folder;
+  folder.write("a.cu", "#ifndef STEP\n#define STEP 0\n#endif\n" + kernelNamed("a"));
+  folder.write("b.cu", kernelNamed("b"));
+  const std::string whole = folder.write(
+      "main.cu", "#define STEP 1\n#include \"a.cu\"\n#include \"./b.cu\"\n" + kernelNamed("k"));
+  CHECK(verdictsOf({folder.path()}) == Arguments{"a proved", "b proved", "k proved"});
+
+  SECTION("unless it is named") {
+    CHECK(verdictsOf({folder.path() + "/a.cu", whole}) ==
+          Arguments{"a bug", "a proved", "b proved", "k proved"});
+  }
+  SECTION("unless the build compiles it") {
+    writeCommands(folder, {{"../a.cu", "nvcc ../a.cu"}, {"../main.cu", "nvcc ../main.cu"}});
+    CHECK(verdictsOf({"-p", folder.path() + "/build", folder.path()}) ==
+          Arguments{"a bug", "a proved", "b proved", "k proved"});
+  }
+  SECTION("but for a kernel that is left out there") {
+    folder.write("b.cu", "#ifndef STEP\n#define STEP 0\n" + kernelNamed("b") + "#endif\n");
+    CHECK(verdictsOf({folder.path()}) == Arguments{"b bug", "a proved", "k proved"});
+  }
+}
+
+TEST_CASE("files that include each other keep their kernels") {
+  const ScratchFolder folder;
+  for (const auto &[own, other] : {std::pair("a", "b"), {"b", "a"}})
+    folder.write(std::string(own) + ".cu",
+                 llvm::formatv("#ifndef HAS_{0}\n#define HAS_{0}\n#include \"{1}.cu\"\n{2}#endif\n",
+                               own, other, kernelNamed(own))
+                     .str());
+  CHECK(verdictsOf({folder.path(), "-DSTEP=1"}) == Arguments{"b proved", "a proved"});
 }
 
 TEST_CASE("a search passes over a file of host code that does not compile") {
