@@ -294,6 +294,12 @@ TEST_CASE("what NVCC accepts is read as NVCC reads it") {
       {"__global__ void k(float *p) { int linux = clock(); __stcs(p + threadIdx.x, linux); }"
        "bool f(float x) { return isfinite(max(x, 1.0f)); }",
        "proved"},
+      {"__global__ void k(char *p) { p[threadIdx.x] = std::uintptr_t(p) % 4; }"
+       "void f(char *s, char *t) { srand(time(NULL)); k<<<1, 32>>>(strcpy(s, t)); }",
+       "proved"},
+      {"#include <curand.h>\n__global__ void k(float *p) { p[threadIdx.x] = 0; }"
+       "void f(curandGenerator_t g, float *p) { curandGenerateUniform(g, p, 32); }",
+       "proved"},
       {"#include <cublasLt.h>\n#include <cufft.h>\ncublasHandle_t handle;"
        "__global__ void k(cufftComplex *p, half *h) { p[threadIdx.x].x = h[0]; }"
        "void f() { cublasCreate(&handle); cudaLaunchConfig_t c = {1, 32};"

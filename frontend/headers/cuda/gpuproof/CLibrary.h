@@ -9,6 +9,7 @@
 typedef __SIZE_TYPE__ size_t;
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
 typedef long clock_t;
+typedef long time_t;
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
@@ -54,12 +55,18 @@ void *memcpy(void *, const void *, size_t) noexcept;
 void *memset(void *, int, size_t) noexcept;
 int memcmp(const void *, const void *, size_t) noexcept;
 int strcmp(const char *, const char *) noexcept;
+int strncmp(const char *, const char *, size_t) noexcept;
+char *strcpy(char *, const char *) noexcept;
+char *strncpy(char *, const char *, size_t) noexcept;
+char *strcat(char *, const char *) noexcept;
 size_t strlen(const char *) noexcept;
 int atoi(const char *) noexcept;
+long atol(const char *) noexcept;
 double atof(const char *) noexcept;
 int rand() noexcept;
 void srand(unsigned) noexcept;
 clock_t clock() noexcept;
+time_t time(time_t *) noexcept;
 __attribute__((noreturn)) void exit(int) noexcept;
 __attribute__((noreturn)) void abort() noexcept;
 __attribute__((noreturn)) void __assert_fail(const char *, const char *, unsigned,
