@@ -42,7 +42,7 @@ public:
     if (options.inputs.empty() && whole)
       addCompiled(*whole);
     for (Inputs::Source &source : inputs.sources)
-      source.isCompiled = compiled.contains(frontend::canonicalPath(source.path));
+      source.standsAlone = standalone.contains(frontend::canonicalPath(source.path));
     takeShard();
     return std::move(inputs);
   }
@@ -86,7 +86,7 @@ private:
           {{*inputs.preferences.compileCommands}, "none of its compile commands is for CUDA"});
     for (const std::string &file : files) {
       const fs::path path = frontend::canonicalPath(file);
-      compiled.insert(path);
+      standalone.insert(path);
       if (std::ranges::mismatch(folder, path).in1 != folder.end() || canonical.contains(path))
         continue;
       if (std::optional<Entry> entry = lookUp(file); entry && !entry->isExcluded)
@@ -122,6 +122,8 @@ private:
 
   void addFile(const fs::path &path, Entry entry, bool isNamed = false) {
     canonical.insert(frontend::canonicalPath(path));
+    if (isNamed)
+      standalone.insert(frontend::canonicalPath(path));
     if (seen.insert(absolutePath(path)).second)
       inputs.sources.push_back({path, std::move(entry), isNamed});
   }
@@ -141,7 +143,7 @@ private:
   engine::Configurations configurations;
   std::set<fs::path> seen;
   std::set<fs::path> canonical;
-  std::set<fs::path> compiled;
+  std::set<fs::path> standalone;
   std::set<fs::path> brokenConfigurations;
   Inputs inputs;
 };
@@ -150,11 +152,10 @@ private:
 
 std::vector<engine::Job> Inputs::jobs(const Options &options) const {
   std::vector<engine::Job> all;
-  for (const auto &[path, configuration, isNamed, isCompiled] : sources)
+  for (const auto &[path, configuration, isNamed, standsAlone] : sources)
     for (engine::Settings &settings : configuration.settings()) {
       settings.frontend.kernelNames = options.kernelNames;
-      all.push_back(
-          {path, std::move(settings), options.allowEmpty, !isNamed, !isNamed && !isCompiled});
+      all.push_back({path, std::move(settings), options.allowEmpty, !isNamed, !standsAlone});
     }
   return all;
 }

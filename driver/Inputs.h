@@ -11,8 +11,8 @@ struct Inputs {
     engine::Configurations::Entry configuration;
     /// Whether the command line names it, and no search found it.
     bool isNamed = false;
-    /// Whether the compile commands list it.
-    bool isCompiled = false;
+    /// Whether the command line or the compile commands list it, even if a search found it first.
+    bool standsAlone = false;
   };
   /// Each once, in the order of the command line and then of their names. Of this shard only.
   std::vector<Source> sources;

@@ -12,7 +12,7 @@ namespace gpuproof::driver {
 using report::printable;
 
 void printConfiguration(const Inputs &inputs, llvm::raw_ostream &out) {
-  for (const auto &[path, configuration, isNamed, isCompiled] : inputs.sources) {
+  for (const auto &[path, configuration, isNamed, standsAlone] : inputs.sources) {
     out << printable(path) << '\n';
     for (const engine::CompilerFlags &flags : configuration.commands)
       out << "  compile command: "

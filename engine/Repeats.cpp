@@ -58,20 +58,23 @@ void dropParts(llvm::MutableArrayRef<Unit> units) {
   const auto isPart = [&](const Unit &unit) {
     return unit.mayBePart && included.contains(unit.path);
   };
-  const auto placeOf = [](const verify::Result &result) { return labelOf(result.position, ""); };
-  std::set<Label> verified;
+  std::set<Label> launched;
   std::set<std::string> loaded;
   for (const Unit &whole : llvm::make_filter_range(units, std::not_fn(isPart))) {
     for (const verify::Result &result : whole.report.kernels)
-      verified.insert(placeOf(result));
+      if (!result.launchedAt.empty())
+        launched.insert(labelOf(result.position, result.name));
     if (whole.report.errors.empty() && !whole.report.kernels.empty())
       loaded.insert(whole.included.begin(), whole.included.end());
   }
   for (Unit &part : llvm::make_filter_range(units, isPart)) {
-    std::erase_if(part.report.kernels,
-                  [&](const verify::Result &result) { return verified.contains(placeOf(result)); });
-    if (loaded.contains(part.path) && part.report.kernels.empty())
-      part.report = {};
+    report::Report &report = part.report;
+    std::erase_if(report.kernels, [&](const verify::Result &result) {
+      return result.launchedAt.empty() && launched.contains(labelOf(result.position, result.name));
+    });
+    if (loaded.contains(part.path) && !report.errors.empty())
+      report.warnings.emplace_back(std::exchange(report.errors, {}).front())
+          .message.insert(0, "this file compiles only where another includes it: ");
   }
 }
 

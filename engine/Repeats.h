@@ -16,8 +16,8 @@ struct Unit {
   report::Report report;
 };
 
-/// A file that another includes is seen there with its macros and launches. So what it gave by
-/// itself is dropped, but for kernels that have no verdict there.
+/// A file that another includes is seen there with its macros and launches. So its own errors give
+/// one warning, and a verdict for any launch makes way for those of that file's launches.
 void dropParts(llvm::MutableArrayRef<Unit> units);
 
 /// Leaves each verdict, error and warning in the first report that has it. Also drops a template

@@ -151,24 +151,31 @@ TEST_CASE("a kernel from a header is reported once for each meaning that it has"
 
 TEST_CASE("a file that another includes is verified as a part of that one") {
   const ScratchFolder folder;
-  folder.write("a.cu", "#ifndef STEP\n#define STEP 0\n#endif\n" + kernelNamed("a"));
+  const std::string defaults = "#ifndef STEP\n#define STEP 0\n#endif\n";
+  const std::string part = folder.write("a.cu", defaults + kernelNamed("a"));
   folder.write("b.cu", kernelNamed("b"));
-  const std::string whole = folder.write(
-      "main.cu", "#define STEP 1\n#include \"a.cu\"\n#include \"./b.cu\"\n" + kernelNamed("k"));
-  CHECK(verdictsOf({folder.path()}) == Arguments{"a proved", "b proved", "k proved"});
+  folder.write("main.cu", "#define STEP 1\n#include \"a.cu\"\n#include \"./b.cu\"\n"
+                          "void run(int *p) { a<<<1, 32>>>(p); }");
+  CHECK(verdictsOf({folder.path()}) == Arguments{"a proved", "b proved"});
+  CHECK(runJson({folder.path()}).report.at("warnings").size() == 1);
+  const Arguments both{"a bug", "a proved", "b proved"};
 
   SECTION("unless it is named") {
-    CHECK(verdictsOf({folder.path() + "/a.cu", whole}) ==
-          Arguments{"a bug", "a proved", "b proved", "k proved"});
+    CHECK(verdictsOf({part, folder.path()}) == both);
+    CHECK(verdictsOf({folder.path(), part}) == both);
   }
   SECTION("unless the build compiles it") {
     writeCommands(folder, {{"../a.cu", "nvcc ../a.cu"}, {"../main.cu", "nvcc ../main.cu"}});
-    CHECK(verdictsOf({"-p", folder.path() + "/build", folder.path()}) ==
-          Arguments{"a bug", "a proved", "b proved", "k proved"});
+    CHECK(verdictsOf({"-p", folder.path() + "/build", folder.path()}) == both);
   }
-  SECTION("but for a kernel that is left out there") {
-    folder.write("b.cu", "#ifndef STEP\n#define STEP 0\n" + kernelNamed("b") + "#endif\n");
-    CHECK(verdictsOf({folder.path()}) == Arguments{"b bug", "a proved", "k proved"});
+  SECTION("but for its own launches") {
+    folder.write("a.cu", defaults + kernelNamed("a") +
+                             "#if !STEP\nvoid own(int *p) { a<<<1, 32>>>(p); }\n#endif\n");
+    CHECK(verdictsOf({folder.path()}) == both);
+  }
+  SECTION("but for a kernel that the other does not launch") {
+    folder.write("b.cu", defaults + kernelNamed("b"));
+    CHECK(verdictsOf({folder.path()}) == Arguments{"b bug", "a proved", "b proved"});
   }
 }
 
