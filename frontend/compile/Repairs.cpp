@@ -69,16 +69,21 @@ void joinChevrons(llvm::ArrayRef<clang::Token> run, char bracket,
 /// NVCC reads `k << <1, 32 >> > ()` as a launch, and Visual Studio formats launches so.
 void joinLaunchBrackets(const TokenLog &tokens, const clang::SourceManager &sources,
                         Repairs &repairs) {
-  bool isOpen = false;
+  bool isInLaunch = false;
   for (size_t end = 1; end < tokens.size(); ++end) {
-    const char bracket = isOpen ? '>' : '<';
-    const auto first = chevronsBefore(tokens, end, bracket);
-    if (first && (isOpen ? tokens[end].is(clang::tok::l_paren)
-                         : *first > 0 && tokens[*first - 1].isNot(clang::tok::kw_operator))) {
-      joinChevrons(tokens[TokenSpan{*first, end - 1}], bracket, sources, repairs);
-      isOpen = !isOpen;
+    const auto join = [&](size_t first, char bracket) {
+      joinChevrons(tokens[TokenSpan{first, end - 1}], bracket, sources, repairs);
+    };
+    if (const auto first = chevronsBefore(tokens, end, '<');
+        first && *first > 0 && tokens[*first - 1].isNot(clang::tok::kw_operator)) {
+      join(*first, '<');
+      isInLaunch = true;
     }
-    isOpen &= tokens[end].isNot(clang::tok::semi);
+    // Those that close templates mean the same when joined.
+    if (const auto first = chevronsBefore(tokens, end, '>');
+        first && isInLaunch && tokens[end].is(clang::tok::l_paren))
+      join(*first, '>');
+    isInLaunch &= tokens[end].isNot(clang::tok::semi);
   }
 }
 

@@ -16,6 +16,7 @@ constexpr uint64_t MaxStepsOfFile = 6'000'000;
 constexpr uint64_t MaxStepsOfEntry = 2'000'000;
 constexpr uint64_t MaxStepsOfPlainCall = 4'000;
 constexpr uint64_t MaxStepsOfFrugalCall = 20'000;
+constexpr uint64_t MaxFrugalStepsOfFunction = 60'000;
 constexpr unsigned MaxDepth = 400;
 
 } // namespace
@@ -55,7 +56,8 @@ void Evaluator::start(Function function) {
       escaped.insert(functionsByRegion[region]);
   }
   if (editsLaunches)
-    escaped.insert_range(llvm::make_first_range(launches));
+    for (const Launched &each : launches)
+      escaped.insert(each.kernel);
 }
 
 void Evaluator::run(Function function) {
@@ -213,11 +215,16 @@ std::optional<Term> Evaluator::followWithinBudget(Function function, const Call 
     hasFullBudget = steps + budget <= stepLimit;
     return attempt(budget, [&] { result = follow(function, made); });
   };
-  if (fits(survey.mayLaunch(function) ? MaxStepsOfEntry : MaxStepsOfPlainCall))
+  const bool mayLaunch = survey.mayLaunch(function);
+  if (!frugalSteps.contains(function) &&
+      (fits(mayLaunch ? MaxStepsOfEntry : MaxStepsOfPlainCall) || !hasFullBudget))
     return result;
   // Even with no loop unrolled, it is seen which globals a function leaves alone.
   const llvm::SaveAndRestore frugal(isFrugal, true);
-  if ((survey.mayLaunch(function) || !fits(MaxStepsOfFrugalCall)) && hasFullBudget)
+  const uint64_t before = steps;
+  if (!mayLaunch && frugalSteps[function] < MaxFrugalStepsOfFunction && fits(MaxStepsOfFrugalCall))
+    frugalSteps[function] += steps - before;
+  else if (hasFullBudget)
     tooLong.insert(function);
   return result;
 }

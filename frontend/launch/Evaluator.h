@@ -22,7 +22,13 @@ public:
   /// Runs `function` with nothing known of its arguments, and then all that this lets escape.
   void start(Function function);
 
-  std::vector<std::pair<Function, Launch>> launches;
+  struct Launched {
+    Function kernel;
+    Launch launch;
+    /// The functions that are running.
+    llvm::SmallVector<Function> callers;
+  };
+  std::vector<Launched> launches;
   /// The kernels that may be launched in ways that were not seen, and the functions to be started.
   llvm::SetVector<Function> escaped;
 
@@ -202,6 +208,8 @@ private:
   llvm::DenseMap<RegionId, Function> functionsByRegion;
   /// The loops that were too long to unroll, and the functions too long to follow.
   llvm::DenseSet<const void *> tooLong;
+  /// What was spent on the functions that are followed only with no loop unrolled.
+  llvm::DenseMap<Function, uint64_t> frugalSteps;
   size_t started = 0;
   uint64_t steps = 0;
   uint64_t stepLimit = 0;

@@ -187,7 +187,8 @@ void Evaluator::launch(
     // A kernel can write to a variable of the host only if it is handed its address.
     for (const Argument &argument : made.arguments)
       memory.shareWithDevice(argument.value);
-    launches.emplace_back(kernel, std::move(made));
+    launches.push_back({kernel, std::move(made),
+                        llvm::to_vector(llvm::map_range(frames, std::mem_fn(&Frame::function)))});
     return callee;
   });
 }

@@ -274,26 +274,38 @@ private:
   }
 
   /// Sums and products as whole numbers: a size or an offset that wraps is no one's intention.
-  Term widened(Term term, bool isSigned) {
+  /// If `limits` is given, so are those that were narrowed, and it gets what that takes for
+  /// granted.
+  Term widened(Term term, bool isSigned, std::vector<Term> *limits = nullptr) {
     const Node &node = terms[term];
     if (node.opcode == Opcode::ZExt || node.opcode == Opcode::SExt)
-      return widened(node.operands[0], node.opcode == Opcode::SExt);
+      return widened(node.operands[0], node.opcode == Opcode::SExt, limits);
     // As in `int bytes = n * sizeof(float)`.
-    if (node.opcode == Opcode::Extract && node.width == 32 &&
-        llvm::is_contained({Opcode::Add, Opcode::Mul}, terms[node.operands[0]].opcode))
-      return widened(node.operands[0], isSigned);
-    const bool isNegative = node.operands.size() == 2 && terms.signedOf(node.operands[1]) < 0 &&
-                            terms.constantOf(node.operands[1]);
-    if ((node.opcode != Opcode::Add && node.opcode != Opcode::Mul) || isNegative ||
-        (node.width < 64 && isSigned != (node.payload == NoSignedWrap)))
+    if (limits != nullptr && node.opcode == Opcode::Extract && node.width == 32 &&
+        llvm::is_contained({Opcode::Add, Opcode::Mul}, terms[node.operands[0]].opcode)) {
+      const Term whole = widened(node.operands[0], isSigned, limits);
+      const Term limit =
+          terms.atMost(whole, terms.constant(64, isSigned ? INT32_MAX : UINT32_MAX), true);
+      if (!llvm::is_contained(*limits, limit))
+        limits->push_back(limit);
+      return whole;
+    }
+    if (node.opcode != Opcode::Add && node.opcode != Opcode::Mul)
       return terms.resize(term, 64, isSigned);
-    const Term left = widened(node.operands[0], isSigned);
-    return terms.make(node.opcode, 64, {left, widened(node.operands[1], isSigned)}, NoSignedWrap);
+    // An unsigned sum wraps by design if it adds what was negative before its conversion.
+    const std::optional<int64_t> constant = terms.signedOf(node.operands[1]);
+    const bool maySubtract =
+        constant ? *constant < 0 : node.opcode == Opcode::Add && node.width < 64 && !isSigned;
+    if (maySubtract || (node.width < 64 && isSigned != (node.payload == NoSignedWrap)))
+      return terms.resize(term, 64, isSigned);
+    const Term left = widened(node.operands[0], isSigned, limits);
+    return terms.make(node.opcode, 64, {left, widened(node.operands[1], isSigned, limits)},
+                      NoSignedWrap);
   }
 
-  std::optional<Term> stated(Term bytes) {
+  std::optional<Term> stated(Term bytes, std::vector<Term> *limits = nullptr) {
     const Term own = translate(bytes);
-    return isStatable(own) ? std::optional(widened(own, false)) : std::nullopt;
+    return isStatable(own) ? std::optional(widened(own, false, limits)) : std::nullopt;
   }
 
   /// Whether the sizes of the allocations were read together with all that steers the kernel. If
@@ -354,7 +366,7 @@ private:
       describeAllocation(sharers, areTied);
 
     if (use.dynamicShared && !use.described.contains(*use.dynamicShared))
-      if (const auto bytes = stated(launch.sharedBytes);
+      if (const auto bytes = stated(launch.sharedBytes, &plan.facts);
           bytes &&
           (!use.indexedByData.contains(*use.dynamicShared) || terms.constantOf(*bytes) == 0U))
         plan.extents.push_back({*use.dynamicShared, *bytes});
@@ -371,7 +383,7 @@ private:
     });
     const bool isWhole = llvm::all_of(sharers, isUnderstood) && isFullyKnown(sharers, areTied);
     const std::optional<Term> bytes = isWhole && areTied && first.argument->allocated
-                                          ? stated(*first.argument->allocated)
+                                          ? stated(*first.argument->allocated, &plan.facts)
                                           : std::nullopt;
     for (const Buffer &buffer : sharers) {
       const Buffer &same = *llvm::find_if(

@@ -4,6 +4,21 @@
 #include "frontend/launch/Evaluator.h"
 
 namespace gpuproof::frontend::launch {
+namespace {
+
+/// A launch that the program does not come to still says how its kernel is meant to be launched.
+/// The farthest users go first, since their tests choose among instances, as by a size.
+void startUsers(Function kernel, const Survey &survey, Evaluator &evaluator) {
+  const auto layers = survey.usersByDistance(kernel);
+  for (const auto &layer : llvm::reverse(layers))
+    for (Function user : layer)
+      if (llvm::none_of(evaluator.launches, [&](const Evaluator::Launched &each) {
+            return each.kernel == kernel && llvm::is_contained(each.callers, user);
+          }))
+        evaluator.start(user);
+}
+
+} // namespace
 
 std::shared_ptr<HostCode> readHostCode(clang::ASTContext &ast, const TokenLog &tokens,
                                        llvm::ArrayRef<CompileError> errors,
@@ -19,7 +34,7 @@ std::shared_ptr<HostCode> readHostCode(clang::ASTContext &ast, const TokenLog &t
         continue;
       Function own = representativeOf(kernel);
       found.hasOthers = evaluator.escaped.contains(own);
-      for (const auto &[launched, launch] : evaluator.launches)
+      for (const auto &[launched, launch, callers] : evaluator.launches)
         if (launched == own)
           found.launches.push_back(launch);
     }
@@ -28,18 +43,10 @@ std::shared_ptr<HostCode> readHostCode(clang::ASTContext &ast, const TokenLog &t
     evaluator.start(entry);
   collect();
 
-  // A launch that the program does not come to still says how its kernel is meant to be launched.
-  // The farthest callers go first, since their tests choose among instances, as by a size.
-  for (const auto [kernel, found] : llvm::zip(kernels, host->kernels)) {
-    if (kernel == nullptr)
-      continue;
-    for (auto layers = survey.usersByDistance(representativeOf(kernel));
-         !layers.empty() && found.launches.empty() && !found.hasOthers; layers.pop_back()) {
-      for (Function user : layers.back())
-        evaluator.start(user);
-      collect();
-    }
-  }
+  for (const auto [kernel, found] : llvm::zip(kernels, host->kernels))
+    if (kernel != nullptr && found.launches.empty() && !found.hasOthers)
+      startUsers(representativeOf(kernel), survey, evaluator);
+  collect();
   return host;
 }
 

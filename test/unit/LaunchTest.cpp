@@ -88,6 +88,11 @@ TEST_CASE("chevrons may have blanks in them") {
   CHECK(readBody(launch) == "4, 64; n == 100");
 }
 
+TEST_CASE("templates may close within spaced chevrons") {
+  CHECK(read("template <class> struct B {}; template <class> int f() { return 64; }"
+             "void run(int *p) { k << <4, f<B<B<int>>>() >> > (p, 100); }") == "4, 64; n == 100");
+}
+
 TEST_CASE("the operator << keeps its template arguments") {
   CHECK(read("template <int N> struct S {};"
              "template <int N> constexpr int operator<<(S<N>, int n) { return N * n; }"
@@ -222,6 +227,10 @@ TEST_CASE("a launch that the program never makes keeps the tests of its callers"
              "static void choose(int n) { if (n <= 32) go(n); }"
              "static void outer() { choose(512); }"
              "int main() { outer(); }") == "1, 32; n <= 32");
+  CHECK(read("static void large() { k<<<1, 512>>>(0, 1); }"
+             "static void small() { k<<<1, 256>>>(0, 1); } static void timed() { small(); }"
+             "int main() { int on = 0; if (on) { large(); timed(); } }") ==
+        "1, 256; n == 1 | 1, 512; n == 1");
 }
 
 TEST_CASE("code that runs before main may change globals") {
@@ -346,9 +355,10 @@ TEST_CASE("a kernel is followed through pointers and templates") {
 TEST_CASE("allocations give extents where they are tied to the launch") {
   const std::string allocate = "int *d; cudaMalloc(&d, n * sizeof(int));";
   CHECK(readBody(allocate + "k<<<1, 64>>>(d, n);") == "1, 64; 'out' has n elements");
-  for (const std::string type : {"int", "unsigned"})
-    CHECK(readBody(type + " bytes = n * sizeof(int); int *d; cudaMalloc(&d, bytes);"
-                          "k<<<1, 64>>>(d, n);") == "1, 64; 'out' has n elements");
+  const std::string narrow =
+      " bytes = n * sizeof(int); int *d; cudaMalloc(&d, bytes); k<<<1, 64>>>(d, n);";
+  CHECK(readBody("int" + narrow) == "1, 64; n * 4 <= 2147483647; 'out' has n elements");
+  CHECK(readBody("unsigned" + narrow) == "1, 64; n * 4 <= 4294967295; 'out' has n elements");
   CHECK(readBody(allocate + "k<<<1, 64>>>(d, other());") == "1, 64");
   CHECK(readBody(allocate + "k<<<n * 0.01f, 64>>>(d, n);") == "any, 64");
   CHECK(readBody(allocate + "assert(n * 0.5f > 9); k<<<1, 64>>>(d, n);") == "1, 64");
