@@ -18,6 +18,7 @@ dependencies:
   - zlib=1.3.2
   - zstd=1.5.7
   # Building
+  - clangxx=22.1.0
   - gxx=16.2.0
   - cmake=4.4.4
   - ninja=1.13.2

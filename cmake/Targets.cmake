@@ -6,12 +6,49 @@ target_compile_options(gpuproof_common INTERFACE -Wall -Wextra -Wno-missing-fiel
 # Clang warns about the insides of std::stable_sort in Debian 12's libstdc++.
 target_compile_options(gpuproof_common INTERFACE
   $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+# A time stamp in a precompiled header would make ccache miss all that uses it.
+target_compile_options(gpuproof_common INTERFACE
+  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 target_link_libraries(gpuproof_common INTERFACE gpuproof::llvm)
 
-# gpuproof_library(<folder> SOURCES <file>... [USES <target>...]) makes gpuproof_<folder>.
+# gpuproof_precompiled(<name> HEADERS <header>... [USES <target>...]) precompiles others' headers,
+# which take longer to parse than most of our files take to compile. Ours stay out, so that an edit
+# rebuilds only what includes it.
+function(gpuproof_precompiled name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;USES")
+  set(source ${PROJECT_BINARY_DIR}/Empty.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "")
+  add_library(gpuproof_pch_${name} OBJECT ${source})
+  target_link_libraries(gpuproof_pch_${name} PRIVATE gpuproof_common ${arg_USES})
+  target_precompile_headers(gpuproof_pch_${name} PRIVATE ${arg_HEADERS})
+endfunction()
+
+set(GPUPROOF_COMMON_HEADERS
+  algorithm array bit chrono cmath deque filesystem functional map memory numeric optional ranges
+  set span string variant vector
+  llvm/ADT/ArrayRef.h llvm/ADT/DenseMap.h llvm/ADT/DenseSet.h llvm/ADT/MapVector.h
+  llvm/ADT/STLExtras.h llvm/ADT/SetVector.h llvm/ADT/SmallVector.h llvm/ADT/StringExtras.h
+  llvm/ADT/StringMap.h llvm/Support/Error.h llvm/Support/FormatVariadic.h llvm/Support/MathExtras.h
+  llvm/Support/raw_ostream.h)
+list(TRANSFORM GPUPROOF_COMMON_HEADERS REPLACE ".+" "<\\0>")
+gpuproof_precompiled(common HEADERS ${GPUPROOF_COMMON_HEADERS})
+gpuproof_precompiled(clang
+  HEADERS ${GPUPROOF_COMMON_HEADERS}
+    <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/DeclTemplate.h> <clang/AST/ExprCXX.h>
+    <clang/AST/StmtCXX.h> <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h>
+    <clang/Sema/Sema.h> <llvm/IR/DebugInfoMetadata.h> <llvm/IR/IRBuilder.h>
+    <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/Operator.h>
+  USES gpuproof::clang)
+
+# gpuproof_library(<folder> SOURCES <file>... [USES <target>...] [PRECOMPILED <name>]) makes
+# gpuproof_<folder>.
 function(gpuproof_library folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PRECOMPILED" "SOURCES;USES")
+  if(NOT arg_PRECOMPILED)
+    set(arg_PRECOMPILED common)
+  endif()
   add_library(gpuproof_${folder} STATIC ${arg_SOURCES})
   target_link_libraries(gpuproof_${folder} PUBLIC gpuproof_common ${arg_USES})
+  target_precompile_headers(gpuproof_${folder} REUSE_FROM gpuproof_pch_${arg_PRECOMPILED})
   set_property(GLOBAL APPEND PROPERTY GPUPROOF_LIBRARIES gpuproof_${folder})
 endfunction()

@@ -11,7 +11,8 @@ add_custom_command(
 
 gpuproof_library(invocation
   SOURCES compile/Arguments.cpp compile/Invocation.cpp compile/SourceFiles.cpp ${embedded}
-  USES gpuproof_ir gpuproof::clang)
+  USES gpuproof_ir gpuproof::clang
+  PRECOMPILED clang)
 
 # Parsing the CUDA headers would take longer than all the rest of a small kernel's verification.
 set(precompiled ${CMAKE_CURRENT_BINARY_DIR}/PrecompiledHeaders)
@@ -110,8 +111,5 @@ gpuproof_library(frontend
     passes/SharedAddresses.cpp
     passes/Simplify.cpp
     ${precompiled}.cpp
-  USES gpuproof_invocation)
-
-# GCC 16 sees a bad `delete` in std::vector's growth here that is not there.
-set_source_files_properties(compile/Arguments.cpp PROPERTIES
-  COMPILE_OPTIONS -Wno-free-nonheap-object)
+  USES gpuproof_invocation
+  PRECOMPILED clang)

@@ -5,13 +5,16 @@ add_library(gpuproof_test_support STATIC Main.cpp Support.cpp)
 target_link_libraries(gpuproof_test_support
   PUBLIC gpuproof_common Catch2::Catch2 nlohmann_json::nlohmann_json ${libraries})
 
-# Each file of unit tests is a program and a target of the same name.
 file(GLOB sources CONFIGURE_DEPENDS unit/*Test.cpp)
+add_executable(UnitTests ${sources})
+target_link_libraries(UnitTests PRIVATE gpuproof_test_support)
+# Assertions expand to much code that runs once.
+target_compile_options(UnitTests PRIVATE -O0)
+target_precompile_headers(UnitTests PRIVATE ${GPUPROOF_COMMON_HEADERS} <nlohmann/json.hpp> unit/Catch.h)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
-  add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE gpuproof_test_support)
-  add_test(NAME unit/${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_test(NAME unit/${name} COMMAND UnitTests --filenames-as-tags "[#${name}]"
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
 # This program has a test case for each kernel file and each page, named by its path.

@@ -8,11 +8,13 @@ add_library(gpuproof_generator STATIC
 target_link_libraries(gpuproof_generator PUBLIC gpuproof_common)
 # Building trees inlines to much code that seldom runs.
 target_compile_options(gpuproof_generator PRIVATE -Og)
+target_precompile_headers(gpuproof_generator PRIVATE ${GPUPROOF_COMMON_HEADERS})
 
 add_executable(gpuproof_differential
   Bench.cpp Campaign.cpp Main.cpp Mutants.cpp Tally.cpp
   judge/Judge.cpp judge/Oclgrind.cpp judge/Runs.cpp judge/Scenarios.cpp judge/Witness.cpp)
 target_link_libraries(gpuproof_differential PRIVATE gpuproof_generator gpuproof_driver)
+target_precompile_headers(gpuproof_differential REUSE_FROM gpuproof_pch_common)
 set_target_properties(gpuproof_differential PROPERTIES
   OUTPUT_NAME gpuproof-differential RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
