@@ -158,6 +158,8 @@ private:
   }
 
   void take(File &file, frontend::Translation translation) {
+    if (observer.onTranslation)
+      observer.onTranslation(file.job, translation);
     if (!translation.mentionsKernel && file.job.isFound && !translation.errors.empty()) {
       translation.warnings = {std::exchange(translation.errors, {}).front()};
       translation.warnings[0].message.insert(0, "no kernel was seen in '" + file.job.path + "': ");

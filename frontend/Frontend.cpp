@@ -89,6 +89,8 @@ Translation translate(const std::string &path, const Options &options) {
   for (const std::string &file : compilation.includedFiles)
     if (languageOf(file, {}))
       translation.includedSources.push_back(canonicalPath(file));
+  translation.includedFiles = compilation.includedFiles;
+  translation.absentFiles = compilation.absentFiles;
   if (compilation.hostCode)
     launch::applyLaunches(*compilation.hostCode, options, translation);
   translation.warnings = withoutRepeats(std::move(translation.warnings));

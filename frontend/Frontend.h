@@ -68,6 +68,10 @@ struct Translation {
   std::vector<ir::Kernel> unlaunched = {};
   /// The canonical paths of the included files that could be translated by themselves.
   std::vector<std::string> includedSources = {};
+  /// All that was included, however indirectly and whatever its name.
+  std::vector<std::string> includedFiles = {};
+  /// The paths at which the compiler looked for a file or folder in vain.
+  std::vector<std::string> absentFiles = {};
 };
 
 /// The same for every spelling of a path. The file need not exist.

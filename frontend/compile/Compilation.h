@@ -99,6 +99,8 @@ struct Compilation {
   std::vector<Diagnostic> warnings;
   /// All that was included, however indirectly.
   std::vector<std::string> includedFiles;
+  /// The paths that were tried in vain.
+  std::vector<std::string> absentFiles;
   /// Whether the body of a kernel was met, even if there are errors.
   bool hasSeenKernel = false;
 };

@@ -123,9 +123,9 @@ std::unique_ptr<Attempt> runClang(const std::string &path, ir::Language language
       files.try_emplace(canonicalPath(file), text);
   const bool isPrecompiled = repairs.takenNames.empty() && !repairs.hasNestedLaunch &&
                              suitsPrecompiledHeaders(language, dialect, options);
-  const auto compiler =
-      makeCompiler(driverArguments(path, language, dialect, options), attempt->log,
-                   isPrecompiled ? precompiledCudaHeaders() : "", files, repairs.takenNames);
+  const auto compiler = makeCompiler(driverArguments(path, language, dialect, options),
+                                     attempt->log, isPrecompiled ? precompiledCudaHeaders() : "",
+                                     files, repairs.takenNames, &attempt->compilation.absentFiles);
   Compilation &compilation = attempt->compilation;
   if (compiler) {
     compiler->getFrontendOpts().SkipFunctionBodies = language == ir::Language::Cuda;

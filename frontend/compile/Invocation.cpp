@@ -53,12 +53,12 @@ void deferMacros(clang::PreprocessorOptions &options, InMemoryFileSystem &files,
 std::unique_ptr<clang::CompilerInstance>
 makeCompiler(llvm::ArrayRef<std::string> arguments, clang::DiagnosticConsumer &diagnostics,
              llvm::StringRef precompiled, const std::map<std::string, std::string> &unsavedFiles,
-             const std::set<std::string> &takenNames) {
+             const std::set<std::string> &takenNames, std::vector<std::string> *absentFiles) {
   const auto builtins = llvm::makeIntrusiveRefCnt<InMemoryFileSystem>();
   for (const auto &[path, text] : builtinHeaders())
     builtins->addFile(builtinPath(path), 0, MemoryBuffer::getMemBuffer(text));
-  const auto files =
-      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(makeSourceFiles(unsavedFiles));
+  const auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      makeSourceFiles(unsavedFiles, absentFiles));
   files->pushOverlay(builtins);
 
   std::vector<const char *> pointers;

@@ -19,10 +19,9 @@ namespace gpuproof::frontend {
 /// A compiler that sees the built-in headers, or null if the driver's `arguments` are no use. If
 /// there is a `precompiled` header, the headers that it was made from are not parsed again. The
 /// built-in headers declare what they would call by one of `takenNames` under another name.
-std::unique_ptr<clang::CompilerInstance>
-makeCompiler(llvm::ArrayRef<std::string> arguments, clang::DiagnosticConsumer &diagnostics,
-             llvm::StringRef precompiled = {},
-             const std::map<std::string, std::string> &unsavedFiles = {},
-             const std::set<std::string> &takenNames = {});
+std::unique_ptr<clang::CompilerInstance> makeCompiler(
+    llvm::ArrayRef<std::string> arguments, clang::DiagnosticConsumer &diagnostics,
+    llvm::StringRef precompiled = {}, const std::map<std::string, std::string> &unsavedFiles = {},
+    const std::set<std::string> &takenNames = {}, std::vector<std::string> *absentFiles = nullptr);
 
 } // namespace gpuproof::frontend

@@ -34,8 +34,8 @@ std::error_code errorOf(Refusal refusal) {
 
 class SourceFiles final : public vfs::ProxyFileSystem {
 public:
-  explicit SourceFiles(const std::map<std::string, std::string> &unsaved)
-      : ProxyFileSystem(vfs::getRealFileSystem()), hasUnsaved(!unsaved.empty()) {
+  SourceFiles(const std::map<std::string, std::string> &unsaved, std::vector<std::string> *absent)
+      : ProxyFileSystem(vfs::getRealFileSystem()), hasUnsaved(!unsaved.empty()), absent(absent) {
     for (const auto &[path, text] : unsaved)
       memory.addFile(canonicalPath(path), 0, llvm::MemoryBuffer::getMemBufferCopy(text));
   }
@@ -45,7 +45,10 @@ public:
       return vfs::Status::copyWithNewName(*found, path);
     if (isOfToolkitTemplates(path.str()))
       return std::make_error_code(std::errc::no_such_file_or_directory);
-    return ProxyFileSystem::status(path);
+    auto found = ProxyFileSystem::status(path);
+    if (!found && absent != nullptr)
+      absent->push_back(path.str());
+    return found;
   }
 
   bool exists(const llvm::Twine &path) override { return static_cast<bool>(status(path)); }
@@ -85,6 +88,7 @@ private:
 
   vfs::InMemoryFileSystem memory;
   bool hasUnsaved;
+  std::vector<std::string> *absent;
 };
 
 } // namespace
@@ -97,8 +101,9 @@ std::string canonicalPath(const std::string &path) {
 }
 
 llvm::IntrusiveRefCntPtr<vfs::FileSystem>
-makeSourceFiles(const std::map<std::string, std::string> &unsaved) {
-  return llvm::makeIntrusiveRefCnt<SourceFiles>(unsaved);
+makeSourceFiles(const std::map<std::string, std::string> &unsaved,
+                std::vector<std::string> *absent) {
+  return llvm::makeIntrusiveRefCnt<SourceFiles>(unsaved, absent);
 }
 
 llvm::ErrorOr<std::string> readSource(const std::string &path, const Options &options) {

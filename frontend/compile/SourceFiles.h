@@ -5,6 +5,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 namespace llvm::vfs {
 class FileSystem;
@@ -14,7 +15,9 @@ namespace gpuproof::frontend {
 
 /// The disk, with the `unsaved` texts in place of their files under every spelling of their paths.
 /// It refuses to open what could take for ever to read: a pipe, a device or a huge file.
+/// The paths at which it finds nothing are added to `absent`.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-makeSourceFiles(const std::map<std::string, std::string> &unsaved);
+makeSourceFiles(const std::map<std::string, std::string> &unsaved,
+                std::vector<std::string> *absent = nullptr);
 
 } // namespace gpuproof::frontend
