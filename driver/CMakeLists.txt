@@ -2,6 +2,7 @@ gpuproof_library(driver
   SOURCES
     CommandLine.cpp
     Driver.cpp
+    Fixing.cpp
     Inputs.cpp
     Inspection.cpp
     ProgressLine.cpp
