@@ -24,7 +24,7 @@ if(GPUPROOF_SANITIZE)
   include(cmake/Sanitizers.cmake)
 endif()
 
-foreach(folder ir frontend analysis smt replay verify report engine fix lsp driver)
+foreach(folder support ir frontend analysis smt replay verify report engine fix lsp driver)
   add_subdirectory(${folder})
 endforeach()
 

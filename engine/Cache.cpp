@@ -1,6 +1,8 @@
 // Keeps answers on disk, by the content of their questions.
 #include "engine/Cache.h"
 
+#include "support/AtomicFile.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BLAKE3.h>
 #include <llvm/Support/CachePruning.h>
@@ -42,7 +44,11 @@ std::string Cache::pathOf(const Key &key) const { return folder + "/llvmcache-" 
 
 /// An entry is a digest of its key and its answer, and then that answer.
 std::optional<std::string> Cache::find(const Key &key) const {
-  auto entry = llvm::MemoryBuffer::getFile(pathOf(key));
+  if (!fs::is_regular_file(pathOf(key)))
+    return std::nullopt;
+  // A mapped file would end the run with a signal if the disk failed.
+  auto entry = llvm::MemoryBuffer::getFile(pathOf(key), /*IsText=*/false,
+                                           /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
   if (!entry)
     return std::nullopt;
   const llvm::StringRef answer = (*entry)->getBuffer().substr(DigestLength);
@@ -54,11 +60,8 @@ std::optional<std::string> Cache::find(const Key &key) const {
 void Cache::store(const Key &key, llvm::StringRef answer) const {
   if (fs::create_directories(folder))
     return;
-  // This writes a file of another name, and then renames it.
-  llvm::consumeError(llvm::writeToOutput(pathOf(key), [&](llvm::raw_ostream &out) {
-    out << digestOf(key.digest, answer) << answer;
-    return llvm::Error::success();
-  }));
+  llvm::consumeError(writeAtomically(pathOf(key), digestOf(key.digest, answer) + answer.str(),
+                                     StagedFile::Durability::Expendable));
 }
 
 void Cache::prune() const {

@@ -1,0 +1,1 @@
+gpuproof_library(support SOURCES AtomicFile.cpp Parsing.cpp)
