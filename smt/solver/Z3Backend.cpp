@@ -293,12 +293,13 @@ Answer solve(z3::solver &solver, Translator &translator, llvm::raw_ostream *log)
   }
 }
 
-/// By all solvers of the context so far, modulo 2^32.
-unsigned resourcesUsed(const z3::solver &solver) {
+/// By all solvers of the context so far. From 2^32 on, Z3 reports it as a double.
+uint64_t resourcesUsed(const z3::solver &solver) {
   const z3::stats statistics = solver.statistics();
   for (unsigned index = 0; index < statistics.size(); ++index)
-    if (statistics.key(index) == "rlimit count" && statistics.is_uint(index))
-      return statistics.uint_value(index);
+    if (statistics.key(index) == "rlimit count")
+      return statistics.is_uint(index) ? statistics.uint_value(index)
+                                       : static_cast<uint64_t>(statistics.double_value(index));
   return 0;
 }
 
@@ -320,7 +321,7 @@ struct Z3Backend::Session {
         }) {}
 
   z3::context z3;
-  unsigned resources = 0;
+  uint64_t resources = 0;
   std::jthread watchdog;
 };
 
@@ -345,8 +346,8 @@ Answer Z3Backend::check(Term formula, Theory theory, unsigned effort) {
       limits.set("arith.enable_hnf", false);
     solver.set(limits);
     auto metered = [&](Answer answer) {
-      const unsigned used = resourcesUsed(solver);
-      cost = std::min(used - std::exchange(session->resources, used), effort);
+      const uint64_t used = resourcesUsed(solver);
+      cost = std::min<uint64_t>(used - std::exchange(session->resources, used), effort);
       return answer;
     };
 
