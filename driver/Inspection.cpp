@@ -16,8 +16,9 @@ void printConfiguration(const Inputs &inputs, llvm::raw_ostream &out) {
     out << printable(path) << '\n';
     for (const engine::CompilerFlags &flags : configuration.commands)
       out << "  compile command: "
-          << printable((flags.arch ? "--arch " + *flags.arch + " " : "") +
-                       llvm::join(flags.arguments, " "))
+          << printable(
+                 (flags.targets.empty() ? "" : "--arch " + llvm::join(flags.targets, ",") + " ") +
+                 llvm::join(flags.arguments, " "))
           << '\n';
     for (const engine::Choice &choice : engine::withoutOverridden(configuration.choices))
       out << "  " << choice.option->key << ": " << printable(choice.value) << '\n';
@@ -32,8 +33,13 @@ void printIr(llvm::ArrayRef<engine::Job> jobs, report::Report &report, llvm::raw
     const frontend::Translation translation = frontend::translate(job.path, job.settings.frontend);
     llvm::append_range(report.errors, translation.errors);
     llvm::append_range(report.warnings, translation.warnings);
-    for (const ir::Kernel &kernel : translation.kernels)
-      ir::print(kernel, out << blankLine);
+    for (const ir::Kernel &kernel : translation.kernels) {
+      std::string text;
+      llvm::raw_string_ostream stream(text);
+      ir::print(kernel, stream);
+      out << blankLine
+          << llvm::join(llvm::map_range(llvm::to_vector(llvm::split(text, '\n')), printable), "\n");
+    }
   }
 }
 

@@ -6,12 +6,14 @@ gpuproof_library(engine
     CompilerFlags.cpp
     Configuration.cpp
     ConfigurationFile.cpp
+    FlagTable.cpp
     Options.cpp
     Pipeline.cpp
     Placement.cpp
     Repeats.cpp
     Settings.cpp
     Shape.cpp
+    Targets.cpp
     Workers.cpp
   USES gpuproof_report gpuproof_frontend gpuproof_verify cereal::cereal Boost::headers
     tomlplusplus::tomlplusplus)

@@ -1,9 +1,11 @@
 // The CUDA entries of a compile_commands.json.
 #include "engine/CompileCommands.h"
 
+#include "support/Parsing.h"
+
 #include <clang/Tooling/JSONCompilationDatabase.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/JSON.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace gpuproof::engine {
 namespace {
@@ -18,6 +20,65 @@ bool hasCudaName(const fs::path &path) {
   return extension == ".cu" || extension == ".cuh";
 }
 
+/// Whether a command, split as on Windows, was written there. On other systems no backslash
+/// stands before a letter or a digit, but in a macro or between quotes.
+bool isFromWindows(const tooling::CompileCommand &command) {
+  const auto hasSeparator = [](llvm::StringRef word) {
+    return std::ranges::adjacent_find(word, [](char first, char second) {
+             return first == '\\' && (llvm::isAlnum(second) || second == '.' || second == '_');
+           }) != word.end();
+  };
+  return hasSeparator(command.Directory) || hasSeparator(command.Filename) ||
+         llvm::any_of(command.CommandLine, [&](llvm::StringRef word) {
+           return !word.starts_with("-D") && word.find_first_of("'\"") == llvm::StringRef::npos &&
+                  hasSeparator(word);
+         });
+}
+
+struct Command : tooling::CompileCommand {
+  Platform platform;
+};
+
+llvm::Expected<std::vector<Command>> readCommands(const fs::path &file) {
+  std::error_code error;
+  if (!fs::is_regular_file(file, error))
+    return llvm::createStringError((error ? error.message() : "it is no regular file") +
+                                   " (CMake writes them with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)");
+  llvm::Expected<std::string> text = readText(file);
+  if (!text)
+    return text.takeError();
+  // Clang reads the file as YAML, and would take the start of a truncated one for the whole.
+  if (llvm::Error malformed = parseJson(*text).takeError())
+    return malformed;
+  std::string complaint;
+  const auto load = [&](tooling::JSONCommandLineSyntax syntax) {
+    return tooling::JSONCompilationDatabase::loadFromBuffer(*text, complaint, syntax);
+  };
+  const auto posix = load(tooling::JSONCommandLineSyntax::Gnu);
+  if (!posix)
+    return llvm::createStringError(complaint);
+  std::vector<Command> commands;
+  for (const auto &[asPosix, asWindows] :
+       llvm::zip_equal(posix->getAllCompileCommands(),
+                       load(tooling::JSONCommandLineSyntax::Windows)->getAllCompileCommands()))
+    commands.push_back(isFromWindows(asWindows) ? Command{asWindows, Platform::Windows}
+                                                : Command{asPosix, Platform::Posix});
+  return commands;
+}
+
+/// The source file of a command that stands in a database in the folder `home`, and its flags.
+std::pair<std::string, llvm::Expected<CompilerFlags>> translate(const Command &command,
+                                                                const fs::path &home) {
+  llvm::Expected<std::string> source = localPath(command.Filename, command.platform);
+  if (!source)
+    return {command.Filename, source.takeError()};
+  llvm::Expected<std::string> directory = localPath(command.Directory, command.platform);
+  if (!directory)
+    return {*source, directory.takeError()};
+  const fs::path folder = home / *directory;
+  return {pathFrom(folder, *source), translateFlags(command.CommandLine, folder, command.platform)};
+}
+
 } // namespace
 
 std::variant<CompileCommands, frontend::Diagnostic> CompileCommands::read(const std::string &path) {
@@ -25,33 +86,17 @@ std::variant<CompileCommands, frontend::Diagnostic> CompileCommands::read(const 
   const fs::path file = fs::path(path).extension() == ".json" && !fs::is_directory(path, ignored)
                             ? fs::path(path)
                             : fs::path(path) / FileName;
-  const auto refuse = [&](const std::string &why) {
-    return frontend::Diagnostic{{file}, "cannot read the compile commands: " + why};
-  };
-  const auto text = llvm::MemoryBuffer::getFile(file.native());
-  if (!text)
-    return refuse(text.getError().message() +
-                  " (CMake writes them with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)");
-  // Clang reads the file as YAML, and would take the start of a truncated one for the whole.
-  if (llvm::Error error = llvm::json::parse(llvm::json::isUTF8((*text)->getBuffer())
-                                                ? (*text)->getBuffer().str()
-                                                : llvm::json::fixUTF8((*text)->getBuffer()))
-                              .takeError())
-    return refuse(toString(std::move(error)));
-  std::string complaint;
-  const auto database = tooling::JSONCompilationDatabase::loadFromBuffer(
-      (*text)->getBuffer(), complaint, tooling::JSONCommandLineSyntax::Gnu);
-  if (!database)
-    return refuse(complaint);
+  llvm::Expected<std::vector<Command>> all = readCommands(file);
+  if (!all)
+    return frontend::Diagnostic{{file},
+                                "cannot read the compile commands: " + toString(all.takeError())};
 
   CompileCommands commands;
-  for (const tooling::CompileCommand &command : database->getAllCompileCommands()) {
-    const fs::path folder = file.parent_path() / command.Directory;
-    llvm::Expected<CompilerFlags> flags = translateFlags(command.CommandLine, folder);
+  for (const Command &command : *all) {
+    auto [source, flags] = translate(command, file.parent_path());
     const std::string fault = flags ? "" : toString(flags.takeError());
-    if (!hasCudaName(command.Filename) && !(fault.empty() && flags->isCuda))
+    if (!hasCudaName(source) && !(fault.empty() ? flags->isCuda : namesCuda(command.CommandLine)))
       continue;
-    const std::string source = pathFrom(folder, command.Filename);
     Entry &entry = commands.entries[frontend::canonicalPath(source)];
     entry.path = source;
     if (!fault.empty())

@@ -5,23 +5,35 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <set>
+
 namespace gpuproof::engine {
 
 namespace fs = std::filesystem;
 
 std::vector<Settings> Configurations::Entry::settings() const {
+  const Targets chosen = resolve(choices).targets;
   std::vector<Settings> all;
+  std::set<std::pair<std::string, std::vector<std::string>>> seen;
   for (const CompilerFlags &flags : commands.empty() ? std::vector<CompilerFlags>(1) : commands) {
+    Targets targets = chosen.empty() ? flags.targets : chosen;
+    if (targets.empty())
+      targets = {frontend::Options().cudaArch};
     std::vector<Choice> merged;
-    if (flags.arch)
-      merged.push_back({findOption("arch"), *flags.arch});
     if (flags.isCuda)
       merged.push_back({findOption("compiler-arguments"), "-xcuda"});
+    if (targets.size() > 1)
+      merged.push_back({findOption("compiler-arguments"), archListOf(targets)});
     for (const std::string &argument : flags.arguments)
       merged.push_back({findOption("compiler-arguments"), argument});
     llvm::append_range(merged, choices);
-    Settings &settings = all.emplace_back(resolve(merged).settings);
+    Settings settings = resolve(merged).settings;
     settings.frontend.directives = directives;
+    for (const std::string &target : targets) {
+      settings.frontend.cudaArch = target;
+      if (seen.emplace(target, settings.frontend.compilerArguments).second)
+        all.push_back(settings);
+    }
   }
   return all;
 }

@@ -31,7 +31,7 @@ public:
     /// The ways in which the build compiles the file. The choices override them.
     std::vector<CompilerFlags> commands = {};
 
-    /// One for each command, or one if there is none.
+    /// One for each target of each command, the oldest first. There is always one.
     std::vector<Settings> settings() const;
   };
 

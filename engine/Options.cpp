@@ -71,6 +71,14 @@ Complaint readChecks(Preferences &preferences, StringRef text) {
   return std::nullopt;
 }
 
+Complaint readTargets(Preferences &preferences, StringRef text) {
+  for (const StringRef name : llvm::split(text, ','))
+    if (llvm::Error error = addTargets(preferences.targets, name.trim()))
+      return toString(std::move(error));
+  preferences.settings.frontend.cudaArch = preferences.targets.front();
+  return std::nullopt;
+}
+
 Complaint readTimeout(Preferences &preferences, StringRef text) {
   double seconds = 0;
   Complaint complaint = readNumber(seconds, text, 1'000'000);
@@ -112,8 +120,8 @@ constexpr auto Options = std::to_array<Option>({
     {Input, "compile-commands", "-p", Value, "BUILD_DIR",
      "Read flags from its compile_commands.json, and with no FILE its CUDA files too",
      [](Preferences &p, StringRef v) { return assign(p.compileCommands, v); }, true},
-    {Input, "arch", "--arch", Value, "sm_NN", "The CUDA target (default: sm_90)",
-     [](Preferences &p, StringRef v) { return assign(p.settings.frontend.cudaArch, v); }},
+    {Input, "arch", "--arch", List, "sm_NN,sm_NN",
+     "The CUDA targets (default: the build's, or sm_90)", readTargets},
 
     {Launch, "block", "--block,--local_size,--blockDim", List, "X,Y,Z",
      "Threads per block, such as 16,16", readShape<&verify::Options::block, 1>},

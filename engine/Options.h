@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/Settings.h"
+#include "engine/Targets.h"
 #include "report/Report.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -11,6 +12,8 @@ namespace gpuproof::engine {
 /// All that these options set.
 struct Preferences {
   Settings settings;
+  /// Those that override the compile commands'. `settings` has the first.
+  Targets targets;
   Resources resources = defaultResources();
   report::FailOn failOn = report::FailOn::Unproved;
   std::optional<std::string> baseline;

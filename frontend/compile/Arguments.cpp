@@ -48,6 +48,8 @@ void appendCuda(Arguments &arguments, const Options &options) {
                      "--cuda-path=" + builtinPath("no-toolkit")});
   append(arguments,
          {"-isystem", builtinPath("cuda"), "-include", builtinPath("cuda/gpuproof_cuda.h")});
+  // Given here, so that a compile command without the flag can take it back.
+  arguments.emplace_back("-D__CUDACC_EXTENDED_LAMBDA__");
   // NVCC accepts these, and a function that falls off its end returns some value.
   append(arguments, {"-Wno-c++11-narrowing", "-Wno-register", "-Wno-return-mismatch",
                      "-Wno-reserved-user-defined-literal", "-fno-strict-return"});

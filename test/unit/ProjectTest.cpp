@@ -11,10 +11,6 @@ namespace {
 using nlohmann::json;
 using report::ExitStatus;
 
-engine::CompilerFlags flagsOf(llvm::StringRef command, const std::string &folder = "/b") {
-  return llvm::cantFail(engine::translateFlags(splitArguments(command), folder));
-}
-
 /// Races unless `STEP` is 1.
 std::string kernelNamed(const std::string &name) {
   return "__global__ void " + name + "(int *p) { p[threadIdx.x * STEP] = threadIdx.x; }\n";
@@ -39,51 +35,6 @@ Arguments verdictsOf(Arguments arguments) {
     verdicts.push_back(kernel.at("name").get<std::string>() + " " +
                        kernel.at("verdict").get<std::string>());
   return verdicts;
-}
-
-TEST_CASE("the flags of NVCC and Clang are translated") {
-  const auto [command, arguments] = GENERATE(table<std::string, Arguments>({
-      {"nvcc -DA -D B=1 --define-macro C=2 --define-macro=D -UE",
-       {"-DA", "-DB=1", "-DC=2", "-DD", "-UE"}},
-      {R"(ccache /cuda/nvcc -DA,B '-DC=1\\,2' '-DS="x,y"')",
-       {"-DA", "-DB", "-DC=1,2", "-DS=\"x,y\""}},
-      {"clang++ -DPAIR=1,2", {"-DPAIR=1,2"}},
-      {"nvcc -I../a,/c -isystem=d -isystem e --include-path f",
-       {"-I/a", "-I/c", "-isystem/b/d", "-isystem/b/e", "-I/b/f"}},
-      {"nvcc -include a.h --pre-include=b.h", {"-include", "a.h", "-include", "b.h"}},
-      {"nvcc --std c++20", {"-std=c++20"}},
-      {"nvcc -std=c++14", {"-std=c++17"}},
-      {"nvcc -Xcompiler=-fPIC,-DA -Xcompiler '-Wall -funsigned-char'", {"-DA", "-funsigned-char"}},
-      {"nvcc -forward-unknown-to-host-compiler -O3 -Xptxas -DA -MD -MF d -c a.cu -o a.o", {}},
-      {"clang++ -Xclang -include-pch -Xclang a.pch -Xclang -include -Xclang a.h -fplugin=p",
-       {"-include", "a.h"}},
-      {"nvcc -D", {}},
-  }));
-  CHECK(flagsOf(command).arguments == arguments);
-}
-
-TEST_CASE("the newest target of a command counts") {
-  const auto [command, arch] = GENERATE(table<std::string, std::string>({
-      {"nvcc -arch=sm_80", "sm_80"},
-      {"nvcc -arch compute_90a -code sm_90a", "sm_90a"},
-      {"nvcc -gencode arch=compute_100,code=sm_100 -gencode=arch=compute_75,code=sm_75", "sm_100"},
-      {"nvcc --generate-code=arch=compute_70,code=[compute_70,sm_75]", "sm_70"},
-      {"clang++ --cuda-gpu-arch=sm_86", "sm_86"},
-      {"nvcc -arch=native", ""},
-      {"nvcc -arch=sm_999", ""},
-  }));
-  CHECK(flagsOf(command).arch.value_or("") == arch);
-}
-
-TEST_CASE("files of options are read, from the command's folder") {
-  const ScratchFolder folder;
-  folder.write("a.rsp", "-I\"/x y\"\n--options-file in/b.rsp");
-  folder.write("in/b.rsp", "-DB");
-  folder.write("loop.rsp", "@loop.rsp");
-  CHECK(flagsOf("nvcc --options-file a.rsp @in/b.rsp", folder.path()).arguments ==
-        Arguments{"-I/x y", "-DB", "-DB"});
-  CHECK(toString(engine::translateFlags({"nvcc", "@loop.rsp"}, folder.path()).takeError()) ==
-        "its files of options include each other");
 }
 
 TEST_CASE("-p gives the files and their flags") {
@@ -120,6 +71,58 @@ TEST_CASE("each way in which a file is compiled is verified") {
   CHECK(verdictsOf({"-p", folder.path() + "/build"}) == Arguments{"a proved", "a bug"});
 }
 
+TEST_CASE("each target of a command is verified") {
+  const ScratchFolder folder;
+  const std::string file =
+      folder.write("a.cu", "#define STEP (__CUDA_ARCH__ >= 800)\n" + kernelNamed("a"));
+  writeCommands(folder, {{file, "nvcc -gencode arch=compute_80,code=sm_80 -arch=sm_70"}});
+  const std::string build = folder.path() + "/build";
+  CHECK(verdictsOf({"-p", build}) == Arguments{"a bug", "a proved"});
+  CHECK(verdictsOf({"-p", build, "--arch", "sm_86"}) == Arguments{"a proved"});
+  CHECK(verdictsOf({file, "--arch", "sm_86,compute_75"}) == Arguments{"a bug", "a proved"});
+  CHECK(runText({file, "--arch", "sm_86,gfx90a"}).status == ExitStatus::Error);
+  folder.write("gpuproof.toml", "arch = ['sm_90', 'sm_75']");
+  CHECK(verdictsOf({file}) == Arguments{"a bug", "a proved"});
+}
+
+TEST_CASE("the source sees the macros of its command") {
+  const auto [flags, test] = GENERATE(table<std::string, std::string>({
+      {"", "!defined __CUDACC_EXTENDED_LAMBDA__ && __CUDA_ARCH__ == 750"},
+      {"--extended-lambda", "__CUDACC_EXTENDED_LAMBDA__"},
+      {"-arch=sm_90", "!defined __CUDACC_EXTENDED_LAMBDA__ && __CUDA_ARCH_LIST__ == 900"},
+      {"-arch=sm_80 -gencode arch=compute_90,code=sm_90", "SECOND(__CUDA_ARCH_LIST__) == 900"},
+      {"-DA=32 -Xcompiler -DA=64", "A == 32"},
+      {"-Xcompiler -funsigned-char", "__CHAR_UNSIGNED__"},
+  }));
+  const ScratchFolder folder;
+  const std::string file = folder.write(
+      "a.cu", "#define PICK(a, b) b\n#define SECOND(list) PICK(list)\n#if " + test +
+                  "\n#define STEP 1\n#endif\nstatic_assert(char(-1) < 0);\n" + kernelNamed("a"));
+  writeCommands(folder, {{file, "nvcc " + flags}});
+  CHECK(verdictsOf({"-p", folder.path() + "/build"}).at(0) == "a proved");
+}
+
+TEST_CASE("compile commands are read as Windows writes them") {
+  const ScratchFolder folder;
+  folder.write("src/a.cu", "#include <step.h>\n" + kernelNamed("a"));
+  folder.write("my include/sub/step.h", "#define STEP ONE\n");
+  const std::string text =
+      json::array({{{"directory", "."},
+                    {"file", R"(src\a.cu)"},
+                    {"command", R"(C:\CUDA\nvcc.exe -I".\my include\sub" -Xcompiler /DONE#1)"}}})
+          .dump();
+  std::string littleEndian = "\xFF\xFE";
+  std::string bigEndian = "\xFE\xFF";
+  for (const char byte : text) {
+    littleEndian += {byte, '\0'};
+    bigEndian += {'\0', byte};
+  }
+  for (const std::string &bytes : {text, "\xEF\xBB\xBF" + text, littleEndian, bigEndian}) {
+    folder.write("compile_commands.json", bytes);
+    CHECK(verdictsOf({"-p", folder.path()}) == Arguments{"a proved"});
+  }
+}
+
 TEST_CASE("compile commands that cannot be used are an error that says why") {
   const auto [text, message] = GENERATE(table<std::string, std::string>({
       {"", "CMAKE_EXPORT_COMPILE_COMMANDS"},
@@ -128,6 +131,12 @@ TEST_CASE("compile commands that cannot be used are an error that says why") {
       {R"([{"file": "a.cu"}])", "Missing key"},
       {"[]", "none of its compile commands is for CUDA"},
       {R"([{"directory": ".", "file": "a.cu", "arguments": ["nvcc", "@gone.rsp"]}])", "gone.rsp"},
+      {R"([{"directory": ".", "file": "a.cpp", "command": "nvcc -x cu -m32"}])", "'-m32'"},
+      {R"([{"directory": "C:/b", "file": "a.cu", "command": "nvcc.exe"}])", "path of Windows"},
+      {R"([{"directory": ".", "file": "C:\\a.cu", "command": "nvcc"}])", "path of Windows"},
+      {R"([{"directory": ".", "file": "a.cu", "command": "nvcc -IC:\\x"}])", "path of Windows"},
+      {std::string("[\0]\0", 4), "UTF-16"},
+      {std::string(200'000, '['), "nested"},
   }));
   const ScratchFolder folder;
   if (!text.empty())

@@ -5,7 +5,6 @@
 
 #define __CUDACC__ 1
 #define __NVCC__ 1
-#define __CUDACC_EXTENDED_LAMBDA__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 4
 #define __CUDACC_VER_BUILD__ 0
