@@ -70,6 +70,22 @@ Configurations::lookUp(const fs::path &path) {
   return found;
 }
 
+bool Configurations::excludes(const fs::path &file, const fs::path &source) {
+  std::error_code ignored;
+  const fs::path home = fs::absolute(source, ignored).lexically_normal().parent_path();
+  const auto isExcluded = [&](fs::path path) {
+    for (; std::ranges::mismatch(path, home).in1 != path.end(); path = path.parent_path()) {
+      const auto found = lookUpChoices(path);
+      // A configuration that cannot be read may well exclude the file.
+      if (const auto *entry = std::get_if<Entry>(&found); entry == nullptr || entry->isExcluded)
+        return true;
+    }
+    return false;
+  };
+  return isExcluded(fs::absolute(file, ignored).lexically_normal()) ||
+         isExcluded(frontend::canonicalPath(file));
+}
+
 std::optional<std::string> Configurations::fileFor(const fs::path &path) const {
   if (const auto *named = std::get_if<std::string>(&source))
     return *named;

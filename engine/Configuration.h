@@ -41,6 +41,10 @@ public:
   /// For a file or folder, which need not exist. Or what is wrong with its configuration.
   std::variant<Entry, frontend::Diagnostic> lookUp(const std::filesystem::path &path);
 
+  /// Whether a file that `source` reads is excluded, under this name or the one that links lead to.
+  /// It is if a search would not enter a folder above it, unless `source` lies in that folder too.
+  bool excludes(const std::filesystem::path &file, const std::filesystem::path &source);
+
   /// Null if `entry` names none.
   std::variant<const CompileCommands *, frontend::Diagnostic> commandsOf(const Entry &entry);
 

@@ -81,6 +81,13 @@ Failure failureOf(int status) {
 
 } // namespace
 
+Seconds timeOfEndedWorkers() {
+  rusage usage = {};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  return std::chrono::seconds(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         std::chrono::microseconds(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
 class Workers::Process {
 public:
   explicit Process(Task given) : task(std::move(given)) {

@@ -35,6 +35,9 @@ struct Task {
   std::function<void(Outcome)> finish;
 };
 
+/// The processor time of all workers of this process that have ended.
+std::chrono::duration<double> timeOfEndedWorkers();
+
 class Workers {
 public:
   explicit Workers(unsigned count);

@@ -1,7 +1,8 @@
 // Writes fixes into the user's files.
 #include "fix/Fix.h"
-#include "fix/Judge.h"
 #include "fix/Race.h"
+#include "fix/Readers.h"
+#include "support/AtomicFile.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -15,34 +16,57 @@ frontend::Diagnostic changedMeanwhile(std::string file) {
   return {{std::move(file)}, "the file has changed since it was verified, so no fix is applied"};
 }
 
-/// Readers see the old text or the new, and after a failure the old is still there.
-llvm::Error replaceFile(const std::string &path, llvm::StringRef text) {
+frontend::Diagnostic cannotWrite(std::string file, llvm::Error error) {
+  return {{std::move(file)}, "cannot write the fix: " + llvm::toString(std::move(error))};
+}
+
+llvm::Expected<StagedFile> stage(const std::string &path, llvm::StringRef text) {
   fs::file_status status;
   if (const std::error_code error = fs::status(path, status))
     return llvm::errorCodeToError(error);
   if ((status.permissions() & fs::all_write) == fs::no_perms || !fs::can_write(path))
     return llvm::createStringError("it is read-only");
-  // Each '%' becomes a random digit, so the path is used only up to the first that it holds.
-  auto temporary = fs::TempFile::create(path.substr(0, path.find('%')) + ".gpuproof-%%%%%%",
-                                        fs::owner_read | fs::owner_write);
-  if (!temporary)
-    return temporary.takeError();
-  llvm::raw_fd_ostream out(temporary->FD, /*shouldClose=*/false);
-  out << text;
-  out.flush();
-  // Only a privileged user may give a file away.
-  std::ignore = fs::changeFileOwnership(temporary->FD, status.getUser(), status.getGroup());
-  const std::error_code error =
-      out.has_error() ? out.error() : fs::setPermissions(temporary->FD, status.permissions());
-  out.clear_error();
-  return error ? llvm::joinErrors(llvm::errorCodeToError(error), temporary->discard())
-               : temporary->keep(path);
+  // Only writing in place would reach them all, and a failure would then leave half a file.
+  if (status.getLinkCount() > 1)
+    return llvm::createStringError("it has other hard links, which would keep the old text");
+  return StagedFile::create(path, text);
+}
+
+/// Replaces no file until the new text of all is on disk, and all are seen to be as they were.
+std::optional<frontend::Diagnostic> write(const Edits &edits, Trials &trials) {
+  const std::map<std::string, Edits> files = groupByFile(edits);
+  const auto nameOf = [&](const std::string &file) { return files.at(file).front().position.file; };
+  std::map<std::string, StagedFile> staged;
+  std::map<std::filesystem::path, std::string> folders;
+  for (const auto &[file, itsEdits] : files) {
+    llvm::Expected<StagedFile> text = stage(file, fix::apply(*trials.originalOf(file), itsEdits));
+    if (!text)
+      return cannotWrite(nameOf(file), text.takeError());
+    staged.emplace(file, std::move(*text));
+    folders.emplace(std::filesystem::path(file).parent_path(), file);
+  }
+  // All runs take their locks in the order of the folders' names.
+  std::vector<FolderLock> locks;
+  for (const auto &[folder, file] : folders) {
+    llvm::Expected<FolderLock> lock = FolderLock::acquire(folder);
+    if (!lock)
+      return cannotWrite(nameOf(file), lock.takeError());
+    locks.push_back(std::move(*lock));
+  }
+  for (const std::string &file : llvm::make_first_range(files))
+    if (const auto onDisk = frontend::readSource(file, {});
+        !onDisk || *onDisk != *trials.originalOf(file))
+      return changedMeanwhile(nameOf(file));
+  for (auto &[file, text] : staged)
+    if (llvm::Error error = text.commit())
+      return cannotWrite(nameOf(file), std::move(error));
+  return std::nullopt;
 }
 
 /// Gathers the fixes of several kernels, which may share code.
 class Selection {
 public:
-  explicit Selection(Trials &trials) : trials(trials) {}
+  Selection(Trials &trials, Readers &readers) : trials(trials), readers(readers) {}
 
   std::vector<verify::Fix> fixes;
   Edits edits;
@@ -67,7 +91,7 @@ public:
       Edits more = edits;
       llvm::copy_if(fix.edits, std::back_inserter(more),
                     [&](const verify::Edit &edit) { return !isChosen(edit); });
-      if (judge.accepts(more, races, edits.size())) {
+      if (judge.accepts(more, races, edits.size()) && readers.accept(more, races, edits.size())) {
         edits = std::move(more);
         fixes.push_back(fix);
       }
@@ -83,43 +107,26 @@ private:
   }
 
   Trials &trials;
+  Readers &readers;
 };
 
 } // namespace
 
-std::variant<Applied, frontend::Diagnostic> applyToFiles(const engine::Job &job,
-                                                         const report::Report &report,
-                                                         const engine::Resources &resources,
-                                                         std::stop_token stop) {
+std::variant<std::vector<verify::Fix>, frontend::Diagnostic>
+applyToFiles(const engine::Job &job, const report::Report &report,
+             const engine::Resources &resources, const Scope &scope) {
   auto fixable = llvm::make_filter_range(
       report.kernels, [](const verify::Result &result) { return !result.fixes.empty(); });
   if (fixable.empty())
-    return Applied{{}, report};
-  Trials trials(job, resources, stop);
-  Selection selection(trials);
-  const bool isCurrent = llvm::all_of(
-      fixable, [&](const verify::Result &result) { return selection.consider(result); });
-  if (stop.stop_requested())
-    return Applied{{}, report};
-  if (!isCurrent)
+    return std::vector<verify::Fix>();
+  Trials trials(job, resources, {});
+  Readers readers(job, trials, scope);
+  Selection selection(trials, readers);
+  if (!llvm::all_of(fixable, [&](const verify::Result &each) { return selection.consider(each); }))
     return changedMeanwhile(job.path);
-
-  const std::map<std::string, Edits> files = groupByFile(selection.edits);
-  for (const auto &[file, edits] : files)
-    if (const auto onDisk = frontend::readSource(file, {});
-        !onDisk || *onDisk != *trials.originalOf(file))
-      return changedMeanwhile(edits.front().position.file);
-  for (const auto &[file, edits] : files)
-    if (llvm::Error error = replaceFile(file, fix::apply(*trials.originalOf(file), edits)))
-      return frontend::Diagnostic{{edits.front().position.file},
-                                  "cannot write the fix: " + llvm::toString(std::move(error))};
-
-  engine::Job fixed = job;
-  std::erase_if(fixed.settings.frontend.unsavedFiles, [&](const auto &entry) {
-    return files.contains(frontend::canonicalPath(entry.first));
-  });
-  return Applied{std::move(selection.fixes),
-                 engine::check(fixed, resources, {.stop = std::move(stop)})};
+  if (std::optional<frontend::Diagnostic> error = write(selection.edits, trials))
+    return *error;
+  return std::move(selection.fixes);
 }
 
 } // namespace gpuproof::fix

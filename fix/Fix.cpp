@@ -2,20 +2,19 @@
 #include "fix/Fix.h"
 
 #include "fix/Candidates.h"
-#include "fix/Judge.h"
+#include "fix/Readers.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace gpuproof::fix {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using verify::Finding;
 
 /// One finding may stand for several races, each of which needs a barrier of its own.
 constexpr unsigned MaxSites = 3;
 /// The search for a kernel's fixes takes up no further candidate after this many verifications, or
-/// once it has had this many times the time that one may take.
+/// once it has had this many times the processor time that one may take.
 constexpr size_t MaxTrials = 100;
 constexpr unsigned MaxTimeouts = 2;
 
@@ -38,11 +37,10 @@ bool shareSite(const Cure &a, const Cure &b) {
 
 class Search {
 public:
-  Search(Trials &trials, const ir::Kernel &kernel, const verify::Result &before,
-         std::chrono::duration<double> timeout)
-      : trials(trials), kernel(kernel), before(before), judge(trials, kernel, before),
-        deadline(Clock::now() +
-                 std::chrono::duration_cast<Clock::duration>(MaxTimeouts * timeout)) {}
+  Search(const engine::Job &job, const Scope &scope, Trials &trials, const ir::Kernel &kernel,
+         const verify::Result &before)
+      : job(job), scope(scope), trials(trials), kernel(kernel), before(before),
+        judge(trials, kernel, before), readers(job, trials, scope) {}
 
   std::vector<verify::Fix> run() {
     for (const Finding &race : llvm::make_filter_range(before.findings, isCurable))
@@ -62,7 +60,10 @@ public:
 
 private:
   Edits editsOf(const Cure &cure) const { return spell(cure.patch, kernel.language).edits; }
-  bool holds(const Cure &cure) { return judge.accepts(editsOf(cure), cure.races); }
+  bool holds(const Cure &cure) {
+    const Edits edits = editsOf(cure);
+    return judge.accepts(edits, cure.races) && readers.accept(edits, cure.races);
+  }
 
   bool isCuredAlready(const Finding &race) {
     for (Cure &cure : cures)
@@ -82,8 +83,10 @@ private:
     std::vector<std::pair<Cure, const Finding *>> promising;
     for (const Patch &patch :
          candidatesFor(accesses, kernel, trials.translation(), trials.path())) {
-      if (trials.count() >= MaxTrials || Clock::now() > deadline)
+      if (trials.count() >= MaxTrials || trials.time() > MaxTimeouts * job.settings.verify.timeout)
         return std::nullopt;
+      if (!scope.mayEdit(job, positionOf(patch.front().site).file))
+        continue;
       Cure cure = unite(start, {patch, {&race}});
       const verify::Result *after = trials.run(kernel, editsOf(cure));
       if (after == nullptr)
@@ -129,24 +132,28 @@ private:
     cures = std::move(kept);
   }
 
+  const engine::Job &job;
+  const Scope &scope;
   Trials &trials;
   const ir::Kernel &kernel;
   const verify::Result &before;
   Judge judge;
-  Clock::time_point deadline;
+  Readers readers;
   std::vector<Cure> cures;
 };
 
 } // namespace
 
+bool mayHaveFix(const verify::Result &result) { return llvm::any_of(result.findings, isCurable); }
+
 void propose(const engine::Job &job, verify::Result &result, const engine::Resources &resources,
-             std::stop_token stop) {
+             const Scope &scope, std::stop_token stop) {
   result.fixes.clear();
-  if (llvm::none_of(result.findings, isCurable))
+  if (!mayHaveFix(result))
     return;
   Trials trials(job, resources, std::move(stop));
   if (const ir::Kernel *kernel = findKernel(trials.translation(), result))
-    result.fixes = Search(trials, *kernel, result, job.settings.verify.timeout).run();
+    result.fixes = Search(job, scope, trials, *kernel, result).run();
 }
 
 } // namespace gpuproof::fix

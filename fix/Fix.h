@@ -5,31 +5,41 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include <set>
+
 namespace gpuproof::fix {
 
+/// What a fix answers to, besides the job that it is sought for.
+struct Scope {
+  /// All of the run. A fix must hold in each that reads a file which it edits.
+  llvm::ArrayRef<engine::Job> jobs = {};
+  /// What the jobs include, by their paths.
+  std::map<std::string, std::set<std::string>> includedFiles = {};
+  std::function<bool(const engine::Job &, const std::string &file)> mayEdit =
+      [](const engine::Job &, const std::string &) { return true; };
+  /// The processor time after which a fix that is yet to be proved for other jobs is given up.
+  std::optional<std::chrono::duration<double>> timeLimit = {};
+};
+
+/// Whether it has a race within a block, without which `propose` costs nothing and finds nothing.
+bool mayHaveFix(const verify::Result &result);
+
 /// Fills in `result.fixes`, where `result` is one of those that `engine::check` gave for `job`.
-/// Costs nothing unless it has a race within a block. Safe to call from several threads at once.
+/// Safe to call from several threads at once.
 void propose(const engine::Job &job, verify::Result &result, const engine::Resources &resources,
-             std::stop_token stop = {});
+             const Scope &scope = {}, std::stop_token stop = {});
 
 /// The edits are all for this text, in any order, and do not overlap. Lines end as they do for
 /// Clang, and columns count bytes.
 std::string apply(llvm::StringRef text, llvm::ArrayRef<verify::Edit> edits);
 
-struct Applied {
-  /// Their edits are positions in the files as they were.
-  std::vector<verify::Fix> fixes;
-  /// What `engine::check` gives for the job now.
-  report::Report report;
-};
-
 /// Writes to disk the fixes that `propose` put into `report`, which is that of `job` alone, as far
 /// as they hold together. Each file is replaced atomically and keeps its permissions and all its
 /// other bytes. The files are read and verified anew first: it is an error if they no longer give
 /// the findings to be cured, differ from the job's unsaved text, or change meanwhile.
-std::variant<Applied, frontend::Diagnostic> applyToFiles(const engine::Job &job,
-                                                         const report::Report &report,
-                                                         const engine::Resources &resources,
-                                                         std::stop_token stop = {});
+/// Returns the fixes that were written, with the positions that their edits had before.
+std::variant<std::vector<verify::Fix>, frontend::Diagnostic>
+applyToFiles(const engine::Job &job, const report::Report &report,
+             const engine::Resources &resources, const Scope &scope = {});
 
 } // namespace gpuproof::fix

@@ -54,13 +54,52 @@ std::optional<verify::Edit> allowanceFor(const Finding &other, const Findings &r
   return std::nullopt;
 }
 
-bool runsCodeOf(const ir::Kernel &kernel, llvm::ArrayRef<verify::Edit> edits,
-                const frontend::Translation &translation) {
-  return llvm::any_of(edits, [&](const verify::Edit &edit) {
-    const frontend::FunctionStructure *function = functionAt(translation, edit.position);
-    return function == nullptr || llvm::any_of(kernel.locations, [&](const ir::Location &each) {
-             return function->body.contains(each.position);
-           });
+bool runsCodeOf(const ir::Kernel &kernel, llvm::ArrayRef<EditedFunction> functions) {
+  return llvm::any_of(functions, [&](const EditedFunction &function) {
+    return llvm::any_of(kernel.locations, [&](const ir::Location &each) {
+      return function.body.contains(each.position);
+    });
+  });
+}
+
+/// An error costs a translation the kernels that it bears on, which may run the edited code.
+bool mayLackCaller(const frontend::Translation &translation, const EditedFunction &function) {
+  return !translation.errors.empty() &&
+         (!function.isKernel || llvm::none_of(translation.kernels, [&](const ir::Kernel &kernel) {
+           return runsCodeOf(kernel, function);
+         }));
+}
+
+/// Asked apart where need be, since a condition or an `allow` could cover up for a new barrier.
+bool provesNoDivergence(Trials &trials, const ir::Kernel &affected, const Edits &edits) {
+  const auto diverges = [](const Finding &finding) {
+    return finding.kind == verify::FindingKind(ir::Check::Divergence);
+  };
+  const Result *after = trials.run(affected, edits);
+  if (after == nullptr || after->verdict != Verdict::Proved ||
+      !llvm::is_contained(after->checks, ir::Check::Divergence))
+    after = trials.run(affected, edits, Question::Divergence);
+  if (after == nullptr)
+    return false;
+  if (after->verdict != Verdict::Conditional)
+    return after->verdict == Verdict::Proved && llvm::none_of(after->findings, diverges);
+  const Result *unedited = trials.run(affected, {}, Question::Divergence);
+  return unedited != nullptr && unedited->conditions == after->conditions;
+}
+
+bool isNoWorse(Trials &trials, const ir::Kernel &other, const Edits &edits) {
+  const Result *after = trials.run(other, edits);
+  if (after == nullptr || after->verdict == Verdict::Proved)
+    return after != nullptr;
+  const Result *unedited = trials.run(other, {});
+  if (unedited == nullptr || unedited->verdict == Verdict::Proved)
+    return false;
+  if (after->verdict == Verdict::Conditional)
+    return unedited->verdict != Verdict::Conditional || unedited->conditions == after->conditions;
+  // A barrier makes no race, but with one race gone another may come to light.
+  const bool raced = llvm::any_of(unedited->findings, isCurable);
+  return llvm::all_of(faultsOf(*after), [&](const Finding &finding) {
+    return hasFinding(*unedited, finding) || (raced && isCurable(finding));
   });
 }
 
@@ -77,16 +116,17 @@ Findings Judge::objectionsTo(const Result &after, const Findings &races) const {
 }
 
 bool Judge::accepts(const Edits &edits, const Findings &races, size_t settled) {
+  return cures(edits, races) &&
+         doesNoHarm(trials, edits,
+                    functionsOf(llvm::ArrayRef(edits).drop_front(settled), trials.translation()),
+                    &kernel);
+}
+
+bool Judge::cures(const Edits &edits, const Findings &races) {
   const Result *after = trials.run(kernel, edits);
-  if (after == nullptr || !objectionsTo(*after, races).empty() ||
-      !provesNoDivergence(kernel, edits) || (!rulesOut(*after, races) && !provesGone(edits, races)))
-    return false;
-  const frontend::Translation &translation = trials.translation();
-  return llvm::all_of(translation.kernels, [&](const ir::Kernel &other) {
-    return &other == &kernel ||
-           !runsCodeOf(other, llvm::ArrayRef(edits).drop_front(settled), translation) ||
-           (provesNoDivergence(other, edits) && isNoWorse(other, edits));
-  });
+  return after != nullptr && objectionsTo(*after, races).empty() &&
+         provesNoDivergence(trials, kernel, edits) &&
+         (rulesOut(*after, races) || provesGone(edits, races));
 }
 
 /// Beside other faults, proves the kernel with these set aside.
@@ -107,36 +147,42 @@ bool Judge::provesGone(Edits edits, const Findings &races) {
   return false;
 }
 
-/// Asked apart where need be, since a condition or an `allow` could cover up for a new barrier.
-bool Judge::provesNoDivergence(const ir::Kernel &affected, const Edits &edits) {
-  const auto diverges = [](const Finding &finding) {
-    return finding.kind == verify::FindingKind(ir::Check::Divergence);
-  };
-  const Result *after = trials.run(affected, edits);
-  if (after == nullptr || after->verdict != Verdict::Proved ||
-      !llvm::is_contained(after->checks, ir::Check::Divergence))
-    after = trials.run(affected, edits, Question::Divergence);
-  if (after == nullptr)
-    return false;
-  if (after->verdict != Verdict::Conditional)
-    return after->verdict == Verdict::Proved && llvm::none_of(after->findings, diverges);
-  const Result *unedited = trials.run(affected, {}, Question::Divergence);
-  return unedited != nullptr && unedited->conditions == after->conditions;
+Functions functionsOf(llvm::ArrayRef<verify::Edit> edits,
+                      const frontend::Translation &translation) {
+  Functions functions;
+  for (const verify::Edit &edit : edits)
+    if (const frontend::FunctionStructure *function = functionAt(translation, edit.position))
+      functions.push_back({function->body, function->isKernel});
+  return functions;
 }
 
-bool Judge::isNoWorse(const ir::Kernel &other, const Edits &edits) {
-  const Result *after = trials.run(other, edits);
-  if (after == nullptr || after->verdict == Verdict::Proved)
-    return after != nullptr;
-  const Result *unedited = trials.run(other, {});
-  if (unedited == nullptr || unedited->verdict == Verdict::Proved)
-    return false;
-  if (after->verdict == Verdict::Conditional)
-    return unedited->verdict != Verdict::Conditional || unedited->conditions == after->conditions;
-  // A barrier makes no race, but with one race gone another may come to light.
-  const bool raced = llvm::any_of(unedited->findings, isCurable);
-  return llvm::all_of(faultsOf(*after), [&](const Finding &finding) {
-    return hasFinding(*unedited, finding) || (raced && isCurable(finding));
+bool doesNoHarm(Trials &trials, const Edits &edits, const Functions &edited,
+                const ir::Kernel *spared) {
+  const frontend::Translation &translation = trials.translation();
+  return llvm::none_of(
+             edited,
+             [&](const EditedFunction &each) { return mayLackCaller(translation, each); }) &&
+         llvm::all_of(translation.kernels, [&](const ir::Kernel &kernel) {
+           return &kernel == spared || !runsCodeOf(kernel, edited) ||
+                  (provesNoDivergence(trials, kernel, edits) && isNoWorse(trials, kernel, edits));
+         });
+}
+
+bool curesAlike(Trials &trials, const Edits &edits, const Functions &edited,
+                llvm::ArrayRef<Finding> races) {
+  return llvm::all_of(trials.translation().kernels, [&](const ir::Kernel &kernel) {
+    if (!runsCodeOf(kernel, edited))
+      return true;
+    if (const Result *after = trials.run(kernel, edits); after && after->verdict == Verdict::Proved)
+      return true;
+    const Result *before = trials.run(kernel, {});
+    if (before == nullptr)
+      return false;
+    Findings alike;
+    for (const Finding &finding : llvm::make_filter_range(before->findings, isCurable))
+      if (llvm::any_of(races, [&](const Finding &race) { return isAlike(finding, race); }))
+        alike.push_back(&finding);
+    return alike.empty() || Judge(trials, kernel, *before).cures(edits, alike);
   });
 }
 

@@ -20,14 +20,33 @@ public:
   /// runs the edited code may diverge or gets worse. The first `settled` edits have passed already.
   bool accepts(const Edits &edits, const Findings &races, size_t settled = 0);
 
+  /// The first two of these, and that the kernel itself cannot diverge.
+  bool cures(const Edits &edits, const Findings &races);
+
 private:
   bool provesGone(Edits edits, const Findings &races);
-  bool provesNoDivergence(const ir::Kernel &affected, const Edits &edits);
-  bool isNoWorse(const ir::Kernel &other, const Edits &edits);
 
   Trials &trials;
   const ir::Kernel &kernel;
   const verify::Result &before;
 };
+
+struct EditedFunction {
+  frontend::TextRange body;
+  bool isKernel;
+};
+using Functions = std::vector<EditedFunction>;
+
+/// Those that hold the edits, as far as the translation describes them.
+Functions functionsOf(llvm::ArrayRef<verify::Edit> edits, const frontend::Translation &translation);
+
+/// Whether no kernel that runs one of the `edited` functions may diverge or gets worse. One that
+/// is `spared` has been judged already.
+bool doesNoHarm(Trials &trials, const Edits &edits, const Functions &edited,
+                const ir::Kernel *spared = nullptr);
+
+/// Whether each kernel that runs one of the `edited` functions is rid of any of these races it had.
+bool curesAlike(Trials &trials, const Edits &edits, const Functions &edited,
+                llvm::ArrayRef<verify::Finding> races);
 
 } // namespace gpuproof::fix

@@ -61,6 +61,20 @@ bool isAlike(const verify::Finding &a, const verify::Finding &b) {
          spansBlocks(a) == spansBlocks(b);
 }
 
+void forEachPosition(verify::Finding &finding, llvm::function_ref<void(ir::Position &)> visit) {
+  const auto visitRemark = [&](verify::Remark &remark) {
+    visit(remark.position);
+    for (verify::Call &call : remark.calls)
+      visit(call.position);
+  };
+  visitRemark(finding.primary);
+  llvm::for_each(finding.related, visitRemark);
+  if (finding.witness)
+    for (verify::WitnessThread &thread : finding.witness->threads)
+      for (verify::Iteration &iteration : thread.iterations)
+        visit(iteration.loop);
+}
+
 bool hasFinding(const verify::Result &result, const verify::Finding &finding) {
   return llvm::any_of(result.findings, [&](const verify::Finding &other) {
     return other.severity == finding.severity && isAlike(other, finding);

@@ -3,6 +3,8 @@
 
 #include "verify/Result.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 namespace gpuproof::fix {
 
 /// The calls that lead from the kernel to a place, and then that place. Paths sort as the text of
@@ -34,6 +36,9 @@ bool isCurable(const verify::Finding &finding);
 
 /// Whether they are of one kind and at the same places, however severe they are.
 bool isAlike(const verify::Finding &a, const verify::Finding &b);
+
+/// Visits the positions by which findings are compared.
+void forEachPosition(verify::Finding &finding, llvm::function_ref<void(ir::Position &)> visit);
 
 /// Whether one of the result's findings is alike and just as severe.
 bool hasFinding(const verify::Result &result, const verify::Finding &finding);

@@ -3,9 +3,12 @@
 
 #include "engine/Archive.h"
 #include "engine/Workers.h"
+#include "fix/Race.h"
 #include "fix/Text.h"
 
 #include <llvm/ADT/STLExtras.h>
+
+#include <set>
 
 namespace gpuproof::fix {
 namespace {
@@ -43,7 +46,7 @@ frontend::Translation describe(engine::Job job, const engine::Resources &resourc
                                const std::stop_token &stop) {
   job.settings.frontend.describesFunctions = true;
   job.settings.frontend.ignoresHostCode = true;
-  frontend::Translation translation;
+  frontend::Translation translation{.errors = {{{job.path}, "it could not be compiled"}}};
   engine::Workers workers(1);
   workers.add({[&] { return engine::pack(frontend::translate(job.path, job.settings.frontend)); },
                {std::max(job.settings.verify.timeout, LeastCompileTime), resources.memoryBytes},
@@ -75,33 +78,35 @@ void moveBack(verify::Result &result, const std::map<std::string, EditedText> &t
     if (const auto text = texts.find(frontend::canonicalPath(position.file)); text != texts.end())
       position = text->second.originOf(position);
   };
-  const auto moveRemark = [&](verify::Remark &remark) {
-    movePosition(remark.position);
-    for (verify::Call &call : remark.calls)
-      movePosition(call.position);
-  };
   movePosition(result.position);
-  for (verify::Finding &finding : result.findings) {
-    moveRemark(finding.primary);
-    llvm::for_each(finding.related, moveRemark);
-    if (finding.witness)
-      for (verify::WitnessThread &thread : finding.witness->threads)
-        for (verify::Iteration &iteration : thread.iterations)
-          movePosition(iteration.loop);
-  }
+  for (verify::Finding &finding : result.findings)
+    forEachPosition(finding, movePosition);
 }
 
 } // namespace
 
 Trials::Trials(engine::Job original, const engine::Resources &resources, std::stop_token stop)
-    : job(std::move(original)), resources(resources), stop(std::move(stop)) {
+    : resources(resources), stop(std::move(stop)), job(std::move(original)) {
   frontend::Options &options = job.settings.frontend;
   for (auto &[file, text] : std::exchange(options.unsavedFiles, {}))
     options.unsavedFiles.emplace(frontend::canonicalPath(file), std::move(text));
   originalOf(job.path);
   chooseAllKernels(options);
   job.settings.verify.solverLog = nullptr;
+  const auto start = engine::timeOfEndedWorkers();
   translated = describe(job, resources, this->stop);
+  spent += engine::timeOfEndedWorkers() - start;
+}
+
+std::string Trials::nameOf(const std::string &file) const {
+  const std::string canonical = frontend::canonicalPath(file);
+  std::set<std::string> tried;
+  for (const ir::Kernel &kernel : translated.kernels)
+    for (const ir::Location &location : kernel.locations)
+      if (const std::string &name = location.position.file;
+          tried.insert(name).second && frontend::canonicalPath(name) == canonical)
+        return name;
+  return file;
 }
 
 const std::string *Trials::originalOf(const std::string &file) {
@@ -136,7 +141,10 @@ const verify::Result *Trials::run(const ir::Kernel &kernel, const Edits &edits, 
     edited.settings.frontend.unsavedFiles[file] = text.text();
   ask(question, edited.settings.verify);
 
-  for (verify::Result &each : engine::check(edited, resources, {.stop = stop}).kernels) {
+  const auto start = engine::timeOfEndedWorkers();
+  report::Report report = engine::check(edited, resources, {.stop = stop});
+  spent += engine::timeOfEndedWorkers() - start;
+  for (verify::Result &each : report.kernels) {
     moveBack(each, texts);
     if (isAbout(each, kernel))
       result = result ? unite(std::move(*result), each) : std::move(each);

@@ -23,15 +23,22 @@ public:
   const verify::Result *run(const ir::Kernel &kernel, const Edits &edits,
                             Question question = Question::AsAsked);
   size_t count() const { return results.size(); }
+  /// The processor time that they have taken.
+  std::chrono::duration<double> time() const { return spent; }
+
+  /// The path by which the translation knows a file.
+  std::string nameOf(const std::string &file) const;
 
   /// The text that edits to this file start from, or null if it cannot be read.
   const std::string *originalOf(const std::string &file);
 
+  const engine::Resources &resources;
+  const std::stop_token stop;
+
 private:
   engine::Job job;
-  const engine::Resources &resources;
-  std::stop_token stop;
   frontend::Translation translated;
+  std::chrono::duration<double> spent{};
 
   using EditKey = std::tuple<ir::Position, unsigned, std::string>;
   std::map<std::tuple<const ir::Kernel *, std::vector<EditKey>, Question>,

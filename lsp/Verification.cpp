@@ -89,7 +89,7 @@ void Verification::proposeFixes() {
     kernel.fixes = Fixes::UnderWay;
     loop.spawn([this, &kernel, mailbox = mailbox(), job = job, resources = resources,
                 result = kernel.result]() mutable {
-      fix::propose(job, result, resources, mailbox.stop);
+      fix::propose(job, result, resources, {}, mailbox.stop);
       mailbox.post([this, &kernel, fixes = std::move(result.fixes)] {
         kernel.result.fixes = fixes;
         kernel.fixes = Fixes::Known;

@@ -308,12 +308,17 @@ TEST_CASE("a template is edited only if all its instantiations can bear it") {
   expectFixes("k.cu", templateFor("1", ""));
 }
 
+struct Applied {
+  std::vector<verify::Fix> fixes;
+  report::Report report;
+};
+
 Applied expectApplied(const engine::Job &job) {
   auto outcome = applyToFiles(job, checkAndPropose(job), {});
   const auto *error = std::get_if<frontend::Diagnostic>(&outcome);
   INFO((error != nullptr ? error->message : ""));
   REQUIRE(error == nullptr);
-  return std::get<Applied>(std::move(outcome));
+  return {std::get<std::vector<verify::Fix>>(outcome), engine::check(job, {})};
 }
 
 TEST_CASE("a fix is written with the file's line endings, and all else stays") {
@@ -366,6 +371,10 @@ TEST_CASE("a file that has changed or is read-only is left alone") {
     fs::permissions(job.path, fs::perms::owner_read);
     reason = "read-only";
   }
+  SECTION("it has another name") {
+    fs::create_hard_link(job.path, folder.path() + "/other.cu");
+    reason = "hard links";
+  }
   const auto outcome = applyToFiles(job, report, {});
   REQUIRE(std::holds_alternative<frontend::Diagnostic>(outcome));
   CHECK(llvm::StringRef(std::get<frontend::Diagnostic>(outcome).message).contains(reason));
@@ -378,7 +387,7 @@ TEST_CASE("a request to stop ends the search") {
   REQUIRE(result.fixes.size() == 1);
   std::stop_source source;
   source.request_stop();
-  propose(job, result, {}, source.get_token());
+  propose(job, result, {}, {}, source.get_token());
   CHECK(result.fixes.empty());
 }
 

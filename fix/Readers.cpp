@@ -1,0 +1,69 @@
+// The other compilations that an edit reaches: commands, targets, and files that include it.
+#include "fix/Readers.h"
+
+#include "fix/Candidates.h"
+#include "fix/Race.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace gpuproof::fix {
+
+bool Readers::accept(const Edits &edits, const Findings &races, size_t settled) {
+  const std::map<std::string, Edits> files = groupByFile(edits);
+  return llvm::all_of(scope.jobs, [&](const engine::Job &other) {
+    const auto isRead = [&](const std::string &file) {
+      return frontend::canonicalPath(other.path) == file || includes(other, file);
+    };
+    return &other == &job || llvm::none_of(llvm::make_first_range(files), isRead) ||
+           (!isOutOfTime() && acceptIn(other, edits, races, settled));
+  });
+}
+
+bool Readers::includes(const engine::Job &other, const std::string &file) {
+  const auto found = scope.includedFiles.find(other.path);
+  return found != scope.includedFiles.end() &&
+         llvm::any_of(found->second, [&](const std::string &included) {
+           const auto [entry, isNew] = canonicalPaths.try_emplace(included);
+           if (isNew)
+             entry->second = frontend::canonicalPath(included);
+           return entry->second == file;
+         });
+}
+
+bool Readers::acceptIn(const engine::Job &other, Edits edits, const Findings &races,
+                       size_t settled) {
+  Trials &theirs = trials.try_emplace(&other, other, own.resources, own.stop).first->second;
+  // A file that compiles only where another includes it is judged as a part of that one.
+  if (other.mayBePart && !theirs.translation().errors.empty() &&
+      llvm::any_of(scope.jobs, [&](const engine::Job &whole) {
+        return includes(whole, frontend::canonicalPath(other.path));
+      }))
+    return true;
+
+  // The other job may spell the paths differently, and may not describe the edited functions.
+  const auto respell = [&](ir::Position &position) {
+    position.file = theirs.nameOf(position.file);
+  };
+  Functions edited = functionsOf(llvm::ArrayRef(edits).drop_front(settled), own.translation());
+  for (EditedFunction &function : edited) {
+    respell(function.body.first);
+    respell(function.body.last);
+  }
+  for (verify::Edit &edit : edits)
+    respell(edit.position);
+  llvm::append_range(edited,
+                     functionsOf(llvm::ArrayRef(edits).drop_front(settled), theirs.translation()));
+  std::vector<verify::Finding> cured;
+  for (const verify::Finding *race : races)
+    forEachPosition(cured.emplace_back(*race), respell);
+  return doesNoHarm(theirs, edits, edited) && curesAlike(theirs, edits, edited, cured);
+}
+
+bool Readers::isOutOfTime() const {
+  std::chrono::duration<double> spent = own.time();
+  for (const Trials &each : llvm::make_second_range(trials))
+    spent += each.time();
+  return scope.timeLimit && spent > *scope.timeLimit;
+}
+
+} // namespace gpuproof::fix
