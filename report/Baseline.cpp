@@ -185,7 +185,7 @@ private:
   fs::path folder;
   const BaselineScope &scope;
   Report &report;
-  SourceFiles sources;
+  SourceFiles sources{report.unsavedFiles};
   std::set<std::string> wholeFiles;
   std::map<Key, std::vector<const Result *>> verified;
   std::vector<BaselineEntry> current;

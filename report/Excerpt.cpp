@@ -1,6 +1,8 @@
 // Quotes the user's text in a form that is safe and lines up on a terminal.
 #include "report/Excerpt.h"
 
+#include "frontend/Frontend.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
@@ -117,10 +119,17 @@ Excerpt excerptOf(llvm::StringRef line, unsigned column) {
   return excerpt;
 }
 
+SourceFiles::SourceFiles(const std::map<std::string, std::string> &unsaved) {
+  for (const auto &[path, text] : unsaved)
+    this->unsaved.emplace(frontend::canonicalPath(path), text);
+}
+
 llvm::ArrayRef<std::string> SourceFiles::linesOf(const std::string &file) {
   auto [entry, isNew] = linesByFile.try_emplace(file);
-  if (isNew)
-    entry->second = readLines(file);
+  if (isNew) {
+    const auto text = unsaved.find(frontend::canonicalPath(file));
+    entry->second = text != unsaved.end() ? splitLines(text->second) : readLines(file);
+  }
   return entry->second;
 }
 

@@ -6,6 +6,8 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringMap.h>
 
+#include <map>
+
 namespace gpuproof::report {
 
 /// Expands tabs, and spells out control characters as `<U+001B>` and invalid UTF-8 as `<FF>`.
@@ -32,6 +34,9 @@ Excerpt excerptOf(llvm::StringRef line, unsigned column);
 /// Reads each file once, when it is first quoted.
 class SourceFiles {
 public:
+  /// The `unsaved` texts stand in for the files at their paths.
+  explicit SourceFiles(const std::map<std::string, std::string> &unsaved = {});
+
   /// Each with its line break. None if the file cannot be read.
   llvm::ArrayRef<std::string> linesOf(const std::string &file);
 
@@ -43,6 +48,8 @@ public:
   ir::Position advance(ir::Position position, unsigned bytes);
 
 private:
+  /// By canonical path.
+  std::map<std::string, std::string> unsaved;
   llvm::StringMap<std::vector<std::string>> linesByFile;
 };
 

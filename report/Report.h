@@ -39,6 +39,8 @@ struct Report {
   /// What `--fix` changed. Positions are those before the change, and `cures` means nothing.
   std::vector<verify::Fix> applied = {};
   std::optional<BaselineUse> baseline = {};
+  /// The texts that were verified in place of what is on disk, by path.
+  std::map<std::string, std::string> unsavedFiles = {};
 
   size_t count(verify::Verdict verdict) const;
   size_t countKnown() const;
