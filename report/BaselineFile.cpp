@@ -2,17 +2,12 @@
 #include "report/BaselineFile.h"
 
 #include "report/Json.h"
+#include "support/AtomicFile.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/ScopeExit.h>
-#include <llvm/Support/Errno.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/MemoryBuffer.h>
-
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <filesystem>
 
@@ -97,13 +92,9 @@ std::optional<Diagnostic> updateBaseline(const std::string &path,
   if (exists && !fs::is_regular_file(target, error))
     return failure("it is no regular file");
 
-  // The lock is on the folder, since the file is replaced and a lock file would stay behind.
-  int folder = ::open(target.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (folder < 0)
-    return failure(llvm::sys::StrError());
-  llvm::scope_exit unlock([&] { ::close(folder); });
-  if (llvm::sys::RetryAfterSignal(-1, ::flock, folder, LOCK_EX) != 0)
-    return failure(llvm::sys::StrError());
+  llvm::Expected<FolderLock> lock = FolderLock::acquire(target.parent_path());
+  if (!lock)
+    return failure(toString(lock.takeError()));
 
   Baseline baseline{path};
   if (fs::exists(target, error) && !fs::is_empty(target, error)) {
@@ -113,16 +104,11 @@ std::optional<Diagnostic> updateBaseline(const std::string &path,
     baseline = std::get<Baseline>(std::move(old));
   }
   change(baseline);
-  if (llvm::Error failed = llvm::writeToOutput(target.string(), [&](llvm::raw_ostream &out) {
-        print(baseline.entries, out);
-        // A stream that is destroyed with an error, as on a full disk, would end the program.
-        auto &file = static_cast<llvm::raw_fd_ostream &>(out);
-        file.flush();
-        std::error_code cause = file.error();
-        file.clear_error();
-        return llvm::errorCodeToError(cause);
-      }))
-    return failure(llvm::errorToErrorCode(std::move(failed)).message());
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  print(baseline.entries, out);
+  if (llvm::Error failed = writeAtomically(target, text))
+    return failure(toString(std::move(failed)));
   return std::nullopt;
 }
 
