@@ -28,19 +28,27 @@ constexpr const char *Schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/e
                                "sarif-schema-2.1.0.json";
 constexpr const char *RootId = "SRCROOT";
 constexpr size_t FingerprintBytes = 8;
+/// As many results as GitHub keeps. It rejects a much larger file whole.
+constexpr size_t MaxResults = 5000;
 
-/// Braces would be placeholders (3.11.5), and brackets before a parenthesis a link (3.11.6).
+/// Single ones would be placeholders (3.11.5).
+std::string withDoubledBraces(llvm::StringRef text) {
+  std::string escaped;
+  for (char c : text)
+    escaped.append(c == '{' || c == '}' ? 2 : 1, c);
+  return escaped;
+}
+
+/// Brackets before a parenthesis would be a link (3.11.6).
 std::string literal(llvm::StringRef text) {
   bool looksLikeLink = text.contains("](");
   std::string escaped;
   for (char c : printable(text)) {
-    if (c == '{' || c == '}')
-      escaped += c;
-    else if (looksLikeLink && (c == '[' || c == ']' || c == '\\'))
+    if (looksLikeLink && (c == '[' || c == ']' || c == '\\'))
       escaped += '\\';
     escaped += c;
   }
-  return escaped;
+  return withDoubledBraces(escaped);
 }
 
 Json messageJson(llvm::StringRef text) { return {{"text", literal(text)}}; }
@@ -78,14 +86,37 @@ Json ruleJson(const Topic &topic) {
   bool isFault = std::holds_alternative<ir::Check>(std::get<verify::FindingKind>(topic.subject));
   const char *level = isFault ? "error" : "warning";
   return {{"id", topic.name().str()},
-          {"shortDescription", {{"text", topic.title.str()}}},
-          {"fullDescription", {{"text", topic.meaning.str()}}},
-          {"help", {{"text", *explain(topic.name())}, {"markdown", asMarkdown(topic)}}},
+          {"shortDescription", {{"text", withDoubledBraces(topic.title)}}},
+          {"fullDescription", {{"text", withDoubledBraces(topic.meaning)}}},
+          {"help",
+           {{"text", withDoubledBraces(*explain(topic.name()))},
+            {"markdown", withDoubledBraces(asMarkdown(topic))}}},
           {"defaultConfiguration", {{"level", level}}},
           {"properties",
            {{"tags", Json::array({isFault ? "correctness" : "verifier"})},
             {"precision", "very-high"},
             {"problem.severity", level}}}};
+}
+
+/// A finding that is to become a result.
+struct Entry {
+  size_t number;
+  const Result *kernel;
+  size_t finding;
+  std::string fingerprint;
+};
+
+/// What fails the run comes first, and errors before warnings. Returns how many were dropped.
+size_t keepMostUrgent(std::vector<Entry> &entries) {
+  const size_t excess = entries.size() - std::min(entries.size(), MaxResults);
+  std::ranges::sort(entries, {}, [](const Entry &entry) {
+    const Finding &finding = entry.kernel->findings[entry.finding];
+    return std::tuple(finding.isKnown || finding.severity == Severity::Note, finding.severity,
+                      entry.number);
+  });
+  entries.resize(entries.size() - excess);
+  std::ranges::sort(entries, {}, &Entry::number);
+  return excess;
 }
 
 class Writer {
@@ -96,12 +127,14 @@ public:
   }
 
   Json run() {
-    Json results = Json::array();
-    for (const Result &kernel : report.kernels) {
-      std::vector<std::string> fingerprints = fingerprintsOf(kernel);
-      for (auto [index, fingerprint] : llvm::enumerate(fingerprints))
-        results.push_back(resultJson(kernel, index, fingerprint));
-    }
+    std::vector<Entry> entries;
+    for (const Result &kernel : report.kernels)
+      for (auto [index, fingerprint] : llvm::enumerate(fingerprintsOf(kernel)))
+        entries.push_back({entries.size(), &kernel, index, fingerprint});
+    const size_t leftOut = keepMostUrgent(entries);
+    const Json results = arrayOf(entries, [&](const Entry &entry) {
+      return resultJson(*entry.kernel, entry.finding, entry.fingerprint);
+    });
     Json driver = {{"name", "gpuproof"},
                    {"version", GPUPROOF_VERSION},
                    {"semanticVersion", GPUPROOF_VERSION},
@@ -110,7 +143,7 @@ public:
     if (!root.empty())
       rootJson["uri"] = "file://" + percentEncoded(root / "");
     return {{"tool", {{"driver", driver}}},
-            {"invocations", Json::array({invocationJson()})},
+            {"invocations", Json::array({invocationJson(leftOut)})},
             {"originalUriBaseIds", {{RootId, rootJson}}},
             {"columnKind", "utf16CodeUnits"},
             {"results", results}};
@@ -174,12 +207,19 @@ private:
     return notification;
   }
 
-  Json invocationJson() {
+  Json invocationJson(size_t leftOut) {
     Json notifications = Json::array();
     for (const frontend::Diagnostic &error : report.errors)
       notifications.push_back(notificationJson(error, Severity::Error));
     for (const frontend::Diagnostic &warning : report.warnings)
       notifications.push_back(notificationJson(warning, Severity::Warning));
+    if (leftOut > 0)
+      notifications.push_back(notificationJson(
+          {{},
+           llvm::formatv(
+               "only the {0} most urgent of {1} findings are listed: use --shard, or --format json",
+               MaxResults, MaxResults + leftOut)},
+          Severity::Warning));
     if (report.baseline)
       for (const std::string &sentence : describeBaseline(*report.baseline))
         notifications.push_back(
@@ -320,7 +360,7 @@ private:
   const Report &report;
   /// Empty if the working folder is gone.
   fs::path root;
-  SourceFiles sources;
+  SourceFiles sources{report.unsavedFiles};
   std::map<std::pair<std::string, std::string>, unsigned> occurrences;
 };
 

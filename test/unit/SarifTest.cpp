@@ -56,6 +56,30 @@ TEST_CASE("a race has its rule, both places and a flow for each thread") {
   CHECK_FALSE(result.contains("baselineState"));
 }
 
+TEST_CASE("the braces in a rule's help are doubled") {
+  const json run = runOf(findingAt({"a.cl", 1, 1}));
+  for (const json &text : run.at("tool").at("driver").at("rules").at(0).at("help")) {
+    const llvm::StringRef help = text.get_ref<const std::string &>();
+    CHECK(help.contains("{{"));
+    CHECK(help.count('{') == 2 * help.count("{{"));
+  }
+}
+
+TEST_CASE("of more results than code scanning keeps, the most urgent stay") {
+  Report report = findingAt({"a.cl", 1, 1});
+  std::vector<verify::Finding> &findings = report.kernels[0].findings;
+  verify::Finding known = findings[0];
+  known.isKnown = true;
+  known.message = "old";
+  findings.insert(findings.begin(), 5000, known);
+  json run = runOf(report);
+  REQUIRE(run["results"].size() == 5000);
+  CHECK(run["results"].back()["message"]["text"] == "In kernel 'f': words.");
+  CHECK(run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
+            .get<std::string>()
+            .starts_with("only the 5000 most urgent of 5001"));
+}
+
 TEST_CASE("every kind has a rule with all that code scanning asks for") {
   json run = runOf(findingAt({"a.cl", 1, 1}));
   json &rules = run["tool"]["driver"]["rules"];
