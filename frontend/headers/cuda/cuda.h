@@ -2,7 +2,7 @@
 #pragma once
 
 // Kernels written for GPUVerify expect cooperative groups from this header.
-#include "cooperative_groups.h"
+#include "gpuproof/Groups.h"
 #include "gpuproof_cuda.h"
 
 #define CUDA_VERSION CUDART_VERSION
@@ -41,9 +41,9 @@ CUresult cuDeviceGet(CUdevice *, int), cuDeviceGetCount(int *),
     cuDeviceGetName(char *, int, CUdevice), cuDeviceTotalMem(size_t *, CUdevice),
     cuDeviceGetAttribute(int *, CUdevice_attribute, CUdevice),
     cuDevicePrimaryCtxRetain(CUcontext *, CUdevice), cuDevicePrimaryCtxRelease(CUdevice);
-CUresult cuCtxCreate(CUcontext *, unsigned, CUdevice), cuCtxDestroy(CUcontext),
-    cuCtxGetCurrent(CUcontext *), cuCtxSetCurrent(CUcontext), cuCtxPushCurrent(CUcontext),
-    cuCtxPopCurrent(CUcontext *), cuCtxSynchronize();
+CUresult cuCtxCreate(CUcontext *, ...), cuCtxDestroy(CUcontext), cuCtxGetCurrent(CUcontext *),
+    cuCtxSetCurrent(CUcontext), cuCtxPushCurrent(CUcontext), cuCtxPopCurrent(CUcontext *),
+    cuCtxSynchronize();
 CUresult cuModuleLoad(CUmodule *, const char *), cuModuleLoadData(CUmodule *, const void *),
     cuModuleUnload(CUmodule), cuModuleGetFunction(CUfunction *, CUmodule, const char *),
     cuModuleGetGlobal(CUdeviceptr *, size_t *, CUmodule, const char *),

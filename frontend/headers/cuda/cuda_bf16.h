@@ -25,6 +25,7 @@ struct __nv_bfloat16 {
   __host__ __device__ __nv_bfloat16(T value) : __x(__gpuproof_to_bfloat16(value)) {}
 
   explicit __host__ __device__ __nv_bfloat16(__half value) : __nv_bfloat16(float(value)) {}
+  __GPUPROOF_VOLATILE_COPIES(__nv_bfloat16)
 
   constexpr operator __nv_bfloat16_raw() const { return {__x}; }
   __host__ __device__ operator float() const {

@@ -19,6 +19,7 @@ struct __half {
   __host__ __device__ __half(T value) : __x(__builtin_bit_cast(unsigned short, _Float16(value))) {}
   template <class T, __gpuproof_if<__is_same(T, __nv_bfloat16), int> = 0>
   explicit __host__ __device__ __half(T value) : __half(float(value)) {}
+  __GPUPROOF_VOLATILE_COPIES(__half)
 
   constexpr operator __half_raw() const { return {__x}; }
   __host__ __device__ operator float() const { return __builtin_bit_cast(_Float16, __x); }

@@ -8,10 +8,13 @@
 
 #include "gpuproof/Atomics.h"
 #include "gpuproof/CLibrary.h"
+#include "gpuproof/Clusters.h"
 #include "gpuproof/Conversions.h"
+#include "gpuproof/Dpx.h"
 #include "gpuproof/Integers.h"
 #include "gpuproof/Language.h"
 #include "gpuproof/Math.h"
+#include "gpuproof/OrderedAtomics.h"
 #include "gpuproof/Random.h"
 #include "gpuproof/Runtime.h"
 #include "gpuproof/Surfaces.h"

@@ -3,6 +3,7 @@
 // CUDA C++ Programming Guide: "memcpy_async" and "wait and wait_prior".
 #pragma once
 
+#include "../cuda_pipeline.h"
 #include "../gpuproof/Copies.h"
 
 namespace cooperative_groups {

@@ -7,9 +7,22 @@
 #pragma once
 
 #include "VectorTypes.h"
+#include "Warps.h"
 
-template <class T> using __gpuproof_integer = __gpuproof_if<__is_integral(T), T>;
-template <class T> using __gpuproof_number = __gpuproof_if<__is_arithmetic(T), T>;
+template <class T> using __gpuproof_integer = __gpuproof_if<__is_integral(T) && sizeof(T) <= 8, T>;
+template <class T> using __gpuproof_number = __gpuproof_if<__is_arithmetic(T) && sizeof(T) <= 8, T>;
+
+template <class T> using __gpuproof_wide = __gpuproof_if<sizeof(T) == 16 && alignof(T) >= 16, T>;
+
+// Sixteen bytes are two words, and what is stored and returned is not computed, since the two
+// exchanges are not one.
+template <__gpuproof_scope Scope, class T>
+__device__ T __gpuproof_replace(volatile T *address, T value) {
+  using Word = unsigned long;
+  __gpuproof_atomic(__gpuproof_exchange, Scope, (Word *)address, __gpuproof_exchanged<Word>());
+  __gpuproof_atomic(__gpuproof_exchange, Scope, (Word *)address + 1, __gpuproof_exchanged<Word>());
+  return __gpuproof_obscured(value);
+}
 
 #define __GPUPROOF_ATOMIC(name, scope, Operand, operation)                                         \
   template <class T> __device__ T name(volatile T *address, Operand<T> value) {                    \
@@ -34,6 +47,13 @@ template <class T> using __gpuproof_number = __gpuproof_if<__is_arithmetic(T), T
   __device__ T atomicCAS##suffix(volatile T *address, __gpuproof_integer<T> expected,              \
                                  __gpuproof_integer<T> value) {                                    \
     return __gpuproof_compare_and_swap<T>(scope, address, expected, value);                        \
+  }                                                                                                \
+  template <class T> __device__ T atomicExch##suffix(T *address, __gpuproof_wide<T> value) {       \
+    return __gpuproof_replace<scope>(address, value);                                              \
+  }                                                                                                \
+  template <class T>                                                                               \
+  __device__ T atomicCAS##suffix(T *address, __gpuproof_wide<T>, __gpuproof_wide<T> value) {       \
+    return __gpuproof_replace<scope>(address, value);                                              \
   }                                                                                                \
   /* A vector is updated one component at a time. */                                               \
   template <class V>                                                                               \

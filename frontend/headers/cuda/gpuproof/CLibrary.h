@@ -81,6 +81,7 @@ __attribute__((device, noreturn)) void __assert_fail(const char *, const char *,
                                                      const char *);
 }
 
+__device__ void *__nv_aligned_device_malloc(size_t, size_t);
 __device__ void *operator new(size_t);
 __device__ void *operator new[](size_t);
 __device__ void operator delete(void *) noexcept;

@@ -1,28 +1,37 @@
-// What CUB's block and warp collectives share: operators, temporary storage, reductions and scans.
+// What CUB's collectives share: operators, thread utilities, teams and temporary storage.
 //
-// CUB asks for a barrier before temporary storage is used again, and promises no order of its own.
-// So a collective orders no memory, and writes all of its storage.
+// Storage has the layout of CUB 3.0, and a collective has its barriers. It also makes the accesses
+// that CUB makes before the first barrier and after the last, since only those can meet the
+// caller's. Of those in between, it makes enough to reach the same bytes.
 #pragma once
 
 #include "../cuda/functional"
 
-#define CUB_VERSION 200300
+#define CUB_VERSION 300001
+#define CUB_MAJOR_VERSION 3
+#define CUB_MINOR_VERSION 0
+#define CUB_SUBMINOR_VERSION 1
 #define CUB_PTX_WARP_THREADS 32
 
 namespace cub {
 
 struct NullType {};
 
-template <class Key, class Value> struct KeyValuePair {
+template <class K, class V> struct KeyValuePair {
+  using Key = K;
+  using Value = V;
   Key key;
   Value value;
   KeyValuePair() = default;
   constexpr KeyValuePair(const Key &key, const Value &value) : key(key), value(value) {}
 };
 
-struct Sum : __gpuproof_known_operator<__gpuproof_known::add> {
-  template <class T> __device__ T operator()(const T &a, const T &b) const { return a + b; }
+template <class T> struct alignas(alignof(T) < 16 ? alignof(T) : 16) Uninitialized {
+  unsigned char storage[sizeof(T)];
+  __host__ __device__ T &Alias() { return reinterpret_cast<T &>(*this); }
 };
+
+using Sum = cuda::std::plus<>;
 using Min = cuda::minimum<>;
 using Max = cuda::maximum<>;
 struct Equality {
@@ -43,9 +52,61 @@ struct ArgMax {
 };
 
 __GPUPROOF_DEVICE unsigned LaneId() { return __gpuproof_thread_rank() % 32; }
-__GPUPROOF_DEVICE unsigned WarpId() { return __gpuproof_thread_rank() / 32; }
 __GPUPROOF_DEVICE void CTA_SYNC() { __syncthreads(); }
 __GPUPROOF_DEVICE void WARP_SYNC(unsigned mask) { __syncwarp(mask); }
+
+// The hardware's number of the warp, which is not its place in the block.
+__GPUPROOF_DEVICE unsigned WarpId() {
+  unsigned number;
+  asm("mov.u32 %0, %%warpid;" : "=r"(number));
+  return number;
+}
+
+// An axis of declared size 1 is not read, whatever the launch.
+__GPUPROOF_DEVICE int RowMajorTid(int x, int y, int z) {
+  return threadIdx.x + (y == 1 ? 0 : threadIdx.y * x) + (z == 1 ? 0 : threadIdx.z * x * y);
+}
+
+template <int Lanes, class T> __device__ T ShuffleIndex(T value, int lane, unsigned mask) {
+  return __gpuproof_shuffle<__gpuproof_lanes, __gpuproof_from_lane>(mask, value, lane, Lanes);
+}
+template <int Lanes, class T> __device__ T ShuffleUp(T value, int by, int first, unsigned mask) {
+  const T other =
+      __gpuproof_shuffle<__gpuproof_lanes, __gpuproof_from_below>(mask, value, by, Lanes);
+  return int(LaneId() % Lanes) - by >= first ? other : value;
+}
+template <int Lanes, class T> __device__ T ShuffleDown(T value, int by, int last, unsigned mask) {
+  const T other =
+      __gpuproof_shuffle<__gpuproof_lanes, __gpuproof_from_above>(mask, value, by, Lanes);
+  return int(LaneId() % Lanes) + by <= last ? other : value;
+}
+
+enum CacheLoadModifier {
+  LOAD_DEFAULT,
+  LOAD_CA,
+  LOAD_CG,
+  LOAD_CS,
+  LOAD_CV,
+  LOAD_LDG,
+  LOAD_VOLATILE
+};
+enum CacheStoreModifier { STORE_DEFAULT, STORE_WB, STORE_CG, STORE_CS, STORE_WT, STORE_VOLATILE };
+
+template <CacheLoadModifier Modifier, class Iterator> __device__ auto ThreadLoad(Iterator from) {
+  if constexpr (Modifier == LOAD_LDG && __is_pointer(Iterator))
+    return __ldg(from);
+  else if constexpr (Modifier == LOAD_VOLATILE && __is_scalar(__gpuproof_plain<decltype(*from)>))
+    return *(const volatile __gpuproof_plain<decltype(*from)> *)&*from;
+  else
+    return *from;
+}
+template <CacheStoreModifier Modifier, class Iterator, class T>
+__device__ void ThreadStore(Iterator to, T value) {
+  if constexpr (Modifier == STORE_VOLATILE && __is_scalar(T))
+    *(volatile T *)&*to = value;
+  else
+    *to = value;
+}
 
 // Calls `visit` with each number below `End`, in a straight line.
 template <int End, int Index = 0, class Visit> __device__ void __each(Visit visit) {
@@ -55,188 +116,73 @@ template <int End, int Index = 0, class Visit> __device__ void __each(Visit visi
   }
 }
 
-// The team is the block, or a logical warp, of `Threads` threads.
-template <__gpuproof_team Team, int Threads, size_t Bytes> class __collective {
-public:
-  struct TempStorage {
-    unsigned long words[(Bytes + 7) / 8];
-  };
+template <class T> __device__ void __mark_read(const T &place) {
+  __gpuproof_touch(&place, sizeof(T), false);
+}
+template <class T> __device__ void __mark_written(T &place) {
+  __gpuproof_touch(&place, sizeof(T), true);
+}
 
-  __device__ __collective(TempStorage &storage) : __storage(storage) {}
-  __device__ __collective() : __storage(__own_storage()) {}
+constexpr bool __is_power_of_two(int n) { return (n & (n - 1)) == 0; }
+constexpr int __power_of_two_from(int n) {
+  return n <= 1 ? 1 : 2 * __power_of_two_from((n + 1) / 2);
+}
+
+// The two kinds of team. `check` is given the number of threads that must be there.
+template <int X, int Y, int Z> struct __block {
+  static constexpr __gpuproof_team kind = __gpuproof_block;
+  static constexpr unsigned members = 0;
+  static constexpr int threads = X * Y * Z, warps = (threads + 31) / 32;
+
+  static __device__ int rank() {
+    if constexpr (Y * Z == 1)
+      return threadIdx.x;
+    else if constexpr (Z == 1)
+      return threadIdx.x + threadIdx.y * X;
+    else
+      return RowMajorTid(X, Y, Z);
+  }
+  static __device__ void sync() { __syncthreads(); }
+  static __device__ void check(int needed = threads) {
+    const int launched = __gpuproof_block_threads();
+    if constexpr (Y * Z == 1)
+      if ((blockDim.x == X) & (launched > X))
+        __gpuproof_unsupported("a CUB collective for each row of a block");
+    __gpuproof_assert((launched <= threads) & (launched >= needed) &
+                          (rank() == int(__gpuproof_thread_rank())),
+                      "the block has the threads that the CUB collective is declared for");
+  }
+};
+
+template <int Threads> struct __warp {
+  static constexpr __gpuproof_team kind = __gpuproof_tile;
+  static constexpr unsigned members = Threads;
+  static constexpr int threads = Threads, warps = 1;
+
+  static __device__ int rank() { return __gpuproof_thread_rank() % Threads; }
+  static __device__ void sync() { __gpuproof_barrier(kind, members); }
+  static __device__ void check(int = 0) {
+    if (!__is_power_of_two(Threads))
+      __gpuproof_unsupported("a CUB warp whose size is no power of two");
+  }
+};
+
+// Each class `Self` has private storage of its own.
+template <class Self, class Layout> class __collective {
+public:
+  struct TempStorage : Uninitialized<Layout> {};
+
+  __device__ __collective(TempStorage &storage) : __storage(storage.Alias()) {}
+  __device__ __collective() : __collective(__own_storage()) {}
 
 protected:
-  static constexpr unsigned __members = Team == __gpuproof_block ? 0 : Threads;
-
-  static __device__ unsigned __rank() {
-    return Team == __gpuproof_block ? __gpuproof_thread_rank() : __gpuproof_thread_rank() % Threads;
-  }
-
-  // One thread stands for the team, so a call has no race within itself. Which thread is unknown,
-  // so it conflicts with any other use. The turn only helps a witness to pick another each time.
-  __device__ void __use_storage(int threads = Threads) const {
-    if constexpr (Team == __gpuproof_block) {
-      const int launched = __gpuproof_block_threads();
-      __gpuproof_assert((launched <= Threads) & (launched >= threads),
-                        "the block has the threads that the CUB collective is declared for");
-    } else if ((Threads & (Threads - 1)) != 0) {
-      __gpuproof_unsupported("a CUB warp whose size is no power of two");
-    }
-    const unsigned choice = __gpuproof_next_turn() + __gpuproof_arbitrary<unsigned>();
-    if (__rank() == __gpuproof_first<Team>(__members, choice) %
-                        (Team == __gpuproof_block ? __gpuproof_block_threads() : Threads))
-      for (unsigned long &word : __storage.words)
-        word = __gpuproof_arbitrary<unsigned long>();
-  }
-
-  // Passes a thread's items to others.
-  template <class T> __device__ void __permute(T &items) const {
-    __use_storage();
-    __gpuproof_obscure(&items, sizeof(T), alignof(T));
-  }
-
-  template <int Items, class T, class Operator>
-  static __device__ T __fold(const T *items, Operator &combine) {
-    T total = items[0];
-    __each<Items - 1>([&](int i) { total = combine(total, items[i + 1]); });
-    return total;
-  }
-
-  template <class T, class Operator> static __device__ T __total(T value, Operator &combine) {
-    return __gpuproof_combine<Team, __gpuproof_reduce>(__members, value, combine);
-  }
-
-  // Only the first thread gets the result.
-  template <class T, class Operator> __device__ T __reduce(T value, Operator combine) const {
-    __use_storage();
-    const T total = __total(value, combine);
-    return __rank() == 0 ? total : __gpuproof_obscured(total);
-  }
-  template <class T, class Operator>
-  __device__ T __reduce(T value, Operator combine, int valid) const {
-    __use_storage(__builtin_elementwise_min(valid, Threads));
-    return __gpuproof_obscured(__total(value, combine));
-  }
-
-  // `seed` goes before the first item. If it is null, the first exclusive result is undefined.
-  template <bool IsInclusive, int Items, class T, class Operator>
-  __device__ void __scan(const T *in, T *out, Operator &combine, const T *seed) const {
-    __use_storage();
-    const T mine = __fold<Items>(in, combine);
-    T running = __gpuproof_combine<Team, __gpuproof_scan>(__members, mine, combine);
-    bool isEmpty = false;
-    if constexpr (__gpuproof_is_integer_sum<T, Operator>()) {
-      running = __gpuproof_without(running, mine) + (seed ? *seed : 0);
-    } else {
-      running = __gpuproof_shuffle<Team, __gpuproof_from_below>(__members, running, 1, __members);
-      if (seed)
-        running = __rank() == 0 ? *seed : T(combine(*seed, running));
-      else
-        isEmpty = __rank() == 0;
-    }
-    __each<Items>([&](int i) {
-      const bool isFirst = i == 0 && isEmpty;
-      const T next = isFirst ? in[i] : T(combine(running, in[i]));
-      out[i] = IsInclusive ? next : isFirst ? __gpuproof_obscured(next) : running;
-      running = next;
-    });
-  }
-
-  // With the total of all items, which leaves out the seed.
-  template <bool IsInclusive, int Items, class T, class Operator>
-  __device__ void __scan(const T *in, T *out, Operator &combine, const T *seed,
-                         T &aggregate) const {
-    const T total = __total(__fold<Items>(in, combine), combine);
-    __scan<IsInclusive, Items>(in, out, combine, seed);
-    aggregate = total;
-  }
-
-  // The first warp calls `prefix` with the total, and what its first lane gets is the seed.
-  template <bool IsInclusive, int Items, class T, class Operator, class Prefix>
-  __device__ auto __scan(const T *in, T *out, Operator &combine, const T *, Prefix &prefix) const
-      -> decltype(void(prefix(T(*in)))) {
-    T seed = __total(__fold<Items>(in, combine), combine);
-    if (__rank() < 32)
-      seed = prefix(seed);
-    seed = __gpuproof_first<Team>(__members, seed);
-    __scan<IsInclusive, Items>(in, out, combine, &seed);
-  }
+  Layout &__storage;
 
 private:
   static __device__ TempStorage &__own_storage() {
     __shared__ TempStorage temp_storage;
     return temp_storage;
   }
-
-  TempStorage &__storage;
-};
-
-template <__gpuproof_team Team, class T, int Threads>
-struct __reducer : __collective<Team, Threads, (Threads / 32 + 1) * sizeof(T)> {
-  using __reducer::__collective::__collective;
-
-  template <class Operator> __device__ T Reduce(T value, Operator combine) {
-    return this->__reduce(value, combine);
-  }
-  template <class Operator> __device__ T Reduce(T value, Operator combine, int valid) {
-    return this->__reduce(value, combine, valid);
-  }
-  template <int Items, class Operator>
-  __device__ T Reduce(const T (&items)[Items], Operator combine) {
-    return Reduce(this->template __fold<Items>(items, combine), combine);
-  }
-
-#define __GPUPROOF_REDUCTION(Name)                                                                 \
-  __device__ T Name(T value) { return Reduce(value, cub::Name()); }                                \
-  __device__ T Name(T value, int valid) { return Reduce(value, cub::Name(), valid); }              \
-  template <int Items> __device__ T Name(const T(&items)[Items]) {                                 \
-    return Reduce(items, cub::Name());                                                             \
-  }
-  __GPUPROOF_REDUCTION(Sum)
-  __GPUPROOF_REDUCTION(Min)
-  __GPUPROOF_REDUCTION(Max)
-#undef __GPUPROOF_REDUCTION
-};
-
-// Each scan takes one item or an array, and last, optionally, an aggregate or a prefix callback.
-template <__gpuproof_team Team, class T, int Threads>
-struct __scanner : __collective<Team, Threads, (Threads / 32 + 1) * sizeof(T)> {
-  using __scanner::__collective::__collective;
-
-  template <class Operator>
-  using __if_operator = decltype(void((*(Operator *)nullptr)(*(T *)nullptr, *(T *)nullptr)));
-
-#define __GPUPROOF_SCANS(Template, parameters, Items, in, out)                                     \
-  template <Template class... Last>                                                                \
-  __device__ void InclusiveSum(__GPUPROOF_LIST parameters, Last &...last) {                        \
-    cub::Sum add;                                                                                  \
-    this->template __scan<true, Items>(in, out, add, (T *)nullptr, last...);                       \
-  }                                                                                                \
-  template <Template class... Last>                                                                \
-  __device__ void ExclusiveSum(__GPUPROOF_LIST parameters, Last &...last) {                        \
-    cub::Sum add;                                                                                  \
-    const T zero{};                                                                                \
-    this->template __scan<false, Items>(in, out, add, &zero, last...);                             \
-  }                                                                                                \
-  __GPUPROOF_SCAN(InclusiveScan, true, (Template), parameters, Items, in, out)                     \
-  __GPUPROOF_SCAN(ExclusiveScan, false, (Template), parameters, Items, in, out)
-#define __GPUPROOF_SCAN(Name, IsInclusive, Template, parameters, Items, in, out)                   \
-  template <__GPUPROOF_LIST Template class Operator, class... Last>                                \
-  __device__ __if_operator<Operator> Name(__GPUPROOF_LIST parameters, Operator combine,            \
-                                          Last &...last) {                                         \
-    this->template __scan<IsInclusive, Items>(in, out, combine, (T *)nullptr, last...);            \
-  }                                                                                                \
-  template <__GPUPROOF_LIST Template class Operator, class... Last>                                \
-  __device__ __if_operator<Operator> Name(__GPUPROOF_LIST parameters, T seed, Operator combine,    \
-                                          Last &...last) {                                         \
-    this->template __scan<IsInclusive, Items>(in, out, combine, &seed, last...);                   \
-  }
-#define __GPUPROOF_OF_ARRAYS int Items,
-  __GPUPROOF_SCANS(, (T in, T &out), 1, &in, &out)
-  __GPUPROOF_SCANS(__GPUPROOF_OF_ARRAYS, (const T (&in)[Items], T (&out)[Items]), Items, in, out)
-#undef __GPUPROOF_OF_ARRAYS
-#undef __GPUPROOF_SCAN
-#undef __GPUPROOF_SCANS
 };
 
 } // namespace cub

@@ -2,17 +2,11 @@
 #pragma once
 
 #include "../gpuproof_cuda.h"
+#include "ThreadScope.h"
 
 namespace std {}
 
 namespace cuda {
-
-enum thread_scope {
-  thread_scope_system,
-  thread_scope_device,
-  thread_scope_block,
-  thread_scope_thread = 10,
-};
 
 namespace std {
 using namespace ::std;

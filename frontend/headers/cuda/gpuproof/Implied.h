@@ -2,6 +2,7 @@
 #pragma once
 
 #if __has_include(<cmath>)
+#include <climits>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>

@@ -46,6 +46,13 @@ __GPUPROOF_DEVICE unsigned __brev(unsigned x) { return __builtin_bitreverse32(x)
 __GPUPROOF_DEVICE unsigned long long __brevll(unsigned long long x) {
   return __builtin_bitreverse64(x);
 }
+__GPUPROOF_ANYWHERE unsigned short __nv_bswap16(unsigned short x) { return x << 8 | x >> 8; }
+__GPUPROOF_ANYWHERE unsigned __nv_bswap32(unsigned x) {
+  return unsigned(__nv_bswap16(x)) << 16 | __nv_bswap16(x >> 16);
+}
+__GPUPROOF_ANYWHERE unsigned long long __nv_bswap64(unsigned long long x) {
+  return (unsigned long long)__nv_bswap32(x) << 32 | __nv_bswap32(x >> 32);
+}
 __GPUPROOF_PURE unsigned __fns(unsigned mask, unsigned base, int offset);
 
 __GPUPROOF_DEVICE unsigned __byte_perm(unsigned low, unsigned high, unsigned selectors) {

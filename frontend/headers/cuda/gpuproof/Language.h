@@ -3,12 +3,39 @@
 
 #include "../../gpuproof_cuda_primitives.h"
 
+// What NVCC predefines. The command line may give another version.
 #define __CUDACC__ 1
 #define __NVCC__ 1
-#define __CUDACC_VER_MAJOR__ 12
-#define __CUDACC_VER_MINOR__ 4
-#define __CUDACC_VER_BUILD__ 0
-#define CUDART_VERSION 12040
+#define __NVCC_DIAG_PRAGMA_SUPPORT__ 1
+#define __CUDACC_DEVICE_ATOMIC_BUILTINS__ 1
+#define CUDA_DOUBLE_MATH_FUNCTIONS 1
+#ifndef __CUDACC_VER_MAJOR__
+#define __CUDACC_VER_MAJOR__ 13
+#endif
+#ifndef __CUDACC_VER_MINOR__
+#define __CUDACC_VER_MINOR__ 0
+#endif
+#define __CUDACC_VER_BUILD__ 88
+#define __CUDA_API_VER_MAJOR__ __CUDACC_VER_MAJOR__
+#define __CUDA_API_VER_MINOR__ __CUDACC_VER_MINOR__
+#define CUDART_VERSION (__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)
+#define __CUDART_API_VERSION CUDART_VERSION
+
+#define __CUDA_ARCH_HAS_FEATURE__(feature) __CUDA_ARCH_FEAT_##feature
+#ifdef __CUDA_ARCH_SPECIFIC__
+#define __CUDA_HAS_ARCH_SPECIFIC(sm) (__CUDA_ARCH_SPECIFIC__ == (sm) * 10)
+#else
+#define __CUDA_HAS_ARCH_SPECIFIC(sm) 0
+#endif
+#ifdef __CUDA_ARCH_FAMILY_SPECIFIC__
+// sm_101 is a family of its own.
+#define __CUDA_HAS_ARCH_FAMILY_SPECIFIC(sm)                                                        \
+  (__CUDA_ARCH_FAMILY_SPECIFIC__ >= (sm) * 10 &&                                                   \
+   __CUDA_ARCH_FAMILY_SPECIFIC__ < (sm) * 10 + 100 &&                                              \
+   ((sm) == 101) == (__CUDA_ARCH_FAMILY_SPECIFIC__ == 1010))
+#else
+#define __CUDA_HAS_ARCH_FAMILY_SPECIFIC(sm) 0
+#endif
 
 // They are macros only in GNU C++, which stands in for standard C++ too.
 #undef linux
@@ -25,7 +52,12 @@
 #define __grid_constant__ __attribute__((grid_constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
+// It changes what a launch means, which is not modelled. So its name is left as one that we lack.
+#define __block_size__(...) __attribute__((annotate("", __block_size__)))
 #define __maxnreg__(count)
+#define __local_maxnreg__(count)
+#define __nv_pure__
+#define __device_builtin__
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __inline_hint__
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -46,3 +78,14 @@ template <bool Holds, class T> using __gpuproof_if = typename __gpuproof_require
 
 // `T`, in a parameter that takes no part in deduction.
 template <class T> using __gpuproof_given = __gpuproof_if<true, T>;
+
+template <bool Holds, class T, class U> struct __gpuproof_choice {
+  typedef T type;
+};
+template <class T, class U> struct __gpuproof_choice<false, T, U> {
+  typedef U type;
+};
+
+// `T` if the condition holds, and otherwise `U`.
+template <bool Holds, class T, class U>
+using __gpuproof_either = typename __gpuproof_choice<Holds, T, U>::type;

@@ -91,6 +91,9 @@ template <class T> __GPUPROOF_ANYWHERE __gpuproof_float<T> scalbn(T x, int n) {
   return scalbnf(x, n);
 }
 
+// A result that the toolkit rounds in a way of its own.
+template <class T> __GPUPROOF_PURE T __gpuproof_nearly(T);
+
 // Special functions, for the device only. `f` is the suffix of the names for type `T`.
 #define __GPUPROOF_SPECIAL(T, f)                                                                   \
   extern "C" {                                                                                     \
@@ -100,10 +103,32 @@ template <class T> __GPUPROOF_ANYWHERE __gpuproof_float<T> scalbn(T x, int n) {
       cyl_bessel_i1##f(T), rhypot##f(T, T), norm3d##f(T, T, T), rnorm3d##f(T, T, T),               \
       norm4d##f(T, T, T, T), rnorm4d##f(T, T, T, T), scalbln##f(T, long), fdivide##f(T, T);        \
   }                                                                                                \
+  __GPUPROOF_DEVICE T norm##f(int count, const T *values) {                                        \
+    T length = 0;                                                                                  \
+    for (int i = 0; i < count; ++i)                                                                \
+      length = hypot##f(length, values[i]);                                                        \
+    return __gpuproof_nearly(length);                                                              \
+  }                                                                                                \
+  __GPUPROOF_DEVICE T rnorm##f(int count, const T *values) {                                       \
+    return __gpuproof_nearly(1 / norm##f(count, values));                                          \
+  }                                                                                                \
   __GPUPROOF_DEVICE T nan##f(const char *) { return __builtin_nan##f(""); }
 __GPUPROOF_SPECIAL(double, )
 __GPUPROOF_SPECIAL(float, f)
 #undef __GPUPROOF_SPECIAL
+
+#define __GPUPROOF_OF_FLOAT(name)                                                                  \
+  template <class T> __device__ __gpuproof_float<T> name(T x) { return name##f(x); }
+// clang-format off
+__GPUPROOF_OF_FLOAT(rcbrt) __GPUPROOF_OF_FLOAT(sinpi) __GPUPROOF_OF_FLOAT(cospi)
+__GPUPROOF_OF_FLOAT(erfinv) __GPUPROOF_OF_FLOAT(erfcinv) __GPUPROOF_OF_FLOAT(erfcx)
+__GPUPROOF_OF_FLOAT(normcdf) __GPUPROOF_OF_FLOAT(normcdfinv) __GPUPROOF_OF_FLOAT(j0)
+__GPUPROOF_OF_FLOAT(j1) __GPUPROOF_OF_FLOAT(y0) __GPUPROOF_OF_FLOAT(y1)
+__GPUPROOF_OF_FLOAT(cyl_bessel_i0) __GPUPROOF_OF_FLOAT(cyl_bessel_i1)
+#undef __GPUPROOF_OF_FLOAT
+template <class T> __device__ __gpuproof_float<T> jn(int n, T x) { return jnf(n, x); }
+template <class T> __device__ __gpuproof_float<T> yn(int n, T x) { return ynf(n, x); }
+// clang-format on
 
 // The fast functions differ from the accurate ones, so they keep names of their own.
 extern "C" {
@@ -159,6 +184,8 @@ __GPUPROOF_DEVICE int __isnanf(float x) { return x != x; }
 __GPUPROOF_DEVICE int __isnan(double x) { return x != x; }
 __GPUPROOF_DEVICE int __isinff(float x) { return fabsf(x) == INFINITY; }
 __GPUPROOF_DEVICE int __isinf(double x) { return fabs(x) == HUGE_VAL; }
+__GPUPROOF_DEVICE int __signbitf(float x) { return signbit(x); }
+__GPUPROOF_DEVICE int __signbit(double x) { return signbit(x); }
 __GPUPROOF_DEVICE int __finitef(float x) { return fabsf(x) < INFINITY; }
 __GPUPROOF_DEVICE int __finite(double x) { return fabs(x) < HUGE_VAL; }
 

@@ -52,8 +52,6 @@ cudaError_t cudaFreeHost(void *), cudaFreeAsync(void *, cudaStream_t),
     cudaMalloc3D(cudaPitchedPtr *, cudaExtent), cudaHostRegister(void *, size_t, unsigned),
     cudaHostUnregister(void *), cudaMemGetInfo(size_t *, size_t *),
     cudaPointerGetAttributes(cudaPointerAttributes *, const void *),
-    cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t = 0),
-    cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, int),
     cudaMemcpy(void *, const void *, size_t, cudaMemcpyKind),
     cudaMemcpy2D(void *, size_t, const void *, size_t, size_t, size_t, cudaMemcpyKind),
     cudaMemcpy2DAsync(void *, size_t, const void *, size_t, size_t, size_t, cudaMemcpyKind,
@@ -94,6 +92,8 @@ __GPUPROOF_GENERIC(cudaMallocHost)
 __GPUPROOF_GENERIC(cudaMallocManaged)
 __GPUPROOF_GENERIC(cudaMallocPitch)
 __GPUPROOF_GENERIC(cudaMallocAsync)
+__GPUPROOF_GENERIC(cudaMemAdvise)
+__GPUPROOF_GENERIC(cudaMemPrefetchAsync)
 __GPUPROOF_GENERIC(cudaHostAlloc)
 __GPUPROOF_GENERIC(cudaHostGetDevicePointer)
 __GPUPROOF_GENERIC(cudaStreamAttachMemAsync)

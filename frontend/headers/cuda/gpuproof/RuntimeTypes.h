@@ -89,6 +89,11 @@ enum cudaTextureAddressMode {
 };
 enum cudaTextureFilterMode { cudaFilterModePoint, cudaFilterModeLinear };
 enum cudaTextureReadMode { cudaReadModeElementType, cudaReadModeNormalizedFloat };
+enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
+enum cudaMemLocationType {
+  cudaMemLocationTypeInvalid, cudaMemLocationTypeDevice, cudaMemLocationTypeHost,
+  cudaMemLocationTypeHostNuma, cudaMemLocationTypeHostNumaCurrent
+};
 enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap };
 // clang-format on
 
@@ -147,6 +152,10 @@ typedef unsigned long long cudaTextureObject_t;
 // A pointer, unlike the toolkit's integer, so that the verifier sees an object behind it.
 typedef struct __gpuproof_surface_object *cudaSurfaceObject_t;
 
+struct cudaMemLocation {
+  cudaMemLocationType type;
+  int id;
+};
 struct cudaExtent {
   size_t width, height, depth;
 };

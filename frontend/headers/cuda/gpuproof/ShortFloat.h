@@ -10,6 +10,15 @@
 #include "Math.h"
 #include "VectorTypes.h"
 
+// An operator that gives way to the program's own, as under `__CUDA_NO_HALF_OPERATORS__`.
+#define __GPUPROOF_YIELDING template <class = void> __GPUPROOF_ANYWHERE
+
+// Copies to and from a volatile `T`. As templates, they leave the type trivial.
+#define __GPUPROOF_VOLATILE_COPIES(T)                                                              \
+  template <class U, __gpuproof_if<__is_same(U, T), int> = 0>                                      \
+  __host__ __device__ T(const volatile U &other) : __x(other.__x) {}                               \
+  template <class = void> __host__ __device__ void operator=(T other) volatile { __x = other.__x; }
+
 template <class T> __device__ T __gpuproof_saturated(T a) { return fminf(fmaxf(a, 0), 1); }
 
 // Approximate functions: an opaque function of the operand's bits, for each name and type.
@@ -31,14 +40,14 @@ template <class T> __device__ T __gpuproof_saturated(T a) { return fminf(fmaxf(a
   __GPUPROOF_DEVICE T2 name##2_sat(T2 a, T2 b) {                                                   \
     return {name##_sat(a.x, b.x), name##_sat(a.y, b.y)};                                           \
   }                                                                                                \
-  __GPUPROOF_ANYWHERE T operator op(T a, T b) { return name(a, b); }                               \
-  __GPUPROOF_ANYWHERE T2 operator op(T2 a, T2 b) { return name##2(a, b); }                         \
-  __GPUPROOF_ANYWHERE T &operator op## = (T & a, T b) { return a = name(a, b); }                   \
-  __GPUPROOF_ANYWHERE T2 &operator op## = (T2 & a, T2 b) { return a = name##2(a, b); }
+  __GPUPROOF_YIELDING T operator op(T a, T b) { return name(a, b); }                               \
+  __GPUPROOF_YIELDING T2 operator op(T2 a, T2 b) { return name##2(a, b); }                         \
+  __GPUPROOF_YIELDING T &operator op## = (T & a, T b) { return a = name(a, b); }                   \
+  __GPUPROOF_YIELDING T2 &operator op## = (T2 & a, T2 b) { return a = name##2(a, b); }
 
 // The intrinsics are all false on a NaN, `__hne` too, but for those that end in `u`.
 #define __GPUPROOF_SHORT_COMPARISON(T, T2, name, op)                                               \
-  __GPUPROOF_ANYWHERE bool operator op(T a, T b) { return float(a) op float(b); }                  \
+  __GPUPROOF_YIELDING bool operator op(T a, T b) { return float(a) op float(b); }                  \
   __GPUPROOF_SHORT_TEST(T, T2, name, (a op b) & !__builtin_isunordered(float(a), float(b)))        \
   __GPUPROOF_SHORT_TEST(T, T2, name##u, (a op b) | __builtin_isunordered(float(a), float(b)))
 #define __GPUPROOF_SHORT_TEST(T, T2, name, holds)                                                  \
@@ -66,6 +75,19 @@ template <class T> __device__ T __gpuproof_saturated(T a) { return fminf(fmaxf(a
   }                                                                                                \
   __GPUPROOF_DEVICE unsigned short __##name##2ushort_##mode(T a) {                                 \
     return __builtin_elementwise_min(__float2uint_##mode(a), 65535u);                              \
+  }
+
+#define __GPUPROOF_SHORT_STEPS(T, ...)                                                             \
+  __GPUPROOF_YIELDING T operator+(T a) { return a; }                                               \
+  __GPUPROOF_YIELDING T &operator++(T &a) { return a += T(__VA_ARGS__); }                          \
+  __GPUPROOF_YIELDING T &operator--(T &a) { return a -= T(__VA_ARGS__); }                          \
+  __GPUPROOF_YIELDING T operator++(T &a, int) {                                                    \
+    const T old = a;                                                                               \
+    return ++a, old;                                                                               \
+  }                                                                                                \
+  __GPUPROOF_YIELDING T operator--(T &a, int) {                                                    \
+    const T old = a;                                                                               \
+    return --a, old;                                                                               \
   }
 
 // The directed roundings are left opaque.
@@ -128,6 +150,12 @@ template <class T> __device__ T __gpuproof_saturated(T a) { return fminf(fmaxf(a
   __GPUPROOF_SHORT_TO_INTEGER(T, name, rz)                                                         \
   __GPUPROOF_SHORT_TO_INTEGER(T, name, ru)                                                         \
   __GPUPROOF_SHORT_TO_INTEGER(T, name, rd)                                                         \
+  __GPUPROOF_DEVICE signed char __##name##2char_rz(T a) {                                          \
+    return max(-128, min(__float2int_rz(a), 127));                                                 \
+  }                                                                                                \
+  __GPUPROOF_DEVICE unsigned char __##name##2uchar_rz(T a) {                                       \
+    return min(__float2uint_rz(a), 255u);                                                          \
+  }                                                                                                \
   __GPUPROOF_SHORT_ARITHMETIC(T, T2, __hadd, +)                                                    \
   __GPUPROOF_SHORT_ARITHMETIC(T, T2, __hsub, -)                                                    \
   __GPUPROOF_SHORT_ARITHMETIC(T, T2, __hmul, *)                                                    \
@@ -141,8 +169,8 @@ template <class T> __device__ T __gpuproof_saturated(T a) { return fminf(fmaxf(a
   __GPUPROOF_ANYWHERE T2 __h2div(T2 a, T2 b) { return a / b; }                                     \
   __GPUPROOF_ANYWHERE T __hneg(T a) { return -float(a); }                                          \
   __GPUPROOF_ANYWHERE T2 __hneg2(T2 a) { return {__hneg(a.x), __hneg(a.y)}; }                      \
-  __GPUPROOF_ANYWHERE T operator-(T a) { return __hneg(a); }                                       \
-  __GPUPROOF_ANYWHERE T2 operator-(T2 a) { return __hneg2(a); }                                    \
+  __GPUPROOF_YIELDING T operator-(T a) { return __hneg(a); }                                       \
+  __GPUPROOF_YIELDING T2 operator-(T2 a) { return __hneg2(a); }                                    \
   __GPUPROOF_ANYWHERE T __habs(T a) { return fabsf(a); }                                           \
   __GPUPROOF_ANYWHERE T2 __habs2(T2 a) { return {__habs(a.x), __habs(a.y)}; }                      \
   __GPUPROOF_ANYWHERE T __hmin(T a, T b) { return fminf(a, b); }                                   \
@@ -159,19 +187,14 @@ template <class T> __device__ T __gpuproof_saturated(T a) { return fminf(fmaxf(a
   __GPUPROOF_ANYWHERE T2 __hmax2_nan(T2 a, T2 b) {                                                 \
     return {__hmax_nan(a.x, b.x), __hmax_nan(a.y, b.y)};                                           \
   }                                                                                                \
-  __GPUPROOF_ANYWHERE bool operator==(T2 a, T2 b) { return __hbeq2(a, b); }                        \
-  __GPUPROOF_ANYWHERE bool operator!=(T2 a, T2 b) { return __hbneu2(a, b); }                       \
-  __GPUPROOF_ANYWHERE T operator+(T a) { return a; }                                               \
-  __GPUPROOF_ANYWHERE T &operator++(T &a) { return a += 1; }                                       \
-  __GPUPROOF_ANYWHERE T &operator--(T &a) { return a -= 1; }                                       \
-  __GPUPROOF_ANYWHERE T operator++(T &a, int) {                                                    \
-    const T old = a;                                                                               \
-    return ++a, old;                                                                               \
-  }                                                                                                \
-  __GPUPROOF_ANYWHERE T operator--(T &a, int) {                                                    \
-    const T old = a;                                                                               \
-    return --a, old;                                                                               \
-  }                                                                                                \
+  __GPUPROOF_YIELDING bool operator==(T2 a, T2 b) { return __hbeq2(a, b); }                        \
+  __GPUPROOF_YIELDING bool operator!=(T2 a, T2 b) { return __hbneu2(a, b); }                       \
+  __GPUPROOF_YIELDING bool operator<(T2 a, T2 b) { return __hblt2(a, b); }                         \
+  __GPUPROOF_YIELDING bool operator<=(T2 a, T2 b) { return __hble2(a, b); }                        \
+  __GPUPROOF_YIELDING bool operator>(T2 a, T2 b) { return __hbgt2(a, b); }                         \
+  __GPUPROOF_YIELDING bool operator>=(T2 a, T2 b) { return __hbge2(a, b); }                        \
+  __GPUPROOF_SHORT_STEPS(T, 1.0f)                                                                  \
+  __GPUPROOF_SHORT_STEPS(T2, 1.0f, 1.0f)                                                           \
   __GPUPROOF_ANYWHERE int __hisinf(T a) {                                                          \
     return (float(a) == INFINITY) - (float(a) == -INFINITY);                                       \
   }                                                                                                \

@@ -30,12 +30,13 @@ struct __gpuproof_read<T, cudaReadModeNormalizedFloat>
     : __gpuproof_floats<__gpuproof_layout<T>::count> {};
 
 // Fetches of different kinds may differ at equal coordinates, so each has components of its own.
-enum __gpuproof_fetch_kind {
+enum __gpuproof_fetch_kind : int {
   __gpuproof_by_position = 0,
   __gpuproof_by_index = 4,
   __gpuproof_by_level = 8,
   __gpuproof_by_gradient = 12,
   __gpuproof_by_gather = 16,
+  __gpuproof_residency = 20,
 };
 
 template <class T, __gpuproof_fetch_kind Kind>
@@ -61,6 +62,12 @@ __GPUPROOF_PURE float __gpuproof_fold(float, float, float = 0, float = 0, float 
   template <class T>                                                                               \
   __device__ void name(T *texel, cudaTextureObject_t t, __GPUPROOF_LIST parameters) {              \
     *texel = __gpuproof_fetch<T, kind>(t, __VA_ARGS__);                                            \
+  }                                                                                                \
+  template <class T>                                                                               \
+  __device__ T name(cudaTextureObject_t t, __GPUPROOF_LIST parameters, bool *isResident) {         \
+    *isResident =                                                                                  \
+        __gpuproof_fetch<int, __gpuproof_fetch_kind(kind + __gpuproof_residency)>(t, __VA_ARGS__); \
+    return __gpuproof_fetch<T, kind>(t, __VA_ARGS__);                                              \
   }                                                                                                \
   template <class T, int Shape, cudaTextureReadMode Mode,                                          \
             class Texel = typename __gpuproof_read<T, Mode>::type>                                 \

@@ -40,6 +40,23 @@ __GPUPROOF_VECTORS(float, float)
 __GPUPROOF_VECTORS(double, double)
 #undef __GPUPROOF_VECTORS
 
+#define __GPUPROOF_ALIGNED(name, T, bytes)                                                         \
+  struct __align__(bytes) name##4_##bytes##a {                                                     \
+    typedef name##4_##bytes##a __gpuproof_self;                                                    \
+    T x, y, z, w;                                                                                  \
+  };                                                                                               \
+  constexpr name##4_##bytes##a make_##name##4_##bytes##a(T x, T y, T z, T w) {                     \
+    return {x, y, z, w};                                                                           \
+  }
+#define __GPUPROOF_WIDE(name, T) __GPUPROOF_ALIGNED(name, T, 16) __GPUPROOF_ALIGNED(name, T, 32)
+__GPUPROOF_WIDE(long, long)
+__GPUPROOF_WIDE(ulong, unsigned long)
+__GPUPROOF_WIDE(longlong, long long)
+__GPUPROOF_WIDE(ulonglong, unsigned long long)
+__GPUPROOF_WIDE(double, double)
+#undef __GPUPROOF_WIDE
+#undef __GPUPROOF_ALIGNED
+
 struct dim3 {
   unsigned x, y, z;
   constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}

@@ -1,0 +1,4 @@
+// Part of <cub/cub.cuh>.
+#pragma once
+
+#include "../cub.cuh"
