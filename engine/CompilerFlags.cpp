@@ -138,6 +138,8 @@ public:
     // The front end defines it for code that comes with no command.
     if (features.erase("__CUDACC_EXTENDED_LAMBDA__") == 0 && compiler != Compiler::Other)
       flags.arguments.emplace_back("-U__CUDACC_EXTENDED_LAMBDA__");
+    if (compiler == Compiler::Clang)
+      flags.arguments.emplace_back("-U__NVCC__");
     for (const StringRef feature : features)
       flags.arguments.push_back("-D" + feature.str());
     // NVCC puts the host compiler's options before its own. GCC and Clang put the others last.

@@ -56,7 +56,9 @@ gpuproof_library(frontend
     compile/DirectiveParser.cpp
     compile/Doubts.cpp
     compile/ErrorLog.cpp
+    compile/Gaps.cpp
     compile/Generate.cpp
+    compile/Identity.cpp
     compile/Injector.cpp
     compile/Limits.cpp
     compile/Omissions.cpp
@@ -66,6 +68,7 @@ gpuproof_library(frontend
     compile/Survey.cpp
     compile/Taint.cpp
     compile/TokenLog.cpp
+    compile/ToolkitNames.cpp
     compile/Uses.cpp
     launch/Apply.cpp
     launch/Calls.cpp

@@ -37,6 +37,7 @@ add_subdirectory(clients)
 add_subdirectory(differential)
 add_subdirectory(formats)
 add_subdirectory(install)
+add_subdirectory(toolkit)
 
 # The program finds its libraries and headers from any folder, with an empty environment.
 foreach(example smooth_fixed.cl reduce.cu)

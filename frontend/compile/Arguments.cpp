@@ -35,6 +35,8 @@ void appendForCompiler(Arguments &arguments, const Arguments &more) {
 void appendOpenCl(Arguments &arguments) {
   // The driver adds the base header and Clang's table of built-in functions by itself.
   append(arguments, {"-x", "cl", "--target=spir64", "-nostdlibinc", "-D__IMAGE_SUPPORT__=1"});
+  // The version of the device, which does not change with that of the language.
+  arguments.emplace_back("-D__OPENCL_VERSION__=300");
   // Drivers give an `inline` function a body, and only warn about these.
   append(arguments, {"-fgnu89-inline", "-Wno-int-conversion", "-Wno-incompatible-pointer-types",
                      "-Wno-implicit-int", "-Wno-return-mismatch"});
@@ -42,10 +44,23 @@ void appendOpenCl(Arguments &arguments) {
   appendForCompiler(arguments, {"-cl-ext=+all"});
 }
 
+/// Clang knows no targets for a family, such as sm_100f, and lacks NVCC's macros for these and for
+/// those of one architecture, such as sm_90a.
+void appendTarget(Arguments &arguments, llvm::StringRef target) {
+  const bool isOfFamily = target.consume_back("f");
+  arguments.push_back(("--cuda-gpu-arch=" + target).str());
+  const bool isSpecific = !isOfFamily && target.consume_back("a");
+  target.consume_front("sm_");
+  if (isSpecific)
+    arguments.push_back(("-D__CUDA_ARCH_SPECIFIC__=" + target + "0").str());
+  if (isSpecific || isOfFamily)
+    arguments.push_back(("-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + target + "0").str());
+}
+
 void appendCuda(Arguments &arguments, const Options &options) {
-  append(arguments, {"-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=" + options.cudaArch,
-                     "--cuda-feature=+ptx88", "-nocudainc", "-nocudalib", "-fuse-cuid=none",
-                     "--cuda-path=" + builtinPath("no-toolkit")});
+  appendTarget(arguments, options.cudaArch);
+  append(arguments, {"-x", "cuda", "--cuda-device-only", "--cuda-feature=+ptx88", "-nocudainc",
+                     "-nocudalib", "-fuse-cuid=none", "--cuda-path=" + builtinPath("no-toolkit")});
   append(arguments,
          {"-isystem", builtinPath("cuda"), "-include", builtinPath("cuda/gpuproof_cuda.h")});
   // Given here, so that a compile command without the flag can take it back.
@@ -117,9 +132,8 @@ std::vector<Arguments> dialectsToTry(ir::Language language, const Options &optio
     return {Arguments{"-std=gnu++17"}, Arguments{"-std=gnu++20"}};
   }
   if (isChosen)
-    return {Arguments{"-D__OPENCL_VERSION__=300"}};
-  return {Arguments{"-cl-std=CL1.2", "-D__OPENCL_VERSION__=120"},
-          Arguments{"-cl-std=CL3.0", "-D__OPENCL_VERSION__=300"}};
+    return {Arguments{}};
+  return {Arguments{"-cl-std=CL1.2"}, Arguments{"-cl-std=CL3.0"}};
 }
 
 bool configuresBuiltinHeaders(std::string_view macro) {

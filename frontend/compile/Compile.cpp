@@ -4,6 +4,7 @@
 #include "frontend/compile/Compilation.h"
 #include "frontend/compile/ErrorLog.h"
 #include "frontend/compile/Generate.h"
+#include "frontend/compile/Identity.h"
 #include "frontend/compile/Injector.h"
 #include "frontend/compile/Invocation.h"
 #include "frontend/compile/Limits.h"
@@ -100,6 +101,7 @@ protected:
     clang::Preprocessor &preprocessor = compiler.getPreprocessor();
     injector = injectDirectives(preprocessor, options, attempt.tokens, attempt.compilation);
     limitMacroExpansion(preprocessor);
+    presentCompiler(preprocessor);
     recordOmissions(preprocessor, attempt.tokens, attempt.omissions);
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(limitInstantiation());

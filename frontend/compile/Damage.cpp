@@ -47,6 +47,18 @@ std::set<clang::DeclarationName> launchedNames(const TokenLog &tokens) {
   return names;
 }
 
+/// The last name in the head of a function that outermost parentheses follow.
+const clang::Token *nameOfFunction(llvm::ArrayRef<clang::Token> head) {
+  const clang::Token *name = nullptr;
+  int depth = 0;
+  for (const auto [token, next] : llvm::zip(head, head.drop_front())) {
+    depth += static_cast<int>(token.is(tok::l_paren)) - static_cast<int>(token.is(tok::r_paren));
+    if (depth == 0 && token.is(tok::identifier) && next.is(tok::l_paren))
+      name = &token;
+  }
+  return name;
+}
+
 } // namespace
 
 Damage::Damage(const clang::ASTContext &ast, const TokenLog &tokens,
@@ -115,11 +127,9 @@ bool Damage::declaresKernel(TokenSpan clause) const {
   return found != functionsByClause.end() && isKernel(*found->second);
 }
 
-Damage::Errors Damage::errorsOfLostKernels() const {
-  if (errors.empty())
-    return {};
-  Errors found = errorsOfKernelsTakenForHostCode();
-  for (size_t at = 0; at < tokens.size();) {
+std::vector<Damage::LostKernel> Damage::lostKernels() const {
+  std::vector<LostKernel> found;
+  for (size_t at = 0; !errors.empty() && at < tokens.size();) {
     const TokenSpan clause = tokens.clauseAt(at);
     at = clause.last + 1;
     if (tokens[clause.last].is(tok::l_brace) && !declaresKernel(clause) &&
@@ -128,8 +138,21 @@ Damage::Errors Damage::errorsOfLostKernels() const {
       Errors own = taint.causesWithin(clause);
       if (own.empty())
         own = {taint.lastCauseUpTo(clause.last)};
-      found.merge(own);
+      found.push_back({nameOfFunction(tokens[clause]), std::move(own)});
     }
+  }
+  return found;
+}
+
+Damage::Errors Damage::errorsOfLostKernels() const {
+  if (errors.empty())
+    return {};
+  Errors found = errorsOfKernelsTakenForHostCode();
+  for (LostKernel &kernel : lostKernels())
+    found.merge(kernel.causes);
+  for (size_t at = 0; at < tokens.size();) {
+    const TokenSpan clause = tokens.clauseAt(at);
+    at = clause.last + 1;
     if (llvm::any_of(tokens[clause], [](const clang::Token &token) {
           return token.is(tok::identifier) &&
                  token.getIdentifierInfo()->getName().starts_with("__gpuproof_instance");

@@ -18,6 +18,13 @@ public:
 
   /// Those that bear on `decl` itself. What it uses may have more.
   Errors errorsOf(const clang::Decl &decl) const;
+  /// A definition of a kernel that Clang did not read as one.
+  struct LostKernel {
+    /// Null if the tokens do not show it.
+    const clang::Token *name;
+    Errors causes;
+  };
+  std::vector<LostKernel> lostKernels() const;
   /// Those that may have cost a whole kernel or an `instantiate` directive.
   Errors errorsOfLostKernels() const;
   /// The syntax errors in declarations outside functions that have no other cause.

@@ -3,7 +3,9 @@
 
 #include "frontend/compile/BuiltinHeaders.h"
 #include "frontend/compile/DirectiveParser.h"
+#include "frontend/compile/Gaps.h"
 #include "frontend/compile/TokenLog.h"
+#include "frontend/compile/Uses.h"
 
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
@@ -29,7 +31,8 @@ Kind kindOf(Engine::Level level, unsigned id, llvm::StringRef message) {
     return Kind::Syntax;
   if (id == diag::err_cuda_device_kernel_launch_require_rdc)
     return Kind::NestedLaunch;
-  if (message.ends_with("in namespace 'std'") || message.contains("'operator new'"))
+  if (message.ends_with("in namespace 'std'") || message.ends_with("in namespace 'cuda::std'") ||
+      message.contains("'operator new'"))
     return Kind::LibraryName;
   return id == diag::err_shared_var_init ? Kind::SharedInitializer : Kind::Other;
 }
@@ -73,20 +76,28 @@ void ErrorLog::HandleDiagnostic(Engine::Level level, const clang::Diagnostic &in
   if (level >= Engine::Error)
     addError(level, info, {position, message.str().str()});
   else if (takesNotes)
-    addNote({position, message.str().str()});
+    addNote(info.getID(), {position, message.str().str()});
 }
 
 void ErrorLog::addError(Engine::Level level, const clang::Diagnostic &info, Diagnostic diagnostic) {
   const unsigned id = info.getID();
   const Kind kind = kindOf(level, id, diagnostic.message);
-  if (const std::string name = nameIn(diagnostic.message);
-      sema != nullptr && mayLackMacro(id, name, sema->getLangOpts().OpenCL))
+  std::string name = nameIn(diagnostic.message);
+  if (name.empty() && isFailedLookup(id))
+    name = subjectOf(info);
+  const bool isCuda = sema != nullptr && sema->getLangOpts().CUDA && info.getLocation().isValid();
+  const bool isGap = isCuda && mayBeGap(info, name, *sema);
+  callee = isCuda && isFailedCall(id) ? name : "";
+  if (sema != nullptr && !isGap && mayLackMacro(id, name, sema->getLangOpts().OpenCL))
     diagnostic.message += ": if it is a macro that the host defines, pass -D" + name + "=...";
-  CompileError &error = errors.emplace_back(CompileError{.diagnostic = std::move(diagnostic),
-                                                         .kind = kind,
-                                                         .location = info.getLocation(),
-                                                         .spelling = info.getLocation(),
-                                                         .tokensRead = tokens.size()});
+  CompileError &error =
+      errors.emplace_back(CompileError{.diagnostic = std::move(diagnostic),
+                                       .kind = kind,
+                                       .undeclared = isFailedLookup(id) ? name : "",
+                                       .isGap = isGap,
+                                       .location = info.getLocation(),
+                                       .spelling = info.getLocation(),
+                                       .tokensRead = tokens.size()});
   isRedefinition = llvm::is_contained<unsigned>(
       {diag::err_redefinition, diag::err_redefinition_different_typedef,
        diag::err_redefinition_different_kind, diag::err_redefinition_different_type,
@@ -96,10 +107,17 @@ void ErrorLog::addError(Engine::Level level, const clang::Diagnostic &info, Diag
     error.name = subjectOf(info);
   if (sema != nullptr)
     addContexts(error);
+  // NVCC includes much of the C library unasked. Host code can do without it.
+  if (isCuda && isFailedLookup(id) && llvm::none_of(error.contexts, [](const clang::Decl *context) {
+        return belongsToHost(*context);
+      }))
+    error.kind = Kind::LibraryName;
 }
 
-void ErrorLog::addNote(Diagnostic::Note note) {
+void ErrorLog::addNote(unsigned id, Diagnostic::Note note) {
   CompileError &error = errors.back();
+  error.isGap |= sema != nullptr && sema->getLangOpts().CUDA &&
+                 mayLackOverload(callee, id, note.position.file);
   if (isBuiltinFile(note.position.file)) {
     if (isRedefinition && note.position.file.starts_with(BuiltinFolder) &&
         !isBuiltinFile(error.diagnostic.position.file))

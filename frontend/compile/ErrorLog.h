@@ -37,6 +37,10 @@ struct CompileError {
   Diagnostic diagnostic;
   Kind kind;
   std::string name = {};
+  /// The name that Clang looked for, if the error is that there is none.
+  std::string undeclared = {};
+  /// Whether NVCC may well accept the code, with what the toolkit has and our headers lack.
+  bool isGap = false;
   /// For an error in an instance of a template, the code that asked for the instance.
   clang::SourceLocation location = {};
   /// Where the error itself points.
@@ -61,13 +65,15 @@ public:
 private:
   void addError(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &info,
                 Diagnostic diagnostic);
-  void addNote(Diagnostic::Note note);
+  void addNote(unsigned id, Diagnostic::Note note);
   void addContexts(CompileError &error) const;
 
   const std::string &path;
   const TokenLog &tokens;
   bool takesNotes = false;
   bool isRedefinition = false;
+  /// The first name that the latest error quotes, if it is about a call or a template-id.
+  std::string callee;
 };
 
 } // namespace gpuproof::frontend

@@ -124,6 +124,9 @@ void generate(clang::CompilerInstance &compiler, const Options &options, const T
       }
       compilation.kernels.push_back(std::move(source));
     }
+    for (KernelSource &source : salvage.recoverLostKernels())
+      if (isChosen(source, options))
+        compilation.kernels.push_back(std::move(source));
 
     if (std::exchange(lastCount, whole.size()) == whole.size()) {
       compilation.kernels.clear();

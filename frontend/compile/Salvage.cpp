@@ -1,10 +1,13 @@
 // Decides what the errors and omissions of a file cost each of its kernels.
 #include "frontend/compile/Salvage.h"
 
+#include "frontend/compile/DirectiveParser.h"
 #include "frontend/compile/Doubts.h"
+#include "frontend/compile/Gaps.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -29,7 +32,7 @@ bool spoilsFile(const CompileError &error, const clang::SourceManager &sources) 
 Salvage::Salvage(const clang::ASTContext &ast, const TokenLog &tokens,
                  llvm::ArrayRef<CompileError> errors, const Omissions &omissions, Uses &uses)
     : ast(ast), errors(errors), omissions(omissions), uses(uses), damage(ast, tokens, errors),
-      doubts(spreadDoubts(ast, tokens, omissions.doubts)) {}
+      doubts(spreadDoubts(ast, tokens, omissions.doubts)), gaps(errorsFromGaps(tokens, errors)) {}
 
 bool Salvage::assess(const clang::Decl &kernel, KernelSource &source) {
   const std::vector<const clang::Decl *> used =
@@ -44,6 +47,8 @@ bool Salvage::assess(const clang::Decl &kernel, KernelSource &source) {
     addCaveats(used, source);
     return true;
   }
+  if (blameGaps(causes, source))
+    return true;
   // Where only a library is missing, the code may well be right, and no option would help.
   if (omissions.headers.empty() || lacksOwnHeader()) {
     costly.merge(causes);
@@ -53,6 +58,33 @@ bool Salvage::assess(const clang::Decl &kernel, KernelSource &source) {
                     errors[*causes.begin()].diagnostic.message + ")";
   obstructing.insert(*causes.begin());
   return true;
+}
+
+/// After a gap Clang may stumble in any way, but a name that it cannot find is the user's to give.
+bool Salvage::blameGaps(const Damage::Errors &causes, KernelSource &source) {
+  if (!gaps.contains(*causes.begin()) || llvm::any_of(causes, [&](size_t index) {
+        return !gaps.contains(index) && !errors[index].undeclared.empty();
+      }))
+    return false;
+  const auto gap = llvm::find_if(causes, [&](size_t index) { return errors[index].isGap; });
+  const size_t shown = gap != causes.end() ? *gap : *causes.begin();
+  source.obstacle = "a use of the CUDA toolkit (" + errors[shown].diagnostic.message + ")";
+  obstructing.insert(shown);
+  explained.insert(causes.begin(), causes.end());
+  return true;
+}
+
+std::vector<KernelSource> Salvage::recoverLostKernels() {
+  std::vector<KernelSource> kernels;
+  for (const auto &[name, causes] : damage.lostKernels()) {
+    if (name == nullptr)
+      continue;
+    KernelSource source{name->getIdentifierInfo()->getName().str(),
+                        positionOf(ast.getSourceManager(), name->getLocation()), nullptr};
+    if (blameGaps(causes, source))
+      kernels.push_back(std::move(source));
+  }
+  return kernels;
 }
 
 void Salvage::addCaveats(llvm::ArrayRef<const clang::Decl *> used, KernelSource &source) const {
@@ -109,9 +141,9 @@ std::string Salvage::missingHeaders() const {
 void Salvage::report(const Options &options, Compilation &compilation) {
   const bool isWholeFile = options.kernelNames.empty();
   if (isWholeFile)
-    costly.merge(damage.errorsOfLostKernels());
+    costly.merge(llvm::set_difference(damage.errorsOfLostKernels(), explained));
   if (isWholeFile && omissions.headers.empty())
-    costly.merge(damage.straySyntaxErrors());
+    costly.merge(llvm::set_difference(damage.straySyntaxErrors(), gaps));
   // OpenCL has no host code, and its drivers reject a program as a whole.
   const bool allCount = (compilation.kernels.empty() && costly.empty()) ||
                         (isWholeFile && compilation.language == ir::Language::OpenCL);
@@ -136,7 +168,7 @@ void Salvage::report(const Options &options, Compilation &compilation) {
       compilation.errors.push_back(error.diagnostic);
     else if (obstructing.contains(index))
       compilation.warnings.push_back(error.diagnostic);
-    else
+    else if (!explained.contains(index))
       harmless.push_back(&error);
   }
   if (harmless.empty())

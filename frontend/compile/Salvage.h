@@ -17,6 +17,9 @@ public:
   /// so that it gets errors in place of a verdict.
   bool assess(const clang::Decl &kernel, KernelSource &source);
 
+  /// The kernels whose heads Clang could not read for gaps, each with that as its obstacle.
+  std::vector<KernelSource> recoverLostKernels();
+
   /// Adds each error to the errors or the warnings, once the kernels have been assessed.
   void report(const Options &options, Compilation &compilation);
 
@@ -25,6 +28,7 @@ private:
   void addCaveats(llvm::ArrayRef<const clang::Decl *> used, KernelSource &source) const;
   std::string missingHeaders() const;
   bool lacksOwnHeader() const;
+  bool blameGaps(const Damage::Errors &causes, KernelSource &source);
 
   const clang::ASTContext &ast;
   llvm::ArrayRef<CompileError> errors;
@@ -32,9 +36,13 @@ private:
   Uses &uses;
   Damage damage;
   Taint doubts;
+  /// The errors that come of what the built-in headers lack.
+  Damage::Errors gaps;
   /// The errors that cost a kernel its verdict, and those that made one `unknown`.
   Damage::Errors costly;
   Damage::Errors obstructing;
+  /// Those that a gap in some kernel explains.
+  Damage::Errors explained;
 };
 
 /// Whether the error leaves nothing of the file to rely on.

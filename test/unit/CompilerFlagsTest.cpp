@@ -12,6 +12,7 @@ engine::CompilerFlags flagsOf(llvm::StringRef command, const std::string &folder
   if (!flags)
     FAIL(toString(flags.takeError()));
   std::erase(flags->arguments, "-U__CUDACC_EXTENDED_LAMBDA__");
+  std::erase(flags->arguments, "-U__NVCC__");
   return *flags;
 }
 
