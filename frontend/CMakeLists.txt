@@ -38,6 +38,7 @@ gpuproof_library(frontend
     builtins/OpenCl.cpp
     builtins/OpenClAtomics.cpp
     builtins/OpenClGroups.cpp
+    builtins/OpenClImages.cpp
     builtins/Primitives.cpp
     builtins/Ptx.cpp
     builtins/PtxArithmetic.cpp
@@ -107,6 +108,7 @@ gpuproof_library(frontend
     passes/Compact.cpp
     passes/ExpandSubscripts.cpp
     passes/Fold.cpp
+    passes/ImageBounds.cpp
     passes/Layout.cpp
     passes/Passes.cpp
     passes/Promote.cpp

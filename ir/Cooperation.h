@@ -69,19 +69,53 @@ enum class Completion : uint8_t {
   Phase, ///< The end of the phase of an mbarrier to which it reports its bytes.
 };
 
+/// What makes a transfer.
+enum class Copier : uint8_t {
+  /// A library's function, which copies between any two spaces.
+  Library,
+  /// `cp.async`, which copies from global to shared memory.
+  Plain,
+  /// `cp.async.bulk`, which does so too, or in a bulk group the reverse. It is ordered after an
+  /// ordinary access only if a `ProxyFence` lies on the way between them.
+  Bulk,
+};
+
 struct TransferKind {
   Completion completion;
-  /// It is ordered after an ordinary access only if a `ProxyFence` lies on the way between them.
-  bool isBulk;
+  Copier copier;
   /// All threads of a `Team::Tile` of `members` ranks, or of the block if that is 0, make this
   /// call, and any of them may copy any byte. It counts once towards a phase.
   bool isJoint;
+
+  bool isBulk() const { return copier == Copier::Bulk; }
+  /// Whether the source, or else the destination, may lie in shared memory or outside it.
+  bool allows(bool isSource, bool isShared) const {
+    return copier == Copier::Library ||
+           isShared == (isSource == (completion == Completion::BulkGroup));
+  }
+  /// Whether it must be complete before its block exits, if that end lies in shared memory. A
+  /// library has no asynchronous means to copy out of there.
+  bool mustEndWithBlock(bool isSource) const { return !isSource || isBulk(); }
   bool operator==(const TransferKind &) const = default;
 };
 
-/// Marks a named barrier at which the caller does not wait.
-struct OnlyArrives {
-  bool operator==(const OnlyArrives &) const = default;
+/// Marks a block's barrier that lacks PTX's `.aligned`: it pairs with any other that has the mark.
+struct Unaligned {
+  bool operator==(const Unaligned &) const = default;
+};
+
+struct NamedBarrierKind {
+  bool waits = true;
+  /// Whether the lanes of a warp must come to the same instruction.
+  bool isAligned = true;
+  bool operator==(const NamedBarrierKind &) const = default;
+};
+
+constexpr unsigned NamedBarriers = 16;
+
+/// Marks an arrival at an mbarrier that must not end its phase.
+struct NoComplete {
+  bool operator==(const NoComplete &) const = default;
 };
 
 } // namespace gpuproof::ir

@@ -62,19 +62,20 @@ enum class Opcode : uint8_t {
   Math,   ///< (operands...); MathFunction
   Opaque, ///< (operands...); Text, a name. A pure function of which nothing more is known.
   /// (operands...); Text, a name. Input that no thread can write, as a function of the operands:
-  /// one component of a texel or of a read-only image, or an image's size.
+  /// one component of a texel or of a read-only image. Or (image); ImageAxis: its size along that
+  /// axis, which is 32 bits wide and positive.
   Sample,
   /// (a). GPUVerify's `__other_int`: what `a` is in the other thread of the pair being checked.
   OtherThread,
 
   // Effects.
-  Load,       ///< (pointer); optionally AtLaunch. Widths in memory are whole bytes.
-  Store,      ///< (pointer, value)
+  Load,       ///< (pointer); optionally AtLaunch or AccessMode. Widths in memory are whole bytes.
+  Store,      ///< (pointer, value); optionally AccessMode
   Atomic,     ///< (pointer, [operand, [expected]]); AtomicAccess. Gives the old value.
   PixelLoad,  ///< (image, x, y, z); PixelAccess. Coordinates are signed and 32 bits wide.
   PixelStore, ///< (image, x, y, z, value); PixelAccess
   Fence,      ///< (flags); Ordering. Flags are 32 bits of `FenceFlag`.
-  /// (flags, [members]); optionally Team, which is otherwise the block.
+  /// (flags, [members]); optionally Team, which is otherwise the block, or Unaligned.
   Barrier,
   Collective, ///< (members, ...); Collective. Orders no memory. A block's `members` is 0.
   /// (destination, source, count, destinationStride, sourceStride, event); Bits, the element size
@@ -85,27 +86,29 @@ enum class Opcode : uint8_t {
   Wait,
   /// (destination, source, bytes, sourceBytes, group or mbarrier, members); TransferKind. Starts a
   /// copy of the caller's own, which writes zeros after `sourceBytes`. `members` is 32 bits wide
-  /// and
-  /// the rest 64. A thread's group numbers are signed, and never decrease.
+  /// and the rest 64. A thread's group numbers are signed, and never decrease.
   Transfer,
   /// (group); Completion. Completes the caller's transfers with lower group numbers.
   AwaitGroups,
-  ProxyFence, ///< ()
-  /// (number, threads), both 32 bits wide; optionally OnlyArrives. A round of the block's barrier
-  /// of that number ends when so many threads have arrived. Whole warps call it together.
+  /// (). In OpenCL, what lets a thread read the pixels that it has written.
+  ProxyFence,
+  /// (number, threads), both 32 bits wide; NamedBarrierKind. A round of the block's barrier of that
+  /// number ends when so many threads have arrived. Whole warps call it, and each counts as full.
   NamedBarrier,
   /// (mbarrier, 32-bit arrivals). Sets how many arrivals each phase needs, and starts phase 0. It
-  /// is
-  /// a plain write of 8 bytes, and other uses of the mbarrier are atomic accesses to those.
+  /// is a plain write of 8 bytes, and other uses of the mbarrier are atomic accesses to those.
   StartPhases,
-  /// (mbarrier, arrivals, bytes), the last two 32 bits wide. Expects so many more bytes in the
-  /// current phase, then arrives. Gives the parity of that phase, in one bit.
+  /// (mbarrier, arrivals, bytes), the last two 32 bits wide; optionally NoComplete. Expects so many
+  /// more bytes in the current phase, then arrives. Gives the parity of that phase, in one bit.
   Arrive,
   /// (mbarrier, 1-bit parity). Waits until the current phase has the other parity.
   AwaitPhase,
   /// (index, length, [array]). A subscript of one dimension: index < length, both unsigned and 64
-  /// bits wide. `array` points to that dimension's first element, and serves only to name it.
+  /// bits wide. `array` points to that dimension's first element, and serves only to name it. With
+  /// an ImageAxis, it is an image and the index a coordinate.
   CheckIndex,
+  /// (condition, operand); Rule. The condition is that the operand keeps to the rule.
+  CheckOperand,
   Extent, ///< (signed 64-bit count); ExtentOf. For the whole launch; of several, the largest.
   /// (condition); Text, as the user wrote it, or HostFact. A precondition of the launch.
   Require,
@@ -130,6 +133,33 @@ struct Text {
 /// Marks the load of a precondition: it reads what memory held at launch and is no access.
 struct AtLaunch {
   bool operator==(const AtLaunch &) const = default;
+};
+
+enum class AccessMode : uint8_t {
+  /// A load through a cache that writes do not reach, as is each read of a CUDA surface. Nothing
+  /// orders it after a write of the same launch, not even one of its own thread.
+  NonCoherent,
+  /// The caller's share of a matrix that its whole warp accesses, between two `Agree`s of that
+  /// warp. Any lane may be the one that loads it. A store comes between what the warp does before
+  /// and after it, and orders nothing else.
+  ByWarp,
+};
+
+/// The layers of an array of images lie along the axis after its last.
+struct ImageAxis {
+  uint8_t axis;
+  bool operator==(const ImageAxis &) const = default;
+};
+
+/// What an instruction asks of one of its operands.
+enum class Rule : uint8_t {
+  CopySize,        ///< 4, 8 or 16.
+  CopySourceSize,  ///< At most the size of the copy.
+  BulkCopySize,    ///< A multiple of 16.
+  AlignedCopySize, ///< A multiple of the alignment that its type promises.
+  MbarrierCount,   ///< From 1 to 2^20 - 1.
+  BarrierNumber,   ///< Below `NamedBarriers`.
+  BarrierCount,    ///< A multiple of the warp size.
 };
 
 /// A precondition that was read from the host code, in words or as an expression.
@@ -215,7 +245,8 @@ struct ExtentOf {
 
 using Detail = std::variant<std::monostate, Bits, Text, ParameterId, ObjectId, LaunchQuery, NoWrap,
                             MathFunction, AtLaunch, HostFact, AtomicAccess, PixelAccess, ExtentOf,
-                            Ordering, Team, Collective, TransferKind, Completion, OnlyArrives>;
+                            Ordering, Team, Collective, TransferKind, Completion, Unaligned,
+                            NamedBarrierKind, NoComplete, AccessMode, ImageAxis, Rule>;
 
 struct Instruction {
   Opcode opcode;
@@ -228,6 +259,7 @@ struct Instruction {
 
   template <typename T> const T &as() const { return std::get<T>(detail); }
   template <typename T> bool has() const { return std::holds_alternative<T>(detail); }
+  bool is(AccessMode mode) const { return has<AccessMode>() && as<AccessMode>() == mode; }
 };
 
 /// Whether the instruction matters even when its result is unused.

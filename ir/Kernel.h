@@ -74,6 +74,11 @@ struct Loop {
 
 enum class Check : uint8_t { Race, Divergence, Async, Bounds, Assertion, Coverage };
 
+constexpr Check checkOf(Rule rule) {
+  return rule == Rule::BarrierNumber || rule == Rule::BarrierCount ? Check::Divergence
+                                                                   : Check::Async;
+}
+
 /// An `allow` directive.
 struct Allowance {
   Check check;
@@ -122,6 +127,10 @@ struct Kernel {
   const Instruction &operator[](ValueId value) const { return values[value]; }
   const Position &positionOf(ValueId value) const {
     return locations[values[value].location].position;
+  }
+  bool isNonCoherent(ValueId value) const {
+    return values[value].is(AccessMode::NonCoherent) ||
+           (values[value].opcode == Opcode::PixelLoad && language == Language::Cuda);
   }
 };
 

@@ -228,7 +228,18 @@ private:
   void printDetail(MathFunction function) { out << '.' << nameOf(function); }
   void printDetail(AtLaunch /*mark*/) { out << ".at_launch"; }
   void printDetail(const HostFact &fact) { out << ".host \"" << fact.text << '"'; }
-  void printDetail(OnlyArrives /*mark*/) { out << ".arrive"; }
+  void printDetail(Unaligned /*mark*/) { out << ".unaligned"; }
+  void printDetail(NamedBarrierKind kind) {
+    out << (kind.waits ? "" : ".arrive") << (kind.isAligned ? "" : ".unaligned");
+  }
+  void printDetail(NoComplete /*mark*/) { out << ".no_complete"; }
+  void printDetail(AccessMode mode) { out << nameAmong(mode, {".non_coherent", ".by_warp"}); }
+  void printDetail(ImageAxis along) { out << ".image." << "xyz"[along.axis]; }
+  void printDetail(Rule rule) {
+    out << '.'
+        << nameAmong(rule, {"copy_size", "copy_source_size", "bulk_copy_size", "aligned_copy_size",
+                            "mbarrier_count", "barrier_number", "barrier_count"});
+  }
   void printDetail(Ordering ordering) {
     out << nameAmong(ordering.scope, {".block", ".cluster", ""})
         << nameAmong(ordering.order, {"", ".acquire", ".release", ".acquire_release"});
@@ -248,7 +259,7 @@ private:
     out << nameAmong(completion, {"", ".bulk_group", ".bulk_group_source", ".phase"});
   }
   void printDetail(TransferKind kind) {
-    out << (kind.isBulk ? ".bulk" : "") << (kind.isJoint ? ".joint" : "");
+    out << nameAmong(kind.copier, {".library", "", ".bulk"}) << (kind.isJoint ? ".joint" : "");
     printDetail(kind.completion);
   }
   void printDetail(AtomicAccess access) {
@@ -333,6 +344,7 @@ llvm::StringRef nameOf(Opcode opcode) {
   case Arrive:       return "arrive";
   case AwaitPhase:   return "await_phase";
   case CheckIndex:   return "check_index";
+  case CheckOperand: return "check_operand";
   case Extent:       return "extent";
   case Require:      return "require";
   case Assume:       return "assume";

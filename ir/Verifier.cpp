@@ -122,14 +122,17 @@ bool hasRightDetail(const Kernel &kernel, const Instruction &instruction) {
     return plain || instruction.detail == Detail(NoWrap::Signed);
   case Math:
     return instruction.has<MathFunction>();
-  case Opaque:
   case Sample:
+    return instruction.has<Text>() || instruction.has<ImageAxis>();
+  case Opaque:
   case Assume:
   case Assert:
   case Unsupported:
     return instruction.has<Text>();
   case Load:
-    return plain || instruction.has<AtLaunch>();
+    return plain || instruction.has<AtLaunch>() || instruction.has<AccessMode>();
+  case Store:
+    return plain || instruction.is(AccessMode::ByWarp);
   case Atomic:
     return instruction.has<AtomicAccess>();
   case Require:
@@ -137,7 +140,7 @@ bool hasRightDetail(const Kernel &kernel, const Instruction &instruction) {
   case Fence:
     return instruction.has<Ordering>();
   case Barrier:
-    return plain || instruction.has<Team>();
+    return plain || instruction.has<Team>() || instruction.has<Unaligned>();
   case Collective:
     return instruction.has<ir::Collective>() && teamOf(instruction) <= Team::Block;
   case Transfer:
@@ -145,7 +148,13 @@ bool hasRightDetail(const Kernel &kernel, const Instruction &instruction) {
   case AwaitGroups:
     return instruction.has<Completion>() && instruction.as<Completion>() != Completion::Phase;
   case NamedBarrier:
-    return plain || instruction.has<OnlyArrives>();
+    return instruction.has<NamedBarrierKind>();
+  case Arrive:
+    return plain || instruction.has<NoComplete>();
+  case CheckIndex:
+    return plain || instruction.has<ImageAxis>();
+  case CheckOperand:
+    return instruction.has<Rule>();
   case PixelLoad:
   case PixelStore:
     return instruction.has<PixelAccess>() && instruction.as<PixelAccess>().span != 0;
@@ -250,6 +259,8 @@ bool hasRightWidths(const Kernel &kernel, const Instruction &instruction, Widths
     return width == 0 && allAre(64);
   case CheckIndex:
     return width == 0 && (in.size() == 2 || in.size() == 3) && allAre(64);
+  case CheckOperand:
+    return width == 0 && in.size() == 2 && in[0] == 1;
   case Extent:
     return width == 0 && are(in, {64});
   case Require:

@@ -16,6 +16,13 @@ void notePoll(Thread &thread, Address address, bool isPoll) {
   thread.polls = isPoll && std::exchange(thread.polled, address) == address ? thread.polls + 1 : 0;
 }
 
+/// The lane that is as far from the end of the warp as this one is from its start.
+Thread &oppositeLane(const Thread &thread) {
+  std::vector<Thread> &threads = thread.home->threads;
+  const size_t lane = thread.number % ir::WarpLanes;
+  return threads[std::min(thread.number - lane + ir::WarpLanes, threads.size()) - 1 - lane];
+}
+
 Value updateAtomically(Machine &machine, Thread &thread, const Operation &operation,
                        Pointer pointer) {
   const ir::Instruction &instruction = machine.kernel[operation.instruction];
@@ -87,6 +94,11 @@ bool accessMemory(Machine &machine, Thread &thread, const Operation &operation) 
     result = updateAtomically(machine, thread, operation, *pointer);
   else
     result = machine.read(thread, {stamp, *pointer, {size}}).value();
+  // Any lane may be the one that loads it, and a second shows that no one lane's write comes first.
+  if (!stores && instruction.is(ir::AccessMode::ByWarp) && !thread.home->threads.empty()) {
+    Thread &other = oppositeLane(thread);
+    machine.touch(other, {other.stamp(id), *pointer, {size}});
+  }
   return true;
 }
 

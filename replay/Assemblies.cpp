@@ -21,6 +21,30 @@ bool waitsForBlock(const Thread *thread) {
   return thread->state == State::Waiting && !hasMembers(thread->team);
 }
 
+/// Only a block's aligned barrier needs all threads at one instruction.
+bool mayMeetApart(const Machine &machine, const Thread &a, const Thread &b) {
+  const auto pairsByCount = [&](const Thread &thread) {
+    return thread.team != Team::Block || machine.instructionAt(thread).has<ir::Unaligned>();
+  };
+  return a.team == b.team && pairsByCount(a) && pairsByCount(b);
+}
+
+/// For when all have joined `arrived`.
+void noteParting(Machine &machine, const Thread &arrived) {
+  Cluster &cluster = *arrived.home->cluster;
+  if (!mayMeetApart(machine, arrived, arrived))
+    return cluster.parting.reset();
+  for (const Block *block : cluster.order)
+    for (const Thread *other : block->order)
+      if ((block == arrived.home || arrived.team != Team::Block) && waitsForBlock(other) &&
+          other->point != arrived.point) {
+        if (!cluster.parting)
+          cluster.parting = describeDivergence(machine, Cause::Elsewhere, arrived, *other);
+        return;
+      }
+  cluster.parting.reset();
+}
+
 /// Whether all of the block have joined `arrived`. Fails if one never will.
 Progress gather(Machine &machine, const Thread &arrived, const Block &block) {
   bool isComplete = true;
@@ -30,14 +54,17 @@ Progress gather(Machine &machine, const Thread &arrived, const Block &block) {
       cause = forgivesExits(machine, arrived) ? std::nullopt : std::optional(Cause::Exited);
     else if (!waitsForBlock(other) || (&block != arrived.home && other->team == Team::Block))
       isComplete = false;
-    else if (other->point != arrived.point)
+    else if (other->point != arrived.point && !mayMeetApart(machine, arrived, *other))
       cause = Cause::Elsewhere;
     else if (haveOtherArguments(machine, arrived, *other))
       cause = Cause::OtherArguments;
-    if (cause) {
+    if (!cause)
+      continue;
+    if (const std::optional<Divergence> &parting = block.cluster->parting)
+      reportDivergence(machine, *parting);
+    else
       reportDivergence(machine, *cause, arrived, *other);
-      return Progress::Failed;
-    }
+    return Progress::Failed;
   }
   return isComplete ? Progress::Made : Progress::None;
 }
@@ -104,6 +131,7 @@ Progress settleBlock(Machine &machine, Block &block, uint64_t lastStep) {
         return part;
   if (progress != Progress::Made)
     return progress;
+  noteParting(machine, arrived);
   if (machine.log.hasWantedFault() || arrived.team == Team::Grid)
     return Progress::None;
   if (spansBlocks)

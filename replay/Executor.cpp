@@ -69,6 +69,21 @@ bool Executor::checkIndex(Thread &thread, const Operation &operation) {
   return true;
 }
 
+bool Executor::checkOperand(Thread &thread, const Operation &operation) {
+  const ir::ValueId id = operation.instruction;
+  const Value holds = thread.registers[operation.operands[0]];
+  if (overflows || (!holds.unknown && holds.bits != 0))
+    return true;
+  if (holds.unknown)
+    return machine.stop(thread, Cause::UnknownValue, id);
+  machine.log.report({id}, [&] {
+    return BadOperand{machine.log.stepOf(thread.stamp(id)), machine.kernel[id].as<ir::Rule>(),
+                      thread.registers[operation.operands[1]].bits};
+  });
+  thread.state = Thread::State::Stopped;
+  return false;
+}
+
 bool Executor::checkCondition(Thread &thread, const Operation &operation) {
   const ir::ValueId id = operation.instruction;
   const Value condition = thread.registers[operation.operands[0]];
@@ -137,6 +152,8 @@ bool Executor::executeRare(Thread &thread, const Operation &operation) {
     machine.setExtent(id, static_cast<int64_t>(count.bits));
     return true;
   }
+  case Opcode::CheckOperand:
+    return checkOperand(thread, operation);
   case Opcode::Require:
   case Opcode::Assume:
   case Opcode::Assert:

@@ -28,6 +28,7 @@ private:
   bool evaluate(Thread &thread, const Operation &operation) const;
   bool keepsPromise(Thread &thread, const Operation &operation);
   bool checkIndex(Thread &thread, const Operation &operation);
+  bool checkOperand(Thread &thread, const Operation &operation);
   bool checkCondition(Thread &thread, const Operation &operation);
 
   void prepare(Thread &thread);

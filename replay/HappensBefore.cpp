@@ -108,6 +108,7 @@ void HappensBefore::passFence(Thread &thread, ir::Ordering ordering, unsigned fl
 }
 
 void HappensBefore::passProxyFence(Thread &thread) {
+  thread.lastProxyFence = ++time;
   if (!program.hasBulkTransfers)
     return;
   Knowledge past;

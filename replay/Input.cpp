@@ -107,7 +107,9 @@ uint64_t Input::arbitrary(uint64_t place) const {
 }
 
 uint64_t Input::sample(const ir::Instruction &instruction, llvm::ArrayRef<Value> operands) const {
-  uint64_t place = llvm::xxh3_64bits(instruction.as<ir::Text>().value);
+  uint64_t place = instruction.has<ir::ImageAxis>()
+                       ? instruction.as<ir::ImageAxis>().axis
+                       : llvm::xxh3_64bits(instruction.as<ir::Text>().value);
   for (const Value &operand : operands)
     place = mix(place, operand.bits);
   // The type is not known, but the bits of a small integer are also a float in [0, 1].

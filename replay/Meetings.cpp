@@ -47,27 +47,27 @@ bool haveOtherArguments(const Machine &machine, const Thread &a, const Thread &b
       });
 }
 
-void reportDivergence(Machine &machine, Divergence::Cause cause, const Thread &arrived,
-                      const Thread &other) {
+Divergence describeDivergence(Machine &machine, Divergence::Cause cause, const Thread &arrived,
+                              const Thread &other) {
   using Cause = Divergence::Cause;
-  std::optional<Stamp> there;
-  if (cause == Cause::WentPast)
-    there = other.lastSeen;
-  else if (cause != Cause::Exited)
-    there = other.stamp(machine.operationAt(other).instruction);
-  const ir::ValueId here = machine.operationAt(arrived).instruction;
-  machine.log.report({here, there ? there->instruction : here}, [&] {
-    Divergence fault{.cause = cause,
-                     .arrived = machine.stepAt(arrived),
-                     .other = other.name,
-                     .members = arrived.members,
-                     .otherMembers = other.members};
-    if (there)
-      fault.otherStep = machine.log.stepOf(*there);
-    if (cause != Cause::OtherArguments && cause != Cause::OtherMask)
-      fault.branch = machine.flow.findParting(arrived.trail, other.trail);
-    return fault;
-  });
+  Divergence fault{.cause = cause,
+                   .arrived = machine.stepAt(arrived),
+                   .other = other.name,
+                   .members = arrived.members,
+                   .otherMembers = other.members};
+  if (cause == Cause::WentPast && other.lastSeen)
+    fault.otherStep = machine.log.stepOf(*other.lastSeen);
+  else if (cause != Cause::WentPast && cause != Cause::Exited)
+    fault.otherStep = machine.stepAt(other);
+  if (cause != Cause::OtherArguments && cause != Cause::OtherMask)
+    fault.branch = machine.flow.findParting(arrived.trail, other.trail);
+  return fault;
+}
+
+void reportDivergence(Machine &machine, const Divergence &fault) {
+  machine.log.report(
+      {fault.arrived.instruction, fault.otherStep.value_or(fault.arrived).instruction},
+      [&] { return fault; });
 }
 
 } // namespace gpuproof::replay

@@ -15,7 +15,13 @@ bool forgivesExits(const Machine &machine, const Thread &arrived);
 /// Of two threads that wait at the same kind of call.
 bool haveOtherArguments(const Machine &machine, const Thread &a, const Thread &b);
 /// `other` is waiting or parked, or else has exited.
-void reportDivergence(Machine &machine, Divergence::Cause cause, const Thread &arrived,
-                      const Thread &other);
+Divergence describeDivergence(Machine &machine, Divergence::Cause cause, const Thread &arrived,
+                              const Thread &other);
+void reportDivergence(Machine &machine, const Divergence &fault);
+
+inline void reportDivergence(Machine &machine, Divergence::Cause cause, const Thread &arrived,
+                             const Thread &other) {
+  reportDivergence(machine, describeDivergence(machine, cause, arrived, other));
+}
 
 } // namespace gpuproof::replay

@@ -87,6 +87,8 @@ bool arrive(Machine &machine, Thread &thread, ir::ValueId id) {
   thread.registers[machine.program.slots[id]] = {mbarrier->parity ? 1U : 0U};
   mbarrier->bytes += static_cast<int64_t>(operands[2].bits);
   mbarrier->arrivals -= arrivals;
+  if (machine.kernel[id].has<ir::NoComplete>() && mbarrier->arrivals == 0 && mbarrier->bytes == 0)
+    machine.reportMisuse(AsyncMisuse::Cause::EndsPhase, thread.stamp(id));
   if (arrivals != 0)
     machine.order.release(&thread, mbarrier->released);
   endPhaseIfComplete(machine, *mbarrier);

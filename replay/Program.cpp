@@ -194,7 +194,7 @@ void survey(const ir::Kernel &kernel, Program &program) {
   };
   program.hasPeers = hasAnyOf({Opcode::Peer});
   program.hasBulkTransfers = has([](const ir::Instruction &each) {
-    return each.has<ir::TransferKind>() && each.as<ir::TransferKind>().isBulk;
+    return each.has<ir::TransferKind>() && each.as<ir::TransferKind>().isBulk();
   });
   program.ordersByAtomics = (hasAnyOf({Opcode::Fence}) && hasAnyOf({Opcode::Atomic})) ||
                             has([](const ir::Instruction &each) {

@@ -82,15 +82,41 @@ bool RaceDetector::precedes(const Record &earlier, const Subject &subject, const
   return (isInProgramOrder &&
           (earlier.stamp.thread == thread.number || precedesInLockStep(earlier.stamp, later))) ||
          order.precedes(moment, thread, subject.channel) ||
+         precedesByWarpStore(earlier, subject.record) ||
          (earlier.kind <= AccessKind::DeviceAtomic && earlier.stamp.writes &&
           order.hasObserved(subject.access.pointer, earlier.when, thread, subject.channel));
+}
+
+bool RaceDetector::precedesByWarpStore(const Record &earlier, const Record &later) const {
+  const Stamp &a = earlier.stamp;
+  const Stamp &b = later.stamp;
+  const auto isStore = [&](const Stamp &stamp) {
+    return stamp.writes && kernel[stamp.instruction].is(ir::AccessMode::ByWarp);
+  };
+  if (a.block != b.block || a.thread / ir::WarpLanes != b.thread / ir::WarpLanes ||
+      earlier.kind == AccessKind::Copy || later.kind == AccessKind::Copy)
+    return false;
+  if (!isStore(a) || !isStore(b))
+    return isStore(a) || isStore(b);
+  return a.iteration != b.iteration ||
+         kernel[a.instruction].location != kernel[b.instruction].location;
+}
+
+std::optional<Race::Cause> RaceDetector::findStaleness(const Record &write,
+                                                       const Subject &read) const {
+  if (kernel.isNonCoherent(read.record.stamp.instruction))
+    return Race::Cause::NonCoherent;
+  if (read.channel == ImageChannel && write.stamp.block == read.thread.block &&
+      write.stamp.thread == read.thread.number && write.when >= read.thread.lastProxyFence)
+    return Race::Cause::NoImageFence;
+  return std::nullopt;
 }
 
 bool RaceDetector::isBulk(const Record &record) const {
   if (record.kind != AccessKind::Copy)
     return false;
   const auto *kind = std::get_if<ir::TransferKind>(&kernel[record.stamp.instruction].detail);
-  return kind != nullptr && kind->isBulk;
+  return kind != nullptr && kind->isBulk();
 }
 
 bool RaceDetector::precedesProxyFence(const Record &earlier, const Thread &thread) const {
@@ -99,6 +125,9 @@ bool RaceDetector::precedesProxyFence(const Record &earlier, const Thread &threa
 }
 
 void RaceDetector::compare(const Record &earlier, const Subject &subject) {
+  if (!subject.record.stamp.writes)
+    if (const std::optional<Race::Cause> cause = findStaleness(earlier, subject))
+      return report(earlier, subject, subject.thread, *cause);
   Thread *const thread = &subject.thread;
   const llvm::ArrayRef<Thread *> callers =
       subject.access.callers.empty() ? llvm::ArrayRef(thread) : subject.access.callers;

@@ -48,6 +48,9 @@ private:
   bool conflict(const Record &earlier, const Record &later) const;
   bool precedes(const Record &earlier, const Subject &subject, const Thread &thread);
   bool precedesInLockStep(const Stamp &earlier, const Stamp &later);
+  bool precedesByWarpStore(const Record &earlier, const Record &later) const;
+  /// Why a write that comes before the read does not reach it, if it does not.
+  std::optional<Race::Cause> findStaleness(const Record &write, const Subject &read) const;
   bool isBulk(const Record &record) const;
   bool precedesProxyFence(const Record &earlier, const Thread &thread) const;
   Moment momentOf(const Record &record) const;

@@ -85,6 +85,8 @@ struct Race {
     Unordered,
     InFlight,     ///< The first is a copy that no wait has completed.
     NoProxyFence, ///< The second is a bulk transfer, and nothing else is missing.
+    NonCoherent,  ///< The second is a read that no write of the launch reaches.
+    NoImageFence, ///< The second reads a pixel that its own thread wrote.
   };
   Step first;
   Step second;
@@ -155,6 +157,13 @@ struct FailedAssertion {
   Step assertion;
 };
 
+/// A failed `CheckOperand`.
+struct BadOperand {
+  Step check;
+  ir::Rule rule;
+  uint64_t operand;
+};
+
 struct AsyncMisuse {
   enum class Cause : uint8_t {
     NeverWaited,
@@ -162,6 +171,9 @@ struct AsyncMisuse {
     ZeroStride,
     NotStarted,      ///< Of an mbarrier.
     TooManyArrivals, ///< More than the phase of an mbarrier still expects.
+    EndsPhase,       ///< An arrival that is marked `NoComplete`.
+    WrongDirection,
+    OutlastsBlock,
   };
   Cause cause;
   Step step;
@@ -175,7 +187,7 @@ struct BadCoverage {
 };
 
 using Fault = std::variant<Race, Divergence, OutOfBounds, BadIndex, FailedAssertion, AsyncMisuse,
-                           BadCoverage, Deadlock, AbsentPeer>;
+                           BadCoverage, Deadlock, AbsentPeer, BadOperand>;
 
 /// Why a run, or part of it, could not go on.
 struct Obstacle {

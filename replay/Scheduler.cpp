@@ -4,6 +4,7 @@
 #include "replay/Assemblies.h"
 #include "replay/Copies.h"
 #include "replay/Peers.h"
+#include "replay/Transfers.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -63,6 +64,7 @@ std::unique_ptr<Cluster> Scheduler::startCluster() {
   std::unique_ptr<Cluster> cluster = spare.empty() ? makeCluster() : takeFirst(spare);
   uint32_t number = started++ * machine.launch.blocksPerCluster();
   cluster->order.clear();
+  cluster->parting.reset();
   for (const std::unique_ptr<Block> &block : cluster->blocks) {
     machine.startBlock(*block, number++);
     if (block->order.empty() || !scenario.focus.empty())
@@ -136,6 +138,7 @@ void Scheduler::setAside(std::unique_ptr<Cluster> cluster, Halt halt) {
   for (const Block *block : cluster->order)
     if (block->hasExited()) {
       reportUnfinishedCopies(machine, *block);
+      reportUnfinishedTransfers(machine, *block);
       reportLateVisits(machine, *block);
     }
   if (halt == Halt::Exited) {
@@ -154,11 +157,15 @@ void Scheduler::noteRest(const Rest &rest) {
       (other.barrier && other.barrier->instruction == waiting.barrier->instruction &&
        other.barrier->iterations == waiting.barrier->iterations))
     return;
+  // A grid's barriers pair by count, so to meet at different ones is no fault yet.
+  if (!parting)
+    parting = {other.barrier ? Divergence::Cause::Elsewhere : Divergence::Cause::Exited,
+               *waiting.barrier, other.thread, other.barrier};
+  isApart = true;
+  if (other.barrier)
+    return;
   hasDiverged = true;
-  machine.log.report({waiting.barrier->instruction}, [&] {
-    return Divergence{other.barrier ? Divergence::Cause::Elsewhere : Divergence::Cause::Exited,
-                      *waiting.barrier, other.thread, other.barrier};
-  });
+  machine.log.report({parting->arrived.instruction}, [&] { return *parting; });
 }
 
 bool Scheduler::meetAtGridBarrier() {
@@ -174,6 +181,8 @@ bool Scheduler::meetAtGridBarrier() {
   passBarrier(machine, blocks);
   paused = std::exchange(atGridBarrier, {});
   firstRest.reset();
+  if (!std::exchange(isApart, false))
+    parting.reset();
   return true;
 }
 

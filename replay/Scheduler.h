@@ -32,7 +32,7 @@ private:
   Halt run(Cluster &cluster, Budget budget);
   Halt classify(const Cluster &cluster);
   void setAside(std::unique_ptr<Cluster> cluster, Halt halt);
-  /// Reports a divergence if the first cluster came to rest elsewhere.
+  /// Reports a divergence if one cluster has exited while another waits.
   void noteRest(const Rest &rest);
   /// For when no cluster can run. Returns whether some can now.
   bool meetAtGridBarrier();
@@ -48,6 +48,9 @@ private:
   Clusters spare;
   /// Since the last grid barrier.
   std::optional<Rest> firstRest;
+  bool isApart = false;
+  /// As `Cluster::parting`.
+  std::optional<Divergence> parting;
   bool hasDiverged = false;
 };
 

@@ -51,6 +51,10 @@ bool areOfOneKind(const ir::Instruction &a, const ir::Instruction &b) {
          a.as<ir::Collective>().combination == b.as<ir::Collective>().combination;
 }
 
+bool isUnalignedBarrier(const ir::Instruction &call) {
+  return call.has<ir::NamedBarrierKind>() && !call.as<ir::NamedBarrierKind>().isAligned;
+}
+
 class Meeting {
 public:
   Meeting(Machine &machine, Thread &host)
@@ -75,9 +79,12 @@ public:
   }
 
   bool isAtSuchACall(const Thread &member) const {
-    return waitsForTeam(member) && (member.point == host.point ||
-                                    (host.team != Team::SubGroup && member.team != Team::SubGroup &&
-                                     areOfOneKind(call, machine.instructionAt(member))));
+    if (!waitsForTeam(member))
+      return false;
+    const ir::Instruction &theirs = machine.instructionAt(member);
+    return member.point == host.point || (isUnalignedBarrier(call) && isUnalignedBarrier(theirs)) ||
+           (host.team != Team::SubGroup && member.team != Team::SubGroup &&
+            areOfOneKind(call, theirs));
   }
 
   /// Once all are gathered.
@@ -156,7 +163,7 @@ private:
     }
     release(round.released, ir::FenceAll);
     for (Thread *caller : callers)
-      if (call.has<ir::OnlyArrives>()) {
+      if (!machine.instructionAt(*caller).as<ir::NamedBarrierKind>().waits) {
         machine.resume(*caller);
       } else {
         caller->state = State::Parked;

@@ -41,6 +41,11 @@ struct Party {
 /// Counts the copies and transfers of a run from 0.
 using FlightNumber = uint32_t;
 
+struct CopyInFlight {
+  FlightNumber flight;
+  Stamp call;
+};
+
 struct Thread {
   enum class State : uint8_t {
     Running,
@@ -54,6 +59,8 @@ struct Thread {
   struct OpenTransfer {
     int64_t group;
     FlightNumber flight;
+    /// Set if it must end before its block does.
+    std::optional<Stamp> call;
   };
 
   Memory memory;
@@ -75,6 +82,9 @@ struct Thread {
   uint32_t polls = 0;
   /// Oldest first, for each `ir::Completion` that `AwaitGroups` can have.
   std::array<std::vector<OpenTransfer>, 3> transfers = {};
+  /// Its latest transfer into shared memory that reports to a phase.
+  std::optional<CopyInFlight> lastDelivery = {};
+  Time lastProxyFence = 0;
   /// Empty until the thread first runs.
   std::vector<Value> registers = {};
 
@@ -87,11 +97,6 @@ struct Thread {
 
 /// Threads that are scheduled as one: a warp in lock step, or else a single thread.
 using Crew = std::span<Thread>;
-
-struct CopyInFlight {
-  FlightNumber flight;
-  Stamp call;
-};
 
 /// Of a named barrier.
 struct Round {
@@ -165,6 +170,9 @@ struct Cluster {
   std::vector<std::unique_ptr<Block>> blocks;
   /// The ones in focus come first.
   std::vector<Block *> order;
+  /// Where its threads first met at different barriers, since they last met at one. That is no
+  /// fault, but it is the cause if one of them then waits for a thread that has exited.
+  std::optional<Divergence> parting;
 };
 
 /// An address that is no peer's, and the block whose shared memory it means if not the user's own.

@@ -15,6 +15,35 @@ std::vector<Thread::OpenTransfer> &openTransfers(Thread &thread, Completion comp
   return thread.transfers[static_cast<size_t>(completion)];
 }
 
+/// Empty if the operand is no pointer to an object.
+std::optional<ir::Space> spaceOf(const Machine &machine, Value pointer) {
+  const Address own = withoutPeer(machine, pointer.bits);
+  if (pointer.unknown || !machine.pointsToObject(own))
+    return std::nullopt;
+  return machine.program.spaces[objectOf(own)];
+}
+
+bool goesWrongWay(const Machine &machine, ir::TransferKind kind, llvm::ArrayRef<Value> operands) {
+  return kind.copier != ir::Copier::Library &&
+         llvm::any_of(std::array{false, true}, [&](bool isSource) {
+           const auto space =
+               spaceOf(machine, operands[isSource ? TransferSource : TransferDestination]);
+           return space && operands[isSource ? TransferSourceBytes : TransferBytes].bits != 0 &&
+                  (space == ir::Space::Private ||
+                   !kind.allows(isSource, space == ir::Space::Shared));
+         });
+}
+
+bool mustEndWithBlock(const Machine &machine, ir::TransferKind kind,
+                      llvm::ArrayRef<Value> operands) {
+  return operands[TransferBytes].bits != 0 &&
+         llvm::any_of(std::array{false, true}, [&](bool isSource) {
+           return kind.mustEndWithBlock(isSource) &&
+                  spaceOf(machine, operands[isSource ? TransferSource : TransferDestination]) ==
+                      ir::Space::Shared;
+         });
+}
+
 bool moveBytes(Machine &machine, llvm::ArrayRef<Thread *> callers, ir::ValueId id,
                FlightNumber flight) {
   Thread &thread = *callers.front();
@@ -55,19 +84,32 @@ bool moveBytes(Machine &machine, llvm::ArrayRef<Thread *> callers, ir::ValueId i
 } // namespace
 
 bool startTransfer(Machine &machine, llvm::ArrayRef<Thread *> callers, ir::ValueId id) {
-  const Completion completion = machine.kernel[id].as<ir::TransferKind>().completion;
+  Thread &starter = *callers.front();
+  const auto kind = machine.kernel[id].as<ir::TransferKind>();
+  const auto operands = machine.operandsOf(starter, id);
+  if (goesWrongWay(machine, kind, operands)) {
+    machine.reportMisuse(AsyncMisuse::Cause::WrongDirection, starter.stamp(id));
+    starter.state = Thread::State::Stopped;
+    return false;
+  }
+  const bool needsBlock = mustEndWithBlock(machine, kind, operands);
+  const Completion completion = kind.completion;
   const FlightNumber flight =
       machine.order.startFlight(completion == Completion::Phase ? 1 : callers.size());
   if (!moveBytes(machine, callers, id, flight))
     return false;
-  if (completion == Completion::Phase)
+  if (completion == Completion::Phase) {
+    if (needsBlock)
+      starter.lastDelivery = {flight, starter.stamp(id, true)};
     return reportToPhase(machine, callers, id, flight);
+  }
 
   for (const auto [place, caller] : llvm::enumerate(callers)) {
     const ir::ValueId call = place == 0 ? id : machine.operationAt(*caller).instruction;
     const Thread::OpenTransfer open = {
         static_cast<int64_t>(machine.operandsOf(*caller, call)[TransferCompletion].bits),
-        static_cast<FlightNumber>(flight + place)};
+        static_cast<FlightNumber>(flight + place),
+        needsBlock ? std::optional(caller->stamp(call)) : std::nullopt};
     openTransfers(*caller, completion).push_back(open);
     if (completion == Completion::BulkGroup)
       openTransfers(*caller, Completion::BulkGroupSource).push_back(open);
@@ -76,6 +118,8 @@ bool startTransfer(Machine &machine, llvm::ArrayRef<Thread *> callers, ir::Value
 }
 
 void awaitGroups(Machine &machine, Thread &thread, Completion completion, int64_t group) {
+  if (completion == Completion::BulkGroup)
+    awaitGroups(machine, thread, Completion::BulkGroupSource, group);
   std::vector<Thread::OpenTransfer> &open = openTransfers(thread, completion);
   const auto newer = llvm::find_if(open, [&](const auto &each) { return each.group >= group; });
   for (const Thread::OpenTransfer &transfer : llvm::make_range(open.begin(), newer))
@@ -84,6 +128,22 @@ void awaitGroups(Machine &machine, Thread &thread, Completion completion, int64_
     else
       machine.order.endFlight(transfer.flight, machine.order.momentOf(thread));
   open.erase(open.begin(), newer);
+}
+
+void reportUnfinishedTransfers(Machine &machine, const Block &block) {
+  for (const Thread &thread : block.threads) {
+    // A bulk group needs shared memory only as its source.
+    for (const Completion completion : {Completion::Group, Completion::BulkGroupSource})
+      for (const Thread::OpenTransfer &open : thread.transfers[static_cast<size_t>(completion)])
+        if (open.call)
+          machine.reportMisuse(AsyncMisuse::Cause::OutlastsBlock, *open.call);
+    if (const std::optional<CopyInFlight> &last = thread.lastDelivery;
+        last && llvm::none_of(block.threads, [&](const Thread &waiter) {
+          return machine.order.hasEndedFor({.stamp = last->call, .when = last->flight}, waiter,
+                                           SharedChannel);
+        }))
+      machine.reportMisuse(AsyncMisuse::Cause::OutlastsBlock, last->call);
+  }
 }
 
 } // namespace gpuproof::replay

@@ -21,5 +21,7 @@ enum TransferOperand : uint8_t {
 /// one with the same arguments. Returns whether they can go on.
 bool startTransfer(Machine &machine, llvm::ArrayRef<Thread *> callers, ir::ValueId id);
 void awaitGroups(Machine &machine, Thread &thread, ir::Completion completion, int64_t group);
+/// Of a block that has exited.
+void reportUnfinishedTransfers(Machine &machine, const Block &block);
 
 } // namespace gpuproof::replay

@@ -7,8 +7,8 @@ gpuproof_library(smt
     encode/Accesses.cpp encode/Collectives.cpp encode/Encoder.cpp encode/Instructions.cpp
     encode/Launch.cpp encode/Loops.cpp encode/Memory.cpp encode/Operations.cpp
     encode/Recurrences.cpp encode/Teams.cpp encode/Transfers.cpp
-    checks/Absences.cpp checks/Async.cpp checks/Barriers.cpp checks/Coverage.cpp
-    checks/Divergence.cpp checks/Gates.cpp checks/History.cpp checks/Inquiry.cpp
+    checks/Absences.cpp checks/Async.cpp checks/Barriers.cpp checks/Coherence.cpp
+    checks/Coverage.cpp checks/Divergence.cpp checks/Gates.cpp checks/History.cpp checks/Inquiry.cpp
     checks/Invariants.cpp checks/LastTicket.cpp checks/Neighbourhoods.cpp checks/Obligations.cpp
     checks/Order.cpp checks/Phases.cpp checks/Races.cpp checks/Relations.cpp checks/Tally.cpp
     checks/Tickets.cpp checks/Transfers.cpp checks/Waits.cpp

@@ -27,8 +27,17 @@ public:
     if (race.cause == replay::Race::Cause::NoProxyFence)
       return "a bulk copy is ordered after an ordinary access only by a proxy fence: put "
              "fence.proxy.async between them, as with cuda::ptx::fence_proxy_async()";
+    if (race.cause == replay::Race::Cause::NoImageFence)
+      return "a work-item sees its own write to an image only after a fence: put "
+             "atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, ...) between the two";
     if (std::optional<Sentence> help = dataHelp(facts, addresses()))
       return *help;
+    if (!gap.later->writes && kernel.isNonCoherent(gap.later->instruction))
+      return is(*gap.later, Opcode::PixelLoad)
+                 ? "a surface read does not see a write of the same launch, and no barrier helps: "
+                   "read it in a later launch, or write to another surface"
+                 : "a read-only load, such as __ldg(), does not see a write of the same launch, "
+                   "and no barrier helps: use an ordinary load";
     if (is(race.first, Opcode::StartPhases) || is(race.second, Opcode::StartPhases))
       return "let one thread initialise the mbarrier, and put a barrier between that and its uses";
     if (race.first.thread.block != race.second.thread.block)
@@ -184,11 +193,8 @@ private:
         "no {0} separates the two accesses{1}",
         isOpenCL ? formatv("barrier(CLK_{0}_MEM_FENCE)", flagName).str() : "__syncthreads()",
         iterations());
-    // A barrier at the place of an access is part of it, as in `wmma`.
     if (const auto narrow = findInGap([&](const ir::Instruction &each) {
-          return each.opcode == Opcode::Barrier && hasMembers(teamOf(each)) &&
-                 each.location != kernel[race.first.instruction].location &&
-                 each.location != kernel[race.second.instruction].location;
+          return each.opcode == Opcode::Barrier && hasMembers(teamOf(each));
         }))
       return {missing + ", and the barrier on line ", kernel.positionOf(*narrow),
               " does not hold both threads"};

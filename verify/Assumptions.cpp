@@ -5,6 +5,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <map>
+
 namespace gpuproof::verify {
 namespace {
 
@@ -20,6 +22,61 @@ std::string listNames(const ir::Kernel &kernel, llvm::ArrayRef<ir::ObjectId> obj
                                            : ", '") +
             kernel.objects[object].name + "'";
   return text;
+}
+
+/// OpenCL leaves the largest work-group to the device, and from 2.0 on lets the last be smaller.
+std::optional<std::string> assumeOfGroups(const ir::Kernel &kernel, const Options &options) {
+  using enum ir::LaunchValue;
+  const bool seesGroups = llvm::any_of(kernel.values, [](const ir::Instruction &each) {
+    if (each.has<ir::LaunchQuery>())
+      return llvm::is_contained({ThreadId, BlockId, BlockSize, GridSize},
+                                each.as<ir::LaunchQuery>().value);
+    return llvm::is_contained({Opcode::Barrier, Opcode::Collective, Opcode::Copy}, each.opcode);
+  });
+  if (kernel.language != ir::Language::OpenCL || !seesGroups)
+    return std::nullopt;
+  const auto isFixed = [](const std::optional<ir::Shape> &shape) {
+    return shape && !llvm::is_contained(*shape, std::nullopt);
+  };
+  const bool hasFixedGrid =
+      isFixed(options.grid || options.globalSize ? options.grid : kernel.grid) ||
+      isFixed(options.globalSize);
+  if (!isFixed(options.block ? options.block : kernel.block))
+    return "all work-groups have the same size, of at most 1024 work-items";
+  return hasFixedGrid ? std::nullopt : std::optional("all work-groups have the same size");
+}
+
+/// Before OpenCL 3.1, "inclusive scope" also asks that two scopes be equal.
+std::vector<ir::ObjectId> findMixedScopes(const ir::Kernel &kernel,
+                                          const analysis::PointsTo &pointsTo) {
+  std::map<ir::ObjectId, std::set<ir::Scope>> scopes;
+  for (const ir::Instruction &each : kernel.values)
+    if (each.has<ir::AtomicAccess>() && kernel.language == ir::Language::OpenCL)
+      for (const ir::ObjectId object : pointsTo.targets(each.operands[0]))
+        scopes[object].insert(each.as<ir::AtomicAccess>().scope);
+  std::vector<ir::ObjectId> mixed;
+  for (const auto &[object, used] : scopes)
+    if (used.size() > 1)
+      mixed.push_back(object);
+  return mixed;
+}
+
+/// The prover takes equal operands to give equal results, wherever they are computed. A compiler
+/// may fuse a product with its sum in one place and not in another.
+bool leansOnEqualFusing(const ir::Kernel &kernel, const analysis::PointsTo &pointsTo) {
+  using enum ir::MathFunction;
+  const auto is = [&](ir::ValueId id, ir::MathFunction function) {
+    return kernel[id].detail == ir::Detail(function);
+  };
+  const analysis::Relevance isRelevant(kernel, pointsTo);
+  std::set<ir::LocationId> places;
+  for (const ir::ValueId id : kernel.values.ids())
+    if (isRelevant(id) &&
+        (is(id, MulAdd) || ((is(id, Add) || is(id, Sub)) &&
+                            llvm::any_of(kernel[id].operands,
+                                         [&](ir::ValueId operand) { return is(operand, Mul); }))))
+      places.insert(kernel[id].location);
+  return places.size() > 1;
 }
 
 } // namespace
@@ -93,6 +150,13 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &o
   bool hasGrid = options.grid || options.globalSize || kernel.grid;
   if (!hasGrid || (!options.block && !kernel.block))
     add("launch dimensions that are not given and that the kernel never reads have size 1");
+  if (const std::optional<std::string> sentence = assumeOfGroups(kernel, options))
+    add(*sentence);
+  if (const std::vector<ir::ObjectId> mixed = findMixedScopes(kernel, pointsTo); !mixed.empty())
+    add("the atomics on " + listNames(kernel, mixed) +
+        " are atomic towards each other although their scopes differ, as from OpenCL 3.1 on");
+  if (leansOnEqualFusing(kernel, pointsTo))
+    add("float expressions that are written alike are rounded alike, fused or not");
   if (leanings.noWrap.contains(ir::NoWrap::Signed))
     add("loop counters, and signed arithmetic on the way to an address or a branch, do not "
         "overflow");

@@ -35,6 +35,9 @@ struct SiteFinder {
   FaultSite operator()(const replay::FailedAssertion &fault) const {
     return {Check::Assertion, {fault.assertion.instruction}};
   }
+  FaultSite operator()(const replay::BadOperand &fault) const {
+    return {checkOf(fault.rule), {fault.check.instruction}};
+  }
   FaultSite operator()(const replay::AsyncMisuse &fault) const {
     return {Check::Async, {fault.step.instruction}};
   }

@@ -4,6 +4,7 @@
 #include "verify/Advice.h"
 #include "verify/Gap.h"
 #include "verify/Inputs.h"
+#include "verify/Misuses.h"
 #include "verify/Stalls.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -114,6 +115,8 @@ public:
   }
 
   Finding operator()(const replay::BadIndex &fault) {
+    if (kernel[fault.check.instruction].has<ir::ImageAxis>())
+      return describePixel(fault);
     std::string array = "an array";
     if (fault.array)
       array = ir::nameArray(kernel, fault.array->object, fault.array->offset, fault.length);
@@ -138,21 +141,8 @@ public:
     return finding;
   }
 
-  Finding operator()(const replay::AsyncMisuse &fault) {
-    constexpr std::array Messages = {"this copy is never waited for",
-                                     "this event was released by an earlier wait, or is no event",
-                                     "this copy has a stride of 0",
-                                     "this mbarrier may be used before it is initialised",
-                                     "more threads arrive than the phase of this mbarrier expects"};
-    Finding finding = error(ir::Check::Async, Messages[static_cast<size_t>(fault.cause)],
-                            fault.step, "called here by " + name(fault.step.thread));
-    if (fault.cause == replay::AsyncMisuse::Cause::NotStarted)
-      finding.help = "let one thread initialise it, and put a barrier between that and its uses";
-    else if (fault.cause == replay::AsyncMisuse::Cause::TooManyArrivals)
-      finding.help = "initialise it with the number of arrivals of each phase, and let no thread "
-                     "arrive again before that phase has ended";
-    return finding;
-  }
+  Finding operator()(const replay::BadOperand &fault) { return describeOperand(*this, fault); }
+  Finding operator()(const replay::AsyncMisuse &fault) { return describeMisuse(*this, fault); }
 
   Finding operator()(const replay::BadCoverage &fault) {
     const ir::Object &object = kernel.objects[fault.place.object];
@@ -177,6 +167,23 @@ public:
   }
 
 private:
+  Finding describePixel(const replay::BadIndex &fault) const {
+    const char axis = "xyz"[kernel[fault.check.instruction].as<ir::ImageAxis>().axis];
+    const std::string image =
+        fault.array ? "the image '" + kernel.objects[fault.array->object].name + "'" : "its image";
+    Finding finding = error(
+        ir::Check::Bounds,
+        fault.index < 0
+            ? formatv("{0} = {1} lies before the start of {2}", axis, fault.index, image).str()
+            : formatv("{0} = {1} lies outside {2}, if that {3} along {0}", axis, fault.index, image,
+                      has(static_cast<int64_t>(fault.length), "pixel"))
+                  .str(),
+        fault.check, "accessed here by " + name(fault.check.thread));
+    finding.help =
+        "with no sampler, each coordinate must lie between 0 and the image's size less 1";
+    return finding;
+  }
+
   Sentence inputHelp(const Step &step) const {
     const ir::ValueId culprit = kernel[step.instruction].operands.front();
     return dataHelp(facts, culprit).value_or(argumentHelp(facts, culprit).value_or(""));
@@ -218,7 +225,7 @@ bool shareCause(const analysis::Facts &facts, const replay::Fault &a, const repl
   auto gapIn = [&](const replay::Fault &fault) -> std::optional<Gap> {
     const auto *race = &std::get<replay::Race>(fault);
     if (race->first.thread.block != race->second.thread.block ||
-        race->cause == replay::Race::Cause::NoProxyFence ||
+        race->cause >= replay::Race::Cause::NoProxyFence ||
         race->first.writes == race->second.writes)
       return std::nullopt;
     return gapOf(facts, *race);

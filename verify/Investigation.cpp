@@ -125,8 +125,9 @@ private:
     const bool hasPhases = llvm::any_of(kernel.values, [](const ir::Instruction &each) {
       return each.opcode == ir::Opcode::NamedBarrier || each.opcode == ir::Opcode::AwaitPhase;
     });
-    return reports(ir::Check::Race) && !hasPhases ? objectsWithAllowedRaces(facts)
-                                                  : facts.pointsTo.written();
+    return reports(ir::Check::Race) && !hasPhases && !countsBarriers
+               ? objectsWithAllowedRaces(facts)
+               : facts.pointsTo.written();
   }
 
   void addLimit(std::string message, std::string help = "") {
@@ -140,9 +141,15 @@ private:
     smt::EncodingOptions encoding{precision, racyObjects(), options.warpSize.has_value(), ranges,
                                   task.ignoresWrapping};
     while (true) {
+      encoding.countsBarriers = countsBarriers;
       std::unique_ptr<smt::Trace> trace = smt::encode(pool, facts, task.domain, encoding, solver);
       if (trace->takenToWrap.empty()) {
         smt::Inquiry inquiry(*trace, solver);
+        if (attempts == 0 && !countsBarriers && mayMeetAtDifferentBarriers(facts, inquiry)) {
+          countsBarriers = true;
+          encoding.racy = racyObjects();
+          continue;
+        }
         const std::vector<ir::ValueId> doubtful = findDoubtfulShuffles(inquiry);
         if (doubtful.empty())
           return trace;
@@ -233,8 +240,10 @@ private:
     }
     if (needs(ir::Check::Async))
       checkEvents(input);
-    if (reports(ir::Check::Async))
+    if (reports(ir::Check::Async)) {
       checkCopies(input);
+      checkCompletions(input, phases);
+    }
     if (reports(ir::Check::Race)) {
       checkPeers(input);
       checkRaces(input, phases, smt::LastTicket(inquiry, kernel, racyObjects()));
@@ -330,6 +339,8 @@ private:
   std::set<Question> open;
   std::map<Cause, unsigned> doubtsByCause;
   bool isLastAttempt = false;
+  /// See `smt::EncodingOptions`. It is settled before the first attempt.
+  bool countsBarriers = false;
   /// Something is reached that no precision would help with.
   bool isHopeless = false;
 

@@ -64,6 +64,9 @@ Action actionOf(const ir::Kernel &kernel, const Step &step, const FindingKind &k
     return Action::Atomic;
   case ir::Opcode::CheckIndex:
     return Action::Index;
+  case ir::Opcode::CheckOperand:
+    return kernel[step.instruction].as<ir::Rule>() <= ir::Rule::AlignedCopySize ? Action::StartCopy
+                                                                                : Action::Barrier;
   case ir::Opcode::Assert:
     return Action::Assert;
   default:
@@ -96,7 +99,8 @@ std::string Narrator::access(const Step &step) const {
   case ir::Opcode::AwaitPhase:
     return "used as an mbarrier here by " + thread;
   default:
-    return verb + " here by " + thread;
+    return verb + " here by " +
+           (kernel[step.instruction].is(ir::AccessMode::ByWarp) ? "the warp of " : "") + thread;
   }
 }
 

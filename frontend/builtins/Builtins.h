@@ -15,6 +15,8 @@ Lowered lowerConversion(const Call &call);
 Lowered lowerVectorFunction(const Call &call);
 /// OpenCL's work-item functions, barriers, copies, vector loads and stores, and images.
 Lowered lowerOpenClEffect(const Call &call);
+/// The last of those.
+Lowered lowerImageFunction(const Call &call);
 /// OpenCL's atomic functions, old and new.
 Lowered lowerOpenClAtomic(const Call &call);
 /// LLVM's and NVVM's intrinsics.

@@ -40,6 +40,33 @@ ValueId volume(Builder &b, AlongAxis size) {
   return product;
 }
 
+/// The size of the block, rounded up.
+ValueId threadsOfFullWarps(Builder &b) {
+  const ValueId lanes = b.constant(32, ir::WarpLanes);
+  const ValueId padded = b.binary(Opcode::Add, blockThreads(b), b.constant(32, ir::WarpLanes - 1));
+  return b.binary(Opcode::Mul, b.binary(Opcode::UDiv, padded, lanes), lanes);
+}
+
+ValueId isMultipleOf(Builder &b, ValueId value, uint64_t factor) {
+  const ValueId rest = b.binary(Opcode::URem, value, b.constantLike(value, factor));
+  return b.equal(rest, b.constantLike(value, 0));
+}
+
+// PTX ISA: "cp.async" and "cp.async.bulk".
+void checkSizes(Builder &b, ir::Copier copier, ValueId bytes, ValueId sourceBytes) {
+  if (copier == ir::Copier::Bulk)
+    checkCopySize(b, ir::Rule::BulkCopySize, bytes, 16);
+  if (copier != ir::Copier::Plain)
+    return;
+  ValueId isLegal = b.constant(1, 0);
+  for (const uint64_t size : {4, 8, 16})
+    isLegal = b.binary(Opcode::Or, isLegal, b.equal(bytes, b.constant(64, size)));
+  b.emit(Opcode::CheckOperand, 0, {isLegal, bytes}, ir::Rule::CopySize);
+  b.emit(Opcode::CheckOperand, 0,
+         {b.complement(b.less(bytes, sourceBytes, /*isSigned=*/false)), sourceBytes},
+         ir::Rule::CopySourceSize);
+}
+
 Counter commitsOf(ir::Completion completion) {
   return completion == ir::Completion::Group ? Counter::Commits : Counter::BulkCommits;
 }
@@ -100,11 +127,25 @@ void emitBarrier(Builder &b, Team team, ValueId members) {
   b.emit(Opcode::Barrier, 0, operands, team == Team::Block ? ir::Detail() : ir::Detail(team));
 }
 
-void emitNumberedBarrier(Builder &b, ValueId number, std::optional<ValueId> threads) {
-  if (!threads && b.constantOf(number) == 0U)
-    emitBarrier(b, Team::Block, number);
-  else
-    b.emit(Opcode::NamedBarrier, 0, {number, threads ? *threads : blockThreads(b)});
+void emitNumberedBarrier(Builder &b, ir::NamedBarrierKind kind, ValueId number,
+                         std::optional<ValueId> threads) {
+  const auto ofBlock = [&] {
+    b.emit(Opcode::Barrier, 0, {b.constant(32, ir::FenceAll)},
+           kind.isAligned ? ir::Detail() : ir::Unaligned());
+    return Scalars{};
+  };
+  const auto named = [&] {
+    b.emit(Opcode::CheckOperand, 0,
+           {b.less(number, b.constant(32, ir::NamedBarriers), /*isSigned=*/false), number},
+           ir::Rule::BarrierNumber);
+    if (threads)
+      b.emit(Opcode::CheckOperand, 0, {isMultipleOf(b, *threads, ir::WarpLanes), *threads},
+             ir::Rule::BarrierCount);
+    b.emit(Opcode::NamedBarrier, 0, {number, threads ? *threads : threadsOfFullWarps(b)}, kind);
+    return Scalars{};
+  };
+  // A number that is an argument becomes a constant only later.
+  b.choose(threads ? b.constant(1, 0) : b.equal(number, b.constant(32, 0)), ofBlock, named);
 }
 
 ValueId emitCollective(Builder &b, ir::Collective kind, unsigned width,
@@ -166,9 +207,24 @@ void emitFence(Builder &b, ir::Ordering ordering, ValueId flags) {
     b.emit(Opcode::Fence, 0, {flags}, ordering);
 }
 
+void fenceOwnPixels(Builder &b, ValueId flags) {
+  const ValueId image = b.binary(Opcode::And, flags, b.constantLike(flags, ir::FenceImage));
+  const auto fence = [&] {
+    b.emit(Opcode::ProxyFence, 0);
+    return Scalars{};
+  };
+  b.choose(b.isNonZero(image), fence, [] { return Scalars{}; });
+}
+
+ValueId loadNonCoherent(Builder &b, ValueId pointer, unsigned width) {
+  return b.atLaunch ? b.load(pointer, width)
+                    : b.emit(Opcode::Load, width, {pointer}, ir::AccessMode::NonCoherent);
+}
+
 void emitTransfer(Builder &b, const Transfer &transfer) {
   const ValueId bytes = b.resize(transfer.bytes, 64);
   const ValueId sourceBytes = b.resize(transfer.sourceBytes.value_or(bytes), 64);
+  checkSizes(b, transfer.kind.copier, bytes, sourceBytes);
   const ValueId completer = transfer.mbarrier
                                 ? *transfer.mbarrier
                                 : b.load(b.counter(commitsOf(transfer.kind.completion)), 64);
@@ -176,6 +232,18 @@ void emitTransfer(Builder &b, const Transfer &transfer) {
          {transfer.destination, transfer.source, bytes, sourceBytes, completer,
           transfer.members.value_or(b.constant(32, 0))},
          transfer.kind);
+}
+
+void checkCopySize(Builder &b, ir::Rule rule, ValueId bytes, uint64_t multiple) {
+  b.emit(Opcode::CheckOperand, 0, {isMultipleOf(b, bytes, multiple), bytes}, rule);
+}
+
+// PTX ISA: "Contents of the mbarrier object".
+void startPhases(Builder &b, ValueId mbarrier, ValueId arrivals) {
+  const ValueId fits = b.less(arrivals, b.constant(32, 1U << 20), /*isSigned=*/false);
+  b.emit(Opcode::CheckOperand, 0, {b.binary(Opcode::And, b.isNonZero(arrivals), fits), arrivals},
+         ir::Rule::MbarrierCount);
+  b.emit(Opcode::StartPhases, 0, {mbarrier, arrivals});
 }
 
 void commitGroup(Builder &b, ir::Completion completion) { b.count(commitsOf(completion)); }
@@ -212,14 +280,14 @@ ValueId pointsInto(Builder &b, ValueId pointer, ir::Space space) {
   return b.equal(actual, b.constant(8, static_cast<uint64_t>(space)));
 }
 
-void touchBytes(Builder &b, ValueId start, uint64_t bytes, bool writes) {
+void touchBytes(Builder &b, ValueId start, uint64_t bytes, bool writes, const ir::Detail &mode) {
   const uint64_t chunk = llvm::MinAlign(bytes, 8);
   for (uint64_t done = 0; done < bytes; done += chunk) {
     const ValueId pointer = b.offset(start, static_cast<int64_t>(done));
     if (writes)
-      b.store(pointer, b.arbitrary(chunk * 8));
+      b.emit(Opcode::Store, 0, {pointer, b.arbitrary(chunk * 8)}, mode);
     else
-      b.load(pointer, chunk * 8);
+      b.emit(Opcode::Load, chunk * 8, {pointer}, mode);
   }
 }
 

@@ -21,7 +21,8 @@ ValueId clusterBlocks(Builder &b);
 /// Orders all memory. `members` is ignored for a team that has none.
 void emitBarrier(Builder &b, ir::Team team, ValueId members);
 /// The barrier of the whole block if it is number 0 and has no count, and else a named one.
-void emitNumberedBarrier(Builder &b, ValueId number, std::optional<ValueId> threads);
+void emitNumberedBarrier(Builder &b, ir::NamedBarrierKind kind, ValueId number,
+                         std::optional<ValueId> threads);
 ValueId emitCollective(Builder &b, ir::Collective kind, unsigned width,
                        llvm::ArrayRef<ValueId> operands);
 void emitAgree(Builder &b, ir::Team team, llvm::ArrayRef<ValueId> operands);
@@ -44,6 +45,9 @@ ValueId emitAtomic(Builder &b, ir::AtomicAccess access, unsigned width,
 ValueId emitCompareExchange(Builder &b, ir::Ordering success, ir::Order failure,
                             llvm::ArrayRef<ValueId> operands);
 void emitFence(Builder &b, ir::Ordering ordering, ValueId flags);
+/// What any of OpenCL's fences and barriers does for the caller's own accesses to images.
+void fenceOwnPixels(Builder &b, ValueId flags);
+ValueId loadNonCoherent(Builder &b, ValueId pointer, unsigned width);
 
 // Copies.
 
@@ -59,6 +63,8 @@ struct Transfer {
 };
 
 void emitTransfer(Builder &b, const Transfer &transfer);
+void checkCopySize(Builder &b, ir::Rule rule, ValueId bytes, uint64_t multiple);
+void startPhases(Builder &b, ValueId mbarrier, ValueId arrivals);
 void commitGroup(Builder &b, ir::Completion completion);
 /// Completes all the caller's committed groups but the `newest`, a signed number.
 void awaitGroups(Builder &b, ir::Completion completion, ValueId newest);
@@ -75,8 +81,9 @@ void awaitCluster(Builder &b);
 /// One bit: whether the pointer points into that space.
 ValueId pointsInto(Builder &b, ValueId pointer, ir::Space space);
 
-/// A lane's share of an access by a whole warp, whose values are not modelled. The start is aligned
-/// to 8 bytes, or to `bytes` if those are fewer.
-void touchBytes(Builder &b, ValueId start, uint64_t bytes, bool writes);
+/// Accesses whose values are not modelled. The start is aligned to 8 bytes, or to `bytes` if those
+/// are fewer.
+void touchBytes(Builder &b, ValueId start, uint64_t bytes, bool writes,
+                const ir::Detail &mode = {});
 
 } // namespace gpuproof::frontend

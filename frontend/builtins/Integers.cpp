@@ -118,6 +118,38 @@ ValueId mul24(const Lane &l) {
   return arithmetic24(l, Mul, l.x[0], l.x[1]);
 }
 
+ValueId saturateInteger(const Lane &l, bool toSigned) {
+  ValueId x = l.x[0];
+  const unsigned from = l.b.widthOf(x);
+  if (l.isSigned && (!toSigned || l.width < from))
+    x = greater(l.b, x, l.b.constant(from, smallest(l.width, toSigned)), true);
+  if (largest(l.width, toSigned) < largest(from, l.isSigned))
+    x = lesser(l.b, x, l.b.constant(from, largest(l.width, toSigned)), l.isSigned);
+  return l.b.resize(x, l.width, l.isSigned);
+}
+
+ValueId multiplyAddSaturated(const Lane &l) {
+  Builder &b = l.b;
+  if (l.width < 64) {
+    const auto wide = [&](size_t index) { return b.resize(l.x[index], 64, l.isSigned); };
+    const ValueId product = b.emit(Mul, 64, {wide(0), wide(1)});
+    const ValueId sum = b.binary(Add, product, wide(2));
+    return saturateInteger({b, {sum}, l.width, l.isSigned, l.isVector}, l.isSigned);
+  }
+  // The sum is taken in two words, and fits if its high word only extends its low one.
+  const auto extensionOf = [&](ValueId x) {
+    return l.isSigned ? b.binary(AShr, x, l.integer(l.width - 1)) : l.integer(0);
+  };
+  const ValueId low = b.binary(Add, b.binary(Mul, l.x[0], l.x[1]), l.x[2]);
+  const ValueId carry = b.resize(b.less(low, l.x[2], /*isSigned=*/false), l.width);
+  const ValueId product = mulHigh(l);
+  const ValueId high = b.binary(Add, b.binary(Add, product, extensionOf(l.x[2])), carry);
+  ValueId limit = l.integer(largest(l.width, l.isSigned));
+  if (l.isSigned)
+    limit = b.select(isNegative(b, high), l.integer(smallest(l.width, true)), limit);
+  return b.select(b.equal(high, extensionOf(low)), low, limit);
+}
+
 ValueId absoluteDifference(const Lane &l) {
   const ValueId larger = maximum(l);
   return l.b.binary(Sub, larger, minimum(l));
@@ -135,6 +167,7 @@ constexpr auto Functions = std::to_array<LaneFunction>({
     {"hadd", 2, mean<And>},
     {"mad24", 3, [](const Lane &l) { return arithmetic24(l, Add, mul24(l), l.x[2]); }},
     {"mad_hi", 3, [](const Lane &l) { return l.b.binary(Add, mulHigh(l), l.x[2]); }},
+    {"mad_sat", 3, multiplyAddSaturated},
     {"max", 2, maximum},
     {"min", 2, minimum},
     {"mul24", 2, mul24},
@@ -147,16 +180,6 @@ constexpr auto Functions = std::to_array<LaneFunction>({
 });
 // clang-format on
 static_assert(isSorted(Functions));
-
-ValueId saturateInteger(const Lane &l, bool toSigned) {
-  ValueId x = l.x[0];
-  const unsigned from = l.b.widthOf(x);
-  if (l.isSigned && (!toSigned || l.width < from))
-    x = greater(l.b, x, l.b.constant(from, smallest(l.width, toSigned)), true);
-  if (largest(l.width, toSigned) < largest(from, l.isSigned))
-    x = lesser(l.b, x, l.b.constant(from, largest(l.width, toSigned)), l.isSigned);
-  return l.b.resize(x, l.width, l.isSigned);
-}
 
 ValueId floatToInteger(const Lane &l, MathFunction rounding, bool toSigned, bool saturates) {
   ValueId x = l.x[0];

@@ -132,6 +132,7 @@ constexpr uint64_t AllLanes = ~uint64_t{0};
 // Registers".
 constexpr auto SpecialRegisters = std::to_array<SpecialRegister>({
     {"clock", fresh<Opcode::Arbitrary>},
+    {"clock.hi", fresh<Opcode::Arbitrary>},
     {"clock64", fresh<Opcode::Arbitrary>},
     {"cluster.ctaid.x", byCluster<Opcode::URem, LaunchValue::BlockId, 0>},
     {"cluster.ctaid.y", byCluster<Opcode::URem, LaunchValue::BlockId, 1>},
@@ -148,6 +149,8 @@ constexpr auto SpecialRegisters = std::to_array<SpecialRegister>({
     {"ctaid.y", coordinate<LaunchValue::BlockId, 1>},
     {"ctaid.z", coordinate<LaunchValue::BlockId, 2>},
     {"globaltimer", fresh<Opcode::Arbitrary>},
+    {"globaltimer.hi", fresh<Opcode::Arbitrary>},
+    {"globaltimer.lo", fresh<Opcode::Arbitrary>},
     {"laneid", rank<laneId>},
     {"lanemask.eq", laneMask<1>},
     {"lanemask.ge", laneMask<AllLanes>},
@@ -164,6 +167,7 @@ constexpr auto SpecialRegisters = std::to_array<SpecialRegister>({
     {"ntid.x", coordinate<LaunchValue::BlockSize, 0>},
     {"ntid.y", coordinate<LaunchValue::BlockSize, 1>},
     {"ntid.z", coordinate<LaunchValue::BlockSize, 2>},
+    {"nwarpid", fresh<Opcode::Exchanged>},
     {"smid", fresh<Opcode::Exchanged>},
     {"tid.x", coordinate<LaunchValue::ThreadId, 0>},
     {"tid.y", coordinate<LaunchValue::ThreadId, 1>},

@@ -1,4 +1,4 @@
-// OpenCL's work-item functions, barriers, copies, vector loads and stores, and images.
+// OpenCL's work-item functions, barriers, copies, and vector loads and stores.
 #include "frontend/builtins/Builtins.h"
 #include "frontend/builtins/Cooperation.h"
 #include "frontend/passes/LaunchRead.h"
@@ -62,12 +62,14 @@ Lowered barrier(const Call &call) {
   if (call.arguments.size() == 2 &&
       !llvm::is_contained({1U, 2U, 3U}, call.constantAt(1).value_or(0)))
     return std::nullopt;
+  fenceOwnPixels(call.builder, call[0]);
   call.builder.emit(Opcode::Barrier, 0, {call[0]});
   return Scalars{};
 }
 
 /// The old fences have the scope of a work-group.
 template <ir::Order Order> Lowered fence(const Call &call) {
+  fenceOwnPixels(call.builder, call[0]);
   emitFence(call.builder, {ir::Scope::Block, Order}, call[0]);
   return Scalars{};
 }
@@ -179,48 +181,6 @@ Lowered withInteger(const Call &call) {
                           [&](const Lane &l) { return opaquePart(call, l, ".integer", 32); });
 }
 
-// "Image Read and Write Functions".
-
-/// The x, y and z of a pixel. A layer counts as the next coordinate.
-Scalars pixelOf(const Call &call) {
-  Scalars operands{call[0]};
-  llvm::append_range(operands, call.arguments[1].scalars);
-  operands.resize(4, call.builder.constant(32, 0));
-  return operands;
-}
-
-Lowered readImage(const Call &call) {
-  if (llvm::StringRef(call.arguments[0].type).ends_with("_ro"))
-    return opaqueResult(call, call.name, Opcode::Sample);
-  if (call.arguments.size() != 2)
-    return std::nullopt;
-  Scalars result;
-  for (const auto [component, width] : llvm::enumerate(call.resultWidths))
-    result.push_back(call.builder.emit(Opcode::PixelLoad, width, pixelOf(call),
-                                       ir::PixelAccess{1, static_cast<uint8_t>(component)}));
-  return result;
-}
-
-Lowered writeImage(const Call &call) {
-  for (const auto [component, value] : llvm::enumerate(call.arguments[2].scalars)) {
-    Scalars operands = pixelOf(call);
-    operands.push_back(value);
-    call.builder.emit(Opcode::PixelStore, 0, operands,
-                      ir::PixelAccess{1, static_cast<uint8_t>(component)});
-  }
-  return Scalars{};
-}
-
-Lowered queryImage(const Call &call) { return opaqueResult(call, call.name, Opcode::Sample); }
-
-Lowered imageDimensions(const Call &call) {
-  Scalars result;
-  for (const char *query : {"get_image_width", "get_image_height", "get_image_depth"})
-    result.push_back(call.builder.emit(Opcode::Sample, 32, {call[0]}, ir::Text{query}));
-  result.resize(call.resultWidths.size(), call.builder.constant(32, 0));
-  return result;
-}
-
 constexpr auto Functions = std::to_array<Builtin>({
     {"async_work_group_copy", 4, 4, asyncCopy},
     {"async_work_group_strided_copy", 5, 5, asyncCopy},
@@ -236,15 +196,6 @@ constexpr auto Functions = std::to_array<Builtin>({
        return alongAxis<1>(call, [&](unsigned axis) { return globalSize(call.builder, axis); });
      }},
     {"get_group_id", 1, 1, launchValue<LaunchValue::BlockId, 0>},
-    {"get_image_array_size", 1, 1, queryImage},
-    {"get_image_channel_data_type", 1, 1, queryImage},
-    {"get_image_channel_order", 1, 1, queryImage},
-    {"get_image_depth", 1, 1, queryImage},
-    {"get_image_dim", 1, 1, imageDimensions},
-    {"get_image_height", 1, 1, queryImage},
-    {"get_image_num_mip_levels", 1, 1, queryImage},
-    {"get_image_num_samples", 1, 1, queryImage},
-    {"get_image_width", 1, 1, queryImage},
     {"get_local_id", 1, 1, launchValue<LaunchValue::ThreadId, 0>},
     {"get_local_linear_id", 0, 0, linearId<false>},
     {"get_local_size", 1, 1, launchValue<LaunchValue::BlockSize, 1>},
@@ -257,19 +208,11 @@ constexpr auto Functions = std::to_array<Builtin>({
     {"mem_fence", 1, 1, fence<ir::Order::Both>},
     {"modf", 2, 2, modf},
     {"prefetch", 2, 2, nothing},
-    {"read_imagef", 2, 5, readImage},
-    {"read_imageh", 2, 5, readImage},
-    {"read_imagei", 2, 5, readImage},
-    {"read_imageui", 2, 5, readImage},
     {"read_mem_fence", 1, 1, fence<ir::Order::Acquire>},
     {"remquo", 3, 3, withInteger},
     {"sincos", 2, 2, sincos},
     {"wait_group_events", 2, 2, wait},
     {"work_group_barrier", 1, 2, barrier},
-    {"write_imagef", 3, 3, writeImage},
-    {"write_imageh", 3, 3, writeImage},
-    {"write_imagei", 3, 3, writeImage},
-    {"write_imageui", 3, 3, writeImage},
     {"write_mem_fence", 1, 1, fence<ir::Order::Release>},
 });
 static_assert(isSorted(Functions));
@@ -325,7 +268,9 @@ Lowered lowerOpenClEffect(const Call &call) {
     storeVector(call, suffix);
     return Scalars{};
   }
-  return lowerByTable(Functions, call);
+  if (Lowered result = lowerByTable(Functions, call))
+    return result;
+  return lowerImageFunction(call);
 }
 
 } // namespace gpuproof::frontend

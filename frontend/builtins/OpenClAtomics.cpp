@@ -91,6 +91,7 @@ Scalars withScope(const Call &call, ValueId scope, llvm::function_ref<Scalars(ir
 
 Scalars fence(const Call &call) {
   Builder &b = call.builder;
+  fenceOwnPixels(b, call[0]);
   const auto towardsOthers = [&] {
     return withScope(call, call[2], [&](ir::Scope scope) {
       return withOrder(b, call[1], [&](ir::Order order) {

@@ -103,6 +103,7 @@ Lowered barrier(const GroupCall &call) {
   // Every scope but `memory_scope_work_item` holds the sub-group.
   if (call.isBlock() || (call.arguments.size() == 2 && call.constantAt(1).value_or(0) == 0))
     return std::nullopt;
+  fenceOwnPixels(call.builder, call[0]);
   call.builder.emit(Opcode::Barrier, 0, {call[0], call.members()}, call.team);
   return Scalars{};
 }

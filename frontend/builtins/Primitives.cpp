@@ -16,6 +16,7 @@ template <Opcode Access> Lowered surface(const Call &call) {
   if (!span || !component)
     return std::nullopt;
   const ir::PixelAccess access{static_cast<uint8_t>(*span), static_cast<uint8_t>(*component)};
+  listAssumption(call.builder, "surfaces are large enough: their sizes are not known");
   Scalars operands{call[0], call[3], call[4], call[5]};
   if (Access == Opcode::PixelLoad)
     return Scalars{call.builder.emit(Access, call.resultWidths.front(), operands, access)};
@@ -26,6 +27,7 @@ template <Opcode Access> Lowered surface(const Call &call) {
 
 /// Reading one texel as two types gives unrelated values, so the name has the width in it.
 Lowered sample(const Call &call) {
+  listAssumption(call.builder, "the launch does not write the memory behind a texture");
   return opaqueResult(call, "texel" + std::to_string(call.resultWidths.front()), Opcode::Sample);
 }
 

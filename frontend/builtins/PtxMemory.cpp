@@ -41,25 +41,33 @@ std::optional<Order> orderOf(const Step &s) {
   return std::nullopt;
 }
 
-/// A vector is accessed one element at a time. `volatile` and cache operators change nothing.
+/// A vector is accessed one element at a time, and not at all in one whose register is the sink.
+/// Cache operators change nothing, and "volatile Operation" is relaxed at the system's scope.
 template <bool IsStore> bool access(const Step &s) {
   Builder &b = s.b;
   const auto type = accessType(
       s, {"weak", "volatile", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "v2", "v4", "v8"});
   if (!type)
     return false;
-  const auto order = orderOf(s);
+  const auto order = s.has("volatile") ? Order::Relaxed : orderOf(s);
+  const auto perform = [&](const Scalars &operands) {
+    const auto operation = IsStore ? AtomicOperation::Store : AtomicOperation::Load;
+    if (order)
+      return emitAtomic(b, {operation, scopeOf(s), *order}, type->width, operands);
+    if (IsStore)
+      return b.emit(Opcode::Store, 0, operands);
+    return s.has("nc") || s.name() == "ldu" ? loadNonCoherent(b, operands[0], type->width)
+                                            : b.load(operands[0], type->width);
+  };
   const ValueId start = s.address(IsStore ? 0 : 1);
   for (const auto [index, part] : llvm::enumerate(partsOf(s.operands[IsStore ? 1 : 0]))) {
-    Scalars operands{b.offset(start, static_cast<int64_t>(index * type->width / 8))};
+    if (part == "_")
+      continue;
+    const ValueId pointer = b.offset(start, static_cast<int64_t>(index * type->width / 8));
     if (IsStore)
-      operands.push_back(s.read(part, type->width));
-    const auto operation = IsStore ? AtomicOperation::Store : AtomicOperation::Load;
-    const ValueId result =
-        order ? emitAtomic(b, {operation, scopeOf(s), *order}, type->width, operands)
-              : b.emit(IsStore ? Opcode::Store : Opcode::Load, IsStore ? 0 : type->width, operands);
-    if (!IsStore)
-      s.write(part, result, type->isSigned());
+      perform({pointer, s.read(part, type->width)});
+    else
+      s.write(part, perform({pointer}), type->isSigned());
   }
   return true;
 }

@@ -55,10 +55,10 @@ bool barrier(const Step &s) {
   const ValueId first = s.read(s.operands[0], 32);
   if (s.has("warp"))
     emitBarrier(s.b, Team::Lanes, first);
-  else if (s.has("arrive"))
-    s.b.emit(Opcode::NamedBarrier, 0, {first, s.read(1, 32)}, ir::OnlyArrives{});
   else
-    emitNumberedBarrier(s.b, first, count == 2 ? std::optional(s.read(1, 32)) : std::nullopt);
+    emitNumberedBarrier(
+        s.b, {.waits = !s.has("arrive"), .isAligned = s.name() == "bar" || s.has("aligned")}, first,
+        count == 2 ? std::optional(s.read(1, 32)) : std::nullopt);
   return true;
 }
 
@@ -173,8 +173,8 @@ bool multiplyMatrices(const Step &s) {
   return true;
 }
 
-/// The first eight lanes for each matrix name a row of 16 bytes. Any lane may hold any part of it,
-/// so the access is the whole warp's, between two of its barriers.
+/// The first eight lanes for each matrix name a row of 16 bytes. The instruction's `.sync` only
+/// makes the lanes wait: it is not among those of "Memory synchronization".
 template <bool IsStore> bool moveRows(const Step &s) {
   Builder &b = s.b;
   if (!s.has("m8n8") ||
@@ -182,11 +182,11 @@ template <bool IsStore> bool moveRows(const Step &s) {
     return false;
   const size_t rows = 8 * partsOf(s.operands[IsStore ? 1 : 0]).size();
   const ValueId row = s.address(IsStore ? 0 : 1);
-  emitBarrier(b, Team::SubGroup, wholeWarp(b));
+  emitAgree(b, Team::SubGroup, {wholeWarp(b)});
   b.when(rows < ir::WarpLanes ? b.less(laneId(b), b.constant(32, rows), /*isSigned=*/false)
                               : b.constant(1, 1),
-         [&] { touchBytes(b, row, 16, IsStore); });
-  emitBarrier(b, Team::SubGroup, wholeWarp(b));
+         [&] { touchBytes(b, row, 16, IsStore, ir::AccessMode::ByWarp); });
+  emitAgree(b, Team::SubGroup, {wholeWarp(b)});
   if (!IsStore)
     obscureResult(s);
   return true;

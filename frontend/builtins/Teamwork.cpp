@@ -95,12 +95,21 @@ Lowered obscure(const Call &call) {
   });
 }
 
-Lowered touch(const Call &call) {
+Lowered loadObject(const Call &call) {
+  Builder &b = call.builder;
+  ValueId source = call[3];
+  return updateWords(call, [&](ValueId /*pointer*/, unsigned width) {
+    return loadNonCoherent(b, std::exchange(source, b.offset(source, width / 8)), width);
+  });
+}
+
+template <bool IsByWarp> Lowered touch(const Call &call) {
   const auto bytes = call.constantAt(1);
   const auto writes = call.constantAt(2);
   if (!bytes || !writes)
     return std::nullopt;
-  touchBytes(call.builder, call[0], *bytes, *writes != 0);
+  touchBytes(call.builder, call[0], *bytes, *writes != 0,
+             IsByWarp ? ir::AccessMode::ByWarp : ir::Detail());
   return Scalars{};
 }
 
@@ -144,15 +153,29 @@ Lowered fence(const Call &call) {
 
 template <bool IsJoint> Lowered transfer(const Call &call) {
   const auto completion = enumAt<Completion::Phase>(call, 0);
-  const auto isBulk = call.constantAt(1);
-  if (!completion || !isBulk)
+  const auto copier = enumAt<ir::Copier::Bulk>(call, 1);
+  if (!completion || !copier)
     return std::nullopt;
-  Transfer copy{{*completion, *isBulk != 0, IsJoint}, call[2], call[3], call[4]};
+  Transfer copy{{*completion, *copier, IsJoint}, call[2], call[3], call[4]};
   (IsJoint ? copy.members : copy.sourceBytes) = call[5];
   if (completion == Completion::Phase)
     copy.mbarrier = call[6];
   emitTransfer(call.builder, copy);
   return Scalars{};
+}
+
+Lowered checkAlignedSize(const Call &call) {
+  const auto alignment = call.constantAt(1);
+  if (!alignment)
+    return std::nullopt;
+  checkCopySize(call.builder, ir::Rule::AlignedCopySize, call[0], *alignment);
+  return Scalars{};
+}
+
+Lowered arriveWithoutCompleting(const Call &call) {
+  Builder &b = call.builder;
+  return Scalars{
+      b.emit(Opcode::Arrive, 1, {call[0], call[1], b.constant(32, 0)}, ir::NoComplete())};
 }
 
 Lowered commit(const Call &call) {
@@ -182,18 +205,26 @@ constexpr auto Primitives = std::to_array<Builtin>({
     {"active_lanes", 0, 0, query<activeLanes>},
     {"agree", 2, 5, agree},
     {"arrive", 3, 3, effect<Opcode::Arrive>},
+    {"arrive_no_complete", 2, 2, arriveWithoutCompleting},
     {"atomic", 5, 5, atomic},
     {"await_groups", 2, 2, await},
     {"await_phase", 2, 2, effect<Opcode::AwaitPhase>},
     {"barrier", 2, 2, barrier},
     {"block_rank", 0, 0, query<blockRank>},
     {"block_threads", 0, 0, query<blockThreads>},
+    {"check_aligned_size", 2, 2, checkAlignedSize},
     {"collective", 5, 5, collective},
     {"commit", 1, 1, commit},
     {"compare_and_swap", 6, 6, compareExchange},
     {"fence", 2, 2, fence},
     {"grid_blocks", 0, 0, query<gridBlocks>},
+    {"is_constant", 1, 1,
+     [](const Call &call) -> Lowered {
+       return Scalars{
+           call.builder.defer(Pending::IsConstant, 1, {call[0]}, "a test for a constant")};
+     }},
     {"joint_transfer", 7, 7, transfer<true>},
+    {"load_non_coherent", 4, 4, loadObject},
     {"next_turn", 0, 0,
      [](const Call &call) -> Lowered { return Scalars{call.builder.count(Counter::Turns)}; }},
     {"obscure", 3, 3, obscure},
@@ -203,13 +234,18 @@ constexpr auto Primitives = std::to_array<Builtin>({
     {"shared_pointer", 1, 1,
      [](const Call &call) -> Lowered { return Scalars{sharedPointer(call.builder, call[0])}; }},
     {"shuffle_object", 8, 8, shuffle},
-    {"start_phases", 2, 2, effect<Opcode::StartPhases>},
+    {"start_phases", 2, 2,
+     [](const Call &call) -> Lowered {
+       startPhases(call.builder, call[0], call[1]);
+       return Scalars{};
+     }},
     {"test_phase", 2, 2,
      [](const Call &call) -> Lowered {
        return Scalars{testPhase(call.builder, call[0], call[1])};
      }},
     {"thread_rank", 0, 0, query<threadRank>},
-    {"touch", 3, 3, touch},
+    {"touch", 3, 3, touch<false>},
+    {"touch_by_warp", 3, 3, touch<true>},
     {"transfer", 7, 7, transfer<false>},
 });
 static_assert(isSorted(Primitives));

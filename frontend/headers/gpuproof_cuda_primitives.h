@@ -47,6 +47,8 @@ enum __gpuproof_completion {
   __gpuproof_bulk_group_source,
   __gpuproof_phase,
 };
+enum __gpuproof_copier { __gpuproof_library, __gpuproof_cp_async, __gpuproof_cp_async_bulk };
+
 enum __gpuproof_space {
   __gpuproof_private,
   __gpuproof_shared,
@@ -87,20 +89,29 @@ __GPUPROOF_PRIMITIVE void __gpuproof_shuffle_object(void *object, unsigned bytes
                                                     unsigned source, unsigned width);
 __GPUPROOF_PRIMITIVE void __gpuproof_obscure(void *object, unsigned bytes, unsigned alignment);
 
+// Fills a private object with loads of `word` bytes that no write of the launch reaches.
+__GPUPROOF_PRIMITIVE void __gpuproof_load_non_coherent(void *object, unsigned bytes, unsigned word,
+                                                       const void *source);
 // Reads a constant number of bytes, or writes arbitrary values to them.
 __GPUPROOF_PRIMITIVE void __gpuproof_touch(const void *start, unsigned bytes, bool writes);
+// The same for a lane's share of a matrix. Its warp must agree just before and just after.
+__GPUPROOF_PRIMITIVE void __gpuproof_touch_by_warp(const void *start, unsigned bytes, bool writes);
 
+// Whether the number is plainly a constant once all calls are inlined.
+__GPUPROOF_PRIMITIVE bool __gpuproof_is_constant(long);
 // 1 at a thread's first call, 2 at its second, and so on.
 __GPUPROOF_PRIMITIVE long long __gpuproof_next_turn();
 
 // Asynchronous copies: a thread's own, or that of a tile of `members` threads, or of the block if
 // that is 0. Only one that a phase completes has an mbarrier.
-__GPUPROOF_PRIMITIVE void __gpuproof_transfer(__gpuproof_completion, bool isBulk, void *to,
+__GPUPROOF_PRIMITIVE void __gpuproof_transfer(__gpuproof_completion, __gpuproof_copier, void *to,
                                               const void *from, __SIZE_TYPE__ bytes,
                                               __SIZE_TYPE__ sourceBytes, void *mbarrier);
-__GPUPROOF_PRIMITIVE void __gpuproof_joint_transfer(__gpuproof_completion, bool isBulk, void *to,
-                                                    const void *from, __SIZE_TYPE__ bytes,
+__GPUPROOF_PRIMITIVE void __gpuproof_joint_transfer(__gpuproof_completion, __gpuproof_copier,
+                                                    void *to, const void *from, __SIZE_TYPE__ bytes,
                                                     unsigned members, void *mbarrier);
+// That the size of a copy is a multiple of a constant.
+__GPUPROOF_PRIMITIVE void __gpuproof_check_aligned_size(__SIZE_TYPE__ bytes, unsigned alignment);
 __GPUPROOF_PRIMITIVE void __gpuproof_commit(__gpuproof_completion);
 __GPUPROOF_PRIMITIVE void __gpuproof_await_groups(__gpuproof_completion, long long newest);
 __GPUPROOF_PRIMITIVE void __gpuproof_proxy_fence();
@@ -108,6 +119,7 @@ __GPUPROOF_PRIMITIVE void __gpuproof_proxy_fence();
 // mbarriers. An arrival gives the parity of its phase.
 __GPUPROOF_PRIMITIVE void __gpuproof_start_phases(void *mbarrier, unsigned arrivals);
 __GPUPROOF_PRIMITIVE bool __gpuproof_arrive(void *mbarrier, unsigned arrivals, unsigned bytes);
+__GPUPROOF_PRIMITIVE bool __gpuproof_arrive_no_complete(void *mbarrier, unsigned arrivals);
 __GPUPROOF_PRIMITIVE void __gpuproof_await_phase(const void *mbarrier, bool parity);
 __GPUPROOF_PRIMITIVE bool __gpuproof_test_phase(const void *mbarrier, bool parity);
 

@@ -1,6 +1,7 @@
 // Lowers the body of a kernel, inlining each function that it calls.
 #include "frontend/lower/Function.h"
 
+#include "frontend/builtins/Call.h"
 #include "frontend/compile/BuiltinHeaders.h"
 #include "frontend/lower/External.h"
 #include "frontend/lower/Markers.h"
@@ -330,6 +331,9 @@ private:
       break;
     case Marker::Unreachable:
       b.emit(Opcode::Assert, 0, {b.constant(1, 0)}, ir::Text{"this point is unreachable"});
+      break;
+    case Marker::ComponentStore:
+      listAssumption(b, "a store to some components of a vector leaves the others untouched");
       break;
     }
   }

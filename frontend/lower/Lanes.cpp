@@ -5,6 +5,7 @@
 #include "frontend/lower/Prepare.h"
 
 #include "llvm/ADT/SmallBitVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -34,6 +35,14 @@ void storeLanes(llvm::StoreInst &store, const llvm::SmallBitVector &lanes) {
         builder.CreateExtractElement(vector, lane),
         laneAddress(builder, *vector, store.getPointerOperand(), builder.getInt64(lane)));
   store.eraseFromParent();
+}
+
+/// A compiler may keep the access to the whole vector, so a proof leans on its not doing so.
+void markComponentStore(llvm::StoreInst &store) {
+  if (llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(store.getPointerOperand())))
+    return;
+  llvm::IRBuilder<> builder(&store);
+  callMarker(builder, Marker::ComponentStore, {});
 }
 
 /// `value`, if it is the load that Clang emitted as part of this assignment to some lanes.
@@ -68,6 +77,7 @@ void narrowInsertion(llvm::StoreInst &store, llvm::InsertElementInst &insertion)
   llvm::LoadInst *load = companionLoad(store, insertion.getOperand(0));
   if (load == nullptr || !load->hasOneUse() || !insertion.hasOneUse())
     return;
+  markComponentStore(store);
   llvm::IRBuilder<> builder(&store);
   llvm::Value *lane = builder.CreateZExt(insertion.getOperand(2), builder.getInt64Ty());
   builder.CreateStore(insertion.getOperand(1),
@@ -96,6 +106,7 @@ void narrowShuffle(llvm::StoreInst &store, llvm::ShuffleVectorInst &shuffle) {
     else if (std::cmp_less(source, lanes))
       return;
   }
+  markComponentStore(store);
   storeLanes(store, written);
   dropLoad(*load);
 }

@@ -19,12 +19,13 @@ enum class Marker : uint8_t {
   // From `prepare`.
   CheckIndex, ///< (index, length, [array])
   Unreachable,
+  ComponentStore, ///< Beside a store to a part of a vector that other threads can see.
 };
 
-constexpr std::array<llvm::StringLiteral, 7> MarkerNames{
-    "__gpuproof_begin_directives", "__gpuproof_directive", "__gpuproof_end_directives",
-    "__gpuproof_begin_requires",   "__gpuproof_requires",  "__gpuproof_check_index",
-    "__gpuproof_unreachable"};
+constexpr std::array<llvm::StringLiteral, 8> MarkerNames{
+    "__gpuproof_begin_directives", "__gpuproof_directive",      "__gpuproof_end_directives",
+    "__gpuproof_begin_requires",   "__gpuproof_requires",       "__gpuproof_check_index",
+    "__gpuproof_unreachable",      "__gpuproof_component_store"};
 
 inline llvm::StringRef nameOf(Marker marker) { return MarkerNames[static_cast<size_t>(marker)]; }
 

@@ -239,7 +239,10 @@ std::optional<Scalars> lowerAccess(Context &context, const llvm::Instruction &in
   Scalars loaded;
   for (const auto [index, leaf] : llvm::enumerate(leavesOf(type, context.layout))) {
     const ValueId pointer = b.offset(operands.back()[0], static_cast<int64_t>(leaf.offset));
-    if (llvm::isa<llvm::LoadInst>(instruction))
+    // That is how Clang writes `__nvvm_ldg_*`.
+    if (instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load))
+      loaded.push_back(loadNonCoherent(b, pointer, leaf.width));
+    else if (llvm::isa<llvm::LoadInst>(instruction))
       loaded.push_back(b.load(pointer, leaf.width));
     else
       b.store(pointer, operands[0][index]);

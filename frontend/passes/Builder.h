@@ -33,6 +33,8 @@ enum class Pending : uint8_t {
   SpaceOf,        ///< (pointer). Gives the number of its `ir::Space`.
   /// A `Collective` that only some of its team may call. Unless all surely do, it is `Exchanged`.
   PartialCollective,
+  IsConstant, ///< (value). Gives whether `simplify` has made a constant of it.
+  PixelCheck, ///< (image, coordinate, axis). For `boundImages`.
 };
 
 /// What a thread counts without the source's knowing.

@@ -46,6 +46,7 @@ void finish(Builder &builder) {
   } while (promote(builder));
   settle(builder);
   layOut(builder);
+  boundImages(builder);
   compact(builder.kernel);
   classifyAccesses(builder.kernel);
 }

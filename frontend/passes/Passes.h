@@ -34,6 +34,9 @@ void recoverSharedPointers(Builder &builder);
 /// Puts the blocks in layout order and finds the loops.
 void layOut(Builder &builder);
 
+/// Turns each `Pending::PixelCheck` into a check or an assumption. Needs the layout.
+void boundImages(Builder &builder);
+
 /// Lists the shared leaves, drops declarations and unused objects, and numbers values in order.
 void compact(ir::Kernel &kernel);
 

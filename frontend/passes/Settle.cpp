@@ -154,6 +154,10 @@ private:
         dropped.insert(value);
       }
       break;
+    case Pending::IsConstant:
+      replacements.add(value, builder.constant(1, 0));
+      dropped.insert(value);
+      break;
     case Pending::PartialCollective:
       if (!runsExactlyOnce(kernel, block)) {
         kernel.values[value].operands.clear();
@@ -162,6 +166,7 @@ private:
       break;
     case Pending::ClusterArrival:
     case Pending::SharedAddress:
+    case Pending::PixelCheck:
       break;
     }
   }

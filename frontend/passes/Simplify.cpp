@@ -63,9 +63,7 @@ private:
       if (alwaysPasses(instruction))
         continue;
       builder.location = instruction.location;
-      const auto simpler =
-          instruction.opcode == Opcode::Phi ? onlyIncoming(value) : fold(builder, instruction);
-      if (simpler) {
+      if (const auto simpler = simplerThan(value, instruction)) {
         replacements.add(value, *simpler);
         changed = true;
       } else {
@@ -74,7 +72,16 @@ private:
     }
   }
 
+  std::optional<ValueId> simplerThan(ValueId value, const ir::Instruction &instruction) {
+    if (builder.pendingOf(value) == Pending::IsConstant &&
+        builder.constantOf(instruction.operands[0]))
+      return builder.constant(1, 1);
+    return instruction.opcode == Opcode::Phi ? onlyIncoming(value) : fold(builder, instruction);
+  }
+
   bool alwaysPasses(const ir::Instruction &instruction) const {
+    if (instruction.opcode == Opcode::CheckOperand)
+      return builder.constantOf(instruction.operands[0]) == 1U;
     if (instruction.opcode != Opcode::CheckIndex)
       return false;
     const auto index = builder.constantOf(instruction.operands[0]);

@@ -1,5 +1,6 @@
 // The rules for using copies and their events.
 #include "smt/checks/Checks.h"
+#include "smt/checks/Transfers.h"
 #include "smt/checks/Waits.h"
 
 namespace gpuproof::smt {
@@ -11,6 +12,42 @@ struct Use {
   Term event;
   Term guard;
 };
+
+/// Some thread must wait for it before the block exits.
+void checkThatTransferEnds(const CheckInput &input, Phases &phases, const Event &transfer) {
+  const Trace &trace = input.inquiry.trace;
+  TermPool &pool = transfer.guard.pool();
+  Terms holds{transfer.guard};
+  for (const RolledLoop *loop = transfer.loop; loop != nullptr; loop = loop->parent)
+    holds.push_back(successorFacts(*loop, 1));
+  std::deque<Substitution> renamings;
+  llvm::SmallVector<Viewpoint> viewpoints{Inquiry::at(transfer), {EndOfThread, nullptr}};
+  if (accessOf(transfer).transfer->kind.completion == ir::Completion::Phase) {
+    for (const Phases::Report &report : phases.reportsOf(transfer)) {
+      const Term awaited = phases.awaitedAtEnd(report.site);
+      holds.push_back(implies(report.goesThere, lessOrEqual(awaited, report.phase)));
+      for (const Integer rank : phases.sampleWaiters(report.site)) {
+        Substitution &waiter = renamings.emplace_back(trace.launch.atRank(pool.constant(rank)));
+        holds.push_back(implies(report.goesThere, lessOrEqual(waiter(awaited), report.phase)));
+        viewpoints.push_back({EndOfThread, nullptr, &waiter});
+      }
+    }
+  } else {
+    holds.push_back(outlastsAllWaits(trace, transfer));
+    // The last wait of a loop is in its last whole iteration, so the invariants are needed there.
+    for (const RolledLoop &loop : trace.loops)
+      if (loop.parent == nullptr && !loop.recurrences.empty()) {
+        Substitution &whole = renamings.emplace_back(
+            loop.iteration, ite(atLeast(loop.last, 1), loop.last - 1, pool.constant(0)));
+        holds.push_back(implies(loop.entered, whole(successorFacts(loop, 1))));
+        viewpoints.push_back({loop.iterationEnd, &loop, &whole});
+      }
+  }
+  input.ask({.check = ir::Check::Async,
+             .event = &transfer,
+             .reason = "it may still be in flight when its block exits"},
+            pool.all(holds), viewpoints);
+}
 
 } // namespace
 
@@ -50,6 +87,21 @@ void checkCopies(const CheckInput &input) {
       input.ask(subject, event.guard & isInFlight(input.inquiry.trace, event, copy->event, nullptr),
                 Inquiry::at(event));
     }
+}
+
+void checkCompletions(const CheckInput &input, Phases &phases) {
+  for (const Event &event : input.inquiry.trace.events) {
+    if (const auto *arrival = event.as<Arrival>(); arrival != nullptr && !arrival->mayComplete)
+      input.ask({.check = ir::Check::Async,
+                 .event = &event,
+                 .reason = "an arrival that is marked noComplete may end its phase"},
+                event.guard & phases.mayComplete(event), Inquiry::at(event));
+    if (const auto *access = event.as<Access>();
+        access != nullptr && access->transfer &&
+        input.facts.kernel.objects[access->object].space == ir::Space::Shared &&
+        access->transfer->kind.mustEndWithBlock(/*isSource=*/!access->writes))
+      checkThatTransferEnds(input, phases, event);
+  }
 }
 
 } // namespace gpuproof::smt

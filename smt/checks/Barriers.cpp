@@ -69,6 +69,9 @@ Term Barriers::orders(const Event &event) const {
                                      : (pairs.isNear ? ir::Team::Cluster : ir::Team::Grid);
   Terms conditions = hasMembers(barrier->party.team) ? conjunctsOf(barrier->party.names) : Terms();
   llvm::erase(conditions, pairs.premise);
+  if (const Party &party = barrier->party; pairs.needsWholeWarp && hasMembers(party.team))
+    conditions.push_back(atLeast(
+        party.members, party.team == ir::Team::Lanes ? twoTo(ir::WarpLanes) - 1 : ir::WarpLanes));
   conditions.append({pool.truth(barrier->party.team >= smallest),
                      equal(mod(div(barrier->flags, flagFor(space)), 2), 1)});
   return pool.all(conditions);

@@ -22,6 +22,8 @@ struct Circle {
   Term premise;
   /// Whether they may share a warp or tile if they are of one block, or else a cluster.
   bool isNear;
+  /// Whether one of the two stands for any lane of its warp, so that a barrier must name them all.
+  bool needsWholeWarp = false;
 };
 
 /// Circles that between them hold all pairs of that kind.

@@ -13,6 +13,11 @@ namespace gpuproof::smt {
 /// Of an event that is known to be an access.
 inline const Access &accessOf(const Event &event) { return std::get<Access>(event.action); }
 
+/// That the first thread's access and the second's have a byte in common, if one block owns both.
+inline Term overlap(const Access &a, const Access &b, Substitution &second) {
+  return within(a.offset - second(b.offset), {1 - a.bytes, b.bytes - 1});
+}
+
 /// What a fault would be and where.
 struct Subject {
   /// Empty if the question is whether something unmodelled is reached.
@@ -61,6 +66,8 @@ class LastTicket;
 class Phases;
 
 void checkRaces(const CheckInput &input, Phases &phases, const LastTicket &lastTicket);
+/// That no read which bypasses coherence comes after a write. Leans on there being no other race.
+void checkCoherence(const CheckInput &input, Phases &phases, const LastTicket &lastTicket);
 void checkDivergence(const CheckInput &input);
 /// That named barriers and mbarriers pair as intended.
 void checkPhases(const CheckInput &input, const Phases &phases);
@@ -70,6 +77,8 @@ void checkPeers(const CheckInput &input);
 void checkEvents(const CheckInput &input);
 /// That each copy has a stride and is waited for.
 void checkCopies(const CheckInput &input);
+/// That each transfer ends before its shared memory does, and no `NoComplete` arrival ends a phase.
+void checkCompletions(const CheckInput &input, Phases &phases);
 void checkCoverage(const CheckInput &input);
 /// Bounds, assertions, and that nothing unmodelled is reached: all that concerns one thread alone.
 void checkObligations(const CheckInput &input);
@@ -77,6 +86,10 @@ void checkObligations(const CheckInput &input);
 /// The shuffles whose values the trace takes from a thread that may be absent. The trace is sound
 /// only if there are none.
 std::vector<ir::ValueId> findDoubtfulShuffles(Inquiry &inquiry);
+
+/// Whether two threads may be at unaligned barriers of which no one thread passes both. Only
+/// counting them can then prove that they pair.
+bool mayMeetAtDifferentBarriers(const analysis::Facts &facts, Inquiry &inquiry);
 
 /// Makes the inquiry use the `distinct` and `sorted` directives, and that new events differ.
 void relateInputs(const ir::Kernel &kernel, Inquiry &inquiry);

@@ -143,6 +143,26 @@ void checkPhases(const CheckInput &input, const Phases &phases) {
   }
 }
 
+bool mayMeetAtDifferentBarriers(const analysis::Facts &facts, Inquiry &inquiry) {
+  llvm::SmallVector<const Event *> earlier;
+  for (const Event &event : inquiry.trace.events) {
+    if (!facts.kernel[event.instruction].has<ir::Unaligned>() || !event.guard.has(tag::Thread) ||
+        llvm::any_of(earlier, [&](const Event *other) { return other->guard == event.guard; }))
+      continue;
+    Substitution second = inquiry.secondThread(Pairing::WithinBlock, event.loop);
+    for (const Event *other : earlier)
+      if (((other->guard & event.guard).isFalse() ||
+           facts.flow.areExclusive(facts.flow.blockOf(other->instruction),
+                                   facts.flow.blockOf(event.instruction))) &&
+          !inquiry.refutes(
+              other->guard & inSameIterations(*other, event, second) & second(event.guard),
+              Pairing::WithinBlock, {Inquiry::at(*other), Inquiry::at(event, &second)}))
+        return true;
+    earlier.push_back(&event);
+  }
+  return false;
+}
+
 std::vector<ir::ValueId> findDoubtfulShuffles(Inquiry &inquiry) {
   std::vector<ir::ValueId> doubtful;
   for (const Event &event : inquiry.trace.events)

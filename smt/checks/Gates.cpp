@@ -5,7 +5,6 @@
 namespace gpuproof::smt {
 namespace {
 
-constexpr Integer NamedBarriers = 16;
 constexpr size_t MaxGates = 32;
 constexpr size_t MaxSamples = 4;
 
@@ -112,7 +111,7 @@ std::vector<KnownGate> findGates(const Trace &trace) {
     if (const auto *start = event.as<StartPhases>())
       addStartedGates(gates, trace.launch, event, *start);
     if (const auto *arrival = event.as<Arrival>(); arrival != nullptr && !arrival->gate.object)
-      for (Integer number = 0; number < NamedBarriers; ++number)
+      for (Integer number = BlockGate; number < ir::NamedBarriers; ++number)
         if (Gate gate{std::nullopt, event.guard.pool().constant(number)};
             !uses(event, gate).isFalse())
           addGate(gates, gate, arrival->threads);

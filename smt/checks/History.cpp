@@ -25,6 +25,10 @@ public:
     return point.guard.pool().all(holds);
   }
 
+  Term fromEnd() {
+    return stretch(0, trace.events.size(), nullptr, trace.precondition.pool().truth(true));
+  }
+
 private:
   /// Of the whole iteration that came before the one of this number.
   Term before(const RolledLoop &loop, Term number) {
@@ -72,5 +76,7 @@ bool followsFrom(Term guard, Term known) {
 Term holdsOfRecent(const Trace &trace, const Event &point, Claim claim) {
   return Lookback(trace, claim).from(point);
 }
+
+Term holdsOfLast(const Trace &trace, Claim claim) { return Lookback(trace, claim).fromEnd(); }
 
 } // namespace gpuproof::smt

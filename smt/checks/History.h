@@ -13,6 +13,9 @@ using Claim = llvm::function_ref<Term(const Event &)>;
 /// claim are replaced by those of the event.
 Term holdsOfRecent(const Trace &trace, const Event &point, Claim claim);
 
+/// The same, on its way to the end of the kernel.
+Term holdsOfLast(const Trace &trace, Claim claim);
+
 /// Whether `guard` plainly holds wherever `known` does.
 bool followsFrom(Term guard, Term known);
 

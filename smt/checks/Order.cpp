@@ -29,6 +29,13 @@ Term follows(const Event &a, const Event &b, Substitution &second) {
   return isAhead(a, b, second, -1);
 }
 
+Term inSameIterations(const Event &a, const Event &b, Substitution &second) {
+  Terms holds;
+  for (const RolledLoop *loop = commonLoop(a.loop, b.loop); loop != nullptr; loop = loop->parent)
+    holds.push_back(equal(loop->iteration, second(loop->iteration)));
+  return a.guard.pool().all(holds);
+}
+
 /// For a loop that never ends, `last` may be taken to lie beyond all the iterations in question.
 Term successorFacts(const RolledLoop &loop, unsigned depth) {
   Term k = loop.iteration;

@@ -9,8 +9,6 @@
 namespace gpuproof::smt {
 namespace {
 
-constexpr Moment EndOfThread = std::numeric_limits<Moment>::max();
-
 bool arrives(const Event &event) {
   const auto *arrival = event.as<Arrival>();
   return arrival != nullptr && arrival->arrivals.constant() != 0;
@@ -42,6 +40,21 @@ const Party *partyOf(const Event &event) {
     return &barrier->party;
   const auto *call = event.as<Collective>();
   return call != nullptr ? &call->party : nullptr;
+}
+
+/// A named barrier counts the block's last warp as full. Its other members come in whole warps.
+Term countedAs(Term arrivals, const Gate &gate) {
+  if (gate.object || gate.offset.constant() == BlockGate)
+    return arrivals;
+  return div(arrivals + (ir::WarpLanes - 1), ir::WarpLanes) * ir::WarpLanes;
+}
+
+bool isBarrierOfBlock(const Event &event) {
+  if (const auto *barrier = event.as<Barrier>())
+    return !hasMembers(barrier->party.team);
+  const auto *arrival = event.as<Arrival>();
+  return arrival != nullptr && !arrival->gate.object &&
+         arrival->gate.offset.constant() == BlockGate;
 }
 
 } // namespace
@@ -100,7 +113,8 @@ bool Phases::findSites() {
                 {}) ||
         !isCounted || !checkStart(known) ||
         !refute("the threads that arrive at a barrier may not be as many as it expects",
-                negate(equal(members->total, known.expected)) | atMost(known.expected, 0),
+                negate(equal(countedAs(members->total, known.gate), known.expected)) |
+                    atMost(known.expected, 0),
                 std::nullopt, {}))
       return false;
     sites.push_back(std::move(site));
@@ -125,11 +139,12 @@ bool Phases::checkStart(const KnownGate &known) {
     if (const auto *start = event.as<StartPhases>())
       spoils = uses(event, gate) & negate(equal(start->arrivals, known.expected) &
                                           pool.truth(comesBefore(event, first)));
+    else if (isBarrierOfBlock(event) && !gate.object)
+      // That is the barrier with the number 0. At `BlockGate`, a thread that met an aligned barrier
+      // instead would hold up the phase, which `checkMeetingsAfter` rules out.
+      spoils = equal(gate.offset, 0);
     else if (const auto *arrival = event.as<Arrival>(); arrival != nullptr && arrival->threads)
       spoils = uses(event, gate) & negate(equal(arrival->threads, known.expected));
-    else if (const auto *barrier = event.as<Barrier>(); barrier != nullptr && !gate.object)
-      // The block's own barrier is the one with the number 0.
-      spoils = equal(gate.offset, 0) & pool.truth(!hasMembers(barrier->party.team));
     else if (const auto *access = event.as<Access>();
              access != nullptr && access->object == gate.object && access->writes &&
              !access->isOfMbarrier && !comesBefore(event, *users.front()) &&
@@ -331,6 +346,42 @@ bool Phases::checkMeetingsAfter(Site &site, const Event &wait, Term isHere) {
       break;
   }
   return true;
+}
+
+/// It does not if some member's arrival comes only after the next barrier of the block.
+Term Phases::mayComplete(const Event &arrival) {
+  const Launch &launch = inquiry.trace.launch;
+  const auto later = llvm::ArrayRef(inquiry.trace.events).drop_front(inquiry.positionOf(arrival));
+  const auto *barrier = llvm::find_if(later, [&](const Event &event) {
+    return event.as<Barrier>() != nullptr && isBarrierOfBlock(event) &&
+           commonLoop(event.loop, arrival.loop) == event.loop;
+  });
+  Terms excuses;
+  for (Site &site : sites)
+    for (Integer rank : site.members.samples)
+      if (Substitution member = launch.atRank(pool.constant(rank)); barrier != later.end())
+        excuses.push_back(uses(arrival, site.gate) & barrier->guard &
+                          atLeast(launch.threadsInBlock(), rank + 1) &
+                          site.holdsUp(site.arrivals.before(arrival), *barrier, member));
+  return negate(pool.any(excuses));
+}
+
+llvm::SmallVector<Integer, 2> Phases::sampleWaiters(size_t site) const {
+  const Launch &launch = inquiry.trace.launch;
+  llvm::SmallVector<Integer, 2> ranks;
+  for (const Event *event : users) {
+    const Term isHere = uses(*event, sites[site].gate);
+    if (!waits(*event) || isHere.isFalse())
+      continue;
+    const auto mayWait = [&](Integer rank) {
+      return !launch.atRank(pool.constant(rank))(isHere).isFalse();
+    };
+    for (Integer rank = 0;
+         rank < launch.threadsInBlock()->range.low && llvm::none_of(ranks, mayWait); ++rank)
+      if (mayWait(rank))
+        ranks.push_back(rank);
+  }
+  return ranks;
 }
 
 llvm::SmallVector<Phases::Report, 2> Phases::reportsOf(const Event &transfer) {

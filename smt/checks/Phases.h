@@ -37,6 +37,12 @@ public:
   llvm::SmallVector<Report, 2> reportsOf(const Event &transfer);
   /// Numbers of phases of that site which the thread knows to have ended, when it comes to `event`.
   Terms knownToHaveEnded(size_t site, const Event &event);
+  /// How many phases of that site the thread has waited for when it exits.
+  Term awaitedAtEnd(size_t site) { return sites[site].waits.atEnd() - sites[site].lead; }
+  /// The ranks of threads that every block has, with one for each place that waits at the site.
+  llvm::SmallVector<Integer, 2> sampleWaiters(size_t site) const;
+  /// That the arrival may be the last of its phase.
+  Term mayComplete(const Event &arrival);
 
 private:
   struct Site {

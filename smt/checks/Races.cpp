@@ -13,7 +13,18 @@
 namespace gpuproof::smt {
 namespace {
 
+bool isLoadByWarp(const Access &access) {
+  return access.mode == ir::AccessMode::ByWarp && !access.writes;
+}
+
+bool isStoreByWarp(const Access &access) {
+  return access.mode == ir::AccessMode::ByWarp && access.writes;
+}
+
 bool conflict(const Access &a, const Access &b, const Circle &circle) {
+  if (circle.needsWholeWarp)
+    return isLoadByWarp(a) ? b.writes && !isStoreByWarp(b)
+                           : isLoadByWarp(b) && a.writes && !isStoreByWarp(a);
   const ir::Scope needed = circle.pairing == Pairing::WithinBlock ? ir::Scope::Block
                            : circle.isNear                        ? ir::Scope::Cluster
                                                                   : ir::Scope::Device;
@@ -23,10 +34,6 @@ bool conflict(const Access &a, const Access &b, const Circle &circle) {
 
 bool changeMbarrier(const Access &a, const Access &b) {
   return (a.isOfMbarrier || b.isOfMbarrier) && a.writes && b.writes;
-}
-
-Term overlap(const Access &a, const Access &b, Substitution &second) {
-  return within(a.offset - second(b.offset), {1 - a.bytes, b.bytes - 1});
 }
 
 /// That two overlapping writes may leave different bytes.
@@ -62,18 +69,29 @@ public:
       for (const Circle &circle : circlesOf(inquiry.trace, pairing)) {
         if (isBetween && isShared && !(circle.isNear && hasPeers))
           continue;
-        Barriers barriers(inquiry, circle, object.space, !input.options.forgivingBarriers.empty(),
-                          missedBarriers);
-        premise = circle.premise;
-        checkPairs(accesses, neighbourhoods, barriers);
+        checkPairs(object, accesses, neighbourhoods, circle);
       }
+    }
+    // Any lane may be the one that loads a share of a matrix, whichever lane wrote it.
+    if (llvm::any_of(accesses, [](const Event *event) { return isLoadByWarp(accessOf(*event)); })) {
+      Neighbourhoods neighbourhoods(inquiry, Pairing::WithinBlockOrSame, accesses);
+      checkPairs(
+          object, accesses, neighbourhoods,
+          {Pairing::WithinBlockOrSame, inSameWarp(), /*isNear=*/true, /*needsWholeWarp=*/true});
     }
   }
 
 private:
-  void checkPairs(llvm::ArrayRef<const Event *> accesses, Neighbourhoods &neighbourhoods,
-                  Barriers &barriers) {
-    const Pairing pairing = barriers.circle().pairing;
+  Term inSameWarp() const {
+    return inquiry.trace.launch.inSameRun(inquiry.setting().pool().constant(ir::WarpLanes));
+  }
+
+  void checkPairs(const ir::Object &object, llvm::ArrayRef<const Event *> accesses,
+                  Neighbourhoods &neighbourhoods, const Circle &circle) {
+    Barriers barriers(inquiry, circle, object.space, !input.options.forgivingBarriers.empty(),
+                      missedBarriers);
+    premise = circle.premise;
+    const Pairing pairing = circle.pairing;
     struct Entry {
       size_t position;
       Barriers::Window window;
@@ -123,8 +141,9 @@ private:
 
   void inOrder(const Event &earlier, const Event &later, Pairing pairing, Barriers &barriers) {
     for (Concurrency &way : barriers.between(earlier, later)) {
-      if (pairing == Pairing::WithinBlock)
-        way.condition = way.condition & negate(orderedByLockStep(earlier, later, way));
+      if (pairing != Pairing::BetweenBlocks)
+        way.condition = way.condition & negate(orderedByLockStep(earlier, later, way) |
+                                               orderedByWarpStore(earlier, later, way));
       ask({ir::Check::Race, &earlier, &later, pairing}, way.condition, way.second);
     }
   }
@@ -237,10 +256,18 @@ private:
       ordered = ordered & precedes(a, b, way.second);
     if (!way.mayBeSameIteration || (&a != &b && !flow.areExclusive(first, second)))
       return ordered;
-    Terms sameIteration;
-    for (const RolledLoop *loop = commonLoop(a.loop, b.loop); loop != nullptr; loop = loop->parent)
-      sameIteration.push_back(equal(loop->iteration, way.second(loop->iteration)));
-    return ordered & negate(a.guard.pool().all(sameIteration));
+    return ordered & negate(inSameIterations(a, b, way.second));
+  }
+
+  /// A warp's store to a matrix is ordered with that warp's other accesses. Its own shares, which
+  /// no meeting of the warp separates, are not ordered with each other.
+  Term orderedByWarpStore(const Event &a, const Event &b, Concurrency &way) const {
+    if (!isStoreByWarp(accessOf(a)) && !isStoreByWarp(accessOf(b)))
+      return a.guard.pool().truth(false);
+    const auto meets = [](const Event &event) { return event.as<Collective>() != nullptr; };
+    if (std::any_of(std::min(&a, &b), std::max(&a, &b), meets))
+      return inSameWarp();
+    return inSameWarp() & negate(inSameIterations(a, b, way.second));
   }
 
   void ask(const Subject &subject, Term unordered, Substitution &second) {
@@ -307,6 +334,7 @@ void checkRaces(const CheckInput &input, Phases &phases, const LastTicket &lastT
   for (unsigned index : input.facts.pointsTo.written().set_bits())
     if (ir::ObjectId object{index}; kernel.objects[object].space != ir::Space::Private)
       check.checkObject(kernel.objects[object], accesses[object]);
+  checkCoherence(input, phases, lastTicket);
 }
 
 } // namespace gpuproof::smt

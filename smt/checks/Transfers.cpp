@@ -11,13 +11,28 @@ namespace {
 /// Of a point in the thread that started a transfer: that it has not waited for it.
 using Pending = llvm::function_ref<Term(const Event &)>;
 
+Term placeholderIn(TermPool &pool) {
+  return pool.variable("named", {-twoTo(100), twoTo(100)}, tag::Placeholder);
+}
+
+/// Null if the event is no wait for such an access. A wait names only groups that are closed, so
+/// one that names this group comes after the copy.
+Term missesGroup(const Event &event, const Access &access, Term group) {
+  const auto *wait = event.as<AwaitGroups>();
+  const ir::Completion own = access.transfer->kind.completion;
+  const bool applies = wait != nullptr && (wait->completion == own ||
+                                           (wait->completion == ir::Completion::BulkGroupSource &&
+                                            own == ir::Completion::BulkGroup && !access.writes));
+  return applies ? lessOrEqual(wait->group, group) : Term();
+}
+
 /// Calls `place` with the means to say that the transfer is pending. Its group or phase has a name
 /// of its own meanwhile, since `place` replaces ids and iteration numbers.
 Term whilePending(const Trace &trace, Phases &phases, const Event &transfer,
                   llvm::function_ref<Term(Pending)> place) {
   TermPool &pool = transfer.guard.pool();
   const Access &access = accessOf(transfer);
-  const Term named = pool.variable("named", {-twoTo(100), twoTo(100)}, tag::Placeholder);
+  const Term named = placeholderIn(pool);
   if (access.transfer->kind.completion == ir::Completion::Phase) {
     Terms holds;
     for (const Phases::Report &report : phases.reportsOf(transfer)) {
@@ -32,17 +47,10 @@ Term whilePending(const Trace &trace, Phases &phases, const Event &transfer,
     return pool.all(holds);
   }
 
-  // A wait names only groups that are closed, so one that names this group comes after the copy.
-  auto missesGroup = [&](const Event &event) {
-    const auto *wait = event.as<AwaitGroups>();
-    const ir::Completion own = access.transfer->kind.completion;
-    const bool applies = wait != nullptr && (wait->completion == own ||
-                                             (wait->completion == ir::Completion::BulkGroupSource &&
-                                              own == ir::Completion::BulkGroup && !access.writes));
-    return applies ? lessOrEqual(wait->group, named) : Term();
-  };
-  return Substitution(named, access.transfer->group)(
-      place([&](const Event &point) { return holdsOfRecent(trace, point, missesGroup); }));
+  return Substitution(named, access.transfer->group)(place([&](const Event &point) {
+    return holdsOfRecent(trace, point,
+                         [&](const Event &event) { return missesGroup(event, access, named); });
+  }));
 }
 
 /// Whether the event may pass on what its thread has done (1), or take in what others have (-1).
@@ -103,10 +111,17 @@ Term outlastsBarriers(const Trace &trace, Phases &phases, const Barriers &barrie
   });
 }
 
+Term outlastsAllWaits(const Trace &trace, const Event &transfer) {
+  const Access &access = accessOf(transfer);
+  const Term named = placeholderIn(transfer.guard.pool());
+  return Substitution(named, access.transfer->group)(
+      holdsOfLast(trace, [&](const Event &event) { return missesGroup(event, access, named); }));
+}
+
 bool canFollow(const Trace &trace, const Event &access, const Event &transfer) {
   const std::optional<Transfer> &copy = accessOf(transfer).transfer;
-  return !copy || !copy->kind.isBulk || accessOf(access).isOfMbarrier ||
-         (accessOf(access).transfer && accessOf(access).transfer->kind.isBulk) ||
+  return !copy || !copy->kind.isBulk() || accessOf(access).isOfMbarrier ||
+         (accessOf(access).transfer && accessOf(access).transfer->kind.isBulk()) ||
          (!accessOf(access).transfer && isBesideFence(trace, access, 1, transfer)) ||
          isBesideFence(trace, transfer, -1, access);
 }

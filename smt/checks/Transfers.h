@@ -16,6 +16,9 @@ Term outlastsOwnWaits(const Trace &trace, Phases &phases, const Event &transfer,
 Term outlastsBarriers(const Trace &trace, Phases &phases, const Barriers &barriers,
                       const Event &transfer, const Event &later, Substitution &second);
 
+/// That the thread exits without having waited for the group of its `transfer`.
+Term outlastsAllWaits(const Trace &trace, const Event &transfer);
+
 /// Whether `transfer` follows `access` wherever the start of the transfer does. A bulk copy needs a
 /// proxy fence on the way from an ordinary access.
 bool canFollow(const Trace &trace, const Event &access, const Event &transfer);

@@ -16,6 +16,13 @@ bool addsUp(Term term, Term part) {
           llvm::any_of(term->operands, [&](Term each) { return addsUp(each, part); }));
 }
 
+std::optional<ir::AccessMode> modeOf(const ir::Kernel &kernel, ir::ValueId id) {
+  if (kernel.isNonCoherent(id))
+    return ir::AccessMode::NonCoherent;
+  return kernel[id].has<ir::AccessMode>() ? std::optional(kernel[id].as<ir::AccessMode>())
+                                          : std::nullopt;
+}
+
 } // namespace
 
 /// Joins the scalars of one source access again, so that a vector costs one query and not sixteen.
@@ -29,7 +36,7 @@ void Encoder::emitAccess(ir::ValueId id, Term condition, Access access) {
                        whole->object == access.object && whole->writes == access.writes &&
                        !whole->atomicScope && !whole->isAsynchronous() && !whole->isOfMbarrier &&
                        !access.atomicScope && whole->owner == access.owner &&
-                       whole->offset + whole->bytes == access.offset;
+                       whole->mode == access.mode && whole->offset + whole->bytes == access.offset;
   if (!continuesLast) {
     emit(id, condition, std::move(access));
     return;
@@ -105,7 +112,10 @@ Value Encoder::load(ir::ValueId id) {
                   .offset = target.offset,
                   .bytes = bytes,
                   .writes = false,
-                  .owner = target.owner});
+                  .owner = target.owner,
+                  .mode = modeOf(kernel, id)});
+      if (kernel.isNonCoherent(id) && kernel.objects[target.object].space == ir::Space::Shared)
+        emit(id, target.chosen, Unmodelled{"a read-only load, such as '__ldg', of shared memory"});
       if (facts.isRelevant(id) && !isSummarising && !target.owner)
         addFact(implies(target.chosen, memory.forwarding(place, value)), Fact::Source::Forwarding);
     }
@@ -125,12 +135,14 @@ void Encoder::store(ir::ValueId id) {
   for (const Target &target : targetsOf(id, kernel[id].operands[0])) {
     Access access{target.object, target.offset, bytes, true};
     access.owner = target.owner;
+    access.mode = modeOf(kernel, id);
     if (kernel.objects[target.object].space != ir::Space::Private) {
       access.stored = {values[stored].object ? number(stored, false) : values[stored].term};
       access.pieceBytes = bytes;
     }
     emitAccess(id, target.chosen, std::move(access));
-    if (target.owner)
+    // The shares of a warp's other lanes reach this one with no barrier between.
+    if (target.owner || kernel[id].is(ir::AccessMode::ByWarp))
       memory.clobber(target.object, iterations);
     else
       memory.store({target.object, target.offset, bytes}, guard & target.chosen, values[stored],
@@ -227,7 +239,12 @@ Value Encoder::pixel(ir::ValueId id) {
         whole->offset != offset || whole->writes != writes ||
         last->guard != (guard & target.chosen) ||
         kernel[last->instruction].location != instruction.location) {
-      if (!emit(id, target.chosen, Access{target.object, offset, detail.span, writes}))
+      if (!emit(id, target.chosen,
+                Access{.object = target.object,
+                       .offset = offset,
+                       .bytes = detail.span,
+                       .writes = writes,
+                       .mode = modeOf(kernel, id)}))
         continue;
       whole = &std::get<Access>(trace->events.back().action);
     }

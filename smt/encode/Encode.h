@@ -28,6 +28,8 @@ struct EncodingOptions {
   bool ignoresWrapping = false;
   /// Shuffles whose source may be absent, so that nothing is known of what they give.
   llvm::DenseSet<ir::ValueId> doubtfulShuffles = {};
+  /// Pairs the block's unaligned barriers by count, as named ones are, and not by instruction.
+  bool countsBarriers = false;
 };
 
 /// `domain` within the bounds that the kernel's preconditions plainly set.

@@ -109,6 +109,7 @@ private:
   void transfer(ir::ValueId id);
   void emitTransfer(ir::ValueId id, Term condition, const Transfer &transfer);
   void namedBarrier(ir::ValueId id);
+  void arriveAtGate(ir::ValueId id, const Gate &gate, Term threads, bool waits);
   Value usePhases(ir::ValueId id);
 
   TermPool &pool;

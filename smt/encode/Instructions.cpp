@@ -171,7 +171,11 @@ void Encoder::execute(ir::ValueId id) {
     memory.synchronise();
     break;
   case Opcode::Barrier:
-    emit(id, pool.truth(true), Barrier{number(operands[0], false), partyOf(instruction)});
+    if (options.countsBarriers && instruction.has<ir::Unaligned>())
+      arriveAtGate(id, {std::nullopt, pool.constant(BlockGate)}, trace->launch.threadsInBlock(),
+                   /*waits=*/true);
+    else
+      emit(id, pool.truth(true), Barrier{number(operands[0], false), partyOf(instruction)});
     memory.synchronise();
     break;
   case Opcode::Collective:
@@ -200,6 +204,10 @@ void Encoder::execute(ir::ValueId id) {
     emit(id, pool.truth(true), Obligation{ir::Check::Bounds, operations.context().simplify(holds)});
     break;
   }
+  case Opcode::CheckOperand:
+    emit(id, pool.truth(true),
+         Obligation{checkOf(instruction.as<ir::Rule>()), values[operands[0]].term});
+    break;
   case Opcode::Assert:
     emit(id, pool.truth(true), Obligation{ir::Check::Assertion, values[operands[0]].term});
     break;

@@ -335,11 +335,15 @@ Value Operations::uninterpreted(const ir::Instruction &instruction,
   auto function =
       instruction.has<ir::MathFunction>() ? instruction.as<ir::MathFunction>() : ir::MathFunction();
   uint64_t lowestBit = instruction.has<ir::Bits>() ? instruction.as<ir::Bits>().value : 0;
+  if (instruction.has<ir::ImageAxis>())
+    name = std::string("image_size.") + "xyz"[instruction.as<ir::ImageAxis>().axis];
   const Symbol *&symbol = functions[{instruction.opcode, name, function, lowestBit, widths}];
   if (symbol == nullptr) {
     Interval range = Interval::ofBits(instruction.width, false);
     if (function >= ir::MathFunction::PopCount && function <= ir::MathFunction::TrailingZeros)
       range = intersect(range, {0, widths[1]});
+    if (instruction.has<ir::ImageAxis>())
+      range = {1, twoTo(31) - 1};
     symbol = pool.symbol(name.empty() ? nameOf(instruction.opcode).str() : name, range,
                          tag::Data | tag::Opaque);
   }

@@ -16,6 +16,7 @@ namespace gpuproof::smt {
 
 /// Orders events and facts as the program does.
 using Moment = uint32_t;
+constexpr Moment EndOfThread = UINT32_MAX;
 
 /// A loop variable with no closed form.
 struct Recurrence {
@@ -71,6 +72,9 @@ struct Gate {
   }
 };
 
+/// The number of the gate at which a block's unaligned barriers pair, where they are counted.
+constexpr Integer BlockGate = -1;
+
 /// What completes the access of a copy that a thread makes on its own.
 struct Transfer {
   ir::TransferKind kind;
@@ -104,6 +108,7 @@ struct Access {
   /// The rank in the cluster of the block whose memory it is. Null for the thread's own block.
   Term owner = {};
   bool isOfMbarrier = false;
+  std::optional<ir::AccessMode> mode = {};
 
   bool isAsynchronous() const { return copyEvent || transfer; }
 };
@@ -184,6 +189,7 @@ struct Arrival {
   Term parity = {};
   /// At a named barrier: how many arrivals end the round.
   Term threads = {};
+  bool mayComplete = true;
 };
 
 /// The start of a transfer that reports to an mbarrier.
@@ -199,7 +205,7 @@ struct AwaitPhase {
   Term parity;
 };
 
-/// A `CheckIndex` or an `Assert`.
+/// What one thread must keep to, such as a `CheckIndex` or an `Assert`.
 struct Obligation {
   ir::Check check;
   Term holds;

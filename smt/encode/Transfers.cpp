@@ -53,7 +53,12 @@ void Encoder::emitTransfer(ir::ValueId id, Term condition, const Transfer &trans
     // An access of no fixed size stands for any one of its bytes.
     const Term byte = bytes.is(Kind::Constant) ? pool.constant(0) : trace->launch.self.element;
     for (const Target &target : targetsOf(id, operands[side])) {
-      if (target.owner || kernel.objects[target.object].space == ir::Space::Private)
+      const ir::Space space = kernel.objects[target.object].space;
+      if (!transfer.kind.allows(side == 1, space == ir::Space::Shared) ||
+          (space == ir::Space::Private && transfer.kind.copier != ir::Copier::Library))
+        emit(id, target.chosen & atLeast(bytes, 1),
+             Obligation{ir::Check::Async, pool.truth(false)});
+      else if (target.owner || space == ir::Space::Private)
         emit(id, target.chosen, Unmodelled{"a copy with private memory or that of another block"});
       emit(id, condition & target.chosen & less(byte, bytes),
            Access{.object = target.object,
@@ -70,17 +75,21 @@ void Encoder::emitTransfer(ir::ValueId id, Term condition, const Transfer &trans
 void Encoder::namedBarrier(ir::ValueId id) {
   const Gate gate{std::nullopt, number(kernel[id].operands[0], false)};
   const Term threads = number(kernel[id].operands[1], false);
-  const Term always = pool.truth(true);
-  emit(id, always,
+  // Rounds are counted in warps. The proof has each come as one, even where it need not.
+  emit(id, pool.truth(true),
        Collective{runParty(trace->launch, ir::Team::SubGroup, pool.constant(ir::WarpLanes)),
                   {gate.offset, threads}});
-  emit(id, always,
+  arriveAtGate(id, gate, threads, kernel[id].as<ir::NamedBarrierKind>().waits);
+}
+
+void Encoder::arriveAtGate(ir::ValueId id, const Gate &gate, Term threads, bool waits) {
+  emit(id, pool.truth(true),
        Arrival{.gate = gate,
                .arrivals = pool.constant(1),
                .bytes = pool.constant(0),
                .threads = threads});
-  if (!kernel[id].has<ir::OnlyArrives>())
-    emit(id, always, AwaitPhase{gate, Term()});
+  if (waits)
+    emit(id, pool.truth(true), AwaitPhase{gate, Term()});
 }
 
 Value Encoder::usePhases(ir::ValueId id) {
@@ -95,7 +104,11 @@ Value Encoder::usePhases(ir::ValueId id) {
       emit(id, mbarrier.chosen, AwaitPhase{gate, values[operands[1]].term});
     else
       emit(id, mbarrier.chosen,
-           Arrival{gate, number(operands[1], false), number(operands[2], false), parity});
+           Arrival{.gate = gate,
+                   .arrivals = number(operands[1], false),
+                   .bytes = number(operands[2], false),
+                   .parity = parity,
+                   .mayComplete = !instruction.has<ir::NoComplete>()});
   }
   return instruction.width != 0 ? Value{parity} : Value();
 }

@@ -23,8 +23,7 @@ struct CooperationFixture : ReplayFixture {
     return add(Opcode::Collective, 32, {number(members), value}, kind);
   }
   ValueId namedBarrier(int id, int threads, bool waits = true) {
-    return add(Opcode::NamedBarrier, 0, {number(id), number(threads)},
-               waits ? ir::Detail() : ir::OnlyArrives());
+    return add(Opcode::NamedBarrier, 0, {number(id), number(threads)}, ir::NamedBarrierKind{waits});
   }
   ValueId peer(ValueId pointer, ValueId rank) { return add(Opcode::Peer, 64, {pointer, rank}); }
   ValueId atomic(ir::AtomicAccess access, ValueId pointer) {

@@ -31,6 +31,7 @@ TEST_CASE_METHOD(Fixture, "A transfer is in flight until its thread awaits its g
     awaitGroups(4, isOrdered ? Completion::Group : Completion::BulkGroup);
     transfer(own, at(buffer, threadId()), 4, group(4));
   }
+  awaitGroups(5);
   if (const auto race = expect<Race>(!isOrdered))
     CHECK(race->cause == Race::Cause::InFlight);
 }
@@ -71,7 +72,9 @@ TEST_CASE_METHOD(Fixture, "A bulk transfer follows ordinary accesses only throug
   barrier();
   when(isThread(0), [&] {
     fenceIf(InCaller);
-    transfer(address(buffer), address(tile), 16, group(0), {Completion::BulkGroup, true});
+    transfer(address(buffer), address(tile), 16, group(0),
+             {Completion::BulkGroup, ir::Copier::Bulk});
+    awaitGroups(1, Completion::BulkGroupSource);
   });
   if (const auto race = expect<Race>(where == BeforeAccess))
     CHECK(race->cause == Race::Cause::NoProxyFence);
@@ -80,7 +83,7 @@ TEST_CASE_METHOD(Fixture, "A bulk transfer follows ordinary accesses only throug
 TEST_CASE_METHOD(Fixture, "A wait for the source does not publish the destination") {
   const bool usesDestination = GENERATE(true, false);
   scenario = {};
-  transfer(address(buffer), address(tile), 16, group(0), {Completion::BulkGroup, true});
+  transfer(address(buffer), address(tile), 16, group(0), {Completion::BulkGroup, ir::Copier::Bulk});
   awaitGroups(1, Completion::BulkGroupSource);
   store(address(usesDestination ? buffer : tile), number(1));
   expect<Race>(usesDestination);
@@ -93,7 +96,7 @@ TEST_CASE_METHOD(Fixture, "A phase ends when its arrivals and bytes are in") {
   const auto fetch = [&](int expected) {
     when(isThread(0), [&] {
       arrive(full, expected);
-      transfer(address(tile), address(buffer), 16, full, {Completion::Phase, true});
+      transfer(address(tile), address(buffer), 16, full, {Completion::Phase, ir::Copier::Bulk});
     });
   };
   SECTION("round after round") {

@@ -7,7 +7,7 @@
 
 typedef unsigned long __mbarrier_t, __mbarrier_token_t;
 
-__GPUPROOF_ANYWHERE unsigned __mbarrier_maximum_count() { return (1 << 20) - 1; }
+__GPUPROOF_ANYWHERE unsigned __mbarrier_maximum_count() { return (1 << 14) - 1; }
 __GPUPROOF_DEVICE void __mbarrier_init(__mbarrier_t *barrier, unsigned arrivals) {
   __gpuproof_start_phases(barrier, arrivals);
 }

@@ -41,7 +41,7 @@ template <> struct __element<experimental::precision::u4> : __stored_as<unsigned
 template <> struct __element<experimental::precision::s4> : __stored_as<int, 4> {};
 template <> struct __element<experimental::precision::b1> : __stored_as<unsigned, 1> {};
 
-template <class Use, int M, int N, int K, class T, class Layout = void> struct fragment {
+template <class Use, int M, int N, int K, class T, class Layout = void> struct alignas(8) fragment {
   using element_type = T;
   using storage_element_type = typename __element<T>::type;
   static constexpr int __rows = __is_same(Use, matrix_b) ? K : M;
@@ -55,19 +55,18 @@ template <class Use, int M, int N, int K, class T, class Layout = void> struct f
   storage_element_type x[num_storage_elements];
 };
 
-// The warp's one access to `Lines` runs of `Length` elements, shared out evenly. Its barriers let
-// any lane stand for any other, and order no other warp.
+// The warp's one access to `Lines` runs of `Length` elements, shared out evenly. The lanes
+// wait for each other, which orders no other memory.
 template <int Lines, int Length, unsigned Bits, bool Writes>
 __device__ void __access(const void *start, unsigned pitch) {
   constexpr unsigned lanesPerLine = 32 / Lines, bytes = Length * Bits / 8 / lanesPerLine;
   const unsigned lane = __gpuproof_thread_rank() % 32;
   const long pitchBytes = Bits < 8 ? pitch / (8 / Bits) : long(pitch) * (Bits / 8);
   __gpuproof_agree(__gpuproof_sub_group, 32, start, pitch);
-  __gpuproof_barrier(__gpuproof_sub_group, 32);
-  __gpuproof_touch((const char *)start + lane / lanesPerLine * pitchBytes +
-                       lane % lanesPerLine * bytes,
-                   bytes, Writes);
-  __gpuproof_barrier(__gpuproof_sub_group, 32);
+  __gpuproof_touch_by_warp((const char *)start + lane / lanesPerLine * pitchBytes +
+                               lane % lanesPerLine * bytes,
+                           bytes, Writes);
+  __gpuproof_agree(__gpuproof_sub_group, 32);
 }
 
 template <class Fragment, bool Writes>
@@ -80,7 +79,7 @@ __device__ void __access(const void *start, unsigned pitch, bool isRowMajor) {
 }
 
 template <class Fragment> __device__ void __obscure(Fragment &part) {
-  __gpuproof_obscure(&part, sizeof(Fragment), alignof(Fragment));
+  __gpuproof_obscure(part.x, sizeof(part.x), sizeof(part.x[0]));
 }
 
 template <class Use, int M, int N, int K, class T, class Layout>

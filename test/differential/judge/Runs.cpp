@@ -71,6 +71,9 @@ struct PartsFinder {
   Parts operator()(const replay::FailedAssertion &fault) const {
     return {ir::Check::Assertion, "failed assertion", {fault.assertion}};
   }
+  Parts operator()(const replay::BadOperand &fault) const {
+    return {ir::checkOf(fault.rule), "illegal operand", {fault.check}};
+  }
   Parts operator()(const replay::AsyncMisuse &fault) const {
     return {ir::Check::Async, "misused copy, event or mbarrier", {fault.step}};
   }

@@ -14,6 +14,17 @@ template <size_t Alignment> struct aligned_size_t {
 
 } // namespace cuda
 
+// The size of a copy, as a number or with a promise of its alignment.
+struct __gpuproof_copy_size {
+  size_t __bytes;
+  template <class Number> __device__ __gpuproof_copy_size(Number bytes) : __bytes(bytes) {}
+  template <size_t Alignment>
+  __device__ __gpuproof_copy_size(cuda::aligned_size_t<Alignment> size) : __bytes(size.value) {
+    __gpuproof_check_aligned_size(__bytes, Alignment);
+  }
+  __device__ operator size_t() const { return __bytes; }
+};
+
 // The caller alone, in the place of a group.
 struct __gpuproof_alone {};
 
@@ -22,7 +33,7 @@ __device__ void __gpuproof_copy(__gpuproof_alone, void *to, const void *from, si
                                 void *mbarrier = nullptr) {
   if constexpr (Completion == __gpuproof_phase)
     __gpuproof_arrive(mbarrier, 0, bytes);
-  __gpuproof_transfer(Completion, false, to, from, bytes, bytes, mbarrier);
+  __gpuproof_transfer(Completion, __gpuproof_library, to, from, bytes, bytes, mbarrier);
 }
 
 // Which thread of the group copies which byte is unspecified.
@@ -40,5 +51,6 @@ __device__ void __gpuproof_copy(const cooperative_groups::thread_group &group, v
   if constexpr (Completion == __gpuproof_phase)
     if (group.thread_rank() == 0)
       __gpuproof_arrive(mbarrier, 0, bytes);
-  __gpuproof_joint_transfer(Completion, false, to, from, bytes, group.__members, mbarrier);
+  __gpuproof_joint_transfer(Completion, __gpuproof_library, to, from, bytes, group.__members,
+                            mbarrier);
 }

@@ -20,6 +20,7 @@
     static __device__ unsigned __z() {                                                             \
       return __gpuproof_launch_read(__GPUPROOF_READ(source, z));                                   \
     }                                                                                              \
+    unsigned __room[3]; /* That of a `uint3`. */                                                   \
     __device__ operator uint3() const {                                                            \
       return {__GPUPROOF_READ(source, x), __GPUPROOF_READ(source, y), __GPUPROOF_READ(source, z)}; \
     }                                                                                              \
@@ -81,10 +82,29 @@ __GPUPROOF_SPACE(Shared, shared, __gpuproof_shared, __gpuproof_shared_pointer(ad
 __GPUPROOF_SPACE(Constant, constant, __gpuproof_constant, (void *)address)
 __GPUPROOF_SPACE(Local, local, __gpuproof_private, (void *)address)
 #undef __GPUPROOF_SPACE
+__GPUPROOF_DEVICE __SIZE_TYPE__ __cvta_generic_to_grid_constant(const void *p) {
+  return (__SIZE_TYPE__)p;
+}
+__GPUPROOF_DEVICE void *__cvta_grid_constant_to_generic(__SIZE_TYPE__ address) {
+  return (void *)address;
+}
+// Not modelled: a by-value argument is taken for a private copy.
+__device__ unsigned __isGridConstant(const void *);
 extern "C" __GPUPROOF_DEVICE unsigned __nvvm_get_smem_pointer(void *p) { return (__SIZE_TYPE__)p; }
 
+// The libraries leave at most 8 `cp.async` groups in flight, however many they are asked to.
+template <class Count> __device__ void __gpuproof_wait_prior(Count newest) {
+  __gpuproof_await_groups(__gpuproof_group, __builtin_elementwise_min(newest, Count(8)));
+}
+
+// This is `ld.global.nc`. A vector is read by components, as it is by a plain load.
+template <class T> __device__ T __ldg(const T *address) {
+  T value;
+  __gpuproof_load_non_coherent(&value, sizeof(T), alignof(__gpuproof_element<T>), address);
+  return value;
+}
+
 // A cache hint orders nothing and makes nothing atomic, so these are plain accesses.
-template <class T> __device__ T __ldg(const T *address) { return *address; }
 template <class T> __device__ T __ldca(const T *address) { return *address; }
 template <class T> __device__ T __ldcg(const T *address) { return *address; }
 template <class T> __device__ T __ldcs(const T *address) { return *address; }

@@ -8,6 +8,9 @@
 
 template <__gpuproof_team Team, __gpuproof_exchange_kind Kind, class T>
 __device__ T __gpuproof_shuffle(unsigned members, T value, unsigned source, unsigned width) {
+  // `shfl.sync` reads five bits of its distance or lane mask.
+  if (Team <= __gpuproof_tile && Kind != __gpuproof_from_lane && width <= 32)
+    source %= 32;
   __gpuproof_shuffle_object(&value, sizeof(T), alignof(T), Team, Kind, members, source, width);
   return value;
 }
@@ -52,14 +55,25 @@ __GPUPROOF_DEVICE void __syncwarp(unsigned mask = 0xffffffff) {
 }
 __GPUPROOF_DEVICE unsigned __activemask() { return __gpuproof_active_lanes(); }
 
+// The library has overloads for the short floats, and promotes what is narrower than an `int`.
+template <class T, bool = __is_class(T)> struct __gpuproof_promotion {
+  using type = T;
+};
+template <class T> struct __gpuproof_promotion<T, false> {
+  using type = decltype(+T());
+};
+template <class T> using __gpuproof_promoted = typename __gpuproof_promotion<T>::type;
+
 // The forms without a mask are from before sm_70.
 #define __GPUPROOF_SHUFFLE(name, kind)                                                             \
   template <class T> __device__ auto name(T value, int, int = 32) -> decltype(+value) {            \
     return __gpuproof_exchanged<decltype(+value)>();                                               \
   }                                                                                                \
   template <class T>                                                                               \
-  __device__ T name##_sync(unsigned mask, T value, int source, int width = 32) {                   \
-    return __gpuproof_shuffle<__gpuproof_lanes, kind>(mask, value, source, width);                 \
+  __device__ __gpuproof_promoted<T> name##_sync(unsigned mask, T value, int source,                \
+                                                int width = 32) {                                  \
+    return __gpuproof_shuffle<__gpuproof_lanes, kind, __gpuproof_promoted<T>>(mask, value, source, \
+                                                                              width);              \
   }
 
 __GPUPROOF_SHUFFLE(__shfl, __gpuproof_from_lane)

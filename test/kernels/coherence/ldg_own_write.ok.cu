@@ -1,0 +1,10 @@
+// A read-only load may come before the write.
+// expect: proved
+// gpuproof: block=64 grid=any
+__global__ void twice(float4 *data, int *out, int n) {
+  for (int i = blockIdx.x * 64 + threadIdx.x; i < n; i += gridDim.x * 64) {
+    float4 v = __ldg(data + i);
+    data[i] = make_float4(v.y, v.x, v.w, v.z);
+    out[i] = v.w > 0;
+  }
+}

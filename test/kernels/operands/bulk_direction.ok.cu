@@ -1,0 +1,11 @@
+// A bulk copy from global to shared memory.
+// expect: proved
+// gpuproof: block=1 grid=1
+#include <cuda/barrier>
+__global__ void fetch(const int4 *in) {
+  __shared__ int4 tile[2];
+  __shared__ cuda::barrier<cuda::thread_scope_block> landed;
+  init(&landed, 1);
+  cuda::device::memcpy_async_tx(tile, in, cuda::aligned_size_t<16>(16), landed);
+  landed.wait(cuda::device::barrier_arrive_tx(landed, 1, 16));
+}

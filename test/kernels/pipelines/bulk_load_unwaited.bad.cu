@@ -1,0 +1,16 @@
+// No thread waits for the phase that the copy reports to.
+// expect: bug async
+// expect-message: in flight when its block exits
+// gpuproof: block=64 grid=1
+#include <cuda/barrier>
+__global__ void fetch(const int4 *in) {
+  __shared__ int4 tile;
+  __shared__ cuda::barrier<cuda::thread_scope_block> landed;
+  if (threadIdx.x == 0)
+    init(&landed, 1);
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    cuda::device::memcpy_async_tx(&tile, in, cuda::aligned_size_t<16>(16), landed); // expect-here
+    (void)cuda::device::barrier_arrive_tx(landed, 1, 16);
+  }
+}

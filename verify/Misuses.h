@@ -1,0 +1,11 @@
+// The findings for copies, events and barriers that are used against their rules.
+#pragma once
+
+#include "verify/Narrator.h"
+
+namespace gpuproof::verify {
+
+Finding describeMisuse(const Narrator &narrator, const replay::AsyncMisuse &fault);
+Finding describeOperand(const Narrator &narrator, const replay::BadOperand &fault);
+
+} // namespace gpuproof::verify
