@@ -9,7 +9,8 @@
 namespace cooperative_groups {
 
 template <class Group>
-__device__ void memcpy_async(const Group &group, void *to, const void *from, size_t bytes) {
+__device__ void memcpy_async(const Group &group, void *to, const void *from,
+                             __gpuproof_copy_size bytes) {
   __gpuproof_copy<__gpuproof_group>(group, to, from, bytes);
   __gpuproof_commit(__gpuproof_group);
 }
@@ -20,7 +21,7 @@ __device__ void memcpy_async(const Group &group, T *to, size_t toCount, const T 
 }
 
 template <unsigned Newest, class Group> __device__ void wait_prior(const Group &group) {
-  __gpuproof_await_groups(__gpuproof_group, Newest);
+  __gpuproof_wait_prior(Newest);
   group.sync();
 }
 template <class Group> __device__ void wait(const Group &group) { wait_prior<0>(group); }
