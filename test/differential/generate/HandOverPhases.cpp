@@ -174,6 +174,46 @@ void blockPipeline(Writer &w) {
         w, [&] { w.assign(sum, sum + rows[chunk % 2][neighbour(w)]); },
         [&] { perform(w, Release, {pipeline}); });
   });
+  if (ahead > 0 && !w.slips(15))
+    perform(w, Await, {pipeline});
+  emit(w, sum);
+}
+
+/// Two parts of the block meet at barrier 0 from instructions of their own.
+void unalignedRoles(Writer &w) {
+  const int producers = w.random.pick({8, 16, 32});
+  const Expr cells = w.array(Space::Shared, {Scalar::UInt}, {producers});
+  const Expr count = w.let(Scalar::Int, uniformCount(w));
+  const Expr sum = w.let(Scalar::UInt, 0);
+  const auto meet = [&] { perform(w, SyncUnaligned); };
+  const auto produce = [&](const Expr &round) {
+    inOrder(w, [&] { w.assign(cells[w.thread], round); }, meet);
+    meet();
+  };
+  const auto consume = [&](const Expr &) {
+    meet();
+    inOrder(w, [&] { w.assign(sum, sum + cells[w.thread % producers]); }, meet);
+  };
+  w.when(
+      w.thread < producers, [&] { repeat(w, count, produce); }, [&] { repeat(w, count, consume); });
+  emit(w, sum);
+}
+
+/// Each thread reads a neighbour's element through the non-coherent cache before that is replaced.
+void readOnlyLoad(Writer &w) {
+  const Expr cells = w.buffer("cells", {Scalar::UInt});
+  const Expr own = w.let(cells + w.block * w.capacity);
+  const Expr other = w.random.chance(50) ? neighbour(w) : w.thread;
+  const Expr sum = w.let(Scalar::UInt, 0);
+  const auto read = [&] {
+    w.assign(sum, sum + call(LoadReadOnly, {own + other}));
+    w.sync(cells);
+  };
+  const auto write = [&] {
+    w.assign(own[w.thread], sum + w.thread);
+    w.sync(cells);
+  };
+  repeat(w, w.slips() ? 2 : 1, [&](const Expr &) { inOrder(w, read, write); });
   emit(w, sum);
 }
 
@@ -183,6 +223,8 @@ constexpr auto Table = std::to_array<Phase>({
     {"named-teams", namedTeams, 2, Once | Phase::NeedsTwoWarps | Phase::ComesLast},
     {"named-trays", namedTrays, 7, Once | Phase::NeedsTwoWarps | Phase::ComesLast},
     {"split-barrier", splitBarrier, 4, Once},
+    {"unaligned-roles", unalignedRoles, 4, Once | Phase::ComesLast},
+    {"read-only-load", readOnlyLoad, 3, Once},
     {"bulk-load", bulkLoad, 4, Once},
     {"mbarrier-ring", mbarrierRing, 7, Once | Phase::NeedsTwoWarps},
     {"block-pipeline", blockPipeline, 2, Once},

@@ -107,6 +107,7 @@ constexpr auto Spellings = std::to_array<PrimitiveSpelling>({
     {SyncNamed, Meets, "", R"(asm volatile("bar.sync %0, %1;" :: "r"($0), "r"($1) : "memory"))"},
     {ArriveNamed, Meets, "",
      R"(asm volatile("bar.arrive %0, %1;" :: "r"($0), "r"($1) : "memory"))"},
+    {SyncUnaligned, Meets, "", R"(asm volatile("barrier.sync 0;" ::: "memory"))"},
     {StartPhases, Computes, Mbarriers, "init($0, $1)"},
     {Arrive, Meets, Mbarriers, "(void)$0.arrive()"},
     {ArriveForToken, Computes, Mbarriers, "$0.arrive()"},
@@ -126,6 +127,7 @@ constexpr auto Spellings = std::to_array<PrimitiveSpelling>({
     {AwaitBulk, Meets, Mbarriers, "cuda::ptx::cp_async_bulk_wait_group(cuda::ptx::n32_t<$0>())"},
     {AwaitBulkSource, Meets, Mbarriers,
      "cuda::ptx::cp_async_bulk_wait_group_read(cuda::ptx::n32_t<$0>())"},
+    {LoadReadOnly, Computes, "", "__ldg($0)"},
 });
 
 static_assert([] {

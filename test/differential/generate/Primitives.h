@@ -75,6 +75,7 @@ enum class Primitive : uint8_t {
   CopyJointlyWith,
   SyncNamed,
   ArriveNamed,
+  SyncUnaligned,
   StartPhases,
   Arrive,
   ArriveForToken,
@@ -89,6 +90,7 @@ enum class Primitive : uint8_t {
   CommitBulk,
   AwaitBulk,
   AwaitBulkSource,
+  LoadReadOnly,
 };
 
 struct PrimitiveSpelling {

@@ -57,6 +57,12 @@ public:
       w.sync(rows);
   }
 
+  /// Completes what was fetched past the end.
+  void drain() {
+    if (spelling == Spelling::Joint && !w.slips(15))
+      perform(w, AwaitJointly, {0});
+  }
+
   void read(const Expr &slot, const Expr &index, const Expr &sum) {
     w.assign(sum, sum + rows[slot][index]);
     if (spelling == Spelling::Pipeline)
@@ -113,6 +119,7 @@ void transferRing(Writer &w) {
       w.assign(reading, choice(reading == ahead, 0, reading + 1));
     }
   });
+  ring.drain();
   emit(w, sum);
 }
 
