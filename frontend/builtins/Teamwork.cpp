@@ -225,8 +225,6 @@ constexpr auto Primitives = std::to_array<Builtin>({
      }},
     {"joint_transfer", 7, 7, transfer<true>},
     {"load_non_coherent", 4, 4, loadObject},
-    {"next_turn", 0, 0,
-     [](const Call &call) -> Lowered { return Scalars{call.builder.count(Counter::Turns)}; }},
     {"obscure", 3, 3, obscure},
     {"peer", 2, 2, effect<Opcode::Peer>},
     {"points_into", 2, 2, spaceTest},

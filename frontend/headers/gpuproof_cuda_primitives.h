@@ -99,8 +99,6 @@ __GPUPROOF_PRIMITIVE void __gpuproof_touch_by_warp(const void *start, unsigned b
 
 // Whether the number is plainly a constant once all calls are inlined.
 __GPUPROOF_PRIMITIVE bool __gpuproof_is_constant(long);
-// 1 at a thread's first call, 2 at its second, and so on.
-__GPUPROOF_PRIMITIVE long long __gpuproof_next_turn();
 
 // Asynchronous copies: a thread's own, or that of a tile of `members` threads, or of the block if
 // that is 0. Only one that a phase completes has an mbarrier.

@@ -38,7 +38,7 @@ enum class Pending : uint8_t {
 };
 
 /// What a thread counts without the source's knowing.
-enum class Counter : uint8_t { Commits, BulkCommits, Turns };
+enum class Counter : uint8_t { Commits, BulkCommits };
 
 /// Until `finish`, a kernel departs from `ir::Kernel` in three ways: its blocks are in no order,
 /// leaves that depend on no place are shared and listed in no block, and it holds declarations.

@@ -27,10 +27,10 @@ HEADERS = Path(__file__).resolve().parents[2] / "frontend/headers"
 NAMES = HEADERS / "toolkit_names.txt"
 LIBRARIES = ["cooperative_groups", "cub", "cuda", "nv", "nvcuda"]
 
-BUILT_IN = """cuda.h cuda_fp16.h cuda_bf16.h cuda_fp8.h cuComplex.h math_constants.h mma.h cuda_pipeline.h
-    cuda_awbarrier.h cooperative_groups.h cooperative_groups/reduce.h cooperative_groups/scan.h
-    cooperative_groups/memcpy_async.h curand_kernel.h cublas_v2.h cublasLt.h cufft.h nv/target cuda/atomic
-    cuda/barrier cuda/pipeline""".split()
+BUILT_IN = """cuda.h cuda_fp16.h cuda_bf16.h cuda_fp8.h cuda_fp6.h cuda_fp4.h cuComplex.h math_constants.h mma.h
+    cuda_pipeline.h cuda_awbarrier.h cooperative_groups.h cooperative_groups/reduce.h
+    cooperative_groups/scan.h cooperative_groups/memcpy_async.h curand_kernel.h cublas_v2.h cublasLt.h cufft.h
+    nv/target cuda/atomic cuda/barrier cuda/pipeline""".split()
 CUB = [f"cub/block/block_{name}.cuh" for name in "reduce scan load store exchange radix_sort merge_sort".split()]
 CUB += [f"cub/warp/warp_{name}.cuh" for name in "reduce scan load store exchange merge_sort".split()]
 
@@ -51,7 +51,7 @@ PARTIAL_TYPES = """cudaDeviceProp cudaFuncAttributes cudaPointerAttributes cudaR
 
 # Device functions that give `unknown` by their names: the device runtime, and helpers of the toolkit's own.
 UNMODELLED = """cuda[A-Z]* __cuda* __internal* __*_impl __*_internal __float_simpl_* __[a-z]*Atomic* __pm[0-3]
-    __finitel __isinfl __isnanl __signbitl __isGridConstant __cvta_*grid_constant* __nv_associate_access_property
+    __finitel __isinfl __isnanl __signbitl __nv_associate_access_property
     __nv_memcpy_async_* all any ballot syncthreads_* dadd dsub dmul double2* float2double
     int2double uint2double ll2double ull2double""".split()
 CURAND = "curand curand4 curand_init curand_uniform* curand_*normal* curand_poisson curand_poisson4 skipahead*".split()
@@ -94,7 +94,7 @@ def theirs() -> list[Declaration]:
         for path in sorted((folder / "cccl").glob(pattern))
         if path.is_file()
     ]
-    file = source(includes([*BUILT_IN, "cuda_fp4.h", *library]))
+    file = source(includes([*BUILT_IN, *library]))
     options = ["-std=c++20", "-arch=sm_90a", "-DLIBCUDACXX_ENABLE_EXPERIMENTAL_MEMORY_RESOURCE"]
     return declarations_in(run("nvcc", *options, "-E", "-Xcompiler", "-dD", file), folder)
 
@@ -179,6 +179,7 @@ def library_types() -> list[str]:
         "cuda::pipeline_shared_state<cuda::thread_scope_block, 3>",
         "cooperative_groups::thread_block_tile<32>",
         "cub::KeyValuePair<int, double>",
+        "decltype(threadIdx)",
     ]
 
 
@@ -232,7 +233,7 @@ class Conformance(unittest.TestCase):
         for each in theirs():
             if each.kind != Kind.FUNCTION or not each.is_device or each.is_template or each.is_member:
                 continue
-            if each.namespaces or re.match(r"cccl|cuda_fp[46]", each.file) or matches(each.name, UNMODELLED):
+            if each.namespaces or each.file.startswith("cccl") or matches(each.name, UNMODELLED):
                 continue
             if each.file.startswith("curand") and (not matches(each.name, CURAND) or "Test" in str(each.parameters)):
                 continue

@@ -6,6 +6,7 @@
 #include "gpuproof_cuda.h"
 
 #define CUDA_VERSION CUDART_VERSION
+#define __cuda_cuda_h__
 #define CUDAAPI
 
 // clang-format off

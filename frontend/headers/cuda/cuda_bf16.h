@@ -3,6 +3,9 @@
 
 #include "cuda_fp16.h"
 
+#define __CUDA_BF16_TYPES_EXIST__
+#define __CUDA_BF16_H__
+
 struct __nv_bfloat16_raw {
   unsigned short x;
 };

@@ -4,6 +4,9 @@
 #include "gpuproof/ShortFloat.h"
 #include "gpuproof_cuda.h"
 
+#define __CUDA_FP16_TYPES_EXIST__
+#define __CUDA_FP16_H__
+
 struct __half_raw {
   unsigned short x;
 };

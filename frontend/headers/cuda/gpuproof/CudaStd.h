@@ -4,6 +4,11 @@
 #include "../gpuproof_cuda.h"
 #include "ThreadScope.h"
 
+#define CCCL_VERSION 3000001
+#define CCCL_MAJOR_VERSION 3
+#define CCCL_MINOR_VERSION 0
+#define CCCL_PATCH_VERSION 1
+
 namespace std {}
 
 namespace cuda {

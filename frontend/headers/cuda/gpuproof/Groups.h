@@ -35,7 +35,7 @@ public:
 
   __device__ thread_block() : thread_group(__gpuproof_block) {}
 
-  static __device__ void sync() { __syncthreads(); }
+  static __device__ void sync() { __barrier_sync(0); }
   static __device__ unsigned thread_rank() { return __gpuproof_thread_rank(); }
   static __device__ unsigned num_threads() { return __gpuproof_block_threads(); }
   static __device__ unsigned size() { return num_threads(); }

@@ -6,7 +6,9 @@
 
 // Common helper headers look for these to see whether the runtime API is there.
 #define __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_API_H__
 #define __DRIVER_TYPES_H__
+#define __VECTOR_TYPES_H__
 #define CUDARTAPI
 #define CUDART_CB
 

@@ -21,6 +21,8 @@
       return __gpuproof_launch_read(__GPUPROOF_READ(source, z));                                   \
     }                                                                                              \
     unsigned __room[3]; /* That of a `uint3`. */                                                   \
+    /* Its bytes are not modelled. */                                                              \
+    __device__ const uint3 *operator&() const __asm__("&" #variable);                              \
     __device__ operator uint3() const {                                                            \
       return {__GPUPROOF_READ(source, x), __GPUPROOF_READ(source, y), __GPUPROOF_READ(source, z)}; \
     }                                                                                              \

@@ -1,0 +1,12 @@
+// A tile that is asked to be wider than its parent is the parent.
+// expect: bug race
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
+namespace cg = cooperative_groups;
+
+// gpuproof: block=32 grid=1
+__global__ void ranks(int *out) {
+  const cg::thread_group parent = cg::tiled_partition(cg::this_thread_block(), 8);
+  out[cg::tiled_partition(parent, 32).thread_rank()] = threadIdx.x; // expect-here
+}

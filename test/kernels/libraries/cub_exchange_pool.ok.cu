@@ -1,0 +1,16 @@
+// A barrier parts a collective from the next use of its memory.
+// expect: proved
+#include <cub/cub.cuh>
+
+// gpuproof: block=64 grid=1
+__global__ void reuse(int *data) {
+  using Collective = cub::BlockExchange<int, 64, 8>;
+  __shared__ union {
+    Collective::TempStorage storage;
+    int tile[64];
+  } pool;
+  int items[8] = {int(threadIdx.x)};
+  Collective(pool.storage).StripedToBlocked(items);
+  __syncthreads();
+  pool.tile[63 - threadIdx.x] = items[0];
+}

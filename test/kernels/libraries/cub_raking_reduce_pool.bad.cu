@@ -1,0 +1,15 @@
+// The memory of a collective is used again with no barrier.
+// expect: bug race
+#include <cub/cub.cuh>
+
+// gpuproof: block=64 grid=1
+__global__ void reuse(int *data) {
+  using Collective = cub::BlockReduce<int, 64, cub::BLOCK_REDUCE_RAKING>;
+  __shared__ union {
+    Collective::TempStorage storage;
+    int tile[64];
+  } pool;
+  int items[8] = {int(threadIdx.x)};
+  Collective(pool.storage).Sum(items);
+  pool.tile[63 - threadIdx.x] = items[0]; // expect-here
+}
