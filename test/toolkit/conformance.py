@@ -23,6 +23,8 @@ from declarations import Declaration, Kind, declarations_in
 
 RELEASE = "13.0"
 SKIPPED = 77
+# The system's, since that of our own toolchain may be too new for NVCC.
+HOST_COMPILER = shutil.which("g++", path=os.defpath)
 HEADERS = Path(__file__).resolve().parents[2] / "frontend/headers"
 NAMES = HEADERS / "toolkit_names.txt"
 LIBRARIES = ["cooperative_groups", "cub", "cuda", "nv", "nvcuda"]
@@ -63,6 +65,10 @@ def run(*command: str | Path) -> str:
     return result.stdout + result.stderr
 
 
+def nvcc(*arguments: str | Path) -> str:
+    return run("nvcc", "-ccbin", HOST_COMPILER, *arguments)
+
+
 def source(text: str) -> Path:
     with tempfile.NamedTemporaryFile("w", suffix=".cu", dir=".", delete=False) as file:
         file.write(text)
@@ -96,7 +102,7 @@ def theirs() -> list[Declaration]:
     ]
     file = source(includes([*BUILT_IN, *library]))
     options = ["-std=c++20", "-arch=sm_90a", "-DLIBCUDACXX_ENABLE_EXPERIMENTAL_MEMORY_RESOURCE"]
-    return declarations_in(run("nvcc", *options, "-E", "-Xcompiler", "-dD", file), folder)
+    return declarations_in(nvcc(*options, "-E", "-Xcompiler", "-dD", file), folder)
 
 
 @cache
@@ -187,7 +193,7 @@ def evaluate(expressions: list[str]) -> list[int]:
     """What NVCC makes of constant expressions."""
     values = ",\n".join(f"(unsigned long long)({each})" for each in expressions)
     file = source(f"{includes(BUILT_IN + CUB)}__device__ unsigned long long values[] = {{{values}, 1}};")
-    run("nvcc", "-arch=sm_90", "-w", "-ptx", "-o", "values.ptx", file)
+    nvcc("-arch=sm_90", "-w", "-ptx", "-o", "values.ptx", file)
     ptx = Path("values.ptx").read_text()
     data = bytes(map(int, re.search(r"\.b8 values\[\d+\] = \{(.*)\}", ptx)[1].split(",")))
     return [int.from_bytes(data[8 * at : 8 * at + 8], "little") for at in range(len(expressions))]
@@ -246,7 +252,7 @@ class Conformance(unittest.TestCase):
 
     def test_predefined_macros(self):
         for target in ("sm_75", "sm_90", "sm_90a", "sm_100f", "sm_103a", "sm_110", "sm_121f"):
-            commands = run("nvcc", f"-arch={target}", "--dryrun", "-ptx", source(""))
+            commands = nvcc(f"-arch={target}", "--dryrun", "-ptx", source(""))
             preprocessing = next(line for line in commands.splitlines() if " -E " in line)
             claims = [f"{name} == {value or 1}" for name, value in re.findall(r' "?-D(\w+)=?(\w*)', preprocessing)]
             with self.subTest(target):
@@ -254,8 +260,8 @@ class Conformance(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    if not shutil.which("nvcc") or f"release {RELEASE}," not in run("nvcc", "--version"):
-        print(f"There is no nvcc of CUDA {RELEASE} on the PATH.")
+    if not HOST_COMPILER or not shutil.which("nvcc") or f"release {RELEASE}," not in run("nvcc", "--version"):
+        print(f"There is no nvcc of CUDA {RELEASE} on the PATH, or no g++ for it.")
         sys.exit(SKIPPED)
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
