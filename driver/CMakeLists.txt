@@ -6,6 +6,8 @@ gpuproof_library(driver
     Inputs.cpp
     Inspection.cpp
     ProgressLine.cpp
+    Project.cpp
+    SourceFinder.cpp
     StatisticsTable.cpp
     Verification.cpp
   USES gpuproof_lsp gpuproof_fix gpuproof_engine gpuproof_report CLI11::CLI11)

@@ -54,7 +54,8 @@ public:
   Parser() {
     app.get_formatter()->column_width(32);
     app.set_version_flag("--version", "gpuproof " GPUPROOF_VERSION, "Print the version and exit");
-    app.add_option("inputs", options.inputs, "Source files, or folders to search for .cl and .cu")
+    app.add_option("inputs", options.inputs,
+                   "Source files, folders to search, or - for standard input")
         ->type_name("FILE|DIR");
     // An option that takes one value may be repeated, and the last one counts.
     app.option_defaults()->take_last();
@@ -71,6 +72,8 @@ public:
     app.parse(std::vector(own.rbegin(), own.rend()));
     if (options.inputs.empty() && app.count("-p") == 0)
       throw CLI::ValidationError("no input files");
+    if (options.fix && llvm::is_contained(options.inputs, StandardInput))
+      throw CLI::ValidationError("--fix cannot change standard input: use --show-fixes");
     if ((options.dumpIr || options.showConfig) && options.format != Format::Text)
       throw CLI::ValidationError("--dump-ir and --show-config print only text");
     for (const std::string &argument : forCompiler)
@@ -105,7 +108,9 @@ private:
            "Read no gpuproof.toml")
         ->excludes("--config");
     app.add_flag("--force-exclude", options.forceExclude, "Apply exclusions to named files too");
-    app.add_flag("--allow-empty", options.allowEmpty, "Files with no kernel are no error");
+    app.add_flag(
+        "--allow-empty", options.allowEmpty,
+        "As a hook needs: no kernel is no error, and what includes a file is verified too");
   }
 
   void addRunOptions() {

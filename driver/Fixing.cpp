@@ -18,7 +18,7 @@ class Fixer {
 public:
   Fixer(llvm::ArrayRef<engine::Job> jobs, const Inputs &inputs, const Options &options,
         const engine::Resources &resources)
-      : jobs(jobs), inputs(inputs), resources(resources),
+      : jobs(jobs), inputs(inputs), resources(resources), neighbours(inputs.neighbours(options)),
         configurations(options.configuration, options.choices) {
     scope.jobs = jobs;
     scope.mayEdit = [this](const engine::Job &job, const std::string &file) {
@@ -36,7 +36,7 @@ public:
       if (next)
         next(job, translation);
     };
-    reports = engine::checkEach(jobs, resources, observer);
+    reports = engine::checkEach(jobs, resources, observer, neighbours);
   }
 
   void propose() {
@@ -85,7 +85,7 @@ public:
 private:
   /// Whether the command line names the file, or a folder that holds it, though it is excluded.
   bool wasAskedFor(const std::string &file) const {
-    return llvm::any_of(inputs.sources, [&](const Inputs::Source &source) {
+    return llvm::any_of(inputs.sources, [&](const Source &source) {
       return source.configuration.isExcluded &&
              frontend::canonicalPath(source.path) == frontend::canonicalPath(file);
     });
@@ -113,6 +113,7 @@ private:
   llvm::ArrayRef<engine::Job> jobs;
   const Inputs &inputs;
   const engine::Resources &resources;
+  engine::NeighbourSearch neighbours;
   engine::Configurations configurations;
   fix::Scope scope;
   /// One for each job.

@@ -4,18 +4,17 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <numeric>
-#include <set>
 
 namespace gpuproof::driver {
 namespace {
 
 namespace fs = std::filesystem;
-using Entry = engine::Configurations::Entry;
+using Entry = SourceFinder::Entry;
+using Exclusions = SourceFinder::Exclusions;
+using Role = engine::Job::Role;
+using frontend::canonicalPath;
 
-fs::path absolutePath(const fs::path &path) {
-  std::error_code ignored;
-  return fs::absolute(path, ignored).lexically_normal();
-}
+constexpr const char *StandardInputName = "<stdin>";
 
 fs::path commonAncestor(llvm::ArrayRef<std::string> paths) {
   fs::path common = absolutePath(paths.front());
@@ -28,136 +27,201 @@ fs::path commonAncestor(llvm::ArrayRef<std::string> paths) {
                                                : common.lexically_proximate(absolutePath("."));
 }
 
+bool liesIn(const fs::path &path, const fs::path &folder) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
 class Search {
 public:
-  explicit Search(const Options &options)
-      : options(options), configurations(options.configuration, options.choices) {}
+  explicit Search(const Options &options) : options(options), finder(configurations()) {}
 
   Inputs run() {
     const std::optional<Entry> whole =
-        lookUp(options.inputs.empty() ? "." : commonAncestor(options.inputs));
+        finder.lookUp(options.inputs.empty() ? "." : commonAncestor(options.inputs));
     inputs.preferences = engine::resolve(whole ? whole->choices : options.choices);
     for (const std::string &input : options.inputs)
-      addNamed(input);
+      if (llvm::StringRef(input) == StandardInput)
+        addStandardInput();
+      else
+        addNamed(input);
     if (options.inputs.empty() && whole)
       addCompiled(*whole);
-    for (Inputs::Source &source : inputs.sources)
-      source.standsAlone = standalone.contains(frontend::canonicalPath(source.path));
+    makeProject();
+    if (options.allowEmpty)
+      addIncluders();
     takeShard();
+    inputs.errors = std::move(finder.errors);
     return std::move(inputs);
   }
 
 private:
-  std::optional<Entry> lookUp(const fs::path &path) {
-    auto found = configurations.lookUp(path);
-    const auto *error = std::get_if<frontend::Diagnostic>(&found);
-    if (error == nullptr)
-      return std::get<Entry>(std::move(found));
-    if (brokenConfigurations.insert(absolutePath(error->position.file)).second)
-      inputs.errors.push_back(*error);
-    return std::nullopt;
+  engine::Configurations configurations() const {
+    return engine::Configurations(options.configuration, options.choices);
+  }
+
+  void addStandardInput() {
+    const auto text = frontend::readStandardInput();
+    if (!text)
+      return finder.errors.push_back(
+          {{StandardInputName}, "cannot read: " + text.getError().message()});
+    inputs.unsavedFiles.emplace(StandardInputName, *text);
+    if (std::optional<Entry> entry = finder.lookUp(StandardInputName))
+      add({StandardInputName, std::move(*entry), /*isNamed=*/true, Role::Source});
   }
 
   void addNamed(const fs::path &path) {
-    std::optional<Entry> entry = lookUp(path);
+    std::optional<Entry> entry = finder.lookUp(path);
     if (!entry || (entry->isExcluded && options.forceExclude))
       return;
     std::error_code error;
-    if (fs::is_directory(path, error)) {
-      inputs.folders.push_back(path);
-      addFolder(path, /*excludes=*/!entry->isExcluded);
-      if (!entry->isExcluded)
-        addCompiled(*entry, frontend::canonicalPath(path));
-    } else if (error) {
-      inputs.errors.push_back({{path}, "cannot read: " + error.message()});
-    } else {
-      addFile(path, std::move(*entry), /*isNamed=*/true);
+    if (fs::is_directory(path, error))
+      return addFolder(path, *entry);
+    if (error)
+      return finder.errors.push_back({{path}, "cannot read: " + error.message()});
+    // A person names a file that compiles by itself, and a hook whatever has changed.
+    Role role = finder.roleOf(path, *entry);
+    if (role == Role::PossiblePart && !options.allowEmpty)
+      role = Role::Source;
+    if (role != Role::Source || options.allowEmpty)
+      noteProjectOf(path, *entry);
+    add({path, std::move(*entry), /*isNamed=*/true, role});
+  }
+
+  void addFolder(const fs::path &folder, const Entry &entry) {
+    inputs.folders.push_back(folder);
+    noteProjectOf(folder, entry);
+    const Exclusions exclusions = entry.isExcluded ? Exclusions::Ignore : Exclusions::Apply;
+    for (const fs::path &file : finder.filesIn(folder, exclusions)) {
+      known.push_back(file);
+      if (std::optional<Source> source = finder.examine(file, exclusions))
+        add(std::move(*source));
     }
+    if (!entry.isExcluded)
+      addCompiled(entry, canonicalPath(folder));
   }
 
   /// Adds the files of the compile commands of `configuration` that lie below `folder`.
   void addCompiled(const Entry &configuration, const fs::path &folder = {}) {
-    const engine::CompileCommands *commands = std::get<0>(configurations.commandsOf(configuration));
-    if (commands == nullptr)
+    const auto *files = finder.compiledFiles(configuration);
+    if (files == nullptr)
       return;
-    const std::vector<std::string> files = commands->files();
-    if (files.empty() && folder.empty())
-      inputs.errors.push_back(
+    if (files->empty() && folder.empty())
+      finder.errors.push_back(
           {{*inputs.preferences.compileCommands}, "none of its compile commands is for CUDA"});
-    for (const std::string &file : files) {
-      const fs::path path = frontend::canonicalPath(file);
-      standalone.insert(path);
-      if (std::ranges::mismatch(folder, path).in1 != folder.end() || canonical.contains(path))
+    for (const auto &[path, spelling] : *files) {
+      if (!liesIn(path, folder) || canonical.contains(path))
         continue;
-      if (std::optional<Entry> entry = lookUp(file); entry && !entry->isExcluded)
-        addFile(file, std::move(*entry));
+      if (std::optional<Entry> entry = finder.lookUp(spelling); entry && !entry->isExcluded)
+        add({spelling, std::move(*entry), /*isNamed=*/false, Role::Source});
     }
   }
 
-  void addFolder(const fs::path &folder, bool excludes) {
-    std::set<fs::directory_entry> children;
-    std::error_code error;
-    for (fs::directory_iterator child(folder, error), end; child != end; child.increment(error))
-      children.insert(*child);
-    if (error)
-      inputs.errors.push_back({{folder}, "cannot read: " + error.message()});
+  void add(Source source) {
+    canonical.insert(canonicalPath(source.path));
+    const auto [place, isNew] = seen.try_emplace(absolutePath(source.path), inputs.sources.size());
+    if (isNew)
+      inputs.sources.push_back(std::move(source));
+    else if (source.role == Role::Source)
+      inputs.sources[place->second].role = Role::Source;
+  }
 
-    for (const fs::directory_entry &child : children) {
-      const fs::path path = child.path().lexically_normal();
-      const std::string extension = llvm::StringRef(path.extension().native()).lower();
-      // A file that cannot be examined is kept, for the front end to say what is wrong with it.
-      const bool isFolder = child.is_directory(error);
-      if (path.filename().native().starts_with('.') ||
-          (isFolder ? child.is_symlink(error) : extension != ".cl" && extension != ".cu"))
-        continue;
-      std::optional<Entry> entry = lookUp(path);
-      if (!entry || (entry->isExcluded && excludes))
-        continue;
-      if (isFolder)
-        addFolder(path, excludes);
-      else
-        addFile(path, std::move(*entry));
+  void noteProjectOf(const fs::path &path, const Entry &entry) {
+    if (const std::optional<fs::path> root = projectRootOf(path))
+      roots.insert(*root);
+    else if (const fs::path here = absolutePath(".").parent_path();
+             options.allowEmpty && here.has_relative_path() && liesIn(absolutePath(path), here))
+      roots.insert(here);
+    if (const auto *files = finder.compiledFiles(entry); files && builds.insert(files).second)
+      llvm::append_range(known, llvm::make_second_range(*files));
+  }
+
+  void makeProject() {
+    std::vector<fs::path> files;
+    for (const Source &source : inputs.sources) {
+      files.emplace_back(source.path);
+      // The headers of the build's files have to be known for a shard to follow them.
+      if (options.shard.count > 1)
+        if (const std::optional<fs::path> root = projectRootOf(source.path))
+          roots.insert(*root);
     }
+    llvm::append_range(files, known);
+    inputs.project = std::make_shared<Project>(configurations(), roots, std::move(files));
   }
 
-  void addFile(const fs::path &path, Entry entry, bool isNamed = false) {
-    canonical.insert(frontend::canonicalPath(path));
-    if (isNamed)
-      standalone.insert(frontend::canonicalPath(path));
-    if (seen.insert(absolutePath(path)).second)
-      inputs.sources.push_back({path, std::move(entry), isNamed});
+  /// What a hook names has changed, and with it all that includes it.
+  void addIncluders() {
+    std::set<std::string> named;
+    for (const Source &source : inputs.sources)
+      if (source.isNamed)
+        named.insert(canonicalPath(source.path));
+    if (!named.empty())
+      for (Source &source : inputs.project->sourcesWith(named, {}))
+        if (!canonical.contains(canonicalPath(source.path)))
+          add(std::move(source));
   }
 
-  /// Files are dealt out in the order of their names, which all runners agree on.
+  /// Files are dealt out in the order of their names, which all runners agree on, and headers last.
   void takeShard() {
-    std::set<fs::path> mine;
-    for (auto [index, path] : llvm::enumerate(seen))
-      if (index % options.shard.count == options.shard.number - 1)
-        mine.insert(path);
-    inputs.isPartial = std::erase_if(inputs.sources, [&](const Inputs::Source &source) {
-                         return !mine.contains(absolutePath(source.path));
-                       }) > 0;
+    auto order = llvm::to_vector_of<size_t>(llvm::make_second_range(seen));
+    std::ranges::stable_partition(
+        order, [&](size_t index) { return inputs.sources[index].role != Role::Header; });
+    std::set<size_t> mine;
+    for (size_t place = options.shard.number - 1; place < order.size();
+         place += options.shard.count)
+      mine.insert(order[place]);
+    std::vector<Source> all = std::exchange(inputs.sources, {});
+    for (auto [index, source] : llvm::enumerate(all))
+      (mine.contains(index) ? inputs.sources : inputs.otherShards).push_back(std::move(source));
   }
 
   const Options &options;
-  engine::Configurations configurations;
-  std::set<fs::path> seen;
+  SourceFinder finder;
+  /// The place of each source among the inputs.
+  std::map<fs::path, size_t> seen;
   std::set<fs::path> canonical;
-  std::set<fs::path> standalone;
-  std::set<fs::path> brokenConfigurations;
+  std::set<fs::path> roots;
+  std::vector<fs::path> known;
+  std::set<const std::map<std::string, std::string> *> builds;
   Inputs inputs;
 };
 
 } // namespace
 
-std::vector<engine::Job> Inputs::jobs(const Options &options) const {
+std::vector<engine::Job> Inputs::jobsOf(llvm::ArrayRef<Source> chosen,
+                                        const Options &options) const {
   std::vector<engine::Job> all;
-  for (const auto &[path, configuration, isNamed, standsAlone] : sources)
-    for (engine::Settings &settings : configuration.settings()) {
+  for (const Source &source : chosen)
+    for (engine::Settings &settings : source.configuration.settings()) {
       settings.frontend.kernelNames = options.kernelNames;
-      all.push_back({path, std::move(settings), options.allowEmpty, !isNamed, !standsAlone});
+      if (unsavedFiles.contains(source.path))
+        settings.frontend.unsavedFiles = unsavedFiles;
+      all.push_back({.path = source.path,
+                     .settings = std::move(settings),
+                     .mayLackKernels = options.allowEmpty,
+                     .isFound = !source.isNamed,
+                     .role = source.role});
     }
   return all;
+}
+
+engine::NeighbourSearch Inputs::neighbours(const Options &options) const {
+  return [this, &options](const engine::NeighbourQuery &query) {
+    std::vector<Source> found = project->sourcesWith(query.files, query.kernels);
+    std::erase_if(found, [&](const Source &source) {
+      return query.compiled.contains(canonicalPath(source.path));
+    });
+    std::set<std::string> foundPaths;
+    for (const Source &source : found)
+      foundPaths.insert(canonicalPath(source.path));
+    std::vector<Source> sharded;
+    llvm::copy_if(otherShards, std::back_inserter(sharded), [&](const Source &source) {
+      return foundPaths.contains(canonicalPath(source.path));
+    });
+    std::vector<engine::Neighbour> neighbours;
+    for (engine::Job &job : jobsOf(sharded.empty() ? found : sharded, options))
+      neighbours.push_back({std::move(job), !sharded.empty()});
+    return neighbours;
+  };
 }
 
 Inputs findInputs(const Options &options) { return Search(options).run(); }

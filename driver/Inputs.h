@@ -2,29 +2,28 @@
 #pragma once
 
 #include "driver/Options.h"
+#include "driver/Project.h"
+#include "engine/Pipeline.h"
 
 namespace gpuproof::driver {
 
 struct Inputs {
-  struct Source {
-    std::string path;
-    engine::Configurations::Entry configuration;
-    /// Whether the command line names it, and no search found it.
-    bool isNamed = false;
-    /// Whether the command line or the compile commands list it, even if a search found it first.
-    bool standsAlone = false;
-  };
   /// Each once, in the order of the command line and then of their names. Of this shard only.
   std::vector<Source> sources;
+  std::vector<Source> otherShards;
   /// Those that the command line names.
   std::vector<std::string> folders;
-  /// Whether other shards have some.
-  bool isPartial = false;
+  /// The text of standard input, under the name that it goes by.
+  std::map<std::string, std::string> unsavedFiles;
+  std::shared_ptr<Project> project;
   /// For the run as a whole, from the configuration of the deepest folder that holds all inputs.
   engine::Preferences preferences;
   std::vector<frontend::Diagnostic> errors;
 
-  std::vector<engine::Job> jobs(const Options &options) const;
+  std::vector<engine::Job> jobs(const Options &options) const { return jobsOf(sources, options); }
+  std::vector<engine::Job> jobsOf(llvm::ArrayRef<Source> chosen, const Options &options) const;
+  /// Gives those of other shards first. Refers to these inputs and to `options`.
+  engine::NeighbourSearch neighbours(const Options &options) const;
 };
 
 Inputs findInputs(const Options &options);

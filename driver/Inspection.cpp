@@ -12,7 +12,7 @@ namespace gpuproof::driver {
 using report::printable;
 
 void printConfiguration(const Inputs &inputs, llvm::raw_ostream &out) {
-  for (const auto &[path, configuration, isNamed, standsAlone] : inputs.sources) {
+  for (const auto &[path, configuration, isNamed, role] : inputs.sources) {
     out << printable(path) << '\n';
     for (const engine::CompilerFlags &flags : configuration.commands)
       out << "  compile command: "
@@ -30,6 +30,8 @@ void printConfiguration(const Inputs &inputs, llvm::raw_ostream &out) {
 void printIr(llvm::ArrayRef<engine::Job> jobs, report::Report &report, llvm::raw_ostream &out) {
   llvm::ListSeparator blankLine("\n");
   for (const engine::Job &job : jobs) {
+    if (job.isFound && job.role == engine::Job::Role::Header)
+      continue;
     const frontend::Translation translation = frontend::translate(job.path, job.settings.frontend);
     llvm::append_range(report.errors, translation.errors);
     llvm::append_range(report.warnings, translation.warnings);

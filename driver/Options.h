@@ -13,6 +13,9 @@ struct Shard {
   unsigned count = 1;
 };
 
+/// Stands for standard input among the files.
+constexpr llvm::StringLiteral StandardInput = "-";
+
 struct Options {
   /// Files, and folders to search. If there are none, the files of the compile commands.
   std::vector<std::string> inputs;

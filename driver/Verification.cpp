@@ -21,14 +21,33 @@ engine::Resources resourcesOf(const Inputs &inputs, const Options &options) {
   return resources;
 }
 
+/// A hook or a shard is given only some files, so a chosen kernel may lie in another.
+bool existsElsewhere(const std::string &name, const Inputs &inputs, const Options &options,
+                     const engine::Resources &resources) {
+  const auto isIn = [&](llvm::ArrayRef<Source> sources) {
+    return llvm::any_of(engine::listKernels(inputs.jobsOf(sources, options), resources),
+                        [&](const std::string &each) { return frontend::namesKernel(name, each); });
+  };
+  if (!options.allowEmpty)
+    return isIn(inputs.otherShards);
+  // A macro may make the name, which then shows in no text.
+  return isIn(inputs.project->sourcesWith({}, {name})) || isIn(inputs.otherShards) ||
+         isIn(inputs.project->allSources());
+}
+
 /// Verifying nothing, or less than was asked for, must not pass for success.
-void reportMissingKernels(const Options &options, Report &report) {
+void reportMissingKernels(const Inputs &inputs, const Options &options,
+                          const engine::Resources &resources, Report &report) {
   for (const std::string &name : options.kernelNames)
-    if (llvm::none_of(report.kernels, [&](const verify::Result &each) {
-          return frontend::namesKernel(name, each.name);
-        }))
+    if (llvm::none_of(
+            report.kernels,
+            [&](const verify::Result &each) { return frontend::namesKernel(name, each.name); }) &&
+        !existsElsewhere(name, inputs, options, resources))
       report.errors.push_back({{}, "no kernel named '" + name + "' found"});
-  if (report.kernels.empty() && options.kernelNames.empty())
+  if (report.kernels.empty() && options.kernelNames.empty() && !options.allowEmpty &&
+      llvm::all_of(inputs.otherShards, [&](const Source &source) {
+        return engine::listKernels(inputs.jobsOf(source, options), resources).empty();
+      }))
     report.errors.push_back(
         {{options.inputs.size() == 1 ? options.inputs.front() : ""}, "no kernel found"});
 }
@@ -36,15 +55,18 @@ void reportMissingKernels(const Options &options, Report &report) {
 report::BaselineScope scopeOf(llvm::ArrayRef<engine::Job> jobs, const Inputs &inputs,
                               const Options &options) {
   report::BaselineScope scope{verify::Options().checks};
+  if (options.kernelNames.empty() && inputs.otherShards.empty() && inputs.errors.empty())
+    scope.folders = inputs.folders;
   for (const engine::Job &job : jobs) {
     std::erase_if(scope.checks, [&](ir::Check check) {
       return !llvm::is_contained(job.settings.verify.checks, check);
     });
-    if (options.kernelNames.empty())
+    scope.targets.insert(job.settings.frontend.cudaArch);
+    // What a header gives depends on who includes it, and only a whole run has them all.
+    if (options.kernelNames.empty() &&
+        (job.role != engine::Job::Role::Header || (job.isFound && !scope.folders.empty())))
       scope.files.push_back(job.path);
   }
-  if (options.kernelNames.empty() && !inputs.isPartial && inputs.errors.empty())
-    scope.folders = inputs.folders;
   return scope;
 }
 
@@ -64,11 +86,13 @@ Report verifyInputs(const Inputs &inputs, const Options &options, llvm::raw_ostr
     job.settings.verify.solverLog = options.dumpSmt ? &errors : nullptr;
   ProgressLine line(options.dumpSmt ? llvm::nulls() : errors);
   const engine::Observer observer{[&](const engine::Progress &now) { line.show(now); }};
-  Report report = checkAndFix(jobs, inputs, options, resourcesOf(inputs, options), observer);
+  const engine::Resources resources = resourcesOf(inputs, options);
+  Report report = checkAndFix(jobs, inputs, options, resources, observer);
+  report.unsavedFiles = inputs.unsavedFiles;
   report.errors.insert(report.errors.begin(), inputs.errors.begin(), inputs.errors.end());
   // After an error, that error is the likely reason for a missing kernel.
-  if (report.errors.empty() && !options.allowEmpty && !inputs.isPartial)
-    reportMissingKernels(options, report);
+  if (report.errors.empty())
+    reportMissingKernels(inputs, options, resources, report);
 
   if (options.baselineToWrite)
     writeBaseline(*options.baselineToWrite, scopeOf(jobs, inputs, options), report);

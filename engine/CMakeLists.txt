@@ -3,10 +3,13 @@ gpuproof_library(engine
     Archive.cpp
     Cache.cpp
     CompileCommands.cpp
+    Compiler.cpp
     CompilerFlags.cpp
     Configuration.cpp
     ConfigurationFile.cpp
     FlagTable.cpp
+    Failures.cpp
+    KernelIndex.cpp
     Options.cpp
     Pipeline.cpp
     Placement.cpp
@@ -14,6 +17,7 @@ gpuproof_library(engine
     Settings.cpp
     Shape.cpp
     Targets.cpp
+    Verifier.cpp
     Workers.cpp
   USES gpuproof_report gpuproof_frontend gpuproof_verify cereal::cereal Boost::headers
     tomlplusplus::tomlplusplus)

@@ -2,6 +2,7 @@
 #include "engine/Options.h"
 
 #include "engine/Shape.h"
+#include "frontend/Language.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -79,6 +80,12 @@ Complaint readTargets(Preferences &preferences, StringRef text) {
   return std::nullopt;
 }
 
+Complaint readLanguage(Preferences &preferences, StringRef text) {
+  if (!frontend::languageCalled(text))
+    return formatv("'{0}' is not one of cuda, cl", text).str();
+  return append(preferences.settings.frontend.compilerArguments, text, "-x");
+}
+
 Complaint readTimeout(Preferences &preferences, StringRef text) {
   double seconds = 0;
   Complaint complaint = readNumber(seconds, text, 1'000'000);
@@ -117,6 +124,8 @@ constexpr auto Options = std::to_array<Option>({
      true},
     {Input, "compiler-arguments", "", Repeated, "", "",
      [](Preferences &p, StringRef v) { return append(p.settings.frontend.compilerArguments, v); }},
+    {Input, "language", "-x", Value, "cuda|cl", "The language, whatever a file's name",
+     readLanguage},
     {Input, "compile-commands", "-p", Value, "BUILD_DIR",
      "Read flags from its compile_commands.json, and with no FILE its CUDA files too",
      [](Preferences &p, StringRef v) { return assign(p.compileCommands, v); }, true},

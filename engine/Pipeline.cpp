@@ -1,72 +1,21 @@
 // Takes source files through the front end and the verifier.
 #include "engine/Pipeline.h"
 
-#include "engine/Cache.h"
-#include "engine/Placement.h"
+#include "engine/Compiler.h"
+#include "engine/KernelIndex.h"
 #include "engine/Repeats.h"
-#include "engine/Workers.h"
+#include "engine/Verifier.h"
+#include "frontend/Language.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/BLAKE3.h>
-#include <llvm/Support/FormatVariadic.h>
 
 namespace gpuproof::engine {
 namespace {
 
-using Seconds = std::chrono::duration<double>;
+using Role = Job::Role;
 
-/// A short --timeout is meant for the proofs, and is not to cut a compilation short.
-constexpr Seconds LeastCompileTime{30};
-/// The verifier keeps its own limit and reports what it has by then. Its worker is ended only if
-/// it fails to.
-constexpr Seconds Grace{2};
-
-std::string describeLimit(Failure::Cause cause, const Limits &limits) {
-  return cause == Failure::Cause::OutOfTime
-             ? "the time limit was reached"
-             : llvm::formatv("the memory limit of {0} MB was reached", limits.memoryBytes >> 20)
-                   .str();
-}
-
-std::string adviceOn(Failure::Cause cause) {
-  return cause == Failure::Cause::OutOfTime ? "--timeout gives it more time"
-                                            : "--memory gives it more memory";
-}
-
-frontend::Translation failedTranslation(const std::string &path, const Failure &failure,
-                                        const Limits &limits) {
-  if (failure.cause == Failure::Cause::Crashed)
-    return {.errors = {{{path}, "internal error while compiling: " + failure.detail}}};
-  return {.errors = {{{path},
-                      describeLimit(failure.cause, limits) + " while compiling",
-                      {{{path}, adviceOn(failure.cause)}}}}};
-}
-
-Answer failedAnswer(const ir::Kernel &kernel, const Failure &failure, const Limits &limits) {
-  const ir::Position &position = kernel.locations[kernel.location].position;
-  if (failure.cause == Failure::Cause::Crashed)
-    return verify::InputError{position, "internal error while verifying '" + kernel.name +
-                                            "': " + failure.detail};
-  verify::Result result{kernel.name, position, verify::Verdict::Unknown};
-  result.findings.push_back({verify::Shortfall::Limit,
-                             verify::Severity::Warning,
-                             describeLimit(failure.cause, limits),
-                             {position, ""}});
-  result.findings.back().help = adviceOn(failure.cause);
-  result.launchedAt = kernel.launches;
-  return result;
-}
-
-frontend::Translation translate(const Job &job) {
-  frontend::Options options = job.settings.frontend;
-  options.block = job.settings.verify.block;
-  options.grid = job.settings.verify.globalSize ? ir::Shape() : job.settings.verify.grid;
-  return frontend::translate(job.path, options);
-}
-
-bool isSameKernel(const ir::Kernel &a, const ir::Kernel &b) {
-  return a.name == b.name && a.locations[a.location].position == b.locations[b.location].position;
+const ir::Position &positionOf(const ir::Kernel &kernel) {
+  return kernel.locations[kernel.location].position;
 }
 
 bool hasOwnPrecondition(const ir::Kernel &kernel) {
@@ -75,193 +24,238 @@ bool hasOwnPrecondition(const ir::Kernel &kernel) {
   });
 }
 
+/// Makes the first error one warning, and drops the others.
+void demoteErrors(frontend::Translation &translation, const std::string &prefix) {
+  translation.warnings.emplace_back(std::exchange(translation.errors, {}).front())
+      .message.insert(0, prefix);
+}
+
+/// Leaves the errors only where they may cost a kernel that the user expects a verdict on.
+void triageErrors(const Job &job, frontend::Translation &translation) {
+  const bool isOptional = job.isFound || job.mayLackKernels;
+  if (!isOptional || (translation.errors.empty() && translation.mentionsKernel))
+    return;
+  if (translation.mentionsKernel) {
+    if (job.role == Role::Header &&
+        !frontend::languageOf(job.path, job.settings.frontend.compilerArguments))
+      demoteErrors(translation, "the kernels of this file are left out: ");
+    return;
+  }
+  if (job.mayLackKernels || job.role == Role::Header) {
+    translation.errors = translation.warnings = {};
+  } else if (!translation.errors.empty()) {
+    translation.warnings.clear();
+    demoteErrors(translation, "no kernel was seen in '" + job.path + "': ");
+  }
+}
+
 class Run {
 public:
-  Run(llvm::ArrayRef<Job> jobs, const Resources &resources, const Observer &observer)
-      : resources(resources), observer(observer), workers(resources.workers) {
-    if (resources.cacheFolder)
-      cache.emplace(*resources.cacheFolder);
-    progress.files = jobs.size();
+  Run(llvm::ArrayRef<Job> jobs, const Resources &resources, const Observer &observer,
+      const NeighbourSearch &neighbours)
+      : resources(resources), observer(observer), neighbours(neighbours),
+        workers(resources.workers), verifier(workers, resources) {
     for (const Job &job : jobs)
-      compile(files.emplace_back(job));
+      ownerOfFile.try_emplace(index.canonical(job.path), &units.emplace_back(job));
+    jobCount = units.size();
   }
 
   std::vector<report::Report> finish() {
-    notify();
-    workers.run(observer.stop);
-    if (cache)
-      cache->prune();
-    std::vector<Unit> units;
-    for (File &file : files) {
-      report::Report report{.errors = std::move(file.errors), .warnings = std::move(file.warnings)};
-      for (std::optional<Answer> &answer : file.answers) {
-        if (!answer)
-          continue;
-        if (const auto *error = std::get_if<verify::InputError>(&*answer))
-          report.errors.push_back({error->position, error->message});
-        else
-          report.kernels.push_back(std::get<verify::Result>(std::move(*answer)));
-      }
-      units.push_back({frontend::canonicalPath(file.job.path), file.job.mayBePart,
-                       std::move(file.includedSources), std::move(report)});
-    }
-    dropParts(units);
-    std::vector<report::Report> reports;
-    reports.reserve(units.size());
+    compileIf([](const Unit &unit) { return unit.job.role != Role::Header; });
+    compileIf([&](const Unit &unit) { return !index.isIncluded(unit.job); });
+    while (addNeighbours())
+      compileIf([](const Unit &unit) { return unit.origin != Origin::Job; });
     for (Unit &unit : units)
-      reports.push_back(std::move(unit.report));
-    dropRepeats(reports);
-    return reports;
+      if (!isCovered(unit))
+        verifyIf(unit, [&](const ir::Kernel &kernel) {
+          return !isProvisional(kernel) || !index.supersedes(unit.job, kernel);
+        });
+    workers.run(observer.stop);
+    verifier.pruneCache();
+    return collect();
   }
 
 private:
-  struct File {
-    explicit File(const Job &job) : job(job) {}
-
-    const Job &job;
-    std::vector<frontend::Diagnostic> errors;
-    std::vector<frontend::Diagnostic> warnings;
-    std::vector<std::string> includedSources;
-    /// One for each kernel, and empty until it is verified.
-    std::vector<std::optional<Answer>> answers;
-  };
+  enum class Origin : uint8_t { Job, OtherShard, Project };
 
   /// A kernel with nothing read of its launches, for when none of those turns out to be possible.
-  struct Reserve {
+  struct Fallback {
     ir::Kernel kernel;
-    File &file;
     size_t possibleLaunches = 0;
   };
 
-  struct Question {
-    explicit Question(ir::Kernel given) : kernel(std::move(given)), placement(kernel) {}
-
-    ir::Kernel kernel;
-    Placement placement;
-    std::optional<Cache::Key> key;
-    /// The calls in the host code that it is about.
-    std::vector<ir::Position> launches;
-    std::shared_ptr<Reserve> reserve;
+  struct Slot {
+    /// Until it is handed to the verifier.
+    std::optional<ir::Kernel> kernel;
+    Fallback *fallback = nullptr;
+    std::optional<Answer> answer = {};
   };
 
-  void compile(File &file) {
-    const Job &job = file.job;
-    const Limits limits{std::max(job.settings.verify.timeout, LeastCompileTime),
-                        resources.memoryBytes};
-    workers.add({[&job] { return pack(translate(job)); }, limits,
-                 [this, &file, limits](const Outcome &outcome) {
-                   const auto *failure = std::get_if<Failure>(&outcome);
-                   take(file, failure != nullptr
-                                  ? failedTranslation(file.job.path, *failure, limits)
-                                  : unpackTranslation(std::get<std::string>(outcome)));
-                 }});
+  struct Unit {
+    explicit Unit(Job job, Origin origin = Origin::Job) : job(std::move(job)), origin(origin) {}
+
+    Job job;
+    Origin origin;
+    /// Its kernels have moved to `slots` and `fallbacks`. Empty until it is compiled.
+    std::optional<frontend::Translation> translation;
+    std::vector<Slot> slots;
+    std::deque<Fallback> fallbacks;
+  };
+
+  void compileIf(llvm::function_ref<bool(const Unit &)> isWanted) {
+    for (Unit &unit : units)
+      if (!unit.translation && isWanted(unit)) {
+        ++progress.files;
+        addCompilation(workers, unit.job, resources, [this, &unit](frontend::Translation result) {
+          take(unit, std::move(result));
+        });
+      }
+    notify();
+    workers.run(observer.stop);
   }
 
-  void take(File &file, frontend::Translation translation) {
-    if (observer.onTranslation)
-      observer.onTranslation(file.job, translation);
-    if (!translation.mentionsKernel && file.job.isFound && !translation.errors.empty()) {
-      translation.warnings = {std::exchange(translation.errors, {}).front()};
-      translation.warnings[0].message.insert(0, "no kernel was seen in '" + file.job.path + "': ");
+  void take(Unit &unit, frontend::Translation translation) {
+    if (observer.onTranslation && unit.origin == Origin::Job)
+      observer.onTranslation(unit.job, translation);
+    index.add(unit.job, translation);
+    triageErrors(unit.job, translation);
+    for (ir::Kernel &kernel : std::exchange(translation.unlaunched, {}))
+      unit.fallbacks.push_back({std::move(kernel)});
+    for (ir::Kernel &kernel : std::exchange(translation.kernels, {})) {
+      if (!isReported(unit, kernel))
+        continue;
+      const auto fallback = llvm::find_if(unit.fallbacks, [&](const Fallback &each) {
+        return each.kernel.name == kernel.name && positionOf(each.kernel) == positionOf(kernel);
+      });
+      Slot &slot = unit.slots.emplace_back(std::move(kernel));
+      if (fallback != unit.fallbacks.end())
+        ++(slot.fallback = &*fallback)->possibleLaunches;
     }
-    if (translation.mentionsKernel || !file.job.mayLackKernels) {
-      file.errors = std::move(translation.errors);
-      file.warnings = std::move(translation.warnings);
-    }
-    file.includedSources = std::move(translation.includedSources);
-    file.answers.resize(translation.kernels.size());
+    unit.translation = std::move(translation);
     ++progress.filesCompiled;
-    progress.kernels += translation.kernels.size();
     notify();
-    std::vector<std::shared_ptr<Question>> questions;
-    std::vector<std::shared_ptr<Reserve>> reserves;
-    reserves.reserve(translation.unlaunched.size());
-    for (ir::Kernel &kernel : translation.unlaunched)
-      reserves.push_back(std::make_shared<Reserve>(Reserve{std::move(kernel), file}));
-    for (ir::Kernel &kernel : translation.kernels) {
-      const auto reserve = llvm::find_if(
-          reserves, [&](const auto &each) { return isSameKernel(each->kernel, kernel); });
-      std::vector<ir::Position> launches = kernel.launches;
-      Question &question = *questions.emplace_back(std::make_shared<Question>(std::move(kernel)));
-      question.launches = std::move(launches);
-      if (reserve != reserves.end()) {
-        question.reserve = *reserve;
-        ++question.reserve->possibleLaunches;
-      }
+    if (unit.job.role != Role::Header)
+      verifyIf(unit, std::not_fn(isProvisional));
+  }
+
+  bool isReported(const Unit &unit, const ir::Kernel &kernel) {
+    return unit.origin == Origin::Job ||
+           (unit.origin == Origin::Project &&
+            ownerOfFile.contains(index.canonical(positionOf(kernel).file)));
+  }
+
+  /// Whether all that there is to say of it is said where it is included.
+  bool isCovered(const Unit &unit) {
+    return unit.job.role == Role::Header && index.isIncluded(unit.job);
+  }
+
+  /// Returns whether there were any.
+  bool addNeighbours() {
+    if (!neighbours || observer.stop.stop_requested())
+      return false;
+    NeighbourQuery query;
+    for (const Unit &unit : units) {
+      query.compiled.insert(index.canonical(unit.job.path));
+      if (unit.origin != Origin::Job || !unit.translation || isCovered(unit))
+        continue;
+      if (unit.job.role == Role::Header
+              ? unit.translation->mentionsKernel
+              : unit.job.role == Role::PossiblePart && !unit.translation->errors.empty() &&
+                    !index.isIncluded(unit.job))
+        query.files.insert(index.canonical(unit.job.path));
+      for (const Slot &slot : unit.slots)
+        if (slot.kernel && isProvisional(*slot.kernel) && !index.supersedes(unit.job, *slot.kernel))
+          index.addToQuery(unit.job, *slot.kernel, query);
     }
-    for (auto [question, slot] : llvm::zip_equal(questions, file.answers))
-      ask(question, file.job.settings.verify, slot);
+    const size_t before = units.size();
+    if (!query.files.empty() || !query.kernels.empty())
+      for (Neighbour &neighbour : neighbours(query))
+        units.emplace_back(std::move(neighbour.job),
+                           neighbour.isInOtherShard ? Origin::OtherShard : Origin::Project);
+    return units.size() > before;
+  }
+
+  void verifyIf(Unit &unit, llvm::function_ref<bool(const ir::Kernel &)> isWanted) {
+    for (Slot &slot : unit.slots)
+      if (slot.kernel && isWanted(*slot.kernel)) {
+        ++progress.kernels;
+        verify(unit, slot, *std::exchange(slot.kernel, std::nullopt));
+      }
+  }
+
+  void verify(Unit &unit, Slot &slot, ir::Kernel kernel) {
+    const std::optional<ir::Position> launch =
+        kernel.launches.empty() ? std::nullopt : std::optional(kernel.launches.front());
+    const bool hasTarget = kernel.language == ir::Language::Cuda;
+    verifier.verify(std::move(kernel), unit.job.settings.verify,
+                    [=, this, &unit, &slot](Answer answer, Verifier::Source source) {
+                      auto *result = std::get_if<verify::Result>(&answer);
+                      if (result == nullptr && launch &&
+                          std::get<verify::InputError>(answer).cause ==
+                              verify::InputError::Cause::Unsatisfiable)
+                        return dropLaunch(unit, slot, *launch);
+                      if (result != nullptr && hasTarget)
+                        result->targets = {unit.job.settings.frontend.cudaArch};
+                      if (result != nullptr && observer.onResult)
+                        observer.onResult(*result);
+                      slot.answer = std::move(answer);
+                      progress.kernelsRecalled += source == Verifier::Source::Cache ? 1 : 0;
+                      ++progress.kernelsVerified;
+                      notify();
+                    });
   }
 
   /// A launch that contradicts itself or the user's directives is dead code or overridden.
-  void dropLaunch(const Question &question, std::optional<Answer> &slot) {
-    Reserve *reserve = question.reserve.get();
-    if (reserve != nullptr && hasOwnPrecondition(reserve->kernel))
-      reserve->file.warnings.push_back(
-          {question.launches.front(),
-           "this launch does not meet the preconditions of '" + question.kernel.name + "'"});
-    if (reserve != nullptr && --reserve->possibleLaunches == 0)
-      return ask(std::make_shared<Question>(reserve->kernel), reserve->file.job.settings.verify,
-                 slot);
+  void dropLaunch(Unit &unit, Slot &slot, const ir::Position &launch) {
+    Fallback *fallback = slot.fallback;
+    if (fallback != nullptr && hasOwnPrecondition(fallback->kernel))
+      unit.translation->warnings.push_back(
+          {launch,
+           "this launch does not meet the preconditions of '" + fallback->kernel.name + "'"});
+    if (fallback != nullptr && --fallback->possibleLaunches == 0)
+      return verify(unit, slot, fallback->kernel);
     --progress.kernels;
     notify();
   }
 
-  void ask(const std::shared_ptr<Question> &question, const verify::Options &options,
-           std::optional<Answer> &slot) {
-    if (cache) {
-      question->key = cache->keyOf(pack(question->kernel, options));
-      if (std::optional<std::string> stored = cache->find(*question->key)) {
-        Answer answer = unpackAnswer(*stored);
-        if (auto *result = std::get_if<verify::Result>(&answer))
-          result->seconds = 0;
-        else if (!question->launches.empty())
-          return dropLaunch(*question, slot);
-        ++progress.kernelsRecalled;
-        return settle(*question, std::move(answer), slot);
+  void addDiagnostics(Unit &unit, report::Report &report) {
+    frontend::Translation &translation = *unit.translation;
+    if (unit.job.role == Role::PossiblePart && !translation.errors.empty() &&
+        index.isIncluded(unit.job))
+      demoteErrors(translation, "this file compiles only where another includes it: ");
+    report.errors = std::move(translation.errors);
+    report.warnings = std::move(translation.warnings);
+    for (frontend::Diagnostic &skipped : translation.skippedKernels)
+      if (!index.hasKernelAt(skipped.position))
+        report.warnings.push_back(std::move(skipped));
+  }
+
+  std::vector<report::Report> collect() {
+    std::map<const Unit *, report::Report> byUnit;
+    for (Unit &unit : units) {
+      if (unit.origin == Origin::Job && unit.translation && !isCovered(unit))
+        addDiagnostics(unit, byUnit[&unit]);
+      for (Slot &slot : unit.slots) {
+        if (!slot.answer)
+          continue;
+        const std::string &file =
+            std::visit([](const auto &each) -> auto & { return each.position.file; }, *slot.answer);
+        const auto owner = ownerOfFile.find(index.canonical(file));
+        report::Report &report = byUnit[unit.origin == Origin::Job   ? &unit
+                                        : owner != ownerOfFile.end() ? owner->second
+                                                                     : &units.front()];
+        if (const auto *error = std::get_if<verify::InputError>(&*slot.answer))
+          report.errors.push_back({error->position, error->message});
+        else
+          report.kernels.push_back(std::get<verify::Result>(std::move(*slot.answer)));
       }
     }
-    const Limits limits{options.timeout + Grace, resources.memoryBytes};
-    auto finish = [this, question, &slot, limits](const Outcome &outcome) {
-      if (const auto *failure = std::get_if<Failure>(&outcome))
-        return settle(*question, failedAnswer(question->kernel, *failure, limits), slot);
-      Answer answer = unpackAnswer(std::get<std::string>(outcome));
-      if (cache)
-        cache->store(*question->key, std::get<std::string>(outcome));
-      if (std::holds_alternative<verify::InputError>(answer) && !question->launches.empty())
-        return dropLaunch(*question, slot);
-      settle(*question, std::move(answer), slot);
-    };
-    verifyOnce(question, options, limits, finish);
-  }
-
-  /// Several files may pose one question, by way of a header.
-  void verifyOnce(const std::shared_ptr<Question> &question, const verify::Options &options,
-                  const Limits &limits, std::function<void(const Outcome &)> finish) {
-    Inquiry &inquiry =
-        inquiries[llvm::BLAKE3::hash(llvm::arrayRefFromStringRef(pack(question->kernel, options)))];
-    if (inquiry.outcome)
-      return finish(*inquiry.outcome);
-    inquiry.waiting.push_back(std::move(finish));
-    if (inquiry.waiting.size() > 1)
-      return;
-    // Kernels go before further files, so that few of them wait in memory.
-    workers.addUrgent(
-        {[question, &options] { return pack(verify::verify(question->kernel, options)); }, limits,
-         [&inquiry](const Outcome &outcome) {
-           inquiry.outcome = outcome;
-           for (const auto &each : std::exchange(inquiry.waiting, {}))
-             each(outcome);
-         }});
-  }
-
-  void settle(const Question &question, Answer answer, std::optional<Answer> &slot) {
-    question.placement.restore(answer);
-    if (const auto *result = std::get_if<verify::Result>(&answer); result && observer.onResult)
-      observer.onResult(*result);
-    slot = std::move(answer);
-    ++progress.kernelsVerified;
-    notify();
+    std::vector<report::Report> reports;
+    reports.reserve(jobCount);
+    for (size_t job = 0; job < jobCount; ++job)
+      reports.push_back(std::move(byUnit[&units[job]]));
+    dropRepeats(reports);
+    return reports;
   }
 
   void notify() const {
@@ -269,25 +263,36 @@ private:
       observer.onProgress(progress);
   }
 
-  struct Inquiry {
-    std::optional<Outcome> outcome;
-    std::vector<std::function<void(const Outcome &)>> waiting;
-  };
-
   const Resources &resources;
   const Observer &observer;
-  std::optional<Cache> cache;
-  std::deque<File> files;
-  std::map<llvm::BLAKE3Result<>, Inquiry> inquiries;
+  const NeighbourSearch &neighbours;
+  /// Those of the jobs, then the neighbours.
+  std::deque<Unit> units;
+  size_t jobCount;
+  std::map<std::string, const Unit *> ownerOfFile;
+  KernelIndex index;
   Progress progress;
   Workers workers;
+  Verifier verifier;
 };
 
 } // namespace
 
 std::vector<report::Report> checkEach(llvm::ArrayRef<Job> jobs, const Resources &resources,
-                                      const Observer &observer) {
-  return Run(jobs, resources, observer).finish();
+                                      const Observer &observer, const NeighbourSearch &neighbours) {
+  return Run(jobs, resources, observer, neighbours).finish();
+}
+
+std::vector<std::string> listKernels(llvm::ArrayRef<Job> jobs, const Resources &resources) {
+  std::vector<std::string> names;
+  Workers workers(resources.workers);
+  for (const Job &job : jobs)
+    addCompilation(workers, job, resources, [&](const frontend::Translation &translation) {
+      for (const ir::Kernel &kernel : translation.kernels)
+        names.push_back(kernel.name);
+    });
+  workers.run();
+  return names;
 }
 
 report::Report join(std::vector<report::Report> reports) {
@@ -300,9 +305,9 @@ report::Report join(std::vector<report::Report> reports) {
   return whole;
 }
 
-report::Report check(llvm::ArrayRef<Job> jobs, const Resources &resources,
-                     const Observer &observer) {
-  return join(checkEach(jobs, resources, observer));
+report::Report check(llvm::ArrayRef<Job> jobs, const Resources &resources, const Observer &observer,
+                     const NeighbourSearch &neighbours) {
+  return join(checkEach(jobs, resources, observer, neighbours));
 }
 
 } // namespace gpuproof::engine

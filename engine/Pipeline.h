@@ -7,6 +7,7 @@
 #include <llvm/ADT/ArrayRef.h>
 
 #include <functional>
+#include <set>
 #include <stop_token>
 
 namespace gpuproof::engine {
@@ -32,13 +33,37 @@ struct Observer {
   std::stop_token stop = {};
 };
 
+/// A source of the project that is no job of this run. What a header's kernel is verified for must
+/// not depend on which files a run is given, so these are compiled where they may decide that.
+struct Neighbour {
+  Job job;
+  /// If not, its kernels are verified where they lie in a file that this run was given.
+  bool isInOtherShard;
+};
+
+/// Paths are canonical.
+struct NeighbourQuery {
+  /// Sought are the sources that may include one of these, or define one of these kernels,
+  std::set<std::string> files;
+  std::set<std::string> kernels;
+  /// other than these.
+  std::set<std::string> compiled;
+};
+
+/// May give only some, as it is asked until it gives none.
+using NeighbourSearch = std::function<std::vector<Neighbour>(const NeighbourQuery &)>;
+
 /// A file with no kernel is no error here. Safe to call from several threads at once.
 report::Report check(llvm::ArrayRef<Job> jobs, const Resources &resources,
-                     const Observer &observer = {});
+                     const Observer &observer = {}, const NeighbourSearch &neighbours = {});
 
 /// As `check`, with a report for each job. What several have in common is in the first.
 std::vector<report::Report> checkEach(llvm::ArrayRef<Job> jobs, const Resources &resources,
-                                      const Observer &observer = {});
+                                      const Observer &observer = {},
+                                      const NeighbourSearch &neighbours = {});
+
+/// The names of the jobs' kernels, with none of them verified.
+std::vector<std::string> listKernels(llvm::ArrayRef<Job> jobs, const Resources &resources);
 
 /// The kernels, errors and warnings of all.
 report::Report join(std::vector<report::Report> reports);

@@ -19,10 +19,13 @@ Label labelOf(ir::Position position, std::string text) {
   return {std::move(position), std::move(text)};
 }
 
-/// All that a result says, but for what it cost.
+/// All that a result says, but for what it cost and the code that it came from.
 std::string identityOf(verify::Result result) {
   result.seconds = 0;
   result.statistics = {};
+  result.ranOutOfTime = false;
+  result.targets.clear();
+  result.digest.clear();
   Answer answer = std::move(result);
   canonicalize(answer);
   return pack(answer);
@@ -36,51 +39,24 @@ void dropSeen(std::vector<T> &list, std::set<Key> &seen, KeyOf keyOf) {
   seen.merge(own);
 }
 
-void dropUnusedTemplates(std::vector<report::Report> &reports) {
-  std::set<Label> instantiated;
-  for (const report::Report &report : reports)
-    for (const verify::Result &result : report.kernels)
-      if (const size_t end = result.name.find('<'); end != std::string::npos)
-        instantiated.insert(labelOf(result.position, result.name.substr(0, end)));
+void mergeTargets(std::vector<report::Report> &reports) {
+  std::map<std::string, verify::Result *> first;
   for (report::Report &report : reports)
-    std::erase_if(report.kernels, [&](const verify::Result &result) {
-      return result.verdict == verify::Verdict::Unknown &&
-             instantiated.contains(labelOf(result.position, result.name));
-    });
+    for (verify::Result &result : report.kernels) {
+      std::vector<std::string> &all =
+          first.emplace(identityOf(result), &result).first->second->targets;
+      for (const std::string &target : result.targets)
+        if (!llvm::is_contained(all, target))
+          all.push_back(target);
+    }
 }
 
 } // namespace
 
-void dropParts(llvm::MutableArrayRef<Unit> units) {
-  std::set<std::string> included;
-  for (const Unit &unit : units)
-    included.insert(unit.included.begin(), unit.included.end());
-  const auto isPart = [&](const Unit &unit) {
-    return unit.mayBePart && included.contains(unit.path);
-  };
-  std::set<Label> launched;
-  std::set<std::string> loaded;
-  for (const Unit &whole : llvm::make_filter_range(units, std::not_fn(isPart))) {
-    for (const verify::Result &result : whole.report.kernels)
-      if (!result.launchedAt.empty())
-        launched.insert(labelOf(result.position, result.name));
-    if (whole.report.errors.empty() && !whole.report.kernels.empty())
-      loaded.insert(whole.included.begin(), whole.included.end());
-  }
-  for (Unit &part : llvm::make_filter_range(units, isPart)) {
-    report::Report &report = part.report;
-    std::erase_if(report.kernels, [&](const verify::Result &result) {
-      return result.launchedAt.empty() && launched.contains(labelOf(result.position, result.name));
-    });
-    if (loaded.contains(part.path) && !report.errors.empty())
-      report.warnings.emplace_back(std::exchange(report.errors, {}).front())
-          .message.insert(0, "this file compiles only where another includes it: ");
-  }
-}
-
 void dropRepeats(std::vector<report::Report> &reports) {
   if (reports.size() < 2)
     return;
+  mergeTargets(reports);
   const auto keyOf = [](const frontend::Diagnostic &each) {
     return labelOf(each.position, each.message);
   };
@@ -92,7 +68,6 @@ void dropRepeats(std::vector<report::Report> &reports) {
     dropSeen(report.errors, errors, keyOf);
     dropSeen(report.warnings, warnings, keyOf);
   }
-  dropUnusedTemplates(reports);
 }
 
 } // namespace gpuproof::engine

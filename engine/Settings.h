@@ -13,14 +13,23 @@ struct Settings {
 };
 
 struct Job {
+  /// How far a file that includes this one speaks for it.
+  enum class Role : uint8_t {
+    /// It is compiled by itself, so not at all.
+    Source,
+    /// It may be only a part of another, which then has its macros and launches.
+    PossiblePart,
+    /// It is verified by itself only if no source includes it.
+    Header,
+  };
+
   std::string path;
   Settings settings = {};
   /// Then a file that does not compile is passed over, unless it seems to hold a kernel.
   bool mayLackKernels = false;
   /// A search found the file. Then if it seems to hold no kernel, its errors give one warning.
   bool isFound = false;
-  /// No build is known to compile it by itself, so a file that includes it speaks for it.
-  bool mayBePart = false;
+  Role role = Role::Source;
 };
 
 struct Resources {

@@ -34,7 +34,7 @@ bool Readers::acceptIn(const engine::Job &other, Edits edits, const Findings &ra
                        size_t settled) {
   Trials &theirs = trials.try_emplace(&other, other, own.resources, own.stop).first->second;
   // A file that compiles only where another includes it is judged as a part of that one.
-  if (other.mayBePart && !theirs.translation().errors.empty() &&
+  if (other.role != engine::Job::Role::Source && !theirs.translation().errors.empty() &&
       llvm::any_of(scope.jobs, [&](const engine::Job &whole) {
         return includes(whole, frontend::canonicalPath(other.path));
       }))

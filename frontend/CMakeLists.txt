@@ -30,6 +30,8 @@ set_source_files_properties(${precompiled}.cpp PROPERTIES COMPILE_OPTIONS -Wno-t
 gpuproof_library(frontend
   SOURCES
     Frontend.cpp
+    Language.cpp
+    SourceScan.cpp
     builtins/Call.cpp
     builtins/Cooperation.cpp
     builtins/Floats.cpp
@@ -61,7 +63,9 @@ gpuproof_library(frontend
     compile/Generate.cpp
     compile/Identity.cpp
     compile/Injector.cpp
+    compile/LaunchSites.cpp
     compile/Limits.cpp
+    compile/MissedKernels.cpp
     compile/Omissions.cpp
     compile/Outline.cpp
     compile/Repairs.cpp

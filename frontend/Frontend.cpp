@@ -1,14 +1,15 @@
 // Turns an OpenCL C or CUDA source file into kernel IR.
 #include "frontend/Frontend.h"
 
+#include "frontend/Language.h"
+#include "frontend/SourceScan.h"
 #include "frontend/compile/Compilation.h"
+#include "frontend/compile/SourceFiles.h"
 #include "frontend/launch/Apply.h"
 #include "frontend/lower/Lower.h"
 #include "frontend/lower/Prepare.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/Path.h"
 
 #include <set>
 
@@ -17,16 +18,6 @@ namespace {
 
 /// Later errors mostly follow from the first.
 constexpr size_t MaxDiagnostics = 20;
-
-std::optional<ir::Language> languageOf(const std::string &path, const Options &options) {
-  const std::string extension = llvm::sys::path::extension(path).lower();
-  if (extension == ".cl")
-    return ir::Language::OpenCL;
-  if (extension == ".cu" || extension == ".cuh" ||
-      llvm::is_contained(options.compilerArguments, "-xcuda"))
-    return ir::Language::Cuda;
-  return std::nullopt;
-}
 
 /// Each instance of a template would report the same fault in a directive.
 std::vector<Diagnostic> withoutRepeats(std::vector<Diagnostic> diagnostics) {
@@ -56,20 +47,30 @@ bool namesKernel(std::string choice, std::string name) {
          (wantedArguments.empty() || wantedArguments == arguments);
 }
 
-Translation translate(const std::string &path, const Options &options) {
-  const auto text = readSource(path, options);
+bool Options::chooses(const std::string &kernel) const {
+  return kernelNames.empty() || llvm::any_of(kernelNames, [&](const std::string &choice) {
+           return namesKernel(choice, kernel);
+         });
+}
+
+Translation translate(const std::string &path, const Options &given) {
+  const auto text = readSource(path, given);
   if (!text)
     return failure(path, "cannot read the file: " + text.getError().message());
-  if (llvm::hasUTF16ByteOrderMark({text->data(), text->size()}))
-    return failure(path, "the file is in UTF-16 or UTF-32: save it as UTF-8");
-  if (llvm::StringRef(*text).rtrim('\0').contains('\0'))
-    return failure(path, "the file holds null bytes: it is binary, or in UTF-16 and not UTF-8");
-  const auto language = languageOf(path, options);
+  if (const std::optional<std::string> problem = whyNotText(*text))
+    return failure(path, *problem);
+  const LanguageArguments arguments(given.compilerArguments);
+  const auto language = languageOf(path, given.compilerArguments);
+  if (!language && arguments.language)
+    return failure(path, "the language '" + *arguments.language + "' is not one of cuda, cl");
   if (!language)
     return {.errors = {{{path},
-                        "cannot tell the language: expected a name that ends in .cl, .cu or .cuh"}},
-            .mentionsKernel = holdsKernelKeyword(*text)};
+                        "cannot tell the language from the file's name: pass -x cuda or -x cl, or "
+                        "set 'language' in gpuproof.toml"}},
+            .mentionsKernel = !scanSource(*text).kernels.empty()};
 
+  Options options = given;
+  options.compilerArguments = arguments.others;
   Compilation compilation = compile(path, *language, options);
   std::vector<ir::Kernel> kernels;
   std::vector<Diagnostic> errors = std::move(compilation.errors);
@@ -83,12 +84,11 @@ Translation translate(const std::string &path, const Options &options) {
   if (!directiveErrors.empty())
     kernels.clear();
   llvm::append_range(errors, directiveErrors);
-  Translation translation{
-      std::move(kernels), withoutRepeats(std::move(errors)), std::move(compilation.warnings),
-      compilation.hasSeenKernel || holdsKernelKeyword(*text), std::move(compilation.functions)};
-  for (const std::string &file : compilation.includedFiles)
-    if (languageOf(file, {}))
-      translation.includedSources.push_back(canonicalPath(file));
+  Translation translation{std::move(kernels), withoutRepeats(std::move(errors)),
+                          std::move(compilation.warnings),
+                          compilation.hasSeenKernel || scanSource(*text).mentionsKernel,
+                          std::move(compilation.functions)};
+  translation.skippedKernels = withoutRepeats(std::move(compilation.skippedKernels));
   translation.includedFiles = compilation.includedFiles;
   translation.absentFiles = compilation.absentFiles;
   if (compilation.hostCode)

@@ -40,6 +40,8 @@ struct Options {
   std::optional<ir::Shape> grid;
   /// Whether to fill in `Translation::functions`.
   bool describesFunctions = false;
+
+  bool chooses(const std::string &kernel) const;
 };
 
 struct Diagnostic {
@@ -59,15 +61,15 @@ struct Translation {
   std::vector<Diagnostic> errors;
   /// What was passed over without harm to the kernels, such as an error in host code.
   std::vector<Diagnostic> warnings;
-  /// False only if the file was read and no kernel was seen in it, not even the word `__global__`,
-  /// `__kernel` or `kernel` outside comments. Its errors then cost no kernel its verdict.
+  /// False only if the file was read and shows no trace of a kernel: no word that declares one, no
+  /// launch and no unread header that may hold one. Its errors then cost no kernel its verdict.
   bool mentionsKernel = true;
   /// The user's functions that run only on the device.
   std::vector<FunctionStructure> functions = {};
   /// The kernels that `kernels` holds only as the host launches them, with nothing of that stated.
   std::vector<ir::Kernel> unlaunched = {};
-  /// The canonical paths of the included files that could be translated by themselves.
-  std::vector<std::string> includedSources = {};
+  /// A warning at the name of each kernel that an undefined macro turns off.
+  std::vector<Diagnostic> skippedKernels = {};
   /// All that was included, however indirectly and whatever its name.
   std::vector<std::string> includedFiles = {};
   /// The paths at which the compiler looked for a file or folder in vain.
@@ -80,10 +82,13 @@ std::string canonicalPath(const std::string &path);
 /// The text that `translate` would see.
 llvm::ErrorOr<std::string> readSource(const std::string &path, const Options &options);
 
+/// With the limit on size that a file has.
+llvm::ErrorOr<std::string> readStandardInput();
+
 /// Whether `choice`, one of `Options::kernelNames`, stands for the kernel called `name`.
 bool namesKernel(std::string choice, std::string name);
 
-/// The language follows from the file's extension. Safe to call from several threads at once.
+/// The language is that of `languageOf`. Safe to call from several threads at once.
 Translation translate(const std::string &path, const Options &options);
 
 } // namespace gpuproof::frontend

@@ -112,10 +112,11 @@ enum class Opcode : uint8_t {
   Extent, ///< (signed 64-bit count); ExtentOf. For the whole launch; of several, the largest.
   /// (condition); Text, as the user wrote it, or HostFact. A precondition of the launch.
   Require,
-  Assume,      ///< (condition); Text
-  Assert,      ///< (condition); Text
-  Trap,        ///< (). Ends the launch; what follows it in the IR never runs.
-  Unsupported, ///< (any...); Text, a noun phrase naming the construct. May have any effect.
+  Assume, ///< (condition); Text
+  Assert, ///< (condition); Text
+  Trap,   ///< (). Ends the launch; what follows it in the IR never runs.
+  /// (any...); Text, a noun phrase naming the construct, or OpaqueCall. May have any effect.
+  Unsupported,
 };
 
 enum FenceFlag : uint8_t { FenceShared = 1, FenceGlobal = 2, FenceImage = 4, FenceAll = 7 };
@@ -128,6 +129,13 @@ struct Bits {
 struct Text {
   std::string value;
   bool operator==(const Text &) const = default;
+};
+
+/// A call or inline assembly that is not modelled, but after which the IR is whole: its operands
+/// are the arguments, and its results are `Exchanged`.
+struct OpaqueCall {
+  std::string construct;
+  bool operator==(const OpaqueCall &) const = default;
 };
 
 /// Marks the load of a precondition: it reads what memory held at launch and is no access.
@@ -243,10 +251,11 @@ struct ExtentOf {
   bool operator==(const ExtentOf &) const = default;
 };
 
-using Detail = std::variant<std::monostate, Bits, Text, ParameterId, ObjectId, LaunchQuery, NoWrap,
-                            MathFunction, AtLaunch, HostFact, AtomicAccess, PixelAccess, ExtentOf,
-                            Ordering, Team, Collective, TransferKind, Completion, Unaligned,
-                            NamedBarrierKind, NoComplete, AccessMode, ImageAxis, Rule>;
+using Detail =
+    std::variant<std::monostate, Bits, Text, OpaqueCall, ParameterId, ObjectId, LaunchQuery, NoWrap,
+                 MathFunction, AtLaunch, HostFact, AtomicAccess, PixelAccess, ExtentOf, Ordering,
+                 Team, Collective, TransferKind, Completion, Unaligned, NamedBarrierKind,
+                 NoComplete, AccessMode, ImageAxis, Rule>;
 
 struct Instruction {
   Opcode opcode;
@@ -264,6 +273,12 @@ struct Instruction {
 
 /// Whether the instruction matters even when its result is unused.
 constexpr bool isEffect(Opcode opcode) { return opcode >= Opcode::Load; }
+
+/// What an `Unsupported` instruction stands for.
+inline const std::string &constructOf(const Instruction &instruction) {
+  return instruction.has<OpaqueCall>() ? instruction.as<OpaqueCall>().construct
+                                       : instruction.as<Text>().value;
+}
 
 /// Who meets at a barrier, collective, copy or wait.
 inline Team teamOf(const Instruction &instruction) {

@@ -91,6 +91,10 @@ struct Allowance {
 /// Sizes along x, y and z. An empty one is `any`.
 using Shape = std::array<std::optional<uint64_t>, 3>;
 
+/// How much of a kernel its translation unit has. Unless that is a body, the IR is one
+/// `Unsupported`, and another unit may have the rest.
+enum class Definition : uint8_t { Body, UninstantiatedTemplate, Declaration };
+
 /// Blocks are in *layout order*: the entry is block 0 and has no predecessor, all are reachable,
 /// and each edge goes forward or to the header of a loop that holds its source. Loops are sorted
 /// by header. Every value that is listed in a block dominates its uses; others are dead.
@@ -98,6 +102,9 @@ struct Kernel {
   std::string name;
   Language language;
   LocationId location;
+  /// The types of the source's parameters, which tell overloads apart.
+  std::string signature;
+  Definition definition = Definition::Body;
 
   Table<ParameterId, Parameter> parameters;
   Table<ObjectId, Object> objects;
@@ -118,6 +125,8 @@ struct Kernel {
   std::optional<unsigned> maxBlockThreads;
   /// The calls in the host code that launch the kernel in this way. Empty if none was read.
   std::vector<Position> launches;
+  /// Whether the unit launches it in a way that could not be read, which this kernel stands for.
+  bool hasUnreadLaunches = false;
   /// Pairs of arguments that are either the same pointer or disjoint.
   std::vector<std::pair<ObjectId, ObjectId>> aliases;
   std::vector<Allowance> allowances;

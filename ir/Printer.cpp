@@ -216,6 +216,7 @@ private:
 
   void printDetail(std::monostate /*none*/) {}
   void printDetail(Bits bits) { out << " [" << bits.value << ']'; }
+  void printDetail(const OpaqueCall &call) { printDetail(Text{call.construct}); }
   void printDetail(const Text &text) { out << " \"" << text.value << '"'; }
   void printDetail(ParameterId parameter) { out << ' ' << kernel.parameters[parameter].name; }
   void printDetail(ObjectId object) {

@@ -127,8 +127,9 @@ bool hasRightDetail(const Kernel &kernel, const Instruction &instruction) {
   case Opaque:
   case Assume:
   case Assert:
-  case Unsupported:
     return instruction.has<Text>();
+  case Unsupported:
+    return instruction.has<Text>() || instruction.has<OpaqueCall>();
   case Load:
     return plain || instruction.has<AtLaunch>() || instruction.has<AccessMode>();
   case Store:

@@ -3,9 +3,11 @@
 
 #include "report/BaselineFile.h"
 #include "report/Fingerprint.h"
+#include "report/Wording.h"
 #include "verify/Verify.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <filesystem>
 #include <map>
@@ -20,28 +22,71 @@ using verify::Result;
 using verify::Severity;
 using verify::Verdict;
 
-/// Equal for entries that excuse the same thing.
-using Key = std::pair<std::string, std::string>;
-using Tally = std::map<Key, size_t>;
+using KernelKey = std::pair<std::string, std::string>;
 
-Key keyOf(const BaselineEntry &entry) {
-  return {entry.file, identityOf(entry.kernel, nameOf(entry.kind), entry.code)};
+KernelKey kernelKeyOf(const BaselineEntry &entry) {
+  return {entry.file, identityOf(entry.kernel, "", {})};
 }
 
-Key kernelKeyOf(const std::string &file, llvm::StringRef kernel) {
-  return {file, identityOf(kernel, "", {})};
+bool isSameFinding(const BaselineEntry &a, const BaselineEntry &b) {
+  return identityOf("", nameOf(a.kind), a.code) == identityOf("", nameOf(b.kind), b.code);
 }
 
-Tally tallyOf(llvm::ArrayRef<BaselineEntry> entries) {
-  Tally tally;
-  for (const BaselineEntry &entry : entries)
-    ++tally[keyOf(entry)];
-  return tally;
+bool isSameLaunch(const EntryDetails &a, const EntryDetails &b) {
+  const auto textOf = [](const EntryDetails &details) {
+    return identityOf(details.parameters, details.launch, {details.launchCode});
+  };
+  return a.launchFile == b.launchFile && textOf(a) == textOf(b);
 }
 
-size_t countIn(const Tally &tally, const Key &key) {
-  auto found = tally.find(key);
-  return found == tally.end() ? 0 : found->second;
+template <typename T> bool includesAll(const std::vector<T> &all, const std::vector<T> &some) {
+  return llvm::all_of(some, [&](const T &each) { return llvm::is_contained(all, each); });
+}
+
+/// Whether both say the same, whichever kernel code and machine they were written from.
+bool isSameEntry(const BaselineEntry &a, const BaselineEntry &b) {
+  return kernelKeyOf(a) == kernelKeyOf(b) && isSameFinding(a, b) && a.details && b.details &&
+         isSameLaunch(*a.details, *b.details) && a.details->targets == b.details->targets &&
+         a.details->conditions == b.details->conditions && a.details->open == b.details->open;
+}
+
+/// Warnings share one entry, since which of them a kernel gets varies with the solver's luck.
+std::optional<Verdict> doubtAbout(const Result &kernel) {
+  if (kernel.verdict == Verdict::Conditional || kernel.verdict == Verdict::Unknown)
+    return kernel.verdict;
+  if (std::ranges::count(kernel.findings, Severity::Warning, &Finding::severity) > 0)
+    return Verdict::Unknown;
+  return std::nullopt;
+}
+
+bool metLimit(const Result &kernel) {
+  return kernel.ranOutOfTime ||
+         llvm::is_contained(llvm::map_range(kernel.findings, std::mem_fn(&Finding::kind)),
+                            verify::FindingKind(verify::Shortfall::Limit));
+}
+
+/// From unknown to conditional is progress, and the other way a proof is lost. At a limit, all
+/// kinds were open.
+bool excusesWarnings(const BaselineEntry &entry, const Result &kernel) {
+  if (entry.kind == EntryKind(Verdict::Conditional))
+    return kernel.verdict == Verdict::Conditional &&
+           (!entry.details || includesAll(entry.details->conditions, kernel.conditions));
+  return entry.kind == EntryKind(Verdict::Unknown) &&
+         (!entry.details || includesAll(entry.details->open, kernel.openKinds) ||
+          llvm::is_contained(entry.details->open, verify::FindingKind(verify::Shortfall::Limit)));
+}
+
+std::string describe(const verify::StatedLaunch &launch) {
+  std::vector<std::string> parts;
+  const auto sizeOf = [](std::optional<uint64_t> size) {
+    return size ? std::to_string(*size) : "any";
+  };
+  for (const auto &[name, shape] : {std::pair("block=", launch.block), {"grid=", launch.grid}})
+    if (shape)
+      parts.push_back(name + llvm::join(llvm::map_range(*shape, sizeOf), ","));
+  for (const auto &[name, value] : launch.arguments)
+    parts.push_back(name + "=" + spell(value));
+  return asUtf8(llvm::join(parts, " "));
 }
 
 /// Symbolic links are followed, so that all ways to name a file agree.
@@ -52,61 +97,86 @@ fs::path resolve(const std::string &path) {
   return error ? absolute : resolved;
 }
 
-/// The entries that a report calls for, in the terms of one baseline file.
+/// Holds a report against the entries of one baseline file.
 class Comparison {
 public:
   Comparison(const std::string &path, const BaselineScope &scope, Report &report)
-      : folder(resolve(path).parent_path()), scope(scope), report(report) {
+      : folder(resolve(path).parent_path()), scope(scope), report(report),
+        sources(report.unsavedFiles) {
     for (const std::string &file : scope.files)
       wholeFiles.insert(relative(file));
-    // A kernel is there several times if it has several launches, or its header several users.
-    // Those are no further copies of its faults.
-    for (const Result &kernel : report.kernels) {
-      verified[kernelKeyOf(relative(kernel.position.file), kernel.name)].push_back(&kernel);
-      Tally own;
-      for (BaselineEntry &entry : entriesOf(kernel))
-        if (Key key = keyOf(entry); ++own[key] > needed[key]) {
-          ++needed[key];
-          current.push_back(std::move(entry));
-        }
-    }
+    for (const Result &kernel : report.kernels)
+      verified[kernelKeyOf(entryOf(kernel, Verdict::Unknown))].push_back(&kernel);
   }
 
-  /// Takes the obsolete entries out of `entries`, and returns them.
-  std::vector<BaselineEntry> removeObsolete(std::vector<BaselineEntry> &entries) const {
+  /// Returns the entries that the run would have met, and did not.
+  std::vector<BaselineEntry> markKnown(llvm::ArrayRef<BaselineEntry> entries) {
+    std::map<KernelKey, Entries> byKernel;
+    for (const BaselineEntry &entry : entries)
+      byKernel[kernelKeyOf(entry)].push_back(&entry);
+    used.clear();
+    for (Result &kernel : report.kernels)
+      if (kernel.verdict != Verdict::Proved)
+        markKnown(kernel, byKernel[kernelKeyOf(entryOf(kernel, Verdict::Unknown))]);
     std::vector<BaselineEntry> obsolete;
-    Tally seen;
-    for (BaselineEntry &entry : std::exchange(entries, {})) {
-      Key key = keyOf(entry);
-      bool isObsolete = ++seen[key] > countIn(needed, key) && wouldMeet(entry);
-      (isObsolete ? obsolete : entries).push_back(std::move(entry));
-    }
+    llvm::copy_if(entries, std::back_inserter(obsolete), [&](const BaselineEntry &entry) {
+      return !used.contains(&entry) && wouldMeet(entry);
+    });
     return obsolete;
   }
 
-  /// Those that are there already keep their spelling, and so stay out of a diff.
-  void addMissing(std::vector<BaselineEntry> &entries) const {
-    Tally listed = tallyOf(entries);
-    Tally seen;
-    for (const BaselineEntry &entry : current)
-      if (Key key = keyOf(entry); ++seen[key] > countIn(listed, key))
-        entries.push_back(entry);
-  }
-
-  void markKnown(llvm::ArrayRef<BaselineEntry> entries) {
-    Tally listed = tallyOf(entries);
-    for (Result &kernel : report.kernels)
-      if (kernel.verdict != Verdict::Proved)
-        markKnown(kernel, listed);
+  /// Replaces the entries that the run would have met by those that it calls for.
+  void update(std::vector<BaselineEntry> &entries) {
+    std::map<KernelKey, std::vector<BaselineEntry>> kept;
+    std::map<KernelKey, std::vector<BaselineEntry>> replaced;
+    for (BaselineEntry &entry : std::exchange(entries, {}))
+      (wouldMeet(entry) ? replaced : kept)[kernelKeyOf(entry)].push_back(std::move(entry));
+    // Several files may give a kernel one verdict, which makes no further copies of its faults.
+    for (const Result &kernel : report.kernels) {
+      const std::vector<BaselineEntry> own = entriesOf(kernel);
+      for (BaselineEntry entry : own) {
+        const auto isCopy = std::bind_front(isSameEntry, entry);
+        std::vector<BaselineEntry> &listed = kept[kernelKeyOf(entry)];
+        if (llvm::count_if(listed, isCopy) >= llvm::count_if(own, isCopy))
+          continue;
+        // What is there already keeps its spelling, and so stays out of a diff.
+        for (const BaselineEntry &old : replaced[kernelKeyOf(entry)])
+          if (isSameFinding(old, entry))
+            entry.code = old.code;
+        listed.push_back(std::move(entry));
+      }
+    }
+    for (std::vector<BaselineEntry> &listed : llvm::make_second_range(kept))
+      llvm::move(listed, std::back_inserter(entries));
   }
 
 private:
+  using Entries = std::vector<const BaselineEntry *>;
+
   std::string relative(const std::string &path) const {
     return asUtf8(resolve(path).lexically_relative(folder).generic_string());
   }
 
   BaselineEntry entryOf(const Result &kernel, EntryKind kind, Code code = {}) const {
     return {relative(kernel.position.file), asUtf8(kernel.name), kind, std::move(code)};
+  }
+
+  /// One for each of the host's calls that the verdict is about, or one if there are none.
+  std::vector<EntryDetails> launchesOf(const Result &kernel) {
+    const EntryDetails common{.parameters = asUtf8(kernel.signature),
+                              .launch = describe(kernel.stated),
+                              .targets = kernel.targets,
+                              .digest = kernel.digest,
+                              .ranOutOfTime = kernel.ranOutOfTime};
+    std::vector<EntryDetails> launches;
+    for (const ir::Position &site : kernel.launchedAt) {
+      EntryDetails details = common;
+      details.launchFile = relative(site.file);
+      details.launchCode = codeOfLine(site, sources);
+      if (llvm::none_of(launches, std::bind_front(isSameLaunch, details)))
+        launches.push_back(std::move(details));
+    }
+    return launches.empty() ? std::vector{common} : launches;
   }
 
   std::vector<BaselineEntry> faultsOf(const Result &kernel, const Finding &finding) {
@@ -117,60 +187,109 @@ private:
     return entries;
   }
 
-  /// Warnings share one entry, since which of them a kernel gets varies with the solver's luck and
-  /// the machine's speed.
-  static std::optional<Verdict> doubtAbout(const Result &kernel) {
-    if (kernel.verdict == Verdict::Conditional || kernel.verdict == Verdict::Unknown)
-      return kernel.verdict;
-    if (std::ranges::count(kernel.findings, Severity::Warning, &Finding::severity) > 0)
-      return Verdict::Unknown;
-    return std::nullopt;
-  }
-
   std::vector<BaselineEntry> entriesOf(const Result &kernel) {
     std::vector<BaselineEntry> entries;
-    for (const Finding &finding : kernel.findings)
-      llvm::append_range(entries, faultsOf(kernel, finding));
-    if (std::optional<Verdict> doubt = doubtAbout(kernel))
-      entries.push_back(entryOf(kernel, *doubt));
+    for (EntryDetails &details : launchesOf(kernel)) {
+      for (const Finding &finding : kernel.findings)
+        for (BaselineEntry &fault : faultsOf(kernel, finding))
+          entries.emplace_back(std::move(fault)).details = details;
+      if (const std::optional<Verdict> doubt = doubtAbout(kernel)) {
+        details.conditions = kernel.conditions;
+        if (*doubt == Verdict::Unknown)
+          details.open = kernel.openKinds;
+        entries.emplace_back(entryOf(kernel, *doubt)).details = details;
+      }
+    }
     return entries;
   }
 
-  void markKnown(Result &kernel, const Tally &listed) {
-    std::optional<Verdict> doubt = doubtAbout(kernel);
-    // From unknown to conditional is progress, and the other way a proof is lost.
-    kernel.isKnown = !doubt || listed.contains(keyOf(entryOf(kernel, *doubt))) ||
-                     listed.contains(keyOf(entryOf(kernel, Verdict::Unknown)));
-    bool areWarningsKnown = kernel.isKnown;
-    Tally used;
+  /// A finding is known if it is listed for each launch and target of the verdict.
+  void markKnown(Result &kernel, const Entries &listed) {
+    kernel.isKnown = true;
+    for (Finding &finding : kernel.findings)
+      finding.isKnown = finding.severity != Severity::Note;
+    for (const EntryDetails &launch : launchesOf(kernel))
+      for (size_t target = 0; target < std::max<size_t>(kernel.targets.size(), 1); ++target) {
+        Entries applying;
+        llvm::copy_if(listed, std::back_inserter(applying), [&](const BaselineEntry *entry) {
+          return !entry->details ||
+                 (isSameLaunch(*entry->details, launch) &&
+                  (kernel.targets.empty() ||
+                   llvm::is_contained(entry->details->targets, kernel.targets[target])));
+        });
+        markUnlisted(kernel, std::move(applying));
+      }
+  }
+
+  void markUnlisted(Result &kernel, Entries listed) {
+    // A kernel that has not changed has nothing new, though a limit may have hidden it before.
+    const auto unchanged = llvm::find_if(listed, [&](const BaselineEntry *entry) {
+      return entry->details && !kernel.digest.empty() && entry->details->digest == kernel.digest;
+    });
+    const bool differsOnlyInTime =
+        unchanged != listed.end() && (kernel.ranOutOfTime || (*unchanged)->details->ranOutOfTime);
+
+    const std::optional<Verdict> doubt = doubtAbout(kernel);
+    bool areWarningsKnown = !doubt || differsOnlyInTime;
+    for (const BaselineEntry *entry : listed)
+      if (doubt && excusesWarnings(*entry, kernel)) {
+        areWarningsKnown = true;
+        if (entry->kind == EntryKind(*doubt))
+          used.insert(entry);
+      }
+    kernel.isKnown &= areWarningsKnown;
+
     for (size_t index : inSourceOrder(kernel)) {
       Finding &finding = kernel.findings[index];
-      if (finding.severity == Severity::Note)
-        continue;
-      finding.isKnown = finding.severity == Severity::Error || areWarningsKnown;
-      for (const BaselineEntry &entry : faultsOf(kernel, finding))
-        if (Key key = keyOf(entry); ++used[key] > countIn(listed, key))
-          finding.isKnown = false;
-      kernel.isKnown &= finding.isKnown;
+      if (finding.severity == Severity::Warning)
+        finding.isKnown &= areWarningsKnown;
+      for (const BaselineEntry &fault : faultsOf(kernel, finding)) {
+        const auto entry = llvm::find_if(
+            listed, [&](const BaselineEntry *each) { return isSameFinding(*each, fault); });
+        if (entry != listed.end()) {
+          used.insert(*entry);
+          listed.erase(entry);
+        } else if (!differsOnlyInTime) {
+          kernel.isKnown = finding.isKnown = false;
+        }
+      }
     }
   }
 
+  /// Whether the run would have seen this launch and these targets, were they still there.
+  bool coversLaunchOf(const BaselineEntry &entry, llvm::ArrayRef<const Result *> kernels) {
+    if (!entry.details)
+      return true;
+    const EntryDetails &details = *entry.details;
+    return llvm::all_of(
+               details.targets,
+               [&](const std::string &target) { return scope.targets.contains(target); }) &&
+           (details.launchFile.empty() || isWholeOrDeleted(details.launchFile) ||
+            llvm::any_of(kernels, [&](const Result *kernel) {
+              return llvm::any_of(launchesOf(*kernel), std::bind_front(isSameLaunch, details));
+            }));
+  }
+
   /// Whether the run would have found what the entry excuses, were it still there.
-  bool wouldMeet(const BaselineEntry &entry) const {
-    auto kernels = verified.find(kernelKeyOf(entry.file, entry.kernel));
-    if (kernels == verified.end())
-      // An error anywhere, as in a header, may be why a kernel has no verdict.
-      return report.errors.empty() && (wholeFiles.contains(entry.file) || isDeleted(entry.file));
+  bool wouldMeet(const BaselineEntry &entry) {
+    const std::vector<const Result *> &kernels = verified[kernelKeyOf(entry)];
+    if (kernels.empty())
+      return isWholeOrDeleted(entry.file) && coversLaunchOf(entry, kernels);
+    if (!coversLaunchOf(entry, kernels))
+      return false;
     const auto *check = std::get_if<ir::Check>(&entry.kind);
     if (check == nullptr)
-      return llvm::all_of(verify::Options().checks,
-                          [&](ir::Check each) { return llvm::is_contained(scope.checks, each); });
-    return llvm::all_of(kernels->second, [&](const Result *kernel) {
+      return includesAll(scope.checks, verify::Options().checks);
+    return llvm::all_of(kernels, [&](const Result *kernel) {
       return (llvm::is_contained(scope.checks, *check) ||
               llvm::is_contained(kernel->checks, *check)) &&
-             std::ranges::count(kernel->findings, verify::FindingKind(verify::Shortfall::Limit),
-                                &Finding::kind) == 0;
+             !metLimit(*kernel);
     });
+  }
+
+  /// An error anywhere, as in a header, may be why a kernel has no verdict.
+  bool isWholeOrDeleted(const std::string &file) const {
+    return report.errors.empty() && (wholeFiles.contains(file) || isDeleted(file));
   }
 
   bool isDeleted(const std::string &file) const {
@@ -185,21 +304,17 @@ private:
   fs::path folder;
   const BaselineScope &scope;
   Report &report;
-  SourceFiles sources{report.unsavedFiles};
+  SourceFiles sources;
   std::set<std::string> wholeFiles;
-  std::map<Key, std::vector<const Result *>> verified;
-  std::vector<BaselineEntry> current;
-  Tally needed;
+  std::map<KernelKey, std::vector<const Result *>> verified;
+  std::set<const BaselineEntry *> used;
 };
 
 } // namespace
 
 void applyBaseline(const Baseline &baseline, const BaselineScope &scope, Report &report) {
-  Comparison comparison(baseline.path, scope, report);
-  comparison.markKnown(baseline.entries);
-  std::vector<BaselineEntry> entries = baseline.entries;
   report.baseline = {baseline.path, /*wasWritten=*/false, baseline.entries.size(),
-                     comparison.removeObsolete(entries)};
+                     Comparison(baseline.path, scope, report).markKnown(baseline.entries)};
 }
 
 void writeBaseline(const std::string &path, const BaselineScope &scope, Report &report) {
@@ -207,13 +322,13 @@ void writeBaseline(const std::string &path, const BaselineScope &scope, Report &
   std::vector<BaselineEntry> entries;
   std::vector<BaselineEntry> obsolete;
   std::optional<frontend::Diagnostic> error = updateBaseline(path, [&](Baseline &baseline) {
-    obsolete = comparison.removeObsolete(baseline.entries);
-    comparison.addMissing(baseline.entries);
+    obsolete = comparison.markKnown(baseline.entries);
+    comparison.update(baseline.entries);
     entries = baseline.entries;
   });
+  comparison.markKnown(error ? std::vector<BaselineEntry>() : entries);
   if (error)
     return report.errors.push_back(*error);
-  comparison.markKnown(entries);
   report.baseline = {path, /*wasWritten=*/true, entries.size(), std::move(obsolete)};
 }
 

@@ -3,6 +3,8 @@
 
 #include "report/Report.h"
 
+#include <set>
+
 namespace gpuproof::report {
 
 struct Baseline {
@@ -19,6 +21,7 @@ struct BaselineScope {
   std::vector<std::string> files = {};
   /// Folders that were searched and verified in full, where a file that is gone counts as mended.
   std::vector<std::string> folders = {};
+  std::set<std::string> targets = {};
 };
 
 /// An error if the file is missing, damaged or from a later release.

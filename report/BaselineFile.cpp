@@ -16,13 +16,28 @@ namespace {
 
 namespace fs = std::filesystem;
 using frontend::Diagnostic;
+using Names = std::vector<std::string>;
 
-constexpr int FormatVersion = 1;
+constexpr int FormatVersion = 2;
 
 constexpr std::array<EntryKind, 8> EntryKinds = {
     ir::Check::Race,          ir::Check::Divergence,       ir::Check::Async,
     ir::Check::Bounds,        ir::Check::Assertion,        ir::Check::Coverage,
     verify::Verdict::Unknown, verify::Verdict::Conditional};
+
+constexpr std::array<verify::FindingKind, 8> FindingKinds = {ir::Check::Race,
+                                                             ir::Check::Divergence,
+                                                             ir::Check::Async,
+                                                             ir::Check::Bounds,
+                                                             ir::Check::Assertion,
+                                                             ir::Check::Coverage,
+                                                             verify::Shortfall::Unsupported,
+                                                             verify::Shortfall::Limit};
+
+template <typename Kinds> const auto *kindNamed(const Kinds &kinds, const std::string &name) {
+  const auto *found = llvm::find_if(kinds, [&](const auto &each) { return nameOf(each) == name; });
+  return found != kinds.end() ? found : nullptr;
+}
 
 Diagnostic damaged(const std::string &path, const std::string &cause) {
   return {{path},
@@ -47,22 +62,62 @@ std::variant<Baseline, Diagnostic> parse(const std::string &path, llvm::StringRe
   Baseline baseline{path};
   for (const Json &entry : document.at("entries")) {
     auto name = entry.at("kind").get<std::string>();
-    const auto *kind =
-        llvm::find_if(EntryKinds, [&](const EntryKind &each) { return nameOf(each) == name; });
-    if (kind == EntryKinds.end())
+    const EntryKind *kind = kindNamed(EntryKinds, name);
+    if (kind == nullptr)
       return damaged(path, "'" + name + "' is no kind of entry");
     baseline.entries.push_back({entry.at("file").get<std::string>(),
                                 entry.at("kernel").get<std::string>(), *kind,
-                                entry.at("code").get<std::vector<std::string>>()});
+                                entry.at("code").get<Names>()});
+    if (!entry.contains("parameters"))
+      continue;
+    EntryDetails &details = baseline.entries.back().details.emplace(
+        EntryDetails{.parameters = entry.at("parameters").get<std::string>(),
+                     .launch = entry.value("launch", ""),
+                     .launchFile = entry.value("launchFile", ""),
+                     .launchCode = entry.value("launchCode", ""),
+                     .targets = entry.value("targets", Names()),
+                     .conditions = entry.value("conditions", Names()),
+                     .digest = entry.value("digest", ""),
+                     .ranOutOfTime = entry.value("ranOutOfTime", false)});
+    for (const std::string &open : entry.value("open", Names())) {
+      const verify::FindingKind *found = kindNamed(FindingKinds, open);
+      if (found == nullptr)
+        return damaged(path, "'" + open + "' is no kind of finding");
+      details.open.push_back(*found);
+    }
   }
   return baseline;
 }
 
+Json storedJson(const BaselineEntry &entry) {
+  Json object = entryJson(entry);
+  if (!entry.details)
+    return object;
+  const EntryDetails &details = *entry.details;
+  const auto add = [&](const char *key, const auto &value) {
+    if (!value.empty())
+      object[key] = value;
+  };
+  object["parameters"] = details.parameters;
+  add("launch", details.launch);
+  add("launchFile", details.launchFile);
+  add("launchCode", details.launchCode);
+  add("targets", details.targets);
+  add("conditions", details.conditions);
+  add("open",
+      arrayOf(details.open, [](const verify::FindingKind &kind) { return nameOf(kind).str(); }));
+  add("digest", details.digest);
+  if (details.ranOutOfTime)
+    object["ranOutOfTime"] = true;
+  return object;
+}
+
 void print(std::vector<BaselineEntry> entries, llvm::raw_ostream &out) {
   std::ranges::sort(entries, {}, [](const BaselineEntry &entry) {
-    return std::tuple(entry.file, entry.kernel, nameOf(entry.kind), entry.code);
+    return std::tuple(entry.file, entry.kernel, nameOf(entry.kind), entry.code,
+                      storedJson(entry).dump(-1, ' ', false, Json::error_handler_t::replace));
   });
-  printDocument({{"version", FormatVersion}, {"entries", arrayOf(entries, entryJson)}}, out);
+  printDocument({{"version", FormatVersion}, {"entries", arrayOf(entries, storedJson)}}, out);
 }
 
 } // namespace

@@ -58,6 +58,10 @@ std::vector<Code> codeOf(const verify::Finding &finding, SourceFiles &sources) {
   return {codes.begin(), codes.end()};
 }
 
+std::string codeOfLine(const ir::Position &position, SourceFiles &sources) {
+  return llvm::join(codeAt(position, sources), "");
+}
+
 std::string identityOf(llvm::StringRef kernel, llvm::StringRef kind, const Code &code) {
   auto lines = llvm::to_vector(llvm::map_range(code, withoutSpaces));
   llvm::sort(lines);

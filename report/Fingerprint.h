@@ -12,6 +12,9 @@ using Code = std::vector<std::string>;
 /// That of each fault that the finding stands for, its own first.
 std::vector<Code> codeOf(const verify::Finding &finding, SourceFiles &sources);
 
+/// That of one line. Empty if it cannot be read.
+std::string codeOfLine(const ir::Position &position, SourceFiles &sources);
+
 /// Equal for findings that differ at most in spacing and in the order of their lines.
 std::string identityOf(llvm::StringRef kernel, llvm::StringRef kind, const Code &code);
 

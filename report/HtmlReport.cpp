@@ -259,7 +259,7 @@ private:
 
   const Report &report;
   std::vector<const Result *> kernels;
-  SourceFiles sources;
+  SourceFiles sources{report.unsavedFiles};
 };
 
 } // namespace

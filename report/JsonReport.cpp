@@ -108,7 +108,9 @@ Json kernelJson(const verify::Result &result) {
   object["known"] = result.isKnown;
   object["seconds"] = std::round(result.seconds * 1000) / 1000;
   object["checks"] = arrayOf(result.checks, [](ir::Check check) { return nameOf(check).str(); });
-  object["launch"] = result.launch;
+  object["launch"] =
+      result.launch + (result.conditions.empty() ? "" : ", as far as the above allows");
+  object["targets"] = result.targets;
   object["launchedAt"] = arrayOf(result.launchedAt, [](const ir::Position &position) {
     return located(Json::object(), position);
   });

@@ -11,6 +11,24 @@ namespace gpuproof::report {
 /// A fault of one kind, or `Unknown` or `Conditional` for all of a kernel's warnings.
 using EntryKind = std::variant<ir::Check, verify::Verdict>;
 
+/// Where a baseline's entry holds, and what it excuses there of a kernel's warnings.
+struct EntryDetails {
+  /// The types of the kernel's parameters.
+  std::string parameters = {};
+  /// The sizes and arguments that are fixed, such as "block=64,1,1 n=1000".
+  std::string launch = {};
+  /// The host's call, if the verdict is about one: its file as `BaselineEntry::file`, and its line.
+  std::string launchFile = {};
+  std::string launchCode = {};
+  std::vector<std::string> targets = {};
+  std::vector<std::string> conditions = {};
+  /// Of an `Unknown` entry.
+  std::vector<verify::FindingKind> open = {};
+  /// As in `verify::Result`.
+  std::string digest = {};
+  bool ranOutOfTime = false;
+};
+
 /// One thing that a baseline excuses.
 struct BaselineEntry {
   /// The file that holds the kernel, relative to the baseline's folder.
@@ -19,6 +37,8 @@ struct BaselineEntry {
   EntryKind kind;
   /// The lines of source that make up a fault.
   std::vector<std::string> code = {};
+  /// Empty in an entry of version 1, which holds for every overload, launch, target and warning.
+  std::optional<EntryDetails> details = {};
 };
 
 /// What came of comparing a run with a baseline.

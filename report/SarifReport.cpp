@@ -279,6 +279,8 @@ private:
               ".";
     if (!kernel.launchedAt.empty())
       text += "\nFor " + literal(describeLaunches(kernel)) + ".";
+    else if (!kernel.targets.empty())
+      text += "\nFor " + literal(describeTargets(kernel)) + ".";
     if (!finding.help.empty())
       text += "\nHelp: " + literal(finding.help.text()) + ".";
     if (finding.severity == Severity::Warning && !kernel.conditions.empty()) {

@@ -60,7 +60,7 @@ bool repeats(const verify::Finding &finding, const verify::Finding &earlier) {
 /// All text that may come from the user passes through `printable` here.
 class Printer {
 public:
-  explicit Printer(llvm::raw_ostream &out) : out(out) {}
+  Printer(const Report &report, llvm::raw_ostream &out) : out(out), sources(report.unsavedFiles) {}
 
   void printDiagnostic(const frontend::Diagnostic &diagnostic, Severity severity) {
     printMessage(diagnostic.position, severity, diagnostic.message);
@@ -72,7 +72,7 @@ public:
     if (launched == nullptr || launched->name != result.name ||
         launched->position != result.position)
       shown.clear();
-    launched = result.launchedAt.empty() ? nullptr : &result;
+    launched = result.launchedAt.empty() && result.targets.empty() ? nullptr : &result;
     std::vector<std::string> repeated;
     for (auto [index, finding] : llvm::enumerate(result.findings)) {
       if (finding.isKnown)
@@ -108,6 +108,8 @@ public:
       printList("assuming", textsOf(result.assumptions));
     } else if (!result.launchedAt.empty()) {
       printField("for", describeLaunches(result));
+    } else {
+      printField("for", describeTargets(result));
     }
     printList("as above", repeated);
   }
@@ -235,7 +237,7 @@ private:
 
   llvm::raw_ostream &out;
   SourceFiles sources;
-  /// The last result, if it was about a launch, and the findings of its kernel so far.
+  /// The last result, if it was about a launch or a target, and the findings of its kernel so far.
   const verify::Result *launched = nullptr;
   std::vector<const verify::Finding *> shown;
 };
@@ -243,7 +245,7 @@ private:
 } // namespace
 
 void printDiagnostics(const Report &report, llvm::raw_ostream &out) {
-  Printer printer(out);
+  Printer printer(report, out);
   for (const frontend::Diagnostic &warning : report.warnings)
     printer.printDiagnostic(warning, Severity::Warning);
   for (const frontend::Diagnostic &error : report.errors)
@@ -251,7 +253,7 @@ void printDiagnostics(const Report &report, llvm::raw_ostream &out) {
 }
 
 void printVerdicts(const Report &report, llvm::raw_ostream &out) {
-  Printer printer(out);
+  Printer printer(report, out);
   llvm::interleave(
       report.kernels, out, [&](const verify::Result &result) { printer.printKernel(result); },
       "\n");

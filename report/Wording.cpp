@@ -195,9 +195,16 @@ std::string describeLaunchSites(const verify::Result &result) {
   return sites.empty() ? "" : "as launched at " + enumerate(sites);
 }
 
+std::string describeTargets(const verify::Result &result) { return enumerate(result.targets); }
+
 std::string describeLaunches(const verify::Result &result) {
+  std::string text = result.launch;
+  if (!result.targets.empty())
+    text += (text.empty() ? "" : " on ") + describeTargets(result);
+  if (!result.conditions.empty())
+    text += ", as far as the above allows";
   const std::string sites = describeLaunchSites(result);
-  return result.launch + (result.launch.empty() || sites.empty() ? "" : ", ") + sites;
+  return text + (text.empty() || sites.empty() ? "" : ", ") + sites;
 }
 
 std::string describeCount(size_t count, Verdict verdict) {

@@ -28,7 +28,9 @@ std::string headlineOf(const verify::Result &result);
 
 /// "as launched at a.cu:12", or nothing if the verdict is about any launch.
 std::string describeLaunchSites(const verify::Result &result);
-/// The launches that the verdict is about: their sizes, and where the host makes them.
+/// "sm_80 and sm_90", or nothing for OpenCL.
+std::string describeTargets(const verify::Result &result);
+/// The launches that the verdict is about: their sizes and targets, and where the host makes them.
 std::string describeLaunches(const verify::Result &result);
 
 /// "2 with a bug".

@@ -9,7 +9,7 @@ file(GLOB sources CONFIGURE_DEPENDS unit/*Test.cpp)
 add_executable(UnitTests ${sources})
 target_link_libraries(UnitTests PRIVATE gpuproof_test_support)
 # Assertions expand to much code that runs once.
-target_compile_options(UnitTests PRIVATE -O0)
+target_compile_options(UnitTests PRIVATE -O1)
 target_precompile_headers(UnitTests PRIVATE ${GPUPROOF_COMMON_HEADERS} <nlohmann/json.hpp> unit/Catch.h)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
@@ -38,6 +38,7 @@ add_subdirectory(differential)
 add_subdirectory(formats)
 add_subdirectory(install)
 add_subdirectory(toolkit)
+add_subdirectory(workflow)
 
 # The program finds its libraries and headers from any folder, with an empty environment.
 foreach(example smooth_fixed.cl reduce.cu)

@@ -27,6 +27,41 @@ const ir::Allowance *findAllowedExit(const analysis::Facts &facts, ir::ValueId b
   return findAllowance(kernel, ir::Check::Divergence, locations);
 }
 
+const ir::Allowance *findAllowance(const analysis::Facts &facts, const FaultSite &site,
+                                   bool isExit) {
+  const ir::Kernel &kernel = facts.kernel;
+  if (site.check == ir::Check::Divergence)
+    return isExit && kernel[site.instructions.front()].opcode == ir::Opcode::Barrier
+               ? findAllowedExit(facts, site.instructions.front())
+               : nullptr;
+  llvm::SmallVector<ir::LocationId> locations;
+  for (ir::ValueId id : site.instructions)
+    locations.push_back(kernel[id].location);
+  return findAllowance(kernel, site.check, locations);
+}
+
+const ir::Allowance *findAllowance(const analysis::Facts &facts, const replay::Fault &fault) {
+  const auto *divergence = std::get_if<replay::Divergence>(&fault);
+  return findAllowance(facts, siteOf(fault),
+                       divergence != nullptr &&
+                           divergence->cause == replay::Divergence::Cause::Exited);
+}
+
+std::vector<ir::ValueId> barriersWithAllowedExits(const analysis::Facts &facts) {
+  std::vector<ir::ValueId> barriers;
+  for (const ir::Block &block : facts.kernel.blocks)
+    for (ir::ValueId id : block.instructions)
+      if (facts.kernel[id].opcode == ir::Opcode::Barrier && findAllowedExit(facts, id) != nullptr)
+        barriers.push_back(id);
+  return barriers;
+}
+
+bool isReported(const replay::Fault &fault, const Options &options) {
+  const FaultSite site = siteOf(fault);
+  return llvm::is_contained(options.checks, site.check) &&
+         !(options.onlyWithinBlocks && site.pairing == smt::Pairing::BetweenBlocks);
+}
+
 analysis::ObjectSet objectsWithAllowedRaces(const analysis::Facts &facts) {
   const ir::Kernel &kernel = facts.kernel;
   analysis::ObjectSet objects(kernel.objects.size());

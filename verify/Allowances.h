@@ -1,7 +1,8 @@
 // Which findings the `allow` directives accept.
 #pragma once
 
-#include "analysis/Facts.h"
+#include "verify/FaultSite.h"
+#include "verify/Verify.h"
 
 namespace gpuproof::verify {
 
@@ -13,6 +14,17 @@ const ir::Allowance *findAllowance(const ir::Kernel &kernel, ir::Check check,
 /// The directive, if any, that lets threads miss `barrier` by exiting. It may be on the barrier or
 /// on a branch or return before it.
 const ir::Allowance *findAllowedExit(const analysis::Facts &facts, ir::ValueId barrier);
+
+/// The directive, if any, that accepts a fault at `site`. Of divergences only a thread's exit can
+/// be accepted.
+const ir::Allowance *findAllowance(const analysis::Facts &facts, const FaultSite &site,
+                                   bool isExit);
+const ir::Allowance *findAllowance(const analysis::Facts &facts, const replay::Fault &fault);
+
+std::vector<ir::ValueId> barriersWithAllowedExits(const analysis::Facts &facts);
+
+/// Whether the options ask for faults of this sort.
+bool isReported(const replay::Fault &fault, const Options &options);
 
 /// The objects on which a race may be accepted.
 analysis::ObjectSet objectsWithAllowedRaces(const analysis::Facts &facts);

@@ -1,7 +1,6 @@
 #include "verify/ConditionSearch.h"
 
-#include "verify/ArgumentConditions.h"
-#include "verify/Inputs.h"
+#include "verify/LikelyLaunches.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -11,11 +10,7 @@ namespace {
 
 using Relation = Condition::Relation;
 using Effort = smt::Solver::Effort;
-using BlockShape = std::array<int64_t, 3>;
 
-constexpr int64_t LeastThreads = 4;
-constexpr int64_t WarpSize = 32;
-constexpr size_t MaxShapesTried = 20;
 /// Of the settings that fail at first sight, so many get the more precise attempts too.
 constexpr size_t MaxRefinedSettings = 5;
 constexpr size_t MaxEasyBounds = 2;
@@ -26,63 +21,6 @@ constexpr size_t WorkOnSweep = 2500;
 constexpr size_t WorkOnDoubts = 1500;
 constexpr size_t WorkOnFault = 8000;
 
-Condition onBlock(size_t axis, Relation relation, std::optional<int64_t> bound = std::nullopt) {
-  Condition condition{ir::LaunchQuery{ir::LaunchValue::BlockSize, static_cast<uint8_t>(axis)},
-                      relation};
-  if (bound)
-    condition.bound = {{*bound}};
-  return condition;
-}
-
-/// The lengths of the kernel's shared arrays and its small constants, which blocks tend to match.
-std::vector<int64_t> likelySizes(const ir::Kernel &kernel) {
-  std::vector<int64_t> sizes;
-  for (const ir::Object &object : kernel.objects)
-    for (const ir::SourceType *type = &kernel.types[object.type];
-         object.space == ir::Space::Shared && type->kind == ir::SourceType::Kind::Array;
-         type = &kernel.types[type->element])
-      if (uint64_t element = kernel.types[type->element].bytes)
-        sizes.push_back(static_cast<int64_t>(type->bytes / element));
-  for (const ir::Block &block : kernel.blocks)
-    for (ir::ValueId id : block.instructions)
-      if (llvm::is_contained({ir::Opcode::Equal, ir::Opcode::Add, ir::Opcode::Mul},
-                             kernel[id].opcode))
-        for (ir::ValueId operand : kernel[id].operands)
-          if (const auto *bits = std::get_if<ir::Bits>(&kernel[operand].detail);
-              bits != nullptr && kernel[operand].opcode == ir::Opcode::Constant &&
-              bits->value >= 16 && bits->value <= 1024)
-            sizes.push_back(static_cast<int64_t>(bits->value));
-  llvm::erase_if(sizes, [](int64_t size) { return size < LeastThreads; });
-  return sizes;
-}
-
-/// An axis along which a kernel reads only the global id is seldom one of the block's.
-bool readsPlaceInBlock(const ir::Kernel &kernel, size_t axis) {
-  return llvm::any_of(kernel.values, [&](const ir::Instruction &each) {
-    return each.detail ==
-           ir::Detail(ir::LaunchQuery{ir::LaunchValue::ThreadId, static_cast<uint8_t>(axis)});
-  });
-}
-
-/// The length of the shortest array that is subscripted by the thread's place along `axis` alone.
-int64_t shortestArrayAlong(const ir::Kernel &kernel, size_t axis) {
-  const ir::Detail place = ir::LaunchQuery{ir::LaunchValue::ThreadId, static_cast<uint8_t>(axis)};
-  int64_t shortest = INT64_MAX;
-  for (const ir::Instruction &check : kernel.values) {
-    if (check.opcode != ir::Opcode::CheckIndex ||
-        kernel[check.operands[1]].opcode != ir::Opcode::Constant)
-      continue;
-    const ir::Instruction *index = &kernel[check.operands[0]];
-    while (llvm::is_contained({ir::Opcode::ZExt, ir::Opcode::SExt, ir::Opcode::Extract},
-                              index->opcode))
-      index = &kernel[index->operands[0]];
-    if (index->detail == place)
-      shortest =
-          std::min(shortest, static_cast<int64_t>(kernel[check.operands[1]].as<ir::Bits>().value));
-  }
-  return shortest;
-}
-
 /// Few bounds, which leave room for every ordinary size.
 bool areEasyToMeet(const Conditions &bounds) {
   return !bounds.empty() && bounds.size() <= MaxEasyBounds &&
@@ -92,31 +30,16 @@ bool areEasyToMeet(const Conditions &bounds) {
          });
 }
 
-/// A block to try.
-struct Setting {
-  /// Empty for any.
-  std::optional<BlockShape> shape = {};
-  /// Each row of the block is one sub-group, whatever size the device gives those.
-  bool hasSubGroupRows = false;
-};
-
 class Search {
 public:
-  Search(const Task &task, const std::optional<replay::Scenario> &witness)
-      : task(task), witness(witness), solver(task.environment),
-        proposed(proposeArgumentConditions(task.kernel, task.domain, solver)) {
-    // A size that the host code leaves open was not given.
-    const bool given = task.options.block || (task.kernel.block && task.kernel.launches.empty());
-    const std::vector<Quantity> listed = listedByHost(task.kernel);
-    for (size_t axis = 0; axis < 3 && !given; ++axis)
-      if (!task.domain.blockSize[axis].isPoint() &&
-          !llvm::is_contained(listed, onBlock(axis, Relation::Equal).subject))
-        openAxes.push_back(axis);
-  }
+  Search(const Task &task, const Conclusion &conclusion)
+      : task(task), witnesses(conclusion.witnesses), isReplayed(!witnesses.empty()),
+        solver(task.environment), candidates(task), proposed(candidates.proposed),
+        openAxes(candidates.openAxes) {}
 
   /// Tries each setting for a quick proof, the most general first.
   std::optional<Explanation> sweep() {
-    const std::vector<Setting> settings = settingsToTry();
+    const std::vector<Setting> settings = candidates.settings();
     effortNeeded = Effort::Cursory;
     for (auto [attempts, count] :
          {std::pair(1U, settings.size()), {UINT_MAX, MaxRefinedSettings}}) {
@@ -140,7 +63,7 @@ public:
     Explanation best{verdict};
     const size_t start = work();
     bool hasShape = false;
-    for (const Setting &setting : settingsToTry()) {
+    for (const Setting &setting : candidates.settings()) {
       // A fault that a condition might have explained must not pass for a bug.
       if (work() - start > (best.verdict == Verdict::Bug ? WorkOnFault : WorkOnDoubts)) {
         best.verdict = Verdict::Unknown;
@@ -159,6 +82,8 @@ public:
     }
     return best;
   }
+
+  std::vector<replay::Scenario> takeWitnesses() { return std::move(witnesses); }
 
 private:
   size_t work() const { return task.environment.statistics.work(); }
@@ -180,21 +105,12 @@ private:
     return isProved;
   }
 
-  Conditions blockOf(const Setting &setting) const {
-    return setting.shape ? exactly(*setting.shape) : Conditions();
-  }
-  Conditions argumentsOf(const Setting &setting) const {
-    Condition row = onBlock(0, Relation::Equal);
-    row.bound = {{1, {ir::LaunchQuery{ir::LaunchValue::SubGroupSize, 0}}}};
-    return setting.hasSubGroupRows ? Conditions{row} + proposed.shapes : proposed.shapes;
-  }
-
   /// Whether the fault that is to be explained shows in such a block, with sensible arguments.
   bool isFaultIn(const Setting &setting) const {
-    return witness &&
-           areMet(task.kernel,
-                  blockOf(setting) + argumentsOf(setting) + proposed.bounds + proposed.noWrap,
-                  *witness);
+    return isReplayed && areMet(task.kernel,
+                                candidates.blockOf(setting) + candidates.argumentsOf(setting) +
+                                    proposed.bounds + proposed.noWrap,
+                                witnesses.front());
   }
 
   /// The conclusion in this setting with sensible arguments, and the conditions on those. Bounds on
@@ -202,8 +118,9 @@ private:
   /// kernel is proved as if nothing wrapped.
   std::pair<Conclusion, Conditions> tryOut(const Setting &setting, Goal goal) const {
     auto under = [&](const Conditions &againstWrapping, bool ignoresWrapping) {
-      const Conditions arguments = argumentsOf(setting) + againstWrapping;
-      return std::pair(attempt(blockOf(setting) + arguments, goal, ignoresWrapping), arguments);
+      const Conditions arguments = candidates.argumentsOf(setting) + againstWrapping;
+      return std::pair(attempt(candidates.blockOf(setting) + arguments, goal, ignoresWrapping),
+                       arguments);
     };
     auto isProof = [](const Conclusion &conclusion) {
       return conclusion.verdict == Verdict::Proved && !conclusion.isContradictory;
@@ -219,8 +136,8 @@ private:
           isProof(outcome.first) || proposed.noWrap.empty())
         return outcome;
     // `nowrap` also covers hashes and arithmetic on data, which overflow at any size.
-    const Conditions modest = argumentsOf(setting) + proposed.modest;
-    if (Conclusion fault = attempt(blockOf(setting) + modest, Goal::Verdict, false);
+    const Conditions modest = candidates.argumentsOf(setting) + proposed.modest;
+    if (Conclusion fault = attempt(candidates.blockOf(setting) + modest, Goal::Verdict, false);
         fault.verdict == Verdict::Bug)
       return {std::move(fault), modest};
     outcome = under(proposed.noWrap, false);
@@ -232,16 +149,19 @@ private:
 
   /// Empty if the conditions do not count.
   std::optional<Explanation> explain(const Setting &setting) {
-    const Conditions block = blockOf(setting);
+    const Conditions block = candidates.blockOf(setting);
     if (isFaultIn(setting))
-      return Explanation{Verdict::Bug, {}, block + argumentsOf(setting) + proposed.noWrap};
+      return Explanation{
+          Verdict::Bug, {}, block + candidates.argumentsOf(setting) + proposed.noWrap};
     attemptsNeeded = UINT_MAX;
     const auto [conclusion, arguments] = tryOut(setting, Goal::Verdict);
+    llvm::append_range(witnesses, conclusion.witnesses);
     if (conclusion.isContradictory)
       return std::nullopt;
     if (conclusion.verdict == Verdict::Proved)
       return weaken(setting.shape, arguments, conclusion);
-    bool counts = conclusion.verdict == Verdict::Bug || keepsEveryAccess(block + arguments);
+    bool counts =
+        conclusion.verdict == Verdict::Bug || candidates.keepsEveryAccess(block + arguments);
     return counts ? std::optional(Explanation{conclusion.verdict, {}, block + arguments})
                   : std::nullopt;
   }
@@ -252,15 +172,15 @@ private:
     attemptsNeeded = proof.attempts;
     lastProof = proof;
     lastWork = work() + WorkOnWeakening;
-    const Conditions block = shape ? exactly(*shape) : Conditions();
+    const Conditions block = shape ? candidates.exactly(*shape) : Conditions();
     Conditions widened = block;
-    bool isKept = keepsEveryAccess(block + arguments);
+    bool isKept = candidates.keepsEveryAccess(block + arguments);
     // What is proved stands even if there is no time to weaken it.
     try {
       dropNeedless(block, arguments);
       if (shape)
         widened = generalise(*shape, arguments);
-      isKept = isKept || keepsEveryAccess(widened + arguments);
+      isKept = isKept || candidates.keepsEveryAccess(widened + arguments);
     } catch (const smt::LimitReached &) { // NOLINT(bugprone-empty-catch)
     }
     Conditions conditions = widened + arguments;
@@ -286,99 +206,6 @@ private:
     drop([](const Condition &condition) { return condition.bound == std::vector<Addend>{{1}}; });
     for (const Condition &condition : llvm::to_vector(llvm::reverse(arguments)))
       drop([&](const Condition &other) { return other == condition; });
-  }
-
-  bool keepsEveryAccess(const Conditions &conditions) {
-    if (!reachable)
-      reachable = reachableAccesses(task.kernel);
-    return std::ranges::includes(reachableAccesses(withConditions(task.kernel, conditions)),
-                                 *reachable);
-  }
-
-  std::set<ir::LocationId> reachableAccesses(const ir::Kernel &kernel) const {
-    analysis::Facts facts(kernel);
-    smt::TermPool pool;
-    smt::Solver own(task.environment);
-    std::unique_ptr<smt::Trace> trace = encode(pool, facts, narrowDomain(facts, task.domain, own),
-                                               {.racy = facts.pointsTo.written()}, own);
-    own.effort = Effort::Cursory;
-    smt::Inquiry inquiry(*trace, own);
-    std::set<ir::LocationId> locations;
-    for (const smt::Event &event : trace->events)
-      if (ir::LocationId location = kernel[event.instruction].location;
-          event.as<smt::Access>() != nullptr && !locations.contains(location) &&
-          !inquiry.refutes(event.guard, std::nullopt, smt::Inquiry::at(event)))
-        locations.insert(location);
-    return locations;
-  }
-
-  Conditions exactly(const BlockShape &shape) const {
-    Conditions conditions;
-    for (size_t axis : openAxes)
-      conditions.push_back(onBlock(axis, Relation::Equal, shape[axis]));
-    return conditions;
-  }
-
-  std::vector<Setting> settingsToTry() const {
-    std::vector<Setting> settings;
-    if (!proposed.shapes.empty() || !proposed.bounds.empty() || !proposed.noWrap.empty())
-      settings.emplace_back();
-    if (!task.domain.subGroupBits.isPoint() && llvm::is_contained(openAxes, 0)) {
-      settings.push_back({.hasSubGroupRows = true});
-      for (const int64_t rows : {1, 4, 2})
-        for (const int64_t size : {2 * WarpSize, WarpSize})
-          if (rows == 1 || llvm::is_contained(openAxes, 1))
-            settings.push_back({BlockShape{size, rows, 1}, true});
-    }
-    for (const BlockShape &shape : shapesToTry())
-      settings.push_back({shape});
-    return settings;
-  }
-
-  /// Sizes that the kernel suggests, then the usual ones.
-  std::vector<BlockShape> shapesToTry() const {
-    std::vector<BlockShape> shapes;
-    auto offer = [&](const BlockShape &shape) {
-      const int64_t threads = shape[0] * shape[1] * shape[2];
-      if (threads >= LeastThreads && threads <= task.domain.maxBlockThreads &&
-          !llvm::is_contained(shapes, shape))
-        shapes.push_back(shape);
-    };
-    auto add = [&](int64_t first, int64_t others) {
-      BlockShape shape{1, 1, 1};
-      for (size_t axis : openAxes)
-        shape[axis] = axis == openAxes.front() ? first
-                      : readsPlaceInBlock(task.kernel, axis)
-                          ? std::min(others, shortestArrayAlong(task.kernel, axis))
-                          : 1;
-      offer(shape);
-    };
-    std::vector<int64_t> likely = likelySizes(task.kernel);
-    if (task.kernel.subGroupSize)
-      for (const int64_t count : {1, 2, 4}) {
-        // The ids of a sub-group read all three axes, which says nothing of the block's shape.
-        if (openAxes.size() == 3)
-          offer({*task.kernel.subGroupSize, count, 1});
-        else if (openAxes.size() == 2)
-          add(*task.kernel.subGroupSize, count);
-        else
-          add(*task.kernel.subGroupSize * count, 1);
-      }
-    for (int64_t size : llvm::ArrayRef(likely).take_front(2))
-      add(size, size);
-    // A block of less than a warp excuses many a real race, so only the kernel may suggest one.
-    for (int64_t size : {256, 16, 1024, 512, 128, 64, 32, 8}) {
-      if (size >= WarpSize || openAxes.size() > 1)
-        add(size, size);
-      if (size == WarpSize)
-        add(size, 8);
-    }
-    for (int64_t size : {64, 32})
-      add(size, 4);
-    for (int64_t size : likely)
-      add(size, size);
-    shapes.resize(std::min(shapes.size(), MaxShapesTried));
-    return shapes;
   }
 
   /// Widens each axis in turn from a shape that is proved.
@@ -449,34 +276,39 @@ private:
   }
 
   const Task &task;
-  /// Of the fault that is to be explained, if it was replayed.
-  const std::optional<replay::Scenario> &witness;
+  /// That of the fault which is to be explained, if it was replayed, and then those of the search.
+  std::vector<replay::Scenario> witnesses;
+  bool isReplayed;
   smt::Solver solver;
-  ArgumentConditions proposed;
-  std::vector<size_t> openAxes;
+  LikelyLaunches candidates;
+  const ArgumentConditions &proposed;
+  const std::vector<size_t> &openAxes;
   Conclusion lastProof;
   size_t lastWork = 0;
   unsigned attemptsNeeded = UINT_MAX;
   Effort effortNeeded = Effort::Normal;
-  std::optional<std::set<ir::LocationId>> reachable;
 };
 
 } // namespace
 
 std::optional<Explanation> sweepForConditions(const Task &task, const Conclusion &conclusion) {
   try {
-    return Search(task, conclusion.witness).sweep();
+    return Search(task, conclusion).sweep();
   } catch (const smt::LimitReached &) {
     return std::nullopt;
   }
 }
 
 Explanation searchForConditions(const Task &task, const Conclusion &conclusion) {
+  std::optional<Search> search;
+  Explanation explanation{Verdict::Unknown};
   try {
-    return Search(task, conclusion.witness).run(conclusion.verdict);
-  } catch (const smt::LimitReached &) {
-    return {Verdict::Unknown};
+    explanation = search.emplace(task, conclusion).run(conclusion.verdict);
+  } catch (const smt::LimitReached &) { // NOLINT(bugprone-empty-catch)
   }
+  if (search)
+    explanation.witnesses = search->takeWitnesses();
+  return explanation;
 }
 
 } // namespace gpuproof::verify

@@ -14,6 +14,8 @@ struct Explanation {
   Conditions setting = {};
   Leanings leanings = {};
   std::vector<Finding> notes = {};
+  /// The runs that showed a fault in one of the settings that were tried.
+  std::vector<replay::Scenario> witnesses = {};
 };
 
 /// Looks for the weakest conditions that prove a kernel whose `conclusion` is bug or unknown. A bug

@@ -91,7 +91,8 @@ Conclusion decide(const Task &task) {
     if (conclusion.isContradictory)
       continue;
     total.verdict = conclusion.verdict;
-    total.witness = conclusion.witness;
+    total.witnesses = conclusion.witnesses;
+    total.openChecks = conclusion.openChecks;
     total.attempts = std::max(total.attempts, conclusion.attempts);
     total.solverGaveUp = conclusion.solverGaveUp;
     total.leanings.add(conclusion.leanings);

@@ -43,10 +43,7 @@ public:
         solver(task.environment),
         checkOptions{options.onlyWithinBlocks, options.strict, options.warpSize} {
     solver.effort = task.effort;
-    for (const ir::Block &block : kernel.blocks)
-      for (ir::ValueId id : block.instructions)
-        if (kernel[id].opcode == ir::Opcode::Barrier && findAllowedExit(facts, id) != nullptr)
-          checkOptions.forgivingBarriers.push_back(id);
+    checkOptions.forgivingBarriers = barriersWithAllowedExits(facts);
   }
 
   Conclusion run() {
@@ -62,7 +59,10 @@ public:
     llvm::append_range(limits, doubts);
     conclusion.findings = ledger.close(std::move(limits));
     conclusion.attempts = attempts;
-    conclusion.witness = ledger.firstWitness();
+    conclusion.witnesses = ledger.witnesses();
+    for (const Question &question : open)
+      if (question.check)
+        conclusion.openChecks.insert(*question.check);
     return std::move(conclusion);
   }
 
@@ -260,27 +260,18 @@ private:
     return {subject.check, site.pairing, first, second};
   }
 
-  /// The index of the directive that accepts a fault here.
-  std::optional<size_t> allowanceFor(const FaultSite &site, bool isExit) const {
-    llvm::SmallVector<ir::LocationId> locations;
-    for (ir::ValueId id : site.instructions)
-      locations.push_back(kernel[id].location);
-    const ir::Allowance *allowance = nullptr;
-    if (site.check != ir::Check::Divergence)
-      allowance = findAllowance(kernel, site.check, locations);
-    else if (isExit && kernel[site.instructions.front()].opcode == ir::Opcode::Barrier)
-      allowance = findAllowedExit(facts, site.instructions.front());
+  std::optional<size_t> numberOf(const ir::Allowance *allowance) const {
     return allowance != nullptr ? std::optional(allowance - kernel.allowances.data())
                                 : std::nullopt;
   }
+  /// The index of the directive that accepts a fault here.
   std::optional<size_t> allowanceFor(const smt::Subject &subject) const {
-    return subject.check ? allowanceFor(siteOf(subject), subject.otherEvent == nullptr)
-                         : std::nullopt;
+    return subject.check
+               ? numberOf(findAllowance(facts, siteOf(subject), subject.otherEvent == nullptr))
+               : std::nullopt;
   }
   std::optional<size_t> allowanceFor(const replay::Fault &fault) const {
-    const auto *divergence = std::get_if<replay::Divergence>(&fault);
-    return allowanceFor(siteOf(fault), divergence != nullptr &&
-                                           divergence->cause == replay::Divergence::Cause::Exited);
+    return numberOf(findAllowance(facts, fault));
   }
 
   SearchResult replay(const smt::Subject &subject, const smt::Doubt &doubt,
@@ -298,9 +289,7 @@ private:
         {.wantsSmallest = task.goal >= Goal::FirstDoubt, .isLastChance = isLastAttempt});
 
     for (Evidence &evidence : search.evidence) {
-      FaultSite site = siteOf(evidence.fault);
-      if (!reports(site.check) ||
-          (options.onlyWithinBlocks && site.pairing == smt::Pairing::BetweenBlocks))
+      if (!isReported(evidence.fault, options))
         continue;
       if (run.isWanted(evidence.fault) && allowance)
         accept(describeFault(facts, evidence), *allowance);

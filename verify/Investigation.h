@@ -58,8 +58,10 @@ struct Conclusion {
   Verdict verdict = Verdict::Unknown;
   std::vector<Finding> findings;
   Leanings leanings;
-  /// The run that showed the first fault.
-  std::optional<replay::Scenario> witness;
+  /// The runs that showed faults, that of the first finding first.
+  std::vector<replay::Scenario> witnesses;
+  /// The kinds of fault that were neither ruled out nor shown.
+  std::set<ir::Check> openChecks;
   /// Nothing satisfies the preconditions.
   bool isContradictory = false;
   bool solverGaveUp = false;

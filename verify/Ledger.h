@@ -22,9 +22,10 @@ public:
   Cause causeOf(const FaultSite &site) const;
   bool hasFault(const Cause &cause) const { return shown.contains(cause); }
   bool hasFaults() const { return !faults.empty() || !incidental.empty(); }
-  /// Once closed, the run that showed the first fault.
-  std::optional<replay::Scenario> firstWitness() const {
-    return faults.empty() ? std::nullopt : std::optional(faults.front().scenario);
+  /// Once closed, the runs that showed the faults.
+  std::vector<replay::Scenario> witnesses() const {
+    auto runs = llvm::map_range(faults, std::mem_fn(&Evidence::scenario));
+    return {runs.begin(), runs.end()};
   }
 
   void addFault(Evidence evidence);

@@ -16,19 +16,6 @@ using replay::Step;
 constexpr size_t MaxCellsShown = 12;
 constexpr size_t MaxArgumentsShown = 8;
 
-Number numberOf(uint64_t bits, unsigned width, ir::SourceType::Kind kind) {
-  switch (kind) {
-  case ir::SourceType::Kind::Signed:
-    return llvm::SignExtend64(bits, width);
-  case ir::SourceType::Kind::Float:
-    return ir::decodeFloat({bits, width});
-  case ir::SourceType::Kind::Bool:
-    return bits != 0;
-  default:
-    return bits;
-  }
-}
-
 const char *nameOf(replay::Fill fill) {
   constexpr std::array Names = {"zeros", "ones", "ascending numbers", "small scattered numbers",
                                 "scattered numbers"};
@@ -75,6 +62,19 @@ Action actionOf(const ir::Kernel &kernel, const Step &step, const FindingKind &k
 }
 
 } // namespace
+
+Number numberOf(uint64_t bits, unsigned width, ir::SourceType::Kind kind) {
+  switch (kind) {
+  case ir::SourceType::Kind::Signed:
+    return llvm::SignExtend64(bits, width);
+  case ir::SourceType::Kind::Float:
+    return ir::decodeFloat({bits, width});
+  case ir::SourceType::Kind::Bool:
+    return bits != 0;
+  default:
+    return bits;
+  }
+}
 
 std::string nameOf(const Triple &ids) { return formatv("({0},{1},{2})", ids[0], ids[1], ids[2]); }
 

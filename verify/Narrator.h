@@ -10,6 +10,8 @@ namespace gpuproof::verify {
 /// Such as "(1,0,0)".
 std::string nameOf(const Triple &ids);
 
+Number numberOf(uint64_t bits, unsigned width, ir::SourceType::Kind kind);
+
 class Narrator {
 public:
   Narrator(const analysis::Facts &facts, const replay::Scenario &scenario)

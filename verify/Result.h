@@ -145,6 +145,14 @@ struct Fix {
   std::vector<size_t> cures;
 };
 
+/// What the user or the host code fixes of a launch.
+struct StatedLaunch {
+  std::optional<ir::Shape> block;
+  std::optional<ir::Shape> grid;
+  /// The integer arguments that the host passes as constants.
+  std::vector<NamedNumber> arguments;
+};
+
 struct Result {
   std::string name;
   ir::Position position;
@@ -165,6 +173,17 @@ struct Result {
   smt::Statistics statistics = {};
   /// The calls in the host code that the verdict is about. Empty if it is about any launch.
   std::vector<ir::Position> launchedAt = {};
+  StatedLaunch stated = {};
+  /// The types of the kernel's parameters.
+  std::string signature = {};
+  /// What the warnings are about, and the doubts that were not worth a warning beside them.
+  std::vector<FindingKind> openKinds = {};
+  /// Then a faster machine may find more, or prove more.
+  bool ranOutOfTime = false;
+  /// The CUDA targets that have this verdict. Filled in by the layer `engine`, as is the next.
+  std::vector<std::string> targets = {};
+  /// A hash of all that the verdict depends on, but for the time that it was given.
+  std::string digest = {};
 };
 
 } // namespace gpuproof::verify

@@ -3,6 +3,8 @@
 #include "verify/Assumptions.h"
 #include "verify/ConditionSearch.h"
 #include "verify/Domain.h"
+#include "verify/Narrator.h"
+#include "verify/OrdinaryRuns.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -122,6 +124,8 @@ Conclusion elaborate(const Task &task, Conclusion hasty, std::vector<std::string
   llvm::erase_if(conclusion.findings,
                  [](const Finding &finding) { return finding.severity == Severity::Error; });
   conclusion.verdict = explanation.verdict;
+  conclusion.witnesses = hasty.witnesses;
+  llvm::append_range(conclusion.witnesses, explanation.witnesses);
   conclusion.findings.insert(conclusion.findings.begin(), reason);
   return conclusion;
 }
@@ -154,7 +158,44 @@ Conclusion conclude(const Task &task, std::vector<std::string> &conditions) {
              : elaborate(task, std::move(first), conditions);
 }
 
+std::vector<NamedNumber> constantArguments(const ir::Kernel &kernel) {
+  std::vector<NamedNumber> arguments;
+  for (ir::ValueId id : kernel.blocks[ir::BlockId{0}].instructions) {
+    if (!kernel[id].has<ir::HostFact>())
+      continue;
+    const ir::Instruction &fact = kernel[kernel[id].operands[0]];
+    if (fact.opcode != ir::Opcode::Equal || !kernel[fact.operands[0]].has<ir::ParameterId>() ||
+        kernel[fact.operands[1]].opcode != ir::Opcode::Constant)
+      continue;
+    const ir::Parameter &parameter =
+        kernel.parameters[kernel[fact.operands[0]].as<ir::ParameterId>()];
+    if (parameter.kind != ir::SourceType::Kind::Float && !parameter.isOfHost)
+      arguments.push_back({parameter.name, numberOf(kernel[fact.operands[1]].as<ir::Bits>().value,
+                                                    parameter.width, parameter.kind)});
+  }
+  return arguments;
+}
+
+std::vector<FindingKind> openKindsOf(const Conclusion &conclusion) {
+  std::set<FindingKind> kinds;
+  for (const Finding &finding : conclusion.findings)
+    if (finding.severity == Severity::Warning)
+      kinds.insert(finding.kind);
+  if (!kinds.empty())
+    kinds.insert(conclusion.openChecks.begin(), conclusion.openChecks.end());
+  return {kinds.begin(), kinds.end()};
+}
+
 } // namespace
+
+Result undecided(const ir::Kernel &kernel, const Options &options) {
+  return {.name = kernel.name,
+          .position = kernel.locations[kernel.location].position,
+          .launchedAt = kernel.launches,
+          .stated = {options.block ? options.block : kernel.block,
+                     options.grid ? options.grid : kernel.grid, constantArguments(kernel)},
+          .signature = kernel.signature};
+}
 
 std::variant<Result, InputError> verify(const ir::Kernel &original, const Options &options) {
   CpuClock::Time start = CpuClock::now();
@@ -168,22 +209,25 @@ std::variant<Result, InputError> verify(const ir::Kernel &original, const Option
       static_cast<size_t>(std::clamp(options.timeout.count(), 30.0, 1e9) * PatiencePerSecond);
   Task task{kernel, std::get<smt::Domain>(domain), options, environment, Goal::FirstFinding};
 
-  Result result{kernel.name, kernel.locations[kernel.location].position};
+  Result result = undecided(kernel, options);
   Conclusion conclusion = conclude(task, result.conditions);
   if (conclusion.isContradictory)
     return InputError{positionOfPreconditions(kernel),
                       "no launch and arguments satisfy the preconditions of '" + kernel.name + "'"};
+  const bool ranOutOfTime = CpuClock::now() > environment.deadline;
   if (conclusion.verdict == Verdict::Proved || conclusion.verdict == Verdict::Conditional)
     reportIdleAllowances(kernel, options, conclusion);
+  else if (conclusion.verdict == Verdict::Unknown || ranOutOfTime || fallsShort(conclusion))
+    addOrdinaryFaults(task, conclusion);
 
   result.verdict = conclusion.verdict;
   result.checks = checksThatApply(kernel, options.checks);
-  result.launch = describeLaunch(task.domain) +
-                  (result.conditions.empty() ? "" : ", as far as the above allows");
+  result.launch = describeLaunch(task.domain);
   result.assumptions = listAssumptions(kernel, options, conclusion.leanings);
+  result.ranOutOfTime = ranOutOfTime;
+  result.openKinds = openKindsOf(conclusion);
   result.findings = std::move(conclusion.findings);
   result.seconds = (CpuClock::now() - start).count();
-  result.launchedAt = kernel.launches;
   result.statistics = environment.statistics;
   return result;
 }

@@ -30,12 +30,26 @@ struct Options {
   llvm::raw_ostream *solverLog = nullptr;
 };
 
-/// What the user stated cannot be met: an impossible launch, or preconditions that nothing
-/// satisfies.
+/// The processor time that runs at ordinary launches may take beyond `Options::timeout`. They are
+/// bounded in steps, and mostly end long before.
+constexpr std::chrono::duration<double> OrdinaryRunTime{5};
+
+/// Why a kernel gets no verdict.
 struct InputError {
+  enum class Cause : uint8_t {
+    /// What was stated cannot be met: an impossible launch, or preconditions that nothing
+    /// satisfies.
+    Unsatisfiable,
+    Crash,
+  };
+
   ir::Position position;
   std::string message;
+  Cause cause = Cause::Unsatisfiable;
 };
+
+/// An `unknown` that says what was asked, and has no findings yet.
+Result undecided(const ir::Kernel &kernel, const Options &options);
 
 std::variant<Result, InputError> verify(const ir::Kernel &original, const Options &options);
 

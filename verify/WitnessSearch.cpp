@@ -85,33 +85,6 @@ std::vector<replay::Cell> cellsOf(const ir::Kernel &kernel, const smt::Trace &tr
   return cells;
 }
 
-replay::Scenario scenarioOf(const ir::Kernel &kernel, const smt::Trace &trace,
-                            const smt::Model &model, std::optional<smt::Pairing> pairing) {
-  const smt::Launch &launch = trace.launch;
-  replay::Scenario scenario;
-  scenario.blockSize = evaluate(model, launch.blockSize);
-  scenario.gridSize = evaluate(model, launch.gridSize);
-  scenario.globalOffset = evaluate(model, launch.globalOffset);
-  scenario.dimensions = static_cast<unsigned>(model.evaluate(launch.dimensions));
-  scenario.clusterSize = evaluate(model, launch.clusterSize);
-  scenario.subGroupSize = static_cast<unsigned>(model.evaluate(launch.subGroupSize));
-  for (ir::ParameterId id : kernel.parameters.ids())
-    scenario.arguments.add(
-        bitsOf(model.evaluate(launch.arguments[id]), kernel.parameters[id].width));
-  for (ir::ObjectId object : kernel.objects.ids())
-    if (Term address = trace.addresses[object];
-        address && model.assignments().contains(address) && model.evaluate(address) == 0)
-      scenario.nullArguments.push_back(object);
-  scenario.cells = cellsOf(kernel, trace, model);
-  replay::ThreadName first{evaluate(model, launch.self.block), evaluate(model, launch.self.thread)};
-  scenario.focus = {first};
-  if (pairing)
-    scenario.focus.push_back(
-        {pairing == smt::Pairing::BetweenBlocks ? evaluate(model, launch.other.block) : first.block,
-         evaluate(model, launch.other.thread)});
-  return scenario;
-}
-
 /// The floats that preconditions equate with arguments, which the prover's models leave open.
 llvm::DenseMap<ir::ParameterId, uint64_t> requiredFloats(const ir::Kernel &kernel) {
   llvm::SetVector<ir::ValueId> slice;
@@ -138,7 +111,7 @@ public:
   Search(const ir::Kernel &kernel, smt::Inquiry &inquiry, const smt::Subject &subject,
          replay::Options options, bool mayRunLong)
       : kernel(kernel), inquiry(inquiry), subject(subject), options(std::move(options)),
-        floats(requiredFloats(kernel)), hadLongRun(!mayRunLong) {}
+        hadLongRun(!mayRunLong) {}
 
   /// Each filling in turn, and each with the two threads in either order.
   bool tryModel(const smt::Model &model) {
@@ -149,12 +122,7 @@ public:
     for (const Filling &filling : Fillings) {
       if (unfinishedRuns >= MaxUnfinishedRuns)
         break;
-      scenario.fill = filling.fill;
-      for (ir::ParameterId id : kernel.parameters.ids())
-        if (const ir::Parameter &parameter = kernel.parameters[id];
-            parameter.kind == ir::SourceType::Kind::Float)
-          scenario.arguments[id] =
-              floats.lookup_or(id, ir::encodeFloat(filling.floatArgument, parameter.width));
+      fillIn(kernel, filling.fill, filling.floatArgument, scenario);
       if (tryScenario(scenario) || (hasAtomics && tryInterleaved(scenario)))
         return true;
       std::ranges::reverse(scenario.focus);
@@ -202,7 +170,6 @@ private:
   smt::Inquiry &inquiry;
   const smt::Subject &subject;
   replay::Options options;
-  llvm::DenseMap<ir::ParameterId, uint64_t> floats;
   bool hadLongRun;
   bool hasAtomics = llvm::any_of(kernel.values, [](const ir::Instruction &instruction) {
     return instruction.opcode == ir::Opcode::Atomic;
@@ -211,6 +178,44 @@ private:
 };
 
 } // namespace
+
+replay::Scenario scenarioOf(const ir::Kernel &kernel, const smt::Trace &trace,
+                            const smt::Model &model, std::optional<smt::Pairing> pairing) {
+  const smt::Launch &launch = trace.launch;
+  replay::Scenario scenario;
+  scenario.blockSize = evaluate(model, launch.blockSize);
+  scenario.gridSize = evaluate(model, launch.gridSize);
+  scenario.globalOffset = evaluate(model, launch.globalOffset);
+  scenario.dimensions = static_cast<unsigned>(model.evaluate(launch.dimensions));
+  scenario.clusterSize = evaluate(model, launch.clusterSize);
+  scenario.subGroupSize = static_cast<unsigned>(model.evaluate(launch.subGroupSize));
+  for (ir::ParameterId id : kernel.parameters.ids())
+    scenario.arguments.add(
+        bitsOf(model.evaluate(launch.arguments[id]), kernel.parameters[id].width));
+  for (ir::ObjectId object : kernel.objects.ids())
+    if (Term address = trace.addresses[object];
+        address && model.assignments().contains(address) && model.evaluate(address) == 0)
+      scenario.nullArguments.push_back(object);
+  scenario.cells = cellsOf(kernel, trace, model);
+  replay::ThreadName first{evaluate(model, launch.self.block), evaluate(model, launch.self.thread)};
+  scenario.focus = {first};
+  if (pairing)
+    scenario.focus.push_back(
+        {pairing == smt::Pairing::BetweenBlocks ? evaluate(model, launch.other.block) : first.block,
+         evaluate(model, launch.other.thread)});
+  return scenario;
+}
+
+void fillIn(const ir::Kernel &kernel, replay::Fill fill, double floatArgument,
+            replay::Scenario &scenario) {
+  scenario.fill = fill;
+  const llvm::DenseMap<ir::ParameterId, uint64_t> required = requiredFloats(kernel);
+  for (ir::ParameterId id : kernel.parameters.ids())
+    if (const ir::Parameter &parameter = kernel.parameters[id];
+        parameter.kind == ir::SourceType::Kind::Float)
+      scenario.arguments[id] =
+          required.lookup_or(id, ir::encodeFloat(floatArgument, parameter.width));
+}
 
 SearchResult searchForWitness(const ir::Kernel &kernel, smt::Inquiry &inquiry,
                               const smt::Subject &subject, const smt::Doubt &doubt,

@@ -26,6 +26,14 @@ struct SearchResult {
   std::optional<replay::Obstacle> obstacle;
 };
 
+/// The launch, arguments and data of `model`. Its thread goes first, and with a pairing its second.
+replay::Scenario scenarioOf(const ir::Kernel &kernel, const smt::Trace &trace,
+                            const smt::Model &model, std::optional<smt::Pairing> pairing);
+
+/// Sets what models leave open: the other data, and the floats that no precondition fixes.
+void fillIn(const ir::Kernel &kernel, replay::Fill fill, double floatArgument,
+            replay::Scenario &scenario);
+
 /// Tries the smallest launch and arguments that fit the doubt first. What the solver cannot know,
 /// such as floats, is filled in several ways.
 SearchResult searchForWitness(const ir::Kernel &kernel, smt::Inquiry &inquiry,

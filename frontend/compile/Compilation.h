@@ -76,6 +76,8 @@ struct KernelSource {
   std::vector<std::string> assumptions = {};
   /// From `__cluster_dims__`, of which Clang leaves no trace in the LLVM IR.
   std::optional<ir::Shape> cluster = {};
+  std::string signature = {};
+  ir::Definition definition = ir::Definition::Body;
 };
 
 struct Compilation {
@@ -101,13 +103,12 @@ struct Compilation {
   std::vector<std::string> includedFiles;
   /// The paths that were tried in vain.
   std::vector<std::string> absentFiles;
-  /// Whether the body of a kernel was met, even if there are errors.
+  /// For `Translation::skippedKernels`.
+  std::vector<Diagnostic> skippedKernels;
+  /// Whether a kernel was met, or errors may hide one.
   bool hasSeenKernel = false;
 };
 
 Compilation compile(const std::string &path, ir::Language language, const Options &options);
-
-/// Whether one of the words that declare a kernel stands outside comments and strings.
-bool holdsKernelKeyword(const std::string &text);
 
 } // namespace gpuproof::frontend

@@ -10,6 +10,7 @@
 #include "frontend/compile/Limits.h"
 #include "frontend/compile/Omissions.h"
 #include "frontend/compile/Repairs.h"
+#include "frontend/compile/SourceFiles.h"
 #include "frontend/compile/TokenLog.h"
 #include "frontend/compile/Uses.h"
 
@@ -76,8 +77,15 @@ public:
     const clang::SourceManager &sources = ast.getSourceManager();
     for (const auto &[file, contents] :
          llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
-      if (file != sources.getFileEntryRefForID(sources.getMainFileID()))
+      if (file != sources.getFileEntryRefForID(sources.getMainFileID()) &&
+          !isBuiltinFile(file.getName())) {
         compilation.includedFiles.push_back(file.getName().str());
+        // Clang would skip the null bytes, and read each letter as a word.
+        if (const auto problem = whyNotText(contents->getBufferDataIfLoaded().value_or(""))) {
+          compilation.errors.push_back({{file.getName().str()}, *problem});
+          compilation.hasSeenKernel = true;
+        }
+      }
     const bool hasFaultyDirective = !compilation.errors.empty();
     generate(compiler, options, attempt.tokens, attempt.omissions, attempt.log, compilation);
     // A verdict that ignored a faulty directive would be about another question than the user's.
@@ -170,17 +178,6 @@ Compilation compile(const std::string &path, ir::Language language, const Option
       break;
   }
   return std::move(best->compilation);
-}
-
-bool holdsKernelKeyword(const std::string &text) {
-  clang::LangOptions language;
-  language.LineComment = true;
-  clang::Lexer lexer({}, language, text.data(), text.data(), text.data() + text.size());
-  for (clang::Token token; lexer.LexFromRawLexer(token), token.isNot(clang::tok::eof);)
-    if (token.is(clang::tok::raw_identifier) &&
-        llvm::is_contained({"__global__", "__kernel", "kernel"}, token.getRawIdentifier()))
-      return true;
-  return false;
 }
 
 } // namespace gpuproof::frontend

@@ -1,6 +1,7 @@
 // Tells which declarations may not mean what their author wrote, because of errors.
 #include "frontend/compile/Damage.h"
 
+#include "frontend/compile/LaunchSites.h"
 #include "frontend/compile/Uses.h"
 
 #include "clang/AST/ASTContext.h"
@@ -23,28 +24,6 @@ bool failsInSilence(const clang::NamedDecl &context) {
     return function->isTemplateInstantiation();
   return context.isInvalidDecl() && !belongsToHost(context) &&
          (function == nullptr || function->getReturnType()->getContainedDeducedType() != nullptr);
-}
-
-/// The names that stand before `<<<`, with or without template arguments.
-std::set<clang::DeclarationName> launchedNames(const TokenLog &tokens) {
-  std::set<clang::DeclarationName> names;
-  for (size_t launch = 0; launch < tokens.size(); ++launch) {
-    if (tokens[launch].isNot(tok::lesslessless))
-      continue;
-    int depth = 0;
-    for (const clang::Token &token :
-         llvm::reverse(tokens[TokenSpan{tokens.clauseAt(launch).first, launch}])) {
-      if (token.isOneOf(tok::greater, tok::greatergreater)) {
-        depth += token.is(tok::greater) ? 1 : 2;
-      } else if (token.is(tok::less)) {
-        --depth;
-      } else if (depth == 0 && token.is(tok::identifier)) {
-        names.insert(token.getIdentifierInfo());
-        break;
-      }
-    }
-  }
-  return names;
 }
 
 /// The last name in the head of a function that outermost parentheses follow.
@@ -106,7 +85,9 @@ Damage::Errors Damage::errorsOf(const Decl &decl) const {
 /// An undefined macro may stand for `__global__` in a function that is launched, or that has the
 /// name and the result of a kernel.
 Damage::Errors Damage::errorsOfKernelsTakenForHostCode() const {
-  const std::set<clang::DeclarationName> launched = launchedNames(tokens);
+  std::set<clang::DeclarationName> launched;
+  for (const TokenSpan name : launchedNamesIn(tokens))
+    launched.insert(tokens[name.last].getIdentifierInfo());
   std::set<clang::DeclarationName> kernels;
   for (const FunctionDecl *function : llvm::make_second_range(functionsByClause))
     if (isKernel(*function))

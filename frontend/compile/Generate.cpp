@@ -3,6 +3,7 @@
 
 #include "frontend/compile/BuiltinHeaders.h"
 #include "frontend/compile/DirectiveParser.h"
+#include "frontend/compile/MissedKernels.h"
 #include "frontend/compile/Salvage.h"
 #include "frontend/compile/Survey.h"
 #include "frontend/launch/Read.h"
@@ -91,12 +92,6 @@ private:
   std::unique_ptr<clang::CodeGenerator> generator;
 };
 
-bool isChosen(const KernelSource &source, const Options &options) {
-  return options.kernelNames.empty() ||
-         llvm::any_of(options.kernelNames,
-                      [&](const std::string &choice) { return namesKernel(choice, source.name); });
-}
-
 } // namespace
 
 void generate(clang::CompilerInstance &compiler, const Options &options, const TokenLog &tokens,
@@ -116,7 +111,7 @@ void generate(clang::CompilerInstance &compiler, const Options &options, const T
     llvm::SetVector<const Decl *> needed(llvm::from_range, found.axioms);
     for (const FunctionDecl *kernel : found.kernels) {
       KernelSource source = describeKernel(*kernel);
-      if (!isChosen(source, options) || !salvage.assess(*kernel, source))
+      if (!options.chooses(source.name) || !salvage.assess(*kernel, source))
         continue;
       if (source.obstacle.empty() && !kernel->isTemplated()) {
         whole.emplace_back(compilation.kernels.size(), kernel);
@@ -125,7 +120,7 @@ void generate(clang::CompilerInstance &compiler, const Options &options, const T
       compilation.kernels.push_back(std::move(source));
     }
     for (KernelSource &source : salvage.recoverLostKernels())
-      if (isChosen(source, options))
+      if (options.chooses(source.name))
         compilation.kernels.push_back(std::move(source));
 
     if (std::exchange(lastCount, whole.size()) == whole.size()) {
@@ -139,6 +134,11 @@ void generate(clang::CompilerInstance &compiler, const Options &options, const T
     for (const auto &[index, kernel] : whole)
       compilation.kernels[index].function = generator.functionOf(*kernel);
     generator.release(compilation);
+    if (!isSpoilt)
+      addMissedKernels({ast, tokens, errors, omissions, found, options}, compilation);
+    compilation.hasSeenKernel |= llvm::any_of(errors, [](const CompileError &error) {
+      return error.kind == CompileError::Kind::Fatal || error.kind == CompileError::Kind::Limit;
+    });
     if (compilation.language == ir::Language::Cuda && !options.ignoresHostCode && !whole.empty()) {
       std::vector<const FunctionDecl *> kernels(compilation.kernels.size());
       for (const auto &[index, kernel] : whole)

@@ -1,6 +1,8 @@
 // Records what the preprocessor left out: headers that it did not find, and assertions.
 #include "frontend/compile/Omissions.h"
 
+#include "frontend/Language.h"
+#include "frontend/SourceScan.h"
 #include "frontend/compile/DirectiveParser.h"
 
 #include "clang/Lex/Preprocessor.h"
@@ -39,7 +41,7 @@ public:
         omissions(omissions) {}
 
   void InclusionDirective(SourceLocation /*hash*/, const Token & /*keyword*/, llvm::StringRef name,
-                          bool /*isAngled*/, clang::CharSourceRange range,
+                          bool isAngled, clang::CharSourceRange range,
                           clang::OptionalFileEntryRef file, llvm::StringRef /*searchPath*/,
                           llvm::StringRef /*relativePath*/, const clang::Module * /*module*/,
                           bool /*isImported*/,
@@ -48,7 +50,7 @@ public:
           return header.name == name;
         }))
       omissions.headers.push_back(
-          {name.str(), positionOf(sources, range.getBegin()), isOfLibrary(name)});
+          {name.str(), positionOf(sources, range.getBegin()), isOfLibrary(name), !isAngled});
   }
 
   void If(SourceLocation at, SourceRange condition, ConditionValueKind /*value*/) override {
@@ -92,7 +94,10 @@ public:
   /// Comes after the call for the directive that ends the range.
   void SourceRangeSkipped(SourceRange range, SourceLocation /*end*/) override {
     const bool isClosed = range.fullyContains(lastClosed.end) || conditionals.empty();
-    if (const IdentifierInfo *doubt = (isClosed ? lastClosed : conditionals.back()).doubt) {
+    const Conditional &conditional = isClosed ? lastClosed : conditionals.back();
+    if (conditional.undefined != nullptr)
+      noteSkippedKernels(range, conditional);
+    if (const IdentifierInfo *doubt = conditional.doubt) {
       Omissions::Doubt &branch = addDoubt(Kind::SkippedBranch, range, *doubt);
       readSkipped(branch);
       for (const IdentifierInfo *macro : branch.macros)
@@ -103,7 +108,7 @@ public:
   void MacroDefined(const Token &name, const clang::MacroDirective *directive) override {
     if (std::exchange(guard, nullptr) == name.getIdentifierInfo() && !conditionals.empty() &&
         directive->getMacroInfo()->getNumTokens() == 0)
-      conditionals.back().doubt = nullptr;
+      conditionals.back().doubt = conditionals.back().undefined = nullptr;
     noteChange(name);
   }
   void MacroUndefined(const Token &name, const MacroDefinition & /*macro*/,
@@ -126,7 +131,8 @@ private:
     SourceLocation start;
     size_t token = 0;
     SourceLocation end = {};
-    /// A macro that it depends on and that a missing header could have defined.
+    /// An undefined macro that it depends on, and one that a missing header could have defined.
+    const IdentifierInfo *undefined = nullptr;
     const IdentifierInfo *doubt = nullptr;
   };
 
@@ -139,6 +145,36 @@ private:
     for (const Conditional &conditional : conditionals)
       if (conditional.doubt != nullptr)
         doubtfulMacros[macro.getIdentifierInfo()] = conditional.doubt;
+  }
+
+  bool expandsToKernelKeyword(llvm::StringRef word) const {
+    const clang::MacroInfo *macro = preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(word));
+    return macro != nullptr && llvm::any_of(macro->tokens(), [](const Token &token) {
+             return token.getIdentifierInfo() != nullptr &&
+                    isKernelKeyword(token.getIdentifierInfo()->getName());
+           });
+  }
+
+  void noteSkippedKernels(SourceRange range, const Conditional &conditional) {
+    const SourceScan found =
+        scanSource(clang::Lexer::getSourceText(clang::CharSourceRange::getCharRange(range), sources,
+                                               preprocessor.getLangOpts())
+                       .str(),
+                   [&](llvm::StringRef word) { return expandsToKernelKeyword(word); });
+    const auto own =
+        llvm::find_if_not(omissions.headers, std::mem_fn(&Omissions::Header::isOfLibrary));
+    const bool isInDoubt = conditional.doubt != nullptr && own != omissions.headers.end();
+    const auto add = [&](Omissions::Skipped::Kind kind, const SourceScan::Name &name) {
+      omissions.skipped.push_back(
+          {kind, name.text, positionOf(sources, range.getBegin().getLocWithOffset(name.offset)),
+           (isInDoubt ? conditional.doubt : conditional.undefined)->getName().str(),
+           isInDoubt ? std::optional(own->name) : std::nullopt});
+    };
+    for (const SourceScan::Name &kernel : found.kernels)
+      add(Omissions::Skipped::Kind::Kernel, kernel);
+    for (const SourceScan::Name &include : found.includes)
+      if (languageByName(include.text) && !isOfLibrary(include.text))
+        add(Omissions::Skipped::Kind::Include, include);
   }
 
   /// Takes all branches of the conditionals inside.
@@ -180,7 +216,7 @@ private:
   }
 
   void testAll(SourceRange condition) {
-    if (omissions.headers.empty() || condition.isInvalid())
+    if (condition.isInvalid() || sources.isInSystemHeader(condition.getBegin()))
       return;
     clang::Lexer lexer = lexerAt(sources.getExpansionLoc(condition.getBegin()));
     Token token;
@@ -194,11 +230,15 @@ private:
   }
 
   void test(const Token &token) {
+    if (conditionals.empty() || sources.isInSystemHeader(conditionals.back().start))
+      return;
+    Conditional &conditional = conditionals.back();
     llvm::SmallPtrSet<const IdentifierInfo *, 8> seen;
-    if (!omissions.headers.empty() && !conditionals.empty() &&
-        conditionals.back().doubt == nullptr &&
-        !sources.isInSystemHeader(conditionals.back().start))
-      conditionals.back().doubt = doubtBehind(token, seen);
+    const IdentifierInfo *undefined = doubtBehind(token, seen);
+    if (conditional.undefined == nullptr)
+      conditional.undefined = undefined;
+    if (conditional.doubt == nullptr && !omissions.headers.empty())
+      conditional.doubt = undefined;
   }
 
   const IdentifierInfo *doubtBehind(const Token &token,

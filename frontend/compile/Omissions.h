@@ -18,6 +18,7 @@ struct Omissions {
     ir::Position position;
     /// One of a well-known library, whose macros are not there to configure other code.
     bool isOfLibrary;
+    bool isQuoted;
   };
 
   /// Text that would read otherwise if a missing header defined the macro.
@@ -34,7 +35,20 @@ struct Omissions {
     std::vector<const clang::IdentifierInfo *> macros = {};
   };
 
+  /// A kernel, or an `#include` of device code, in a branch that an undefined macro turns off.
+  struct Skipped {
+    enum class Kind : uint8_t { Kernel, Include };
+
+    Kind kind;
+    std::string name;
+    ir::Position position;
+    std::string macro;
+    /// The missing header of the project's own that could have defined the macro, if there is one.
+    std::optional<std::string> header;
+  };
+
   std::vector<Header> headers;
+  std::vector<Skipped> skipped;
   std::vector<Doubt> doubts;
   /// The uses of `assert` under `NDEBUG`.
   std::vector<clang::SourceLocation> assertions;

@@ -4,8 +4,10 @@
 #include "frontend/Frontend.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
+#include <cstdio>
 #include <filesystem>
 
 namespace gpuproof::frontend {
@@ -104,6 +106,24 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem>
 makeSourceFiles(const std::map<std::string, std::string> &unsaved,
                 std::vector<std::string> *absent) {
   return llvm::makeIntrusiveRefCnt<SourceFiles>(unsaved, absent);
+}
+
+std::optional<std::string> whyNotText(llvm::StringRef bytes) {
+  if (llvm::hasUTF16ByteOrderMark({bytes.data(), bytes.size()}))
+    return "the file is in UTF-16 or UTF-32: save it as UTF-8";
+  if (bytes.rtrim('\0').contains('\0'))
+    return "the file holds null bytes: it is binary, or in UTF-16 and not UTF-8";
+  return std::nullopt;
+}
+
+llvm::ErrorOr<std::string> readStandardInput() {
+  std::string text((MaxFileMebibytes << 20) + 1, '\0');
+  text.resize(std::fread(text.data(), 1, text.size(), stdin));
+  if (std::ferror(stdin) != 0)
+    return llvm::errnoAsErrorCode();
+  if (text.size() > MaxFileMebibytes << 20)
+    return errorOf(Refusal::TooLarge);
+  return text;
 }
 
 llvm::ErrorOr<std::string> readSource(const std::string &path, const Options &options) {

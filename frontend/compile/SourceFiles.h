@@ -20,4 +20,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 makeSourceFiles(const std::map<std::string, std::string> &unsaved,
                 std::vector<std::string> *absent = nullptr);
 
+/// Empty if Clang can read these bytes as source code.
+std::optional<std::string> whyNotText(llvm::StringRef bytes);
+
 } // namespace gpuproof::frontend

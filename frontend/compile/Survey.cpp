@@ -11,6 +11,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace gpuproof::frontend {
 namespace {
@@ -30,7 +31,7 @@ public:
       if (llvm::none_of(kernels,
                         [&](const FunctionDecl *kernel) { return &patternOf(*kernel) == pattern; }))
         kernels.insert(pattern);
-    Survey result{kernels.takeVector(), std::move(axioms)};
+    Survey result{kernels.takeVector(), declarations.takeVector(), std::move(axioms)};
     llvm::stable_sort(result.kernels, [&](const FunctionDecl *a, const FunctionDecl *b) {
       return sources.isBeforeInTranslationUnit(patternOf(*a).getLocation(),
                                                patternOf(*b).getLocation());
@@ -69,7 +70,9 @@ private:
       for (const FunctionDecl *instance : function->specializations())
         addIfKernel(*instance);
     if (const auto *record = dyn_cast_or_null<clang::ClassTemplateDecl>(&decl);
-        record != nullptr && !sources.isInSystemHeader(decl.getLocation()))
+        record != nullptr && !sources.isInSystemHeader(decl.getLocation()) &&
+        // A class template may befriend itself.
+        visitedTemplates.insert(record->getCanonicalDecl()).second)
       for (const clang::CXXRecordDecl *instance : record->specializations())
         for (const clang::Decl *member : instance->decls()) {
           if (const auto *friendship = dyn_cast_or_null<clang::FriendDecl>(member))
@@ -93,6 +96,9 @@ private:
       kernels.insert(&function);
     else if (isDefined && !sources.isInSystemHeader(function.getLocation()))
       patterns.push_back(&function);
+    else if (!function.isTemplated() && !function.isDefined() &&
+             !sources.isInSystemHeader(function.getLocation()))
+      declarations.insert(function.getCanonicalDecl());
   }
 
   void describe(const clang::Decl &decl) {
@@ -110,7 +116,9 @@ private:
   Compilation &compilation;
   llvm::SetVector<const FunctionDecl *, std::vector<const FunctionDecl *>> kernels;
   std::vector<const FunctionDecl *> patterns;
+  llvm::SetVector<const FunctionDecl *, std::vector<const FunctionDecl *>> declarations;
   std::vector<const FunctionDecl *> axioms;
+  llvm::DenseSet<const clang::Decl *> visitedTemplates;
 };
 
 } // namespace
@@ -131,6 +139,15 @@ KernelSource describeKernel(const FunctionDecl &kernel) {
                                      kernel.getPrimaryTemplate()->getTemplateParameters());
   KernelSource source{name, positionOf(ast.getSourceManager(), patternOf(kernel).getLocation()),
                       nullptr};
+  const auto typeOf = [&](const clang::ParmVarDecl *parameter) {
+    const clang::QualType type = parameter->getType();
+    return (type->isDependentType() ? type : type.getCanonicalType())
+        .getUnqualifiedType()
+        .getAsString(policy);
+  };
+  source.signature = llvm::join(llvm::map_range(kernel.parameters(), typeOf), ", ");
+  if (kernel.isTemplated())
+    source.definition = ir::Definition::UninstantiatedTemplate;
   if (const auto *dims = kernel.getAttr<clang::CUDAClusterDimsAttr>();
       dims && !kernel.isTemplated()) {
     const auto size = [&](const clang::Expr *given) {

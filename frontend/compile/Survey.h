@@ -13,6 +13,8 @@ namespace gpuproof::frontend {
 struct Survey {
   /// In source order: kernels, instances of kernels, and the templates that have none.
   std::vector<const clang::FunctionDecl *> kernels;
+  /// The kernels and instances that the file declares and does not define.
+  std::vector<const clang::FunctionDecl *> declarations;
   /// What GPUVerify's `__axiom` declares.
   std::vector<const clang::FunctionDecl *> axioms;
 };

@@ -115,6 +115,7 @@ void applyLaunches(HostCode &host, const Options &options, Translation &translat
     std::vector<ir::Kernel> launched =
         launchesOf(kernel, host, found, options, translation.warnings);
     const bool isCovered = !launched.empty() && !found.hasOthers;
+    kernel.hasUnreadLaunches = !isCovered && (found.hasOthers || !found.launches.empty());
     llvm::move(launched, std::back_inserter(translation.kernels));
     (isCovered ? translation.unlaunched : translation.kernels).push_back(std::move(kernel));
   }

@@ -103,8 +103,11 @@ bool isAlwaysTrue(const llvm::Function &callee) {
 }
 
 Scalars unsupported(const Call &call, const llvm::Twine &construct) {
-  call.builder.unsupported(construct.str());
-  return freshResult(call, Opcode::Arbitrary);
+  Scalars operands;
+  for (const Argument &argument : call.arguments)
+    llvm::append_range(operands, argument.scalars);
+  call.builder.emit(Opcode::Unsupported, 0, operands, ir::OpaqueCall{construct.str()});
+  return freshResult(call, Opcode::Exchanged);
 }
 
 Scalars lowerInlineAssembly(Context &context, const llvm::CallInst &instruction,

@@ -14,6 +14,8 @@ namespace {
 ir::Kernel emptyKernel(ir::Language language, const KernelSource &source) {
   ir::Kernel kernel{source.name, language};
   kernel.location = kernel.locations.add({source.position, source.name});
+  kernel.signature = source.signature;
+  kernel.definition = source.definition;
   return kernel;
 }
 

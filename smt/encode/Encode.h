@@ -32,6 +32,10 @@ struct EncodingOptions {
   bool countsBarriers = false;
 };
 
+/// Only as much of the trace as holds the kernel's preconditions.
+std::unique_ptr<Trace> encodePreconditions(TermPool &pool, const analysis::Facts &facts,
+                                           const Domain &domain, const Solver &solver);
+
 /// `domain` within the bounds that the kernel's preconditions plainly set.
 Domain narrowDomain(const analysis::Facts &facts, Domain domain, const Solver &solver);
 

@@ -153,19 +153,30 @@ std::unique_ptr<Trace> encode(TermPool &pool, const analysis::Facts &facts, cons
   return Encoder(pool, facts, domain, options, solver).run();
 }
 
-Domain narrowDomain(const analysis::Facts &facts, Domain domain, const Solver &solver) {
-  const ir::Kernel &kernel = facts.kernel;
+static std::optional<ir::BlockId> lastPreconditionOf(const ir::Kernel &kernel) {
   std::optional<ir::BlockId> last;
   for (ir::BlockId block : kernel.blocks.ids())
     for (ir::ValueId value : kernel.blocks[block].instructions)
       if (kernel[value].opcode == ir::Opcode::Require && !kernel.blocks[block].loop)
         last = block;
+  return last;
+}
 
+std::unique_ptr<Trace> encodePreconditions(TermPool &pool, const analysis::Facts &facts,
+                                           const Domain &domain, const Solver &solver) {
+  const EncodingOptions options{.racy = facts.pointsTo.written()};
+  return Encoder(pool, facts, domain, options, solver)
+      .run(lastPreconditionOf(facts.kernel).value_or(ir::BlockId{0}));
+}
+
+Domain narrowDomain(const analysis::Facts &facts, Domain domain, const Solver &solver) {
+  const ir::Kernel &kernel = facts.kernel;
+  if (!lastPreconditionOf(kernel))
+    return domain;
   // A value that one round fixes may make another precondition simple enough for the next.
-  for (unsigned round = 0; last && round < 3; ++round) {
+  for (unsigned round = 0; round < 3; ++round) {
     TermPool pool;
-    EncodingOptions options{.racy = facts.pointsTo.written()};
-    std::unique_ptr<Trace> trace = Encoder(pool, facts, domain, options, solver).run(last);
+    std::unique_ptr<Trace> trace = encodePreconditions(pool, facts, domain, solver);
     const Launch &launch = trace->launch;
     Context context(launch.isValid & trace->precondition);
     if (context.isContradictory())

@@ -241,7 +241,7 @@ void Encoder::execute(ir::ValueId id) {
          }))});
     break;
   case Opcode::Unsupported:
-    emit(id, pool.truth(true), Unmodelled{instruction.as<ir::Text>().value});
+    emit(id, pool.truth(true), Unmodelled{constructOf(instruction)});
     if (instruction.width != 0)
       result = memory.arbitrary("unmodelled", instruction.width, false, iterations);
     break;

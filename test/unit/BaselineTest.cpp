@@ -34,6 +34,30 @@ constexpr const char *Version1 = R"({
 }
 )";
 
+/// Likewise, with the digest left open.
+constexpr const char *Version2 = R"({
+  "version": 2,
+  "entries": [
+    {
+      "file": "src/a.cl",
+      "kernel": "shift",
+      "kind": "race",
+      "code": [
+        "tile[t] = t;",
+        "out[t] = tile[(t + 1) % 64];"
+      ],
+      "parameters": "__global int *",
+      "launch": "block=64,1,1 grid=1,1,1",
+      "digest": "DIGEST"
+    }
+  ]
+}
+)";
+
+std::string version2For(const Report &report) {
+  return replaced(Version2, "DIGEST", report.kernels.at(0).digest);
+}
+
 ExitStatus statusOf(const Report &report) { return exitStatusOf(report, FailOn::Unproved); }
 
 struct Project {
@@ -84,14 +108,14 @@ struct Project {
 TEST_CASE_METHOD(Project,
                  "the file lists the code of each fault, and the run that writes it passes") {
   Report report = record(reportOn(RacyKernel));
-  CHECK(test::readFile(path) == Version1);
+  CHECK(test::readFile(path) == version2For(report));
   CHECK(statusOf(report) == ExitStatus::Success);
   CHECK(report.baseline->wasWritten);
   CHECK(std::distance(fs::directory_iterator(folder.path()), {}) == 2);
 }
 
 TEST_CASE_METHOD(Project, "a known finding stays in the report, briefly, and fails nothing") {
-  folder.write("baseline.json", Version1);
+  folder.write("baseline.json", GENERATE(Version1, Version2));
   Report report = compare(reportOn(RacyKernel));
   CHECK(statusOf(report) == ExitStatus::Success);
   std::string message = report.kernels.at(0).findings.at(0).message.text();
@@ -221,7 +245,7 @@ TEST_CASE_METHOD(Project, "paths mean the same from any folder, checkout and lin
   CHECK(report.countKnown() == 1);
   writeBaseline(baseline, scopeOf({source}), report);
   CHECK(report.errors.empty());
-  CHECK(test::readFile(path) == Version1);
+  CHECK(test::readFile(path) == version2For(report));
 }
 
 TEST_CASE_METHOD(Project, "names that are not UTF-8 are found again") {
@@ -302,7 +326,7 @@ TEST_CASE_METHOD(Project, "a damaged or newer file is an error, and is not overw
        {R"({"version": "1", "entries": []})", "'version'"},
        {R"({"version": 1, "entries": [{"kind": "race"}]})", "'file'"},
        {R"({"version": 1, "entries": [{"kind": "proved"}]})", "'proved'"},
-       {R"({"version": 2})", "newer gpuproof"}}));
+       {R"({"version": 3})", "newer gpuproof"}}));
   folder.write("baseline.json", text);
   auto error = std::get<frontend::Diagnostic>(readBaseline(path));
   CAPTURE(error.message);

@@ -121,11 +121,11 @@ TEST_CASE_METHOD(Fixture, "a damaged entry is ignored and replaced") {
 TEST_CASE_METHOD(Fixture, "a time-out is stored for that limit alone") {
   job.settings.verify.timeout = std::chrono::nanoseconds(1);
   recalled(Racy);
-  CHECK(last.kernels.at(0).verdict == Verdict::Unknown);
+  CHECK(last.kernels.at(0).ranOutOfTime);
   CHECK(recalled(Racy) == 1);
   job.settings.verify.timeout = std::chrono::seconds(30);
   CHECK(recalled(Racy) == 0);
-  CHECK(last.kernels.at(0).verdict == Verdict::Bug);
+  CHECK(!last.kernels.at(0).ranOutOfTime);
 }
 
 TEST_CASE_METHOD(Fixture, "a folder that cannot be written only costs time") {

@@ -103,7 +103,7 @@ TEST_CASE_METHOD(Project, "exclusions match as in .gitignore") {
 TEST_CASE_METHOD(Project, "shards share out the files, whatever their order") {
   const std::string a = write("a.cl", "");
   const std::string b = write("b.cl", "");
-  const std::string c = write("c.cl", "");
+  const std::string c = write("c.cl", "kernel void k() {}");
   CHECK(files({"--shard=1/2", c, b, a}) == Arguments{"c.cl", "a.cl"});
   CHECK(files({"--shard=2/2", path()}) == Arguments{"b.cl"});
   CHECK(runJson({"--shard=4/4", path()}).status == ExitStatus::Success);

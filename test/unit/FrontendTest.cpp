@@ -330,8 +330,7 @@ TEST_CASE("what is not modelled is named") {
       {R"(__global__ void k(int *p) { asm("discard.L2 [%0], 128;" ::"l"(p)); })", "'discard.L2'"},
       {"__global__ void k(int n) { __ensures(n > 0); }", "'__ensures'"},
   }));
-  CHECK(mentions(only(onlyKernel("cu", source), Opcode::Unsupported).as<ir::Text>().value,
-                 construct));
+  CHECK(mentions(constructOf(only(onlyKernel("cu", source), Opcode::Unsupported)), construct));
 }
 
 TEST_CASE("a by-value argument is split into parameters and buffers") {

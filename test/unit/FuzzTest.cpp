@@ -1,6 +1,6 @@
 // Feeds mutated text to the parsers of directives, launch shapes and inline PTX.
 //
-// `FuzzTest [long]` runs many more rounds.
+// `UnitTests [long]` runs many more rounds.
 #include "engine/Shape.h"
 #include "frontend/Frontend.h"
 #include "test/unit/Catch.h"
@@ -46,7 +46,7 @@ std::vector<std::string> unsupportedIn(const ir::Kernel &kernel) {
   std::vector<std::string> constructs;
   for (const ir::Instruction &instruction : kernel.values)
     if (instruction.opcode == ir::Opcode::Unsupported)
-      constructs.push_back(instruction.as<ir::Text>().value);
+      constructs.push_back(constructOf(instruction));
   return constructs;
 }
 

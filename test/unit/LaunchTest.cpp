@@ -43,6 +43,8 @@ Launches launchesIn(const std::string &text, const Options &options = {}) {
   Launches launches;
   for (const ir::Kernel &kernel : translateText(text, options).kernels) {
     CHECK(!ir::findDefect(kernel));
+    if (kernel.definition == ir::Definition::Declaration)
+      continue;
     std::string line = describe(kernel.grid) + ", " + describe(kernel.block);
     for (const ir::Instruction &instruction : kernel.values)
       if (instruction.has<ir::HostFact>())

@@ -59,7 +59,7 @@ TEST_CASE("-p gives the files and their flags") {
   }
   SECTION("gpuproof.toml may name them") {
     folder.write("gpuproof.toml", "compile-commands = 'build'\nexclude = ['other']");
-    CHECK(verdictsOf({folder.path()}) == Arguments{"a proved"});
+    CHECK(verdictsOf({folder.path()}) == Arguments{"a proved", "h proved"});
   }
 }
 

@@ -130,7 +130,7 @@ a.cl:2:13: conditional: kernel 'shift' is proved once you state this above it
             // gpuproof: block=64
             // gpuproof: requires n > 0
    free of: data races, barrier divergence and out-of-bounds accesses
-       for: blocks of 64 threads, any number of blocks
+       for: blocks of 64 threads, any number of blocks, as far as the above allows
 
 <built-in>:7:1: warning: out of time [limit]
 <built-in>:7:1: note: while in this loop

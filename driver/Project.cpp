@@ -1,0 +1,115 @@
+// The sources around those of a run, and which of them may include which files.
+#include "driver/Project.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
+
+namespace gpuproof::driver {
+namespace {
+
+namespace fs = std::filesystem;
+using frontend::canonicalPath;
+
+std::optional<fs::path> nearestFolderWith(const fs::path &path, const char *name) {
+  std::error_code ignored;
+  for (fs::path above = absolutePath(path); above.has_relative_path(); above = above.parent_path())
+    if (fs::exists(above / name, ignored))
+      return above;
+  return std::nullopt;
+}
+
+/// `scale` of `blas::scale<float>`.
+llvm::StringRef identifierOf(llvm::StringRef kernel) {
+  kernel = kernel.split('<').first.trim();
+  return kernel.substr(kernel.rfind(':') + 1);
+}
+
+} // namespace
+
+std::optional<fs::path> projectRootOf(const fs::path &path) {
+  const std::optional<fs::path> checkout = nearestFolderWith(path, ".git");
+  return checkout ? checkout : nearestFolderWith(path, "gpuproof.toml");
+}
+
+void Project::list() {
+  if (std::exchange(isListed, true))
+    return;
+  for (const fs::path &root : roots)
+    llvm::append_range(files, finder.filesIn(root.lexically_proximate(absolutePath(".")),
+                                             SourceFinder::Exclusions::Apply));
+  std::set<fs::path> seen;
+  std::erase_if(files,
+                [&](const fs::path &file) { return !seen.insert(absolutePath(file)).second; });
+  for (const fs::path &file : files)
+    if (kindOf(file) != FileKind::Other)
+      filesByName[file.filename()].insert(absolutePath(file));
+}
+
+const frontend::SourceScan &Project::scanOf(const std::string &file) {
+  const auto [entry, isNew] = scans.try_emplace(file);
+  if (isNew)
+    if (const auto text = frontend::readSource(file, {}))
+      entry->second = frontend::scanSource(*text);
+  return entry->second;
+}
+
+const std::vector<std::string> &Project::includesOf(const std::string &file) {
+  const auto [entry, isNew] = includes.try_emplace(file);
+  if (!isNew)
+    return entry->second;
+  for (const frontend::SourceScan::Name &include : scanOf(file).includes) {
+    const fs::path name = fs::path(include.text).lexically_normal();
+    std::error_code ignored;
+    if (const fs::path beside = fs::path(file).parent_path() / name; fs::exists(beside, ignored)) {
+      entry->second.push_back(canonicalPath(beside));
+      continue;
+    }
+    llvm::StringRef tail = name.native();
+    while (tail.consume_front("../")) {
+    }
+    for (const std::string &candidate : filesByName[name.filename()])
+      if (candidate.ends_with("/" + tail.str()))
+        entry->second.push_back(canonicalPath(candidate));
+  }
+  return entry->second;
+}
+
+std::vector<Source> Project::sourcesIf(llvm::function_ref<bool(const std::string &)> isWanted) {
+  list();
+  std::vector<Source> found;
+  for (const fs::path &file : files) {
+    const FileKind kind = kindOf(file);
+    if ((kind != FileKind::DeviceSource && kind != FileKind::HostSource) ||
+        !isWanted(canonicalPath(file)))
+      continue;
+    if (std::optional<Source> source = finder.examine(file, SourceFinder::Exclusions::Apply);
+        source && source->role != engine::Job::Role::Header)
+      found.push_back(std::move(*source));
+  }
+  return found;
+}
+
+std::vector<Source> Project::allSources() {
+  return sourcesIf([](const std::string & /*file*/) { return true; });
+}
+
+std::vector<Source> Project::sourcesWith(const std::set<std::string> &headers,
+                                         const std::set<std::string> &kernels) {
+  const auto isSought = [&](const frontend::SourceScan::Name &defined) {
+    return llvm::any_of(
+        kernels, [&](llvm::StringRef kernel) { return identifierOf(kernel) == defined.text; });
+  };
+  return sourcesIf([&](const std::string &source) {
+    llvm::SetVector<llvm::StringRef> reached;
+    reached.insert(source);
+    for (size_t done = 0; done < reached.size(); ++done) {
+      const std::string file = reached[done].str();
+      if ((done > 0 && headers.contains(file)) || llvm::any_of(scanOf(file).kernels, isSought))
+        return true;
+      reached.insert_range(includesOf(file));
+    }
+    return false;
+  });
+}
+
+} // namespace gpuproof::driver

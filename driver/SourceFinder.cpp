@@ -1,0 +1,123 @@
+// Finds the files that hold kernels, and the configuration of each.
+#include "driver/SourceFinder.h"
+
+#include "frontend/Language.h"
+#include "frontend/SourceScan.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+
+namespace gpuproof::driver {
+namespace {
+
+namespace fs = std::filesystem;
+using Role = engine::Job::Role;
+
+bool definesKernel(const fs::path &path) {
+  const auto text = frontend::readSource(path, {});
+  // Without its null bytes, ASCII in UTF-16 reads as it should, so that the file gets its error.
+  std::string bytes = text ? *text : "";
+  std::erase(bytes, '\0');
+  return !frontend::scanSource(bytes).kernels.empty();
+}
+
+bool hasLanguage(const fs::path &path, const SourceFinder::Entry &entry) {
+  return frontend::languageOf(path.native(), entry.settings().front().frontend.compilerArguments)
+      .has_value();
+}
+
+} // namespace
+
+FileKind kindOf(const fs::path &path) {
+  return llvm::StringSwitch<FileKind>(llvm::StringRef(path.extension().native()).lower())
+      .Cases({".cl", ".cu", ".ocl", ".opencl"}, FileKind::DeviceSource)
+      .Cases({".c", ".cc", ".cpp", ".cxx", ".hip"}, FileKind::HostSource)
+      .Cases({".clh", ".cuh"}, FileKind::DeviceHeader)
+      .Cases({".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".tpp"}, FileKind::Header)
+      .Default(FileKind::Other);
+}
+
+fs::path absolutePath(const fs::path &path) {
+  std::error_code ignored;
+  return fs::absolute(path, ignored).lexically_normal();
+}
+
+std::optional<SourceFinder::Entry> SourceFinder::lookUp(const fs::path &path) {
+  auto found = configurations.lookUp(path);
+  const auto *error = std::get_if<frontend::Diagnostic>(&found);
+  if (error == nullptr)
+    return std::get<Entry>(std::move(found));
+  if (brokenConfigurations.insert(absolutePath(error->position.file)).second)
+    errors.push_back(*error);
+  return std::nullopt;
+}
+
+std::vector<fs::path> SourceFinder::filesIn(const fs::path &folder, Exclusions exclusions) {
+  std::set<fs::directory_entry> children;
+  std::error_code error;
+  for (fs::directory_iterator child(folder, error), end; child != end; child.increment(error))
+    children.insert(*child);
+  if (error)
+    errors.push_back({{folder}, "cannot read: " + error.message()});
+
+  std::vector<fs::path> files;
+  for (const fs::directory_entry &child : children) {
+    const fs::path path = child.path().lexically_normal();
+    if (path.filename().native().starts_with('.'))
+      continue;
+    // A file that cannot be examined is kept, for the front end to say what is wrong with it.
+    if (!child.is_directory(error))
+      files.push_back(path);
+    else if (const std::optional<Entry> entry =
+                 child.is_symlink(error) ? std::nullopt : lookUp(path);
+             entry && (!entry->isExcluded || exclusions == Exclusions::Ignore))
+      llvm::append_range(files, filesIn(path, exclusions));
+  }
+  return files;
+}
+
+const std::map<std::string, std::string> *SourceFinder::compiledFiles(const Entry &entry) {
+  const engine::CompileCommands *commands = std::get<0>(configurations.commandsOf(entry));
+  if (commands == nullptr)
+    return nullptr;
+  const auto [files, isNew] = compiled.try_emplace(commands);
+  if (isNew)
+    for (const std::string &file : commands->files())
+      files->second.emplace(frontend::canonicalPath(file), file);
+  return &files->second;
+}
+
+Role SourceFinder::roleOf(const fs::path &path, const Entry &entry) {
+  if (const auto *files = compiledFiles(entry);
+      files != nullptr && files->contains(frontend::canonicalPath(path)))
+    return Role::Source;
+  const FileKind kind = kindOf(path);
+  return kind == FileKind::DeviceHeader || kind == FileKind::Header ? Role::Header
+                                                                    : Role::PossiblePart;
+}
+
+std::optional<Source> SourceFinder::examine(const fs::path &path, Exclusions exclusions) {
+  std::optional<Entry> entry = lookUp(path);
+  if (!entry || (entry->isExcluded && exclusions == Exclusions::Apply))
+    return std::nullopt;
+  const Role role = roleOf(path, *entry);
+  const auto as = [&](Role chosen) { return Source{path, std::move(*entry), false, chosen}; };
+  switch (kindOf(path)) {
+  case FileKind::DeviceSource:
+  case FileKind::DeviceHeader:
+    return as(role);
+  case FileKind::HostSource:
+    if (hasLanguage(path, *entry))
+      return as(role);
+    // Only a source that includes it can tell its language.
+    [[fallthrough]];
+  case FileKind::Header:
+    return definesKernel(path) ? std::optional(as(Role::Header)) : std::nullopt;
+  case FileKind::Other:
+    return hasLanguage(path, *entry) && definesKernel(path) ? std::optional(as(role))
+                                                            : std::nullopt;
+  }
+  llvm_unreachable("invalid kind of file");
+}
+
+} // namespace gpuproof::driver

@@ -1,0 +1,15 @@
+// What is reported when a worker had to be ended, or crashed.
+#pragma once
+
+#include "engine/Archive.h"
+#include "engine/Workers.h"
+
+namespace gpuproof::engine {
+
+frontend::Translation failedTranslation(const std::string &path, const Failure &failure,
+                                        const Limits &limits);
+
+Answer failedAnswer(const ir::Kernel &kernel, const verify::Options &options,
+                    const Failure &failure, const Limits &limits);
+
+} // namespace gpuproof::engine

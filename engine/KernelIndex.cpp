@@ -1,0 +1,78 @@
+// What the files of a run define, launch and instantiate, as far as that bears on each other.
+#include "engine/KernelIndex.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/ErrorHandling.h>
+
+namespace gpuproof::engine {
+
+bool isProvisional(const ir::Kernel &kernel) {
+  return kernel.language == ir::Language::Cuda && kernel.launches.empty() &&
+         !kernel.hasUnreadLaunches;
+}
+
+const std::string &KernelIndex::canonical(const std::string &path) {
+  const auto [entry, isNew] = canonicalPaths.try_emplace(path);
+  if (isNew)
+    entry->second = frontend::canonicalPath(path);
+  return entry->second;
+}
+
+ir::Position KernelIndex::canonical(ir::Position position) {
+  position.file = canonical(position.file);
+  return position;
+}
+
+KernelIndex::Site KernelIndex::siteOf(const ir::Kernel &kernel) {
+  return {canonical(kernel.locations[kernel.location].position), kernel.name};
+}
+
+bool KernelIndex::standsAlone(const Job &job, const ir::Kernel &kernel) {
+  return job.role == Job::Role::Source && siteOf(kernel).first.file == canonical(job.path);
+}
+
+void KernelIndex::add(const Job &job, const frontend::Translation &translation) {
+  if (translation.errors.empty())
+    for (const std::string &file : translation.includedFiles)
+      included.insert(canonical(file));
+  for (const ir::Kernel &kernel : translation.kernels) {
+    if (kernel.definition != ir::Definition::Body)
+      continue;
+    const Site site = siteOf(kernel);
+    positions.insert(site.first);
+    if (!kernel.launches.empty())
+      launchers[site].insert(canonical(job.path));
+    else if (isProvisional(kernel) && !standsAlone(job, kernel))
+      unlaunched.emplace(Prototype(kernel.name, kernel.signature), site);
+    else
+      checkedForAnyLaunch.emplace(kernel.name, kernel.signature);
+  }
+}
+
+bool KernelIndex::supersedes(const Job &job, const ir::Kernel &kernel) {
+  const Site site = siteOf(kernel);
+  switch (kernel.definition) {
+  case ir::Definition::Body:
+    return !standsAlone(job, kernel) && launchers.contains(site) &&
+           launchers[site] != std::set{canonical(job.path)};
+  case ir::Definition::UninstantiatedTemplate:
+    return positions.contains(site.first);
+  case ir::Definition::Declaration: {
+    // Its launch here is not read, so only a verdict for any launch covers it.
+    const Prototype prototype(kernel.name, kernel.signature);
+    return checkedForAnyLaunch.contains(prototype) ||
+           llvm::any_of(llvm::make_range(unlaunched.equal_range(prototype)),
+                        [&](const auto &each) { return !launchers.contains(each.second); });
+  }
+  }
+  llvm_unreachable("invalid definition");
+}
+
+void KernelIndex::addToQuery(const Job &job, const ir::Kernel &kernel, NeighbourQuery &query) {
+  if (kernel.definition == ir::Definition::Declaration)
+    query.kernels.insert(kernel.name);
+  else if (!standsAlone(job, kernel))
+    query.files.insert(siteOf(kernel).first.file);
+}
+
+} // namespace gpuproof::engine

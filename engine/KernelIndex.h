@@ -1,0 +1,45 @@
+// What the files of a run define, launch and instantiate, as far as that bears on each other.
+#pragma once
+
+#include "engine/Pipeline.h"
+
+namespace gpuproof::engine {
+
+/// Whether another file may know more of this kernel than its own does.
+bool isProvisional(const ir::Kernel &kernel);
+
+class KernelIndex {
+public:
+  void add(const Job &job, const frontend::Translation &translation);
+
+  /// Whether another file has the launches, instances or body that this provisional kernel lacks.
+  bool supersedes(const Job &job, const ir::Kernel &kernel);
+  /// Whether some other file that compiles includes this one.
+  bool isIncluded(const Job &job) { return included.contains(canonical(job.path)); }
+  bool hasKernelAt(const ir::Position &position) { return positions.contains(canonical(position)); }
+
+  /// Asks for the files that could supersede it.
+  void addToQuery(const Job &job, const ir::Kernel &kernel, NeighbourQuery &query);
+
+  const std::string &canonical(const std::string &path);
+
+private:
+  using Site = std::pair<ir::Position, std::string>;
+  using Prototype = std::pair<std::string, std::string>;
+
+  ir::Position canonical(ir::Position position);
+  Site siteOf(const ir::Kernel &kernel);
+  bool standsAlone(const Job &job, const ir::Kernel &kernel);
+
+  std::map<std::string, std::string> canonicalPaths;
+  std::set<std::string> included;
+  /// Of every kernel with a body, and so of every template with an instance.
+  std::set<ir::Position> positions;
+  /// The files that launch each kernel.
+  std::map<Site, std::set<std::string>> launchers;
+  /// The kernels that some file holds with no launch, or also for launches that it cannot read.
+  std::multimap<Prototype, Site> unlaunched;
+  std::set<Prototype> checkedForAnyLaunch;
+};
+
+} // namespace gpuproof::engine

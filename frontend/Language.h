@@ -1,0 +1,30 @@
+// Tells the language of a source file.
+#pragma once
+
+#include "ir/Kernel.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace gpuproof::frontend {
+
+/// By the file's extension alone.
+std::optional<ir::Language> languageByName(llvm::StringRef path);
+
+/// As `-x` spells it.
+std::optional<ir::Language> languageCalled(llvm::StringRef name);
+
+/// Compiler arguments, with their `-x` options taken out.
+struct LanguageArguments {
+  explicit LanguageArguments(llvm::ArrayRef<std::string> arguments);
+
+  /// What the last `-x` names.
+  std::optional<std::string> language;
+  std::vector<std::string> others;
+};
+
+/// The one that the compiler arguments name, or else that of the extension.
+std::optional<ir::Language> languageOf(llvm::StringRef path,
+                                       llvm::ArrayRef<std::string> compilerArguments);
+
+} // namespace gpuproof::frontend

@@ -1,0 +1,214 @@
+// Finds the kernels that a file launches or holds, but that did not come out of its compilation.
+#include "frontend/compile/MissedKernels.h"
+
+#include "frontend/Language.h"
+#include "frontend/compile/DirectiveParser.h"
+#include "frontend/compile/LaunchSites.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace gpuproof::frontend {
+namespace {
+
+using clang::FunctionDecl;
+using llvm::formatv;
+
+/// Where the user's code names a function in a way that settles which instance is meant.
+class ResolvedNames final : public clang::ConstDynamicRecursiveASTVisitor {
+public:
+  explicit ResolvedNames(const clang::ASTContext &ast) {
+    for (const clang::Decl *decl : ast.getTranslationUnitDecl()->noload_decls())
+      if (!ast.getSourceManager().isInSystemHeader(decl->getLocation()))
+        TraverseDecl(decl);
+  }
+
+  bool contains(clang::SourceLocation name) const { return names.contains(name); }
+
+  bool VisitDeclRefExpr(const clang::DeclRefExpr *name) override {
+    names.insert(name->getLocation());
+    return true;
+  }
+  /// See `instantiateBrokenCalls`.
+  bool VisitUnresolvedLookupExpr(const clang::UnresolvedLookupExpr *name) override {
+    if (name->hasExplicitTemplateArgs() && !name->containsErrors())
+      names.insert(name->getNameLoc());
+    return true;
+  }
+  /// In a template, a call is resolved with each instance.
+  bool VisitCUDAKernelCallExpr(const clang::CUDAKernelCallExpr *call) override {
+    if (!call->containsErrors())
+      names.insert(call->getCallee()->getExprLoc());
+    return true;
+  }
+
+private:
+  llvm::DenseSet<clang::SourceLocation> names;
+};
+
+class Finder {
+public:
+  Finder(const ParsedFile &file, Compilation &compilation)
+      : file(file), sources(file.ast.getSourceManager()), compilation(compilation) {}
+
+  void addDeclarations() {
+    for (const FunctionDecl *kernel : file.survey.declarations)
+      if (kernel->isReferenced() && !kernel->isInvalidDecl())
+        addDeclaration(*kernel);
+  }
+
+  /// Clang drops a launch that has an error, and with it the only use of an instance.
+  void addBrokenLaunches() {
+    if (file.errors.empty())
+      return;
+    const ResolvedNames resolved(file.ast);
+    for (const TokenSpan callee : launchedNamesIn(file.tokens)) {
+      const clang::Token &name = file.tokens[callee.last];
+      if (resolved.contains(name.getLocation()) || sources.isInSystemHeader(name.getLocation()))
+        continue;
+      const auto hasName = [&](const FunctionDecl *kernel) {
+        return kernel->getIdentifier() == name.getIdentifierInfo();
+      };
+      const auto defined = llvm::find_if(file.survey.kernels, hasName);
+      const auto declared = llvm::find_if(file.survey.declarations, hasName);
+      if (defined != file.survey.kernels.end())
+        addLostInstance(**defined, name);
+      else if (declared != file.survey.declarations.end())
+        addDeclaration(**declared);
+      else if (const CompileError *error = errorIn(callee))
+        addUndeclared(name, *error);
+    }
+  }
+
+  /// A header of device code may launch its own kernels, from a function that the file calls.
+  void addMissingHeaders() {
+    if (file.errors.empty() && !file.survey.kernels.empty())
+      return;
+    for (const Omissions::Header &header : file.omissions.headers)
+      if (header.isQuoted && !header.isOfLibrary && languageByName(header.name) &&
+          (file.options.kernelNames.empty() || file.survey.kernels.empty()))
+        addError({header.position,
+                  formatv("the kernels of '{0}' cannot be checked without it", header.name)});
+  }
+
+  void addSkipped() {
+    using Kind = Omissions::Skipped::Kind;
+    for (const auto &[kind, name, position, macro, header] : file.omissions.skipped) {
+      // Another branch may define the kernel too, which is then in doubt like all that it uses.
+      if (kind == Kind::Kernel
+              ? !file.options.chooses(name) ||
+                    (!header && llvm::any_of(file.survey.kernels,
+                                             [&](const FunctionDecl *kernel) {
+                                               return kernel->getNameAsString() == name;
+                                             }))
+              : !file.options.kernelNames.empty())
+        continue;
+      const std::string what = (kind == Kind::Kernel ? "kernel '" : "the header '") + name + "'";
+      if (header)
+        addError({position, formatv("{0} is left out unless the missing '{1}' defines '{2}': pass "
+                                    "its folder with -I, or use -p",
+                                    what, *header, macro)});
+      else if (kind == Kind::Kernel)
+        compilation.skippedKernels.push_back(
+            {position, formatv("{0} is not checked, as '{1}' is not defined", what, macro)});
+    }
+  }
+
+private:
+  const CompileError *errorIn(TokenSpan span) const {
+    const auto *found = llvm::find_if(file.errors, [&](const CompileError &error) {
+      const std::optional<size_t> token = file.tokens.find(error.location);
+      return token && span.contains(*token);
+    });
+    return found != file.errors.end() ? found : nullptr;
+  }
+
+  void addDeclaration(const FunctionDecl &kernel) {
+    KernelSource source = describeKernel(kernel);
+    source.definition = ir::Definition::Declaration;
+    source.obstacle = "a launch of a kernel that is defined elsewhere (verify that file in the "
+                      "same run, with --any-launch if it launches the kernel too)";
+    addKernel(std::move(source));
+  }
+
+  bool hasInstantiateDirective(const clang::Token &name) const {
+    const auto isName = [&](const clang::Token &token) {
+      return token.is(clang::tok::identifier) &&
+             token.getIdentifierInfo() == name.getIdentifierInfo();
+    };
+    for (size_t at = 0; at < file.tokens.size(); ++at)
+      if (const clang::Token &token = file.tokens[at];
+          token.is(clang::tok::identifier) &&
+          token.getIdentifierInfo()->getName().starts_with("__gpuproof_instance") &&
+          llvm::any_of(file.tokens[file.tokens.clauseAt(at)], isName))
+        return true;
+    return false;
+  }
+
+  void addLostInstance(const FunctionDecl &kernel, const clang::Token &name) {
+    // A template with no instance at all is reported as such.
+    if (kernel.getPrimaryTemplate() == nullptr || hasInstantiateDirective(name))
+      return;
+    addKernel({kernel.getQualifiedNameAsString(), positionOf(sources, name.getLocation()), nullptr,
+               formatv("the instance of a launch that does not compile (mend the launch, or put "
+                       "'// gpuproof: instantiate {0}<...>' above the kernel)",
+                       kernel.getName())});
+  }
+
+  void addUndeclared(const clang::Token &token, const CompileError &error) {
+    const std::string name = token.getIdentifierInfo()->getName().str();
+    // Its own errors may have cost a kernel its declaration, and have been reported.
+    if (llvm::is_contained(llvm::map_range(compilation.kernels, std::mem_fn(&KernelSource::name)),
+                           name))
+      return;
+    const ir::Position position = positionOf(sources, token.getLocation());
+    const std::vector<Omissions::Header> &headers = file.omissions.headers;
+    const auto own = llvm::find_if_not(headers, std::mem_fn(&Omissions::Header::isOfLibrary));
+    if (!headers.empty() && own == headers.end())
+      return addKernel({name, position, nullptr,
+                        formatv("a kernel that is not declared without '{0}'", headers[0].name)});
+    if (!file.options.chooses(name) || !added.insert(name).second)
+      return;
+    addError({position, formatv("kernel '{0}' is launched here, and cannot be checked: {1}", name,
+                                error.diagnostic.message)});
+    if (own != headers.end())
+      compilation.errors.back().notes.push_back(
+          {own->position, "it may be in this header, which was not found"});
+  }
+
+  void addKernel(KernelSource source) {
+    if (!file.options.chooses(source.name) ||
+        !added.insert(source.name + "(" + source.signature + ")").second)
+      return;
+    compilation.kernels.push_back(std::move(source));
+    compilation.hasSeenKernel = true;
+  }
+
+  void addError(Diagnostic error) {
+    compilation.errors.push_back(std::move(error));
+    compilation.hasSeenKernel = true;
+  }
+
+  const ParsedFile &file;
+  const clang::SourceManager &sources;
+  Compilation &compilation;
+  llvm::StringSet<> added;
+};
+
+} // namespace
+
+void addMissedKernels(const ParsedFile &file, Compilation &compilation) {
+  Finder finder(file, compilation);
+  if (compilation.language == ir::Language::Cuda) {
+    finder.addDeclarations();
+    finder.addBrokenLaunches();
+  }
+  finder.addMissingHeaders();
+  finder.addSkipped();
+}
+
+} // namespace gpuproof::frontend

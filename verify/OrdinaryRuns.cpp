@@ -1,0 +1,252 @@
+#include "verify/OrdinaryRuns.h"
+
+#include "verify/Allowances.h"
+#include "verify/Ledger.h"
+#include "verify/LikelyLaunches.h"
+#include "verify/OpaqueCalls.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace gpuproof::verify {
+namespace {
+
+using smt::Integer;
+using smt::Term;
+
+constexpr uint64_t StepsOfRun = 10'000'000;
+/// A fault that shows in so many smaller blocks is not put down to a larger one's size.
+constexpr size_t ConvincingBlocks = 2;
+constexpr size_t MaxWitnessesReused = 3;
+
+/// What came of running a kernel in one setting.
+struct Trial {
+  enum class Outcome : uint8_t {
+    Faulty,
+    /// No fault showed, or no run could be made that might have shown one.
+    Clean,
+    /// The run was too long.
+    Unfinished,
+    /// The setting contradicts the preconditions.
+    Impossible,
+  };
+  Outcome outcome;
+  std::vector<Finding> findings = {};
+};
+
+int64_t threadsOf(const Setting &setting) {
+  const BlockShape shape = setting.shape.value_or(BlockShape{1, 1, 1});
+  return shape[0] * shape[1] * shape[2];
+}
+
+/// Runs one kernel, whose preconditions include those of a setting.
+class Runner {
+public:
+  Runner(const Task &task, const Conditions &conditions)
+      : task(task), kernel(withConditions(task.kernel, conditions)), solver(task.environment),
+        domain(narrowDomain(analysis::Facts(kernel), task.domain, solver)) {
+    for (ir::ValueId id : overflowsInSmallestLaunch(kernel, domain))
+      kernel.values[id].detail = std::monostate();
+  }
+
+  Trial run(const replay::Scenario &scenario) const {
+    solver.checkDeadline();
+    const analysis::Facts facts(kernel);
+    replay::Options options{.warpSize = task.options.warpSize,
+                            .strict = task.options.strict,
+                            .forgivingBarriers = barriersWithAllowedExits(facts),
+                            .steps = StepsOfRun,
+                            .deadline = task.environment.deadline};
+    replay::Outcome outcome = replay::run(kernel, scenario, options);
+    if (const OpaqueCalls calls(kernel); calls.exist())
+      llvm::append_range(
+          outcome.faults,
+          calls.certainAmong(replay::run(calls.skipped(), scenario, options).faults));
+    Ledger ledger(facts);
+    for (replay::Fault &fault : outcome.faults)
+      if (isReported(fault, task.options) && findAllowance(facts, fault) == nullptr)
+        ledger.addFault({std::move(fault), scenario});
+    if (ledger.hasFaults())
+      return {Trial::Outcome::Faulty, ledger.close({})};
+    const auto cause = outcome.obstacle ? std::optional(outcome.obstacle->cause) : std::nullopt;
+    return {cause == replay::Obstacle::Cause::OutOfSteps ? Trial::Outcome::Unfinished
+                                                         : Trial::Outcome::Clean};
+  }
+
+  /// Two blocks along each axis, and open arguments of `rounds` times the block's width, so that
+  /// guards let threads through and loops go round. Each as far as the preconditions allow.
+  Trial runLikely(Integer rounds) const {
+    const analysis::Facts facts(kernel);
+    smt::TermPool pool;
+    smt::Solver own(task.environment);
+    own.effort = smt::Solver::Effort::Brief;
+    const std::unique_ptr<smt::Trace> trace = encodePreconditions(pool, facts, domain, own);
+    const smt::Launch &launch = trace->launch;
+    Term formula = launch.isValid & trace->precondition;
+    smt::Answer answer = own.check(formula);
+    const auto prefer = [&](Term wish) {
+      if (!answer.model->satisfies(wish)) {
+        smt::Answer better = own.check(formula & wish);
+        if (!better.isSatisfied())
+          return false;
+        answer = std::move(better);
+      }
+      formula = formula & wish;
+      return true;
+    };
+    const auto aimAt = [&](Term size, Integer value) {
+      return prefer(within(size, smt::Interval::point(value))) ||
+             prefer(within(size, {value, value * WarpSize})) || prefer(within(size, {1, value}));
+    };
+    if (!answer.isSatisfied())
+      return {answer.isRefuted() ? Trial::Outcome::Impossible : Trial::Outcome::Clean};
+    aimAt(launch.subGroupSize, WarpSize);
+    for (size_t axis = 0; axis < 3; ++axis) {
+      aimAt(launch.blockSize[axis], axis == 0 ? 2 * WarpSize : 2);
+      aimAt(launch.gridSize[axis], 2);
+    }
+    const Integer width = answer.model->evaluate(launch.blockSize[0]);
+    for (ir::ParameterId id : kernel.parameters.ids())
+      if (kernel.parameters[id].kind != ir::SourceType::Kind::Float)
+        aimAt(launch.arguments[id], rounds * width);
+
+    replay::Scenario scenario = scenarioOf(kernel, *trace, *answer.model, std::nullopt);
+    fillIn(kernel, replay::Fill::Ascending, /*floatArgument=*/2, scenario);
+    scenario.focus = {replay::ThreadName()};
+    for (size_t axis = 0; axis < 3; ++axis)
+      if (scenario.gridSize[axis] > 1)
+        scenario.focus.emplace_back().block[axis] = 1;
+    return run(scenario);
+  }
+
+private:
+  const Task &task;
+  ir::Kernel kernel;
+  smt::Solver solver;
+  smt::Domain domain;
+};
+
+class Search {
+public:
+  Search(const Task &task, llvm::ArrayRef<replay::Scenario> witnesses)
+      : task(task), witnesses(witnesses), launches(task) {}
+
+  /// Those of the run with the fewest, as the others may also have faults that a condition excuses.
+  std::vector<Finding> findFaults() {
+    std::vector<Finding> fewest;
+    size_t faultyBlocks = 0;
+    for (const Setting &setting : settingsBySize()) {
+      Trial trial = tryOut(setting);
+      switch (trial.outcome) {
+      case Trial::Outcome::Faulty:
+        if (faultyBlocks++ == 0 || trial.findings.size() < fewest.size())
+          fewest = std::move(trial.findings);
+        break;
+      case Trial::Outcome::Clean:
+        if (conditionsOf(setting).empty() || launches.keepsEveryAccess(conditionsOf(setting)))
+          return {};
+        break;
+      case Trial::Outcome::Unfinished:
+        if (faultyBlocks < ConvincingBlocks || setting.isSuggested)
+          return {};
+        break;
+      case Trial::Outcome::Impossible:
+        break;
+      }
+    }
+    return fewest;
+  }
+
+private:
+  std::vector<Setting> settingsBySize() const {
+    std::vector<Setting> settings = launches.settings();
+    std::erase_if(settings, [](const Setting &setting) { return !setting.shape; });
+    if (settings.empty())
+      settings.emplace_back();
+    std::ranges::stable_sort(settings, {}, threadsOf);
+    return settings;
+  }
+
+  Conditions conditionsOf(const Setting &setting) const {
+    return launches.blockOf(setting) + launches.argumentsOf(setting) + launches.proposed.noWrap;
+  }
+
+  /// The prover's witnesses have the arguments and data that their faults need.
+  std::vector<replay::Scenario> witnessesIn(const Setting &setting) const {
+    std::vector<replay::Scenario> fitting;
+    std::vector<replay::Scenario> resized;
+    for (replay::Scenario witness : witnesses) {
+      const bool fits = areMet(task.kernel, launches.blockOf(setting), witness);
+      for (size_t axis = 0; axis < 3 && !fits; ++axis)
+        if (llvm::is_contained(launches.openAxes, axis)) {
+          witness.blockSize[axis] = (*setting.shape)[axis];
+          for (replay::ThreadName &name : witness.focus)
+            name.thread[axis] = std::min(name.thread[axis], witness.blockSize[axis] - 1);
+        }
+      if (areMet(task.kernel, conditionsOf(setting) + launches.proposed.bounds, witness))
+        (fits ? fitting : resized).push_back(std::move(witness));
+    }
+    llvm::append_range(fitting, resized);
+    fitting.resize(std::min(fitting.size(), MaxWitnessesReused));
+    return fitting;
+  }
+
+  Trial tryOut(const Setting &setting) const try {
+    Runner runner(task, conditionsOf(setting));
+    for (const replay::Scenario &witness : witnessesIn(setting))
+      if (Trial trial = runner.run(witness); trial.outcome == Trial::Outcome::Faulty)
+        return trial;
+    Trial trial{Trial::Outcome::Impossible};
+    for (const Integer rounds : {2, 1}) {
+      trial = runner.runLikely(rounds);
+      if (trial.outcome != Trial::Outcome::Unfinished)
+        break;
+    }
+    return trial;
+  } catch (const smt::LimitReached &) {
+    return {Trial::Outcome::Unfinished};
+  }
+
+  const Task &task;
+  llvm::ArrayRef<replay::Scenario> witnesses;
+  LikelyLaunches launches;
+};
+
+bool touchSameCode(const Finding &a, const Finding &b) {
+  return a.kind == b.kind && llvm::any_of(a.origins, [&](const Origin &mine) {
+           return llvm::any_of(b.origins, [&](const Origin &other) {
+             return std::ranges::find_first_of(mine.positions, other.positions) !=
+                    mine.positions.end();
+           });
+         });
+}
+
+} // namespace
+
+void addOrdinaryFaults(const Task &task, Conclusion &conclusion) {
+  smt::Environment environment(CpuClock::now() + OrdinaryRunTime);
+  std::vector<Finding> faults;
+  try {
+    faults = Search({task.kernel, task.domain, task.options, environment}, conclusion.witnesses)
+                 .findFaults();
+  } catch (const smt::LimitReached &) {
+    return;
+  }
+  if (faults.empty())
+    return;
+  std::vector<Finding> &findings = conclusion.findings;
+  std::erase_if(findings, [&](const Finding &doubt) {
+    return doubt.severity == Severity::Warning &&
+           (doubt.witness ||
+            llvm::is_contained(llvm::map_range(faults, std::mem_fn(&Finding::kind)), doubt.kind));
+  });
+  const auto isError = [](const Finding &finding) { return finding.severity == Severity::Error; };
+  std::erase_if(faults, [&](const Finding &fault) {
+    return llvm::any_of(findings, [&](const Finding &known) {
+      return isError(known) && touchSameCode(known, fault);
+    });
+  });
+  findings.insert(llvm::find_if_not(findings, isError), faults.begin(), faults.end());
+  conclusion.verdict = Verdict::Bug;
+}
+
+} // namespace gpuproof::verify
