@@ -168,6 +168,7 @@ enum class Rule : uint8_t {
   MbarrierCount,   ///< From 1 to 2^20 - 1.
   BarrierNumber,   ///< Below `NamedBarriers`.
   BarrierCount,    ///< A multiple of the warp size.
+  MatrixLanes,     ///< The threads in the caller's warp, which must be all 32.
 };
 
 /// A precondition that was read from the host code, in words or as an expression.

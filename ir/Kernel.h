@@ -75,8 +75,7 @@ struct Loop {
 enum class Check : uint8_t { Race, Divergence, Async, Bounds, Assertion, Coverage };
 
 constexpr Check checkOf(Rule rule) {
-  return rule == Rule::BarrierNumber || rule == Rule::BarrierCount ? Check::Divergence
-                                                                   : Check::Async;
+  return rule >= Rule::BarrierNumber ? Check::Divergence : Check::Async;
 }
 
 /// An `allow` directive.

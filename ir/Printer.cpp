@@ -239,7 +239,7 @@ private:
   void printDetail(Rule rule) {
     out << '.'
         << nameAmong(rule, {"copy_size", "copy_source_size", "bulk_copy_size", "aligned_copy_size",
-                            "mbarrier_count", "barrier_number", "barrier_count"});
+                            "mbarrier_count", "barrier_number", "barrier_count", "matrix_lanes"});
   }
   void printDetail(Ordering ordering) {
     out << nameAmong(ordering.scope, {".block", ".cluster", ""})

@@ -63,7 +63,7 @@ void Machine::startThread(Thread &thread) const {
   thread.trail.turns.clear();
   thread.lastSeen.reset();
   thread.polls = 0;
-  thread.lastDelivery.reset();
+  thread.deliveries.clear();
   thread.lastProxyFence = 0;
   for (std::vector<Thread::OpenTransfer> &open : thread.transfers)
     open.clear();

@@ -82,8 +82,8 @@ struct Thread {
   uint32_t polls = 0;
   /// Oldest first, for each `ir::Completion` that `AwaitGroups` can have.
   std::array<std::vector<OpenTransfer>, 3> transfers = {};
-  /// Its latest transfer into shared memory that reports to a phase.
-  std::optional<CopyInFlight> lastDelivery = {};
+  /// Its latest transfer at each instruction that copies into shared memory and reports to a phase.
+  std::vector<CopyInFlight> deliveries = {};
   Time lastProxyFence = 0;
   /// Empty until the thread first runs.
   std::vector<Value> registers = {};

@@ -99,8 +99,11 @@ bool startTransfer(Machine &machine, llvm::ArrayRef<Thread *> callers, ir::Value
   if (!moveBytes(machine, callers, id, flight))
     return false;
   if (completion == Completion::Phase) {
-    if (needsBlock)
-      starter.lastDelivery = {flight, starter.stamp(id, true)};
+    if (needsBlock) {
+      std::erase_if(starter.deliveries,
+                    [&](const CopyInFlight &old) { return old.call.instruction == id; });
+      starter.deliveries.push_back({flight, starter.stamp(id, true)});
+    }
     return reportToPhase(machine, callers, id, flight);
   }
 
@@ -137,12 +140,12 @@ void reportUnfinishedTransfers(Machine &machine, const Block &block) {
       for (const Thread::OpenTransfer &open : thread.transfers[static_cast<size_t>(completion)])
         if (open.call)
           machine.reportMisuse(AsyncMisuse::Cause::OutlastsBlock, *open.call);
-    if (const std::optional<CopyInFlight> &last = thread.lastDelivery;
-        last && llvm::none_of(block.threads, [&](const Thread &waiter) {
-          return machine.order.hasEndedFor({.stamp = last->call, .when = last->flight}, waiter,
-                                           SharedChannel);
-        }))
-      machine.reportMisuse(AsyncMisuse::Cause::OutlastsBlock, last->call);
+    for (const CopyInFlight &copy : thread.deliveries)
+      if (llvm::none_of(block.threads, [&](const Thread &waiter) {
+            return machine.order.hasEndedFor({.stamp = copy.call, .when = copy.flight}, waiter,
+                                             SharedChannel);
+          }))
+        machine.reportMisuse(AsyncMisuse::Cause::OutlastsBlock, copy.call);
   }
 }
 

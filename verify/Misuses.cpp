@@ -72,6 +72,9 @@ Wording wordOperand(const replay::BadOperand &fault) {
     return {
         formatv("this barrier counts {0} threads, which is no multiple of 32", size),
         "a barrier counts whole warps: round the count up, or leave it out for the whole block"};
+  case ir::Rule::MatrixLanes:
+    return {formatv("this matrix operation needs a full warp, but has one of {0}", size),
+            "make the size of the block a multiple of 32, or keep its last warp out"};
   }
   llvm_unreachable("every rule is handled");
 }

@@ -157,6 +157,15 @@ void emitAgree(Builder &b, Team team, llvm::ArrayRef<ValueId> operands) {
   emitCollective(b, {team, ir::Exchange::Agree}, 0, operands);
 }
 
+void emitMatrixMeeting(Builder &b) {
+  const ValueId all = b.constant(32, ir::WarpLanes);
+  const ValueId warp = b.binary(Opcode::UDiv, threadRank(b), all);
+  const ValueId rest = b.emit(Opcode::Sub, 32, {blockThreads(b), b.binary(Opcode::Mul, warp, all)});
+  b.emit(Opcode::CheckOperand, 0, {b.complement(b.less(rest, all, /*isSigned=*/true)), rest},
+         ir::Rule::MatrixLanes);
+  emitAgree(b, Team::SubGroup, {all});
+}
+
 ValueId emitReduce(Builder &b, Team team, ValueId members, ir::AtomicOperation combination,
                    ValueId value) {
   return emitCollective(b, {team, ir::Exchange::Reduce, combination}, b.widthOf(value),
@@ -214,6 +223,17 @@ void fenceOwnPixels(Builder &b, ValueId flags) {
     return Scalars{};
   };
   b.choose(b.isNonZero(image), fence, [] { return Scalars{}; });
+}
+
+void emitScopedBarrier(Builder &b, Team team, llvm::ArrayRef<ValueId> operands,
+                       std::optional<ir::Scope> scope) {
+  const ValueId flags = operands.front();
+  fenceOwnPixels(b, flags);
+  if (scope)
+    emitFence(b, {*scope, Order::Both}, flags);
+  b.emit(Opcode::Barrier, 0, operands, team == Team::Block ? ir::Detail() : ir::Detail(team));
+  if (scope)
+    emitFence(b, {*scope, Order::Both}, flags);
 }
 
 ValueId loadNonCoherent(Builder &b, ValueId pointer, unsigned width) {

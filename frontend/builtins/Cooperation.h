@@ -26,6 +26,8 @@ void emitNumberedBarrier(Builder &b, ir::NamedBarrierKind kind, ValueId number,
 ValueId emitCollective(Builder &b, ir::Collective kind, unsigned width,
                        llvm::ArrayRef<ValueId> operands);
 void emitAgree(Builder &b, ir::Team team, llvm::ArrayRef<ValueId> operands);
+/// The meeting of a warp at an instruction on matrices.
+void emitMatrixMeeting(Builder &b);
 /// Combines a value over the team.
 ValueId emitReduce(Builder &b, ir::Team team, ValueId members, ir::AtomicOperation combination,
                    ValueId value);
@@ -45,6 +47,9 @@ ValueId emitAtomic(Builder &b, ir::AtomicAccess access, unsigned width,
 ValueId emitCompareExchange(Builder &b, ir::Ordering success, ir::Order failure,
                             llvm::ArrayRef<ValueId> operands);
 void emitFence(Builder &b, ir::Ordering ordering, ValueId flags);
+/// One of OpenCL's barriers. With a scope beyond its team, it is also a fence towards that scope.
+void emitScopedBarrier(Builder &b, ir::Team team, llvm::ArrayRef<ValueId> operands,
+                       std::optional<ir::Scope> scope);
 /// What any of OpenCL's fences and barriers does for the caller's own accesses to images.
 void fenceOwnPixels(Builder &b, ValueId flags);
 ValueId loadNonCoherent(Builder &b, ValueId pointer, unsigned width);

@@ -62,8 +62,9 @@ Lowered barrier(const Call &call) {
   if (call.arguments.size() == 2 &&
       !llvm::is_contained({1U, 2U, 3U}, call.constantAt(1).value_or(0)))
     return std::nullopt;
-  fenceOwnPixels(call.builder, call[0]);
-  call.builder.emit(Opcode::Barrier, 0, {call[0]});
+  const bool reachesDevice = call.arguments.size() == 2 && call.constantAt(1) != 1U;
+  emitScopedBarrier(call.builder, ir::Team::Block, call[0],
+                    reachesDevice ? std::optional(ir::Scope::Device) : std::nullopt);
   return Scalars{};
 }
 

@@ -103,8 +103,11 @@ Lowered barrier(const GroupCall &call) {
   // Every scope but `memory_scope_work_item` holds the sub-group.
   if (call.isBlock() || (call.arguments.size() == 2 && call.constantAt(1).value_or(0) == 0))
     return std::nullopt;
-  fenceOwnPixels(call.builder, call[0]);
-  call.builder.emit(Opcode::Barrier, 0, {call[0], call.members()}, call.team);
+  // That of the sub-group itself has the number 4, and that of the work-group 1.
+  std::optional<ir::Scope> scope;
+  if (call.arguments.size() == 2 && call.constantAt(1) != 4U)
+    scope = call.constantAt(1) == 1U ? ir::Scope::Block : ir::Scope::Device;
+  emitScopedBarrier(call.builder, call.team, {call[0], call.members()}, scope);
   return Scalars{};
 }
 

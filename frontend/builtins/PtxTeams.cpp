@@ -159,8 +159,6 @@ bool elect(const Step &s) {
   return giveWithPredicate(s, leader, [&] { return b.equal(laneId(b), leader); });
 }
 
-ValueId wholeWarp(Builder &b) { return b.constant(32, ir::WarpLanes); }
-
 void obscureResult(const Step &s) {
   for (const llvm::StringRef part : partsOf(s.operands[0]))
     if (const unsigned width = s.widthOf(part); width != 0)
@@ -168,7 +166,7 @@ void obscureResult(const Step &s) {
 }
 
 bool multiplyMatrices(const Step &s) {
-  emitAgree(s.b, Team::SubGroup, {wholeWarp(s.b)});
+  emitMatrixMeeting(s.b);
   obscureResult(s);
   return true;
 }
@@ -182,11 +180,11 @@ template <bool IsStore> bool moveRows(const Step &s) {
     return false;
   const size_t rows = 8 * partsOf(s.operands[IsStore ? 1 : 0]).size();
   const ValueId row = s.address(IsStore ? 0 : 1);
-  emitAgree(b, Team::SubGroup, {wholeWarp(b)});
+  emitMatrixMeeting(b);
   b.when(rows < ir::WarpLanes ? b.less(laneId(b), b.constant(32, rows), /*isSigned=*/false)
                               : b.constant(1, 1),
          [&] { touchBytes(b, row, 16, IsStore, ir::AccessMode::ByWarp); });
-  emitAgree(b, Team::SubGroup, {wholeWarp(b)});
+  emitAgree(b, Team::SubGroup, {b.constant(32, ir::WarpLanes)});
   if (!IsStore)
     obscureResult(s);
   return true;

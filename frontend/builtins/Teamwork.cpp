@@ -225,6 +225,11 @@ constexpr auto Primitives = std::to_array<Builtin>({
      }},
     {"joint_transfer", 7, 7, transfer<true>},
     {"load_non_coherent", 4, 4, loadObject},
+    {"meet_for_matrix", 0, 0,
+     [](const Call &call) -> Lowered {
+       emitMatrixMeeting(call.builder);
+       return Scalars{};
+     }},
     {"obscure", 3, 3, obscure},
     {"peer", 2, 2, effect<Opcode::Peer>},
     {"points_into", 2, 2, spaceTest},

@@ -80,6 +80,8 @@ template <typename Result, typename T>
 __GPUPROOF_PRIMITIVE Result __gpuproof_collective(__gpuproof_team, __gpuproof_exchange_kind,
                                                   __gpuproof_operation, unsigned members, T value);
 __GPUPROOF_PRIMITIVE unsigned __gpuproof_active_lanes();
+// All 32 lanes of the warp must be there and agree.
+__GPUPROOF_PRIMITIVE void __gpuproof_meet_for_matrix();
 
 // These replace a private object, whose size and alignment are constants: by that of another
 // thread, or by one that the interpreter cannot compute.

@@ -78,6 +78,8 @@ llvm::SmallVector<Encoder::Target, 2> Encoder::targetsOf(ir::ValueId id, ir::Val
   Terms elsewhere;
   for (ir::ObjectId object : facts.pointsTo.targets(operand)) {
     Term chosen = operations.context().simplify(equal(pointer.object, indexOf(object)));
+    if (kernel[id].is(ir::AccessMode::ByWarp) && kernel.objects[object].space == ir::Space::Private)
+      emit(id, chosen, Unmodelled{"a matrix in a thread's own memory"});
     // An offset that is made of another object's address may lead into that object.
     if (pointer.term.has(tag::Address) && llvm::any_of(trace->addresses, [&](Term base) {
           return base && base != trace->addresses[object] && addsUp(pointer.term, base);

@@ -66,7 +66,7 @@ __device__ void __access(const void *start, unsigned pitch) {
   __gpuproof_touch_by_warp((const char *)start + lane / lanesPerLine * pitchBytes +
                                lane % lanesPerLine * bytes,
                            bytes, Writes);
-  __gpuproof_agree(__gpuproof_sub_group, 32);
+  __gpuproof_meet_for_matrix();
 }
 
 template <class Fragment, bool Writes>
@@ -106,7 +106,7 @@ __device__ void fill_fragment(Fragment &part,
 
 template <class D, class A, class B, class C>
 __device__ void mma_sync(D &result, const A &, const B &, const C &, bool = false) {
-  __gpuproof_agree(__gpuproof_sub_group, 32);
+  __gpuproof_meet_for_matrix();
   __obscure(result);
 }
 template <class D, class A, class B, class C>
