@@ -17,8 +17,8 @@ constexpr std::chrono::duration<double> BriefSearch{6};
 class Fixer {
 public:
   Fixer(llvm::ArrayRef<engine::Job> jobs, const Inputs &inputs, const Options &options,
-        const engine::Resources &resources)
-      : jobs(jobs), inputs(inputs), resources(resources), neighbours(inputs.neighbours(options)),
+        const engine::Resources &resources, const engine::NeighbourSearch &neighbours)
+      : jobs(jobs), inputs(inputs), resources(resources), neighbours(neighbours),
         configurations(options.configuration, options.choices) {
     scope.jobs = jobs;
     scope.mayEdit = [this](const engine::Job &job, const std::string &file) {
@@ -113,7 +113,7 @@ private:
   llvm::ArrayRef<engine::Job> jobs;
   const Inputs &inputs;
   const engine::Resources &resources;
-  engine::NeighbourSearch neighbours;
+  const engine::NeighbourSearch &neighbours;
   engine::Configurations configurations;
   fix::Scope scope;
   /// One for each job.
@@ -125,8 +125,9 @@ private:
 } // namespace
 
 Report checkAndFix(llvm::ArrayRef<engine::Job> jobs, const Inputs &inputs, const Options &options,
-                   const engine::Resources &resources, const engine::Observer &observer) {
-  Fixer fixer(jobs, inputs, options, resources);
+                   const engine::Resources &resources, const engine::Observer &observer,
+                   const engine::NeighbourSearch &neighbours) {
+  Fixer fixer(jobs, inputs, options, resources, neighbours);
   fixer.check(observer);
   if (options.fix)
     fixer.apply(observer);

@@ -10,6 +10,7 @@ namespace gpuproof::driver {
 /// now.
 report::Report checkAndFix(llvm::ArrayRef<engine::Job> jobs, const Inputs &inputs,
                            const Options &options, const engine::Resources &resources,
-                           const engine::Observer &observer);
+                           const engine::Observer &observer,
+                           const engine::NeighbourSearch &neighbours);
 
 } // namespace gpuproof::driver

@@ -204,24 +204,23 @@ std::vector<engine::Job> Inputs::jobsOf(llvm::ArrayRef<Source> chosen,
   return all;
 }
 
-engine::NeighbourSearch Inputs::neighbours(const Options &options) const {
-  return [this, &options](const engine::NeighbourQuery &query) {
-    std::vector<Source> found = project->sourcesWith(query.files, query.kernels);
-    std::erase_if(found, [&](const Source &source) {
-      return query.compiled.contains(canonicalPath(source.path));
-    });
-    std::set<std::string> foundPaths;
-    for (const Source &source : found)
-      foundPaths.insert(canonicalPath(source.path));
-    std::vector<Source> sharded;
-    llvm::copy_if(otherShards, std::back_inserter(sharded), [&](const Source &source) {
-      return foundPaths.contains(canonicalPath(source.path));
-    });
-    std::vector<engine::Neighbour> neighbours;
-    for (engine::Job &job : jobsOf(sharded.empty() ? found : sharded, options))
-      neighbours.push_back({std::move(job), !sharded.empty()});
-    return neighbours;
-  };
+std::vector<engine::Neighbour> Inputs::findNeighbours(const engine::NeighbourQuery &query,
+                                                      const Options &options) const {
+  std::vector<Source> found = project->sourcesWith(query.files, query.kernels);
+  std::erase_if(found, [&](const Source &source) {
+    return query.compiled.contains(canonicalPath(source.path));
+  });
+  std::set<std::string> foundPaths;
+  for (const Source &source : found)
+    foundPaths.insert(canonicalPath(source.path));
+  std::vector<Source> sharded;
+  llvm::copy_if(otherShards, std::back_inserter(sharded), [&](const Source &source) {
+    return foundPaths.contains(canonicalPath(source.path));
+  });
+  std::vector<engine::Neighbour> neighbours;
+  for (engine::Job &job : jobsOf(sharded.empty() ? found : sharded, options))
+    neighbours.push_back({std::move(job), !sharded.empty()});
+  return neighbours;
 }
 
 Inputs findInputs(const Options &options) { return Search(options).run(); }

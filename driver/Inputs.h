@@ -22,8 +22,9 @@ struct Inputs {
 
   std::vector<engine::Job> jobs(const Options &options) const { return jobsOf(sources, options); }
   std::vector<engine::Job> jobsOf(llvm::ArrayRef<Source> chosen, const Options &options) const;
-  /// Gives those of other shards first. Refers to these inputs and to `options`.
-  engine::NeighbourSearch neighbours(const Options &options) const;
+  /// Those of other shards if there are any, and else those outside the inputs.
+  std::vector<engine::Neighbour> findNeighbours(const engine::NeighbourQuery &query,
+                                                const Options &options) const;
 };
 
 Inputs findInputs(const Options &options);

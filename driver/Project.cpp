@@ -43,6 +43,9 @@ void Project::list() {
   for (const fs::path &file : files)
     if (kindOf(file) != FileKind::Other)
       filesByName[file.filename()].insert(absolutePath(file));
+  for (const fs::path &file : files)
+    if (std::optional<Source> source = finder.asDeviceSource(file))
+      sources.push_back(std::move(*source));
 }
 
 const frontend::SourceScan &Project::scanOf(const std::string &file) {
@@ -74,23 +77,9 @@ const std::vector<std::string> &Project::includesOf(const std::string &file) {
   return entry->second;
 }
 
-std::vector<Source> Project::sourcesIf(llvm::function_ref<bool(const std::string &)> isWanted) {
+const std::vector<Source> &Project::allSources() {
   list();
-  std::vector<Source> found;
-  for (const fs::path &file : files) {
-    const FileKind kind = kindOf(file);
-    if ((kind != FileKind::DeviceSource && kind != FileKind::HostSource) ||
-        !isWanted(canonicalPath(file)))
-      continue;
-    if (std::optional<Source> source = finder.examine(file, SourceFinder::Exclusions::Apply);
-        source && source->role != engine::Job::Role::Header)
-      found.push_back(std::move(*source));
-  }
-  return found;
-}
-
-std::vector<Source> Project::allSources() {
-  return sourcesIf([](const std::string & /*file*/) { return true; });
+  return sources;
 }
 
 std::vector<Source> Project::sourcesWith(const std::set<std::string> &headers,
@@ -99,7 +88,9 @@ std::vector<Source> Project::sourcesWith(const std::set<std::string> &headers,
     return llvm::any_of(
         kernels, [&](llvm::StringRef kernel) { return identifierOf(kernel) == defined.text; });
   };
-  return sourcesIf([&](const std::string &source) {
+  std::vector<Source> found;
+  llvm::copy_if(allSources(), std::back_inserter(found), [&](const Source &each) {
+    const std::string source = canonicalPath(each.path);
     llvm::SetVector<llvm::StringRef> reached;
     reached.insert(source);
     for (size_t done = 0; done < reached.size(); ++done) {
@@ -110,6 +101,7 @@ std::vector<Source> Project::sourcesWith(const std::set<std::string> &headers,
     }
     return false;
   });
+  return found;
 }
 
 } // namespace gpuproof::driver

@@ -23,17 +23,17 @@ public:
   /// canonical.
   std::vector<Source> sourcesWith(const std::set<std::string> &headers,
                                   const std::set<std::string> &kernels);
-  std::vector<Source> allSources();
+  const std::vector<Source> &allSources();
 
 private:
   void list();
   const frontend::SourceScan &scanOf(const std::string &file);
   const std::vector<std::string> &includesOf(const std::string &file);
-  std::vector<Source> sourcesIf(llvm::function_ref<bool(const std::string &)> isWanted);
 
   SourceFinder finder;
   std::set<std::filesystem::path> roots;
   std::vector<std::filesystem::path> files;
+  std::vector<Source> sources;
   bool isListed = false;
   /// Absolute paths, by their last part.
   std::map<std::string, std::set<std::string>> filesByName;

@@ -96,6 +96,16 @@ Role SourceFinder::roleOf(const fs::path &path, const Entry &entry) {
                                                                     : Role::PossiblePart;
 }
 
+std::optional<Source> SourceFinder::asDeviceSource(const fs::path &path) {
+  const FileKind kind = kindOf(path);
+  std::optional<Entry> entry =
+      kind == FileKind::DeviceSource || kind == FileKind::HostSource ? lookUp(path) : std::nullopt;
+  if (!entry || entry->isExcluded || !hasLanguage(path, *entry))
+    return std::nullopt;
+  const Role role = roleOf(path, *entry);
+  return Source{path, std::move(*entry), /*isNamed=*/false, role};
+}
+
 std::optional<Source> SourceFinder::examine(const fs::path &path, Exclusions exclusions) {
   std::optional<Entry> entry = lookUp(path);
   if (!entry || (entry->isExcluded && exclusions == Exclusions::Apply))

@@ -42,6 +42,8 @@ public:
   /// with its spelling there. Null if there are no commands.
   const std::map<std::string, std::string> *compiledFiles(const Entry &entry);
 
+  /// Empty unless the file is a source in one of our languages, and is not excluded.
+  std::optional<Source> asDeviceSource(const std::filesystem::path &path);
   /// Empty for a file that is excluded, or that is neither device code nor holds a kernel.
   std::optional<Source> examine(const std::filesystem::path &path, Exclusions exclusions);
   engine::Job::Role roleOf(const std::filesystem::path &path, const Entry &entry);

@@ -82,12 +82,22 @@ Report verifyInputs(const Inputs &inputs, const Options &options, llvm::raw_ostr
   }
 
   std::vector<engine::Job> jobs = inputs.jobs(options);
-  for (engine::Job &job : jobs)
+  const auto adjust = [&](engine::Job &job) {
     job.settings.verify.solverLog = options.dumpSmt ? &errors : nullptr;
+    job.settings.verify.listsEveryFault =
+        options.baselineToWrite || (baseline && baseline->listsEveryFault());
+  };
+  llvm::for_each(jobs, adjust);
+  const engine::NeighbourSearch neighbours = [&](const engine::NeighbourQuery &query) {
+    std::vector<engine::Neighbour> found = inputs.findNeighbours(query, options);
+    for (engine::Neighbour &neighbour : found)
+      adjust(neighbour.job);
+    return found;
+  };
   ProgressLine line(options.dumpSmt ? llvm::nulls() : errors);
   const engine::Observer observer{[&](const engine::Progress &now) { line.show(now); }};
   const engine::Resources resources = resourcesOf(inputs, options);
-  Report report = checkAndFix(jobs, inputs, options, resources, observer);
+  Report report = checkAndFix(jobs, inputs, options, resources, observer, neighbours);
   report.unsavedFiles = inputs.unsavedFiles;
   report.errors.insert(report.errors.begin(), inputs.errors.begin(), inputs.errors.end());
   // After an error, that error is the likely reason for a missing kernel.

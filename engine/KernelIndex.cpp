@@ -32,7 +32,8 @@ bool KernelIndex::standsAlone(const Job &job, const ir::Kernel &kernel) {
 }
 
 void KernelIndex::add(const Job &job, const frontend::Translation &translation) {
-  if (translation.errors.empty())
+  // Headers that include each other must not each leave their kernels to the other.
+  if (translation.errors.empty() && job.role != Job::Role::Header)
     for (const std::string &file : translation.includedFiles)
       included.insert(canonical(file));
   for (const ir::Kernel &kernel : translation.kernels) {

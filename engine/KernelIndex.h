@@ -14,7 +14,7 @@ public:
 
   /// Whether another file has the launches, instances or body that this provisional kernel lacks.
   bool supersedes(const Job &job, const ir::Kernel &kernel);
-  /// Whether some other file that compiles includes this one.
+  /// Whether some source that compiles includes this one.
   bool isIncluded(const Job &job) { return included.contains(canonical(job.path)); }
   bool hasKernelAt(const ir::Position &position) { return positions.contains(canonical(position)); }
 

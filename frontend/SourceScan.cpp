@@ -14,7 +14,11 @@ namespace tok = clang::tok;
 class KernelHead {
 public:
   bool isOpen() const { return state != State::Outside; }
-  void open() { *this = KernelHead(State::BeforeVoid); }
+  /// In CUDA `kernel` is an ordinary name, so only a `void` after it makes it a keyword.
+  void open(llvm::StringRef keyword) {
+    *this = {};
+    state = keyword == "kernel" ? State::AwaitsVoid : State::InHead;
+  }
 
   /// The kernel's name, if `token` opens its body.
   std::optional<SourceScan::Name> advance(const clang::Token &token, SourceScan::Name word) {
@@ -27,23 +31,20 @@ public:
     if (parentheses > 0)
       return std::nullopt;
     if (word.text == "void")
-      state = State::AfterVoid;
+      state = State::InHead;
     else if (!word.text.empty() && angles == 0)
       last = std::move(word);
     else if (token.isOneOf(tok::less, tok::greater, tok::greatergreater))
       angles += token.is(tok::less) ? 1 : -static_cast<int>(token.getLength());
     if (parentheses == 0 && !token.isOneOf(tok::l_brace, tok::r_brace, tok::semi, tok::equal))
       return std::nullopt;
-    const bool isBody = std::exchange(state, State::Outside) == State::AfterVoid &&
+    const bool isBody = std::exchange(state, State::Outside) == State::InHead &&
                         token.is(tok::l_brace) && !name.text.empty();
     return isBody ? std::optional(name) : std::nullopt;
   }
 
-  KernelHead() = default;
-
 private:
-  enum class State : uint8_t { Outside, BeforeVoid, AfterVoid };
-  explicit KernelHead(State state) : state(state) {}
+  enum class State : uint8_t { Outside, AwaitsVoid, InHead };
 
   State state = State::Outside;
   int parentheses = 0;
@@ -93,9 +94,8 @@ SourceScan scanSource(const std::string &text,
                            (isKernelMacro && !word.empty() && isKernelMacro(word));
     scan.mentionsKernel |=
         isKeyword || token.is(tok::lesslessless) || word.starts_with("cudaLaunch");
-    // In CUDA, `kernel` is an ordinary name.
     if (isKeyword && !head.isOpen())
-      head.open();
+      head.open(word);
     else if (head.isOpen())
       if (auto kernel = head.advance(token, {word.str(), end - static_cast<int>(word.size())}))
         scan.kernels.push_back(std::move(*kernel));

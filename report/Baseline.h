@@ -11,6 +11,12 @@ struct Baseline {
   /// As the user gave it.
   std::string path;
   std::vector<BaselineEntry> entries = {};
+
+  /// Whether it was written with `verify::Options::listsEveryFault`, as version 1 was not.
+  bool listsEveryFault() const {
+    return std::ranges::all_of(entries,
+                               [](const BaselineEntry &each) { return each.details.has_value(); });
+  }
 };
 
 /// What a run looked at. An entry is obsolete only if the run would have met it.

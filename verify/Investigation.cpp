@@ -39,8 +39,8 @@ bool leansOnTermination(const ir::Kernel &kernel, const smt::Trace &trace) {
 class Investigation final : public smt::Listener {
 public:
   Investigation(ir::Kernel &kernel, const Task &task)
-      : kernel(kernel), task(task), options(task.options), facts(kernel), ledger(facts),
-        solver(task.environment),
+      : kernel(kernel), task(task), options(task.options), facts(kernel),
+        ledger(facts, task.options), solver(task.environment),
         checkOptions{options.onlyWithinBlocks, options.strict, options.warpSize} {
     solver.effort = task.effort;
     checkOptions.forgivingBarriers = barriersWithAllowedExits(facts);

@@ -4,8 +4,9 @@
 
 namespace gpuproof::verify {
 
-Ledger::Ledger(const analysis::Facts &facts)
-    : facts(facts), barriersBefore(facts.kernel.values.size()) {
+Ledger::Ledger(const analysis::Facts &facts, const Options &options)
+    : facts(facts), listsEveryFault(options.listsEveryFault),
+      barriersBefore(facts.kernel.values.size()) {
   unsigned barriers = 0;
   for (const ir::Block &block : facts.kernel.blocks)
     for (ir::ValueId id : block.instructions) {
@@ -15,6 +16,26 @@ Ledger::Ledger(const analysis::Facts &facts)
 }
 
 Cause Ledger::causeOf(const FaultSite &site) const {
+  Cause cause = likelyCauseOf(site);
+  if (!listsEveryFault)
+    return cause;
+  // The prover and the interpreter agree on both accesses of a race, but only on the first
+  // instruction of other faults.
+  std::set<ir::Position> lines;
+  for (ir::ValueId id :
+       llvm::ArrayRef(site.instructions).take_front(site.check == ir::Check::Race ? 2 : 1))
+    for (std::optional at = facts.kernel[id].location; at;
+         at = facts.kernel.locations[*at].caller) {
+      const ir::Position &position = facts.kernel.locations[*at].position;
+      lines.insert({position.file, position.line});
+    }
+  cause.lines.assign(lines.begin(), lines.end());
+  // Unrolled or inlined copies of a line lie between other barriers.
+  cause.place = {};
+  return cause;
+}
+
+Cause Ledger::likelyCauseOf(const FaultSite &site) const {
   const auto involves = [&](std::initializer_list<ir::Opcode> opcodes) {
     return llvm::any_of(site.instructions, [&](ir::ValueId id) {
       return llvm::is_contained(opcodes, facts.kernel[id].opcode);
@@ -92,7 +113,8 @@ std::vector<Finding> Ledger::close(std::vector<Finding> warnings) {
     if (llvm::none_of(findings, [&](const Finding &other) {
           bool isUnmodelled = other.kind == FindingKind(Shortfall::Unsupported);
           return other.message == warning.message ||
-                 (other.severity == Severity::Error && other.kind == warning.kind) ||
+                 (other.severity == Severity::Error && other.kind == warning.kind &&
+                  !listsEveryFault) ||
                  (isUnmodelled && std::holds_alternative<ir::Check>(warning.kind));
         }))
       findings.push_back(std::move(warning));

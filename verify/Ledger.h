@@ -12,12 +12,14 @@ struct Cause {
   std::optional<ir::ObjectId> object = {};
   /// For a race, how many barriers precede each access; otherwise the line, if that matters.
   std::pair<unsigned, unsigned> place = {};
+  /// Of the instructions, where each line counts for itself.
+  std::vector<ir::Position> lines = {};
   auto operator<=>(const Cause &) const = default;
 };
 
 class Ledger {
 public:
-  explicit Ledger(const analysis::Facts &facts);
+  Ledger(const analysis::Facts &facts, const Options &options);
 
   Cause causeOf(const FaultSite &site) const;
   bool hasFault(const Cause &cause) const { return shown.contains(cause); }
@@ -39,7 +41,10 @@ public:
   std::vector<Finding> close(std::vector<Finding> warnings);
 
 private:
+  Cause likelyCauseOf(const FaultSite &site) const;
+
   const analysis::Facts &facts;
+  bool listsEveryFault;
   ir::Table<ir::ValueId, unsigned> barriersBefore;
   std::set<Cause> shown;
   std::vector<Evidence> faults;

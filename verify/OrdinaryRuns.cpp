@@ -18,6 +18,21 @@ constexpr uint64_t StepsOfRun = 10'000'000;
 constexpr size_t ConvincingBlocks = 2;
 constexpr size_t MaxWitnessesReused = 3;
 
+/// How to choose the open arguments and data.
+struct Inputs {
+  /// The first integer is so many halves of the block's width, and `extra` more. Each further one
+  /// is `step` larger.
+  Integer halves;
+  Integer extra;
+  Integer step;
+  replay::Fill fill;
+};
+/// Sizes that fill two blocks or one, and sizes that leave the second block ragged.
+constexpr std::array LikelyInputs = {
+    Inputs{4, 0, 0, replay::Fill::Ascending}, Inputs{2, 0, 0, replay::Fill::Ones},
+    Inputs{3, 1, 0, replay::Fill::Small}, Inputs{2, 3, 2, replay::Fill::Zeros}};
+constexpr uint64_t MaxBlocksRunWhole = 4;
+
 /// What came of running a kernel in one setting.
 struct Trial {
   enum class Outcome : uint8_t {
@@ -61,7 +76,7 @@ public:
       llvm::append_range(
           outcome.faults,
           calls.certainAmong(replay::run(calls.skipped(), scenario, options).faults));
-    Ledger ledger(facts);
+    Ledger ledger(facts, task.options);
     for (replay::Fault &fault : outcome.faults)
       if (isReported(fault, task.options) && findAllowance(facts, fault) == nullptr)
         ledger.addFault({std::move(fault), scenario});
@@ -72,9 +87,8 @@ public:
                                                          : Trial::Outcome::Clean};
   }
 
-  /// Two blocks along each axis, and open arguments of `rounds` times the block's width, so that
-  /// guards let threads through and loops go round. Each as far as the preconditions allow.
-  Trial runLikely(Integer rounds) const {
+  /// With two blocks along each axis and these inputs, as far as the preconditions allow.
+  Trial run(const Inputs &inputs) const {
     const analysis::Facts facts(kernel);
     smt::TermPool pool;
     smt::Solver own(task.environment);
@@ -104,17 +118,20 @@ public:
       aimAt(launch.blockSize[axis], axis == 0 ? 2 * WarpSize : 2);
       aimAt(launch.gridSize[axis], 2);
     }
-    const Integer width = answer.model->evaluate(launch.blockSize[0]);
+    Integer value = answer.model->evaluate(launch.blockSize[0]) * inputs.halves / 2 + inputs.extra;
     for (ir::ParameterId id : kernel.parameters.ids())
       if (kernel.parameters[id].kind != ir::SourceType::Kind::Float)
-        aimAt(launch.arguments[id], rounds * width);
+        aimAt(launch.arguments[id], std::exchange(value, value + inputs.step));
 
     replay::Scenario scenario = scenarioOf(kernel, *trace, *answer.model, std::nullopt);
-    fillIn(kernel, replay::Fill::Ascending, /*floatArgument=*/2, scenario);
+    fillIn(kernel, inputs.fill, /*floatArgument=*/2, scenario);
     scenario.focus = {replay::ThreadName()};
     for (size_t axis = 0; axis < 3; ++axis)
       if (scenario.gridSize[axis] > 1)
         scenario.focus.emplace_back().block[axis] = 1;
+    // Only a run of the whole launch shows that nobody writes an element.
+    if (const auto &[x, y, z] = scenario.gridSize; x * y * z <= MaxBlocksRunWhole)
+      scenario.focus.clear();
     return run(scenario);
   }
 
@@ -190,18 +207,26 @@ private:
     return fitting;
   }
 
-  Trial tryOut(const Setting &setting) const try {
+  Trial tryOut(const Setting &setting) try {
     Runner runner(task, conditionsOf(setting));
     for (const replay::Scenario &witness : witnessesIn(setting))
       if (Trial trial = runner.run(witness); trial.outcome == Trial::Outcome::Faulty)
         return trial;
-    Trial trial{Trial::Outcome::Impossible};
-    for (const Integer rounds : {2, 1}) {
-      trial = runner.runLikely(rounds);
-      if (trial.outcome != Trial::Outcome::Unfinished)
-        break;
+    // That other inputs show nothing says little while those that showed the fault are too long.
+    if (showing != nullptr)
+      if (Trial trial = runner.run(*showing); trial.outcome != Trial::Outcome::Clean)
+        return trial;
+    Trial::Outcome outcome = Trial::Outcome::Unfinished;
+    for (const Inputs &inputs : LikelyInputs) {
+      Trial trial = &inputs == showing ? Trial{Trial::Outcome::Clean} : runner.run(inputs);
+      if (trial.outcome == Trial::Outcome::Faulty)
+        showing = &inputs;
+      if (trial.outcome == Trial::Outcome::Faulty || trial.outcome == Trial::Outcome::Impossible)
+        return trial;
+      if (trial.outcome == Trial::Outcome::Clean)
+        outcome = trial.outcome;
     }
-    return trial;
+    return {outcome};
   } catch (const smt::LimitReached &) {
     return {Trial::Outcome::Unfinished};
   }
@@ -209,6 +234,8 @@ private:
   const Task &task;
   llvm::ArrayRef<replay::Scenario> witnesses;
   LikelyLaunches launches;
+  /// Those that last showed a fault.
+  const Inputs *showing = nullptr;
 };
 
 bool touchSameCode(const Finding &a, const Finding &b) {
@@ -242,7 +269,9 @@ void addOrdinaryFaults(const Task &task, Conclusion &conclusion) {
   const auto isError = [](const Finding &finding) { return finding.severity == Severity::Error; };
   std::erase_if(faults, [&](const Finding &fault) {
     return llvm::any_of(findings, [&](const Finding &known) {
-      return isError(known) && touchSameCode(known, fault);
+      return isError(known) && touchSameCode(known, fault) &&
+             (!task.options.listsEveryFault ||
+              known.origins.front().positions == fault.origins.front().positions);
     });
   });
   findings.insert(llvm::find_if_not(findings, isError), faults.begin(), faults.end());

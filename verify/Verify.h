@@ -23,6 +23,9 @@ struct Options {
                                    ir::Check::Bounds, ir::Check::Assertion,  ir::Check::Coverage};
   bool onlyWithinBlocks = false;
   bool strict = false;
+  /// Whether to report the faults of all lines, and not one for each likely cause. A baseline needs
+  /// that, or a known fault would hide a new one.
+  bool listsEveryFault = false;
   std::optional<unsigned> warpSize;
   /// Of the processor time of the whole process.
   std::chrono::duration<double> timeout = std::chrono::seconds(30);

@@ -57,7 +57,7 @@ public:
 
   void addDeclarations() {
     for (const FunctionDecl *kernel : file.survey.declarations)
-      if (kernel->isReferenced() && !kernel->isInvalidDecl())
+      if (kernel->isUsed() && !kernel->isInvalidDecl())
         addDeclaration(*kernel);
   }
 

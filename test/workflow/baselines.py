@@ -81,6 +81,20 @@ class Baselines(Scenario):
         self.edit("a.cu", "__syncthreads();", "")
         self.compare(UNPROVED)
 
+    def test_another_fault_with_the_same_cause(self):
+        overrun = RACY.replace("tile[t] = t;", "tile[t + 1] = t;\n  __syncthreads();")
+        diverging = RACY.replace("tile[t] = t;", "tile[t] = t;\n  if (t < 32) __syncthreads();")
+        for source, line, status in [
+            (RACY, "out[t] += tile[63 - t];", BUG),
+            (overrun, "out[t] += tile[t + 2];", BUG),
+            (overrun, "if (out[t] == 0 && t == 5) out[t] = tile[64 * t];", BUG),
+            (diverging, "if (t < 16) __syncthreads();", UNPROVED),
+        ]:
+            with self.subTest(line):
+                self.record(source)
+                self.edit("a.cu", "% 64];", "% 64];\n  " + line)
+                self.compare(status)
+
     def test_an_unknown_kernel_may_change_otherwise(self):
         self.record(CALLING)
         self.edit("a.cu", "u[63 - t]", "2 * u[t ^ 1]")

@@ -41,6 +41,10 @@ class OrdinaryLaunches(Scenario):
             self.write("a.cu", source)
             self.assertIn("[race]", self.expect(BUG, "--no-fixes", "--timeout", "0.000001", "a.cu"))
 
+    def test_a_fault_in_a_ragged_block(self):
+        self.write("a.cl", "kernel void k(int n) { if (get_global_id(0) < n) barrier(CLK_LOCAL_MEM_FENCE); }")
+        self.assertIn("[divergence]", self.expect(BUG, "--timeout", "0.000001", "a.cl"))
+
     def test_a_fault_that_a_condition_cures_is_no_bug(self):
         rows = "__global__ void k(int *o, int pitch) { o[blockIdx.x * pitch + threadIdx.x] = blockIdx.x; }\n"
         for source in REDUCTION, REDUCTION + HOST, rows:

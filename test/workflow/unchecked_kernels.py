@@ -94,6 +94,7 @@ class UncheckedKernels(Scenario):
         self.write("ok.cl", SOUND_OPENCL)
         for name in "k.hip", "k.cpp", "k.h":
             self.write(name, RACY)
+        self.edit("k.hip", "__global__ void", "void __global__")
         self.write("declares.h", "__global__ void k(float *);\nvoid f(int kernel) {}\n// __global__ void c() {}\n")
         output = self.expect(PASSED, ".")
         for name in "k.hip", "k.cpp", "k.h":
@@ -103,3 +104,13 @@ class UncheckedKernels(Scenario):
     def test_a_folder_checks_a_header_that_nothing_includes(self):
         self.write("k.cuh", RACY)
         self.expect_everywhere(BUG, "k.cuh", "k.cuh:6:")
+
+    def test_headers_that_include_only_each_other(self):
+        self.write("a.cuh", f'#pragma once\n#ifndef A\n#define A\n#include "b.cuh"\n{RACY}#endif\n')
+        self.write("b.cuh", '#ifndef B\n#define B\n#include "a.cuh"\n#endif\n')
+        self.expect_everywhere(BUG, "a.cuh", "[race]")
+
+    def test_a_launch_in_a_template_that_has_no_instance(self):
+        self.write("a.cu", "template <int> __global__ void k() {}\ntemplate __global__ void k<2>();\n")
+        self.edit("a.cu", "k<2>();", "k<2>();\ntemplate <class> void unused() { k<1><<<1, 1>>>(); }")
+        self.expect(PASSED, "a.cu")
