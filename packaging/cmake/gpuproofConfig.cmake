@@ -43,6 +43,7 @@ function(gpuproof_add_tests target)
     set(source_folder [==[${source_folder}]==])
     set(binary_folder [==[${binary_folder}]==])
     set(sources [==[${sources}]==])
+    set(architectures [==[$<TARGET_PROPERTY:${target},CUDA_ARCHITECTURES>]==])
     set(includes [==[$<TARGET_PROPERTY:${target},${scope}INCLUDE_DIRECTORIES>]==])
     set(definitions [==[$<TARGET_PROPERTY:${target},${scope}COMPILE_DEFINITIONS>]==])\n")
 

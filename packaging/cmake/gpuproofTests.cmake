@@ -18,6 +18,14 @@ function(_gpuproof_add_tests folder config prefix labels)
     list(REMOVE_ITEM definitions "")
     list(TRANSFORM includes PREPEND -I)
     list(TRANSFORM definitions PREPEND -D)
+    # What is left out, such as `native` or `OFF`, leaves the target to gpuproof.
+    list(FILTER architectures INCLUDE REGEX "^([0-9]|all)")
+    list(TRANSFORM architectures REPLACE "^([0-9]+[a-z]?)(-real|-virtual)?$" "sm_\\1")
+    list(JOIN architectures "," architectures)
+    set(targets "")
+    if(extension STREQUAL "cu" AND NOT architectures STREQUAL "")
+      set(targets --arch "${architectures}")
+    endif()
 
     foreach(source IN LISTS sources)
       string(TOLOWER "${source}" lower_case)
@@ -37,7 +45,7 @@ function(_gpuproof_add_tests folder config prefix labels)
       list(APPEND names "${name}")
       # CTest runs tests side by side itself.
       add_test("${name}" "${program}" "${path}" --allow-empty --force-exclude -j 1
-        ${includes} ${definitions} ${options})
+        ${includes} ${definitions} ${targets} ${options})
       set_tests_properties("${name}" PROPERTIES
         LABELS "${labels}" WORKING_DIRECTORY "${source_folder}")
     endforeach()

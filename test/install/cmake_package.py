@@ -70,6 +70,21 @@ class CMakePackage(ScratchCase):
             """)
         self.expect({"small/fill.cl": "Passed", "large/fill.cl": "Failed"})
 
+    def test_each_architecture_is_verified(self):
+        self.write("fill.cu", cuda("t / (__CUDA_ARCH__ == 750 ? 2 : 1)"))
+        self.configure("""
+            add_custom_target(old SOURCES fill.cu)
+            add_custom_target(new SOURCES fill.cu)
+            add_custom_target(here SOURCES fill.cu)
+            set_target_properties(old PROPERTIES CUDA_ARCHITECTURES "75-real;90")
+            set_target_properties(new PROPERTIES CUDA_ARCHITECTURES "80;90a-virtual")
+            set_target_properties(here PROPERTIES CUDA_ARCHITECTURES native)
+            gpuproof_add_tests(old PREFIX old/)
+            gpuproof_add_tests(new PREFIX new/)
+            gpuproof_add_tests(here PREFIX here/)
+            """)
+        self.expect({"old/fill.cu": "Failed", "new/fill.cu": "Passed", "here/fill.cu": "Passed"})
+
     def test_each_configuration_has_its_own_flags(self):
         self.write("fill.cl", opencl("t / SHARERS"))
         self.configure(
