@@ -67,8 +67,8 @@ llvm::Expected<std::vector<Command>> readCommands(const fs::path &file) {
 }
 
 /// The source file of a command that stands in a database in the folder `home`, and its flags.
-std::pair<std::string, llvm::Expected<CompilerFlags>> translate(const Command &command,
-                                                                const fs::path &home) {
+std::pair<std::string, llvm::Expected<CompilerFlags>>
+translate(const Command &command, const fs::path &home, std::set<std::string> &consulted) {
   llvm::Expected<std::string> source = localPath(command.Filename, command.platform);
   if (!source)
     return {command.Filename, source.takeError()};
@@ -76,16 +76,19 @@ std::pair<std::string, llvm::Expected<CompilerFlags>> translate(const Command &c
   if (!directory)
     return {*source, directory.takeError()};
   const fs::path folder = home / *directory;
-  return {pathFrom(folder, *source), translateFlags(command.CommandLine, folder, command.platform)};
+  return {pathFrom(folder, *source),
+          translateFlags(command.CommandLine, folder, command.platform, &consulted)};
 }
 
 } // namespace
 
-std::variant<CompileCommands, frontend::Diagnostic> CompileCommands::read(const std::string &path) {
+std::variant<CompileCommands, frontend::Diagnostic>
+CompileCommands::read(const std::string &path, std::set<std::string> &consulted) {
   std::error_code ignored;
   const fs::path file = fs::path(path).extension() == ".json" && !fs::is_directory(path, ignored)
                             ? fs::path(path)
                             : fs::path(path) / FileName;
+  consulted.insert(file);
   llvm::Expected<std::vector<Command>> all = readCommands(file);
   if (!all)
     return frontend::Diagnostic{{file},
@@ -93,7 +96,7 @@ std::variant<CompileCommands, frontend::Diagnostic> CompileCommands::read(const 
 
   CompileCommands commands;
   for (const Command &command : *all) {
-    auto [source, flags] = translate(command, file.parent_path());
+    auto [source, flags] = translate(command, file.parent_path(), consulted);
     const std::string fault = flags ? "" : toString(flags.takeError());
     if (!hasCudaName(source) && !(fault.empty() ? flags->isCuda : namesCuda(command.CommandLine)))
       continue;
@@ -134,17 +137,15 @@ CompileCommands::flagsOf(const std::string &path) const {
   return entry->flags;
 }
 
-std::optional<std::string> findCompileCommands(const fs::path &path) {
-  if (!hasCudaName(path))
-    return std::nullopt;
+std::vector<std::string> placesOfCompileCommands(const fs::path &path) {
+  std::vector<std::string> places;
   std::error_code ignored;
   for (fs::path above = fs::absolute(path, ignored); above.has_relative_path();) {
     above = above.parent_path();
-    for (const fs::path &file : {above / FileName, above / "build" / FileName})
-      if (fs::exists(file, ignored))
-        return file;
+    places.push_back(above / FileName);
+    places.push_back(above / "build" / FileName);
   }
-  return std::nullopt;
+  return places;
 }
 
 } // namespace gpuproof::engine

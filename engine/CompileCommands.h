@@ -4,14 +4,17 @@
 #include "engine/CompilerFlags.h"
 #include "frontend/Frontend.h"
 
+#include <set>
 #include <variant>
 
 namespace gpuproof::engine {
 
 class CompileCommands {
 public:
-  /// `path` is the file, or the folder that holds it.
-  static std::variant<CompileCommands, frontend::Diagnostic> read(const std::string &path);
+  /// `path` is the file, or the folder that holds it. What is read or looked for, files of options
+  /// too, is added to `consulted`.
+  static std::variant<CompileCommands, frontend::Diagnostic> read(const std::string &path,
+                                                                  std::set<std::string> &consulted);
 
   /// Each once, in the order of their names.
   std::vector<std::string> files() const;
@@ -34,8 +37,7 @@ private:
   std::map<std::filesystem::path, Entry> entries;
 };
 
-/// The compile_commands.json in the nearest folder above `path` that has one, or has one in
-/// `build`.
-std::optional<std::string> findCompileCommands(const std::filesystem::path &path);
+/// Where editors look for the compile commands of a file, the nearest place first.
+std::vector<std::string> placesOfCompileCommands(const std::filesystem::path &path);
 
 } // namespace gpuproof::engine

@@ -9,8 +9,6 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Path.h>
 
-#include <set>
-
 namespace gpuproof::engine {
 namespace {
 
@@ -121,8 +119,9 @@ Error refusal(StringRef word) {
 /// Gathers the flags of one command.
 class Translator {
 public:
-  Translator(Compiler compiler, const fs::path &folder, Platform platform)
-      : compiler(compiler), folder(folder), platform(platform) {}
+  Translator(Compiler compiler, const fs::path &folder, Platform platform,
+             std::set<std::string> *consulted)
+      : compiler(compiler), folder(folder), platform(platform), consulted(consulted) {}
 
   llvm::Expected<CompilerFlags> translate(llvm::ArrayRef<std::string> command) {
     for (const Recipient recipient : Recipients)
@@ -292,6 +291,8 @@ private:
       arguments[recipient].push_back(flag.forClang.str());
       arguments[recipient].push_back(fs::exists(path, ignored) ? path : *name);
     } else {
+      if (consulted != nullptr)
+        consulted->insert(path);
       llvm::Expected<std::string> text = readText(path);
       if (!text)
         return llvm::createStringError("cannot read the options in '" + path +
@@ -334,6 +335,7 @@ private:
   Compiler compiler;
   const fs::path &folder;
   Platform platform;
+  std::set<std::string> *consulted;
 
   /// By recipient: what it is yet to read, and what Clang gets for that.
   std::array<Words, Recipients.size()> passedOn;
@@ -397,9 +399,10 @@ std::string pathFrom(const fs::path &folder, const fs::path &path) {
 }
 
 llvm::Expected<CompilerFlags> translateFlags(llvm::ArrayRef<std::string> command,
-                                             const fs::path &folder, Platform platform) {
+                                             const fs::path &folder, Platform platform,
+                                             std::set<std::string> *consulted) {
   const Words words = unwrap(command, platform);
-  return Translator(compilerOf(words), folder, platform).translate(words);
+  return Translator(compilerOf(words), folder, platform, consulted).translate(words);
 }
 
 } // namespace gpuproof::engine

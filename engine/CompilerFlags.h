@@ -4,6 +4,7 @@
 #include "engine/Targets.h"
 
 #include <filesystem>
+#include <set>
 
 namespace gpuproof::engine {
 
@@ -22,10 +23,12 @@ struct CompilerFlags {
 enum class Platform : uint8_t { Posix, Windows };
 
 /// `command` starts with the compiler or a wrapper of it, and is run in `folder`. Fails, and names
-/// the cause, if the command may change the device's code in a way that cannot be followed.
+/// the cause, if the command may change the device's code in a way that cannot be followed. The
+/// files of options that it names are added to `consulted`.
 llvm::Expected<CompilerFlags> translateFlags(llvm::ArrayRef<std::string> command,
                                              const std::filesystem::path &folder,
-                                             Platform platform = Platform::Posix);
+                                             Platform platform = Platform::Posix,
+                                             std::set<std::string> *consulted = nullptr);
 
 /// Whether the command says that the file is CUDA, even if it cannot be translated.
 bool namesCuda(llvm::ArrayRef<std::string> command);

@@ -5,8 +5,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <set>
-
 namespace gpuproof::engine {
 
 namespace fs = std::filesystem;
@@ -45,7 +43,7 @@ Configurations::commandsOf(const Entry &entry) {
     return nullptr;
   auto found = databases.find(*path);
   if (found == databases.end())
-    found = databases.emplace(*path, CompileCommands::read(*path)).first;
+    found = databases.emplace(*path, CompileCommands::read(*path, consulted)).first;
   if (const auto *error = std::get_if<frontend::Diagnostic>(&found->second))
     return *error;
   return &std::get<CompileCommands>(found->second);
@@ -86,7 +84,7 @@ bool Configurations::excludes(const fs::path &file, const fs::path &source) {
          isExcluded(frontend::canonicalPath(file));
 }
 
-std::optional<std::string> Configurations::fileFor(const fs::path &path) const {
+std::optional<std::string> Configurations::fileFor(const fs::path &path) {
   if (const auto *named = std::get_if<std::string>(&source))
     return *named;
   if (std::holds_alternative<NoConfiguration>(source))
@@ -94,8 +92,10 @@ std::optional<std::string> Configurations::fileFor(const fs::path &path) const {
   std::error_code ignored;
   for (fs::path above = fs::absolute(path, ignored).lexically_normal();;
        above = above.parent_path()) {
+    const fs::path file = above / "gpuproof.toml";
+    consulted.insert(file);
     // Messages name it in the way that the user names the source.
-    if (const fs::path file = above / "gpuproof.toml"; fs::exists(file, ignored))
+    if (fs::exists(file, ignored))
       return path.is_absolute() ? file : file.lexically_proximate(fs::current_path(ignored));
     if (!above.has_relative_path())
       return std::nullopt;
@@ -135,20 +135,6 @@ Configurations::lookUpChoices(const fs::path &path) {
     }
   llvm::append_range(entry.choices, overrides);
   return entry;
-}
-
-std::variant<Job, Excluded, frontend::Diagnostic> configure(const std::string &path) {
-  auto found = Configurations().lookUp(path);
-  if (const auto *first = std::get_if<Configurations::Entry>(&found);
-      first != nullptr && !resolve(first->choices).compileCommands)
-    if (const std::optional<std::string> nearest = findCompileCommands(path))
-      found = Configurations({}, {{findOption("compile-commands"), *nearest}}).lookUp(path);
-  if (const auto *error = std::get_if<frontend::Diagnostic>(&found))
-    return *error;
-  const auto &entry = std::get<Configurations::Entry>(found);
-  if (entry.isExcluded)
-    return Excluded();
-  return Job{path, entry.settings().front()};
 }
 
 } // namespace gpuproof::engine

@@ -6,13 +6,11 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 
 namespace gpuproof::engine {
 
 struct ConfigurationFile;
-
-/// The configuration leaves the file out.
-struct Excluded {};
 
 /// Which configuration to read.
 struct NearestConfiguration {};
@@ -48,20 +46,20 @@ public:
   /// Null if `entry` names none.
   std::variant<const CompileCommands *, frontend::Diagnostic> commandsOf(const Entry &entry);
 
+  /// The files that have been read or looked for.
+  const std::set<std::string> &consultedFiles() const { return consulted; }
+
 private:
   using Reading = std::variant<std::shared_ptr<const ConfigurationFile>, frontend::Diagnostic>;
 
   std::variant<Entry, frontend::Diagnostic> lookUpChoices(const std::filesystem::path &path);
-  std::optional<std::string> fileFor(const std::filesystem::path &path) const;
+  std::optional<std::string> fileFor(const std::filesystem::path &path);
 
   ConfigurationSource source;
   std::vector<Choice> overrides;
+  std::set<std::string> consulted;
   std::map<std::string, Reading> readings;
   std::map<std::string, std::variant<CompileCommands, frontend::Diagnostic>> databases;
 };
-
-/// The settings that the nearest gpuproof.toml above `path` gives it, or what is wrong with that.
-/// Unless it names compile commands, the nearest are used, as editors do.
-std::variant<Job, Excluded, frontend::Diagnostic> configure(const std::string &path);
 
 } // namespace gpuproof::engine

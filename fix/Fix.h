@@ -13,7 +13,7 @@ namespace gpuproof::fix {
 struct Scope {
   /// All of the run. A fix must hold in each that reads a file which it edits.
   llvm::ArrayRef<engine::Job> jobs = {};
-  /// What the jobs include, by their paths.
+  /// What the jobs include, by their paths. Those that are not listed are compiled to find out.
   std::map<std::string, std::set<std::string>> includedFiles = {};
   std::function<bool(const engine::Job &, const std::string &file)> mayEdit =
       [](const engine::Job &, const std::string &) { return true; };

@@ -19,20 +19,26 @@ bool Readers::accept(const Edits &edits, const Findings &races, size_t settled) 
   });
 }
 
+Trials &Readers::trialsOf(const engine::Job &other) {
+  return trials.try_emplace(&other, other, own.resources, own.stop).first->second;
+}
+
 bool Readers::includes(const engine::Job &other, const std::string &file) {
-  const auto found = scope.includedFiles.find(other.path);
-  return found != scope.includedFiles.end() &&
-         llvm::any_of(found->second, [&](const std::string &included) {
-           const auto [entry, isNew] = canonicalPaths.try_emplace(included);
-           if (isNew)
-             entry->second = frontend::canonicalPath(included);
-           return entry->second == file;
-         });
+  const auto isFile = [&](const std::string &included) {
+    const auto [entry, isNew] = canonicalPaths.try_emplace(included);
+    if (isNew)
+      entry->second = frontend::canonicalPath(included);
+    return entry->second == file;
+  };
+  const auto known = scope.includedFiles.find(other.path);
+  return known != scope.includedFiles.end()
+             ? llvm::any_of(known->second, isFile)
+             : llvm::any_of(trialsOf(other).translation().includedFiles, isFile);
 }
 
 bool Readers::acceptIn(const engine::Job &other, Edits edits, const Findings &races,
                        size_t settled) {
-  Trials &theirs = trials.try_emplace(&other, other, own.resources, own.stop).first->second;
+  Trials &theirs = trialsOf(other);
   // A file that compiles only where another includes it is judged as a part of that one.
   if (other.role != engine::Job::Role::Source && !theirs.translation().errors.empty() &&
       llvm::any_of(scope.jobs, [&](const engine::Job &whole) {

@@ -17,6 +17,7 @@ public:
   bool accept(const Edits &edits, const Findings &races, size_t settled = 0);
 
 private:
+  Trials &trialsOf(const engine::Job &other);
   bool includes(const engine::Job &other, const std::string &file);
   bool acceptIn(const engine::Job &other, Edits edits, const Findings &races, size_t settled);
   bool isOutOfTime() const;

@@ -119,7 +119,8 @@ private:
 
   void offerEdit(const std::string &title, const Page::File &file, TextEdit edit,
                  bool isPreferred) {
-    offer(title, {{{file.uri.uri().str(), {std::move(edit)}}}}, isPreferred);
+    if (!configurations.excludes(file.uri.file().str(), page.document.uri.file().str()))
+      offer(title, {{{file.uri.uri().str(), {std::move(edit)}}}}, isPreferred);
   }
 
   void offer(const std::string &title, llvm::lsp::WorkspaceEdit edit, bool isPreferred) {
@@ -136,10 +137,41 @@ private:
   Page &page;
   Range wanted;
   Actions actions;
+  engine::Configurations configurations;
 };
+
+json::Value encode(const llvm::lsp::WorkspaceEdit &edit, const Page &page) {
+  if (!page.capabilities.takesVersionedEdits)
+    return edit;
+  json::Array changes;
+  for (const auto &[uri, edits] : edit.changes) {
+    json::Object identifier{{"uri", uri}, {"version", nullptr}};
+    for (const Document &document : llvm::make_second_range(page.documents))
+      if (document.uri.uri() == uri)
+        identifier["version"] = document.version;
+    changes.push_back(json::Object{{"textDocument", std::move(identifier)}, {"edits", edits}});
+  }
+  return json::Object{{"documentChanges", std::move(changes)}};
+}
 
 } // namespace
 
 Actions actionsAt(Page &page, Range range) { return Collector(page, range).collect(); }
+
+json::Value encode(llvm::ArrayRef<CodeAction> actions, const Page &page) {
+  json::Array all;
+  for (const CodeAction &action : actions) {
+    json::Value edit = encode(*action.edit, page);
+    if (page.capabilities.takesActionLiterals) {
+      all.push_back(action);
+      (*all.back().getAsObject())["edit"] = std::move(edit);
+    } else {
+      all.push_back(json::Object{{"title", action.title},
+                                 {"command", ApplyCommand},
+                                 {"arguments", json::Array{std::move(edit)}}});
+    }
+  }
+  return all;
+}
 
 } // namespace gpuproof::lsp

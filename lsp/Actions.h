@@ -15,4 +15,7 @@ struct Actions {
 /// For the findings and kernels on the lines that the range touches.
 Actions actionsAt(Page &page, Range range);
 
+/// In the form that the client takes: as literals, or else as commands.
+json::Value encode(llvm::ArrayRef<CodeAction> actions, const Page &page);
+
 } // namespace gpuproof::lsp

@@ -1,5 +1,9 @@
-// JSON-RPC with the client, over LLVM's transport.
+// JSON-RPC with the client.
 #include "lsp/Connection.h"
+
+#include "support/Parsing.h"
+
+#include <llvm/Support/FormatVariadic.h>
 
 namespace gpuproof::lsp {
 namespace {
@@ -11,8 +15,7 @@ Message malformed(json::Value id, ErrorCode code, std::string reason) {
 /// Nothing for a reply.
 std::optional<Message> decode(llvm::StringRef text) {
   // Editors pass on the stray bytes of a file that is not in UTF-8.
-  llvm::Expected<json::Value> parsed =
-      json::parse(json::isUTF8(text) ? text.str() : json::fixUTF8(text));
+  llvm::Expected<json::Value> parsed = parseJson(text);
   if (!parsed)
     return malformed(nullptr, ErrorCode::ParseError, llvm::toString(parsed.takeError()));
   json::Object *object = parsed->getAsObject();
@@ -25,6 +28,8 @@ std::optional<Message> decode(llvm::StringRef text) {
   std::optional<llvm::StringRef> method = object->getString("method");
   if (!method && (object->get("result") != nullptr || object->get("error") != nullptr))
     return std::nullopt;
+  if (message.id && !message.id->getAsString() && !message.id->getAsInteger())
+    return malformed(nullptr, ErrorCode::InvalidRequest, "an id must be an integer or a string");
   if (!method || object->getString("jsonrpc") != "2.0")
     return malformed(message.id.value_or(nullptr), ErrorCode::InvalidRequest,
                      R"(a message needs "jsonrpc": "2.0" and a method)");
@@ -37,28 +42,38 @@ std::optional<Message> decode(llvm::StringRef text) {
 } // namespace
 
 std::optional<Message> Connection::receive() {
-  std::string text;
-  while (!input.isEndOfInput() && !input.hasError())
-    if (input.readStandardMessage(text).succeeded())
-      if (std::optional<Message> message = decode(text))
-        return message;
+  while (const std::optional<std::string> text = input.read())
+    if (std::optional<Message> message = decode(*text))
+      return message;
   return std::nullopt;
 }
 
-void Connection::notify(llvm::StringRef method, json::Value params) {
-  transport.notify(method, std::move(params));
+void Connection::send(json::Object message) {
+  message["jsonrpc"] = "2.0";
+  const std::string body = llvm::formatv("{0}", json::Value(std::move(message)));
+  out << "Content-Length: " << body.size() << "\r\n\r\n" << body;
+  out.flush();
 }
 
-void Connection::call(llvm::StringRef method, json::Value params) {
-  transport.call(method, std::move(params), ++callCount);
+void Connection::notify(llvm::StringRef method, json::Value params) {
+  send(json::Object{{"method", method}, {"params", std::move(params)}});
+}
+
+void Connection::call(llvm::StringRef method, std::optional<json::Object> params) {
+  json::Object request{{"id", ++callCount}, {"method", method}};
+  if (params)
+    request["params"] = std::move(*params);
+  send(std::move(request));
 }
 
 void Connection::reply(json::Value id, json::Value result) {
-  transport.reply(std::move(id), std::move(result));
+  send(json::Object{{"id", std::move(id)}, {"result", std::move(result)}});
 }
 
 void Connection::refuse(json::Value id, ErrorCode code, llvm::StringRef message) {
-  transport.reply(std::move(id), llvm::make_error<llvm::lsp::LSPError>(message.str(), code));
+  send(json::Object{
+      {"id", std::move(id)},
+      {"error", json::Object{{"code", static_cast<int>(code)}, {"message", message}}}});
 }
 
 } // namespace gpuproof::lsp

@@ -1,9 +1,8 @@
-// JSON-RPC with the client, over LLVM's transport.
+// JSON-RPC with the client.
 #pragma once
 
+#include "lsp/Framing.h"
 #include "lsp/Protocol.h"
-
-#include <llvm/Support/LSP/Transport.h>
 
 namespace gpuproof::lsp {
 
@@ -18,23 +17,25 @@ struct Message {
 
 /// One thread may receive while another sends.
 ///
-/// LLVM's own message loop does not answer malformed JSON, and takes any other malformed message
-/// for the end of the session.
+/// LLVM's own transport does not answer malformed JSON, takes any other malformed message for the
+/// end of the session, and cannot send a request with no parameters.
 class Connection {
 public:
-  Connection(std::FILE *in, llvm::raw_ostream &out) : input(in), transport(in, out) {}
+  Connection(std::FILE *in, llvm::raw_ostream &out) : input(in), out(out) {}
 
   /// Nothing once the input has ended. Passes over replies: we need none.
   std::optional<Message> receive();
 
   void notify(llvm::StringRef method, json::Value params);
-  void call(llvm::StringRef method, json::Value params);
+  void call(llvm::StringRef method, std::optional<json::Object> params = {});
   void reply(json::Value id, json::Value result);
   void refuse(json::Value id, ErrorCode code, llvm::StringRef message);
 
 private:
-  llvm::lsp::JSONTransportInputOverFile input;
-  llvm::lsp::JSONTransport transport;
+  void send(json::Object message);
+
+  MessageReader input;
+  llvm::raw_ostream &out;
   int64_t callCount = 0;
 };
 

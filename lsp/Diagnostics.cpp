@@ -28,12 +28,16 @@ struct Draft {
   std::vector<std::string> details = {};
 };
 
-DiagnosticSeverity severityOf(verify::Severity severity) {
-  switch (severity) {
+/// What would not fail a run is no error or warning here.
+DiagnosticSeverity severityOf(const verify::Finding &finding, report::FailOn failOn) {
+  if (finding.isKnown)
+    return DiagnosticSeverity::Hint;
+  switch (finding.severity) {
   case verify::Severity::Error:
     return DiagnosticSeverity::Error;
   case verify::Severity::Warning:
-    return DiagnosticSeverity::Warning;
+    return failOn == report::FailOn::Bug ? DiagnosticSeverity::Information
+                                         : DiagnosticSeverity::Warning;
   case verify::Severity::Note:
     return DiagnosticSeverity::Hint;
   }
@@ -49,9 +53,9 @@ Draft draftOf(const frontend::Diagnostic &error, DiagnosticSeverity severity) {
   return {severity, "", error.position, error.message, "", error.notes};
 }
 
-Draft draftOf(const verify::Finding &finding, const verify::Result &kernel) {
+Draft draftOf(const verify::Finding &finding, const verify::Result &kernel, report::FailOn failOn) {
   const verify::Remark &primary = finding.primary;
-  Draft draft{severityOf(finding.severity), report::nameOf(finding.kind).str(), primary.position,
+  Draft draft{severityOf(finding, failOn), report::nameOf(finding.kind).str(), primary.position,
               finding.message.text(), primary.message};
   auto addCalls = [&](const verify::Remark &remark) {
     for (const verify::Call &call : remark.calls)
@@ -65,6 +69,8 @@ Draft draftOf(const verify::Finding &finding, const verify::Result &kernel) {
   for (const ir::Position &site : kernel.launchedAt)
     draft.notes.push_back({site, "launched here"});
 
+  if (finding.isKnown)
+    draft.details.emplace_back("known: the baseline lists this");
   if (finding.witness)
     draft.details.push_back(
         "witness: " +
@@ -88,14 +94,14 @@ public:
       if (source.verification)
         addErrors(source, *source.verification);
     for (const auto &[kernel, finding, range] : page.findings())
-      add(draftOf(finding, kernel.result), range);
+      add(draftOf(finding, kernel.result, page.document.setup->failOn), range);
     return std::move(diagnostics);
   }
 
 private:
   void addErrors(const Document &source, const Verification &verification) {
     bool isOwn = &source == &page.document;
-    if (const auto &error = verification.configurationError;
+    if (const auto &error = verification.setup->error;
         error && (isOwn || page.holds(error->position)))
       add(draftOf(*error, DiagnosticSeverity::Error),
           isOwn ? source.text.rangeOf(source.text.lineAround(0)) : page.anchorOf(error->position));

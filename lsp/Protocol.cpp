@@ -32,13 +32,18 @@ bool fromJSON(const json::Value &value, Capabilities &result, json::Path path) {
     return list != nullptr && list->getAsArray() != nullptr &&
            llvm::is_contained(*list->getAsArray(), json::Value(item));
   };
+  const json::Value *literals =
+      find(*capabilities, {"textDocument", "codeAction", "codeActionLiteralSupport"});
   result = {.encoding =
                 lists({"general", "positionEncodings"}, "utf-8") ? Encoding::Utf8 : Encoding::Utf16,
             .showsRelatedInformation =
                 isTrue({"textDocument", "publishDiagnostics", "relatedInformation"}),
             .showsMarkdown = lists({"textDocument", "hover", "contentFormat"}, "markdown"),
             .refreshesLenses = isTrue({"workspace", "codeLens", "refreshSupport"}),
-            .watchesFiles = isTrue({"workspace", "didChangeWatchedFiles", "dynamicRegistration"})};
+            .watchesFiles = isTrue({"workspace", "didChangeWatchedFiles", "dynamicRegistration"}),
+            .takesActionLiterals = literals != nullptr && literals->getAsObject() != nullptr,
+            .appliesEdits = isTrue({"workspace", "applyEdit"}),
+            .takesVersionedEdits = isTrue({"workspace", "workspaceEdit", "documentChanges"})};
   return true;
 }
 
@@ -50,6 +55,13 @@ bool fromJSON(const json::Value &value, DocumentParams &result, json::Path path)
 bool fromJSON(const json::Value &value, WatchedFilesParams &result, json::Path path) {
   json::ObjectMapper mapper(value, path);
   return mapper && mapper.map("changes", result.changes);
+}
+
+bool fromJSON(const json::Value &value, CommandParams &result, json::Path path) {
+  if (const json::Value *given = find(value, {"arguments"}); given && given->getAsArray())
+    result.arguments = *given->getAsArray();
+  json::ObjectMapper mapper(value, path);
+  return mapper && mapper.map("command", result.command);
 }
 
 bool fromJSON(const json::Value &value, CancelParams &result, json::Path path) {

@@ -16,6 +16,8 @@ using llvm::lsp::TextEdit;
 using llvm::lsp::URIForFile;
 
 constexpr llvm::StringLiteral ServerName = "gpuproof";
+/// Its argument is an edit, for the server to ask the client to make.
+constexpr llvm::StringLiteral ApplyCommand = "gpuproof.applyEdit";
 
 /// What the `character` of a position counts.
 enum class Encoding : uint8_t { Utf8, Utf16 };
@@ -27,6 +29,12 @@ struct Capabilities {
   bool showsMarkdown = false;
   bool refreshesLenses = false;
   bool watchesFiles = false;
+  bool takesActionLiterals = false;
+  bool appliesEdits = false;
+  /// Then it refuses an edit for another version of a document than the one that it has.
+  bool takesVersionedEdits = false;
+
+  bool takesActions() const { return takesActionLiterals || appliesEdits; }
 };
 
 struct Diagnostic {
@@ -53,6 +61,11 @@ struct WatchedFilesParams {
   std::vector<llvm::lsp::TextDocumentIdentifier> changes;
 };
 
+struct CommandParams {
+  std::string command;
+  json::Array arguments;
+};
+
 struct CancelParams {
   json::Value id = nullptr;
 };
@@ -60,6 +73,7 @@ struct CancelParams {
 bool fromJSON(const json::Value &value, Capabilities &result, json::Path path);
 bool fromJSON(const json::Value &value, DocumentParams &result, json::Path path);
 bool fromJSON(const json::Value &value, WatchedFilesParams &result, json::Path path);
+bool fromJSON(const json::Value &value, CommandParams &result, json::Path path);
 bool fromJSON(const json::Value &value, CancelParams &result, json::Path path);
 json::Value toJSON(const Diagnostic &diagnostic);
 json::Value toJSON(const CodeLens &lens);

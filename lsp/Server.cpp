@@ -8,6 +8,9 @@
 namespace gpuproof::lsp {
 namespace {
 
+constexpr llvm::StringLiteral FilesToWatch =
+    "**/{gpuproof.toml,compile_commands.json,*.cl,*.clh,*.cu,*.cuh,*.h,*.hpp}";
+
 class Server {
 public:
   Server(EventLoop &loop, Connection &connection) : loop(loop), connection(connection) {}
@@ -40,6 +43,8 @@ private:
       forward(request, &Workspace::hover);
     else if (request.method == "textDocument/codeAction")
       forward(request, &Workspace::codeAction);
+    else if (request.method == "workspace/executeCommand")
+      forward(request, &Workspace::executeCommand);
     else
       connection.refuse(id, ErrorCode::MethodNotFound, "method not found: " + request.method);
   }
@@ -118,19 +123,25 @@ private:
                       {"change", static_cast<int>(llvm::lsp::TextDocumentSyncKind::Incremental)},
                       {"save", true}}},
         {"hoverProvider", true},
-        {"codeLensProvider", json::Object{{"resolveProvider", false}}},
-        {"codeActionProvider",
-         json::Object{{"codeActionKinds", json::Array{CodeAction::kQuickFix}}}}};
+        {"codeLensProvider", json::Object{{"resolveProvider", false}}}};
+    if (capabilities->takesActionLiterals) {
+      offer["codeActionProvider"] =
+          json::Object{{"codeActionKinds", json::Array{CodeAction::kQuickFix}}};
+    } else if (capabilities->appliesEdits) {
+      offer["codeActionProvider"] = true;
+      offer["executeCommandProvider"] = json::Object{{"commands", json::Array{ApplyCommand}}};
+    }
     connection.reply(*request.id,
                      json::Object{{"capabilities", std::move(offer)},
                                   {"serverInfo", json::Object{{"name", ServerName},
                                                               {"version", GPUPROOF_VERSION}}}});
   }
 
+  /// The workspace looks at its files by itself, so this only brings the news sooner.
   void watchFiles() {
     if (!clientWatchesFiles)
       return;
-    json::Object watcher{{"globPattern", Workspace::filesToWatch()}};
+    json::Object watcher{{"globPattern", FilesToWatch}};
     json::Object registration{
         {"id", "files"},
         {"method", "workspace/didChangeWatchedFiles"},

@@ -23,7 +23,7 @@ std::vector<std::string> messagesOf(const verify::Result &result, Severity sever
 }
 
 std::string summarize(const verify::Result &result) {
-  std::string verdict = report::nameOf(result.verdict).str();
+  std::string verdict = report::nameOf(result.verdict).str() + (result.isKnown ? " (known)" : "");
   switch (result.verdict) {
   case Verdict::Proved:
     return verdict + " for " + report::describeLaunches(result) +

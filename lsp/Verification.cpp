@@ -1,9 +1,6 @@
 // The work on one version of a source file, and what it has found so far.
 #include "lsp/Verification.h"
 
-#include "engine/Configuration.h"
-#include "fix/Fix.h"
-
 #include <llvm/ADT/STLExtras.h>
 
 namespace gpuproof::lsp {
@@ -12,11 +9,40 @@ namespace {
 /// How long a verdict waits for those of the other kernels, so that findings do not flicker.
 constexpr std::chrono::milliseconds Grace(100);
 
-bool hasRace(const verify::Result &result) {
-  return llvm::any_of(result.findings, [](const verify::Finding &finding) {
-    return finding.severity == verify::Severity::Error &&
-           finding.kind == verify::FindingKind(ir::Check::Race);
+void markKnown(const Setup &setup, const Texts &texts, report::Report &report) {
+  report.unsavedFiles = texts;
+  if (setup.baseline)
+    report::applyBaseline(*setup.baseline, {}, report);
+}
+
+bool editsHeader(const verify::Result &result, const std::string &path) {
+  return llvm::any_of(result.fixes, [&](const verify::Fix &fix) {
+    return llvm::any_of(fix.edits, [&](const verify::Edit &edit) {
+      return edit.position.file != path || !llvm::StringRef(path).ends_with_insensitive(".cu");
+    });
   });
+}
+
+/// `own` is an index into `jobs`.
+void findFixes(std::vector<engine::Job> jobs, size_t own, fix::Scope scope, const Setup &setup,
+               verify::Result &result, const std::stop_token &stop) {
+  engine::Configurations configurations;
+  scope.mayEdit = [&](const engine::Job &job, const std::string &file) {
+    return !configurations.excludes(file, job.path);
+  };
+  scope.jobs = jobs;
+  fix::propose(jobs[own], result, setup.resources, scope, stop);
+  if (!editsHeader(result, setup.path))
+    return;
+  // Which of the build's files include the header is known only by compiling them all.
+  const size_t open = jobs.size();
+  for (engine::Job &job : setup.otherJobs()) {
+    job.settings.frontend.unsavedFiles = jobs[own].settings.frontend.unsavedFiles;
+    jobs.push_back(std::move(job));
+  }
+  scope.jobs = jobs;
+  if (jobs.size() > open)
+    fix::propose(jobs[own], result, setup.resources, scope, stop);
 }
 
 } // namespace
@@ -35,34 +61,66 @@ void Verification::after(std::chrono::milliseconds delay, EventLoop::Callback ca
   mailbox().post(std::move(callback), delay);
 }
 
-void Verification::start(const std::string &path, std::map<std::string, std::string> unsavedFiles,
-                         bool mayLackKernels) {
-  stage = Stage::Running;
-  auto configuration = engine::configure(path);
-  if (auto *error = std::get_if<frontend::Diagnostic>(&configuration))
-    configurationError = std::move(*error);
-  if (!std::holds_alternative<engine::Job>(configuration))
-    return after({}, [this] { finish(); });
+std::vector<engine::Job> Verification::jobsWith(const Texts &unsavedFiles) const {
+  std::vector<engine::Job> jobs = setup->jobs;
+  for (engine::Job &job : jobs)
+    job.settings.frontend.unsavedFiles = unsavedFiles;
+  return jobs;
+}
 
-  job = std::get<engine::Job>(std::move(configuration));
-  job.settings.frontend.unsavedFiles = std::move(unsavedFiles);
-  job.mayLackKernels = mayLackKernels;
-  loop.spawn([this, mailbox = mailbox(), job = job, resources = resources] {
-    auto onResult = [&](const verify::Result &result) {
-      mailbox.post([this, result] { add(result); });
+void Verification::start(Texts unsavedFiles, bool mayLackKernels) {
+  stage = Stage::Running;
+  texts = std::move(unsavedFiles);
+  std::vector<engine::Job> jobs = jobsWith(texts);
+  for (engine::Job &job : jobs)
+    job.mayLackKernels = mayLackKernels;
+  if (jobs.empty())
+    return after({}, [this] { finish({}); });
+
+  loop.spawn([this, mailbox = mailbox(), jobs = std::move(jobs), setup = setup, texts = texts] {
+    const Stamps::Time start = Stamps::Time::clock::now();
+    engine::Observer observer{.stop = mailbox.stop};
+    observer.onTranslation = [&](const engine::Job &, const frontend::Translation &translation) {
+      Inputs read{.mayLackSome = !translation.errors.empty()};
+      for (const std::string &file : translation.includedFiles) {
+        read.included.insert(frontend::canonicalPath(file));
+        read.stamps.add(file, start);
+      }
+      for (const std::string &file : translation.absentFiles)
+        read.stamps.addAbsent(file);
+      mailbox.post([this, read = std::move(read)]() mutable { add(std::move(read)); });
     };
-    report::Report report =
-        engine::check(job, resources, {.onResult = onResult, .stop = mailbox.stop});
-    mailbox.post([this, report = std::move(report)] {
-      errors = report.errors;
-      warnings = report.warnings;
-      finish();
-    });
+    observer.onResult = [&](const verify::Result &result) {
+      report::Report report{.kernels = {result}};
+      markKnown(*setup, texts, report);
+      mailbox.post([this, result = std::move(report.kernels.front())] { add(result); });
+    };
+    std::vector<report::Report> reports = engine::checkEach(jobs, setup->resources, observer);
+    for (report::Report &report : reports)
+      markKnown(*setup, texts, report);
+    mailbox.post([this, reports = std::move(reports)]() mutable { finish(std::move(reports)); });
   });
 }
 
+bool Verification::isOutdatedBy(const std::string &canonicalPath) {
+  if (hasStarted() && !isComplete())
+    changedMeanwhile.insert(canonicalPath);
+  return inputs.mayLackSome || inputs.included.contains(canonicalPath);
+}
+
+void Verification::add(Inputs more) {
+  inputs.mayLackSome |= more.mayLackSome;
+  inputs.included.merge(more.included);
+  inputs.stamps.merge(std::move(more.stamps));
+  ++translatedJobs;
+  if (llvm::any_of(changedMeanwhile, [&](const std::string &file) {
+        return inputs.mayLackSome || inputs.included.contains(file);
+      }))
+    onNews(News::Outdated);
+}
+
 void Verification::add(verify::Result result) {
-  Fixes fixes = hasRace(result) ? Fixes::Wanted : Fixes::Known;
+  const Fixes fixes = fix::mayHaveFix(result) ? Fixes::Wanted : Fixes::Known;
   kernels.push_back({std::move(result), fixes});
   if (std::exchange(hasUntoldVerdicts, true))
     return;
@@ -74,31 +132,52 @@ void Verification::add(verify::Result result) {
   });
 }
 
-void Verification::finish() {
+/// The reports have merged the verdicts that several jobs share, and tell which job each is from.
+void Verification::finish(std::vector<report::Report> reports) {
+  kernels.clear();
+  for (auto [job, report] : llvm::enumerate(reports)) {
+    for (verify::Result &result : report.kernels) {
+      const Fixes fixes = fix::mayHaveFix(result) ? Fixes::Wanted : Fixes::Known;
+      kernels.push_back({std::move(result), fixes, job});
+    }
+    llvm::append_range(errors, report.errors);
+    llvm::append_range(warnings, report.warnings);
+  }
   stage = Stage::Complete;
   hasUntoldVerdicts = false;
   onNews(News::Verdicts);
 }
 
-void Verification::proposeFixes() {
-  if (llvm::is_contained(llvm::map_range(kernels, std::mem_fn(&Kernel::fixes)), Fixes::UnderWay))
+bool Verification::isSeekingFixes() const {
+  return llvm::is_contained(llvm::map_range(kernels, std::mem_fn(&Kernel::fixes)), Fixes::UnderWay);
+}
+
+void Verification::proposeFixes(llvm::ArrayRef<const Verification *> all) {
+  const auto kernel = std::ranges::find(kernels, Fixes::Wanted, &Kernel::fixes);
+  if (kernel == kernels.end() || isSeekingFixes() || (!isComplete() && setup->jobs.size() > 1))
     return;
-  for (Kernel &kernel : kernels) {
-    if (kernel.fixes != Fixes::Wanted)
-      continue;
-    kernel.fixes = Fixes::UnderWay;
-    loop.spawn([this, &kernel, mailbox = mailbox(), job = job, resources = resources,
-                result = kernel.result]() mutable {
-      fix::propose(job, result, resources, {}, mailbox.stop);
-      mailbox.post([this, &kernel, fixes = std::move(result.fixes)] {
-        kernel.result.fixes = fixes;
-        kernel.fixes = Fixes::Known;
-        onNews(News::Fixes);
-        proposeFixes();
-      });
-    });
-    return;
+  std::vector<engine::Job> jobs = jobsWith(texts);
+  fix::Scope scope;
+  for (const Verification *each : all) {
+    if (each != this)
+      llvm::append_range(jobs, each->jobsWith(texts));
+    if (each->translatedJobs >= each->setup->jobs.size())
+      scope.includedFiles[each->setup->path] = each->inputs.included;
   }
+  kernel->fixes = Fixes::UnderWay;
+  loop.spawn([this, &kernel = *kernel, own = kernel->job, result = kernel->result,
+              wasComplete = isComplete(), mailbox = mailbox(), jobs = std::move(jobs),
+              scope = std::move(scope), setup = setup]() mutable {
+    findFixes(std::move(jobs), own, std::move(scope), *setup, result, mailbox.stop);
+    mailbox.post([this, &kernel, wasComplete, fixes = std::move(result.fixes)] {
+      // Otherwise `finish` has replaced the kernel.
+      if (wasComplete != isComplete())
+        return;
+      kernel.result.fixes = fixes;
+      kernel.fixes = Fixes::Known;
+      onNews(News::Fixes);
+    });
+  });
 }
 
 } // namespace gpuproof::lsp

@@ -1,14 +1,18 @@
 // The work on one version of a source file, and what it has found so far.
 #pragma once
 
-#include "engine/Settings.h"
+#include "fix/Fix.h"
 #include "lsp/EventLoop.h"
+#include "lsp/Setup.h"
 
 #include <deque>
 #include <functional>
 #include <stop_token>
 
 namespace gpuproof::lsp {
+
+/// What the editor holds, by path.
+using Texts = std::map<std::string, std::string>;
 
 /// Lives on the event loop's thread. Destroying it stops its work.
 class Verification {
@@ -18,12 +22,20 @@ public:
   struct Kernel {
     verify::Result result;
     Fixes fixes;
+    /// Among those of the setup. Of several, it is known once the verification is complete.
+    size_t job = 0;
   };
 
-  enum class News : uint8_t { Verdicts, Fixes };
+  enum class News : uint8_t {
+    Verdicts,
+    Fixes,
+    /// It has read an earlier text of some file.
+    Outdated,
+  };
 
-  Verification(EventLoop &loop, engine::Resources resources, std::function<void(News)> onNews)
-      : loop(loop), resources(std::move(resources)), onNews(std::move(onNews)) {}
+  Verification(EventLoop &loop, std::shared_ptr<const Setup> setup,
+               std::function<void(News)> onNews)
+      : setup(std::move(setup)), loop(loop), onNews(std::move(onNews)) {}
   ~Verification() { stop.request_stop(); }
   Verification(const Verification &) = delete;
   Verification &operator=(const Verification &) = delete;
@@ -31,21 +43,26 @@ public:
   /// Calls back on the event loop, unless this is destroyed first.
   void after(std::chrono::milliseconds delay, EventLoop::Callback callback);
   /// `mayLackKernels` is as for `engine::Job`.
-  void start(const std::string &path, std::map<std::string, std::string> unsavedFiles,
-             bool mayLackKernels);
-  /// Starts on the fixes of the kernels that have their verdicts, one kernel at a time.
-  void proposeFixes();
+  void start(Texts unsavedFiles, bool mayLackKernels);
+  /// Starts on the fixes of one more kernel that has its verdict, unless some are under way. They
+  /// will hold for `all`, which are the verifications of the open documents.
+  void proposeFixes(llvm::ArrayRef<const Verification *> all);
 
+  /// Whether a change to that file is known to call for a new start. If it turns out to, that is
+  /// news.
+  bool isOutdatedBy(const std::string &canonicalPath);
+  bool isOutdatedOnDisk() const { return inputs.stamps.areStale(); }
+
+  bool isSeekingFixes() const;
   bool hasStarted() const { return stage != Stage::Waiting; }
   /// Whether `onNews` has told of any verdicts, or of the end.
   bool hasReported() const { return stage >= Stage::Partial; }
   bool isComplete() const { return stage == Stage::Complete; }
 
-  /// In the order of their arrival.
+  const std::shared_ptr<const Setup> setup;
   std::deque<Kernel> kernels;
   std::vector<frontend::Diagnostic> errors;
   std::vector<frontend::Diagnostic> warnings;
-  std::optional<frontend::Diagnostic> configurationError;
 
 private:
   enum class Stage : uint8_t { Waiting, Running, Partial, Complete };
@@ -57,15 +74,28 @@ private:
     void post(EventLoop::Callback callback, std::chrono::milliseconds delay = {}) const;
   };
 
+  /// The other files that the front end has read or looked for.
+  struct Inputs {
+    /// By canonical path.
+    std::set<std::string> included = {};
+    Stamps stamps = {};
+    /// An error may have kept it from listing them all.
+    bool mayLackSome = false;
+  };
+
   Mailbox mailbox() const { return {loop, stop.get_token()}; }
   void add(verify::Result result);
-  void finish();
+  void add(Inputs more);
+  void finish(std::vector<report::Report> reports);
+  std::vector<engine::Job> jobsWith(const Texts &unsavedFiles) const;
 
   EventLoop &loop;
-  engine::Resources resources;
   std::function<void(News)> onNews;
   std::stop_source stop;
-  engine::Job job;
+  Texts texts;
+  Inputs inputs;
+  size_t translatedJobs = 0;
+  std::set<std::string> changedMeanwhile;
   Stage stage = Stage::Waiting;
   bool hasUntoldVerdicts = false;
 };

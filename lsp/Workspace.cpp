@@ -6,9 +6,7 @@
 #include "lsp/Verdicts.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Path.h>
+#include <llvm/Support/FileSystem.h>
 
 namespace gpuproof::lsp {
 namespace {
@@ -23,22 +21,19 @@ constexpr auto DependentDelay = 150ms;
 /// How long requests wait for a slow kernel. Editors hold back the answers of other servers too.
 constexpr auto LensPatience = 2s;
 constexpr auto CursorPatience = 3s;
-/// With fewer, even on a small machine, slow kernels would keep quick ones waiting.
-constexpr unsigned FewestWorkers = 4;
 constexpr size_t MostFilesAtOnce = 2;
+constexpr auto DiskInterval = 500ms;
 
-constexpr std::array SourceExtensions = {"cl", "cu", "cuh"};
-constexpr std::array HeaderExtensions = {"h",   "hh",  "hpp", "hxx", "cuh",
-                                         "clh", "inc", "inl", "def"};
-constexpr std::array SettingsFiles = {"gpuproof.toml", "compile_commands.json"};
+bool isOnDisk(const Document &document) { return llvm::sys::fs::exists(document.uri.file()); }
 
-bool hasExtension(llvm::StringRef path, llvm::ArrayRef<const char *> extensions) {
-  return llvm::is_contained(extensions, llvm::sys::path::extension(path).substr(1).lower());
+bool isRunning(const Document &document) {
+  return document.verification && document.verification->hasStarted() &&
+         !document.verification->isComplete();
 }
 
 bool differsFromDisk(const Document &document) {
-  auto buffer = llvm::MemoryBuffer::getFile(document.uri.file());
-  return !buffer || (*buffer)->getBuffer() != document.text.content();
+  const auto onDisk = frontend::readSource(document.uri.file().str(), {});
+  return !onDisk || *onDisk != document.text.content();
 }
 
 std::vector<std::string> titlesOf(llvm::ArrayRef<CodeLens> lenses) {
@@ -49,26 +44,25 @@ std::vector<std::string> titlesOf(llvm::ArrayRef<CodeLens> lenses) {
 } // namespace
 
 Workspace::Workspace(EventLoop &loop, Connection &connection, const Capabilities &capabilities)
-    : loop(loop), connection(connection), capabilities(capabilities),
-      resources(engine::defaultResources()) {
-  resources.workers = std::max(resources.workers, FewestWorkers);
-}
-
-std::string Workspace::filesToWatch() {
-  std::set<std::string> names(SettingsFiles.begin(), SettingsFiles.end());
-  for (const char *extension : llvm::concat<const char *const>(SourceExtensions, HeaderExtensions))
-    names.insert(std::string("*.") + extension);
-  return "**/{" + llvm::join(names, ",") + "}";
+    : loop(loop), connection(connection), capabilities(capabilities) {
+  keepFollowingDisk();
 }
 
 void Workspace::open(const llvm::lsp::DidOpenTextDocumentParams &params) {
   const auto &[uri, language, text, version] = params.textDocument;
+  // No file can have such a path, and its text would stand in the way of those that are open.
+  if (uri.file().contains('\0') || llvm::sys::fs::is_directory(uri.file()))
+    return;
   focus = uri.file();
   Document opened{uri, frontend::canonicalPath(focus), version, {text, capabilities.encoding}};
+  // One that is opened twice may have had other text.
+  const bool wasOpen = documents.contains(focus);
   Document &document = documents.insert_or_assign(focus, std::move(opened)).first->second;
   verify(document, EditDelay);
-  if (differsFromDisk(document))
-    verifyDependents(focus, Change::InEditor);
+  if (!isOnDisk(document))
+    verifyOthers(focus);
+  else if (wasOpen || differsFromDisk(document))
+    verifyDependents(focus);
   if (!document.verification)
     publish(nullptr);
 }
@@ -79,8 +73,7 @@ void Workspace::change(const llvm::lsp::DidChangeTextDocumentParams &params) {
     return;
   Document &document = found->second;
   focus = found->first;
-  refuseQueries([&](const Query &query) { return query.path == focus; }, ErrorCode::ContentModified,
-                "the document has changed");
+  hurryQueries(document);
   document.version = params.textDocument.version;
   for (const auto &change : params.contentChanges) {
     Text later = document.text.edited(change);
@@ -90,12 +83,10 @@ void Workspace::change(const llvm::lsp::DidChangeTextDocumentParams &params) {
     document.text = std::move(later);
   }
   verify(document, EditDelay);
-  verifyDependents(focus, Change::InEditor);
+  verifyDependents(focus);
 }
 
-void Workspace::save(const DocumentParams &params) {
-  verifyDependents(params.textDocument.uri.file(), Change::OnDisk);
-}
+void Workspace::save(const DocumentParams &params) { changeOnDisk({{params.textDocument}}); }
 
 void Workspace::close(const llvm::lsp::DidCloseTextDocumentParams &params) {
   const URIForFile &uri = params.textDocument.uri;
@@ -105,19 +96,24 @@ void Workspace::close(const llvm::lsp::DidCloseTextDocumentParams &params) {
   connection.notify("textDocument/publishDiagnostics",
                     json::Object{{"uri", uri.uri().str()}, {"diagnostics", json::Array()}});
   if (differsFromDisk(closed.mapped()))
-    verifyDependents(uri.file(), Change::InEditor);
+    verifyDependents(uri.file().str());
   publish(nullptr);
   startWhatIsDue();
 }
 
 void Workspace::changeOnDisk(const WatchedFilesParams &params) {
+  followDisk();
+  // Two writes in quick succession may leave the same stamp.
   for (const auto &file : params.changes)
-    verifyDependents(file.uri.file(), Change::OnDisk);
+    if (!documents.contains(file.uri.file()))
+      verifyDependents(file.uri.file().str());
 }
 
 void Workspace::reconfigure(const llvm::lsp::NoParams & /*params*/) {
-  for (Document &document : llvm::make_second_range(documents))
+  for (Document &document : llvm::make_second_range(documents)) {
+    document.setup.reset();
     verify(document, DependentDelay);
+  }
 }
 
 void Workspace::shutDown() {
@@ -127,62 +123,97 @@ void Workspace::shutDown() {
 
 void Workspace::verify(Document &document, std::chrono::milliseconds delay) {
   std::string path = document.uri.file().str();
-  if (!hasExtension(path, SourceExtensions))
-    return;
+  if (!document.setup || document.setup->stamps.areStale())
+    document.setup = std::make_shared<Setup>(path);
   due.erase(path);
+  if (!document.setup->holdsKernels) {
+    document.knownKernels.clear();
+    if (std::exchange(document.verification, nullptr))
+      publish(&document);
+    return;
+  }
   document.verification = std::make_unique<Verification>(
-      loop, resources, [this, &document](Verification::News news) { onNews(document, news); });
+      loop, document.setup, [this, &document](Verification::News news) { onNews(document, news); });
   document.verification->after(delay, [this, path] {
     due.insert(path);
     startWhatIsDue();
   });
 }
 
-/// Errs towards verifying too much, which the cache makes cheap.
-void Workspace::verifyDependents(llvm::StringRef path, Change change) {
-  llvm::StringRef name = llvm::sys::path::filename(path);
-  bool isRead =
-      hasExtension(path, HeaderExtensions) || llvm::any_of(documents, [&](const auto &entry) {
-        return entry.first != path && llvm::StringRef(entry.second.text.content()).contains(name);
-      });
-  // Settings come from disk, and a header that is not open may include any file.
-  bool isSettings = llvm::is_contained(SettingsFiles, name);
-  for (auto &[other, document] : documents) {
-    bool includes = llvm::StringRef(document.text.content()).contains("include");
-    if (other != path &&
-        (change == Change::OnDisk ? isSettings || isRead || includes : isRead && !isSettings))
+void Workspace::verifyDependents(const std::string &path) {
+  const std::string changed = frontend::canonicalPath(path);
+  for (auto &[other, document] : documents)
+    if (other != path && document.verification && document.verification->isOutdatedBy(changed))
       verify(document, DependentDelay);
-  }
+}
+
+void Workspace::verifyOthers(const std::string &path) {
+  for (auto &[other, document] : documents)
+    if (other != path && document.verification && document.verification->hasStarted())
+      verify(document, DependentDelay);
+}
+
+void Workspace::followDisk() {
+  for (Document &document : llvm::make_second_range(documents))
+    if (document.setup->stamps.areStale() ||
+        (document.verification && document.verification->isOutdatedOnDisk()))
+      verify(document, DependentDelay);
+}
+
+void Workspace::keepFollowingDisk() {
+  followDisk();
+  loop.post([this] { keepFollowingDisk(); }, DiskInterval);
 }
 
 void Workspace::startWhatIsDue() {
-  size_t running = llvm::count_if(llvm::make_second_range(documents), [](const Document &each) {
-    return each.verification && each.verification->hasStarted() && !each.verification->isComplete();
-  });
   for (auto &[path, document] : documents) {
-    if ((path != focus && running >= MostFilesAtOnce) || due.erase(path) == 0)
+    if (!due.contains(path))
       continue;
-    std::map<std::string, std::string> unsavedFiles;
-    for (const auto &[openPath, open] : documents)
-      unsavedFiles[openPath] = open.text.content();
-    document.verification->start(path, std::move(unsavedFiles), document.knownKernels.empty());
-    ++running;
+    // A limit on the workers is for all documents together, so they take turns.
+    const bool runsAlone = document.setup->limitsWorkers;
+    const size_t running = llvm::count_if(llvm::make_second_range(documents), isRunning);
+    if (path != focus && running >= (runsAlone ? 1 : MostFilesAtOnce))
+      continue;
+    due.erase(path);
+    Texts texts;
+    for (auto &[openPath, open] : documents) {
+      texts[openPath] = open.text.content();
+      if (runsAlone && isRunning(open))
+        verify(open, DependentDelay);
+    }
+    document.verification->start(std::move(texts), document.knownKernels.empty());
   }
 }
 
+void Workspace::proposeFixes(Document &document) {
+  std::vector<const Verification *> all;
+  for (const Document &each : llvm::make_second_range(documents))
+    if (each.verification)
+      all.push_back(each.verification.get());
+  document.verification->proposeFixes(all);
+}
+
 void Workspace::onNews(Document &document, Verification::News news) {
-  if (news == Verification::News::Fixes)
+  switch (news) {
+  case Verification::News::Outdated:
+    // Not from within the verification, which this replaces.
+    return document.verification->after({}, [this, &document] { verify(document, EditDelay); });
+  case Verification::News::Fixes:
+    proposeFixes(document);
     return answerQueries();
-  rememberKernels(document);
-  publish(&document);
-  if (document.verification->isComplete())
-    document.verification->proposeFixes();
-  startWhatIsDue();
+  case Verification::News::Verdicts:
+    rememberKernels(document);
+    publish(&document);
+    if (document.verification->isComplete())
+      proposeFixes(document);
+    return startWhatIsDue();
+  }
 }
 
 void Workspace::rememberKernels(Document &document) {
   const Verification &verification = *document.verification;
-  if (verification.isComplete() && verification.errors.empty() && !verification.configurationError)
+  if (verification.isComplete() && verification.errors.empty() &&
+      (!verification.setup->error || !verification.setup->jobs.empty()))
     document.knownKernels.clear();
   Page page(documents, document, capabilities);
   for (const Verification::Kernel &kernel : verification.kernels)
@@ -219,7 +250,7 @@ void Workspace::refreshLenses() {
     isNews |= std::exchange(document.lensTitles, titles) != titles;
   }
   if (isNews && capabilities.refreshesLenses)
-    connection.call("workspace/codeLens/refresh", nullptr);
+    connection.call("workspace/codeLens/refresh");
 }
 
 bool Workspace::isSettled(const Document &document) const {
@@ -255,8 +286,11 @@ void Workspace::hover(const llvm::lsp::TextDocumentPositionParams &params, json:
 
 void Workspace::codeAction(const llvm::lsp::CodeActionParams &params, json::Value id) {
   const auto &[shown, kinds] = params.context;
-  if (!kinds.empty() && !llvm::is_contained(kinds, CodeAction::kQuickFix))
+  if (!capabilities.takesActions() ||
+      (!kinds.empty() && !llvm::is_contained(kinds, CodeAction::kQuickFix)))
     return connection.reply(std::move(id), json::Array());
+  // An edit must not be made from a text that is gone.
+  followDisk();
   // One who asks about a finding of ours is willing to wait.
   bool isPatient = llvm::any_of(shown, [](const auto &each) { return each.source == ServerName; });
   auto answer = [this, range = params.range,
@@ -265,18 +299,28 @@ void Workspace::codeAction(const llvm::lsp::CodeActionParams &params, json::Valu
     if (actions.awaitsFixes) {
       for (Document &document : llvm::make_second_range(documents))
         if (document.verification)
-          document.verification->proposeFixes();
+          proposeFixes(document);
     } else if (!actions.offered.empty() || isSettled(page.document) || (mustHurry && !isPatient)) {
-      return json::Value(actions.offered);
+      return encode(actions.offered, page);
     }
     return std::nullopt;
   };
   ask({std::move(id), params.textDocument.uri.file().str(), answer}, CursorPatience);
 }
 
+void Workspace::executeCommand(const CommandParams &params, json::Value id) {
+  if (params.command != ApplyCommand || params.arguments.size() != 1 || !capabilities.appliesEdits)
+    return connection.refuse(std::move(id), ErrorCode::InvalidParams, "there is no such command");
+  connection.call("workspace/applyEdit", json::Object{{"edit", params.arguments.front()}});
+  connection.reply(std::move(id), nullptr);
+}
+
 void Workspace::cancel(const CancelParams &params) {
-  refuseQueries([&](const Query &query) { return query.id == params.id; },
-                ErrorCode::RequestCancelled, "the request was cancelled");
+  queries.remove_if([&](const Query &query) {
+    if (query.id == params.id)
+      connection.refuse(query.id, ErrorCode::RequestCancelled, "the request was cancelled");
+    return query.id == params.id;
+  });
 }
 
 void Workspace::ask(Query query, std::chrono::milliseconds patience) {
@@ -300,11 +344,14 @@ void Workspace::answerQueries() {
   });
 }
 
-void Workspace::refuseQueries(llvm::function_ref<bool(const Query &)> which, ErrorCode code,
-                              llvm::StringRef reason) {
-  for (const Query &query : llvm::make_filter_range(queries, which))
-    connection.refuse(query.id, code, reason);
-  queries.remove_if(which);
+void Workspace::hurryQueries(Document &document) {
+  queries.remove_if([&](const Query &query) {
+    if (query.path != document.uri.file())
+      return false;
+    Page page(documents, document, capabilities);
+    connection.reply(query.id, query.answer(page, /*mustHurry=*/true).value_or(nullptr));
+    return true;
+  });
 }
 
 } // namespace gpuproof::lsp

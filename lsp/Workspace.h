@@ -13,9 +13,6 @@ class Workspace {
 public:
   Workspace(EventLoop &loop, Connection &connection, const Capabilities &capabilities);
 
-  /// A glob for the files on disk that verdicts may depend on.
-  static std::string filesToWatch();
-
   void open(const llvm::lsp::DidOpenTextDocumentParams &params);
   void change(const llvm::lsp::DidChangeTextDocumentParams &params);
   void save(const DocumentParams &params);
@@ -27,6 +24,7 @@ public:
   void codeLens(const DocumentParams &params, json::Value id);
   void hover(const llvm::lsp::TextDocumentPositionParams &params, json::Value id);
   void codeAction(const llvm::lsp::CodeActionParams &params, json::Value id);
+  void executeCommand(const CommandParams &params, json::Value id);
   void cancel(const CancelParams &params);
 
   /// Stops all work, and answers the requests that wait for it.
@@ -42,12 +40,15 @@ private:
     std::chrono::steady_clock::time_point deadline = {};
   };
 
-  enum class Change : uint8_t { InEditor, OnDisk };
-
   /// Discards what is known of the document, and starts anew after the delay.
   void verify(Document &document, std::chrono::milliseconds delay);
-  void verifyDependents(llvm::StringRef path, Change change);
+  void verifyDependents(const std::string &path);
+  /// For a buffer that has no file, which is found where the front end found nothing before.
+  void verifyOthers(const std::string &path);
+  void followDisk();
+  void keepFollowingDisk();
   void startWhatIsDue();
+  void proposeFixes(Document &document);
   void onNews(Document &document, Verification::News news);
   void rememberKernels(Document &document);
   /// Tells the client what has changed in any document, and of `source` in any case.
@@ -58,13 +59,12 @@ private:
 
   void ask(Query query, std::chrono::milliseconds patience);
   void answerQueries();
-  void refuseQueries(llvm::function_ref<bool(const Query &)> which, ErrorCode code,
-                     llvm::StringRef reason);
+  /// Answers those about a document with what is known, since its text is about to change.
+  void hurryQueries(Document &document);
 
   EventLoop &loop;
   Connection &connection;
   Capabilities capabilities;
-  engine::Resources resources;
   Documents documents;
   /// The documents whose delay is over, and that wait for their turn.
   std::set<std::string> due;

@@ -40,6 +40,7 @@ public:
   static Json fullCapabilities() {
     return Json::parse(R"({
       "textDocument": {"publishDiagnostics": {"relatedInformation": true},
+                       "codeAction": {"codeActionLiteralSupport": {}},
                        "hover": {"contentFormat": ["markdown"]}},
       "workspace": {"codeLens": {"refreshSupport": true},
                     "didChangeWatchedFiles": {"dynamicRegistration": true}}})");

@@ -285,7 +285,7 @@ TEST_CASE("stale work is stopped, and the requests that wait for it are answered
   client.open("b.cl", racy);
   CHECK(client.diagnostics("b.cl").size() == 1);
   client.retype("a.cl", cured());
-  CHECK(client.awaitReply(overtaken)["error"]["code"] == -32801);
+  CHECK(client.awaitReply(overtaken).at("result").is_null());
   CHECK(client.diagnostics("a.cl").empty());
 
   client.retype("a.cl", slow);

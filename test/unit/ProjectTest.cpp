@@ -54,9 +54,6 @@ TEST_CASE("-p gives the files and their flags") {
   CHECK(verdictsOf({"-p", build, folder.path() + "/other"}) == Arguments{"b bug"});
   CHECK(verdictsOf({"-p", build, header}) == Arguments{"h proved"});
   CHECK(verdictsOf({"-p", build, "--arch", "sm_80", a}) == Arguments{"a bug"});
-  SECTION("an editor finds them by itself") {
-    CHECK(std::get<engine::Job>(engine::configure(a)).settings.frontend.cudaArch == "sm_75");
-  }
   SECTION("gpuproof.toml may name them") {
     folder.write("gpuproof.toml", "compile-commands = 'build'\nexclude = ['other']");
     CHECK(verdictsOf({folder.path()}) == Arguments{"a proved", "h proved"});

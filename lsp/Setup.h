@@ -1,0 +1,37 @@
+// What gpuproof.toml, the compile commands and the baseline say about one document.
+#pragma once
+
+#include "engine/Configuration.h"
+#include "lsp/Stamps.h"
+#include "report/Baseline.h"
+
+namespace gpuproof::lsp {
+
+struct Setup {
+  /// Unless the nearest gpuproof.toml names compile commands, the nearest are used.
+  explicit Setup(const std::string &path);
+
+  /// The jobs of the other files that the compile commands list. Safe to call on any thread.
+  std::vector<engine::Job> otherJobs() const;
+
+  std::string path;
+  /// Whether the file is in a kernel language, by its name or by its settings.
+  bool holdsKernels = false;
+  /// One for each compile command and target. None if it is excluded or its settings are wrong.
+  std::vector<engine::Job> jobs;
+  engine::Resources resources;
+  /// Whether gpuproof.toml limits the workers.
+  bool limitsWorkers = false;
+  report::FailOn failOn = report::FailOn::Unproved;
+  std::optional<report::Baseline> baseline;
+  std::optional<frontend::Diagnostic> error;
+  /// Of all the files that this was read from, or would have been.
+  Stamps stamps;
+
+private:
+  void read(engine::Configurations &configurations);
+
+  std::vector<engine::Choice> overrides;
+};
+
+} // namespace gpuproof::lsp
