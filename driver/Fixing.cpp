@@ -18,10 +18,11 @@ class Fixer {
 public:
   Fixer(llvm::ArrayRef<engine::Job> jobs, const Inputs &inputs, const Options &options,
         const engine::Resources &resources, const engine::NeighbourSearch &neighbours)
-      : jobs(jobs), inputs(inputs), resources(resources), neighbours(neighbours),
+      : jobs(jobs), all(jobs.vec()), inputs(inputs), resources(resources), neighbours(neighbours),
         configurations(options.configuration, options.choices) {
-    scope.jobs = jobs;
     scope.mayEdit = [this](const engine::Job &job, const std::string &file) {
+      if (isNeighbour(job) && file == job.path)
+        return false;
       return wasAskedFor(file) || !configurations.excludes(file, job.path);
     };
   }
@@ -40,36 +41,37 @@ public:
   }
 
   void propose() {
-    for (auto [job, report] : llvm::zip_equal(scope.jobs, reports))
-      propose(job, report);
+    addNeighbours();
+    proposeAll();
   }
 
   void proposeBriefly() {
-    std::vector<engine::Job> hurried = jobs.vec();
-    for (engine::Job &job : hurried)
+    addNeighbours();
+    for (engine::Job &job : all)
       job.settings.verify.timeout = std::min(job.settings.verify.timeout, BriefTimeout);
-    scope.jobs = hurried;
     scope.timeLimit = BriefSearch;
-    propose();
-    scope.jobs = jobs;
+    proposeAll();
   }
 
   void apply(const engine::Observer &observer) {
-    for (auto [job, report] : llvm::zip_equal(jobs, reports)) {
+    addNeighbours();
+    for (auto [report, job] : llvm::zip_first(reports, all)) {
       if (llvm::none_of(report.kernels, fix::mayHaveFix))
+        continue;
+      const std::vector<const engine::Job *> includers = includersOf(job);
+      for (const engine::Job *includer : includers) {
+        Report theirs = engine::check(*includer, resources);
+        std::erase_if(theirs.kernels, [&](const verify::Result &result) {
+          return frontend::canonicalPath(result.position.file) != frontend::canonicalPath(job.path);
+        });
+        apply(*includer, theirs);
+      }
+      if (!includers.empty())
         continue;
       // An earlier fix may have moved this job's races, or cured them.
       if (!applied.empty())
-        report = engine::check(job, resources);
-      propose(job, report);
-      // Text that came from elsewhere, as from standard input, has no file to be written to.
-      if (!job.settings.frontend.unsavedFiles.empty())
-        continue;
-      auto outcome = fix::applyToFiles(job, report, resources, scope);
-      if (auto *error = std::get_if<frontend::Diagnostic>(&outcome))
-        addError(std::move(*error));
-      else
-        llvm::append_range(applied, std::get<std::vector<verify::Fix>>(outcome));
+        report = engine::check(job, resources, {}, neighbours);
+      apply(job, report);
     }
     if (!applied.empty())
       check(observer);
@@ -91,6 +93,51 @@ private:
     });
   }
 
+  bool isNeighbour(const engine::Job &job) const { return &job >= all.data() + jobs.size(); }
+
+  /// A fix in a header must also hold in the sources that include it and that the run was not
+  /// given.
+  void addNeighbours() {
+    engine::NeighbourQuery query;
+    for (const engine::Job &job : jobs)
+      query.compiled.insert(frontend::canonicalPath(job.path));
+    for (auto [job, report] : llvm::zip_equal(jobs, reports))
+      for (const verify::Result &result : llvm::make_filter_range(report.kernels, fix::mayHaveFix))
+        if (job.role == engine::Job::Role::Header || result.position.file != job.path)
+          query.files.insert(frontend::canonicalPath(result.position.file));
+    for (size_t known = 0; !query.files.empty() && std::exchange(known, all.size()) < all.size();)
+      for (engine::Neighbour &neighbour : neighbours(query)) {
+        query.compiled.insert(frontend::canonicalPath(neighbour.job.path));
+        all.push_back(std::move(neighbour.job));
+      }
+    scope.jobs = all;
+  }
+
+  /// The neighbours in which the kernels of a header were verified.
+  std::vector<const engine::Job *> includersOf(const engine::Job &job) const {
+    if (job.role != engine::Job::Role::Header || all.size() == jobs.size())
+      return {};
+    const std::string header = frontend::canonicalPath(job.path);
+    std::vector<const engine::Job *> includers;
+    for (const engine::Job &other : llvm::drop_begin(all, jobs.size()))
+      if (const auto files = scope.includedFiles.find(other.path);
+          files != scope.includedFiles.end() &&
+          llvm::is_contained(llvm::map_range(files->second, frontend::canonicalPath), header))
+        includers.push_back(&other);
+    return includers;
+  }
+
+  void proposeAll() {
+    for (auto [report, job] : llvm::zip_first(reports, all)) {
+      if (llvm::none_of(report.kernels, fix::mayHaveFix))
+        continue;
+      const std::vector<const engine::Job *> includers = includersOf(job);
+      for (const engine::Job *each :
+           includers.empty() ? std::vector{&std::as_const(job)} : includers)
+        propose(*each, report);
+    }
+  }
+
   void propose(const engine::Job &job, Report &report) const {
     // A fix is verified for all the launches of its kernel, which are listed in a row.
     const verify::Result *searched = nullptr;
@@ -98,9 +145,22 @@ private:
       if (result.verdict != verify::Verdict::Proved &&
           (searched == nullptr || searched->name != result.name ||
            searched->position != result.position || searched->verdict != result.verdict)) {
-        fix::propose(job, result, resources, scope);
+        if (result.fixes.empty())
+          fix::propose(job, result, resources, scope);
         searched = &result;
       }
+  }
+
+  void apply(const engine::Job &job, Report &report) {
+    propose(job, report);
+    // Text that came from elsewhere, as from standard input, has no file to be written to.
+    if (!job.settings.frontend.unsavedFiles.empty())
+      return;
+    auto outcome = fix::applyToFiles(job, report, resources, scope);
+    if (auto *error = std::get_if<frontend::Diagnostic>(&outcome))
+      addError(std::move(*error));
+    else
+      llvm::append_range(applied, std::get<std::vector<verify::Fix>>(outcome));
   }
 
   void addError(frontend::Diagnostic error) {
@@ -111,6 +171,8 @@ private:
   }
 
   llvm::ArrayRef<engine::Job> jobs;
+  /// The jobs, and then their neighbours.
+  std::vector<engine::Job> all;
   const Inputs &inputs;
   const engine::Resources &resources;
   const engine::NeighbourSearch &neighbours;

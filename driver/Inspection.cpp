@@ -1,6 +1,7 @@
 // Prints what a run would work on, in place of verdicts.
 #include "driver/Inspection.h"
 
+#include "engine/Compiler.h"
 #include "ir/Printer.h"
 #include "report/Excerpt.h"
 
@@ -27,12 +28,17 @@ void printConfiguration(const Inputs &inputs, llvm::raw_ostream &out) {
   }
 }
 
-void printIr(llvm::ArrayRef<engine::Job> jobs, report::Report &report, llvm::raw_ostream &out) {
+void printIr(llvm::ArrayRef<engine::Job> jobs, const engine::Resources &resources,
+             report::Report &report, llvm::raw_ostream &out) {
   llvm::ListSeparator blankLine("\n");
   for (const engine::Job &job : jobs) {
     if (job.isFound && job.role == engine::Job::Role::Header)
       continue;
-    const frontend::Translation translation = frontend::translate(job.path, job.settings.frontend);
+    frontend::Translation translation;
+    engine::Workers workers(1);
+    engine::addCompilation(workers, job, resources,
+                           [&](frontend::Translation result) { translation = std::move(result); });
+    workers.run();
     llvm::append_range(report.errors, translation.errors);
     llvm::append_range(report.warnings, translation.warnings);
     for (const ir::Kernel &kernel : translation.kernels) {

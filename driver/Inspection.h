@@ -9,6 +9,7 @@ namespace gpuproof::driver {
 void printConfiguration(const Inputs &inputs, llvm::raw_ostream &out);
 
 /// What goes wrong is added to the report.
-void printIr(llvm::ArrayRef<engine::Job> jobs, report::Report &report, llvm::raw_ostream &out);
+void printIr(llvm::ArrayRef<engine::Job> jobs, const engine::Resources &resources,
+             report::Report &report, llvm::raw_ostream &out);
 
 } // namespace gpuproof::driver

@@ -115,7 +115,7 @@ private:
   }
 
   void take(Unit &unit, frontend::Translation translation) {
-    if (observer.onTranslation && unit.origin == Origin::Job)
+    if (observer.onTranslation)
       observer.onTranslation(unit.job, translation);
     index.add(unit.job, translation);
     triageErrors(unit.job, translation);

@@ -14,7 +14,8 @@ bool Readers::accept(const Edits &edits, const Findings &races, size_t settled) 
     const auto isRead = [&](const std::string &file) {
       return frontend::canonicalPath(other.path) == file || includes(other, file);
     };
-    return &other == &job || llvm::none_of(llvm::make_first_range(files), isRead) ||
+    return &other == &job || isCovered(other) ||
+           llvm::none_of(llvm::make_first_range(files), isRead) ||
            (!isOutOfTime() && acceptIn(other, edits, races, settled));
   });
 }
@@ -34,6 +35,16 @@ bool Readers::includes(const engine::Job &other, const std::string &file) {
   return known != scope.includedFiles.end()
              ? llvm::any_of(known->second, isFile)
              : llvm::any_of(trialsOf(other).translation().includedFiles, isFile);
+}
+
+/// A header that a source includes is never verified by itself.
+bool Readers::isCovered(const engine::Job &other) {
+  if (other.role != engine::Job::Role::Header)
+    return false;
+  const std::string header = frontend::canonicalPath(other.path);
+  return llvm::any_of(scope.jobs, [&](const engine::Job &whole) {
+    return whole.role != engine::Job::Role::Header && includes(whole, header);
+  });
 }
 
 bool Readers::acceptIn(const engine::Job &other, Edits edits, const Findings &races,

@@ -19,6 +19,7 @@ public:
 private:
   Trials &trialsOf(const engine::Job &other);
   bool includes(const engine::Job &other, const std::string &file);
+  bool isCovered(const engine::Job &other);
   bool acceptIn(const engine::Job &other, Edits edits, const Findings &races, size_t settled);
   bool isOutOfTime() const;
 

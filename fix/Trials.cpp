@@ -1,8 +1,7 @@
 // Verifies a file as it would be after some edits.
 #include "fix/Trials.h"
 
-#include "engine/Archive.h"
-#include "engine/Workers.h"
+#include "engine/Compiler.h"
 #include "fix/Race.h"
 #include "fix/Text.h"
 
@@ -12,8 +11,6 @@
 
 namespace gpuproof::fix {
 namespace {
-
-constexpr std::chrono::duration<double> LeastCompileTime{30};
 
 bool isAbout(const verify::Result &result, const ir::Kernel &kernel) {
   return result.name == kernel.name &&
@@ -46,14 +43,10 @@ frontend::Translation describe(engine::Job job, const engine::Resources &resourc
                                const std::stop_token &stop) {
   job.settings.frontend.describesFunctions = true;
   job.settings.frontend.ignoresHostCode = true;
-  frontend::Translation translation{.errors = {{{job.path}, "it could not be compiled"}}};
+  frontend::Translation translation;
   engine::Workers workers(1);
-  workers.add({[&] { return engine::pack(frontend::translate(job.path, job.settings.frontend)); },
-               {std::max(job.settings.verify.timeout, LeastCompileTime), resources.memoryBytes},
-               [&](const engine::Outcome &outcome) {
-                 if (const auto *bytes = std::get_if<std::string>(&outcome))
-                   translation = engine::unpackTranslation(*bytes);
-               }});
+  engine::addCompilation(workers, job, resources,
+                         [&](frontend::Translation result) { translation = std::move(result); });
   workers.run(stop);
   return translation;
 }

@@ -86,6 +86,19 @@ TEST_CASE("a fix in a header holds in every file that includes it") {
   CHECK(isFixed(header) == holds);
 }
 
+TEST_CASE("a fix in a header holds in the sources that the run was not given") {
+  const auto [value, holds] = GENERATE(table<std::string, bool>({{"1", false}, {"(1 - 1)", true}}));
+  const ScratchFolder folder;
+  folder.write("gpuproof.toml", "");
+  const std::string header = folder.write("k.cuh", kernelThatSplitsIf("A"));
+  folder.write("a.cu", "#define A 0\n#include \"k.cuh\"\n");
+  folder.write("b.cu", "#define A " + value + "\n#include \"k.cuh\"\n");
+  const std::string input = folder.path() + GENERATE("/k.cuh", "");
+  CHECK(proposesFix({input}) == holds);
+  CHECK(runText({input, "--fix"}).status == (holds ? ExitStatus::Success : ExitStatus::Bug));
+  CHECK(isFixed(header) == holds);
+}
+
 TEST_CASE("a file that does not instantiate a template has no say in its fix") {
   const ScratchFolder folder;
   std::string text = kernelThatSplitsIf("A");
