@@ -153,9 +153,6 @@ private:
 
   void apply(const engine::Job &job, Report &report) {
     propose(job, report);
-    // Text that came from elsewhere, as from standard input, has no file to be written to.
-    if (!job.settings.frontend.unsavedFiles.empty())
-      return;
     auto outcome = fix::applyToFiles(job, report, resources, scope);
     if (auto *error = std::get_if<frontend::Diagnostic>(&outcome))
       addError(std::move(*error));

@@ -46,7 +46,7 @@ class Writing(Scenario):
 
     def test_standard_input_is_never_written(self):
         self.write("-", RACY)
-        self.assertIn("__syncthreads", self.expect(BUG, "--fix", "--no-cache", "-x", "cuda", "-", text=RACY))
+        self.assertIn("standard input", self.expect(ERROR, "--fix", "-x", "cuda", "-", text=RACY))
         self.assertEqual([path.read_text() for path in self.folder.iterdir()], [RACY])
 
     def test_an_output_that_fails(self):
