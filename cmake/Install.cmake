@@ -17,7 +17,7 @@ set_target_properties(gpuproof PROPERTIES
   INSTALL_RPATH "$<$<BOOL:${GPUPROOF_BUNDLE}>:${bundle_rpath}>;${LLVM_LIBRARY_DIR}")
 
 install(TARGETS gpuproof EXPORT gpuproof RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
-install(FILES LICENSE README.md DESTINATION ${doc_folder})
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${doc_folder})
 install(DIRECTORY docs examples DESTINATION ${doc_folder})
 
 write_basic_package_version_file(gpuproofConfigVersion.cmake

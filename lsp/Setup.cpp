@@ -75,6 +75,8 @@ void Setup::read(engine::Configurations &configurations) {
     error = std::move(*fault);
   else
     baseline = std::get<report::Baseline>(std::move(recorded));
+  for (engine::Job &job : jobs)
+    job.settings.verify.listsEveryFault = baseline && baseline->listsEveryFault();
 }
 
 std::vector<engine::Job> Setup::otherJobs() const {
