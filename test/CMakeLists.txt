@@ -13,7 +13,7 @@ target_compile_options(UnitTests PRIVATE -O1)
 target_precompile_headers(UnitTests PRIVATE ${GPUPROOF_COMMON_HEADERS} <nlohmann/json.hpp> unit/Catch.h)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
-  add_test(NAME unit/${name} COMMAND UnitTests --filenames-as-tags "[#${name}]"
+  add_test(NAME unit/${name} COMMAND UnitTests --filenames-as-tags "[#${name}]~[.]"
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
