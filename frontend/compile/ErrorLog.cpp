@@ -76,7 +76,7 @@ void ErrorLog::HandleDiagnostic(Engine::Level level, const clang::Diagnostic &in
   if (level >= Engine::Error)
     addError(level, info, {position, message.str().str()});
   else if (takesNotes)
-    addNote(info.getID(), {position, message.str().str()});
+    addNote(info, {position, message.str().str()});
 }
 
 void ErrorLog::addError(Engine::Level level, const clang::Diagnostic &info, Diagnostic diagnostic) {
@@ -114,10 +114,9 @@ void ErrorLog::addError(Engine::Level level, const clang::Diagnostic &info, Diag
     error.kind = Kind::LibraryName;
 }
 
-void ErrorLog::addNote(unsigned id, Diagnostic::Note note) {
+void ErrorLog::addNote(const clang::Diagnostic &info, Diagnostic::Note note) {
   CompileError &error = errors.back();
-  error.isGap |= sema != nullptr && sema->getLangOpts().CUDA &&
-                 mayLackOverload(callee, id, note.position.file);
+  error.isGap |= sema != nullptr && sema->getLangOpts().CUDA && mayShowGap(info, callee);
   if (isBuiltinFile(note.position.file)) {
     if (isRedefinition && note.position.file.starts_with(BuiltinFolder) &&
         !isBuiltinFile(error.diagnostic.position.file))

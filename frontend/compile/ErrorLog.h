@@ -65,7 +65,7 @@ public:
 private:
   void addError(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &info,
                 Diagnostic diagnostic);
-  void addNote(unsigned id, Diagnostic::Note note);
+  void addNote(const clang::Diagnostic &info, Diagnostic::Note note);
   void addContexts(CompileError &error) const;
 
   const std::string &path;

@@ -142,8 +142,17 @@ bool mayBeGap(const clang::Diagnostic &error, llvm::StringRef name, const clang:
          });
 }
 
-bool mayLackOverload(llvm::StringRef callee, unsigned note, llvm::StringRef file) {
-  if (!file.starts_with(BuiltinFolder))
+bool mayShowGap(const clang::Diagnostic &info, llvm::StringRef callee) {
+  const unsigned note = info.getID();
+  // Whoever's function it is, one of the toolkit's types may convert to another.
+  if (note == diag::note_ovl_candidate_bad_conv &&
+      llvm::count_if(llvm::seq(info.getNumArgs()), [&](unsigned index) {
+        const Decl *decl = argumentOf(info, index);
+        return decl != nullptr && isModel(*decl);
+      }) == 2)
+    return true;
+  if (info.getLocation().isInvalid() ||
+      !isInOurHeaders(info.getLocation(), info.getSourceManager()))
     return false;
   // Only a member that has no overloads is called with no choice among candidates.
   if (llvm::is_contained<unsigned>(

@@ -16,9 +16,8 @@ bool isFailedCall(unsigned id);
 /// `name` is the first that the error quotes.
 bool mayBeGap(const clang::Diagnostic &error, llvm::StringRef name, const clang::Sema &sema);
 
-/// Goes by one note of an error, which points into `file`. `callee` is that of a failed call, or
-/// empty.
-bool mayLackOverload(llvm::StringRef callee, unsigned note, llvm::StringRef file);
+/// Goes by one note of an error. `callee` is that of a failed call, or empty.
+bool mayShowGap(const clang::Diagnostic &info, llvm::StringRef callee);
 
 /// The places of the gaps among `errors`, and of the errors that follow from them.
 std::set<size_t> errorsFromGaps(const TokenLog &tokens, llvm::ArrayRef<CompileError> errors);

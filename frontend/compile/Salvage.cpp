@@ -4,6 +4,7 @@
 #include "frontend/compile/DirectiveParser.h"
 #include "frontend/compile/Doubts.h"
 #include "frontend/compile/Gaps.h"
+#include "frontend/compile/ToolkitNames.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -68,7 +69,11 @@ bool Salvage::blameGaps(const Damage::Errors &causes, KernelSource &source) {
     return false;
   const auto gap = llvm::find_if(causes, [&](size_t index) { return errors[index].isGap; });
   const size_t shown = gap != causes.end() ? *gap : *causes.begin();
-  source.obstacle = "a use of the CUDA toolkit (" + errors[shown].diagnostic.message + ")";
+  // If the whole namespace is missing, the header says more than the error.
+  const bool lacksLibrary =
+      !omissions.headers.empty() && isToolkitLibrary(errors[shown].undeclared);
+  source.obstacle = "a use of " + (lacksLibrary ? missingHeaders() : "the CUDA toolkit") + " (" +
+                    errors[shown].diagnostic.message + ")";
   obstructing.insert(shown);
   explained.insert(causes.begin(), causes.end());
   return true;

@@ -27,7 +27,7 @@ SKIPPED = 77
 HOST_COMPILER = shutil.which("g++", path=os.defpath)
 HEADERS = Path(__file__).resolve().parents[2] / "frontend/headers"
 NAMES = HEADERS / "toolkit_names.txt"
-LIBRARIES = ["cooperative_groups", "cub", "cuda", "nv", "nvcuda"]
+LIBRARIES = ["cooperative_groups", "cub", "cuda", "nv", "nvcuda", "thrust"]
 
 BUILT_IN = """cuda.h cuda_fp16.h cuda_bf16.h cuda_fp8.h cuda_fp6.h cuda_fp4.h cuComplex.h math_constants.h mma.h
     cuda_pipeline.h cuda_awbarrier.h cooperative_groups.h cooperative_groups/reduce.h
@@ -45,6 +45,7 @@ UNLISTED = {
         DivideAndRoundUp Difference Division GridBarrier IADD3 If Int2Type LaneMask* PRMT SHFL_* SHL_ADD SHR_ADD
         ThreadTrap TransformInputIterator WARP_A* WARP_BALLOT CTA_SYNC_*""",
     "cooperative_groups": "_* detail* multi_grid_group this_multi_grid",
+    "thrust": "*",
 }
 
 # Host code alone uses these, and they have only their common fields.

@@ -6,5 +6,5 @@ using Flags = cub::BlockDiscontinuity<int, 128>;
 __global__ void heads(int *out) {
   __shared__ Flags::TempStorage storage;
   int items[2] = {}, flags[2];
-  Flags(storage).FlagHeads(flags, items, cub::Inequality());
+  Flags(storage).FlagHeads(flags, items, [](int a, int b) { return a != b; });
 }

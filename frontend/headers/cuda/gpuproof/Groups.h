@@ -245,6 +245,11 @@ public:
   template <class Parent>
   __device__ thread_block_tile(const thread_block_tile<Size, Parent> &other)
       : __tile<Size>(other, other.meta_group_rank(), other.meta_group_size()) {}
+
+  __device__ operator coalesced_group() const {
+    static_assert(Size <= 32);
+    return coalesced_group(this->__mask(), this->meta_group_rank(), this->meta_group_size());
+  }
 };
 
 __GPUPROOF_DEVICE void thread_group::sync() const {
