@@ -73,9 +73,16 @@ bool isMadeVisible(llvm::StringRef name, const clang::Sema &sema) {
   return false;
 }
 
+bool followsQualifier(const clang::Diagnostic &error) {
+  const clang::SourceManager &sources = error.getSourceManager();
+  const auto [file, offset] = sources.getDecomposedSpellingLoc(error.getLocation());
+  return sources.getBufferData(file).take_front(offset).ends_with("::");
+}
+
 bool isLackingName(const clang::Diagnostic &error, llvm::StringRef name, const clang::Sema &sema) {
   // These do not say where Clang looked.
-  if (error.getNumArgs() == 0 || error.getID() == diag::err_unknown_template_name)
+  if ((error.getNumArgs() == 0 || error.getID() == diag::err_unknown_template_name) &&
+      followsQualifier(error))
     return toolkitDeclaresAnywhere(name);
   const Decl *scope = argumentOf(error, 1);
   if (scope == nullptr || llvm::isa<clang::TranslationUnitDecl>(scope))

@@ -45,7 +45,6 @@ UNLISTED = {
         DivideAndRoundUp Difference Division GridBarrier IADD3 If Int2Type LaneMask* PRMT SHFL_* SHL_ADD SHR_ADD
         ThreadTrap TransformInputIterator WARP_A* WARP_BALLOT CTA_SYNC_*""",
     "cooperative_groups": "_* detail* multi_grid_group this_multi_grid",
-    "thrust": "*",
 }
 
 # Host code alone uses these, and they have only their common fields.
