@@ -65,6 +65,7 @@ gpuproof_library(frontend
     compile/Injector.cpp
     compile/LaunchSites.cpp
     compile/Limits.cpp
+    compile/MacroPragmas.cpp
     compile/MissedKernels.cpp
     compile/Omissions.cpp
     compile/Outline.cpp

@@ -8,6 +8,7 @@
 #include "frontend/compile/Injector.h"
 #include "frontend/compile/Invocation.h"
 #include "frontend/compile/Limits.h"
+#include "frontend/compile/MacroPragmas.h"
 #include "frontend/compile/Omissions.h"
 #include "frontend/compile/Repairs.h"
 #include "frontend/compile/SourceFiles.h"
@@ -110,6 +111,7 @@ protected:
     injector = injectDirectives(preprocessor, options, attempt.tokens, attempt.compilation);
     limitMacroExpansion(preprocessor);
     presentCompiler(preprocessor);
+    dropUnrollPragmasOfMacros(preprocessor);
     recordOmissions(preprocessor, attempt.tokens, attempt.omissions);
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(limitInstantiation());

@@ -21,9 +21,9 @@ bool isOfLibrary(llvm::StringRef header) {
   // clang-format off
   static constexpr std::array Starts{
       // NVIDIA's libraries.
-      "cub/", "cublas", "cuda/", "cuda_", "cudaEGL", "cudaGL", "cudaProfiler", "cudla", "cudnn",
-      "cufft", "cufile", "cupti", "curand", "cusolver", "cusparse", "cutensor", "nccl", "npp",
-      "nvjpeg", "nvml", "nvrtc", "nvsci", "nvshmem", "nvToolsExt", "nvtx3/", "thrust/",
+      "cub/", "cublas", "cuda/", "cuda_", "cudaEGL", "cudaGL", "cudaProfiler", "cudaTypedefs", "cudla",
+      "cudnn", "cufft", "cufile", "cupti", "curand", "cusolver", "cusparse", "cutensor", "nccl",
+      "npp", "nvjpeg", "nvml", "nvrtc", "nvsci", "nvshmem", "nvToolsExt", "nvtx3/", "thrust/",
       // Graphics and windows.
       "d3d", "dxgi", "EGL/", "GL/", "GLES", "GLFW/", "GLUT/", "OpenGL/", "SDL", "vulkan/",
       "windows.h", "X11/",
@@ -31,6 +31,9 @@ bool isOfLibrary(llvm::StringRef header) {
       "boost/", "cblas.h", "fftw3", "gtest/", "hdf5", "mpi.h", "omp.h", "opencv2/", "pybind11/",
       "Python.h"};
   // clang-format on
+  // Of these, only CUB has headers of device code, so "cuda/scan.cuh" is the project's.
+  if (languageByName(header))
+    return header.starts_with("cub/");
   return llvm::any_of(Starts, [&](const char *start) { return header.starts_with(start); });
 }
 

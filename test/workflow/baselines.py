@@ -87,7 +87,7 @@ class Baselines(Scenario):
         for source, line, status in [
             (RACY, "out[t] += tile[63 - t];", BUG),
             (overrun, "out[t] += tile[t + 2];", BUG),
-            (overrun, "if (out[t] == 0 && t == 5) out[t] = tile[64 * t];", BUG),
+            (overrun, "if (t == 5) out[t] = tile[64 * t];", BUG),
             (diverging, "if (t < 16) __syncthreads();", UNPROVED),
         ]:
             with self.subTest(line):

@@ -27,6 +27,8 @@ class UncheckedKernels(Scenario):
         for rest in "", SOUND_CUDA + "void r(float *p) { launch_k(p); }":
             self.write("m.cu", '#include "k.cuh"\n' + rest)
             self.expect_everywhere(ERROR, "m.cu", "the kernels of 'k.cuh'")
+        self.write("m.cu", '#include "cuda_kernels.cuh"\nvoid r(float *p) { k<<<1, 64>>>(p); }\n')
+        self.expect_everywhere(ERROR, "m.cu", "kernel 'k' is launched here")
 
     def test_a_missing_header_that_nothing_needs(self):
         self.write("m.cu", '#include "k.cuh"\n' + SOUND_CUDA)

@@ -13,6 +13,7 @@ using Kind = ir::SourceType::Kind;
 
 /// A short run goes first, since in a long one a block that never ends may use up the memory.
 constexpr std::array<uint64_t, 2> StepLimits = {2'000'000, 100'000'000};
+constexpr uint64_t MaxBlocksRunWhole = 8;
 constexpr size_t MaxOrders = 70;
 
 uint64_t bitsOf(const verify::Number &number, unsigned width) {
@@ -123,6 +124,9 @@ bool reproduces(const ir::Kernel &kernel, const verify::Options &options,
       for (uint64_t x = 0; x < scenario.blockSize[0]; ++x)
         if (named.size() == 2 && orders.size() < MaxOrders)
           orders.push_back({named[0], {named[0].block, {x, y, z}}, named[1]});
+  // It may also need the other blocks, as to draw the last ticket.
+  if (const auto &[x, y, z] = scenario.gridSize; x * y * z <= MaxBlocksRunWhole)
+    orders.emplace_back();
   const auto shows = [&](const ir::Kernel &variant) {
     for (const std::vector<replay::ThreadName> &order : orders)
       for (unsigned dimensions = 1; dimensions <= (options.dimensions ? 1U : 3U); ++dimensions) {

@@ -34,7 +34,10 @@ template <class Group, class Value, class Operator>
 __device__ auto reduce(const Group &group, Value value, Operator combine)
     -> __gpuproof_plain<decltype(combine(value, value))> {
   using T = __gpuproof_plain<decltype(combine(value, value))>;
-  if constexpr (__gpuproof_operation_of<T>((Operator *)nullptr) != __gpuproof_load) {
+  constexpr __gpuproof_operation operation = __gpuproof_operation_of<T>((Operator *)nullptr);
+  // `less` and `greater` keep their first operand if either is a NaN, so they do not commute.
+  if constexpr (operation != __gpuproof_load &&
+                (!__is_floating_point(T) || operation == __gpuproof_on<T>::add)) {
     return __gpuproof_combine<Group::__kind, __gpuproof_reduce, T>(group.__members, value, combine);
   } else if constexpr (Group::__kind == __gpuproof_lanes) {
     // A whole warp makes a butterfly, and fewer lanes take the result from one of them.
