@@ -46,8 +46,9 @@ bool countingBarrier(const Step &s) {
 bool barrier(const Step &s) {
   if (s.has("cluster"))
     return clusterBarrier(s);
+  const bool isAligned = s.name() == "bar" || s.has("aligned") || !s.b.hasUnalignedBarriers;
   if (s.has("red"))
-    return countingBarrier(s);
+    return isAligned && countingBarrier(s);
   const size_t count = s.operands.size();
   if (!s.hasOnly({"cta", "warp", "sync", "arrive", "aligned"}) || count == 0 || count > 2 ||
       (s.has("arrive") && count != 2))
@@ -56,9 +57,8 @@ bool barrier(const Step &s) {
   if (s.has("warp"))
     emitBarrier(s.b, Team::Lanes, first);
   else
-    emitNumberedBarrier(
-        s.b, {.waits = !s.has("arrive"), .isAligned = s.name() == "bar" || s.has("aligned")}, first,
-        count == 2 ? std::optional(s.read(1, 32)) : std::nullopt);
+    emitNumberedBarrier(s.b, {.waits = !s.has("arrive"), .isAligned = isAligned}, first,
+                        count == 2 ? std::optional(s.read(1, 32)) : std::nullopt);
   return true;
 }
 

@@ -55,6 +55,12 @@ void readAttributes(const KernelSource &source, ir::Kernel &kernel) {
         llvm::mdconst::extract<llvm::ConstantInt>(size->getOperand(0))->getZExtValue();
 }
 
+bool hasUnalignedBarriers(const llvm::Function &kernel) {
+  llvm::StringRef target = kernel.getFnAttribute("target-cpu").getValueAsString();
+  unsigned version = 0;
+  return target.consume_front("sm_") && !target.consumeInteger(10, version) && version >= 70;
+}
+
 bool hasAxiom(const llvm::Module &module) {
   return llvm::any_of(module, [](const llvm::Function &function) {
     return function.getName().starts_with("__gpuproof_axiom");
@@ -101,6 +107,7 @@ ir::Kernel lowerKernel(const Compilation &compilation, const KernelSource &sourc
   kernel.assumptions = source.assumptions;
   Context context(compilation, kernel);
   Builder &builder = context.builder;
+  builder.hasUnalignedBarriers = hasUnalignedBarriers(*source.function);
   if (hasAxiom(*compilation.module))
     builder.unsupported("the annotation '__axiom'");
   const llvm::Function &body = bodyOf(source);

@@ -51,6 +51,8 @@ public:
   ir::LocationId location = {};
   /// Set while a precondition is evaluated: loads are `AtLaunch` and subscripts go unchecked.
   bool atLaunch = false;
+  /// Before sm_70, a barrier is aligned whether it says so or not.
+  bool hasUnalignedBarriers = true;
   /// The order in which blocks were first entered, which is that of the source.
   llvm::DenseMap<BlockId, unsigned> sourceOrder;
   /// The statement of the loop that has this header.

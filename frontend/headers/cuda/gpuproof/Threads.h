@@ -46,18 +46,10 @@ __GPUPROOF_DEVICE int __syncthreads_count(int vote) { return __nvvm_bar0_popc(vo
 
 // From sm_70 on these lack `.aligned`, so threads may meet at different calls. A cooperative
 // group's `block.sync()` is `__barrier_sync(0)`.
-#if __CUDA_ARCH__ >= 700
-#define __GPUPROOF_BARRIER "barrier.sync"
-#else
-#define __GPUPROOF_BARRIER "barrier.sync.aligned"
-#endif
-__GPUPROOF_DEVICE void __barrier_sync(unsigned number) {
-  asm(__GPUPROOF_BARRIER " %0;" ::"r"(number));
-}
+__GPUPROOF_DEVICE void __barrier_sync(unsigned number) { asm("barrier.sync %0;" ::"r"(number)); }
 __GPUPROOF_DEVICE void __barrier_sync_count(unsigned number, unsigned threads) {
-  asm(__GPUPROOF_BARRIER " %0, %1;" ::"r"(number), "r"(threads));
+  asm("barrier.sync %0, %1;" ::"r"(number), "r"(threads));
 }
-#undef __GPUPROOF_BARRIER
 
 __GPUPROOF_DEVICE void __threadfence_cluster() { asm("fence.sc.cluster;"); }
 __GPUPROOF_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
