@@ -46,6 +46,7 @@ public:
         addNamed(input);
     if (options.inputs.empty() && whole)
       addCompiled(*whole);
+    warnOfLinks();
     makeProject();
     if (options.allowEmpty)
       addIncluders();
@@ -123,6 +124,21 @@ private:
       inputs.sources.push_back(std::move(source));
     else if (source.role == Role::Source)
       inputs.sources[place->second].role = Role::Source;
+  }
+
+  /// One that leads back among the inputs leaves nothing out.
+  void warnOfLinks() {
+    for (const fs::path &link : std::exchange(finder.links, {})) {
+      const std::vector<fs::path> behind =
+          SourceFinder(configurations()).filesIn(link, Exclusions::Apply);
+      const auto missed = llvm::find_if(behind, [&](const fs::path &file) {
+        return kindOf(file) == FileKind::DeviceSource && !canonical.contains(canonicalPath(file));
+      });
+      if (missed != behind.end())
+        inputs.warnings.push_back({{link},
+                                   "this link to a folder is not searched, which leaves out '" +
+                                       missed->string() + "': name it too"});
+    }
   }
 
   void noteProjectOf(const fs::path &path, const Entry &entry) {

@@ -66,11 +66,16 @@ std::vector<fs::path> SourceFinder::filesIn(const fs::path &folder, Exclusions e
     if (path.filename().native().starts_with('.'))
       continue;
     // A file that cannot be examined is kept, for the front end to say what is wrong with it.
-    if (!child.is_directory(error))
+    if (!child.is_directory(error)) {
       files.push_back(path);
-    else if (const std::optional<Entry> entry =
-                 child.is_symlink(error) ? std::nullopt : lookUp(path);
-             entry && (!entry->isExcluded || exclusions == Exclusions::Ignore))
+      continue;
+    }
+    if (const std::optional<Entry> entry = lookUp(path);
+        !entry || (entry->isExcluded && exclusions == Exclusions::Apply))
+      continue;
+    if (child.is_symlink(error))
+      links.push_back(path);
+    else
       llvm::append_range(files, filesIn(path, exclusions));
   }
   return files;

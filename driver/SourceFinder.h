@@ -49,6 +49,8 @@ public:
   engine::Job::Role roleOf(const std::filesystem::path &path, const Entry &entry);
 
   std::vector<frontend::Diagnostic> errors;
+  /// The links to folders that `filesIn` did not follow.
+  std::vector<std::filesystem::path> links;
 
 private:
   engine::Configurations configurations;

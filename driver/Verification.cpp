@@ -100,6 +100,7 @@ Report verifyInputs(const Inputs &inputs, const Options &options, llvm::raw_ostr
   Report report = checkAndFix(jobs, inputs, options, resources, observer, neighbours);
   report.unsavedFiles = inputs.unsavedFiles;
   report.errors.insert(report.errors.begin(), inputs.errors.begin(), inputs.errors.end());
+  llvm::append_range(report.warnings, inputs.warnings);
   // After an error, that error is the likely reason for a missing kernel.
   if (report.errors.empty())
     reportMissingKernels(inputs, options, resources, report);

@@ -53,14 +53,14 @@ bool Options::chooses(const std::string &kernel) const {
          });
 }
 
-Translation translate(const std::string &path, const Options &given) {
-  const auto text = readSource(path, given);
+Translation translate(const std::string &path, const Options &options) {
+  const auto text = readSource(path, options);
   if (!text)
     return failure(path, "cannot read the file: " + text.getError().message());
   if (const std::optional<std::string> problem = whyNotText(*text))
     return failure(path, *problem);
-  const LanguageArguments arguments(given.compilerArguments);
-  const auto language = languageOf(path, given.compilerArguments);
+  const LanguageArguments arguments(options.compilerArguments);
+  const auto language = languageOf(path, options.compilerArguments);
   if (!language && arguments.language)
     return failure(path, "the language '" + *arguments.language + "' is not one of cuda, cl");
   if (!language)
@@ -69,9 +69,9 @@ Translation translate(const std::string &path, const Options &given) {
                         "set 'language' in gpuproof.toml"}},
             .mentionsKernel = !scanSource(*text).kernels.empty()};
 
-  Options options = given;
-  options.compilerArguments = arguments.others;
-  Compilation compilation = compile(path, *language, options);
+  Options forClang = options;
+  forClang.compilerArguments = arguments.others;
+  Compilation compilation = compile(path, *language, forClang);
   std::vector<ir::Kernel> kernels;
   std::vector<Diagnostic> errors = std::move(compilation.errors);
   if (!compilation.kernels.empty())

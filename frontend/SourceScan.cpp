@@ -89,6 +89,9 @@ SourceScan scanSource(const std::string &text,
         scan.includes.push_back({rest.take_front(rest.find_first_of("\">\r\n")).str(), start});
     }
 
+    if (token.is(tok::lesslessless))
+      scan.launches.push_back(end - static_cast<int>(token.getLength()));
+
     KernelHead &head = directive.empty() ? inCode : inDirective;
     const bool isKeyword = isKernelKeyword(word) || kernelMacros.contains(word) ||
                            (isKernelMacro && !word.empty() && isKernelMacro(word));

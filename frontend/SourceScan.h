@@ -21,6 +21,8 @@ struct SourceScan {
   std::vector<Name> kernels;
   /// As they are spelled, less the quotes or brackets.
   std::vector<Name> includes;
+  /// The offset of each `<<<`.
+  std::vector<int> launches;
   /// Whether it holds a word that can declare a kernel, or a launch.
   bool mentionsKernel = false;
 };

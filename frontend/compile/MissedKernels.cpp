@@ -2,6 +2,7 @@
 #include "frontend/compile/MissedKernels.h"
 
 #include "frontend/Language.h"
+#include "frontend/compile/DeclaredNames.h"
 #include "frontend/compile/DirectiveParser.h"
 #include "frontend/compile/LaunchSites.h"
 
@@ -50,6 +51,18 @@ private:
   llvm::DenseSet<clang::SourceLocation> names;
 };
 
+std::string describe(const Omissions::Skipped &skipped) {
+  switch (skipped.kind) {
+  case Omissions::Skipped::Kind::Kernel:
+    return "kernel '" + skipped.name + "'";
+  case Omissions::Skipped::Kind::Launch:
+    return "this launch";
+  case Omissions::Skipped::Kind::Include:
+    return "the header '" + skipped.name + "'";
+  }
+  llvm_unreachable("invalid kind");
+}
+
 class Finder {
 public:
   Finder(const ParsedFile &file, Compilation &compilation)
@@ -84,41 +97,62 @@ public:
     }
   }
 
-  /// A header of device code may launch its own kernels, from a function that the file calls.
+  /// A header of device code may launch its own kernels, from a function that the file calls. In
+  /// OpenCL every header is one.
   void addMissingHeaders() {
-    if (file.errors.empty() && !file.survey.kernels.empty())
+    const bool hasKernels = !file.survey.kernels.empty();
+    const bool isCuda = compilation.language == ir::Language::Cuda;
+    if (hasKernels && (file.errors.empty() || !isCuda || !file.options.kernelNames.empty()))
       return;
     for (const Omissions::Header &header : file.omissions.headers)
-      if (header.isQuoted && !header.isOfLibrary && languageByName(header.name) &&
-          (file.options.kernelNames.empty() || file.survey.kernels.empty()))
+      if (!header.isOfLibrary && (!isCuda || (header.isQuoted && languageByName(header.name))))
         addError({header.position,
                   formatv("the kernels of '{0}' cannot be checked without it", header.name)});
   }
 
+  /// Portable code declares its kernels as `KERNEL void f()` or `DEFINE_KERNEL(f)`. Where such a
+  /// macro is not defined, only its name tells that from any other error.
+  void addUndefinedKernelMacros() {
+    if (file.errors.empty() || !file.options.kernelNames.empty())
+      return;
+    for (const TokenSpan clause : outerClausesOf(file.tokens))
+      for (size_t at = clause.first; at < clause.last && file.tokens[at].isNot(clang::tok::l_paren);
+           ++at) {
+        const clang::Token &token = file.tokens[at];
+        const llvm::StringRef word =
+            token.is(clang::tok::identifier) ? token.getIdentifierInfo()->getName() : "";
+        if ((word.contains("KERNEL") || word.ends_with("GLOBAL")) && errorIn({at, at}) != nullptr)
+          addError({positionOf(sources, token.getLocation()),
+                    formatv("'{0}' may declare a kernel, and is not defined: pass the folder of "
+                            "its header with -I, or the macro with -D",
+                            word)});
+      }
+  }
+
   void addSkipped() {
-    using Kind = Omissions::Skipped::Kind;
-    for (const auto &[kind, name, position, macro, header] : file.omissions.skipped) {
-      // Another branch may define the kernel too, which is then in doubt like all that it uses.
-      if (kind == Kind::Kernel
-              ? !file.options.chooses(name) ||
-                    (!header && llvm::any_of(file.survey.kernels,
-                                             [&](const FunctionDecl *kernel) {
-                                               return kernel->getNameAsString() == name;
-                                             }))
-              : !file.options.kernelNames.empty())
+    for (const Omissions::Skipped &skipped : file.omissions.skipped) {
+      const bool isKernel = skipped.kind == Omissions::Skipped::Kind::Kernel;
+      if (isKernel ? !file.options.chooses(skipped.name) : !file.options.kernelNames.empty())
         continue;
-      const std::string what = (kind == Kind::Kernel ? "kernel '" : "the header '") + name + "'";
-      if (header)
-        addError({position, formatv("{0} is left out unless the missing '{1}' defines '{2}': pass "
-                                    "its folder with -I, or use -p",
-                                    what, *header, macro)});
-      else if (kind == Kind::Kernel)
+      if (skipped.header)
+        addError({skipped.position,
+                  formatv("{0} is left out unless the missing '{1}' defines '{2}': pass its "
+                          "folder with -I, or use -p",
+                          describe(skipped), *skipped.header, skipped.macro)});
+      else if (isKernel && !definesKernel(skipped.name))
         compilation.skippedKernels.push_back(
-            {position, formatv("{0} is not checked, as '{1}' is not defined", what, macro)});
+            {skipped.position, formatv("{0} is not checked, as '{1}' is not defined",
+                                       describe(skipped), skipped.macro)});
     }
   }
 
 private:
+  bool definesKernel(const std::string &name) const {
+    return llvm::any_of(file.survey.kernels, [&](const FunctionDecl *kernel) {
+      return kernel->getNameAsString() == name;
+    });
+  }
+
   const CompileError *errorIn(TokenSpan span) const {
     const auto *found = llvm::find_if(file.errors, [&](const CompileError &error) {
       const std::optional<size_t> token = file.tokens.find(error.location);
@@ -208,6 +242,7 @@ void addMissedKernels(const ParsedFile &file, Compilation &compilation) {
     finder.addBrokenLaunches();
   }
   finder.addMissingHeaders();
+  finder.addUndefinedKernelMacros();
   finder.addSkipped();
 }
 

@@ -175,6 +175,8 @@ private:
     };
     for (const SourceScan::Name &kernel : found.kernels)
       add(Omissions::Skipped::Kind::Kernel, kernel);
+    for (const int launch : found.launches)
+      add(Omissions::Skipped::Kind::Launch, {"", launch});
     for (const SourceScan::Name &include : found.includes)
       if (languageByName(include.text) && !isOfLibrary(include.text))
         add(Omissions::Skipped::Kind::Include, include);

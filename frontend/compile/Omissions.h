@@ -35,9 +35,10 @@ struct Omissions {
     std::vector<const clang::IdentifierInfo *> macros = {};
   };
 
-  /// A kernel, or an `#include` of device code, in a branch that an undefined macro turns off.
+  /// A kernel, a launch or an `#include` of device code, in a branch that an undefined macro turns
+  /// off.
   struct Skipped {
-    enum class Kind : uint8_t { Kernel, Include };
+    enum class Kind : uint8_t { Kernel, Launch, Include };
 
     Kind kind;
     std::string name;

@@ -111,7 +111,7 @@ std::vector<KnownGate> findGates(const Trace &trace) {
     if (const auto *start = event.as<StartPhases>())
       addStartedGates(gates, trace.launch, event, *start);
     if (const auto *arrival = event.as<Arrival>(); arrival != nullptr && !arrival->gate.object)
-      for (Integer number = BlockGate; number < ir::NamedBarriers; ++number)
+      for (Integer number = BlockGate; number < Integer{ir::NamedBarriers}; ++number)
         if (Gate gate{std::nullopt, event.guard.pool().constant(number)};
             !uses(event, gate).isFalse())
           addGate(gates, gate, arrival->threads);

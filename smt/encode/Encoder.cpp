@@ -3,6 +3,18 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace gpuproof::smt {
+namespace {
+
+std::optional<ir::BlockId> lastPreconditionOf(const ir::Kernel &kernel) {
+  std::optional<ir::BlockId> last;
+  for (ir::BlockId block : kernel.blocks.ids())
+    for (ir::ValueId value : kernel.blocks[block].instructions)
+      if (kernel[value].opcode == ir::Opcode::Require && !kernel.blocks[block].loop)
+        last = block;
+  return last;
+}
+
+} // namespace
 
 Encoder::Encoder(TermPool &pool, const analysis::Facts &facts, const Domain &domain,
                  const EncodingOptions &options, const Solver &solver)
@@ -151,15 +163,6 @@ std::unique_ptr<Trace> encode(TermPool &pool, const analysis::Facts &facts, cons
   const Stopwatch stopwatch(solver.environment.statistics.encodingSeconds);
   ++solver.environment.statistics.encodings;
   return Encoder(pool, facts, domain, options, solver).run();
-}
-
-static std::optional<ir::BlockId> lastPreconditionOf(const ir::Kernel &kernel) {
-  std::optional<ir::BlockId> last;
-  for (ir::BlockId block : kernel.blocks.ids())
-    for (ir::ValueId value : kernel.blocks[block].instructions)
-      if (kernel[value].opcode == ir::Opcode::Require && !kernel.blocks[block].loop)
-        last = block;
-  return last;
 }
 
 std::unique_ptr<Trace> encodePreconditions(TermPool &pool, const analysis::Facts &facts,

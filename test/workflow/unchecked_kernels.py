@@ -46,11 +46,36 @@ class UncheckedKernels(Scenario):
             "#ifndef ENABLE_FAST\n#else\ntemplate <int N> __global__ void __launch_bounds__(N) fast() {}\n#endif",
             "#define KERNEL __global__\n#ifdef ENABLE_FAST\nKERNEL void fast() {}\n#endif",
             '#if defined(ENABLE_FAST)\n#include "fast.cuh"\n#endif',
+            "void r(float *p) {\n#if ENABLE_FAST\nok<<<1, 64>>>(p);\n#endif\n}",
         ]
         for text in guarded:
             with self.subTest(text):
                 self.write("a.cu", f'#include "config.h"\n{SOUND_CUDA}{text}\n')
                 self.expect_everywhere(ERROR, "a.cu", "unless the missing 'config.h' defines 'ENABLE_FAST'")
+
+    def test_a_kernel_that_an_undefined_macro_declares(self):
+        for name, text in [
+            ("a.cu", "DEFINE_KERNEL(fill, float)"),
+            ("b.cu", SOUND_CUDA + "extern \"C\" GLOBAL void fill(float *o) {}"),
+            ("c.cl", "KERNEL void fill(GLOBAL_MEM float *o) {}"),
+        ]:
+            with self.subTest(text):
+                self.setUp()
+                self.write(name, text)
+                self.expect_everywhere(ERROR, name, "may declare a kernel")
+
+    def test_a_missing_header_in_opencl(self):
+        self.write("m.cl", '#include "kernels.h"\n')
+        self.expect_everywhere(ERROR, "m.cl", "the kernels of 'kernels.h'")
+
+    def test_a_folder_names_a_link_that_it_does_not_follow(self):
+        self.write("src/inner/ok.cl", SOUND_OPENCL)
+        self.write("elsewhere/k.cu", RACY)
+        (self.folder / "src/out").symlink_to("../elsewhere")
+        (self.folder / "src/back").symlink_to("inner")
+        output = self.expect(PASSED, "src")
+        self.assertIn("leaves out 'src/out/k.cu'", output)
+        self.assertNotIn("back", output)
 
     def test_a_kernel_that_the_build_turns_off_is_named(self):
         self.write("a.cu", f"{SOUND_CUDA}#ifdef FAST\n{RACY}#endif\n#if 0\n__global__ void old() {{}}\n#endif\n")
