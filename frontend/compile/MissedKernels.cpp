@@ -121,7 +121,10 @@ public:
         const clang::Token &token = file.tokens[at];
         const llvm::StringRef word =
             token.is(clang::tok::identifier) ? token.getIdentifierInfo()->getName() : "";
-        if ((word.contains("KERNEL") || word.ends_with("GLOBAL")) && errorIn({at, at}) != nullptr)
+        // The use of a macro with arguments reads as a function, whose errors lie anywhere.
+        const bool isCall = at == clause.first && file.tokens[at + 1].is(clang::tok::l_paren);
+        if ((word.contains("KERNEL") || word.ends_with("GLOBAL")) &&
+            errorIn(isCall ? clause : TokenSpan{at, at}) != nullptr)
           addError({positionOf(sources, token.getLocation()),
                     formatv("'{0}' may declare a kernel, and is not defined: pass the folder of "
                             "its header with -I, or the macro with -D",
