@@ -1,9 +1,10 @@
-# Builds every later target with ASan and UBSan, whose first report ends the process.
+# Builds every target with ASan and UBSan, whose first report ends the process.
 
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
-add_compile_options(${sanitizers})
+target_compile_options(gpuproof_common INTERFACE ${sanitizers})
 # As shared libraries, GCC's two runtimes do not agree on where reports go.
-add_link_options(${sanitizers} "$<$<CXX_COMPILER_ID:GNU>:-static-libasan;-static-libubsan>")
+target_link_options(gpuproof_common INTERFACE
+  ${sanitizers} "$<$<CXX_COMPILER_ID:GNU>:-static-libasan;-static-libubsan>")
 
 # The options are compiled in, since tests run programs with an empty environment.
 set(reports ${PROJECT_BINARY_DIR}/sanitizer-reports)
