@@ -56,7 +56,7 @@ class UncheckedKernels(Scenario):
     def test_a_kernel_that_an_undefined_macro_declares(self):
         for name, text in [
             ("a.cu", "DEFINE_KERNEL(fill, float)"),
-            ("b.cu", SOUND_CUDA + "extern \"C\" GLOBAL void fill(float *o) {}"),
+            ("b.cu", SOUND_CUDA + 'extern "C" GLOBAL void fill(float *o) {}'),
             ("c.cl", "KERNEL void fill(GLOBAL_MEM float *o) {}"),
         ]:
             with self.subTest(text):
