@@ -187,8 +187,9 @@ private:
   }
 
   void addLostInstance(const FunctionDecl &kernel, const clang::Token &name) {
-    // A template with no instance at all is reported as such.
-    if (kernel.getPrimaryTemplate() == nullptr || hasInstantiateDirective(name))
+    // Even with no instance here, the template may be cleared by another file's instances.
+    const bool isTemplate = kernel.getPrimaryTemplate() != nullptr || kernel.isTemplated();
+    if (!isTemplate || hasInstantiateDirective(name))
       return;
     addKernel({kernel.getQualifiedNameAsString(), positionOf(sources, name.getLocation()), nullptr,
                formatv("the instance of a launch that does not compile (mend the launch, or put "

@@ -92,6 +92,12 @@ class UncheckedKernels(Scenario):
         self.write("a.cu", "// gpuproof: instantiate k<float>\n// gpuproof: block=64 grid=1\n" + template + host)
         self.expect(PASSED, "a.cu")
 
+    def test_the_instance_of_another_file_does_not_clear_a_lost_one(self):
+        self.write("k.cuh", "template <class T> __global__ void k(T *o) { o[threadIdx.x * sizeof(T) / 4] = 1; }\n")
+        self.write("a.cu", '#include "k.cuh"\nvoid a(int *p) { k<<<1, 64>>>(p); }\n')
+        self.write("b.cu", '#include "k.cuh"\nvoid b(Tensor t) { k<<<1, 64>>>(t.chars()); }\n')
+        self.expect_everywhere(UNPROVED, "b.cu", "a launch that does not compile")
+
     def test_a_launch_of_a_kernel_that_another_file_defines(self):
         self.write("main.cu", "__global__ void ok(float *);\nvoid r(float *p) { ok<<<1, 64>>>(p); }\n")
         self.expect_everywhere(UNPROVED, "main.cu", "defined elsewhere")
