@@ -1,4 +1,4 @@
-"""The built-in CUDA headers agree with those of the toolkit beside `nvcc`.
+"""The built-in CUDA headers agree with those of the toolkit that `nvcc` uses.
 
 With --update, rewrites the list of the toolkit's names instead.
 """
@@ -83,9 +83,14 @@ def matches(name: str, patterns: list[str]) -> bool:
     return any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns)
 
 
+def include_folder() -> Path:
+    """NVCC is asked, since what is on the PATH may be a script that stands outside the toolkit."""
+    return Path(re.search(r'INCLUDES="-I([^"]+)"', nvcc("--dryrun", "-E", source("")))[1]).resolve()
+
+
 @cache
 def theirs() -> list[Declaration]:
-    folder = (Path(shutil.which("nvcc")).resolve().parents[1] / "include").resolve()
+    folder = include_folder()
     library = [
         str(path.relative_to(folder / "cccl"))
         for pattern in (
