@@ -17,9 +17,10 @@ struct Expectation {
   /// A verdict, or "error".
   std::string answer;
   /// Of a bug.
-  std::vector<std::string> kinds;
+  std::set<std::string> kinds;
   std::set<unsigned> lines;
   std::vector<std::string> messages;
+  std::vector<std::string> conditions;
   Arguments options;
 };
 
@@ -33,6 +34,8 @@ Expectation readExpectation(llvm::StringRef source) {
       llvm::append_range(expected.options, splitArguments(comment));
     } else if (comment.consume_front("// expect-message:")) {
       expected.messages.emplace_back(comment.trim());
+    } else if (comment.consume_front("// expect-condition:")) {
+      expected.conditions.emplace_back(comment.trim());
     } else if (comment.consume_front("// expect:")) {
       auto [answer, kind] = comment.trim().split(' ');
       if (!expected.answer.empty() && expected.answer != answer)
@@ -41,13 +44,19 @@ Expectation readExpectation(llvm::StringRef source) {
         FAIL("line " << number << ": a bug needs a kind, and other answers have none");
       expected.answer = answer;
       if (!kind.empty())
-        expected.kinds.emplace_back(kind);
+        expected.kinds.emplace(kind);
     } else if (comment.contains("// expect-here")) {
       expected.lines.insert(number);
     } else if (comment.contains("// expect-") || comment.contains("// expect:")) {
       FAIL("line " << number << " holds a misspelt or misplaced expectation");
     }
   }
+  if ((expected.answer == "bug" || expected.answer == "unknown") && expected.lines.empty())
+    FAIL("mark the lines of the findings with expect-here");
+  if ((expected.answer == "unknown" || expected.answer == "error") && expected.messages.empty())
+    FAIL("name the cause with expect-message");
+  if (expected.answer == "conditional" && expected.conditions.empty())
+    FAIL("name the conditions with expect-condition");
   return expected;
 }
 
@@ -72,11 +81,36 @@ std::vector<json> diagnosticsOf(const json &report) {
   return all;
 }
 
-bool pointsAt(const json &diagnostic, const std::set<unsigned> &lines) {
-  auto isMarked = [&](const json &place) {
-    return place.at("line").is_number() && lines.contains(place.at("line").get<unsigned>());
+/// The findings or errors that the answer is due to.
+std::vector<json> causesOf(const json &report) {
+  const std::string answer = answerOf(report);
+  if (answer == "error")
+    return report.at("errors").get<std::vector<json>>();
+  std::vector<json> causes = diagnosticsOf(report);
+  std::erase_if(causes, [&](const json &each) {
+    return each.value("severity", "") != (answer == "bug" ? "error" : "warning");
+  });
+  return causes;
+}
+
+/// The lines of the file at `path` that the diagnostics point at. A place in a header counts as the
+/// innermost call that leads there from the file.
+std::set<unsigned> linesOf(llvm::ArrayRef<json> diagnostics, const std::string &path) {
+  std::set<unsigned> lines;
+  const auto add = [&](const json &place) {
+    auto stack = place.value("calls", std::vector<json>());
+    stack.insert(stack.begin(), place);
+    const auto own = llvm::find_if(stack, [&](const json &at) { return at.at("file") == path; });
+    if (own != stack.end())
+      lines.insert(own->at("line").get<unsigned>());
   };
-  return lines.empty() || isMarked(diagnostic) || llvm::any_of(diagnostic.at("related"), isMarked);
+  for (const json &diagnostic : diagnostics) {
+    add(diagnostic);
+    // The note of a bounds finding is at the array's declaration, which is no part of the fault.
+    if (diagnostic.contains("kind") && diagnostic.at("kind") != "bounds")
+      llvm::for_each(diagnostic.at("related"), add);
+  }
+  return lines;
 }
 
 bool mentions(const json &diagnostic, llvm::StringRef text) {
@@ -92,13 +126,18 @@ JsonRun runOn(const std::string &path, Arguments options) {
   return runJson(options);
 }
 
+std::vector<std::string> conditionsOf(const json &report) {
+  std::vector<std::string> conditions;
+  for (const json &kernel : report.at("kernels"))
+    llvm::append_range(conditions, kernel.at("conditions").get<std::vector<std::string>>());
+  return conditions;
+}
+
 void checkConditionsSuffice(const std::filesystem::path &path, const json &report,
                             Arguments options) {
   std::string directives;
-  for (const json &kernel : report.at("kernels"))
-    for (const json &condition : kernel.at("conditions"))
-      directives += "// gpuproof: " + condition.get<std::string>() + "\n";
-  REQUIRE_FALSE(directives.empty());
+  for (const std::string &condition : conditionsOf(report))
+    directives += "// gpuproof: " + condition + "\n";
 
   ScratchFolder folder;
   options.insert(options.begin(), "-I" + path.parent_path().string());
@@ -116,27 +155,35 @@ void testKernel() {
   CHECK((run.status == ExitStatus::Error) == (expected.answer == "error"));
   CHECK((run.status == ExitStatus::Bug) == (expected.answer == "bug"));
 
-  std::vector<json> diagnostics = diagnosticsOf(run.report);
-  for (const std::string &kind : expected.kinds) {
-    auto showsFault = [&](const json &finding) {
-      return finding.value("kind", "") == kind && finding.at("severity") == "error" &&
-             finding.contains("witness") && pointsAt(finding, expected.lines);
-    };
-    CAPTURE(kind, expected.lines);
-    CHECK(llvm::any_of(diagnostics, showsFault));
+  const std::vector<json> causes = causesOf(run.report);
+  if (!expected.lines.empty())
+    CHECK(linesOf(causes, path) == expected.lines);
+  if (expected.answer == "bug") {
+    std::set<std::string> kinds;
+    for (const json &fault : causes) {
+      kinds.insert(fault.at("kind").get<std::string>());
+      CHECK(fault.contains("witness"));
+    }
+    CHECK(kinds == expected.kinds);
   }
-  if (expected.kinds.empty() && !expected.lines.empty()) {
-    auto isOnMarkedLine = [&](const json &each) { return pointsAt(each, expected.lines); };
-    CAPTURE(expected.lines);
-    CHECK(llvm::any_of(diagnostics, isOnMarkedLine));
-  }
+  // Otherwise a kernel that merely ran out of time would pass.
+  if (expected.answer == "unknown")
+    for (const json &warning : causes) {
+      CAPTURE(warning.at("message"));
+      CHECK(llvm::any_of(expected.messages,
+                         [&](const std::string &message) { return mentions(warning, message); }));
+    }
+
+  const std::vector<json> diagnostics = diagnosticsOf(run.report);
   for (const std::string &message : expected.messages) {
     auto holdsMessage = [&](const json &each) { return mentions(each, message); };
     CAPTURE(message);
     CHECK(llvm::any_of(diagnostics, holdsMessage));
   }
-  if (expected.answer == "conditional")
+  if (expected.answer == "conditional") {
+    CHECK(conditionsOf(run.report) == expected.conditions);
     checkConditionsSuffice(path, run.report, expected.options);
+  }
 }
 
 [[maybe_unused]] const bool registered = [] {

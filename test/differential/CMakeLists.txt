@@ -26,7 +26,7 @@ endfunction()
 # The limit is generous, so that a slow build decides as much as a fast one.
 add_campaign(generated --count=500 --timeout=5)
 add_campaign(cooperative --count=100 --timeout=5 --floor=70 --cooperative)
-add_campaign(mutants --count=100 --timeout=5 examples test/kernels/async test/kernels/mission)
+add_campaign(mutants --count=100 --timeout=5 examples test/kernels/async test/kernels/atomics)
 add_campaign(oclgrind --seed=1001 --count=60 --timeout=5 --floor=0 --oclgrind)
 set_tests_properties(differential/oclgrind PROPERTIES SKIP_REGULAR_EXPRESSION "is not on the PATH")
 

@@ -4,7 +4,7 @@
 // gpuproof: block=32 grid=1
 __global__ void pairs(int *out, int n) {
   int value = threadIdx.x;
-  if (threadIdx.x < n)
+  if (threadIdx.x < n) // expect-here
     value += __shfl_xor_sync(0xffffffff, value, 1); // expect-here
-  out[threadIdx.x] = value;
+  out[threadIdx.x] = value; // expect-here
 }

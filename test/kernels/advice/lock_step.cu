@@ -4,6 +4,6 @@
 // gpuproof: grid=1
 __global__ void swap_pairs(int *out) {
   __shared__ int cell[1024];
-  cell[threadIdx.x] = threadIdx.x;
+  cell[threadIdx.x] = threadIdx.x; // expect-here
   out[threadIdx.x] = cell[threadIdx.x ^ 1]; // expect-here
 }

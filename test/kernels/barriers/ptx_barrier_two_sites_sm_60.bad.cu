@@ -4,7 +4,7 @@
 // gpuproof: block=64 grid=1
 __global__ void handover(int *out) {
   __shared__ int tile[32];
-  if (threadIdx.x < 32) {
+  if (threadIdx.x < 32) { // expect-here
     tile[threadIdx.x] = threadIdx.x;
     asm volatile("barrier.sync 0;" ::: "memory"); // expect-here
   } else {

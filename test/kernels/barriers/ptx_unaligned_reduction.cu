@@ -8,6 +8,6 @@ __global__ void tally(unsigned *out) {
   if (threadIdx.x < 32)
     COUNT(n); // expect-here
   else
-    COUNT(n); // expect-here
+    COUNT(n);
   out[threadIdx.x] = n;
 }

@@ -1,11 +1,11 @@
 // The blocks of a cluster may meet at different instructions, which the prover does not follow.
 // expect: unknown
-// expect-message: cannot rule out divergence
+// expect-message: divergence: no run that was tried shows it
 // gpuproof: block=32 grid=2
 __global__ void __cluster_dims__(2) roles(int *out) {
   if (__clusterRelativeBlockRank() == 0) {
     out[threadIdx.x] = 1;
-    __cluster_barrier_arrive();
+    __cluster_barrier_arrive(); // expect-here
     __cluster_barrier_wait();
   } else {
     __cluster_barrier_arrive();

@@ -1,12 +1,12 @@
 // The blocks of a grid may meet at different calls, which the prover does not follow.
 // expect: unknown
-// expect-message: cannot rule out divergence
+// expect-message: divergence: no run that was tried shows it
 // gpuproof: block=32 grid=2
 #include <cooperative_groups.h>
 __global__ void roles(int *out) {
   if (blockIdx.x == 0) {
     out[threadIdx.x] = 1;
-    cooperative_groups::this_grid().sync();
+    cooperative_groups::this_grid().sync(); // expect-here
   } else {
     cooperative_groups::this_grid().sync();
     out[threadIdx.x] += 1;

@@ -5,7 +5,7 @@ __global__ void relay(int *out, int rounds) {
   __shared__ int tile[32];
   int sum = 0;
   __syncthreads();
-  if (threadIdx.x < 32) {
+  if (threadIdx.x < 32) { // expect-here
     for (int round = 0; round < rounds; ++round) {
       tile[threadIdx.x] = round;
       __barrier_sync(0); // expect-here

@@ -4,6 +4,6 @@
 // gpuproof: block=64 grid=1
 __global__ void named_register(unsigned *out) {
   unsigned value;
-  asm("mov.u32 %0, $saved;" : "=r"(value));
+  asm("mov.u32 %0, $saved;" : "=r"(value)); // expect-here
   out[0] = value;
 }

@@ -8,6 +8,6 @@ __global__ void __cluster_dims__(2, 1, 1) swap(int *out) {
   cell[threadIdx.x] = blockIdx.x;
   cluster.sync();
   const int *theirs = cluster.map_shared_rank(cell, cluster.block_rank() + 1);
-  out[blockIdx.x * 32 + threadIdx.x] = theirs[threadIdx.x];
+  out[blockIdx.x * 32 + threadIdx.x] = theirs[threadIdx.x]; // expect-here
   cluster.sync();
 }

@@ -4,5 +4,5 @@
 // gpuproof: block=32 grid=1
 __global__ void lookup(int *out) {
   __shared__ int table[32];
-  out[threadIdx.x] = __ldg(table + threadIdx.x);
+  out[threadIdx.x] = __ldg(table + threadIdx.x); // expect-here
 }

@@ -3,7 +3,7 @@
 // gpuproof: block=8,8 grid=4,4
 kernel void rows(global int *out, int m, int n) {
   int i = get_global_id(0) * 2 * m + get_global_id(1);
-  if (i < m * n) { out[i] = get_global_id(0); i += m; }
-  if (i < m * n) { out[i] = get_global_id(0); i += m; }
-  if (i < m * n) { out[i] = get_global_id(0); }
+  if (i < m * n) { out[i] = get_global_id(0); i += m; } // expect-here
+  if (i < m * n) { out[i] = get_global_id(0); i += m; } // expect-here
+  if (i < m * n) { out[i] = get_global_id(0); } // expect-here
 }

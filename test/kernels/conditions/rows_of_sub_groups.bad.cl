@@ -10,7 +10,7 @@ __attribute__((intel_reqd_sub_group_size(16))) kernel void gather(global const f
   if (row == 3)
     handed[2][lane] = in[3 * column];
   else if (row > 0)
-    handed[row - 1][lane] = in[row * column];
+    handed[row - 1][lane] = in[row * column]; // expect-here
   if (row == 0)
-    out[column] = handed[0][lane] + handed[1][lane] + handed[2][lane];
+    out[column] = handed[0][lane] + handed[1][lane] + handed[2][lane]; // expect-here
 }

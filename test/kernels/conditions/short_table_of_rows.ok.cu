@@ -1,4 +1,5 @@
 // expect: conditional
+// expect-condition: requires blockDim.y <= 3
 __constant__ float weights[3][8];
 
 __global__ void weigh(float *out) {

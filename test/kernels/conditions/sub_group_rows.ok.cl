@@ -1,5 +1,6 @@
 // Each row of the work-group is meant to be one sub-group, whatever size those have.
 // expect: conditional
+// expect-condition: requires get_local_size(0) == get_max_sub_group_size()
 // options: -- -cl-std=CL2.0
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 kernel void sum_rows(global const float *in, global float *out) {

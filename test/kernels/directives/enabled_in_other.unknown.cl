@@ -4,5 +4,5 @@
 // gpuproof: block=4 grid=1
 __kernel void enabled_in_other(void) {
   if (get_local_id(0) == 2)
-    __assert(__uniform_bool(__enabled()));
+    __assert(__uniform_bool(__enabled())); // expect-here
 }

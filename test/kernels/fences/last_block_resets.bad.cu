@@ -5,7 +5,7 @@
 __global__ void finish(int *part, unsigned *count, int *total) {
   __shared__ bool is_last;
   if (threadIdx.x == 5)
-    part[blockIdx.x] = blockIdx.x;
+    part[blockIdx.x] = blockIdx.x; // expect-here
   __syncthreads();
   if (threadIdx.x == 0) {
     __threadfence_block();
@@ -15,7 +15,7 @@ __global__ void finish(int *part, unsigned *count, int *total) {
   __syncthreads();
   if (is_last && threadIdx.x == 9) {
     for (unsigned b = 0; b < gridDim.x; ++b)
-      *total += part[b];
+      *total += part[b]; // expect-here
     *count = 0;
   }
 }

@@ -5,17 +5,17 @@
 __global__ void finish(int *part, unsigned *count, int *total) {
   __shared__ bool is_last;
   if (threadIdx.x == 5)
-    part[blockIdx.x] = blockIdx.x;
+    part[blockIdx.x] = blockIdx.x; // expect-here
   __syncthreads();
   if (threadIdx.x == 0) {
     __threadfence();
-    is_last = atomicInc(count, gridDim.x) == gridDim.x - 2;
+    is_last = atomicInc(count, gridDim.x) == gridDim.x - 2; // expect-here
     __threadfence();
   }
   __syncthreads();
   if (is_last && threadIdx.x == 9) {
     for (unsigned b = 0; b < gridDim.x; ++b)
-      *total += part[b];
-    *count = 0;
+      *total += part[b]; // expect-here
+    *count = 0; // expect-here
   }
 }

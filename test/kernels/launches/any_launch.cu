@@ -1,5 +1,6 @@
 // The host's launch is safe, but not every launch is.
 // expect: conditional
+// expect-condition: requires blockDim.x <= 256
 // options: --any-launch
 __global__ void stage(float *data, int n) {
   __shared__ float tile[256];

@@ -1,5 +1,6 @@
 // A method of a vector changes an element that a reference names.
 // expect: conditional
+// expect-condition: requires blockDim.x <= 256
 #include <vector>
 
 __global__ void stage() {

@@ -3,7 +3,7 @@
 // gpuproof: block=512
 __global__ void stage(float *data, int n) {
   __shared__ float tile[256];
-  tile[threadIdx.x] = data[threadIdx.x];
+  tile[threadIdx.x] = data[threadIdx.x]; // expect-here
   data[threadIdx.x] = tile[threadIdx.x] * n;
 }
 

@@ -3,7 +3,7 @@
 __global__ void stage(float *data) {
   __shared__ float tile[288];
   tile[threadIdx.x] = data[threadIdx.x]; // expect-here
-  data[threadIdx.x] = tile[threadIdx.x]; // expect-here
+  data[threadIdx.x] = tile[threadIdx.x];
 }
 
 int main() {

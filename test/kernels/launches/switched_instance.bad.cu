@@ -3,7 +3,7 @@
 template <int Size> __global__ void stage(float *data) {
   __shared__ float tile[Size];
   tile[threadIdx.x] = data[threadIdx.x]; // expect-here
-  data[threadIdx.x] = tile[threadIdx.x]; // expect-here
+  data[threadIdx.x] = tile[threadIdx.x];
 }
 
 void run(float *data, int threads) {

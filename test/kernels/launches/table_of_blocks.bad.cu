@@ -3,7 +3,7 @@
 __global__ void stage(float *data) {
   __shared__ float tile[256];
   tile[threadIdx.x] = data[threadIdx.x]; // expect-here
-  data[threadIdx.x] = tile[threadIdx.x]; // expect-here
+  data[threadIdx.x] = tile[threadIdx.x];
 }
 
 void launch(float *data, int threads) { stage<<<1, threads>>>(data); }

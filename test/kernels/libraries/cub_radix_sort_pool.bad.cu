@@ -10,6 +10,6 @@ __global__ void reuse(int *data) {
     int tile[64];
   } pool;
   int items[8] = {int(threadIdx.x)};
-  Collective(pool.storage).Sort(items);
+  Collective(pool.storage).Sort(items); // expect-here
   pool.tile[63 - threadIdx.x] = items[0]; // expect-here
 }

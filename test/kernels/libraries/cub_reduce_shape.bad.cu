@@ -1,5 +1,6 @@
 // The reduction is declared for one row of 256 threads, and the block has 8 rows.
 // expect: bug assertion
+// expect: bug race
 #include <cub/cub.cuh>
 
 // gpuproof: block=32,8 grid=1

@@ -8,7 +8,7 @@ __global__ void row_sums(const float *in, float *out, int rows) {
   using Reduce = cub::BlockReduce<float, 128>;
   __shared__ Reduce::TempStorage storage;
   for (int row = 0; row < rows; ++row) {
-    const float sum = Reduce(storage).Sum(in[row * 128 + threadIdx.x]);
+    const float sum = Reduce(storage).Sum(in[row * 128 + threadIdx.x]); // expect-here
     if (threadIdx.x == 0)
       out[blockIdx.x * 1024 + row] = sum;
   }

@@ -20,8 +20,8 @@ __global__ void ranks(int *data, int n) {
   int items[4], total;
   Load(storage.load).Load(data + start, items, n - start, 0);
   __syncthreads();
-  Sort(storage.sort).Sort(items);
-  Scan(storage.scan).ExclusiveSum(items, items, total);
+  Sort(storage.sort).Sort(items); // expect-here
+  Scan(storage.scan).ExclusiveSum(items, items, total); // expect-here
   __syncthreads();
   Store(storage.store).Store(data + start, items, n - start);
 }

@@ -5,7 +5,7 @@ __global__ void product(float *out) {
   __shared__ uint4 rows[16];
   unsigned a[4] = {};
   float d[4] = {};
-  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];" // expect-here
                : "+r"(a[0]), "+r"(a[1]), "+r"(a[2]), "+r"(a[3])
                : "r"(unsigned(__cvta_generic_to_shared(rows + threadIdx.x))));
   asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"

@@ -1,5 +1,6 @@
 // A launch that is not given must be of whole warps.
 // expect: conditional
+// expect-condition: requires blockDim.x % 32 == 0
 // gpuproof: grid=1
 #include <mma.h>
 using namespace nvcuda;

@@ -9,10 +9,10 @@ __global__ void hand(int *out) {
     init(&bar, 32);
   __syncthreads();
   if (threadIdx.x >= 32) {
-    bar.wait_parity(0);
+    bar.wait_parity(0); // expect-here
     out[threadIdx.x] = s[threadIdx.x - 32];
   }
-  __syncthreads();
+  __syncthreads(); // expect-here
   if (threadIdx.x < 32) {
     s[threadIdx.x] = threadIdx.x;
     (void)bar.arrive();

@@ -8,8 +8,8 @@ __global__ void hand(int *out) {
     init(&bar, 1);
   __syncthreads();
   if (threadIdx.x == 1)
-    bar.wait_parity(0);
-  out[threadIdx.x] = __shfl_sync(~0u, threadIdx.x, 0);
+    bar.wait_parity(0); // expect-here
+  out[threadIdx.x] = __shfl_sync(~0u, threadIdx.x, 0); // expect-here
   if (threadIdx.x == 0)
     (void)bar.arrive();
 }

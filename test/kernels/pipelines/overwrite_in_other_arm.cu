@@ -1,5 +1,6 @@
 // The write over `x` stands after its last use, but runs before it.
 // expect: unknown
+// expect-message: a race on 'x': no run that was tried shows it
 #include <cuda/barrier>
 // gpuproof: block=2 grid=1
 __global__ void reuse(int *out) {
@@ -11,10 +12,10 @@ __global__ void reuse(int *out) {
   __syncthreads();
   if (threadIdx.x == 0) {
     y.wait_parity(0);
-    x.arrive_and_wait();
+    x.arrive_and_wait(); // expect-here
     *out = 1;
   } else {
-    *(unsigned long *)&x = 0;
+    *(unsigned long *)&x = 0; // expect-here
     (void)y.arrive();
   }
 }

@@ -7,10 +7,10 @@ __global__ void sum(const int *in, int *out, int n) {
   __shared__ int slot[64];
   int total = 0;
   for (int i = 0; i < n; ++i) {
-    __pipeline_memcpy_async(&slot[threadIdx.x], in + i * 64 + threadIdx.x, 4);
+    __pipeline_memcpy_async(&slot[threadIdx.x], in + i * 64 + threadIdx.x, 4); // expect-here
     __pipeline_commit();
     __pipeline_wait_prior(0);
-    total += slot[threadIdx.x ^ 1];
+    total += slot[threadIdx.x ^ 1]; // expect-here
   }
   out[threadIdx.x] = total;
 }

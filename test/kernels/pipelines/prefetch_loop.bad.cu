@@ -11,7 +11,7 @@ __global__ void sum(const int *in, int *out, int batches) {
   for (int done = 0, fetched = 0; done < batches; ++done) {
     for (; fetched < batches && fetched < done + 3; ++fetched) {
       pipe.producer_acquire();
-      cuda::memcpy_async(&ring[fetched % 2][t], in + fetched * 64 + t, sizeof(int), pipe);
+      cuda::memcpy_async(&ring[fetched % 2][t], in + fetched * 64 + t, sizeof(int), pipe); // expect-here
       pipe.producer_commit();
     }
     pipe.consumer_wait();

@@ -34,7 +34,7 @@ __global__ void stream(const int *in, int *out, int pages) {
       await(&empty[s], (p / STAGES & 1) ^ 1);
       asm volatile("fence.proxy.async;");
       expect(&full[s], 512);
-      asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes "
+      asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes " // expect-here
                    "[%0], [%1], 512, [%2];" ::"r"(at(page[s])), "l"(in + p * 128), "r"(at(&full[s])));
     }
   } else if (t < 128) {
@@ -42,7 +42,7 @@ __global__ void stream(const int *in, int *out, int pages) {
     for (int p = 0, s = 0, parity = 0; p < pages; ++p) {
       await(&full[s], parity);
       arrive(&empty[s]);
-      total += page[s][127 - t];
+      total += page[s][127 - t]; // expect-here
       if (++s == STAGES) {
         s = 0;
         parity ^= 1;

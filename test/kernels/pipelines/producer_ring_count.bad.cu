@@ -12,7 +12,7 @@ __device__ void expect(unsigned long long *b, int bytes) {
   asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(at(b)), "r"(bytes));
 }
 __device__ void await(unsigned long long *b, int parity) {
-  asm volatile("{ .reg .pred p; AGAIN: mbarrier.try_wait.parity.shared.b64 p, [%0], %1;"
+  asm volatile("{ .reg .pred p; AGAIN: mbarrier.try_wait.parity.shared.b64 p, [%0], %1;" // expect-here
                "@!p bra AGAIN; }" ::"r"(at(b)), "r"(parity) : "memory");
 }
 

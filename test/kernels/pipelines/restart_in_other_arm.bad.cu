@@ -1,6 +1,7 @@
 // The second start of `x` stands before its uses, but runs among them. After it, the wait for
 // parity 1 passes at once.
 // expect: bug race
+// expect: bug divergence
 #include <cuda/barrier>
 // gpuproof: block=3 grid=1
 __global__ void restart(int *out) {
@@ -21,15 +22,15 @@ __global__ void restart(int *out) {
     x.wait_parity(0);
     (void)y.arrive();
     z.wait_parity(0);
-    x.wait_parity(1);
-    *out = s;
+    x.wait_parity(1); // expect-here
+    *out = s; // expect-here
   }
   if (threadIdx.x == 2) {
     (void)x.arrive();
     x.wait_parity(0);
     (void)y.arrive();
     z.wait_parity(0);
-    s = 1;
+    s = 1; // expect-here
     (void)x.arrive();
   }
 }

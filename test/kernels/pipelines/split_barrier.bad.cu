@@ -11,9 +11,9 @@ __global__ void smooth(int *out, int steps) {
   __syncthreads();
   int v = out[threadIdx.x];
   for (int step = 0; step < steps; ++step) {
-    cell[threadIdx.x] = v;
+    cell[threadIdx.x] = v; // expect-here
     auto token = bar.arrive();
-    v *= cell[0];
+    v *= cell[0]; // expect-here
     bar.wait(cuda::std::move(token));
     v += cell[blockDim.x - 1 - threadIdx.x];
     bar.arrive_and_wait();

@@ -1,5 +1,6 @@
 // The buffers change places and the barriers do not.
 // expect: bug race
+// expect: bug async
 #include <cuda/barrier>
 // gpuproof: block=64 grid=1
 // gpuproof: requires n >= 1 && n <= 1024
@@ -17,13 +18,13 @@ __global__ void sum(const int *in, int *out, int n) {
   int total = 0;
   cuda::memcpy_async(front + t, in + t, sizeof(int), *landed);
   for (int i = 1; i < n; ++i) {
-    cuda::memcpy_async(back + t, in + i * 64 + t, sizeof(int), *landing);
+    cuda::memcpy_async(back + t, in + i * 64 + t, sizeof(int), *landing); // expect-here
     landed->arrive_and_wait();
-    total += front[63 - t];
+    total += front[63 - t]; // expect-here
     int *buffer = front;
     front = back, back = buffer;
     __syncthreads();
   }
   landed->arrive_and_wait();
-  out[t] = total + front[63 - t];
+  out[t] = total + front[63 - t]; // expect-here
 }

@@ -4,8 +4,8 @@
 __global__ void lead(const int *in, int *out) {
   int v = 0;
   const unsigned mask = __activemask();
-  if (in[threadIdx.x] > 0) {
-    v = __shfl_sync(mask, in[threadIdx.x], __ffs(mask) - 1);
+  if (in[threadIdx.x] > 0) { // expect-here
+    v = __shfl_sync(mask, in[threadIdx.x], __ffs(mask) - 1); // expect-here
   }
-  out[threadIdx.x] = v;
+  out[threadIdx.x] = v; // expect-here
 }

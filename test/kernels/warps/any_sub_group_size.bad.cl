@@ -6,7 +6,7 @@ kernel void sums(global const float *in, global float *out) {
   local float part[4];
   const float sum = sub_group_reduce_add(in[get_global_id(0)]);
   if (get_sub_group_local_id() == 0)
-    part[get_sub_group_id()] = sum;
+    part[get_sub_group_id()] = sum; // expect-here
   barrier(CLK_LOCAL_MEM_FENCE);
   if (get_local_id(0) == 0) {
     float all = 0;

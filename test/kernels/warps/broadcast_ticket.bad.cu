@@ -8,5 +8,5 @@ __global__ void append(unsigned *count, int *out) {
   if (lane == 0)
     first = atomicAdd(count, 32);
   first = __shfl_sync(~0u, first, 1);
-  out[first + lane] = threadIdx.x;
+  out[first + lane] = threadIdx.x; // expect-here
 }

@@ -6,5 +6,5 @@ __global__ void row_sums(const float *in, float *out) {
   float v = in[i];
   for (int d = 16; d > 1; d /= 2)
     v += __shfl_xor_sync(~0u, v, d);
-  out[i / 32] = v;
+  out[i / 32] = v; // expect-here
 }

@@ -5,8 +5,8 @@ __global__ void swap(const int *in, int *out, int n) {
   __shared__ int s[32];
   for (int i = threadIdx.x; i < n; i += 32) {
     __syncwarp();
-    s[threadIdx.x] = in[i];
+    s[threadIdx.x] = in[i]; // expect-here
     __syncwarp();
-    out[i] = s[threadIdx.x ^ 1];
+    out[i] = s[threadIdx.x ^ 1]; // expect-here
   }
 }

@@ -4,9 +4,9 @@
 __global__ void pass(int *out) {
   __shared__ int s[16];
   if (threadIdx.x < 16) {
-    s[threadIdx.x] = threadIdx.x;
+    s[threadIdx.x] = threadIdx.x; // expect-here
   } else {
     __syncwarp();
-    out[threadIdx.x] = s[threadIdx.x - 16];
+    out[threadIdx.x] = s[threadIdx.x - 16]; // expect-here
   }
 }

@@ -5,8 +5,8 @@ __global__ void settle(int *level) {
   bool moved;
   do {
     const int next = max(level[threadIdx.x], level[threadIdx.x ^ 1] - 1);
-    __syncthreads();
+    __syncthreads(); // expect-here
     moved = next != level[threadIdx.x];
     level[threadIdx.x] = next;
-  } while (__syncthreads(), __any_sync(~0u, moved));
+  } while (__syncthreads(), __any_sync(~0u, moved)); // expect-here
 }

@@ -1,0 +1,12 @@
+// Each cell holds its own counter and slots.
+// The guard is off by one.
+// expect: bug bounds
+// expect: bug race
+struct Cell { unsigned count; int members[8]; };
+// gpuproof: block=64 grid=any
+__global__ void bin(const unsigned *cell_of, Cell *cells) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  Cell &cell = cells[cell_of[i]];
+  unsigned slot = atomicAdd(&cell.count, 1); // expect-here
+  if (slot <= 8) cell.members[slot] = i; // expect-here
+}

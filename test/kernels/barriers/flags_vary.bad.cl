@@ -1,0 +1,13 @@
+// Taking a barrier's flags to be the same in each iteration would miss this fault.
+// expect: bug race
+// gpuproof: block=64 grid=1
+__kernel void flags_vary(__global int *out, int n) {
+  __local int tile[64];
+  unsigned t = get_local_id(0);
+  for (int i = 0; i < n; i++) {
+    tile[t] = i; // expect-here
+    barrier(i == 9 ? CLK_GLOBAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE);
+    out[t] += tile[63 - t]; // expect-here
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+}

@@ -1,0 +1,11 @@
+// Using an assumption outside its branch would miss this fault.
+// expect: bug bounds
+// gpuproof: block=64 grid=1
+__global__ void assume_other_arm(int *out, const int *in, int n) {
+  __shared__ int tile[64];
+  unsigned t = threadIdx.x;
+  if (n > 0) {
+    // gpuproof: assume in[t] >= 0 && in[t] < 64
+  }
+  out[t] = tile[in[t]]; // expect-here
+}

@@ -1,0 +1,13 @@
+// Dropping the first value of a variable that trails the counter would miss this fault.
+// expect: bug bounds
+// gpuproof: block=64 grid=1
+// gpuproof: requires n <= 64
+__kernel void delayed_copy(__global int *out, int n) {
+  __local int tile[64];
+  unsigned t = get_local_id(0);
+  int previous = -1;
+  for (int i = 0; i < n; i++) {
+    out[t] += tile[previous]; // expect-here
+    previous = i;
+  }
+}

@@ -1,0 +1,20 @@
+// A loop that tells whether it had to wait is more than a wait.
+// expect: unknown
+// expect-message: test of an mbarrier
+#include <cuda_awbarrier_primitives.h>
+
+// gpuproof: block=32 grid=1
+__global__ void reverse(int *data) {
+  __shared__ int tile[32];
+  __shared__ __mbarrier_t full;
+  if (threadIdx.x == 0)
+    __mbarrier_init(&full, 32);
+  __syncthreads();
+  const __mbarrier_token_t token = __mbarrier_arrive(&full);
+  bool waited = false;
+  while (!__mbarrier_test_wait(&full, token)) // expect-here
+    waited = true;
+  if (waited)
+    tile[0] = threadIdx.x;
+  data[threadIdx.x] = tile[31 - threadIdx.x];
+}

@@ -1,0 +1,11 @@
+// A class of CUB that is not built in, behind an alias.
+// expect: unknown
+// expect-message: 'BlockDiscontinuity'
+// expect-message: a use of the CUDA toolkit (use of undeclared identifier 'Flags')
+#include <cub/cub.cuh>
+using Flags = cub::BlockDiscontinuity<int, 128>;
+__global__ void heads(int *out) { // expect-here
+  __shared__ Flags::TempStorage storage;
+  int items[2] = {}, flags[2];
+  Flags(storage).FlagHeads(flags, items, [](int a, int b) { return a != b; });
+}

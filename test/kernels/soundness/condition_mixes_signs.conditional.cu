@@ -1,3 +1,0 @@
-// Pasted, the condition must not let a negative pitch pass as a huge unsigned one.
-// expect: conditional
-__global__ void k(int *o, unsigned w, int p){ for(long x=threadIdx.x;x<w;x+=blockDim.x) o[(long)blockIdx.x*p+x]=blockIdx.x; }

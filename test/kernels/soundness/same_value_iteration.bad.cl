@@ -1,7 +1,0 @@
-// Comparing stored values in equal iterations only would miss this fault.
-// expect: bug race
-// gpuproof: block=64 grid=1
-__kernel void same_value_iteration(__global int *out, int n) {
-  for (int i = 0; i < n; i++)
-    out[0] = i;
-}

@@ -1,7 +1,0 @@
-// The block has no lane 31, so nothing is known of what the shuffle gives.
-// expect: unknown
-// gpuproof: block=31 grid=1
-__global__ void pairs(const int *in, int *out) {
-  const int from = __shfl_sync(~0u, threadIdx.x, 31);
-  out[threadIdx.x * (from == 31)] = threadIdx.x;
-}

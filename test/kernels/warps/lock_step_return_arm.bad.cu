@@ -1,0 +1,14 @@
+// Lanes that return from the loop never join the lane that skips it.
+// options: --warp-sync 32
+// expect: bug race
+// gpuproof: block=8 grid=1
+__global__ void peek(int n, int *out) {
+  __shared__ int s[8];
+  for (int i = threadIdx.x; i != 0; i--) {
+    if (n) {
+      out[threadIdx.x] = s[0]; // expect-here
+      return;
+    }
+  }
+  s[0] = 0; // expect-here
+}
