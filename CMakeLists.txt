@@ -16,6 +16,7 @@ endif()
 
 option(BUILD_TESTING "Build the tests" ON)
 option(GPUPROOF_BUNDLE "Install copies of the libraries and of Clang's headers" ON)
+option(GPUPROOF_UNITY "Compile the sources in batches" ON)
 option(GPUPROOF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(cmake/Dependencies.cmake)
@@ -24,7 +25,7 @@ if(GPUPROOF_SANITIZE)
   include(cmake/Sanitizers.cmake)
 endif()
 
-foreach(folder support ir frontend analysis smt replay verify report engine fix lsp driver)
+foreach(folder support ir frontend analysis smt prover interpreter verify report engine fix lsp driver)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,3 +1,1 @@
-gpuproof_library(analysis
-  SOURCES ControlFlow.cpp Exploration.cpp PlainIndices.cpp PointsTo.cpp Relevance.cpp Wrapping.cpp
-  USES gpuproof_ir Boost::headers)
+gpuproof_library(analysis USES gpuproof_ir Boost::headers)

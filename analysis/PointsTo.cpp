@@ -10,8 +10,8 @@ using ir::Opcode;
 bool writesThroughFirstOperand(const ir::Instruction &instruction) {
   if (instruction.opcode == Opcode::Atomic)
     return instruction.as<ir::AtomicAccess>().operation != ir::AtomicOperation::Load;
-  return llvm::is_contained({Opcode::Store, Opcode::PixelStore, Opcode::Copy, Opcode::Transfer,
-                             Opcode::StartPhases, Opcode::Arrive},
+  return llvm::is_contained({Opcode::Store, Opcode::PixelStore, Opcode::WorkGroupCopy,
+                             Opcode::AsyncCopy, Opcode::MbarrierInit, Opcode::MbarrierArrive},
                             instruction.opcode);
 }
 
@@ -37,7 +37,7 @@ PointsTo::PointsTo(const ir::Kernel &kernel)
   }
   for (const ir::Block &block : kernel.blocks)
     for (ir::ValueId value : block.instructions) {
-      if (kernel[value].opcode == Opcode::Peer)
+      if (kernel[value].opcode == Opcode::MapSharedRank)
         mapped |= sets[value];
       if (!writesThroughFirstOperand(kernel[value]))
         continue;
@@ -58,7 +58,7 @@ bool PointsTo::update(const ir::Kernel &kernel, ir::ValueId value) {
     sets[value].set(indexOf(instruction.as<ir::ObjectId>()));
     return false;
   case Opcode::Offset:
-  case Opcode::Peer:
+  case Opcode::MapSharedRank:
     sources = instruction.operands.front();
     isOther = false;
     break;

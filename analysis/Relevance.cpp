@@ -15,7 +15,7 @@ llvm::SmallVector<ir::ValueId, 3> steeringOperands(const ir::Instruction &instru
   else if (instruction.opcode == Opcode::PixelStore)
     operands.pop_back();
   else if (instruction.has<ir::Collective>() &&
-           instruction.as<ir::Collective>().exchange < ir::Exchange::Agree)
+           instruction.as<ir::Collective>().exchange < ir::CollectiveKind::Agree)
     operands.erase(operands.begin() + 1);
   return operands;
 }
@@ -24,9 +24,9 @@ llvm::DenseSet<ir::ValueId> findEvents(const ir::Kernel &kernel) {
   std::vector<ir::ValueId> pending;
   for (const ir::Block &block : kernel.blocks)
     for (ir::ValueId value : block.instructions) {
-      if (kernel[value].opcode == Opcode::Wait)
+      if (kernel[value].opcode == Opcode::WaitGroupEvents)
         llvm::append_range(pending, kernel[value].operands);
-      else if (kernel[value].opcode == Opcode::Copy)
+      else if (kernel[value].opcode == Opcode::WorkGroupCopy)
         pending.push_back(kernel[value].operands.back());
     }
   llvm::DenseSet<ir::ValueId> events;

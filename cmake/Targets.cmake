@@ -9,6 +9,7 @@ target_compile_options(gpuproof_common INTERFACE
 # A time stamp in a precompiled header would make ccache miss all that uses it.
 target_compile_options(gpuproof_common INTERFACE
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+target_compile_definitions(gpuproof_common INTERFACE GPUPROOF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gpuproof_common INTERFACE gpuproof::llvm)
 
 # gpuproof_precompiled(<name> HEADERS <header>... [USES <target>...]) precompiles others' headers,
@@ -40,15 +41,34 @@ gpuproof_precompiled(clang
     <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/Operator.h>
   USES gpuproof::clang)
 
-# gpuproof_library(<folder> SOURCES <file>... [USES <target>...] [PRECOMPILED <name>]) makes
-# gpuproof_<folder>.
-function(gpuproof_library folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PRECOMPILED" "SOURCES;USES")
+# gpuproof_unity(<target> <source>...) compiles the sources of each folder in batches, which share
+# the cost of headers and templates. So private names must differ among the files of a folder.
+function(gpuproof_unity target)
+  set(batch_size 8)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GPUPROOF_UNITY} UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    math(EXPR batch "0${seen_${folder}} / ${batch_size}")
+    math(EXPR seen_${folder} "0${seen_${folder}} + 1")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}${batch})
+  endforeach()
+endfunction()
+
+# gpuproof_library(<name> [USES <target>...] [PRECOMPILED <name>] [EXCEPT <regex>]) makes
+# gpuproof_<name> of the sources under the current folder.
+function(gpuproof_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PRECOMPILED;EXCEPT" "USES")
   if(NOT arg_PRECOMPILED)
     set(arg_PRECOMPILED common)
   endif()
-  add_library(gpuproof_${folder} STATIC ${arg_SOURCES})
-  target_link_libraries(gpuproof_${folder} PUBLIC gpuproof_common ${arg_USES})
-  target_precompile_headers(gpuproof_${folder} REUSE_FROM gpuproof_pch_${arg_PRECOMPILED})
-  set_property(GLOBAL APPEND PROPERTY GPUPROOF_LIBRARIES gpuproof_${folder})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX ${arg_EXCEPT})
+  endif()
+  add_library(gpuproof_${name} STATIC ${sources})
+  target_link_libraries(gpuproof_${name} PUBLIC gpuproof_common ${arg_USES})
+  target_precompile_headers(gpuproof_${name} REUSE_FROM gpuproof_pch_${arg_PRECOMPILED})
+  gpuproof_unity(gpuproof_${name} ${sources})
+  set_property(GLOBAL APPEND PROPERTY GPUPROOF_LIBRARIES gpuproof_${name})
 endfunction()

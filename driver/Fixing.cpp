@@ -61,7 +61,7 @@ public:
       const std::vector<const engine::Job *> includers = includersOf(job);
       for (const engine::Job *includer : includers) {
         Report theirs = engine::check(*includer, resources);
-        std::erase_if(theirs.kernels, [&](const verify::Result &result) {
+        std::erase_if(theirs.kernels, [&](const result::Result &result) {
           return frontend::canonicalPath(result.position.file) != frontend::canonicalPath(job.path);
         });
         apply(*includer, theirs);
@@ -102,7 +102,7 @@ private:
     for (const engine::Job &job : jobs)
       query.compiled.insert(frontend::canonicalPath(job.path));
     for (auto [job, report] : llvm::zip_equal(jobs, reports))
-      for (const verify::Result &result : llvm::make_filter_range(report.kernels, fix::mayHaveFix))
+      for (const result::Result &result : llvm::make_filter_range(report.kernels, fix::mayHaveFix))
         if (job.role == engine::Job::Role::Header || result.position.file != job.path)
           query.files.insert(frontend::canonicalPath(result.position.file));
     for (size_t known = 0; !query.files.empty() && std::exchange(known, all.size()) < all.size();)
@@ -140,9 +140,9 @@ private:
 
   void propose(const engine::Job &job, Report &report) const {
     // A fix is verified for all the launches of its kernel, which are listed in a row.
-    const verify::Result *searched = nullptr;
-    for (verify::Result &result : report.kernels)
-      if (result.verdict != verify::Verdict::Proved &&
+    const result::Result *searched = nullptr;
+    for (result::Result &result : report.kernels)
+      if (result.verdict != result::Verdict::Proved &&
           (searched == nullptr || searched->name != result.name ||
            searched->position != result.position || searched->verdict != result.verdict)) {
         if (result.fixes.empty())
@@ -154,14 +154,14 @@ private:
   void apply(const engine::Job &job, Report &report) {
     propose(job, report);
     auto outcome = fix::applyToFiles(job, report, resources, scope);
-    if (auto *error = std::get_if<frontend::Diagnostic>(&outcome))
+    if (auto *error = std::get_if<Diagnostic>(&outcome))
       addError(std::move(*error));
     else
-      llvm::append_range(applied, std::get<std::vector<verify::Fix>>(outcome));
+      llvm::append_range(applied, std::get<std::vector<result::Fix>>(outcome));
   }
 
-  void addError(frontend::Diagnostic error) {
-    if (llvm::none_of(errors, [&](const frontend::Diagnostic &each) {
+  void addError(Diagnostic error) {
+    if (llvm::none_of(errors, [&](const Diagnostic &each) {
           return each.position == error.position && each.message == error.message;
         }))
       errors.push_back(std::move(error));
@@ -177,8 +177,8 @@ private:
   fix::Scope scope;
   /// One for each job.
   std::vector<Report> reports;
-  std::vector<verify::Fix> applied;
-  std::vector<frontend::Diagnostic> errors;
+  std::vector<result::Fix> applied;
+  std::vector<Diagnostic> errors;
 };
 
 } // namespace

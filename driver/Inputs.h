@@ -18,8 +18,8 @@ struct Inputs {
   std::shared_ptr<Project> project;
   /// For the run as a whole, from the configuration of the deepest folder that holds all inputs.
   engine::Preferences preferences;
-  std::vector<frontend::Diagnostic> errors;
-  std::vector<frontend::Diagnostic> warnings;
+  std::vector<Diagnostic> errors;
+  std::vector<Diagnostic> warnings;
 
   std::vector<engine::Job> jobs(const Options &options) const { return jobsOf(sources, options); }
   std::vector<engine::Job> jobsOf(llvm::ArrayRef<Source> chosen, const Options &options) const;

@@ -44,7 +44,7 @@ fs::path absolutePath(const fs::path &path) {
 
 std::optional<SourceFinder::Entry> SourceFinder::lookUp(const fs::path &path) {
   auto found = configurations.lookUp(path);
-  const auto *error = std::get_if<frontend::Diagnostic>(&found);
+  const auto *error = std::get_if<Diagnostic>(&found);
   if (error == nullptr)
     return std::get<Entry>(std::move(found));
   if (brokenConfigurations.insert(absolutePath(error->position.file)).second)

@@ -48,7 +48,7 @@ public:
   std::optional<Source> examine(const std::filesystem::path &path, Exclusions exclusions);
   engine::Job::Role roleOf(const std::filesystem::path &path, const Entry &entry);
 
-  std::vector<frontend::Diagnostic> errors;
+  std::vector<Diagnostic> errors;
   /// The links to folders that `filesIn` did not follow.
   std::vector<std::filesystem::path> links;
 

@@ -41,7 +41,7 @@ void reportMissingKernels(const Inputs &inputs, const Options &options,
   for (const std::string &name : options.kernelNames)
     if (llvm::none_of(
             report.kernels,
-            [&](const verify::Result &each) { return frontend::namesKernel(name, each.name); }) &&
+            [&](const result::Result &each) { return frontend::namesKernel(name, each.name); }) &&
         !existsElsewhere(name, inputs, options, resources))
       report.errors.push_back({{}, "no kernel named '" + name + "' found"});
   if (report.kernels.empty() && options.kernelNames.empty() && !options.allowEmpty &&
@@ -76,7 +76,7 @@ Report verifyInputs(const Inputs &inputs, const Options &options, llvm::raw_ostr
   std::optional<report::Baseline> baseline;
   if (inputs.preferences.baseline && !options.baselineToWrite) {
     auto read = report::readBaseline(*inputs.preferences.baseline);
-    if (const auto *error = std::get_if<frontend::Diagnostic>(&read))
+    if (const auto *error = std::get_if<Diagnostic>(&read))
       return {.errors = {*error}};
     baseline = std::get<report::Baseline>(std::move(read));
   }

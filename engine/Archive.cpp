@@ -21,7 +21,7 @@ namespace cereal {
 
 template <typename Archive, typename T>
   requires(gpuproof::engine::Record<T> && !std::is_same_v<T, std::monostate>) ||
-          std::is_same_v<T, gpuproof::verify::Sentence>
+          std::is_same_v<T, gpuproof::result::Sentence>
 void serialize(Archive &archive, T &record) {
   gpuproof::engine::forEachField(record, [&](auto &field) {
     // Where the solver's log goes is no part of a question.

@@ -14,8 +14,6 @@
 namespace gpuproof::engine {
 namespace {
 
-namespace fs = llvm::sys::fs;
-
 constexpr size_t DigestLength = 2 * size_t{LLVM_BLAKE3_OUT_LEN};
 
 std::string digestOf(llvm::StringRef head, llvm::StringRef body) {
@@ -27,8 +25,8 @@ std::string digestOf(llvm::StringRef head, llvm::StringRef body) {
 
 /// Two builds of one version may answer differently, so the program's file counts too.
 std::string describeBuild() {
-  fs::file_status program;
-  std::ignore = fs::status("/proc/self/exe", program);
+  llvm::sys::fs::file_status program;
+  std::ignore = llvm::sys::fs::status("/proc/self/exe", program);
   return llvm::formatv("{0} {1} {2}\n", GPUPROOF_VERSION, program.getSize(),
                        program.getLastModificationTime().time_since_epoch().count());
 }
@@ -44,7 +42,7 @@ std::string Cache::pathOf(const Key &key) const { return folder + "/llvmcache-" 
 
 /// An entry is a digest of its key and its answer, and then that answer.
 std::optional<std::string> Cache::find(const Key &key) const {
-  if (!fs::is_regular_file(pathOf(key)))
+  if (!llvm::sys::fs::is_regular_file(pathOf(key)))
     return std::nullopt;
   // A mapped file would end the run with a signal if the disk failed.
   auto entry = llvm::MemoryBuffer::getFile(pathOf(key), /*IsText=*/false,
@@ -58,7 +56,7 @@ std::optional<std::string> Cache::find(const Key &key) const {
 }
 
 void Cache::store(const Key &key, llvm::StringRef answer) const {
-  if (fs::create_directories(folder))
+  if (llvm::sys::fs::create_directories(folder))
     return;
   llvm::consumeError(writeAtomically(pathOf(key), digestOf(key.digest, answer) + answer.str(),
                                      StagedFile::Durability::Expendable));

@@ -82,8 +82,8 @@ translate(const Command &command, const fs::path &home, std::set<std::string> &c
 
 } // namespace
 
-std::variant<CompileCommands, frontend::Diagnostic>
-CompileCommands::read(const std::string &path, std::set<std::string> &consulted) {
+std::variant<CompileCommands, Diagnostic> CompileCommands::read(const std::string &path,
+                                                                std::set<std::string> &consulted) {
   std::error_code ignored;
   const fs::path file = fs::path(path).extension() == ".json" && !fs::is_directory(path, ignored)
                             ? fs::path(path)
@@ -91,8 +91,7 @@ CompileCommands::read(const std::string &path, std::set<std::string> &consulted)
   consulted.insert(file);
   llvm::Expected<std::vector<Command>> all = readCommands(file);
   if (!all)
-    return frontend::Diagnostic{{file},
-                                "cannot read the compile commands: " + toString(all.takeError())};
+    return Diagnostic{{file}, "cannot read the compile commands: " + toString(all.takeError())};
 
   CompileCommands commands;
   for (const Command &command : *all) {
@@ -127,13 +126,13 @@ const CompileCommands::Entry *CompileCommands::nearestTo(const fs::path &path) c
           })->second;
 }
 
-std::variant<std::vector<CompilerFlags>, frontend::Diagnostic>
+std::variant<std::vector<CompilerFlags>, Diagnostic>
 CompileCommands::flagsOf(const std::string &path) const {
   const Entry *entry = nearestTo(frontend::canonicalPath(path));
   if (entry == nullptr)
     return std::vector<CompilerFlags>();
   if (entry->complaint)
-    return frontend::Diagnostic{{entry->path}, "in its compile command: " + *entry->complaint};
+    return Diagnostic{{entry->path}, "in its compile command: " + *entry->complaint};
   return entry->flags;
 }
 

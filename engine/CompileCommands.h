@@ -13,16 +13,15 @@ class CompileCommands {
 public:
   /// `path` is the file, or the folder that holds it. What is read or looked for, files of options
   /// too, is added to `consulted`.
-  static std::variant<CompileCommands, frontend::Diagnostic> read(const std::string &path,
-                                                                  std::set<std::string> &consulted);
+  static std::variant<CompileCommands, Diagnostic> read(const std::string &path,
+                                                        std::set<std::string> &consulted);
 
   /// Each once, in the order of their names.
   std::vector<std::string> files() const;
 
   /// The distinct ways in which a file is compiled. A CUDA file with no entry, such as a header,
   /// borrows those of the nearest that has one.
-  std::variant<std::vector<CompilerFlags>, frontend::Diagnostic>
-  flagsOf(const std::string &path) const;
+  std::variant<std::vector<CompilerFlags>, Diagnostic> flagsOf(const std::string &path) const;
 
 private:
   struct Entry {

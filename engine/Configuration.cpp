@@ -36,32 +36,30 @@ std::vector<Settings> Configurations::Entry::settings() const {
   return all;
 }
 
-std::variant<const CompileCommands *, frontend::Diagnostic>
-Configurations::commandsOf(const Entry &entry) {
+std::variant<const CompileCommands *, Diagnostic> Configurations::commandsOf(const Entry &entry) {
   const std::optional<std::string> path = resolve(entry.choices).compileCommands;
   if (!path)
     return nullptr;
   auto found = databases.find(*path);
   if (found == databases.end())
     found = databases.emplace(*path, CompileCommands::read(*path, consulted)).first;
-  if (const auto *error = std::get_if<frontend::Diagnostic>(&found->second))
+  if (const auto *error = std::get_if<Diagnostic>(&found->second))
     return *error;
   return &std::get<CompileCommands>(found->second);
 }
 
-std::variant<Configurations::Entry, frontend::Diagnostic>
-Configurations::lookUp(const fs::path &path) {
+std::variant<Configurations::Entry, Diagnostic> Configurations::lookUp(const fs::path &path) {
   auto found = lookUpChoices(path);
   auto *entry = std::get_if<Entry>(&found);
   if (entry == nullptr)
     return found;
   const auto database = commandsOf(*entry);
-  if (const auto *error = std::get_if<frontend::Diagnostic>(&database))
+  if (const auto *error = std::get_if<Diagnostic>(&database))
     return *error;
   if (const CompileCommands *commands = std::get<0>(database)) {
     auto flags = commands->flagsOf(path);
-    if (std::holds_alternative<frontend::Diagnostic>(flags) && !entry->isExcluded)
-      return std::get<frontend::Diagnostic>(flags);
+    if (std::holds_alternative<Diagnostic>(flags) && !entry->isExcluded)
+      return std::get<Diagnostic>(flags);
     if (auto *all = std::get_if<0>(&flags))
       entry->commands = std::move(*all);
   }
@@ -102,7 +100,7 @@ std::optional<std::string> Configurations::fileFor(const fs::path &path) {
   }
 }
 
-std::variant<Configurations::Entry, frontend::Diagnostic>
+std::variant<Configurations::Entry, Diagnostic>
 Configurations::lookUpChoices(const fs::path &path) {
   const std::optional<std::string> name = fileFor(path);
   if (!name)
@@ -113,9 +111,9 @@ Configurations::lookUpChoices(const fs::path &path) {
     if (auto *file = std::get_if<ConfigurationFile>(&read))
       reading->second = std::make_shared<const ConfigurationFile>(std::move(*file));
     else
-      reading->second = std::get<frontend::Diagnostic>(read);
+      reading->second = std::get<Diagnostic>(read);
   }
-  if (const auto *error = std::get_if<frontend::Diagnostic>(&reading->second))
+  if (const auto *error = std::get_if<Diagnostic>(&reading->second))
     return *error;
 
   const ConfigurationFile &file = *std::get<0>(reading->second);

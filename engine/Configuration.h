@@ -37,29 +37,29 @@ public:
       : source(std::move(source)), overrides(std::move(overrides)) {}
 
   /// For a file or folder, which need not exist. Or what is wrong with its configuration.
-  std::variant<Entry, frontend::Diagnostic> lookUp(const std::filesystem::path &path);
+  std::variant<Entry, Diagnostic> lookUp(const std::filesystem::path &path);
 
   /// Whether a file that `source` reads is excluded, under this name or the one that links lead to.
   /// It is if a search would not enter a folder above it, unless `source` lies in that folder too.
   bool excludes(const std::filesystem::path &file, const std::filesystem::path &source);
 
   /// Null if `entry` names none.
-  std::variant<const CompileCommands *, frontend::Diagnostic> commandsOf(const Entry &entry);
+  std::variant<const CompileCommands *, Diagnostic> commandsOf(const Entry &entry);
 
   /// The files that have been read or looked for.
   const std::set<std::string> &consultedFiles() const { return consulted; }
 
 private:
-  using Reading = std::variant<std::shared_ptr<const ConfigurationFile>, frontend::Diagnostic>;
+  using Reading = std::variant<std::shared_ptr<const ConfigurationFile>, Diagnostic>;
 
-  std::variant<Entry, frontend::Diagnostic> lookUpChoices(const std::filesystem::path &path);
+  std::variant<Entry, Diagnostic> lookUpChoices(const std::filesystem::path &path);
   std::optional<std::string> fileFor(const std::filesystem::path &path);
 
   ConfigurationSource source;
   std::vector<Choice> overrides;
   std::set<std::string> consulted;
   std::map<std::string, Reading> readings;
-  std::map<std::string, std::variant<CompileCommands, frontend::Diagnostic>> databases;
+  std::map<std::string, std::variant<CompileCommands, Diagnostic>> databases;
 };
 
 } // namespace gpuproof::engine

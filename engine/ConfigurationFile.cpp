@@ -24,7 +24,7 @@ constexpr size_t MaxDotsInLine = 1000;
 constexpr std::array<StringRef, 6> PathFlags = {"-I",         "-isystem", "-iquote",
                                                 "-idirafter", "-include", "-imacros"};
 
-/// Throws a `frontend::Diagnostic` at the first fault.
+/// Throws a `Diagnostic` at the first fault.
 class Reader {
 public:
   explicit Reader(const std::string &path) : path(path), folder(fs::path(path).parent_path()) {}
@@ -42,18 +42,18 @@ public:
     return file;
   }
 
-  ir::Position positionOf(const toml::source_region &region) const {
+  Position positionOf(const toml::source_region &region) const {
     return {path, region.begin.line, region.begin.column};
   }
 
 private:
   struct Text {
     std::string value;
-    ir::Position position;
+    Position position;
   };
 
   template <typename Place> [[noreturn]] void fail(const Place &place, std::string message) const {
-    throw frontend::Diagnostic{positionOf(place.source()), std::move(message)};
+    throw Diagnostic{positionOf(place.source()), std::move(message)};
   }
 
   void readFiles(const toml::node &node, std::vector<Section> &sections) const {
@@ -200,8 +200,8 @@ bool PathPattern::matches(const fs::path &relativePath) const {
   return glob.match(relativePath.native());
 }
 
-std::variant<ConfigurationFile, frontend::Diagnostic> readConfiguration(const std::string &path) {
-  auto refuse = [&](const std::string &why) { return frontend::Diagnostic{{path}, why}; };
+std::variant<ConfigurationFile, Diagnostic> readConfiguration(const std::string &path) {
+  auto refuse = [&](const std::string &why) { return Diagnostic{{path}, why}; };
   std::error_code error;
   if (fs::file_size(path, error) > MaxFileBytes)
     return refuse(error ? "cannot read the configuration: " + error.message()
@@ -222,9 +222,8 @@ std::variant<ConfigurationFile, frontend::Diagnostic> readConfiguration(const st
     return reader.read(
         toml::parse(llvm::json::isUTF8(bytes) ? bytes.str() : llvm::json::fixUTF8(bytes)));
   } catch (const toml::parse_error &fault) {
-    return frontend::Diagnostic{reader.positionOf(fault.source()),
-                                std::string(fault.description())};
-  } catch (const frontend::Diagnostic &fault) {
+    return Diagnostic{reader.positionOf(fault.source()), std::string(fault.description())};
+  } catch (const Diagnostic &fault) {
     return fault;
   }
 }

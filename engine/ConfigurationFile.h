@@ -40,6 +40,6 @@ struct ConfigurationFile {
 };
 
 /// Gives the first thing that is wrong with the file, if anything is.
-std::variant<ConfigurationFile, frontend::Diagnostic> readConfiguration(const std::string &path);
+std::variant<ConfigurationFile, Diagnostic> readConfiguration(const std::string &path);
 
 } // namespace gpuproof::engine

@@ -31,19 +31,19 @@ frontend::Translation failedTranslation(const std::string &path, const Failure &
 
 Answer failedAnswer(const ir::Kernel &kernel, const verify::Options &options,
                     const Failure &failure, const Limits &limits) {
-  const ir::Position &position = kernel.locations[kernel.location].position;
+  const Position &position = kernel.locations[kernel.location].position;
   if (failure.cause == Failure::Cause::Crashed)
     return verify::InputError{
         position, "internal error while verifying '" + kernel.name + "': " + failure.detail,
         verify::InputError::Cause::Crash};
-  verify::Result result = verify::undecided(kernel, options);
-  result.findings.push_back({verify::Shortfall::Limit,
-                             verify::Severity::Warning,
+  result::Result result = verify::undecided(kernel, options);
+  result.findings.push_back({result::Shortfall::Limit,
+                             result::Severity::Warning,
                              describeLimit(failure.cause, limits),
                              {position, ""}});
   result.findings.back().help = adviceOn(failure.cause);
   result.ranOutOfTime = true;
-  result.openKinds = {verify::Shortfall::Limit};
+  result.openKinds = {result::Shortfall::Limit};
   return result;
 }
 

@@ -3,7 +3,7 @@
 // No list of fields is kept by hand, so a new field cannot be left out of a cache key.
 #pragma once
 
-#include "verify/Result.h"
+#include "result/Result.h"
 
 #include <boost/pfr/core.hpp>
 
@@ -16,7 +16,7 @@ template <Record T, typename Visit> void forEachField(T &record, const Visit &vi
   boost::pfr::for_each_field(record, [&](auto &field) { visit(field); });
 }
 
-template <typename Visit> void forEachField(verify::Sentence &sentence, const Visit &visit) {
+template <typename Visit> void forEachField(result::Sentence &sentence, const Visit &visit) {
   auto &[before, line, after] = sentence;
   visit(before);
   visit(line);

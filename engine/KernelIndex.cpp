@@ -18,7 +18,7 @@ const std::string &KernelIndex::canonical(const std::string &path) {
   return entry->second;
 }
 
-ir::Position KernelIndex::canonical(ir::Position position) {
+Position KernelIndex::canonical(Position position) {
   position.file = canonical(position.file);
   return position;
 }

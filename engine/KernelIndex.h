@@ -16,7 +16,7 @@ public:
   bool supersedes(const Job &job, const ir::Kernel &kernel);
   /// Whether some source that compiles includes this one.
   bool isIncluded(const Job &job) { return included.contains(canonical(job.path)); }
-  bool hasKernelAt(const ir::Position &position) { return positions.contains(canonical(position)); }
+  bool hasKernelAt(const Position &position) { return positions.contains(canonical(position)); }
 
   /// Asks for the files that could supersede it.
   void addToQuery(const Job &job, const ir::Kernel &kernel, NeighbourQuery &query);
@@ -24,17 +24,17 @@ public:
   const std::string &canonical(const std::string &path);
 
 private:
-  using Site = std::pair<ir::Position, std::string>;
+  using Site = std::pair<Position, std::string>;
   using Prototype = std::pair<std::string, std::string>;
 
-  ir::Position canonical(ir::Position position);
+  Position canonical(Position position);
   Site siteOf(const ir::Kernel &kernel);
   bool standsAlone(const Job &job, const ir::Kernel &kernel);
 
   std::map<std::string, std::string> canonicalPaths;
   std::set<std::string> included;
   /// Of every kernel with a body, and so of every template with an instance.
-  std::set<ir::Position> positions;
+  std::set<Position> positions;
   /// The files that launch each kernel.
   std::map<Site, std::set<std::string>> launchers;
   /// The kernels that some file holds with no launch, or also for launches that it cannot read.

@@ -14,7 +14,7 @@ namespace {
 
 using Role = Job::Role;
 
-const ir::Position &positionOf(const ir::Kernel &kernel) {
+const Position &positionOf(const ir::Kernel &kernel) {
   return kernel.locations[kernel.location].position;
 }
 
@@ -184,12 +184,12 @@ private:
   }
 
   void verify(Unit &unit, Slot &slot, ir::Kernel kernel) {
-    const std::optional<ir::Position> launch =
+    const std::optional<Position> launch =
         kernel.launches.empty() ? std::nullopt : std::optional(kernel.launches.front());
     const bool hasTarget = kernel.language == ir::Language::Cuda;
     verifier.verify(std::move(kernel), unit.job.settings.verify,
                     [=, this, &unit, &slot](Answer answer, Verifier::Source source) {
-                      auto *result = std::get_if<verify::Result>(&answer);
+                      auto *result = std::get_if<result::Result>(&answer);
                       if (result == nullptr && launch &&
                           std::get<verify::InputError>(answer).cause ==
                               verify::InputError::Cause::Unsatisfiable)
@@ -206,7 +206,7 @@ private:
   }
 
   /// A launch that contradicts itself or the user's directives is dead code or overridden.
-  void dropLaunch(Unit &unit, Slot &slot, const ir::Position &launch) {
+  void dropLaunch(Unit &unit, Slot &slot, const Position &launch) {
     Fallback *fallback = slot.fallback;
     if (fallback != nullptr && hasOwnPrecondition(fallback->kernel))
       unit.translation->warnings.push_back(
@@ -225,7 +225,7 @@ private:
       demoteErrors(translation, "this file compiles only where another includes it: ");
     report.errors = std::move(translation.errors);
     report.warnings = std::move(translation.warnings);
-    for (frontend::Diagnostic &skipped : translation.skippedKernels)
+    for (Diagnostic &skipped : translation.skippedKernels)
       if (!index.hasKernelAt(skipped.position))
         report.warnings.push_back(std::move(skipped));
   }
@@ -247,7 +247,7 @@ private:
         if (const auto *error = std::get_if<verify::InputError>(&*slot.answer))
           report.errors.push_back({error->position, error->message});
         else
-          report.kernels.push_back(std::get<verify::Result>(std::move(*slot.answer)));
+          report.kernels.push_back(std::get<result::Result>(std::move(*slot.answer)));
       }
     }
     std::vector<report::Report> reports;

@@ -10,13 +10,12 @@
 namespace gpuproof::engine {
 namespace {
 
-template <typename T>
-void forEachPosition(T &value, llvm::function_ref<void(ir::Position &)> visit) {
+template <typename T> void forEachPosition(T &value, llvm::function_ref<void(Position &)> visit) {
   auto descend = [&](auto &part) { forEachPosition(part, visit); };
-  if constexpr (std::is_same_v<T, ir::Position>) {
+  if constexpr (std::is_same_v<T, Position>) {
     visit(value);
-  } else if constexpr (std::is_same_v<T, ir::Allowance>) {
-    ir::Position accepted{value.directive.file, value.line};
+  } else if constexpr (std::is_same_v<T, ir::Suppression>) {
+    Position accepted{value.directive.file, value.line};
     visit(accepted);
     value.line = accepted.line;
     visit(value.directive);
@@ -40,22 +39,21 @@ void forEachPosition(T &value, llvm::function_ref<void(ir::Position &)> visit) {
 Placement::Placement(ir::Kernel &kernel) {
   // Rank 0 is for a position that is nowhere.
   std::set<Line> mentioned = {{}};
-  forEachPosition(kernel, [&](ir::Position &at) { mentioned.emplace(at.file, at.line); });
+  forEachPosition(kernel, [&](Position &at) { mentioned.emplace(at.file, at.line); });
   lines.assign(mentioned.begin(), mentioned.end());
   auto rankOf = [&](const Line &line) { return llvm::lower_bound(lines, line) - lines.begin(); };
-  forEachPosition(kernel, [&](ir::Position &at) {
+  forEachPosition(kernel, [&](Position &at) {
     at.line = rankOf({at.file, at.line});
     at.file = std::to_string(rankOf({at.file, 0}));
   });
 }
 
 void Placement::restore(Answer &answer) const {
-  forEachPosition(answer,
-                  [&](ir::Position &at) { std::tie(at.file, at.line) = lines.at(at.line); });
+  forEachPosition(answer, [&](Position &at) { std::tie(at.file, at.line) = lines.at(at.line); });
 }
 
 void canonicalize(Answer &answer) {
-  forEachPosition(answer, [](ir::Position &at) { at.file = frontend::canonicalPath(at.file); });
+  forEachPosition(answer, [](Position &at) { at.file = frontend::canonicalPath(at.file); });
 }
 
 } // namespace gpuproof::engine

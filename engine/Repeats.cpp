@@ -12,15 +12,15 @@ namespace gpuproof::engine {
 namespace {
 
 /// A name or a message, at a place that is the same for every spelling of its path.
-using Label = std::pair<ir::Position, std::string>;
+using Label = std::pair<Position, std::string>;
 
-Label labelOf(ir::Position position, std::string text) {
+Label labelOf(Position position, std::string text) {
   position.file = frontend::canonicalPath(position.file);
   return {std::move(position), std::move(text)};
 }
 
 /// All that a result says, but for what it cost and the code that it came from.
-std::string identityOf(verify::Result result) {
+std::string identityOf(result::Result result) {
   result.seconds = 0;
   result.statistics = {};
   result.ranOutOfTime = false;
@@ -40,9 +40,9 @@ void dropSeen(std::vector<T> &list, std::set<Key> &seen, KeyOf keyOf) {
 }
 
 void mergeTargets(std::vector<report::Report> &reports) {
-  std::map<std::string, verify::Result *> first;
+  std::map<std::string, result::Result *> first;
   for (report::Report &report : reports)
-    for (verify::Result &result : report.kernels) {
+    for (result::Result &result : report.kernels) {
       std::vector<std::string> &all =
           first.emplace(identityOf(result), &result).first->second->targets;
       for (const std::string &target : result.targets)
@@ -57,9 +57,7 @@ void dropRepeats(std::vector<report::Report> &reports) {
   if (reports.size() < 2)
     return;
   mergeTargets(reports);
-  const auto keyOf = [](const frontend::Diagnostic &each) {
-    return labelOf(each.position, each.message);
-  };
+  const auto keyOf = [](const Diagnostic &each) { return labelOf(each.position, each.message); };
   std::set<std::string> results;
   std::set<Label> errors;
   std::set<Label> warnings;

@@ -56,7 +56,7 @@ void Verifier::verify(ir::Kernel kernel, const verify::Options &options, Callbac
   if (!stored)
     return start(question, key);
   Answer answer = unpackAnswer(*stored);
-  if (auto *result = std::get_if<verify::Result>(&answer))
+  if (auto *result = std::get_if<result::Result>(&answer))
     result->seconds = 0;
   question.source = Source::Cache;
   settle(question, std::move(answer));
@@ -91,14 +91,14 @@ void Verifier::recover(Question &question, Answer failed) {
                      [&question, failed = std::move(failed)](const Outcome &outcome) {
                        const auto *bytes = std::get_if<std::string>(&outcome);
                        const Answer answer = bytes != nullptr ? unpackAnswer(*bytes) : failed;
-                       const auto *result = std::get_if<verify::Result>(&answer);
-                       const bool isBug = result && result->verdict == verify::Verdict::Bug;
+                       const auto *result = std::get_if<result::Result>(&answer);
+                       const bool isBug = result && result->verdict == result::Verdict::Bug;
                        settle(question, isBug ? answer : failed);
                      }});
 }
 
 void Verifier::settle(Question &question, Answer answer) {
-  if (auto *result = std::get_if<verify::Result>(&answer))
+  if (auto *result = std::get_if<result::Result>(&answer))
     result->digest = digestOf(question.kernel, *question.options);
   question.kernel = {};
   question.answer = std::move(answer);

@@ -1,4 +1,1 @@
-gpuproof_library(fix
-  SOURCES Candidates.cpp Files.cpp Fix.cpp Judge.cpp Patch.cpp Race.cpp Readers.cpp Text.cpp
-    Trials.cpp
-  USES gpuproof_engine gpuproof_analysis)
+gpuproof_library(fix USES gpuproof_engine gpuproof_analysis)

@@ -13,7 +13,7 @@ namespace {
 constexpr size_t MaxCandidates = 10;
 
 /// The kinds of memory that the accesses at a position may touch.
-std::set<ir::FenceFlag> flagsAt(const ir::Position &position, const ir::Kernel &kernel,
+std::set<ir::FenceFlag> flagsAt(const Position &position, const ir::Kernel &kernel,
                                 const analysis::PointsTo &pointsTo) {
   std::set<ir::FenceFlag> flags;
   for (const ir::ValueId id : kernel.values.ids()) {
@@ -45,7 +45,7 @@ std::vector<ir::FenceFlag> flagsFor(const Race &race, const ir::Kernel &kernel) 
 /// Where a site is, as seen from the two accesses.
 enum class Stretch : uint8_t { Before, Between, After };
 
-Path pathTo(llvm::ArrayRef<ir::Position> calls, const ir::Position &position) {
+Path pathTo(llvm::ArrayRef<Position> calls, const Position &position) {
   Path path = calls.vec();
   path.push_back(position);
   return path;
@@ -135,7 +135,7 @@ private:
 
   /// Of a stretch, the last gap also serves the writes that follow the first access, and the first
   /// comes before any `return`. Those between have neither merit.
-  void addGaps(const frontend::Braces &block, llvm::ArrayRef<ir::Position> calls, size_t depth) {
+  void addGaps(const frontend::Braces &block, llvm::ArrayRef<Position> calls, size_t depth) {
     std::map<Stretch, std::vector<const frontend::Gap *>> stretches;
     for (const frontend::Gap &gap : block.gaps)
       if (const auto stretch = stretchOf(pathTo(calls, gap.position)))
@@ -157,7 +157,7 @@ private:
 } // namespace
 
 const frontend::FunctionStructure *functionAt(const frontend::Translation &translation,
-                                              const ir::Position &position) {
+                                              const Position &position) {
   const frontend::FunctionStructure *innermost = nullptr;
   for (const frontend::FunctionStructure &function : translation.functions)
     if (function.body.contains(position) &&

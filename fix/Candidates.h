@@ -9,7 +9,7 @@ namespace gpuproof::fix {
 
 /// The innermost one, or null.
 const frontend::FunctionStructure *functionAt(const frontend::Translation &translation,
-                                              const ir::Position &position);
+                                              const Position &position);
 
 /// A few patches of one site each, the likeliest first. `kernel` is one of the `translation` of the
 /// file at `path`, and the sites point into that.

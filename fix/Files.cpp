@@ -12,11 +12,11 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-frontend::Diagnostic changedMeanwhile(std::string file) {
+Diagnostic changedMeanwhile(std::string file) {
   return {{std::move(file)}, "the file has changed since it was verified, so no fix is applied"};
 }
 
-frontend::Diagnostic cannotWrite(std::string file, llvm::Error error) {
+Diagnostic cannotWrite(std::string file, llvm::Error error) {
   return {{std::move(file)}, "cannot write the fix: " + llvm::toString(std::move(error))};
 }
 
@@ -33,7 +33,7 @@ llvm::Expected<StagedFile> stage(const std::string &path, llvm::StringRef text) 
 }
 
 /// Replaces no file until the new text of all is on disk, and all are seen to be as they were.
-std::optional<frontend::Diagnostic> write(const Edits &edits, Trials &trials) {
+std::optional<Diagnostic> write(const Edits &edits, Trials &trials) {
   const std::map<std::string, Edits> files = groupByFile(edits);
   const auto nameOf = [&](const std::string &file) { return files.at(file).front().position.file; };
   std::map<std::string, StagedFile> staged;
@@ -68,17 +68,17 @@ class Selection {
 public:
   Selection(Trials &trials, Readers &readers) : trials(trials), readers(readers) {}
 
-  std::vector<verify::Fix> fixes;
+  std::vector<result::Fix> fixes;
   Edits edits;
 
   /// Returns false if the source no longer gives the findings that the fixes are for.
-  bool consider(const verify::Result &result) {
+  bool consider(const result::Result &result) {
     const ir::Kernel *kernel = findKernel(trials.translation(), result);
-    const verify::Result *now = kernel != nullptr ? trials.run(*kernel, {}) : nullptr;
+    const result::Result *now = kernel != nullptr ? trials.run(*kernel, {}) : nullptr;
     if (now == nullptr)
       return false;
     Judge judge(trials, *kernel, *now);
-    for (const verify::Fix &fix : result.fixes) {
+    for (const result::Fix &fix : result.fixes) {
       Findings races;
       for (const size_t index : fix.cures) {
         races.push_back(&result.findings[index]);
@@ -90,7 +90,7 @@ public:
         continue;
       Edits more = edits;
       llvm::copy_if(fix.edits, std::back_inserter(more),
-                    [&](const verify::Edit &edit) { return !isChosen(edit); });
+                    [&](const result::Edit &edit) { return !isChosen(edit); });
       if (judge.accepts(more, races, edits.size()) && readers.accept(more, races, edits.size())) {
         edits = std::move(more);
         fixes.push_back(fix);
@@ -100,8 +100,8 @@ public:
   }
 
 private:
-  bool isChosen(const verify::Edit &edit) const {
-    return llvm::any_of(edits, [&](const verify::Edit &other) {
+  bool isChosen(const result::Edit &edit) const {
+    return llvm::any_of(edits, [&](const result::Edit &other) {
       return other.position == edit.position && other.text == edit.text;
     });
   }
@@ -112,19 +112,20 @@ private:
 
 } // namespace
 
-std::variant<std::vector<verify::Fix>, frontend::Diagnostic>
-applyToFiles(const engine::Job &job, const report::Report &report,
-             const engine::Resources &resources, const Scope &scope) {
+std::variant<std::vector<result::Fix>, Diagnostic> applyToFiles(const engine::Job &job,
+                                                                const report::Report &report,
+                                                                const engine::Resources &resources,
+                                                                const Scope &scope) {
   auto fixable = llvm::make_filter_range(
-      report.kernels, [](const verify::Result &result) { return !result.fixes.empty(); });
+      report.kernels, [](const result::Result &result) { return !result.fixes.empty(); });
   if (fixable.empty())
-    return std::vector<verify::Fix>();
+    return std::vector<result::Fix>();
   Trials trials(job, resources, {});
   Readers readers(job, trials, scope);
   Selection selection(trials, readers);
-  if (!llvm::all_of(fixable, [&](const verify::Result &each) { return selection.consider(each); }))
+  if (!llvm::all_of(fixable, [&](const result::Result &each) { return selection.consider(each); }))
     return changedMeanwhile(job.path);
-  if (std::optional<frontend::Diagnostic> error = write(selection.edits, trials))
+  if (std::optional<Diagnostic> error = write(selection.edits, trials))
     return *error;
   return std::move(selection.fixes);
 }

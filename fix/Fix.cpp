@@ -9,7 +9,7 @@
 namespace gpuproof::fix {
 namespace {
 
-using verify::Finding;
+using result::Finding;
 
 /// One finding may stand for several races, each of which needs a barrier of its own.
 constexpr unsigned MaxSites = 3;
@@ -38,19 +38,19 @@ bool shareSite(const Cure &a, const Cure &b) {
 class Search {
 public:
   Search(const engine::Job &job, const Scope &scope, Trials &trials, const ir::Kernel &kernel,
-         const verify::Result &before)
+         const result::Result &before)
       : job(job), scope(scope), trials(trials), kernel(kernel), before(before),
         judge(trials, kernel, before), readers(job, trials, scope) {}
 
-  std::vector<verify::Fix> run() {
+  std::vector<result::Fix> run() {
     for (const Finding &race : llvm::make_filter_range(before.findings, isCurable))
       if (!isCuredAlready(race))
         if (auto cure = extend({{}, {&race}}, race, MaxSites))
           adopt(prune(std::move(*cure)));
 
-    std::vector<verify::Fix> fixes;
+    std::vector<result::Fix> fixes;
     for (const Cure &cure : cures) {
-      verify::Fix &fix = fixes.emplace_back(spell(cure.patch, kernel.language));
+      result::Fix &fix = fixes.emplace_back(spell(cure.patch, kernel.language));
       for (const auto [index, finding] : llvm::enumerate(before.findings))
         if (llvm::is_contained(cure.races, &finding))
           fix.cures.push_back(index);
@@ -88,7 +88,7 @@ private:
       if (!scope.mayEdit(job, positionOf(patch.front().site).file))
         continue;
       Cure cure = unite(start, {patch, {&race}});
-      const verify::Result *after = trials.run(kernel, editsOf(cure));
+      const result::Result *after = trials.run(kernel, editsOf(cure));
       if (after == nullptr)
         continue;
       if (holds(cure))
@@ -136,7 +136,7 @@ private:
   const Scope &scope;
   Trials &trials;
   const ir::Kernel &kernel;
-  const verify::Result &before;
+  const result::Result &before;
   Judge judge;
   Readers readers;
   std::vector<Cure> cures;
@@ -144,9 +144,9 @@ private:
 
 } // namespace
 
-bool mayHaveFix(const verify::Result &result) { return llvm::any_of(result.findings, isCurable); }
+bool mayHaveFix(const result::Result &result) { return llvm::any_of(result.findings, isCurable); }
 
-void propose(const engine::Job &job, verify::Result &result, const engine::Resources &resources,
+void propose(const engine::Job &job, result::Result &result, const engine::Resources &resources,
              const Scope &scope, std::stop_token stop) {
   result.fixes.clear();
   if (!mayHaveFix(result))

@@ -12,9 +12,9 @@
 namespace gpuproof::fix {
 namespace {
 
-using verify::Finding;
-using verify::Result;
-using verify::Verdict;
+using result::Finding;
+using result::Result;
+using result::Verdict;
 using Question = Trials::Question;
 
 /// How often other races are set aside before the rest of a kernel must be proved.
@@ -22,7 +22,7 @@ constexpr unsigned MaxRounds = 6;
 
 auto faultsOf(const Result &result) {
   return llvm::make_filter_range(result.findings, [](const Finding &finding) {
-    return finding.severity != verify::Severity::Note;
+    return finding.severity != result::Severity::Note;
   });
 }
 
@@ -36,9 +36,9 @@ bool rulesOut(const Result &result, const Findings &races) {
          llvm::none_of(faultsOf(result), [&](const Finding &each) { return isAmong(each, races); });
 }
 
-bool touchesLine(const Finding &finding, const ir::Position &line) {
-  const auto passesLine = [&](const verify::Remark &remark) {
-    return llvm::any_of(pathOf(remark), [&](const ir::Position &position) {
+bool touchesLine(const Finding &finding, const Position &line) {
+  const auto passesLine = [&](const result::Remark &remark) {
+    return llvm::any_of(pathOf(remark), [&](const Position &position) {
       return position.line == line.line && position.file == line.file;
     });
   };
@@ -46,11 +46,11 @@ bool touchesLine(const Finding &finding, const ir::Position &line) {
 }
 
 /// An `allow` that sets `other` aside and none of the `races`.
-std::optional<verify::Edit> allowanceFor(const Finding &other, const Findings &races) {
+std::optional<result::Edit> allowanceFor(const Finding &other, const Findings &races) {
   const Race race(other);
-  for (const ir::Position &position : llvm::concat<const ir::Position>(race.later, race.earlier))
+  for (const Position &position : llvm::concat<const Position>(race.later, race.earlier))
     if (llvm::none_of(races, [&](const Finding *each) { return touchesLine(*each, position); }))
-      return verify::Edit{position, 0, " /* gpuproof: allow race -- another fault */ "};
+      return result::Edit{position, 0, " /* gpuproof: allow race -- another fault */ "};
   return std::nullopt;
 }
 
@@ -73,7 +73,7 @@ bool mayLackCaller(const frontend::Translation &translation, const EditedFunctio
 /// Asked apart where need be, since a condition or an `allow` could cover up for a new barrier.
 bool provesNoDivergence(Trials &trials, const ir::Kernel &affected, const Edits &edits) {
   const auto diverges = [](const Finding &finding) {
-    return finding.kind == verify::FindingKind(ir::Check::Divergence);
+    return finding.kind == result::FindingKind(ir::Check::Divergence);
   };
   const Result *after = trials.run(affected, edits);
   if (after == nullptr || after->verdict != Verdict::Proved ||
@@ -147,10 +147,10 @@ bool Judge::provesGone(Edits edits, const Findings &races) {
   return false;
 }
 
-Functions functionsOf(llvm::ArrayRef<verify::Edit> edits,
+Functions functionsOf(llvm::ArrayRef<result::Edit> edits,
                       const frontend::Translation &translation) {
   Functions functions;
-  for (const verify::Edit &edit : edits)
+  for (const result::Edit &edit : edits)
     if (const frontend::FunctionStructure *function = functionAt(translation, edit.position))
       functions.push_back({function->body, function->isKernel});
   return functions;

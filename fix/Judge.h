@@ -5,16 +5,16 @@
 
 namespace gpuproof::fix {
 
-using Findings = std::vector<const verify::Finding *>;
+using Findings = std::vector<const result::Finding *>;
 
 /// Judges edits on behalf of one kernel, whose result without them is `before`.
 class Judge {
 public:
-  Judge(Trials &trials, const ir::Kernel &kernel, const verify::Result &before)
+  Judge(Trials &trials, const ir::Kernel &kernel, const result::Result &before)
       : trials(trials), kernel(kernel), before(before) {}
 
   /// The findings of the edited kernel that are new, or are what has become of the `races`.
-  Findings objectionsTo(const verify::Result &after, const Findings &races) const;
+  Findings objectionsTo(const result::Result &after, const Findings &races) const;
 
   /// Whether the kernel has no objections, the `races` are proved to be gone, and no kernel that
   /// runs the edited code may diverge or gets worse. The first `settled` edits have passed already.
@@ -28,7 +28,7 @@ private:
 
   Trials &trials;
   const ir::Kernel &kernel;
-  const verify::Result &before;
+  const result::Result &before;
 };
 
 struct EditedFunction {
@@ -38,7 +38,7 @@ struct EditedFunction {
 using Functions = std::vector<EditedFunction>;
 
 /// Those that hold the edits, as far as the translation describes them.
-Functions functionsOf(llvm::ArrayRef<verify::Edit> edits, const frontend::Translation &translation);
+Functions functionsOf(llvm::ArrayRef<result::Edit> edits, const frontend::Translation &translation);
 
 /// Whether no kernel that runs one of the `edited` functions may diverge or gets worse. One that
 /// is `spared` has been judged already.
@@ -47,6 +47,6 @@ bool doesNoHarm(Trials &trials, const Edits &edits, const Functions &edited,
 
 /// Whether each kernel that runs one of the `edited` functions is rid of any of these races it had.
 bool curesAlike(Trials &trials, const Edits &edits, const Functions &edited,
-                llvm::ArrayRef<verify::Finding> races);
+                llvm::ArrayRef<result::Finding> races);
 
 } // namespace gpuproof::fix

@@ -23,18 +23,17 @@ std::string flagsAt(const Site &site, const Patch &patch) {
   return llvm::join(names, " | ");
 }
 
-verify::Edit addFlags(const frontend::FenceFlags &given, const std::string &flags) {
+result::Edit addFlags(const frontend::FenceFlags &given, const std::string &flags) {
   const bool isPlainZero = given.value == 0U && given.end.line == given.position.line &&
                            given.end.column == given.position.column + 1;
-  return isPlainZero ? verify::Edit{given.position, 1, flags}
-                     : verify::Edit{given.end, 0, " | " + flags};
+  return isPlainZero ? result::Edit{given.position, 1, flags}
+                     : result::Edit{given.end, 0, " | " + flags};
 }
 
 } // namespace
 
-const ir::Position &positionOf(const Site &site) {
-  return std::visit([](const auto *place) -> const ir::Position & { return place->position; },
-                    site);
+const Position &positionOf(const Site &site) {
+  return std::visit([](const auto *place) -> const Position & { return place->position; }, site);
 }
 
 Patch unite(Patch patch, llvm::ArrayRef<Change> more) {
@@ -44,12 +43,12 @@ Patch unite(Patch patch, llvm::ArrayRef<Change> more) {
   return patch;
 }
 
-verify::Fix spell(const Patch &patch, ir::Language language) {
-  std::map<ir::Position, Site> sites;
+result::Fix spell(const Patch &patch, ir::Language language) {
+  std::map<Position, Site> sites;
   for (const Change &change : patch)
     sites.emplace(positionOf(change.site), change.site);
 
-  verify::Fix fix;
+  result::Fix fix;
   // What is done, and in how many places.
   std::map<std::string, unsigned> deeds;
   for (const auto &[position, site] : sites) {

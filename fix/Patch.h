@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/Structure.h"
-#include "verify/Result.h"
+#include "result/Result.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -11,7 +11,7 @@ namespace gpuproof::fix {
 /// Where a barrier can be written, or the flags of one that is there.
 using Site = std::variant<const frontend::Gap *, const frontend::FenceFlags *>;
 
-const ir::Position &positionOf(const Site &site);
+const Position &positionOf(const Site &site);
 
 /// Makes the threads wait for each other at a site, for one kind of memory.
 struct Change {
@@ -26,6 +26,6 @@ using Patch = std::vector<Change>;
 Patch unite(Patch patch, llvm::ArrayRef<Change> more);
 
 /// It cures nothing yet.
-verify::Fix spell(const Patch &patch, ir::Language language);
+result::Fix spell(const Patch &patch, ir::Language language);
 
 } // namespace gpuproof::fix

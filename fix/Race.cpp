@@ -6,22 +6,22 @@
 namespace gpuproof::fix {
 namespace {
 
-bool spansBlocks(const verify::Finding &race) {
+bool spansBlocks(const result::Finding &race) {
   return race.witness && race.witness->threads.front().block != race.witness->threads.back().block;
 }
 
 } // namespace
 
-Path pathOf(const verify::Remark &remark) {
+Path pathOf(const result::Remark &remark) {
   Path path;
   path.reserve(remark.calls.size() + 1);
-  for (const verify::Call &call : llvm::reverse(remark.calls))
+  for (const result::Call &call : llvm::reverse(remark.calls))
     path.push_back(call.position);
   path.push_back(remark.position);
   return path;
 }
 
-Race::Race(const verify::Finding &finding)
+Race::Race(const result::Finding &finding)
     : earlier(pathOf(finding.primary)),
       later(finding.related.empty() ? earlier : pathOf(finding.related.front())) {
   const bool isPrimaryLater = later < earlier;
@@ -39,20 +39,20 @@ Race::Race(const verify::Finding &finding)
   const bool runsPrimaryFirst = isPrimaryLater == goesRoundLoop;
   const auto &first =
       runsPrimaryFirst || finding.related.empty() ? finding.primary.deed : finding.related[0].deed;
-  startsWithCopy = first && (first->action == verify::Action::CopyFrom ||
-                             first->action == verify::Action::CopyTo);
+  startsWithCopy = first && (first->action == result::Action::CopyFrom ||
+                             first->action == result::Action::CopyTo);
 }
 
-bool isRace(const verify::Finding &finding) {
-  return finding.kind == verify::FindingKind(ir::Check::Race);
+bool isRace(const result::Finding &finding) {
+  return finding.kind == result::FindingKind(ir::Check::Race);
 }
 
-bool isCurable(const verify::Finding &finding) {
-  return isRace(finding) && finding.severity == verify::Severity::Error && !spansBlocks(finding) &&
+bool isCurable(const result::Finding &finding) {
+  return isRace(finding) && finding.severity == result::Severity::Error && !spansBlocks(finding) &&
          !Race(finding).startsWithCopy;
 }
 
-bool isAlike(const verify::Finding &a, const verify::Finding &b) {
+bool isAlike(const result::Finding &a, const result::Finding &b) {
   if (!isRace(a) || !isRace(b))
     return a.kind == b.kind && pathOf(a.primary) == pathOf(b.primary);
   const Race first(a);
@@ -61,22 +61,22 @@ bool isAlike(const verify::Finding &a, const verify::Finding &b) {
          spansBlocks(a) == spansBlocks(b);
 }
 
-void forEachPosition(verify::Finding &finding, llvm::function_ref<void(ir::Position &)> visit) {
-  const auto visitRemark = [&](verify::Remark &remark) {
+void forEachPosition(result::Finding &finding, llvm::function_ref<void(Position &)> visit) {
+  const auto visitRemark = [&](result::Remark &remark) {
     visit(remark.position);
-    for (verify::Call &call : remark.calls)
+    for (result::Call &call : remark.calls)
       visit(call.position);
   };
   visitRemark(finding.primary);
   llvm::for_each(finding.related, visitRemark);
   if (finding.witness)
-    for (verify::WitnessThread &thread : finding.witness->threads)
-      for (verify::Iteration &iteration : thread.iterations)
+    for (result::WitnessThread &thread : finding.witness->threads)
+      for (result::Iteration &iteration : thread.iterations)
         visit(iteration.loop);
 }
 
-bool hasFinding(const verify::Result &result, const verify::Finding &finding) {
-  return llvm::any_of(result.findings, [&](const verify::Finding &other) {
+bool hasFinding(const result::Result &result, const result::Finding &finding) {
+  return llvm::any_of(result.findings, [&](const result::Finding &other) {
     return other.severity == finding.severity && isAlike(other, finding);
   });
 }

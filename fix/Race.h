@@ -1,7 +1,7 @@
 // What makes two findings the same, across edits of the source.
 #pragma once
 
-#include "verify/Result.h"
+#include "result/Result.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
@@ -9,19 +9,19 @@ namespace gpuproof::fix {
 
 /// The calls that lead from the kernel to a place, and then that place. Paths sort as the text of
 /// the kernel would with all calls inlined.
-using Path = std::vector<ir::Position>;
+using Path = std::vector<Position>;
 
-Path pathOf(const verify::Remark &remark);
+Path pathOf(const result::Remark &remark);
 
 /// Two accesses that race, or may.
 struct Race {
   /// The finding is of that kind.
-  explicit Race(const verify::Finding &finding);
+  explicit Race(const result::Finding &finding);
 
   Path earlier;
   Path later;
   /// The outermost loop of which the witness has the two in different iterations.
-  std::optional<ir::Position> loop;
+  std::optional<Position> loop;
   /// Whether the way from the access that runs first to the other passes the end of that loop's
   /// body before it passes any place between the two.
   bool goesRoundLoop = false;
@@ -29,18 +29,18 @@ struct Race {
   bool startsWithCopy = false;
 };
 
-bool isRace(const verify::Finding &finding);
+bool isRace(const result::Finding &finding);
 
 /// Whether it is a replayed race of the sort that a barrier can cure, which is within one block.
-bool isCurable(const verify::Finding &finding);
+bool isCurable(const result::Finding &finding);
 
 /// Whether they are of one kind and at the same places, however severe they are.
-bool isAlike(const verify::Finding &a, const verify::Finding &b);
+bool isAlike(const result::Finding &a, const result::Finding &b);
 
 /// Visits the positions by which findings are compared.
-void forEachPosition(verify::Finding &finding, llvm::function_ref<void(ir::Position &)> visit);
+void forEachPosition(result::Finding &finding, llvm::function_ref<void(Position &)> visit);
 
 /// Whether one of the result's findings is alike and just as severe.
-bool hasFinding(const verify::Result &result, const verify::Finding &finding);
+bool hasFinding(const result::Result &result, const result::Finding &finding);
 
 } // namespace gpuproof::fix

@@ -58,20 +58,18 @@ bool Readers::acceptIn(const engine::Job &other, Edits edits, const Findings &ra
     return true;
 
   // The other job may spell the paths differently, and may not describe the edited functions.
-  const auto respell = [&](ir::Position &position) {
-    position.file = theirs.nameOf(position.file);
-  };
+  const auto respell = [&](Position &position) { position.file = theirs.nameOf(position.file); };
   Functions edited = functionsOf(llvm::ArrayRef(edits).drop_front(settled), own.translation());
   for (EditedFunction &function : edited) {
     respell(function.body.first);
     respell(function.body.last);
   }
-  for (verify::Edit &edit : edits)
+  for (result::Edit &edit : edits)
     respell(edit.position);
   llvm::append_range(edited,
                      functionsOf(llvm::ArrayRef(edits).drop_front(settled), theirs.translation()));
-  std::vector<verify::Finding> cured;
-  for (const verify::Finding *race : races)
+  std::vector<result::Finding> cured;
+  for (const result::Finding *race : races)
     forEachPosition(cured.emplace_back(*race), respell);
   return doesNoHarm(theirs, edits, edited) && curesAlike(theirs, edits, edited, cured);
 }

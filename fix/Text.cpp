@@ -13,27 +13,27 @@ Lines::Lines(llvm::StringRef text) : size(text.size()) {
       starts.push_back(offset + 1);
 }
 
-size_t Lines::offsetOf(const ir::Position &position) const {
+size_t Lines::offsetOf(const Position &position) const {
   if (position.line > starts.size())
     return size;
   return std::min(size,
                   starts[std::max(position.line, 1U) - 1] + std::max(position.column, 1U) - 1);
 }
 
-ir::Position Lines::positionOf(size_t offset, std::string file) const {
+Position Lines::positionOf(size_t offset, std::string file) const {
   const auto next = llvm::upper_bound(starts, offset);
   return {std::move(file), static_cast<unsigned>(next - starts.begin()),
           static_cast<unsigned>(offset - *std::prev(next) + 1)};
 }
 
-EditedText::EditedText(llvm::StringRef original, llvm::ArrayRef<verify::Edit> edits)
+EditedText::EditedText(llvm::StringRef original, llvm::ArrayRef<result::Edit> edits)
     : oldLines(original) {
-  std::vector<verify::Edit> sorted = edits.vec();
+  std::vector<result::Edit> sorted = edits.vec();
   std::ranges::stable_sort(sorted, {},
                            [&](const auto &edit) { return oldLines.offsetOf(edit.position); });
   changes.reserve(sorted.size());
   size_t done = 0;
-  for (const verify::Edit &edit : sorted) {
+  for (const result::Edit &edit : sorted) {
     const size_t start = std::max(done, oldLines.offsetOf(edit.position));
     edited += original.slice(done, start);
     done = std::min(start + edit.length, original.size());
@@ -44,7 +44,7 @@ EditedText::EditedText(llvm::StringRef original, llvm::ArrayRef<verify::Edit> ed
   newLines = Lines(edited);
 }
 
-ir::Position EditedText::originOf(const ir::Position &position) const {
+Position EditedText::originOf(const Position &position) const {
   const size_t offset = newLines.offsetOf(position);
   const auto next = std::ranges::upper_bound(changes, offset, {}, &Change::newStart);
   if (next == changes.begin())
@@ -54,7 +54,7 @@ ir::Position EditedText::originOf(const ir::Position &position) const {
       offset < last.newEnd ? last.oldStart : last.oldEnd + (offset - last.newEnd), position.file);
 }
 
-std::string apply(llvm::StringRef text, llvm::ArrayRef<verify::Edit> edits) {
+std::string apply(llvm::StringRef text, llvm::ArrayRef<result::Edit> edits) {
   return EditedText(text, edits).text();
 }
 

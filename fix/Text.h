@@ -1,7 +1,7 @@
 // Edits to a text, and how they move its positions.
 #pragma once
 
-#include "verify/Result.h"
+#include "result/Result.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
@@ -14,8 +14,8 @@ public:
   explicit Lines(llvm::StringRef text);
 
   /// A position beyond the text is its end.
-  size_t offsetOf(const ir::Position &position) const;
-  ir::Position positionOf(size_t offset, std::string file) const;
+  size_t offsetOf(const Position &position) const;
+  Position positionOf(size_t offset, std::string file) const;
 
 private:
   std::vector<size_t> starts = {0};
@@ -24,11 +24,11 @@ private:
 
 class EditedText {
 public:
-  EditedText(llvm::StringRef original, llvm::ArrayRef<verify::Edit> edits);
+  EditedText(llvm::StringRef original, llvm::ArrayRef<result::Edit> edits);
 
   const std::string &text() const { return edited; }
   /// Where a position of the edited text was before. In new text, that is where its edit is.
-  ir::Position originOf(const ir::Position &position) const;
+  Position originOf(const Position &position) const;
 
 private:
   /// An edit, in offsets.

@@ -12,14 +12,14 @@
 namespace gpuproof::fix {
 namespace {
 
-bool isAbout(const verify::Result &result, const ir::Kernel &kernel) {
+bool isAbout(const result::Result &result, const ir::Kernel &kernel) {
   return result.name == kernel.name &&
          result.position == kernel.locations[kernel.location].position;
 }
 
 /// What two launches of one kernel give together.
-verify::Result unite(verify::Result result, const verify::Result &other) {
-  using enum verify::Verdict;
+result::Result unite(result::Result result, const result::Result &other) {
+  using enum result::Verdict;
   constexpr std::array Worsening{Proved, Conditional, Unknown, Bug};
   result.verdict =
       *std::max(llvm::find(Worsening, result.verdict), llvm::find(Worsening, other.verdict));
@@ -66,13 +66,13 @@ void ask(Trials::Question question, verify::Options &options) {
 }
 
 /// Moves the positions by which findings are compared.
-void moveBack(verify::Result &result, const std::map<std::string, EditedText> &texts) {
-  const auto movePosition = [&](ir::Position &position) {
+void moveBack(result::Result &result, const std::map<std::string, EditedText> &texts) {
+  const auto movePosition = [&](Position &position) {
     if (const auto text = texts.find(frontend::canonicalPath(position.file)); text != texts.end())
       position = text->second.originOf(position);
   };
   movePosition(result.position);
-  for (verify::Finding &finding : result.findings)
+  for (result::Finding &finding : result.findings)
     forEachPosition(finding, movePosition);
 }
 
@@ -111,13 +111,13 @@ const std::string *Trials::originalOf(const std::string &file) {
               .first->second;
 }
 
-const verify::Result *Trials::run(const ir::Kernel &kernel, const Edits &edits, Question question) {
+const result::Result *Trials::run(const ir::Kernel &kernel, const Edits &edits, Question question) {
   std::vector<EditKey> key;
   key.reserve(edits.size());
   for (const auto &[position, length, text] : edits)
     key.emplace_back(position, length, text);
   const auto [entry, isNew] = results.try_emplace({&kernel, std::move(key), question});
-  std::optional<verify::Result> &result = entry->second;
+  std::optional<result::Result> &result = entry->second;
   if (!isNew || stop.stop_requested())
     return result ? &*result : nullptr;
 
@@ -137,7 +137,7 @@ const verify::Result *Trials::run(const ir::Kernel &kernel, const Edits &edits, 
   const auto start = engine::timeOfEndedWorkers();
   report::Report report = engine::check(edited, resources, {.stop = stop});
   spent += engine::timeOfEndedWorkers() - start;
-  for (verify::Result &each : report.kernels) {
+  for (result::Result &each : report.kernels) {
     moveBack(each, texts);
     if (isAbout(each, kernel))
       result = result ? unite(std::move(*result), each) : std::move(each);
@@ -147,13 +147,13 @@ const verify::Result *Trials::run(const ir::Kernel &kernel, const Edits &edits, 
 
 std::map<std::string, Edits> groupByFile(const Edits &edits) {
   std::map<std::string, Edits> groups;
-  for (const verify::Edit &edit : edits)
+  for (const result::Edit &edit : edits)
     groups[frontend::canonicalPath(edit.position.file)].push_back(edit);
   return groups;
 }
 
 const ir::Kernel *findKernel(const frontend::Translation &translation,
-                             const verify::Result &result) {
+                             const result::Result &result) {
   const auto found = llvm::find_if(
       translation.kernels, [&](const ir::Kernel &kernel) { return isAbout(result, kernel); });
   return found != translation.kernels.end() ? &*found : nullptr;

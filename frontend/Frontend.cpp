@@ -4,7 +4,7 @@
 #include "frontend/Language.h"
 #include "frontend/SourceScan.h"
 #include "frontend/compile/Compilation.h"
-#include "frontend/compile/SourceFiles.h"
+#include "frontend/invocation/SourceFiles.h"
 #include "frontend/launch/Apply.h"
 #include "frontend/lower/Lower.h"
 #include "frontend/lower/Prepare.h"
@@ -21,7 +21,7 @@ constexpr size_t MaxDiagnostics = 20;
 
 /// Each instance of a template would report the same fault in a directive.
 std::vector<Diagnostic> withoutRepeats(std::vector<Diagnostic> diagnostics) {
-  std::set<std::pair<ir::Position, std::string>> seen;
+  std::set<std::pair<Position, std::string>> seen;
   std::vector<Diagnostic> kept;
   for (Diagnostic &diagnostic : diagnostics)
     if (kept.size() < MaxDiagnostics &&

@@ -3,6 +3,7 @@
 
 #include "frontend/Structure.h"
 #include "ir/Kernel.h"
+#include "support/Diagnostic.h"
 
 #include "llvm/Support/ErrorOr.h"
 
@@ -18,7 +19,7 @@ struct KernelDirective {
   /// Without the comment's prefix.
   std::string text;
   /// Where the text starts.
-  ir::Position origin;
+  Position origin;
 };
 
 struct Options {
@@ -42,17 +43,6 @@ struct Options {
   bool describesFunctions = false;
 
   bool chooses(const std::string &kernel) const;
-};
-
-struct Diagnostic {
-  struct Note {
-    ir::Position position;
-    std::string message;
-  };
-  /// The line is 0 when the diagnostic is about the whole file.
-  ir::Position position;
-  std::string message;
-  std::vector<Note> notes = {};
 };
 
 struct Translation {

@@ -7,17 +7,15 @@ namespace gpuproof::frontend {
 
 /// Both ends belong to it.
 struct TextRange {
-  ir::Position first;
-  ir::Position last;
+  Position first;
+  Position last;
 
-  bool contains(const ir::Position &position) const {
-    return first <= position && position <= last;
-  }
+  bool contains(const Position &position) const { return first <= position && position <= last; }
 };
 
 /// A place between two statements where one more can be written, with this text around it.
 struct Gap {
-  ir::Position position;
+  Position position;
   std::string before;
   std::string after;
 };
@@ -31,9 +29,9 @@ struct Braces {
 
 /// The first argument of a call to OpenCL's `barrier`.
 struct FenceFlags {
-  ir::Position position;
+  Position position;
   /// Just past the argument, which may span lines.
-  ir::Position end;
+  Position end;
   /// Empty unless it is a constant.
   std::optional<uint64_t> value;
 };

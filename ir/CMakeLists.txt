@@ -1,1 +1,1 @@
-gpuproof_library(ir SOURCES Dominators.cpp Element.cpp Evaluate.cpp Printer.cpp Verifier.cpp)
+gpuproof_library(ir USES gpuproof_support)

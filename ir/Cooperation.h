@@ -9,7 +9,7 @@ constexpr unsigned WarpLanes = 32;
 
 /// The threads that a barrier or collective names. Threads are ranked by their linear id in the
 /// block, and the first three kinds are given by a 32-bit operand, `members`.
-enum class Team : uint8_t {
+enum class GroupKind : uint8_t {
   /// Those of the caller's warp whose bits are set in `members`. A lane that the block does not
   /// have is not waited for, nor is one that exits without going past the call.
   Lanes,
@@ -22,11 +22,11 @@ enum class Team : uint8_t {
   Grid,
 };
 
-constexpr bool hasMembers(Team team) { return team < Team::Block; }
+constexpr bool hasMembers(GroupKind team) { return team < GroupKind::Block; }
 
 /// What a collective gives each caller. A member's *lane* is its place in the warp for
-/// `Team::Lanes`, and its place in the team otherwise.
-enum class Exchange : uint8_t {
+/// `GroupKind::Lanes`, and its place in the team otherwise.
+enum class CollectiveKind : uint8_t {
   /// (members, value, source, width). The lanes form segments of `width`, a power of two, and the
   /// result is the value of lane `source % width` of the caller's segment. In a block, `width` is
   /// ignored. The value of a lane that does not take part is arbitrary.
@@ -41,7 +41,8 @@ enum class Exchange : uint8_t {
   Ballot, ///< (members, 1-bit vote). A bit for each lane that takes part and votes yes.
   Match,  ///< (members, value). A bit for each lane that takes part with the caller's value.
   Agree,  ///< (members, arguments...). No result. All must give the same arguments.
-  /// (members, which is 0). For `Team::Lanes`, and waits for nobody: the mask of the caller and of
+  /// (members, which is 0). For `GroupKind::Lanes`, and waits for nobody: the mask of the caller
+  /// and of
   /// some other lanes that make this call in the same iteration, all of which get that mask.
   Active,
 };
@@ -49,54 +50,56 @@ enum class Exchange : uint8_t {
 /// The threads towards which an atomic access is atomic, or a fence orders.
 enum class Scope : uint8_t { Block, Cluster, Device };
 
-enum class Order : uint8_t { Relaxed, Acquire, Release, Both };
+enum class MemoryOrder : uint8_t { Relaxed, Acquire, Release, AcquireRelease };
 
-constexpr bool acquires(Order order) { return order == Order::Acquire || order == Order::Both; }
-constexpr bool releases(Order order) { return order >= Order::Release; }
+constexpr bool acquires(MemoryOrder order) {
+  return order == MemoryOrder::Acquire || order == MemoryOrder::AcquireRelease;
+}
+constexpr bool releases(MemoryOrder order) { return order >= MemoryOrder::Release; }
 
 struct Ordering {
   Scope scope;
-  Order order;
+  MemoryOrder order;
   bool operator==(const Ordering &) const = default;
 };
 
 /// What completes a transfer.
 enum class Completion : uint8_t {
-  Group,     ///< An `AwaitGroups` of the thread that started it.
+  Group,     ///< An `AsyncWaitGroup` of the thread that started it.
   BulkGroup, ///< The same, for groups that are counted apart.
-  /// For `AwaitGroups` only: completes the reads of bulk groups, and not their writes.
+  /// For `AsyncWaitGroup` only: completes the reads of bulk groups, and not their writes.
   BulkGroupSource,
   Phase, ///< The end of the phase of an mbarrier to which it reports its bytes.
 };
 
 /// What makes a transfer.
-enum class Copier : uint8_t {
+enum class CopyInstruction : uint8_t {
   /// A library's function, which copies between any two spaces.
   Library,
   /// `cp.async`, which copies from global to shared memory.
-  Plain,
+  CpAsync,
   /// `cp.async.bulk`, which does so too, or in a bulk group the reverse. It is ordered after an
   /// ordinary access only if a `ProxyFence` lies on the way between them.
-  Bulk,
+  CpAsyncBulk,
 };
 
-struct TransferKind {
+struct AsyncCopyKind {
   Completion completion;
-  Copier copier;
-  /// All threads of a `Team::Tile` of `members` ranks, or of the block if that is 0, make this
+  CopyInstruction instruction;
+  /// All threads of a `GroupKind::Tile` of `members` ranks, or of the block if that is 0, make this
   /// call, and any of them may copy any byte. It counts once towards a phase.
-  bool isJoint;
+  bool isCooperative;
 
-  bool isBulk() const { return copier == Copier::Bulk; }
+  bool isBulk() const { return instruction == CopyInstruction::CpAsyncBulk; }
   /// Whether the source, or else the destination, may lie in shared memory or outside it.
   bool allows(bool isSource, bool isShared) const {
-    return copier == Copier::Library ||
+    return instruction == CopyInstruction::Library ||
            isShared == (isSource == (completion == Completion::BulkGroup));
   }
   /// Whether it must be complete before its block exits, if that end lies in shared memory. A
   /// library has no asynchronous means to copy out of there.
   bool mustEndWithBlock(bool isSource) const { return !isSource || isBulk(); }
-  bool operator==(const TransferKind &) const = default;
+  bool operator==(const AsyncCopyKind &) const = default;
 };
 
 /// Marks a block's barrier that lacks PTX's `.aligned`: it pairs with any other that has the mark.

@@ -24,9 +24,9 @@ enum class Opcode : uint8_t {
   Parameter, ///< (); ParameterId
   Address,   ///< (); ObjectId. The start of the object. The null pointer is the constant 0.
   Launch,    ///< (); LaunchQuery
-  Arbitrary, ///< (). Any value, anew for each thread and execution: undef, poison, a clock.
-  /// (). Like `Arbitrary` to the prover, but not free for the interpreter to choose.
-  Exchanged,
+  Havoc,     ///< (). Any value, anew for each thread and execution: undef, poison, a clock.
+  /// (). Like `Havoc` to the prover, but not free for the interpreter to choose.
+  Uncomputed,
 
   // Integer arithmetic on two operands of the result's width. Division by zero and a shift by the
   // width or more give an unspecified function of the operands.
@@ -57,7 +57,7 @@ enum class Opcode : uint8_t {
   Phi,     ///< One operand for each of the block's predecessors, in their order.
   Offset,  ///< (pointer, signed 64-bit bytes). Stays with the pointer's object.
   /// (pointer, 32-bit rank). The same place in the shared memory of that block of the cluster.
-  Peer,
+  MapSharedRank,
 
   Math,   ///< (operands...); MathFunction
   Opaque, ///< (operands...); Text, a name. A pure function of which nothing more is known.
@@ -75,21 +75,21 @@ enum class Opcode : uint8_t {
   PixelLoad,  ///< (image, x, y, z); PixelAccess. Coordinates are signed and 32 bits wide.
   PixelStore, ///< (image, x, y, z, value); PixelAccess
   Fence,      ///< (flags); Ordering. Flags are 32 bits of `FenceFlag`.
-  /// (flags, [members]); optionally Team, which is otherwise the block, or Unaligned.
+  /// (flags, [members]); optionally GroupKind, which is otherwise the block, or Unaligned.
   Barrier,
   Collective, ///< (members, ...); Collective. Orders no memory. A block's `members` is 0.
   /// (destination, source, count, destinationStride, sourceStride, event); Bits, the element size
   /// in bytes. All operands are 64 bits wide, and counts and strides are in elements. Starts a
   /// block-wide asynchronous copy. Gives `event`, or a new non-zero event if that is 0.
-  Copy,
+  WorkGroupCopy,
   /// (events...). Completes the copies of these events and releases the events.
-  Wait,
-  /// (destination, source, bytes, sourceBytes, group or mbarrier, members); TransferKind. Starts a
+  WaitGroupEvents,
+  /// (destination, source, bytes, sourceBytes, group or mbarrier, members); AsyncCopyKind. Starts a
   /// copy of the caller's own, which writes zeros after `sourceBytes`. `members` is 32 bits wide
   /// and the rest 64. A thread's group numbers are signed, and never decrease.
-  Transfer,
+  AsyncCopy,
   /// (group); Completion. Completes the caller's transfers with lower group numbers.
-  AwaitGroups,
+  AsyncWaitGroup,
   /// (). In OpenCL, what lets a thread read the pixels that it has written.
   ProxyFence,
   /// (number, threads), both 32 bits wide; NamedBarrierKind. A round of the block's barrier of that
@@ -97,12 +97,12 @@ enum class Opcode : uint8_t {
   NamedBarrier,
   /// (mbarrier, 32-bit arrivals). Sets how many arrivals each phase needs, and starts phase 0. It
   /// is a plain write of 8 bytes, and other uses of the mbarrier are atomic accesses to those.
-  StartPhases,
+  MbarrierInit,
   /// (mbarrier, arrivals, bytes), the last two 32 bits wide; optionally NoComplete. Expects so many
   /// more bytes in the current phase, then arrives. Gives the parity of that phase, in one bit.
-  Arrive,
+  MbarrierArrive,
   /// (mbarrier, 1-bit parity). Waits until the current phase has the other parity.
-  AwaitPhase,
+  MbarrierWait,
   /// (index, length, [array]). A subscript of one dimension: index < length, both unsigned and 64
   /// bits wide. `array` points to that dimension's first element, and serves only to name it. With
   /// an ImageAxis, it is an image and the index a coordinate.
@@ -132,7 +132,7 @@ struct Text {
 };
 
 /// A call or inline assembly that is not modelled, but after which the IR is whole: its operands
-/// are the arguments, and its results are `Exchanged`.
+/// are the arguments, and its results are `Uncomputed`.
 struct OpaqueCall {
   std::string construct;
   bool operator==(const OpaqueCall &) const = default;
@@ -226,13 +226,13 @@ enum class AtomicOperation : uint8_t {
 struct AtomicAccess {
   AtomicOperation operation;
   Scope scope;
-  Order order = Order::Relaxed;
+  MemoryOrder order = MemoryOrder::Relaxed;
   bool operator==(const AtomicAccess &) const = default;
 };
 
 struct Collective {
-  Team team;
-  Exchange exchange;
+  GroupKind team;
+  CollectiveKind exchange;
   /// Of a reduction or scan: one of those from `Add` to `UMax`, or on floats.
   AtomicOperation combination = AtomicOperation::Add;
   bool operator==(const Collective &) const = default;
@@ -255,7 +255,7 @@ struct ExtentOf {
 using Detail =
     std::variant<std::monostate, Bits, Text, OpaqueCall, ParameterId, ObjectId, LaunchQuery, NoWrap,
                  MathFunction, AtLaunch, HostFact, AtomicAccess, PixelAccess, ExtentOf, Ordering,
-                 Team, Collective, TransferKind, Completion, Unaligned, NamedBarrierKind,
+                 GroupKind, Collective, AsyncCopyKind, Completion, Unaligned, NamedBarrierKind,
                  NoComplete, AccessMode, ImageAxis, Rule>;
 
 struct Instruction {
@@ -282,10 +282,10 @@ inline const std::string &constructOf(const Instruction &instruction) {
 }
 
 /// Who meets at a barrier, collective, copy or wait.
-inline Team teamOf(const Instruction &instruction) {
+inline GroupKind groupOf(const Instruction &instruction) {
   if (instruction.has<Collective>())
     return instruction.as<Collective>().team;
-  return instruction.has<Team>() ? instruction.as<Team>() : Team::Block;
+  return instruction.has<GroupKind>() ? instruction.as<GroupKind>() : GroupKind::Block;
 }
 
 } // namespace gpuproof::ir

@@ -79,7 +79,7 @@ constexpr Check checkOf(Rule rule) {
 }
 
 /// An `allow` directive.
-struct Allowance {
+struct Suppression {
   Check check;
   /// The line whose findings are accepted, which is in the directive's file.
   unsigned line;
@@ -128,7 +128,7 @@ struct Kernel {
   bool hasUnreadLaunches = false;
   /// Pairs of arguments that are either the same pointer or disjoint.
   std::vector<std::pair<ObjectId, ObjectId>> aliases;
-  std::vector<Allowance> allowances;
+  std::vector<Suppression> suppressions;
   /// What the translation from source took for granted, as sentences for the report.
   std::vector<std::string> assumptions;
 

@@ -245,7 +245,7 @@ private:
     out << nameAmong(ordering.scope, {".block", ".cluster", ""})
         << nameAmong(ordering.order, {"", ".acquire", ".release", ".acquire_release"});
   }
-  void printDetail(Team team) {
+  void printDetail(GroupKind team) {
     out << nameAmong(team, {".lanes", ".tile", ".sub_group", "", ".cluster", ".grid"});
   }
   void printDetail(Collective collective) {
@@ -253,14 +253,16 @@ private:
     out << '.'
         << nameAmong(collective.exchange, {"shuffle", "shuffle_up", "shuffle_down", "shuffle_xor",
                                            "reduce", "scan", "ballot", "match", "agree", "active"});
-    if (collective.exchange == Exchange::Reduce || collective.exchange == Exchange::Scan)
+    if (collective.exchange == CollectiveKind::Reduce ||
+        collective.exchange == CollectiveKind::Scan)
       out << '.' << nameOf(collective.combination);
   }
   void printDetail(Completion completion) {
     out << nameAmong(completion, {"", ".bulk_group", ".bulk_group_source", ".phase"});
   }
-  void printDetail(TransferKind kind) {
-    out << nameAmong(kind.copier, {".library", "", ".bulk"}) << (kind.isJoint ? ".joint" : "");
+  void printDetail(AsyncCopyKind kind) {
+    out << nameAmong(kind.instruction, {".library", "", ".bulk"})
+        << (kind.isCooperative ? ".joint" : "");
     printDetail(kind.completion);
   }
   void printDetail(AtomicAccess access) {
@@ -297,8 +299,8 @@ llvm::StringRef nameOf(Opcode opcode) {
   case Parameter:    return "parameter";
   case Address:      return "address";
   case Launch:       return "launch";
-  case Arbitrary:    return "arbitrary";
-  case Exchanged:    return "exchanged";
+  case Havoc:    return "arbitrary";
+  case Uncomputed:    return "exchanged";
   case Add:          return "add";
   case Sub:          return "sub";
   case Mul:          return "mul";
@@ -322,7 +324,7 @@ llvm::StringRef nameOf(Opcode opcode) {
   case Select:       return "select";
   case Phi:          return "phi";
   case Offset:       return "offset";
-  case Peer:         return "peer";
+  case MapSharedRank:         return "peer";
   case Math:         return "math";
   case Opaque:       return "opaque";
   case Sample:       return "sample";
@@ -335,15 +337,15 @@ llvm::StringRef nameOf(Opcode opcode) {
   case Fence:        return "fence";
   case Barrier:      return "barrier";
   case Collective:   return "collective";
-  case Copy:         return "copy";
-  case Wait:         return "wait";
-  case Transfer:     return "transfer";
-  case AwaitGroups:  return "await_groups";
+  case WorkGroupCopy:         return "copy";
+  case WaitGroupEvents:         return "wait";
+  case AsyncCopy:     return "transfer";
+  case AsyncWaitGroup:  return "await_groups";
   case ProxyFence:   return "proxy_fence";
   case NamedBarrier: return "named_barrier";
-  case StartPhases:  return "start_phases";
-  case Arrive:       return "arrive";
-  case AwaitPhase:   return "await_phase";
+  case MbarrierInit:  return "start_phases";
+  case MbarrierArrive:       return "arrive";
+  case MbarrierWait:   return "await_phase";
   case CheckIndex:   return "check_index";
   case CheckOperand: return "check_operand";
   case Extent:       return "extent";

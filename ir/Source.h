@@ -2,20 +2,13 @@
 #pragma once
 
 #include "ir/Id.h"
+#include "support/Position.h"
 
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace gpuproof::ir {
-
-/// Lines and columns count from 1.
-struct Position {
-  std::string file;
-  unsigned line = 0;
-  unsigned column = 0;
-  auto operator<=>(const Position &) const = default;
-};
 
 struct Location {
   Position position;

@@ -82,18 +82,18 @@ bool fitsAtomic(AtomicOperation operation, unsigned width, Widths in) {
   }
 }
 
-bool fitsCollective(Exchange exchange, unsigned width, Widths in) {
+bool fitsCollective(CollectiveKind exchange, unsigned width, Widths in) {
   switch (exchange) {
-  case Exchange::Reduce:
-  case Exchange::Scan:
+  case CollectiveKind::Reduce:
+  case CollectiveKind::Scan:
     return are(in, {32, width});
-  case Exchange::Ballot:
+  case CollectiveKind::Ballot:
     return width != 0 && are(in, {32, 1});
-  case Exchange::Match:
+  case CollectiveKind::Match:
     return width != 0 && in.size() == 2 && in[0] == 32;
-  case Exchange::Agree:
+  case CollectiveKind::Agree:
     return width == 0 && !in.empty() && in[0] == 32;
-  case Exchange::Active:
+  case CollectiveKind::Active:
     return width == 32 && are(in, {32});
   default:
     return are(in, {32, width, 32, 32});
@@ -106,7 +106,7 @@ bool hasRightDetail(const Kernel &kernel, const Instruction &instruction) {
   switch (instruction.opcode) {
   case Constant:
   case Extract:
-  case Copy:
+  case WorkGroupCopy:
     return instruction.has<Bits>();
   case Parameter:
     return instruction.has<ParameterId>() &&
@@ -141,16 +141,16 @@ bool hasRightDetail(const Kernel &kernel, const Instruction &instruction) {
   case Fence:
     return instruction.has<Ordering>();
   case Barrier:
-    return plain || instruction.has<Team>() || instruction.has<Unaligned>();
+    return plain || instruction.has<GroupKind>() || instruction.has<Unaligned>();
   case Collective:
-    return instruction.has<ir::Collective>() && teamOf(instruction) <= Team::Block;
-  case Transfer:
-    return instruction.has<TransferKind>();
-  case AwaitGroups:
+    return instruction.has<ir::Collective>() && groupOf(instruction) <= GroupKind::Block;
+  case AsyncCopy:
+    return instruction.has<AsyncCopyKind>();
+  case AsyncWaitGroup:
     return instruction.has<Completion>() && instruction.as<Completion>() != Completion::Phase;
   case NamedBarrier:
     return instruction.has<NamedBarrierKind>();
-  case Arrive:
+  case MbarrierArrive:
     return plain || instruction.has<NoComplete>();
   case CheckIndex:
     return plain || instruction.has<ImageAxis>();
@@ -180,8 +180,8 @@ bool hasRightWidths(const Kernel &kernel, const Instruction &instruction, Widths
   case Address:
     return in.empty() && width == PointerWidth;
   case Launch:
-  case Arbitrary:
-  case Exchanged:
+  case Havoc:
+  case Uncomputed:
     return in.empty();
   case Add:
   case Sub:
@@ -214,7 +214,7 @@ bool hasRightWidths(const Kernel &kernel, const Instruction &instruction, Widths
     return allAre(width);
   case Offset:
     return width == PointerWidth && are(in, {PointerWidth, 64});
-  case Peer:
+  case MapSharedRank:
     return width == PointerWidth && are(in, {PointerWidth, 32});
   case Math:
     return fitsMath(instruction.as<MathFunction>(), width, in);
@@ -239,24 +239,24 @@ bool hasRightWidths(const Kernel &kernel, const Instruction &instruction, Widths
     return width == 0 && in.empty();
   case Fence:
   case Barrier:
-    return width == 0 && in.size() == (hasMembers(teamOf(instruction)) ? 2 : 1) && allAre(32);
+    return width == 0 && in.size() == (hasMembers(groupOf(instruction)) ? 2 : 1) && allAre(32);
   case Collective:
     return fitsCollective(instruction.as<ir::Collective>().exchange, width, in);
-  case Transfer:
+  case AsyncCopy:
     return width == 0 && are(in, {PointerWidth, PointerWidth, 64, 64, 64, 32});
-  case AwaitGroups:
+  case AsyncWaitGroup:
     return width == 0 && are(in, {64});
   case NamedBarrier:
     return width == 0 && are(in, {32, 32});
-  case StartPhases:
+  case MbarrierInit:
     return width == 0 && are(in, {PointerWidth, 32});
-  case Arrive:
+  case MbarrierArrive:
     return width == 1 && are(in, {PointerWidth, 32, 32});
-  case AwaitPhase:
+  case MbarrierWait:
     return width == 0 && are(in, {PointerWidth, 1});
-  case Copy:
+  case WorkGroupCopy:
     return width == 64 && in.size() == 6 && allAre(64);
-  case Wait:
+  case WaitGroupEvents:
     return width == 0 && allAre(64);
   case CheckIndex:
     return width == 0 && (in.size() == 2 || in.size() == 3) && allAre(64);
@@ -442,6 +442,6 @@ private:
 
 } // namespace
 
-std::optional<std::string> findDefect(const Kernel &kernel) { return Verifier(kernel).run(); }
+std::optional<std::string> verify(const Kernel &kernel) { return Verifier(kernel).run(); }
 
 } // namespace gpuproof::ir

@@ -7,6 +7,6 @@ namespace gpuproof::ir {
 
 /// Describes the first broken rule, in the printer's notation. The other layers may assume that
 /// there is none.
-std::optional<std::string> findDefect(const Kernel &kernel);
+std::optional<std::string> verify(const Kernel &kernel);
 
 } // namespace gpuproof::ir

@@ -10,7 +10,7 @@
 namespace gpuproof::lsp {
 namespace {
 
-using verify::Severity;
+using result::Severity;
 
 constexpr llvm::StringLiteral PlaceholderReason = "TODO: say why this is harmless";
 
@@ -25,9 +25,9 @@ TextEdit insertDirectives(const Text &text, size_t offset, llvm::ArrayRef<std::s
   return {text.positionOf(offset), json::fixUTF8(inserted)};
 }
 
-class Collector {
+class ActionCollector {
 public:
-  Collector(Page &page, Range range) : page(page), wanted(range) {}
+  ActionCollector(Page &page, Range range) : page(page), wanted(range) {}
 
   Actions collect() && {
     std::vector<Page::Finding> findings = page.findings();
@@ -40,7 +40,7 @@ public:
     for (const Page::Finding &each : findings)
       if (each.finding.severity != Severity::Note && isWanted(each.range)) {
         // The warning of a conditional kernel is just one example of what its conditions rule out.
-        if (each.kernel.result.verdict == verify::Verdict::Conditional)
+        if (each.kernel.result.verdict == result::Verdict::Conditional)
           offerConditions(each.kernel.result);
         else
           offerAllowance(each.finding);
@@ -56,22 +56,22 @@ private:
   /// A race is mended from either of its accesses.
   bool isWanted(const Page::Finding &each) {
     return isWanted(each.range) ||
-           llvm::any_of(each.finding.related, [&](const verify::Remark &remark) {
-             const ir::Position *site = page.siteOf(remark);
+           llvm::any_of(each.finding.related, [&](const result::Remark &remark) {
+             const gpuproof::Position *site = page.siteOf(remark);
              return site != nullptr && isWanted(page.anchorOf(*site));
            });
   }
 
   void offerFixes(const Page::Finding &each) {
-    const verify::Result &result = each.kernel.result;
+    const result::Result &result = each.kernel.result;
     actions.awaitsFixes |= each.kernel.fixes != Verification::Fixes::Known;
-    for (const verify::Fix &fix : result.fixes)
+    for (const result::Fix &fix : result.fixes)
       if (llvm::is_contained(fix.cures,
                              static_cast<size_t>(&each.finding - result.findings.data())))
         offerFix(fix);
   }
 
-  void offerFix(const verify::Fix &fix) {
+  void offerFix(const result::Fix &fix) {
     llvm::lsp::WorkspaceEdit edit;
     for (const auto &[position, length, text] : fix.edits) {
       const Page::File *file = page.fileAt(position.file);
@@ -84,7 +84,7 @@ private:
     offer(fix.title + " (proved to cure the race)", std::move(edit), /*isPreferred=*/true);
   }
 
-  void offerConditions(const verify::Result &result) {
+  void offerConditions(const result::Result &result) {
     const Page::File *file = page.fileAt(result.position.file);
     if (result.conditions.empty() || file == nullptr)
       return;
@@ -93,16 +93,16 @@ private:
               *file, insertDirectives(file->text, start, result.conditions), /*isPreferred=*/true);
   }
 
-  void offerAllowance(const verify::Finding &finding) {
+  void offerAllowance(const result::Finding &finding) {
     const auto *check = std::get_if<ir::Check>(&finding.kind);
     // A finding on coverage stands at its directive. It touches the stores only if they overlap.
     bool isCoverage = check != nullptr && *check == ir::Check::Coverage;
     if (check == nullptr || (isCoverage && (!finding.witness || finding.witness->threads.empty())))
       return;
-    const verify::Remark &remark =
+    const result::Remark &remark =
         isCoverage && !finding.related.empty() ? finding.related.front() : finding.primary;
-    const ir::Position *site = page.siteOf(remark);
-    const ir::Position &position = site != nullptr ? *site : remark.position;
+    const gpuproof::Position *site = page.siteOf(remark);
+    const gpuproof::Position &position = site != nullptr ? *site : remark.position;
     const Page::File *file = page.fileAt(position.file);
     if (file == nullptr)
       return;
@@ -156,7 +156,7 @@ json::Value encode(const llvm::lsp::WorkspaceEdit &edit, const Page &page) {
 
 } // namespace
 
-Actions actionsAt(Page &page, Range range) { return Collector(page, range).collect(); }
+Actions actionsAt(Page &page, Range range) { return ActionCollector(page, range).collect(); }
 
 json::Value encode(llvm::ArrayRef<CodeAction> actions, const Page &page) {
   json::Array all;

@@ -13,13 +13,13 @@ namespace gpuproof::lsp {
 namespace {
 
 using llvm::lsp::DiagnosticSeverity;
-using Note = frontend::Diagnostic::Note;
+using Note = gpuproof::Diagnostic::Note;
 
 /// A diagnostic in the terms of the source. All of its text may come from the user.
 struct Draft {
   DiagnosticSeverity severity;
   std::string code;
-  ir::Position position;
+  gpuproof::Position position;
   std::string headline;
   /// What happens at the position. May be empty.
   std::string label = {};
@@ -29,44 +29,44 @@ struct Draft {
 };
 
 /// What would not fail a run is no error or warning here.
-DiagnosticSeverity severityOf(const verify::Finding &finding, report::FailOn failOn) {
+DiagnosticSeverity severityOf(const result::Finding &finding, report::FailOn failOn) {
   if (finding.isKnown)
     return DiagnosticSeverity::Hint;
   switch (finding.severity) {
-  case verify::Severity::Error:
+  case result::Severity::Error:
     return DiagnosticSeverity::Error;
-  case verify::Severity::Warning:
+  case result::Severity::Warning:
     return failOn == report::FailOn::Bug ? DiagnosticSeverity::Information
                                          : DiagnosticSeverity::Warning;
-  case verify::Severity::Note:
+  case result::Severity::Note:
     return DiagnosticSeverity::Hint;
   }
   llvm_unreachable("invalid severity");
 }
 
-std::string spell(const ir::Position &position) {
+std::string spell(const gpuproof::Position &position) {
   std::string name = llvm::sys::path::filename(position.file).str();
   return position.line == 0 ? name : name + ":" + std::to_string(position.line);
 }
 
-Draft draftOf(const frontend::Diagnostic &error, DiagnosticSeverity severity) {
+Draft draftOf(const gpuproof::Diagnostic &error, DiagnosticSeverity severity) {
   return {severity, "", error.position, error.message, "", error.notes};
 }
 
-Draft draftOf(const verify::Finding &finding, const verify::Result &kernel, report::FailOn failOn) {
-  const verify::Remark &primary = finding.primary;
+Draft draftOf(const result::Finding &finding, const result::Result &kernel, report::FailOn failOn) {
+  const result::Remark &primary = finding.primary;
   Draft draft{severityOf(finding, failOn), report::nameOf(finding.kind).str(), primary.position,
               finding.message.text(), primary.message};
-  auto addCalls = [&](const verify::Remark &remark) {
-    for (const verify::Call &call : remark.calls)
+  auto addCalls = [&](const result::Remark &remark) {
+    for (const result::Call &call : remark.calls)
       draft.notes.push_back({call.position, "in '" + call.callee + "', called here"});
   };
   addCalls(primary);
-  for (const verify::Remark &remark : finding.related) {
+  for (const result::Remark &remark : finding.related) {
     draft.notes.push_back({remark.position, remark.message});
     addCalls(remark);
   }
-  for (const ir::Position &site : kernel.launchedAt)
+  for (const gpuproof::Position &site : kernel.launchedAt)
     draft.notes.push_back({site, "launched here"});
 
   if (finding.isKnown)
@@ -77,7 +77,7 @@ Draft draftOf(const verify::Finding &finding, const verify::Result &kernel, repo
         llvm::join(report::describeWitness(*finding.witness, primary.position.file), "; "));
   if (!finding.help.empty())
     draft.details.push_back("help: " + finding.help.text());
-  if (finding.severity == verify::Severity::Warning && !kernel.conditions.empty()) {
+  if (finding.severity == result::Severity::Warning && !kernel.conditions.empty()) {
     draft.details.push_back("help: '" + kernel.name + "' is proved once you state this above it:");
     for (const std::string &condition : kernel.conditions)
       draft.details.push_back("// gpuproof: " + condition);
@@ -106,8 +106,8 @@ private:
       add(draftOf(*error, DiagnosticSeverity::Error),
           isOwn ? source.text.rangeOf(source.text.lineAround(0)) : page.anchorOf(error->position));
 
-    auto addAll = [&](llvm::ArrayRef<frontend::Diagnostic> errors, DiagnosticSeverity severity) {
-      for (const frontend::Diagnostic &error : errors)
+    auto addAll = [&](llvm::ArrayRef<gpuproof::Diagnostic> errors, DiagnosticSeverity severity) {
+      for (const gpuproof::Diagnostic &error : errors)
         if (isOwn || page.holds(error.position))
           add(draftOf(error, severity), page.anchorOf(siteOf(error)));
     };
@@ -116,7 +116,7 @@ private:
   }
 
   /// An error in a header may have a note, on an instantiation say, that leads here.
-  const ir::Position &siteOf(const frontend::Diagnostic &error) {
+  const gpuproof::Position &siteOf(const gpuproof::Diagnostic &error) {
     if (!page.holds(error.position))
       for (const Note &note : error.notes)
         if (page.holds(note.position))

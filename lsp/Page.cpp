@@ -14,7 +14,7 @@ std::vector<std::pair<const Verification::Kernel *, bool>> Page::kernels() const
       for (const Verification::Kernel &kernel : source.verification->kernels)
         all.emplace_back(&kernel, &source == &document);
   llvm::stable_sort(all, [](const auto &a, const auto &b) {
-    auto key = [](const verify::Result &result) {
+    auto key = [](const result::Result &result) {
       return std::tie(result.position, result.name, result.launch);
     };
     return key(a.first->result) < key(b.first->result);
@@ -33,8 +33,8 @@ std::vector<Page::Verdict> Page::verdicts() {
 std::vector<Page::Finding> Page::findings() {
   std::vector<Finding> shown;
   for (auto [kernel, isOwn] : kernels())
-    for (const verify::Finding &finding : kernel->result.findings)
-      if (const ir::Position *site = siteOf(finding.primary); site != nullptr || isOwn)
+    for (const result::Finding &finding : kernel->result.findings)
+      if (const gpuproof::Position *site = siteOf(finding.primary); site != nullptr || isOwn)
         shown.push_back(
             {*kernel, finding, anchorOf(site != nullptr ? *site : kernel->result.position)});
   return shown;
@@ -74,14 +74,14 @@ std::unique_ptr<Page::File> Page::load(const std::string &path) const {
       *uri, Text((*buffer)->getBuffer().str(), capabilities.encoding, Text::Origin::Disk));
 }
 
-std::optional<Location> Page::locate(const ir::Position &position) {
+std::optional<Location> Page::locate(const gpuproof::Position &position) {
   const File *file = fileAt(position.file);
   if (file == nullptr)
     return std::nullopt;
   return Location(file->uri, file->text.rangeOf(file->syntax().extentAt(file->offsetOf(position))));
 }
 
-Range Page::anchorOf(const ir::Position &position) {
+Range Page::anchorOf(const gpuproof::Position &position) {
   if (holds(position))
     return locate(position)->range;
   std::optional<Span> include;
@@ -90,10 +90,10 @@ Range Page::anchorOf(const ir::Position &position) {
   return document.text.rangeOf(include.value_or(document.text.lineAround(0)));
 }
 
-const ir::Position *Page::siteOf(const verify::Remark &remark) {
+const gpuproof::Position *Page::siteOf(const result::Remark &remark) {
   if (holds(remark.position))
     return &remark.position;
-  for (const verify::Call &call : remark.calls)
+  for (const result::Call &call : remark.calls)
     if (holds(call.position))
       return &call.position;
   return nullptr;

@@ -16,7 +16,7 @@ public:
     File(const File &) = delete;
     File &operator=(const File &) = delete;
 
-    size_t offsetOf(const ir::Position &position) const {
+    size_t offsetOf(const gpuproof::Position &position) const {
       return text.offsetOf(position.line, position.column);
     }
     const Syntax &syntax() const { return lexed ? *lexed : lexed.emplace(text); }
@@ -30,12 +30,12 @@ public:
 
   /// A verdict or finding, with its place in the document.
   struct Verdict {
-    const verify::Result &result;
+    const result::Result &result;
     Range range;
   };
   struct Finding {
     const Verification::Kernel &kernel;
-    const verify::Finding &finding;
+    const result::Finding &finding;
     Range range;
   };
 
@@ -52,14 +52,14 @@ public:
 
   /// As the editor has it, or else from disk. Null if there is none, as for a built-in header.
   const File *fileAt(const std::string &path);
-  bool holds(const ir::Position &position) {
+  bool holds(const gpuproof::Position &position) {
     return canonicalPathOf(position.file) == document.canonicalPath;
   }
-  std::optional<Location> locate(const ir::Position &position);
+  std::optional<Location> locate(const gpuproof::Position &position);
   /// The position itself if the document holds it, and otherwise the `#include` that leads there.
-  Range anchorOf(const ir::Position &position);
+  Range anchorOf(const gpuproof::Position &position);
   /// The remark's position, or the innermost call on the way there, that the document holds.
-  const ir::Position *siteOf(const verify::Remark &remark);
+  const gpuproof::Position *siteOf(const result::Remark &remark);
 
 private:
   const std::string &canonicalPathOf(const std::string &path);

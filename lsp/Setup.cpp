@@ -53,7 +53,7 @@ void Setup::read(engine::Configurations &configurations) {
   const auto found = configurations.lookUp(path);
   const auto *entry = std::get_if<Entry>(&found);
   if (entry == nullptr) {
-    error = std::get<frontend::Diagnostic>(found);
+    error = std::get<gpuproof::Diagnostic>(found);
     return;
   }
   if (entry->isExcluded)
@@ -71,7 +71,7 @@ void Setup::read(engine::Configurations &configurations) {
     return;
   stamps.add(*preferences.baseline, Stamps::Time::clock::now());
   auto recorded = report::readBaseline(*preferences.baseline);
-  if (auto *fault = std::get_if<frontend::Diagnostic>(&recorded))
+  if (auto *fault = std::get_if<gpuproof::Diagnostic>(&recorded))
     error = std::move(*fault);
   else
     baseline = std::get<report::Baseline>(std::move(recorded));

@@ -24,7 +24,7 @@ struct Setup {
   bool limitsWorkers = false;
   report::FailOn failOn = report::FailOn::Unproved;
   std::optional<report::Baseline> baseline;
-  std::optional<frontend::Diagnostic> error;
+  std::optional<gpuproof::Diagnostic> error;
   /// Of all the files that this was read from, or would have been.
   Stamps stamps;
 

@@ -11,18 +11,18 @@
 namespace gpuproof::lsp {
 namespace {
 
-using verify::Severity;
-using verify::Verdict;
+using result::Severity;
+using result::Verdict;
 
-std::vector<std::string> messagesOf(const verify::Result &result, Severity severity) {
+std::vector<std::string> messagesOf(const result::Result &result, Severity severity) {
   std::vector<std::string> messages;
-  for (const verify::Finding &finding : result.findings)
+  for (const result::Finding &finding : result.findings)
     if (finding.severity == severity)
       messages.push_back(finding.message.text());
   return messages;
 }
 
-std::string summarize(const verify::Result &result) {
+std::string summarize(const result::Result &result) {
   std::string verdict = report::nameOf(result.verdict).str() + (result.isKnown ? " (known)" : "");
   switch (result.verdict) {
   case Verdict::Proved:
@@ -47,7 +47,7 @@ class HoverWriter {
 public:
   explicit HoverWriter(bool isMarkdown) : isMarkdown(isMarkdown) {}
 
-  std::string describe(const verify::Result &result) const {
+  std::string describe(const result::Result &result) const {
     std::string verdict = report::nameOf(result.verdict).str();
     std::string text = (isMarkdown ? "**" + verdict + "**" : verdict) + ": kernel " +
                        quote("'" + result.name + "'");

@@ -15,9 +15,9 @@ void markKnown(const Setup &setup, const Texts &texts, report::Report &report) {
     report::applyBaseline(*setup.baseline, {}, report);
 }
 
-bool editsHeader(const verify::Result &result, const std::string &path) {
-  return llvm::any_of(result.fixes, [&](const verify::Fix &fix) {
-    return llvm::any_of(fix.edits, [&](const verify::Edit &edit) {
+bool editsHeader(const result::Result &result, const std::string &path) {
+  return llvm::any_of(result.fixes, [&](const result::Fix &fix) {
+    return llvm::any_of(fix.edits, [&](const result::Edit &edit) {
       return edit.position.file != path || !llvm::StringRef(path).ends_with_insensitive(".cu");
     });
   });
@@ -25,7 +25,7 @@ bool editsHeader(const verify::Result &result, const std::string &path) {
 
 /// `own` is an index into `jobs`.
 void findFixes(std::vector<engine::Job> jobs, size_t own, fix::Scope scope, const Setup &setup,
-               verify::Result &result, const std::stop_token &stop) {
+               result::Result &result, const std::stop_token &stop) {
   engine::Configurations configurations;
   scope.mayEdit = [&](const engine::Job &job, const std::string &file) {
     return !configurations.excludes(file, job.path);
@@ -90,7 +90,7 @@ void Verification::start(Texts unsavedFiles, bool mayLackKernels) {
         read.stamps.addAbsent(file);
       mailbox.post([this, read = std::move(read)]() mutable { add(std::move(read)); });
     };
-    observer.onResult = [&](const verify::Result &result) {
+    observer.onResult = [&](const result::Result &result) {
       report::Report report{.kernels = {result}};
       markKnown(*setup, texts, report);
       mailbox.post([this, result = std::move(report.kernels.front())] { add(result); });
@@ -119,7 +119,7 @@ void Verification::add(Inputs more) {
     onNews(News::Outdated);
 }
 
-void Verification::add(verify::Result result) {
+void Verification::add(result::Result result) {
   const Fixes fixes = fix::mayHaveFix(result) ? Fixes::Wanted : Fixes::Known;
   kernels.push_back({std::move(result), fixes});
   if (std::exchange(hasUntoldVerdicts, true))
@@ -136,7 +136,7 @@ void Verification::add(verify::Result result) {
 void Verification::finish(std::vector<report::Report> reports) {
   kernels.clear();
   for (auto [job, report] : llvm::enumerate(reports)) {
-    for (verify::Result &result : report.kernels) {
+    for (result::Result &result : report.kernels) {
       const Fixes fixes = fix::mayHaveFix(result) ? Fixes::Wanted : Fixes::Known;
       kernels.push_back({std::move(result), fixes, job});
     }

@@ -20,7 +20,7 @@ public:
   enum class Fixes : uint8_t { Wanted, UnderWay, Known };
 
   struct Kernel {
-    verify::Result result;
+    result::Result result;
     Fixes fixes;
     /// Among those of the setup. Of several, it is known once the verification is complete.
     size_t job = 0;
@@ -61,8 +61,8 @@ public:
 
   const std::shared_ptr<const Setup> setup;
   std::deque<Kernel> kernels;
-  std::vector<frontend::Diagnostic> errors;
-  std::vector<frontend::Diagnostic> warnings;
+  std::vector<gpuproof::Diagnostic> errors;
+  std::vector<gpuproof::Diagnostic> warnings;
 
 private:
   enum class Stage : uint8_t { Waiting, Running, Partial, Complete };
@@ -84,7 +84,7 @@ private:
   };
 
   Mailbox mailbox() const { return {loop, stop.get_token()}; }
-  void add(verify::Result result);
+  void add(result::Result result);
   void add(Inputs more);
   void finish(std::vector<report::Report> reports);
   std::vector<engine::Job> jobsWith(const Texts &unsavedFiles) const;

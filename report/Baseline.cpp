@@ -17,10 +17,10 @@ namespace gpuproof::report {
 namespace {
 
 namespace fs = std::filesystem;
-using verify::Finding;
-using verify::Result;
-using verify::Severity;
-using verify::Verdict;
+using result::Finding;
+using result::Result;
+using result::Severity;
+using result::Verdict;
 
 using KernelKey = std::pair<std::string, std::string>;
 
@@ -62,7 +62,7 @@ std::optional<Verdict> doubtAbout(const Result &kernel) {
 bool metLimit(const Result &kernel) {
   return kernel.ranOutOfTime ||
          llvm::is_contained(llvm::map_range(kernel.findings, std::mem_fn(&Finding::kind)),
-                            verify::FindingKind(verify::Shortfall::Limit));
+                            result::FindingKind(result::Shortfall::Limit));
 }
 
 /// From unknown to conditional is progress, and the other way a proof is lost. At a limit, all
@@ -73,10 +73,10 @@ bool excusesWarnings(const BaselineEntry &entry, const Result &kernel) {
            (!entry.details || includesAll(entry.details->conditions, kernel.conditions));
   return entry.kind == EntryKind(Verdict::Unknown) &&
          (!entry.details || includesAll(entry.details->open, kernel.openKinds) ||
-          llvm::is_contained(entry.details->open, verify::FindingKind(verify::Shortfall::Limit)));
+          llvm::is_contained(entry.details->open, result::FindingKind(result::Shortfall::Limit)));
 }
 
-std::string describe(const verify::StatedLaunch &launch) {
+std::string describe(const result::StatedLaunch &launch) {
   std::vector<std::string> parts;
   const auto sizeOf = [](std::optional<uint64_t> size) {
     return size ? std::to_string(*size) : "any";
@@ -169,7 +169,7 @@ private:
                               .digest = kernel.digest,
                               .ranOutOfTime = kernel.ranOutOfTime};
     std::vector<EntryDetails> launches;
-    for (const ir::Position &site : kernel.launchedAt) {
+    for (const Position &site : kernel.launchedAt) {
       EntryDetails details = common;
       details.launchFile = relative(site.file);
       details.launchCode = codeOfLine(site, sources);
@@ -321,7 +321,7 @@ void writeBaseline(const std::string &path, const BaselineScope &scope, Report &
   Comparison comparison(path, scope, report);
   std::vector<BaselineEntry> entries;
   std::vector<BaselineEntry> obsolete;
-  std::optional<frontend::Diagnostic> error = updateBaseline(path, [&](Baseline &baseline) {
+  std::optional<Diagnostic> error = updateBaseline(path, [&](Baseline &baseline) {
     obsolete = comparison.markKnown(baseline.entries);
     comparison.update(baseline.entries);
     entries = baseline.entries;

@@ -31,7 +31,7 @@ struct BaselineScope {
 };
 
 /// An error if the file is missing, damaged or from a later release.
-std::variant<Baseline, frontend::Diagnostic> readBaseline(const std::string &path);
+std::variant<Baseline, Diagnostic> readBaseline(const std::string &path);
 
 /// Marks the findings and kernels that the baseline lists as known, and sets `Report::baseline`.
 void applyBaseline(const Baseline &baseline, const BaselineScope &scope, Report &report);

@@ -15,24 +15,23 @@ namespace gpuproof::report {
 namespace {
 
 namespace fs = std::filesystem;
-using frontend::Diagnostic;
 using Names = std::vector<std::string>;
 
-constexpr int FormatVersion = 2;
+constexpr int BaselineVersion = 2;
 
 constexpr std::array<EntryKind, 8> EntryKinds = {
     ir::Check::Race,          ir::Check::Divergence,       ir::Check::Async,
     ir::Check::Bounds,        ir::Check::Assertion,        ir::Check::Coverage,
-    verify::Verdict::Unknown, verify::Verdict::Conditional};
+    result::Verdict::Unknown, result::Verdict::Conditional};
 
-constexpr std::array<verify::FindingKind, 8> FindingKinds = {ir::Check::Race,
+constexpr std::array<result::FindingKind, 8> FindingKinds = {ir::Check::Race,
                                                              ir::Check::Divergence,
                                                              ir::Check::Async,
                                                              ir::Check::Bounds,
                                                              ir::Check::Assertion,
                                                              ir::Check::Coverage,
-                                                             verify::Shortfall::Unsupported,
-                                                             verify::Shortfall::Limit};
+                                                             result::Shortfall::Unsupported,
+                                                             result::Shortfall::Limit};
 
 template <typename Kinds> const auto *kindNamed(const Kinds &kinds, const std::string &name) {
   const auto *found = llvm::find_if(kinds, [&](const auto &each) { return nameOf(each) == name; });
@@ -51,11 +50,11 @@ std::variant<Baseline, Diagnostic> parse(const std::string &path, llvm::StringRe
   const Json &version = document.at("version");
   if (!version.is_number_unsigned() || version == 0)
     return damaged(path, "its 'version' is no positive integer");
-  if (version > FormatVersion)
+  if (version > BaselineVersion)
     return Diagnostic{{path},
                       llvm::formatv("this baseline has version {0}, and this gpuproof reads up to "
                                     "version {1}: use a newer gpuproof",
-                                    version.dump(), FormatVersion)};
+                                    version.dump(), BaselineVersion)};
   if (!document.at("entries").is_array())
     return damaged(path, "its 'entries' are no array");
 
@@ -80,7 +79,7 @@ std::variant<Baseline, Diagnostic> parse(const std::string &path, llvm::StringRe
                      .digest = entry.value("digest", ""),
                      .ranOutOfTime = entry.value("ranOutOfTime", false)});
     for (const std::string &open : entry.value("open", Names())) {
-      const verify::FindingKind *found = kindNamed(FindingKinds, open);
+      const result::FindingKind *found = kindNamed(FindingKinds, open);
       if (found == nullptr)
         return damaged(path, "'" + open + "' is no kind of finding");
       details.open.push_back(*found);
@@ -105,7 +104,7 @@ Json storedJson(const BaselineEntry &entry) {
   add("targets", details.targets);
   add("conditions", details.conditions);
   add("open",
-      arrayOf(details.open, [](const verify::FindingKind &kind) { return nameOf(kind).str(); }));
+      arrayOf(details.open, [](const result::FindingKind &kind) { return nameOf(kind).str(); }));
   add("digest", details.digest);
   if (details.ranOutOfTime)
     object["ranOutOfTime"] = true;
@@ -117,7 +116,7 @@ void print(std::vector<BaselineEntry> entries, llvm::raw_ostream &out) {
     return std::tuple(entry.file, entry.kernel, nameOf(entry.kind), entry.code,
                       storedJson(entry).dump(-1, ' ', false, Json::error_handler_t::replace));
   });
-  printDocument({{"version", FormatVersion}, {"entries", arrayOf(entries, storedJson)}}, out);
+  printDocument({{"version", BaselineVersion}, {"entries", arrayOf(entries, storedJson)}}, out);
 }
 
 } // namespace

@@ -133,13 +133,13 @@ llvm::ArrayRef<std::string> SourceFiles::linesOf(const std::string &file) {
   return entry->second;
 }
 
-std::optional<llvm::StringRef> SourceFiles::lineAt(const ir::Position &position) {
+std::optional<llvm::StringRef> SourceFiles::lineAt(const Position &position) {
   if (position.line == 0 || position.line > linesOf(position.file).size())
     return std::nullopt;
   return llvm::StringRef(linesOf(position.file)[position.line - 1]).rtrim("\r\n");
 }
 
-std::optional<Excerpt> SourceFiles::excerptAt(const ir::Position &position) {
+std::optional<Excerpt> SourceFiles::excerptAt(const Position &position) {
   std::optional<llvm::StringRef> line = lineAt(position);
   if (!line)
     return std::nullopt;
@@ -148,7 +148,7 @@ std::optional<Excerpt> SourceFiles::excerptAt(const ir::Position &position) {
                    position.column > 0 ? position.column : line->find_first_not_of(" \t") + 1);
 }
 
-ir::Position SourceFiles::advance(ir::Position position, unsigned bytes) {
+Position SourceFiles::advance(Position position, unsigned bytes) {
   position.column = std::max(position.column, 1U) + bytes;
   llvm::ArrayRef<std::string> lines = linesOf(position.file);
   for (; position.line > 0 && position.line <= lines.size(); ++position.line) {

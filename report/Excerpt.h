@@ -41,11 +41,11 @@ public:
   llvm::ArrayRef<std::string> linesOf(const std::string &file);
 
   /// Without its line break. Nothing if there is no such file or line.
-  std::optional<llvm::StringRef> lineAt(const ir::Position &position);
-  std::optional<Excerpt> excerptAt(const ir::Position &position);
+  std::optional<llvm::StringRef> lineAt(const Position &position);
+  std::optional<Excerpt> excerptAt(const Position &position);
 
   /// The position that many bytes further on, which may be on a later line.
-  ir::Position advance(ir::Position position, unsigned bytes);
+  Position advance(Position position, unsigned bytes);
 
 private:
   /// By canonical path.

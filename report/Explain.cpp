@@ -9,7 +9,7 @@
 namespace gpuproof::report {
 namespace {
 
-constexpr size_t PageWidth = 80;
+constexpr size_t TopicWidth = 80;
 
 using Layout = llvm::function_ref<std::string(llvm::StringRef)>;
 
@@ -21,7 +21,7 @@ std::string layOut(const Topic &topic, Layout prose, Layout code) {
   return llvm::join(parts, "\n\n") + "\n";
 }
 
-std::string wrapped(llvm::StringRef text) { return llvm::join(wrap(text, PageWidth), "\n"); }
+std::string wrapped(llvm::StringRef text) { return llvm::join(wrap(text, TopicWidth), "\n"); }
 
 std::string indented(llvm::StringRef code) {
   return "    " + llvm::join(llvm::split(code, '\n'), "\n    ");

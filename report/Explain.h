@@ -8,7 +8,7 @@
 namespace gpuproof::report {
 
 struct Topic {
-  std::variant<verify::FindingKind, verify::Verdict> subject;
+  std::variant<result::FindingKind, result::Verdict> subject;
   /// A few words.
   llvm::StringRef title;
   /// One paragraph. As in all the prose here, code stands in backquotes.

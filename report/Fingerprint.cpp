@@ -31,12 +31,12 @@ std::string tidy(llvm::StringRef line) {
   return asUtf8(llvm::join(words, " "));
 }
 
-Code codeAt(llvm::ArrayRef<ir::Position> positions, SourceFiles &sources) {
-  std::set<ir::Position> lines;
-  for (const ir::Position &position : positions)
+Code codeAt(llvm::ArrayRef<Position> positions, SourceFiles &sources) {
+  std::set<Position> lines;
+  for (const Position &position : positions)
     lines.insert({position.file, position.line});
   Code code;
-  for (const ir::Position &line : lines)
+  for (const Position &line : lines)
     if (std::optional<llvm::StringRef> text = sources.lineAt(line))
       code.push_back(tidy(*text));
   return code;
@@ -49,16 +49,16 @@ std::string withoutSpaces(std::string text) {
 
 } // namespace
 
-std::vector<Code> codeOf(const verify::Finding &finding, SourceFiles &sources) {
+std::vector<Code> codeOf(const result::Finding &finding, SourceFiles &sources) {
   if (finding.origins.empty())
     return {codeAt(finding.primary.position, sources)};
-  auto codes = llvm::map_range(finding.origins, [&](const verify::Origin &origin) {
+  auto codes = llvm::map_range(finding.origins, [&](const result::Origin &origin) {
     return codeAt(origin.positions, sources);
   });
   return {codes.begin(), codes.end()};
 }
 
-std::string codeOfLine(const ir::Position &position, SourceFiles &sources) {
+std::string codeOfLine(const Position &position, SourceFiles &sources) {
   return llvm::join(codeAt(position, sources), "");
 }
 
@@ -68,7 +68,7 @@ std::string identityOf(llvm::StringRef kernel, llvm::StringRef kind, const Code 
   return withoutSpaces(kernel.str()) + "\n" + kind.str() + "\n" + llvm::join(lines, "\n");
 }
 
-std::vector<size_t> inSourceOrder(const verify::Result &kernel) {
+std::vector<size_t> inSourceOrder(const result::Result &kernel) {
   auto all = llvm::seq(kernel.findings.size());
   std::vector<size_t> indices(all.begin(), all.end());
   std::ranges::stable_sort(indices, {},

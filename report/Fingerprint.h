@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/Excerpt.h"
-#include "verify/Result.h"
+#include "result/Result.h"
 
 namespace gpuproof::report {
 
@@ -10,16 +10,16 @@ namespace gpuproof::report {
 using Code = std::vector<std::string>;
 
 /// That of each fault that the finding stands for, its own first.
-std::vector<Code> codeOf(const verify::Finding &finding, SourceFiles &sources);
+std::vector<Code> codeOf(const result::Finding &finding, SourceFiles &sources);
 
 /// That of one line. Empty if it cannot be read.
-std::string codeOfLine(const ir::Position &position, SourceFiles &sources);
+std::string codeOfLine(const Position &position, SourceFiles &sources);
 
 /// Equal for findings that differ at most in spacing and in the order of their lines.
 std::string identityOf(llvm::StringRef kernel, llvm::StringRef kind, const Code &code);
 
 /// Indices of the kernel's findings. Unlike the order in which they were found, this one repeats.
-std::vector<size_t> inSourceOrder(const verify::Result &kernel);
+std::vector<size_t> inSourceOrder(const result::Result &kernel);
 
 /// With U+FFFD for bytes that are not UTF-8, so that the text comes back from JSON as it went in.
 std::string asUtf8(llvm::StringRef text);

@@ -16,10 +16,10 @@ namespace {
 
 using html::element;
 using html::Markup;
-using verify::Finding;
-using verify::Result;
-using verify::Severity;
-using verify::Verdict;
+using result::Finding;
+using result::Result;
+using result::Severity;
+using result::Verdict;
 
 /// What most needs a reviewer's eyes comes first.
 constexpr std::array VerdictsByUrgency = {Verdict::Bug, Verdict::Unknown, Verdict::Conditional,
@@ -29,7 +29,7 @@ Markup badge(llvm::StringRef color, const Markup &text) {
   return element("span", "badge " + color.str(), text);
 }
 
-Markup place(const ir::Position &position) {
+Markup place(const Position &position) {
   return position.file.empty() ? Markup() : element("span", "place", spell(position));
 }
 
@@ -132,7 +132,7 @@ private:
                        element("div", "bar", bar));
   }
 
-  Markup diagnostic(const frontend::Diagnostic &diagnostic, Severity severity) {
+  Markup diagnostic(const Diagnostic &diagnostic, Severity severity) {
     Finding finding{{}, severity, diagnostic.message, {diagnostic.position, ""}};
     std::vector<std::string> unplaced;
     for (const auto &[position, message] : diagnostic.notes)
@@ -151,9 +151,9 @@ private:
 
   Markup diagnostics() {
     Markup content;
-    for (const frontend::Diagnostic &error : report.errors)
+    for (const Diagnostic &error : report.errors)
       content += diagnostic(error, Severity::Error);
-    for (const frontend::Diagnostic &warning : report.warnings)
+    for (const Diagnostic &warning : report.warnings)
       content += diagnostic(warning, Severity::Warning);
     if (content.empty())
       return {};
@@ -161,7 +161,7 @@ private:
   }
 
   Markup changes() const {
-    auto applied = llvm::to_vector(llvm::map_range(report.applied, [](const verify::Fix &fix) {
+    auto applied = llvm::to_vector(llvm::map_range(report.applied, [](const result::Fix &fix) {
       return spell(positionOf(fix)) + ": " + fix.title;
     }));
     Markup content = field("fixed", list(applied));
@@ -233,7 +233,7 @@ private:
       facts += field("for", describeLaunches(kernel));
     facts += field("help", prose(finding.help.text()));
     Markup fixes;
-    for (const verify::Fix *fix : fixesFor(kernel, index))
+    for (const result::Fix *fix : fixesFor(kernel, index))
       fixes += field("fix", fix->title + prose(" (verified; `--fix` applies it)") + patch(*fix));
     return fold(finding.severity != Severity::Note && !finding.isKnown, title,
                 html::drawTimeline(finding, kernel.position, sources) +
@@ -241,7 +241,7 @@ private:
                     fields(fixes));
   }
 
-  Markup patch(const verify::Fix &fix) {
+  Markup patch(const result::Fix &fix) {
     Markup rows;
     auto add = [&](const char *change, const char *sign, unsigned first,
                    llvm::ArrayRef<std::string> lines) {

@@ -12,38 +12,38 @@ namespace {
 constexpr int FormatVersion = 1;
 
 /// Adds the position to an object. What is not known of it is null.
-Json located(Json object, const ir::Position &position) {
+Json located(Json object, const Position &position) {
   object["file"] = position.file.empty() ? Json() : Json(position.file);
   object["line"] = position.line == 0 ? Json() : Json(position.line);
   object["column"] = position.line == 0 ? Json() : Json(std::max(position.column, 1U));
   return object;
 }
 
-Json numberJson(const verify::Number &number) {
+Json numberJson(const result::Number &number) {
   // JSON has no infinity and no NaN.
   if (const auto *real = std::get_if<double>(&number); real && !std::isfinite(*real))
     return spell(number);
   return std::visit([](auto value) { return Json(value); }, number);
 }
 
-Json valuesJson(const std::vector<verify::NamedNumber> &values) {
+Json valuesJson(const std::vector<result::NamedNumber> &values) {
   Json object = Json::object();
   for (const auto &[name, value] : values)
     object[name] = numberJson(value);
   return object;
 }
 
-Json iterationJson(const verify::Iteration &iteration) {
+Json iterationJson(const result::Iteration &iteration) {
   return located({{"iteration", iteration.number}}, iteration.loop);
 }
 
-Json threadJson(const verify::WitnessThread &thread) {
+Json threadJson(const result::WitnessThread &thread) {
   return {{"thread", thread.thread},
           {"block", thread.block},
           {"iterations", arrayOf(thread.iterations, iterationJson)}};
 }
 
-Json witnessJson(const verify::Witness &witness) {
+Json witnessJson(const result::Witness &witness) {
   Json object = {{"block", witness.block},
                  {"grid", witness.grid},
                  {"offset", witness.globalOffset},
@@ -59,17 +59,17 @@ Json witnessJson(const verify::Witness &witness) {
   return object;
 }
 
-Json callJson(const verify::Call &call) {
+Json callJson(const result::Call &call) {
   return located({{"callee", call.callee}}, call.position);
 }
 
-Json remarkJson(const verify::Remark &remark) {
+Json remarkJson(const result::Remark &remark) {
   Json object = located({{"message", remark.message}}, remark.position);
   object["calls"] = arrayOf(remark.calls, callJson);
   return object;
 }
 
-Json findingJson(const verify::Finding &finding) {
+Json findingJson(const result::Finding &finding) {
   Json object = located({{"kind", nameOf(finding.kind).str()},
                          {"severity", nameOf(finding.severity).str()},
                          {"message", finding.message.text()}},
@@ -88,21 +88,21 @@ Json findingJson(const verify::Finding &finding) {
   return object;
 }
 
-Json editJson(const verify::Edit &edit) {
+Json editJson(const result::Edit &edit) {
   return located({{"length", edit.length}, {"text", edit.text}}, edit.position);
 }
 
-Json changeJson(const verify::Fix &fix) {
+Json changeJson(const result::Fix &fix) {
   return {{"title", fix.title}, {"edits", arrayOf(fix.edits, editJson)}};
 }
 
-Json fixJson(const verify::Fix &fix) {
+Json fixJson(const result::Fix &fix) {
   Json object = changeJson(fix);
   object["cures"] = fix.cures;
   return object;
 }
 
-Json kernelJson(const verify::Result &result) {
+Json kernelJson(const result::Result &result) {
   Json object = located({{"name", result.name}}, result.position);
   object["verdict"] = nameOf(result.verdict).str();
   object["known"] = result.isKnown;
@@ -111,7 +111,7 @@ Json kernelJson(const verify::Result &result) {
   object["launch"] =
       result.launch + (result.conditions.empty() ? "" : ", as far as the above allows");
   object["targets"] = result.targets;
-  object["launchedAt"] = arrayOf(result.launchedAt, [](const ir::Position &position) {
+  object["launchedAt"] = arrayOf(result.launchedAt, [](const Position &position) {
     return located(Json::object(), position);
   });
   object["assumptions"] = textsOf(result.assumptions);
@@ -121,11 +121,11 @@ Json kernelJson(const verify::Result &result) {
   return object;
 }
 
-Json noteJson(const frontend::Diagnostic::Note &note) {
+Json noteJson(const Diagnostic::Note &note) {
   return located({{"message", note.message}}, note.position);
 }
 
-Json diagnosticJson(const frontend::Diagnostic &diagnostic) {
+Json diagnosticJson(const Diagnostic &diagnostic) {
   Json object = located({{"message", diagnostic.message}}, diagnostic.position);
   object["related"] = arrayOf(diagnostic.notes, noteJson);
   return object;

@@ -9,7 +9,7 @@
 namespace gpuproof::report {
 namespace {
 
-using verify::Edit;
+using result::Edit;
 
 std::string joinLines(llvm::ArrayRef<std::string> lines, unsigned first, unsigned last) {
   return llvm::join(lines.take_front(last).drop_front(first - 1), "");
@@ -17,7 +17,7 @@ std::string joinLines(llvm::ArrayRef<std::string> lines, unsigned first, unsigne
 
 /// Applies edits, in source order, to the lines from that of the first up to `last`.
 Hunk hunkOf(llvm::ArrayRef<Edit> edits, unsigned last, SourceFiles &sources) {
-  const ir::Position &start = edits.front().position;
+  const Position &start = edits.front().position;
   llvm::ArrayRef<std::string> lines = sources.linesOf(start.file);
   std::string before = joinLines(lines, start.line, last);
   std::string after = before;
@@ -44,7 +44,7 @@ Hunk hunkOf(llvm::ArrayRef<Edit> edits, unsigned last, SourceFiles &sources) {
 
 } // namespace
 
-std::vector<Hunk> hunksOf(const verify::Fix &fix, SourceFiles &sources) {
+std::vector<Hunk> hunksOf(const result::Fix &fix, SourceFiles &sources) {
   std::vector<Edit> edits = fix.edits;
   llvm::erase_if(edits, [&](const Edit &edit) { return !sources.lineAt(edit.position); });
   std::ranges::stable_sort(edits, {}, &Edit::position);
@@ -52,7 +52,7 @@ std::vector<Hunk> hunksOf(const verify::Fix &fix, SourceFiles &sources) {
   std::vector<Hunk> hunks;
   for (llvm::ArrayRef<Edit> rest = edits; !rest.empty();) {
     // Edits that share a line make one hunk.
-    ir::Position end = rest.front().position;
+    Position end = rest.front().position;
     size_t count = 0;
     for (; count < rest.size() && rest[count].position.file == end.file &&
            rest[count].position.line <= end.line;
@@ -64,8 +64,8 @@ std::vector<Hunk> hunksOf(const verify::Fix &fix, SourceFiles &sources) {
   return hunks;
 }
 
-ir::Position positionOf(const verify::Fix &fix) {
-  return fix.edits.empty() ? ir::Position() : fix.edits.front().position;
+Position positionOf(const result::Fix &fix) {
+  return fix.edits.empty() ? Position() : fix.edits.front().position;
 }
 
 } // namespace gpuproof::report

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/Excerpt.h"
-#include "verify/Result.h"
+#include "result/Result.h"
 
 namespace gpuproof::report {
 
@@ -16,9 +16,9 @@ struct Hunk {
 };
 
 /// In source order. Edits to what cannot be read are left out.
-std::vector<Hunk> hunksOf(const verify::Fix &fix, SourceFiles &sources);
+std::vector<Hunk> hunksOf(const result::Fix &fix, SourceFiles &sources);
 
 /// Where the first edit is.
-ir::Position positionOf(const verify::Fix &fix);
+Position positionOf(const result::Fix &fix);
 
 } // namespace gpuproof::report

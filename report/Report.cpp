@@ -9,33 +9,33 @@
 namespace gpuproof::report {
 namespace {
 
-using verify::Finding;
-using verify::Verdict;
+using result::Finding;
+using result::Verdict;
 
 size_t countFindings(const Report &report, bool (*test)(const Finding &)) {
   size_t count = 0;
-  for (const verify::Result &kernel : report.kernels)
+  for (const result::Result &kernel : report.kernels)
     count += llvm::count_if(kernel.findings, test);
   return count;
 }
 
 /// A kernel whose faults are all known may still have a new warning, which is no new bug.
-bool hasNewBug(const verify::Result &kernel) {
+bool hasNewBug(const result::Result &kernel) {
   auto faults = llvm::make_filter_range(kernel.findings, [](const Finding &finding) {
-    return finding.severity == verify::Severity::Error;
+    return finding.severity == result::Severity::Error;
   });
   return kernel.verdict == Verdict::Bug &&
          (faults.empty() || !llvm::all_of(faults, std::mem_fn(&Finding::isKnown)));
 }
 
-bool isNewlyUnproved(const verify::Result &kernel) {
+bool isNewlyUnproved(const result::Result &kernel) {
   return kernel.verdict != Verdict::Proved && !kernel.isKnown;
 }
 
 } // namespace
 
 size_t Report::count(Verdict verdict) const {
-  return std::ranges::count(kernels, verdict, &verify::Result::verdict);
+  return std::ranges::count(kernels, verdict, &result::Result::verdict);
 }
 
 size_t Report::countKnown() const {
@@ -71,23 +71,23 @@ llvm::StringRef nameOf(Verdict verdict) {
   llvm_unreachable("invalid verdict");
 }
 
-llvm::StringRef nameOf(verify::Severity severity) {
+llvm::StringRef nameOf(result::Severity severity) {
   switch (severity) {
-  case verify::Severity::Error:
+  case result::Severity::Error:
     return "error";
-  case verify::Severity::Warning:
+  case result::Severity::Warning:
     return "warning";
-  case verify::Severity::Note:
+  case result::Severity::Note:
     return "note";
   }
   llvm_unreachable("invalid severity");
 }
 
-llvm::StringRef nameOf(verify::Shortfall shortfall) {
+llvm::StringRef nameOf(result::Shortfall shortfall) {
   switch (shortfall) {
-  case verify::Shortfall::Unsupported:
+  case result::Shortfall::Unsupported:
     return "unsupported";
-  case verify::Shortfall::Limit:
+  case result::Shortfall::Limit:
     return "limit";
   }
   llvm_unreachable("invalid shortfall");
@@ -111,7 +111,7 @@ llvm::StringRef nameOf(ir::Check check) {
   llvm_unreachable("invalid check");
 }
 
-llvm::StringRef nameOf(const verify::FindingKind &kind) {
+llvm::StringRef nameOf(const result::FindingKind &kind) {
   return std::visit([](auto alternative) { return report::nameOf(alternative); }, kind);
 }
 
@@ -119,9 +119,9 @@ llvm::StringRef nameOf(const EntryKind &kind) {
   return std::visit([](auto alternative) { return report::nameOf(alternative); }, kind);
 }
 
-std::vector<const verify::Fix *> fixesFor(const verify::Result &kernel, size_t finding) {
-  std::vector<const verify::Fix *> fixes;
-  for (const verify::Fix &fix : kernel.fixes)
+std::vector<const result::Fix *> fixesFor(const result::Result &kernel, size_t finding) {
+  std::vector<const result::Fix *> fixes;
+  for (const result::Fix &fix : kernel.fixes)
     if (llvm::is_contained(fix.cures, finding))
       fixes.push_back(&fix);
   return fixes;

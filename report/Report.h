@@ -2,14 +2,14 @@
 #pragma once
 
 #include "frontend/Frontend.h"
-#include "verify/Result.h"
+#include "result/Result.h"
 
 #include <llvm/ADT/StringRef.h>
 
 namespace gpuproof::report {
 
 /// A fault of one kind, or `Unknown` or `Conditional` for all of a kernel's warnings.
-using EntryKind = std::variant<ir::Check, verify::Verdict>;
+using EntryKind = std::variant<ir::Check, result::Verdict>;
 
 /// Where a baseline's entry holds, and what it excuses there of a kernel's warnings.
 struct EntryDetails {
@@ -23,8 +23,8 @@ struct EntryDetails {
   std::vector<std::string> targets = {};
   std::vector<std::string> conditions = {};
   /// Of an `Unknown` entry.
-  std::vector<verify::FindingKind> open = {};
-  /// As in `verify::Result`.
+  std::vector<result::FindingKind> open = {};
+  /// As in `result::Result`.
   std::string digest = {};
   bool ranOutOfTime = false;
 };
@@ -52,17 +52,17 @@ struct BaselineUse {
 
 struct Report {
   /// In the order of the inputs, and within a file in source order.
-  std::vector<verify::Result> kernels;
+  std::vector<result::Result> kernels;
   /// An error about the run as a whole has no file.
-  std::vector<frontend::Diagnostic> errors;
-  std::vector<frontend::Diagnostic> warnings;
+  std::vector<Diagnostic> errors;
+  std::vector<Diagnostic> warnings;
   /// What `--fix` changed. Positions are those before the change, and `cures` means nothing.
-  std::vector<verify::Fix> applied = {};
+  std::vector<result::Fix> applied = {};
   std::optional<BaselineUse> baseline = {};
   /// The texts that were verified in place of what is on disk, by path.
   std::map<std::string, std::string> unsavedFiles = {};
 
-  size_t count(verify::Verdict verdict) const;
+  size_t count(result::Verdict verdict) const;
   size_t countKnown() const;
   size_t countAllowed() const;
 };
@@ -75,14 +75,14 @@ enum class ExitStatus : uint8_t { Success = 0, Bug = 1, Error = 2, Unproved = 3 
 /// What a baseline lists fails no run.
 ExitStatus exitStatusOf(const Report &report, FailOn failOn);
 
-llvm::StringRef nameOf(verify::Verdict verdict);
-llvm::StringRef nameOf(verify::Severity severity);
-llvm::StringRef nameOf(verify::Shortfall shortfall);
+llvm::StringRef nameOf(result::Verdict verdict);
+llvm::StringRef nameOf(result::Severity severity);
+llvm::StringRef nameOf(result::Shortfall shortfall);
 llvm::StringRef nameOf(ir::Check check);
-llvm::StringRef nameOf(const verify::FindingKind &kind);
+llvm::StringRef nameOf(const result::FindingKind &kind);
 llvm::StringRef nameOf(const EntryKind &kind);
 
 /// The fixes of the kernel that cure one of its findings.
-std::vector<const verify::Fix *> fixesFor(const verify::Result &kernel, size_t finding);
+std::vector<const result::Fix *> fixesFor(const result::Result &kernel, size_t finding);
 
 } // namespace gpuproof::report

@@ -20,9 +20,9 @@ namespace gpuproof::report {
 namespace {
 
 namespace fs = std::filesystem;
-using verify::Finding;
-using verify::Result;
-using verify::Severity;
+using result::Finding;
+using result::Result;
+using result::Severity;
 
 constexpr const char *Schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
                                "sarif-schema-2.1.0.json";
@@ -71,11 +71,11 @@ size_t utf16Length(llvm::StringRef text) {
 
 auto rules() {
   return llvm::make_filter_range(topics(), [](const Topic &topic) {
-    return std::holds_alternative<verify::FindingKind>(topic.subject);
+    return std::holds_alternative<result::FindingKind>(topic.subject);
   });
 }
 
-size_t ruleIndexOf(const verify::FindingKind &kind) {
+size_t ruleIndexOf(const result::FindingKind &kind) {
   auto all = rules();
   return std::distance(all.begin(), llvm::find_if(all, [&](const Topic &rule) {
                          return rule.name() == nameOf(kind);
@@ -83,7 +83,7 @@ size_t ruleIndexOf(const verify::FindingKind &kind) {
 }
 
 Json ruleJson(const Topic &topic) {
-  bool isFault = std::holds_alternative<ir::Check>(std::get<verify::FindingKind>(topic.subject));
+  bool isFault = std::holds_alternative<ir::Check>(std::get<result::FindingKind>(topic.subject));
   const char *level = isFault ? "error" : "warning";
   return {{"id", topic.name().str()},
           {"shortDescription", {{"text", withDoubledBraces(topic.title)}}},
@@ -163,7 +163,7 @@ private:
   }
 
   /// Our columns count bytes, those of a byte order mark among them.
-  size_t columnOf(const ir::Position &position) {
+  size_t columnOf(const Position &position) {
     std::optional<llvm::StringRef> line = sources.lineAt(position);
     if (!line)
       return position.column;
@@ -172,9 +172,9 @@ private:
     return utf16Length(before) + 1;
   }
 
-  Json regionJson(const ir::Position &position, unsigned bytes) {
-    ir::Position start = sources.advance(position, 0);
-    ir::Position end = sources.advance(position, bytes);
+  Json regionJson(const Position &position, unsigned bytes) {
+    Position start = sources.advance(position, 0);
+    Position end = sources.advance(position, bytes);
     return {{"startLine", start.line},
             {"startColumn", columnOf(start)},
             {"endLine", end.line},
@@ -182,7 +182,7 @@ private:
   }
 
   /// Spans the word at the position, or its line if it has no column.
-  Json locationJson(const ir::Position &position, llvm::StringRef message = "") {
+  Json locationJson(const Position &position, llvm::StringRef message = "") {
     Json location = Json::object();
     if (!position.file.empty()) {
       Json &physical = location["physicalLocation"];
@@ -197,7 +197,7 @@ private:
     return location;
   }
 
-  Json notificationJson(const frontend::Diagnostic &diagnostic, Severity severity) {
+  Json notificationJson(const Diagnostic &diagnostic, Severity severity) {
     std::string text = literal(diagnostic.message);
     for (const auto &[position, message] : diagnostic.notes)
       text += "\n" + literal(spell(position) + ": note: " + message);
@@ -209,9 +209,9 @@ private:
 
   Json invocationJson(size_t leftOut) {
     Json notifications = Json::array();
-    for (const frontend::Diagnostic &error : report.errors)
+    for (const Diagnostic &error : report.errors)
       notifications.push_back(notificationJson(error, Severity::Error));
-    for (const frontend::Diagnostic &warning : report.warnings)
+    for (const Diagnostic &warning : report.warnings)
       notifications.push_back(notificationJson(warning, Severity::Warning));
     if (leftOut > 0)
       notifications.push_back(notificationJson(
@@ -248,18 +248,18 @@ private:
 
   Json relatedJson(const Result &kernel, const Finding &finding) {
     Json locations = Json::array();
-    auto add = [&](const ir::Position &position, llvm::StringRef message) {
+    auto add = [&](const Position &position, llvm::StringRef message) {
       Json location = {{"id", locations.size() + 1}};
       location.update(locationJson(position, message));
       locations.push_back(location);
     };
-    for (const verify::Remark &remark : finding.related)
+    for (const result::Remark &remark : finding.related)
       add(remark.position, remark.message);
-    for (const verify::Remark &remark :
-         llvm::concat<const verify::Remark>(llvm::ArrayRef(finding.primary), finding.related))
-      for (const verify::Call &call : remark.calls)
+    for (const result::Remark &remark :
+         llvm::concat<const result::Remark>(llvm::ArrayRef(finding.primary), finding.related))
+      for (const result::Call &call : remark.calls)
         add(call.position, describeCall(call));
-    for (const ir::Position &site : kernel.launchedAt)
+    for (const Position &site : kernel.launchedAt)
       add(site, "launched here");
     return locations;
   }
@@ -294,16 +294,16 @@ private:
   /// For each thread of the witness, the calls that it makes and what it does there.
   Json threadFlowsJson(const Finding &finding) {
     std::map<size_t, Json> steps;
-    for (const verify::Remark &remark :
-         llvm::concat<const verify::Remark>(llvm::ArrayRef(finding.primary), finding.related)) {
+    for (const result::Remark &remark :
+         llvm::concat<const result::Remark>(llvm::ArrayRef(finding.primary), finding.related)) {
       if (!remark.deed)
         continue;
       size_t depth = 0;
-      auto add = [&](const ir::Position &position, llvm::StringRef message) {
+      auto add = [&](const Position &position, llvm::StringRef message) {
         steps[remark.deed->thread].push_back(
             {{"location", locationJson(position, message)}, {"nestingLevel", depth++}});
       };
-      for (const verify::Call &call : llvm::reverse(remark.calls))
+      for (const result::Call &call : llvm::reverse(remark.calls))
         add(call.position, "calls '" + call.callee + "'");
       add(remark.position, remark.message);
     }
@@ -313,9 +313,9 @@ private:
     });
   }
 
-  Json fixJson(const verify::Fix &fix) {
-    std::vector<verify::Edit> edits = fix.edits;
-    std::ranges::stable_sort(edits, {}, &verify::Edit::position);
+  Json fixJson(const result::Fix &fix) {
+    std::vector<result::Edit> edits = fix.edits;
+    std::ranges::stable_sort(edits, {}, &result::Edit::position);
     std::map<std::string, Json> replacements;
     for (const auto &[position, length, text] : edits)
       replacements[position.file].push_back(
@@ -329,7 +329,7 @@ private:
 
   Json resultJson(const Result &kernel, size_t index, const std::string &fingerprint) {
     const Finding &finding = kernel.findings[index];
-    const verify::Remark &primary = finding.primary;
+    const result::Remark &primary = finding.primary;
     Json location = locationJson(primary.position.file.empty() ? kernel.position : primary.position,
                                  primary.message);
     location["logicalLocations"] =
@@ -353,7 +353,7 @@ private:
           finding.isKnown || finding.severity == Severity::Note ? "unchanged" : "new";
     if (Json flows = threadFlowsJson(finding); !flows.empty())
       result["codeFlows"] = Json::array({{{"threadFlows", flows}}});
-    for (const verify::Fix *fix : fixesFor(kernel, index))
+    for (const result::Fix *fix : fixesFor(kernel, index))
       result["fixes"].push_back(fixJson(*fix));
     result["properties"] = {{"verdict", nameOf(kernel.verdict).str()}};
     return result;

@@ -13,8 +13,8 @@
 namespace gpuproof::report {
 namespace {
 
-using verify::Severity;
-using verify::Verdict;
+using result::Severity;
+using result::Verdict;
 using Color = llvm::raw_ostream::Colors;
 
 constexpr size_t GutterWidth = 5;
@@ -46,15 +46,15 @@ Color colorOf(Verdict verdict) {
   llvm_unreachable("invalid verdict");
 }
 
-std::string taggedMessage(const verify::Finding &finding) {
+std::string taggedMessage(const result::Finding &finding) {
   return finding.message.text() + " [" + nameOf(finding.kind).str() + "]";
 }
 
-bool repeats(const verify::Finding &finding, const verify::Finding &earlier) {
+bool repeats(const result::Finding &finding, const result::Finding &earlier) {
   return finding.kind == earlier.kind && finding.severity == earlier.severity &&
          finding.primary.position == earlier.primary.position &&
-         std::ranges::equal(finding.related, earlier.related, {}, &verify::Remark::position,
-                            &verify::Remark::position);
+         std::ranges::equal(finding.related, earlier.related, {}, &result::Remark::position,
+                            &result::Remark::position);
 }
 
 /// All text that may come from the user passes through `printable` here.
@@ -62,13 +62,13 @@ class Printer {
 public:
   Printer(const Report &report, llvm::raw_ostream &out) : out(out), sources(report.unsavedFiles) {}
 
-  void printDiagnostic(const frontend::Diagnostic &diagnostic, Severity severity) {
+  void printDiagnostic(const Diagnostic &diagnostic, Severity severity) {
     printMessage(diagnostic.position, severity, diagnostic.message);
     for (const auto &note : diagnostic.notes)
       printMessage(note.position, Severity::Note, note.message);
   }
 
-  void printKernel(const verify::Result &result) {
+  void printKernel(const result::Result &result) {
     if (launched == nullptr || launched->name != result.name ||
         launched->position != result.position)
       shown.clear();
@@ -79,18 +79,18 @@ public:
         continue;
       // What an earlier launch of the kernel has shown is only named.
       if (llvm::any_of(shown,
-                       [&](const verify::Finding *each) { return repeats(finding, *each); })) {
+                       [&](const result::Finding *each) { return repeats(finding, *each); })) {
         repeated.push_back(taggedMessage(finding) + " on line " +
                            std::to_string(finding.primary.position.line));
         continue;
       }
       printFinding(finding);
-      for (const verify::Fix *fix : fixesFor(result, index))
+      for (const result::Fix *fix : fixesFor(result, index))
         printFix(*fix, finding.primary.position.file);
       out << '\n';
     }
     llvm::append_range(shown, llvm::make_pointer_range(result.findings));
-    for (const verify::Finding &finding : result.findings)
+    for (const result::Finding &finding : result.findings)
       if (finding.isKnown)
         printHeadline(finding.primary.position, "known", Color::CYAN, taggedMessage(finding));
     printHeadline(result.position, nameOf(result.verdict), colorOf(result.verdict),
@@ -116,7 +116,7 @@ public:
 
   /// What the run did to files, and what it found to be out of date in the baseline.
   void printChanges(const Report &report) {
-    for (const verify::Fix &fix : report.applied)
+    for (const result::Fix &fix : report.applied)
       printHeadline(positionOf(fix), "fixed", Color::GREEN, fix.title);
     if (report.baseline)
       for (const std::string &sentence : describeBaseline(*report.baseline))
@@ -146,11 +146,11 @@ public:
   }
 
 private:
-  void printFinding(const verify::Finding &finding) {
-    const verify::Remark &primary = finding.primary;
+  void printFinding(const result::Finding &finding) {
+    const result::Remark &primary = finding.primary;
     printMessage(primary.position, finding.severity, taggedMessage(finding), primary.message);
     printCalls(primary.calls);
-    for (const verify::Remark &remark : finding.related) {
+    for (const result::Remark &remark : finding.related) {
       printMessage(remark.position, Severity::Note, remark.message);
       printCalls(remark.calls);
     }
@@ -159,7 +159,7 @@ private:
     printField("help", finding.help.text());
   }
 
-  void printFix(const verify::Fix &fix, llvm::StringRef file) {
+  void printFix(const result::Fix &fix, llvm::StringRef file) {
     printField("fix", fix.title + " (verified; --fix applies it)");
     for (const Hunk &hunk : hunksOf(fix, sources)) {
       if (hunk.file != file)
@@ -178,12 +178,12 @@ private:
     }
   }
 
-  void printCalls(llvm::ArrayRef<verify::Call> calls) {
-    for (const verify::Call &call : calls)
+  void printCalls(llvm::ArrayRef<result::Call> calls) {
+    for (const result::Call &call : calls)
       printMessage(call.position, Severity::Note, describeCall(call));
   }
 
-  void printMessage(const ir::Position &position, Severity severity, llvm::StringRef message,
+  void printMessage(const Position &position, Severity severity, llvm::StringRef message,
                     llvm::StringRef label = "") {
     printHeadline(position, nameOf(severity), colorOf(severity), message);
     if (std::optional<Excerpt> excerpt = sources.excerptAt(position))
@@ -192,7 +192,7 @@ private:
       printHeadline(position, nameOf(Severity::Note), colorOf(Severity::Note), label);
   }
 
-  void printHeadline(const ir::Position &position, llvm::StringRef tag, Color color,
+  void printHeadline(const Position &position, llvm::StringRef tag, Color color,
                      llvm::StringRef message) {
     printBold(spell(position) + ": ");
     printBold(tag.str() + ": ", color);
@@ -238,24 +238,24 @@ private:
   llvm::raw_ostream &out;
   SourceFiles sources;
   /// The last result, if it was about a launch or a target, and the findings of its kernel so far.
-  const verify::Result *launched = nullptr;
-  std::vector<const verify::Finding *> shown;
+  const result::Result *launched = nullptr;
+  std::vector<const result::Finding *> shown;
 };
 
 } // namespace
 
 void printDiagnostics(const Report &report, llvm::raw_ostream &out) {
   Printer printer(report, out);
-  for (const frontend::Diagnostic &warning : report.warnings)
+  for (const Diagnostic &warning : report.warnings)
     printer.printDiagnostic(warning, Severity::Warning);
-  for (const frontend::Diagnostic &error : report.errors)
+  for (const Diagnostic &error : report.errors)
     printer.printDiagnostic(error, Severity::Error);
 }
 
 void printVerdicts(const Report &report, llvm::raw_ostream &out) {
   Printer printer(report, out);
   llvm::interleave(
-      report.kernels, out, [&](const verify::Result &result) { printer.printKernel(result); },
+      report.kernels, out, [&](const result::Result &result) { printer.printKernel(result); },
       "\n");
   bool hasSummary = !report.kernels.empty() && (report.kernels.size() + report.errors.size() > 1 ||
                                                 report.baseline || !report.applied.empty());

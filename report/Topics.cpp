@@ -6,8 +6,8 @@ namespace {
 
 using ir::Check;
 using ir::Language;
-using verify::Shortfall;
-using verify::Verdict;
+using result::Shortfall;
+using result::Verdict;
 
 constexpr Topic Race = {
     .subject = Check::Race,

@@ -13,8 +13,8 @@
 namespace gpuproof::report {
 namespace {
 
-using verify::Triple;
-using verify::Verdict;
+using result::Triple;
+using result::Verdict;
 
 constexpr Triple Unit = {1, 1, 1};
 
@@ -55,7 +55,7 @@ std::string describeSize(const Triple &size, llvm::StringRef noun) {
   return counted(size[0], noun);
 }
 
-std::string describeLaunch(const verify::Witness &witness) {
+std::string describeLaunch(const result::Witness &witness) {
   std::string launch =
       describeSize(witness.grid, "block") + " of " + describeSize(witness.block, "thread");
   if (witness.cluster)
@@ -67,17 +67,17 @@ std::string describeLaunch(const verify::Witness &witness) {
   return launch;
 }
 
-std::string describeInput(const verify::Witness &witness) {
+std::string describeInput(const result::Witness &witness) {
   std::vector<std::string> parts;
   for (const auto &[name, value] :
-       llvm::concat<const verify::NamedNumber>(witness.arguments, witness.memory))
+       llvm::concat<const result::NamedNumber>(witness.arguments, witness.memory))
     parts.push_back(name + " = " + spell(value));
   if (!witness.otherInput.empty())
     parts.push_back(witness.otherInput + (parts.empty() ? " as input" : " as all other input"));
   return llvm::join(parts, ", ");
 }
 
-std::string describeIterations(llvm::ArrayRef<verify::Iteration> iterations, llvm::StringRef file) {
+std::string describeIterations(llvm::ArrayRef<result::Iteration> iterations, llvm::StringRef file) {
   std::vector<std::string> parts;
   for (const auto &[loop, number] : iterations) {
     std::string place = loop.file == file ? "on line " : "at " + loop.file + ":";
@@ -105,11 +105,11 @@ llvm::StringRef faultsOf(ir::Check check) {
   llvm_unreachable("invalid check");
 }
 
-std::string describeFaultCount(const verify::Result &result) {
+std::string describeFaultCount(const result::Result &result) {
   size_t faults = 0;
   size_t known = 0;
-  for (const verify::Finding &finding : result.findings)
-    if (finding.severity == verify::Severity::Error) {
+  for (const result::Finding &finding : result.findings)
+    if (finding.severity == result::Severity::Error) {
       ++faults;
       known += finding.isKnown ? 1 : 0;
     }
@@ -149,16 +149,16 @@ std::vector<llvm::StringRef> wrap(llvm::StringRef text, size_t width) {
   return lines;
 }
 
-std::vector<std::string> textsOf(llvm::ArrayRef<verify::Sentence> sentences) {
-  auto texts = llvm::map_range(sentences, std::mem_fn(&verify::Sentence::text));
+std::vector<std::string> textsOf(llvm::ArrayRef<result::Sentence> sentences) {
+  auto texts = llvm::map_range(sentences, std::mem_fn(&result::Sentence::text));
   return {texts.begin(), texts.end()};
 }
 
-std::string spell(const verify::Number &number) {
+std::string spell(const result::Number &number) {
   return std::visit([](auto value) { return spellValue(value); }, number);
 }
 
-std::string spell(const ir::Position &position) {
+std::string spell(const Position &position) {
   std::string text = position.file.empty() ? "gpuproof" : position.file;
   if (position.line > 0)
     text += ":" + std::to_string(position.line);
@@ -167,7 +167,7 @@ std::string spell(const ir::Position &position) {
   return text;
 }
 
-std::string headlineOf(const verify::Result &result) {
+std::string headlineOf(const result::Result &result) {
   std::string kernel = "kernel '" + result.name + "'";
   const char *known = result.isKnown ? " (known)" : "";
   switch (result.verdict) {
@@ -183,21 +183,21 @@ std::string headlineOf(const verify::Result &result) {
   llvm_unreachable("invalid verdict");
 }
 
-std::string describeLaunchSites(const verify::Result &result) {
+std::string describeLaunchSites(const result::Result &result) {
   std::vector<std::string> sites;
   for (auto [index, site] : llvm::enumerate(result.launchedAt)) {
     const bool isInSameFile = index > 0 && site.file == result.launchedAt[index - 1].file;
     if (!isInSameFile)
-      sites.push_back(spell(ir::Position{site.file, site.line}));
+      sites.push_back(spell(Position{site.file, site.line}));
     else if (site.line != result.launchedAt[index - 1].line)
       sites.push_back(std::to_string(site.line));
   }
   return sites.empty() ? "" : "as launched at " + enumerate(sites);
 }
 
-std::string describeTargets(const verify::Result &result) { return enumerate(result.targets); }
+std::string describeTargets(const result::Result &result) { return enumerate(result.targets); }
 
-std::string describeLaunches(const verify::Result &result) {
+std::string describeLaunches(const result::Result &result) {
   std::string text = result.launch;
   if (!result.targets.empty())
     text += (text.empty() ? "" : " on ") + describeTargets(result);
@@ -238,15 +238,15 @@ std::vector<std::string> describeBaseline(const BaselineUse &baseline) {
   return {sentences.begin(), sentences.end()};
 }
 
-std::string describeCall(const verify::Call &call) {
+std::string describeCall(const result::Call &call) {
   return "in '" + call.callee + "', called here";
 }
 
-std::string describeBlock(const verify::Witness &witness, size_t thread) {
+std::string describeBlock(const result::Witness &witness, size_t thread) {
   return witness.grid == Unit ? "" : " of block " + coordinates(witness.threads[thread].block);
 }
 
-std::string describeThread(const verify::Witness &witness, size_t thread) {
+std::string describeThread(const result::Witness &witness, size_t thread) {
   return "thread " + coordinates(witness.threads[thread].thread) + describeBlock(witness, thread);
 }
 
@@ -257,7 +257,7 @@ std::string describeFaults(llvm::ArrayRef<ir::Check> checks) {
   return enumerate(faults);
 }
 
-std::vector<std::string> describeWitness(const verify::Witness &witness, llvm::StringRef file) {
+std::vector<std::string> describeWitness(const result::Witness &witness, llvm::StringRef file) {
   std::vector<std::string> phrases = {describeLaunch(witness)};
   if (std::string input = describeInput(witness); !input.empty())
     phrases.push_back(std::move(input));

@@ -1,1 +1,1 @@
-gpuproof_library(support SOURCES AtomicFile.cpp Parsing.cpp)
+gpuproof_library(support)

@@ -9,25 +9,25 @@
 namespace gpuproof::verify {
 namespace {
 
+using interpreter::Step;
+using ir::GroupKind;
 using ir::Opcode;
-using ir::Team;
 using llvm::formatv;
-using replay::Step;
 
 constexpr uint64_t LockStepProbe = 1'000'000;
 
 /// Guesses the mistake behind a race from what the kernel has around its two accesses.
 class RaceAdviser {
 public:
-  RaceAdviser(const Narrator &narrator, const replay::Race &race)
+  RaceAdviser(const Narrator &narrator, const interpreter::Race &race)
       : narrator(narrator), facts(narrator.facts), kernel(facts.kernel), race(race),
         gap(gapOf(facts, race)), isOpenCL(kernel.language == ir::Language::OpenCL) {}
 
   Sentence advise() const {
-    if (race.cause == replay::Race::Cause::NoProxyFence)
+    if (race.cause == interpreter::Race::Cause::NoProxyFence)
       return "a bulk copy is ordered after an ordinary access only by a proxy fence: put "
              "fence.proxy.async between them, as with cuda::ptx::fence_proxy_async()";
-    if (race.cause == replay::Race::Cause::NoImageFence)
+    if (race.cause == interpreter::Race::Cause::NoImageFence)
       return "a work-item sees its own write to an image only after a fence: put "
              "atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, ...) between the two";
     if (std::optional<Sentence> help = dataHelp(facts, addresses()))
@@ -38,17 +38,17 @@ public:
                    "read it in a later launch, or write to another surface"
                  : "a read-only load, such as __ldg(), does not see a write of the same launch, "
                    "and no barrier helps: use an ordinary load";
-    if (is(race.first, Opcode::StartPhases) || is(race.second, Opcode::StartPhases))
+    if (is(race.first, Opcode::MbarrierInit) || is(race.second, Opcode::MbarrierInit))
       return "let one thread initialise the mbarrier, and put a barrier between that and its uses";
     if (race.first.thread.block != race.second.thread.block)
       return withArguments(betweenBlocks());
-    if (is(race.first, Opcode::Copy))
+    if (is(race.first, Opcode::WorkGroupCopy))
       return "the copy is still in flight: wait for its event first, since a barrier does not "
              "complete it";
     if (race.first.instruction == race.second.instruction &&
         race.first.iterations == race.second.iterations)
       return withArguments("both threads compute the same address here");
-    if (is(*gap.earlier, Opcode::Transfer))
+    if (is(*gap.earlier, Opcode::AsyncCopy))
       return afterTransfer();
     return withArguments(withinBlock());
   }
@@ -101,7 +101,7 @@ private:
       return Sentence("the fence on line ", kernel.positionOf(*narrow),
                       " orders only the threads of one block");
     const Order middle = orderOf(facts, *signal);
-    const ir::Order order = kernel[*signal].as<ir::AtomicAccess>().order;
+    const ir::MemoryOrder order = kernel[*signal].as<ir::AtomicAccess>().order;
     const std::string fence = isOpenCL ? "a fence of the device's scope" : "__threadfence()";
     const bool isReleased = releases(order) || find(gap.from, middle, isFence);
     const bool isAcquired = findInGap([](const ir::Instruction &each) {
@@ -125,14 +125,14 @@ private:
       return "no cluster.sync() separates the two accesses, and __syncthreads() orders only one "
              "block";
     if (race.first.instruction != race.second.instruction &&
-        has([](const ir::Instruction &each) { return teamOf(each) == Team::Grid; }))
+        has([](const ir::Instruction &each) { return groupOf(each) == GroupKind::Grid; }))
       return "no grid.sync() separates the two accesses" + iterations();
     return missingFence().value_or(
         "no barrier orders two blocks: give each block its own elements, or use atomics");
   }
 
   Sentence afterTransfer() const {
-    const auto &kind = kernel[gap.earlier->instruction].as<ir::TransferKind>();
+    const auto &kind = kernel[gap.earlier->instruction].as<ir::AsyncCopyKind>();
     if (kind.completion == ir::Completion::Phase)
       return "the copy may still be in flight: wait for the phase of the mbarrier that it reports "
              "to, which must expect all its bytes";
@@ -141,10 +141,10 @@ private:
           return each.detail == ir::Detail(ir::Completion::BulkGroupSource);
         }))
       return "the copy may still be writing: a `.read` wait frees only its source";
-    if (gap.earlier->thread == gap.later->thread && !kind.isJoint)
+    if (gap.earlier->thread == gap.later->thread && !kind.isCooperative)
       return "the copy is still in flight: commit its group and wait for it first; a wait for N "
              "leaves the N newest groups in flight";
-    if (gap.earlier == &race.first && race.cause == replay::Race::Cause::Unordered)
+    if (gap.earlier == &race.first && race.cause == interpreter::Race::Cause::Unordered)
       return "a wait completes a copy only for the thread that started it: put a barrier after "
              "the wait";
     return "the copy may still be in flight: its thread must commit it and wait for its group, and "
@@ -160,18 +160,19 @@ private:
     if (isOpenCL || first / ir::WarpLanes != second / ir::WarpLanes)
       return false;
     // The smallest block would show nothing of other warps.
-    replay::Scenario scenario = narrator.scenario;
+    interpreter::Scenario scenario = narrator.scenario;
     if (Triple &block = scenario.blockSize; !kernel.block || !(*kernel.block)[0])
       block[0] = std::max(block[0], llvm::divideCeil(2 * ir::WarpLanes, block[1] * block[2]));
-    const auto isSame = [&](const replay::Fault &fault) {
-      const auto *other = std::get_if<replay::Race>(&fault);
+    const auto isSame = [&](const interpreter::Fault &fault) {
+      const auto *other = std::get_if<interpreter::Race>(&fault);
       return other != nullptr && std::minmax(other->first.instruction, other->second.instruction) ==
                                      std::minmax(race.first.instruction, race.second.instruction);
     };
-    const replay::Outcome outcome = replay::run(
+    const interpreter::Outcome outcome = interpreter::run(
         kernel, scenario, {.warpSize = ir::WarpLanes, .steps = LockStepProbe, .isWanted = isSame});
     return llvm::none_of(outcome.faults, isSame) &&
-           (!outcome.obstacle || outcome.obstacle->cause == replay::Obstacle::Cause::OutOfSteps);
+           (!outcome.obstacle ||
+            outcome.obstacle->cause == interpreter::Obstacle::Cause::OutOfSteps);
   }
 
   Sentence withinBlock() const {
@@ -194,12 +195,12 @@ private:
         isOpenCL ? formatv("barrier(CLK_{0}_MEM_FENCE)", flagName).str() : "__syncthreads()",
         iterations());
     if (const auto narrow = findInGap([&](const ir::Instruction &each) {
-          return each.opcode == Opcode::Barrier && hasMembers(teamOf(each));
+          return each.opcode == Opcode::Barrier && hasMembers(groupOf(each));
         }))
       return {missing + ", and the barrier on line ", kernel.positionOf(*narrow),
               " does not hold both threads"};
     if (has([](const ir::Instruction &each) {
-          return each.opcode == Opcode::NamedBarrier || each.opcode == Opcode::Arrive;
+          return each.opcode == Opcode::NamedBarrier || each.opcode == Opcode::MbarrierArrive;
         }))
       return "no barrier orders the two accesses: a wait follows only what the other thread did "
              "before it arrived, so arrive after the one access and wait before the other";
@@ -213,14 +214,14 @@ private:
   const Narrator &narrator;
   const analysis::Facts &facts;
   const ir::Kernel &kernel;
-  const replay::Race &race;
+  const interpreter::Race &race;
   Gap gap;
   bool isOpenCL;
 };
 
 } // namespace
 
-Sentence raceHelp(const Narrator &narrator, const replay::Race &race) {
+Sentence raceHelp(const Narrator &narrator, const interpreter::Race &race) {
   return RaceAdviser(narrator, race).advise();
 }
 

@@ -5,6 +5,6 @@
 
 namespace gpuproof::verify {
 
-Sentence raceHelp(const Narrator &narrator, const replay::Race &race);
+Sentence raceHelp(const Narrator &narrator, const interpreter::Race &race);
 
 } // namespace gpuproof::verify

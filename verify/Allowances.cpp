@@ -2,12 +2,12 @@
 
 namespace gpuproof::verify {
 
-const ir::Allowance *findAllowance(const ir::Kernel &kernel, ir::Check check,
-                                   llvm::ArrayRef<ir::LocationId> locations) {
-  for (const ir::Allowance &allowance : kernel.allowances)
+const ir::Suppression *findAllowance(const ir::Kernel &kernel, ir::Check check,
+                                     llvm::ArrayRef<ir::LocationId> locations) {
+  for (const ir::Suppression &allowance : kernel.suppressions)
     for (ir::LocationId innermost : locations)
       for (std::optional<ir::LocationId> id = innermost; id; id = kernel.locations[*id].caller) {
-        const ir::Position &position = kernel.locations[*id].position;
+        const Position &position = kernel.locations[*id].position;
         if (allowance.check == check && position.line == allowance.line &&
             position.file == allowance.directive.file)
           return &allowance;
@@ -15,9 +15,9 @@ const ir::Allowance *findAllowance(const ir::Kernel &kernel, ir::Check check,
   return nullptr;
 }
 
-const ir::Allowance *findAllowedExit(const analysis::Facts &facts, ir::ValueId barrier) {
+const ir::Suppression *findAllowedExit(const analysis::Facts &facts, ir::ValueId barrier) {
   const ir::Kernel &kernel = facts.kernel;
-  if (kernel.allowances.empty() || teamOf(kernel[barrier]) != ir::Team::Block)
+  if (kernel.suppressions.empty() || groupOf(kernel[barrier]) != ir::GroupKind::Block)
     return nullptr;
   std::vector<ir::LocationId> locations{kernel[barrier].location};
   for (ir::BlockId block : kernel.blocks.ids())
@@ -27,8 +27,8 @@ const ir::Allowance *findAllowedExit(const analysis::Facts &facts, ir::ValueId b
   return findAllowance(kernel, ir::Check::Divergence, locations);
 }
 
-const ir::Allowance *findAllowance(const analysis::Facts &facts, const FaultSite &site,
-                                   bool isExit) {
+const ir::Suppression *findAllowance(const analysis::Facts &facts, const FaultSite &site,
+                                     bool isExit) {
   const ir::Kernel &kernel = facts.kernel;
   if (site.check == ir::Check::Divergence)
     return isExit && kernel[site.instructions.front()].opcode == ir::Opcode::Barrier
@@ -40,11 +40,12 @@ const ir::Allowance *findAllowance(const analysis::Facts &facts, const FaultSite
   return findAllowance(kernel, site.check, locations);
 }
 
-const ir::Allowance *findAllowance(const analysis::Facts &facts, const replay::Fault &fault) {
-  const auto *divergence = std::get_if<replay::Divergence>(&fault);
+const ir::Suppression *findAllowance(const analysis::Facts &facts,
+                                     const interpreter::Fault &fault) {
+  const auto *divergence = std::get_if<interpreter::Divergence>(&fault);
   return findAllowance(facts, siteOf(fault),
                        divergence != nullptr &&
-                           divergence->cause == replay::Divergence::Cause::Exited);
+                           divergence->cause == interpreter::Divergence::Cause::Exited);
 }
 
 std::vector<ir::ValueId> barriersWithAllowedExits(const analysis::Facts &facts) {
@@ -56,10 +57,10 @@ std::vector<ir::ValueId> barriersWithAllowedExits(const analysis::Facts &facts) 
   return barriers;
 }
 
-bool isReported(const replay::Fault &fault, const Options &options) {
+bool isReported(const interpreter::Fault &fault, const Options &options) {
   const FaultSite site = siteOf(fault);
   return llvm::is_contained(options.checks, site.check) &&
-         !(options.onlyWithinBlocks && site.pairing == smt::Pairing::BetweenBlocks);
+         !(options.onlyWithinBlocks && site.pairing == prover::Pairing::BetweenBlocks);
 }
 
 analysis::ObjectSet objectsWithAllowedRaces(const analysis::Facts &facts) {

@@ -8,23 +8,23 @@ namespace gpuproof::verify {
 
 /// The directive, if any, that accepts findings of this kind at one of these locations or at a call
 /// that leads to one.
-const ir::Allowance *findAllowance(const ir::Kernel &kernel, ir::Check check,
-                                   llvm::ArrayRef<ir::LocationId> locations);
+const ir::Suppression *findAllowance(const ir::Kernel &kernel, ir::Check check,
+                                     llvm::ArrayRef<ir::LocationId> locations);
 
 /// The directive, if any, that lets threads miss `barrier` by exiting. It may be on the barrier or
 /// on a branch or return before it.
-const ir::Allowance *findAllowedExit(const analysis::Facts &facts, ir::ValueId barrier);
+const ir::Suppression *findAllowedExit(const analysis::Facts &facts, ir::ValueId barrier);
 
 /// The directive, if any, that accepts a fault at `site`. Of divergences only a thread's exit can
 /// be accepted.
-const ir::Allowance *findAllowance(const analysis::Facts &facts, const FaultSite &site,
-                                   bool isExit);
-const ir::Allowance *findAllowance(const analysis::Facts &facts, const replay::Fault &fault);
+const ir::Suppression *findAllowance(const analysis::Facts &facts, const FaultSite &site,
+                                     bool isExit);
+const ir::Suppression *findAllowance(const analysis::Facts &facts, const interpreter::Fault &fault);
 
 std::vector<ir::ValueId> barriersWithAllowedExits(const analysis::Facts &facts);
 
 /// Whether the options ask for faults of this sort.
-bool isReported(const replay::Fault &fault, const Options &options);
+bool isReported(const interpreter::Fault &fault, const Options &options);
 
 /// The objects on which a race may be accepted.
 analysis::ObjectSet objectsWithAllowedRaces(const analysis::Facts &facts);

@@ -15,7 +15,7 @@ using smt::Kind;
 using smt::Polynomial;
 using smt::Term;
 using Relation = Condition::Relation;
-namespace tag = smt::tag;
+namespace tag = prover::tag;
 
 /// Whether `term` is the argument, or a quotient of it in any of the forms that signs give that.
 bool scalesWith(Term term, Term argument) {
@@ -57,15 +57,15 @@ bool isSizeOrStride(const Reading &reading, Term argument) {
 
 /// Writes whose offsets differ only by what is the same in all threads.
 struct Writes {
-  const smt::Event *last;
+  const prover::Event *last;
   /// Of the constants in their offsets.
   smt::Interval constants;
 };
 
 llvm::MapVector<std::pair<ir::ObjectId, Term>, Writes> sharedWrites(const Reading &reading) {
   llvm::MapVector<std::pair<ir::ObjectId, Term>, Writes> groups;
-  for (const smt::Event &event : reading.trace->events) {
-    const auto *access = event.as<smt::Access>();
+  for (const prover::Event &event : reading.trace->events) {
+    const auto *access = event.as<prover::Access>();
     if (access == nullptr || !access->writes ||
         reading.kernel.objects[access->object].space == ir::Space::Private)
       continue;
@@ -84,7 +84,7 @@ llvm::MapVector<std::pair<ir::ObjectId, Term>, Writes> sharedWrites(const Readin
 }
 
 void proposeSpans(const Reading &reading, llvm::ArrayRef<Quantity> free, Conditions &conditions) {
-  const smt::Launch &launch = reading.trace->launch;
+  const prover::Launch &launch = reading.trace->launch;
   const smt::Terms arguments(launch.arguments.begin(), launch.arguments.end());
   for (const auto &[base, writes] : sharedWrites(reading))
     for (auto [stride, least] : leastStrides(
@@ -109,7 +109,8 @@ ir::Kernel withoutHostFacts(ir::Kernel kernel) {
 
 } // namespace
 
-ArgumentConditions proposeArgumentConditions(const ir::Kernel &launched, const smt::Domain &domain,
+ArgumentConditions proposeArgumentConditions(const ir::Kernel &launched,
+                                             const prover::Domain &domain,
                                              const smt::Solver &solver) {
   const ir::Kernel kernel = withoutHostFacts(launched);
   ArgumentConditions conditions;

@@ -1,7 +1,7 @@
 // Conditions on arguments that any sensible caller meets.
 #pragma once
 
-#include "smt/encode/Encode.h"
+#include "prover/encode/Encode.h"
 #include "verify/Condition.h"
 
 namespace gpuproof::verify {
@@ -18,7 +18,8 @@ struct ArgumentConditions {
 };
 
 /// Reads them off the kernel's indices. None is about an argument that a precondition mentions.
-ArgumentConditions proposeArgumentConditions(const ir::Kernel &launched, const smt::Domain &domain,
+ArgumentConditions proposeArgumentConditions(const ir::Kernel &launched,
+                                             const prover::Domain &domain,
                                              const smt::Solver &solver);
 
 } // namespace gpuproof::verify

@@ -31,7 +31,8 @@ std::optional<std::string> assumeOfGroups(const ir::Kernel &kernel, const Option
     if (each.has<ir::LaunchQuery>())
       return llvm::is_contained({ThreadId, BlockId, BlockSize, GridSize},
                                 each.as<ir::LaunchQuery>().value);
-    return llvm::is_contained({Opcode::Barrier, Opcode::Collective, Opcode::Copy}, each.opcode);
+    return llvm::is_contained({Opcode::Barrier, Opcode::Collective, Opcode::WorkGroupCopy},
+                              each.opcode);
   });
   if (kernel.language != ir::Language::OpenCL || !seesGroups)
     return std::nullopt;
@@ -102,7 +103,7 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &o
         add("requires " + instruction.as<ir::Text>().value);
       else if (instruction.opcode == Opcode::Assume)
         add({instruction.as<ir::Text>().value + " on line ", kernel.positionOf(id)});
-      else if (teamOf(instruction) == ir::Team::Grid)
+      else if (groupOf(instruction) == ir::GroupKind::Grid)
         add("the launch is cooperative");
       else if (instruction.opcode == Opcode::Address)
         used.set(indexOf(instruction.as<ir::ObjectId>()));
@@ -174,8 +175,8 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &o
     add(formatv("the {0} threads of a warp run in lock step", *options.warpSize).str());
   if (options.onlyWithinBlocks)
     add("different blocks do not race, which was not checked");
-  for (auto [index, allowance] : llvm::enumerate(kernel.allowances))
-    if (leanings.allowances.contains(index))
+  for (auto [index, allowance] : llvm::enumerate(kernel.suppressions))
+    if (leanings.suppressions.contains(index))
       add({"what line ", allowance.directive, " allows is harmless: " + allowance.reason});
   llvm::for_each(kernel.assumptions, add);
   return sentences;

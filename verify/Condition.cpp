@@ -14,7 +14,7 @@ using ir::Opcode;
 using llvm::formatv;
 using Relation = Condition::Relation;
 
-constexpr uint64_t OverflowProbe = 20'000;
+constexpr uint64_t OverflowProbeSteps = 20'000;
 
 /// Computes in 64 bits, at the start of the entry block.
 class Prologue {
@@ -145,7 +145,8 @@ std::string spell(const ir::Kernel &kernel, const Condition &condition) {
                  spellBound(kernel, condition));
 }
 
-bool isMet(const ir::Kernel &kernel, const Condition &condition, const replay::Scenario &scenario) {
+bool isMet(const ir::Kernel &kernel, const Condition &condition,
+           const interpreter::Scenario &scenario) {
   auto valueOf = [&](const Quantity &quantity) -> smt::Integer {
     if (const auto *query = std::get_if<ir::LaunchQuery>(&quantity))
       return query->value == ir::LaunchValue::SubGroupSize ? scenario.subGroupSize
@@ -209,13 +210,14 @@ Conditions operator+(Conditions a, const Conditions &b) {
 }
 
 bool areMet(const ir::Kernel &kernel, llvm::ArrayRef<Condition> conditions,
-            const replay::Scenario &scenario) {
+            const interpreter::Scenario &scenario) {
   return llvm::all_of(conditions,
                       [&](const Condition &condition) {
                         return isOnWrapping(condition) || isMet(kernel, condition, scenario);
                       }) &&
          (llvm::none_of(conditions, isOnWrapping) ||
-          replay::findOverflows(withConditions(kernel, conditions), scenario, OverflowProbe)
+          interpreter::findOverflows(withConditions(kernel, conditions), scenario,
+                                     OverflowProbeSteps)
               .empty());
 }
 

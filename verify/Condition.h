@@ -1,7 +1,7 @@
 // A precondition that the verifier proposes.
 #pragma once
 
-#include "replay/Replay.h"
+#include "interpreter/Interpreter.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -35,7 +35,7 @@ Conditions operator+(Conditions a, const Conditions &b);
 
 /// Whether the launch and arguments of `scenario` meet the conditions.
 bool areMet(const ir::Kernel &kernel, llvm::ArrayRef<Condition> conditions,
-            const replay::Scenario &scenario);
+            const interpreter::Scenario &scenario);
 
 /// The directives that state the conditions, such as `block=16,16` or `requires pitch >= width`.
 /// The former is for conditions that leave one block shape.

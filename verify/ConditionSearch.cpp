@@ -83,7 +83,7 @@ public:
     return best;
   }
 
-  std::vector<replay::Scenario> takeWitnesses() { return std::move(witnesses); }
+  std::vector<interpreter::Scenario> takeWitnesses() { return std::move(witnesses); }
 
 private:
   size_t work() const { return task.environment.statistics.work(); }
@@ -277,7 +277,7 @@ private:
 
   const Task &task;
   /// That of the fault which is to be explained, if it was replayed, and then those of the search.
-  std::vector<replay::Scenario> witnesses;
+  std::vector<interpreter::Scenario> witnesses;
   bool isReplayed;
   smt::Solver solver;
   LikelyLaunches candidates;

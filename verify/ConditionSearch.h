@@ -15,7 +15,7 @@ struct Explanation {
   Leanings leanings = {};
   std::vector<Finding> notes = {};
   /// The runs that showed a fault in one of the settings that were tried.
-  std::vector<replay::Scenario> witnesses = {};
+  std::vector<interpreter::Scenario> witnesses = {};
 };
 
 /// Looks for the weakest conditions that prove a kernel whose `conclusion` is bug or unknown. A bug

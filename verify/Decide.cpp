@@ -1,5 +1,5 @@
 // What comes before an investigation: the ways in which arguments may alias, and what wraps.
-#include "smt/encode/Encode.h"
+#include "prover/encode/Encode.h"
 #include "verify/Investigation.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -46,7 +46,7 @@ void mergeObjects(ir::Kernel &kernel, ir::ObjectId from, ir::ObjectId into) {
 }
 
 Conclusion decideOne(const Task &task, ir::Kernel kernel) {
-  smt::Domain domain = task.domain;
+  prover::Domain domain = task.domain;
   try {
     domain = narrowDomain(analysis::Facts(kernel), domain, smt::Solver(task.environment));
   } catch (const smt::LimitReached &) { // NOLINT(bugprone-empty-catch)

@@ -8,9 +8,9 @@
 namespace gpuproof::verify {
 namespace {
 
+using prover::PerAxis;
 using smt::Integer;
 using smt::Interval;
-using smt::PerAxis;
 
 constexpr Integer MaxBlockThreads = 1024;
 constexpr Integer MaxThreadsPerAxis = smt::twoTo(31) - 1;
@@ -39,7 +39,8 @@ Interval sizesAlong(const std::optional<ir::Shape> &given, size_t axis, bool isR
 bool usesClusters(const ir::Kernel &kernel) {
   return reads(kernel, {ir::LaunchValue::ClusterSize}) ||
          llvm::any_of(kernel.values, [](const ir::Instruction &each) {
-           return each.opcode == ir::Opcode::Peer || teamOf(each) == ir::Team::Cluster;
+           return each.opcode == ir::Opcode::MapSharedRank ||
+                  groupOf(each) == ir::GroupKind::Cluster;
          });
 }
 
@@ -67,14 +68,14 @@ std::string describeShape(const PerAxis<Interval> &sizes) {
 
 } // namespace
 
-std::variant<smt::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
-                                                   const Options &options) {
+std::variant<prover::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
+                                                      const Options &options) {
   using ir::LaunchValue;
   std::optional<ir::Shape> block = options.block ? options.block : kernel.block;
   std::optional<ir::Shape> grid = options.grid || options.globalSize ? options.grid : kernel.grid;
   bool isCuda = kernel.language == ir::Language::Cuda;
 
-  smt::Domain domain;
+  prover::Domain domain;
   Integer fixedThreads = 1;
   for (size_t axis = 0; axis < 3; ++axis) {
     bool hasGlobalSize = options.globalSize && (*options.globalSize)[axis] != 1;
@@ -128,7 +129,7 @@ std::variant<smt::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
   return domain;
 }
 
-std::string describeLaunch(const smt::Domain &domain) {
+std::string describeLaunch(const prover::Domain &domain) {
   std::string blocks = describeShape(domain.gridSize);
   std::string threads = describeShape(domain.blockSize);
   return blocks + (blocks == "1" ? " block of " : " blocks of ") + threads +

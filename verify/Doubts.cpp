@@ -6,13 +6,13 @@
 namespace gpuproof::verify {
 namespace {
 
-std::string possibleFault(const ir::Kernel &kernel, const smt::Subject &subject) {
-  const auto *access = subject.event->as<smt::Access>();
+std::string possibleFault(const ir::Kernel &kernel, const prover::Subject &subject) {
+  const auto *access = subject.event->as<prover::Access>();
   std::string object = access != nullptr ? " on '" + kernel.objects[access->object].name + "'" : "";
   switch (*subject.check) {
   case ir::Check::Race:
     return "a race" + object +
-           (subject.pairing == smt::Pairing::BetweenBlocks ? " between blocks" : "");
+           (subject.pairing == prover::Pairing::BetweenBlocks ? " between blocks" : "");
   case ir::Check::Divergence:
     return "divergence";
   case ir::Check::Async:
@@ -28,13 +28,13 @@ std::string possibleFault(const ir::Kernel &kernel, const smt::Subject &subject)
 }
 
 /// What the prover knows least about among the things that the doubt rests on.
-Sentence blame(const ir::Kernel &kernel, const smt::Trace &trace, smt::Term formula) {
+Sentence blame(const ir::Kernel &kernel, const prover::Trace &trace, smt::Term formula) {
   llvm::DenseSet<const smt::Symbol *> symbols;
   smt::Subterms().visit(formula, [&](smt::Term term) {
     if (term.is(smt::Kind::Apply) && !term.isVariable())
       symbols.insert(term->symbol);
   });
-  for (const smt::RolledLoop &loop : trace.loops)
+  for (const prover::RolledLoop &loop : trace.loops)
     if (!loop.recurrences.empty() &&
         (contains(formula, loop.iteration) || contains(formula, loop.otherIteration) ||
          contains(formula, loop.last)))
@@ -52,8 +52,8 @@ Sentence blame(const ir::Kernel &kernel, const smt::Trace &trace, smt::Term form
              : "it rests on floats, atomics or other values that the prover leaves open";
 }
 
-Sentence describeObstacle(const ir::Kernel &kernel, const replay::Obstacle &obstacle) {
-  using Cause = replay::Obstacle::Cause;
+Sentence describeObstacle(const ir::Kernel &kernel, const interpreter::Obstacle &obstacle) {
+  using Cause = interpreter::Obstacle::Cause;
   Sentence where =
       obstacle.instruction ? Sentence(" on line ", kernel.positionOf(*obstacle.instruction)) : "";
   switch (obstacle.cause) {
@@ -75,17 +75,17 @@ Sentence describeObstacle(const ir::Kernel &kernel, const replay::Obstacle &obst
 
 } // namespace
 
-Finding describeDoubt(const ir::Kernel &kernel, const smt::Trace &trace,
-                      const smt::Subject &subject, const smt::Doubt &doubt,
-                      const std::optional<replay::Obstacle> &obstacle) {
-  const auto *extent = subject.event->as<smt::Extent>();
+Finding describeDoubt(const ir::Kernel &kernel, const prover::Trace &trace,
+                      const prover::Subject &subject, const prover::Doubt &doubt,
+                      const std::optional<interpreter::Obstacle> &obstacle) {
+  const auto *extent = subject.event->as<prover::Extent>();
   Remark primary = remarkAt(kernel,
                             extent != nullptr ? *kernel.objects[extent->object].covers
                                               : kernel[subject.event->instruction].location,
                             "");
   if (!subject.check)
     return {Shortfall::Unsupported, Severity::Warning,
-            subject.event->as<smt::Unmodelled>()->construct + " is not modelled", primary};
+            subject.event->as<prover::Unmodelled>()->construct + " is not modelled", primary};
 
   Sentence reason = "the solver could not decide it";
   std::string help = "bounds on the arguments and a launch size make the arithmetic easier: see "
@@ -114,8 +114,8 @@ Finding describeDoubt(const ir::Kernel &kernel, const smt::Trace &trace,
   return finding;
 }
 
-Finding describeSameValue(const ir::Kernel &kernel, const smt::Subject &subject) {
-  const std::string &object = kernel.objects[subject.event->as<smt::Access>()->object].name;
+Finding describeSameValue(const ir::Kernel &kernel, const prover::Subject &subject) {
+  const std::string &object = kernel.objects[subject.event->as<prover::Access>()->object].name;
   Finding finding{ir::Check::Race, Severity::Note,
                   "several threads may write one element of '" + object + "', but the same value",
                   remarkAt(kernel, kernel[subject.event->instruction].location, "")};

@@ -6,44 +6,44 @@ namespace {
 using ir::Check;
 
 struct SiteFinder {
-  FaultSite operator()(const replay::Race &race) const {
+  FaultSite operator()(const interpreter::Race &race) const {
     bool isWithin = race.first.thread.block == race.second.thread.block;
     return {Check::Race,
             {race.first.instruction, race.second.instruction},
-            isWithin ? smt::Pairing::WithinBlock : smt::Pairing::BetweenBlocks,
+            isWithin ? prover::Pairing::WithinBlock : prover::Pairing::BetweenBlocks,
             race.place.object};
   }
-  FaultSite operator()(const replay::Divergence &fault) const {
-    FaultSite site{Check::Divergence, {fault.arrived.instruction}, smt::Pairing::WithinBlock};
+  FaultSite operator()(const interpreter::Divergence &fault) const {
+    FaultSite site{Check::Divergence, {fault.arrived.instruction}, prover::Pairing::WithinBlock};
     if (fault.otherStep)
       site.instructions.push_back(fault.otherStep->instruction);
     return site;
   }
-  FaultSite operator()(const replay::Deadlock &fault) const {
-    return {Check::Divergence, {fault.waiting.instruction}, smt::Pairing::WithinBlock};
+  FaultSite operator()(const interpreter::Deadlock &fault) const {
+    return {Check::Divergence, {fault.waiting.instruction}, prover::Pairing::WithinBlock};
   }
-  FaultSite operator()(const replay::AbsentPeer &fault) const {
-    const bool isOutside = fault.cause == replay::AbsentPeer::Cause::OutsideCluster;
+  FaultSite operator()(const interpreter::AbsentPeer &fault) const {
+    const bool isOutside = fault.cause == interpreter::AbsentPeer::Cause::OutsideCluster;
     return {isOutside ? Check::Bounds : Check::Race, {fault.access.instruction}};
   }
-  FaultSite operator()(const replay::OutOfBounds &fault) const {
+  FaultSite operator()(const interpreter::OutOfBounds &fault) const {
     return {Check::Bounds, {fault.access.instruction}};
   }
-  FaultSite operator()(const replay::BadIndex &fault) const {
+  FaultSite operator()(const interpreter::BadIndex &fault) const {
     return {Check::Bounds, {fault.check.instruction}};
   }
-  FaultSite operator()(const replay::FailedAssertion &fault) const {
+  FaultSite operator()(const interpreter::FailedAssertion &fault) const {
     return {Check::Assertion, {fault.assertion.instruction}};
   }
-  FaultSite operator()(const replay::BadOperand &fault) const {
+  FaultSite operator()(const interpreter::BadOperand &fault) const {
     return {checkOf(fault.rule), {fault.check.instruction}};
   }
-  FaultSite operator()(const replay::AsyncMisuse &fault) const {
+  FaultSite operator()(const interpreter::AsyncMisuse &fault) const {
     return {Check::Async, {fault.step.instruction}};
   }
-  FaultSite operator()(const replay::BadCoverage &fault) const {
+  FaultSite operator()(const interpreter::BadCoverage &fault) const {
     FaultSite site{Check::Coverage, {}, std::nullopt, fault.place.object};
-    for (const replay::Step &write : fault.writes)
+    for (const interpreter::Step &write : fault.writes)
       site.instructions.push_back(write.instruction);
     return site;
   }
@@ -51,19 +51,19 @@ struct SiteFinder {
 
 } // namespace
 
-FaultSite siteOf(const replay::Fault &fault) { return std::visit(SiteFinder(), fault); }
+FaultSite siteOf(const interpreter::Fault &fault) { return std::visit(SiteFinder(), fault); }
 
-FaultSite siteOf(const smt::Subject &subject) {
+FaultSite siteOf(const prover::Subject &subject) {
   FaultSite site{
       subject.check.value_or(ir::Check()), {subject.event->instruction}, subject.pairing};
   if (subject.otherEvent != nullptr)
     site.instructions.push_back(subject.otherEvent->instruction);
-  if (const auto *access = subject.event->as<smt::Access>())
+  if (const auto *access = subject.event->as<prover::Access>())
     site.object = access->object;
-  else if (const auto *extent = subject.event->as<smt::Extent>())
+  else if (const auto *extent = subject.event->as<prover::Extent>())
     site.object = extent->object;
-  if (site.pairing == smt::Pairing::WithinBlockOrSame)
-    site.pairing = smt::Pairing::WithinBlock;
+  if (site.pairing == prover::Pairing::WithinBlockOrSame)
+    site.pairing = prover::Pairing::WithinBlock;
   return site;
 }
 

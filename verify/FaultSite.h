@@ -1,20 +1,20 @@
 // What kind a fault is, and the instructions that take part.
 #pragma once
 
-#include "replay/Replay.h"
-#include "smt/checks/Checks.h"
+#include "interpreter/Interpreter.h"
+#include "prover/checks/Checks.h"
 
 namespace gpuproof::verify {
 
 struct FaultSite {
   ir::Check check;
   llvm::SmallVector<ir::ValueId, 2> instructions;
-  std::optional<smt::Pairing> pairing = {};
+  std::optional<prover::Pairing> pairing = {};
   std::optional<ir::ObjectId> object = {};
 };
 
-FaultSite siteOf(const replay::Fault &fault);
+FaultSite siteOf(const interpreter::Fault &fault);
 /// Of the fault that the subject would be.
-FaultSite siteOf(const smt::Subject &subject);
+FaultSite siteOf(const prover::Subject &subject);
 
 } // namespace gpuproof::verify

@@ -13,11 +13,11 @@
 namespace gpuproof::verify {
 namespace {
 
+using interpreter::Step;
 using llvm::formatv;
-using replay::Step;
 
 /// The element of the innermost array that holds `place`, as far as arrays nest directly.
-Element elementAt(const ir::Kernel &kernel, const replay::Place &place,
+Element elementAt(const ir::Kernel &kernel, const interpreter::Place &place,
                   std::optional<int64_t> objectBytes = {}) {
   const ir::Object &object = kernel.objects[place.object];
   if (object.space == ir::Space::Image)
@@ -51,7 +51,7 @@ class FaultDescriber : Narrator {
 public:
   using Narrator::Narrator;
 
-  Finding operator()(const replay::Race &race) {
+  Finding operator()(const interpreter::Race &race) {
     // The access that comes later in the source is where people look first.
     bool isReversed =
         orderOf(facts, race.second.instruction) < orderOf(facts, race.first.instruction);
@@ -70,11 +70,13 @@ public:
     return finding;
   }
 
-  Finding operator()(const replay::Divergence &fault) { return describeDivergence(*this, fault); }
-  Finding operator()(const replay::Deadlock &fault) { return describeDeadlock(*this, fault); }
+  Finding operator()(const interpreter::Divergence &fault) {
+    return describeDivergence(*this, fault);
+  }
+  Finding operator()(const interpreter::Deadlock &fault) { return describeDeadlock(*this, fault); }
 
-  Finding operator()(const replay::AbsentPeer &fault) {
-    using Cause = replay::AbsentPeer::Cause;
+  Finding operator()(const interpreter::AbsentPeer &fault) {
+    using Cause = interpreter::AbsentPeer::Cause;
     showsBlocks = true;
     const Element element = elementAt(kernel, fault.place);
     const Triple &cluster = scenario.clusterSize;
@@ -97,7 +99,7 @@ public:
     return finding;
   }
 
-  Finding operator()(const replay::OutOfBounds &fault) {
+  Finding operator()(const interpreter::OutOfBounds &fault) {
     const ir::Object &object = kernel.objects[fault.place.object];
     Element element = elementAt(kernel, fault.place, fault.objectBytes);
     Finding finding = error(ir::Check::Bounds, formatv("'{0}' is out of bounds", element.name),
@@ -114,7 +116,7 @@ public:
     return finding;
   }
 
-  Finding operator()(const replay::BadIndex &fault) {
+  Finding operator()(const interpreter::BadIndex &fault) {
     if (kernel[fault.check.instruction].has<ir::ImageAxis>())
       return describePixel(fault);
     std::string array = "an array";
@@ -131,7 +133,7 @@ public:
     return finding;
   }
 
-  Finding operator()(const replay::FailedAssertion &fault) {
+  Finding operator()(const interpreter::FailedAssertion &fault) {
     const std::string &text = kernel[fault.assertion.instruction].as<ir::Text>().value;
     Finding finding =
         error(ir::Check::Assertion,
@@ -141,10 +143,10 @@ public:
     return finding;
   }
 
-  Finding operator()(const replay::BadOperand &fault) { return describeOperand(*this, fault); }
-  Finding operator()(const replay::AsyncMisuse &fault) { return describeMisuse(*this, fault); }
+  Finding operator()(const interpreter::BadOperand &fault) { return describeOperand(*this, fault); }
+  Finding operator()(const interpreter::AsyncMisuse &fault) { return describeMisuse(*this, fault); }
 
-  Finding operator()(const replay::BadCoverage &fault) {
+  Finding operator()(const interpreter::BadCoverage &fault) {
     const ir::Object &object = kernel.objects[fault.place.object];
     Element element = elementAt(kernel, fault.place);
     Finding finding{ir::Check::Coverage, Severity::Error,
@@ -167,7 +169,7 @@ public:
   }
 
 private:
-  Finding describePixel(const replay::BadIndex &fault) const {
+  Finding describePixel(const interpreter::BadIndex &fault) const {
     const char axis = "xyz"[kernel[fault.check.instruction].as<ir::ImageAxis>().axis];
     const std::string image =
         fault.array ? "the image '" + kernel.objects[fault.array->object].name + "'" : "its image";
@@ -213,19 +215,21 @@ Finding describeFault(const analysis::Facts &facts, const Evidence &evidence) {
   return finding;
 }
 
-bool shareCause(const analysis::Facts &facts, const replay::Fault &a, const replay::Fault &b) {
-  auto placesOf = [&](const replay::Fault &fault) {
+bool shareCause(const analysis::Facts &facts, const interpreter::Fault &a,
+                const interpreter::Fault &b) {
+  auto placesOf = [&](const interpreter::Fault &fault) {
     llvm::SmallVector<ir::ValueId, 2> pair = siteOf(fault).instructions;
     return std::minmax({facts.kernel[pair.front()].location, facts.kernel[pair.back()].location});
   };
-  if (!std::holds_alternative<replay::Race>(a) || !std::holds_alternative<replay::Race>(b))
+  if (!std::holds_alternative<interpreter::Race>(a) ||
+      !std::holds_alternative<interpreter::Race>(b))
     return false;
   if (placesOf(a) == placesOf(b))
     return true;
-  auto gapIn = [&](const replay::Fault &fault) -> std::optional<Gap> {
-    const auto *race = &std::get<replay::Race>(fault);
+  auto gapIn = [&](const interpreter::Fault &fault) -> std::optional<Gap> {
+    const auto *race = &std::get<interpreter::Race>(fault);
     if (race->first.thread.block != race->second.thread.block ||
-        race->cause >= replay::Race::Cause::NoProxyFence ||
+        race->cause >= interpreter::Race::Cause::NoProxyFence ||
         race->first.writes == race->second.writes)
       return std::nullopt;
     return gapOf(facts, *race);

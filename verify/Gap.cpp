@@ -10,7 +10,7 @@ Order orderOf(const analysis::Facts &facts, ir::ValueId id) {
   return {block, llvm::find(list, id) - list.begin()};
 }
 
-Gap gapOf(const analysis::Facts &facts, const replay::Race &race) {
+Gap gapOf(const analysis::Facts &facts, const interpreter::Race &race) {
   Gap gap{&race.first, &race.second, orderOf(facts, race.first.instruction),
           orderOf(facts, race.second.instruction)};
   bool isReversed = gap.to < gap.from;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/Facts.h"
-#include "replay/Replay.h"
+#include "interpreter/Interpreter.h"
 
 namespace gpuproof::verify {
 
@@ -14,14 +14,14 @@ Order orderOf(const analysis::Facts &facts, ir::ValueId id);
 /// Where a barrier would help.
 struct Gap {
   /// In program order, which need not be that of the run.
-  const replay::Step *earlier;
-  const replay::Step *later;
+  const interpreter::Step *earlier;
+  const interpreter::Step *later;
   Order from;
   Order to;
   /// The loop whose end the gap spans.
   std::optional<ir::LoopId> around;
 };
 
-Gap gapOf(const analysis::Facts &facts, const replay::Race &race);
+Gap gapOf(const analysis::Facts &facts, const interpreter::Race &race);
 
 } // namespace gpuproof::verify

@@ -1,8 +1,8 @@
 #include "verify/Investigation.h"
 
-#include "smt/checks/LastTicket.h"
-#include "smt/checks/Phases.h"
-#include "smt/encode/Encode.h"
+#include "prover/checks/LastTicket.h"
+#include "prover/checks/Phases.h"
+#include "prover/encode/Encode.h"
 #include "verify/Allowances.h"
 #include "verify/Ledger.h"
 
@@ -17,7 +17,7 @@ constexpr unsigned MaxDoubtsPerCause = 2;
 /// Names a possible fault in a way that is the same in every trace of the kernel.
 struct Question {
   std::optional<ir::Check> check;
-  std::optional<smt::Pairing> pairing;
+  std::optional<prover::Pairing> pairing;
   ir::LocationId first;
   ir::LocationId second;
   auto operator<=>(const Question &) const = default;
@@ -25,18 +25,19 @@ struct Question {
 
 /// A thread that never leaves a loop misses the barriers after it, and the stores that `covers`
 /// needs.
-bool leansOnTermination(const ir::Kernel &kernel, const smt::Trace &trace) {
-  return llvm::any_of(trace.loops, [&](const smt::RolledLoop &loop) {
-    return !loop.surelyEnds && llvm::any_of(trace.events, [&](const smt::Event &event) {
-      const auto *extent = event.as<smt::Extent>();
+bool leansOnTermination(const ir::Kernel &kernel, const prover::Trace &trace) {
+  return llvm::any_of(trace.loops, [&](const prover::RolledLoop &loop) {
+    return !loop.surelyEnds && llvm::any_of(trace.events, [&](const prover::Event &event) {
+      const auto *extent = event.as<prover::Extent>();
       return (extent != nullptr && kernel.objects[extent->object].covers) ||
-             ((event.as<smt::Barrier>() != nullptr || event.as<smt::Collective>() != nullptr) &&
-              (loop.continues & loop.entered).has(smt::tag::Thread));
+             ((event.as<prover::Barrier>() != nullptr ||
+               event.as<prover::Collective>() != nullptr) &&
+              (loop.continues & loop.entered).has(prover::tag::Thread));
     });
   });
 }
 
-class Investigation final : public smt::Listener {
+class Investigation final : public prover::Listener {
 public:
   Investigation(ir::Kernel &kernel, const Task &task)
       : kernel(kernel), task(task), options(task.options), facts(kernel),
@@ -66,7 +67,7 @@ public:
     return std::move(conclusion);
   }
 
-  bool wants(const smt::Subject &subject) override {
+  bool wants(const prover::Subject &subject) override {
     Question question = questionOf(subject);
     if ((wanted && !wanted->contains(question)) || open.contains(question))
       return false;
@@ -75,7 +76,7 @@ public:
     if (!needs(*subject.check) || (task.goal != Goal::Report && ledger.hasFaults()))
       return false;
     if (std::optional<size_t> allowance = allowanceFor(subject))
-      return !conclusion.leanings.allowances.contains(*allowance);
+      return !conclusion.leanings.suppressions.contains(*allowance);
     Cause cause = ledger.causeOf(siteOf(subject));
     if (ledger.hasFault(cause))
       return false;
@@ -86,7 +87,7 @@ public:
     return !isPostponed;
   }
 
-  void suspect(const smt::Subject &subject, const smt::Doubt &doubt) override {
+  void suspect(const prover::Subject &subject, const prover::Doubt &doubt) override {
     SearchResult search;
     std::optional<size_t> allowance = allowanceFor(subject);
     if (subject.check && reports(*subject.check) && task.goal != Goal::Proof)
@@ -105,7 +106,7 @@ public:
       doubts.push_back(described());
   }
 
-  void sameValue(const smt::Subject &subject) override {
+  void sameValue(const prover::Subject &subject) override {
     ledger.addNote(describeSameValue(kernel, subject));
   }
 
@@ -123,7 +124,7 @@ private:
   /// orders threads does so in program order.
   analysis::ObjectSet racyObjects() const {
     const bool hasPhases = llvm::any_of(kernel.values, [](const ir::Instruction &each) {
-      return each.opcode == ir::Opcode::NamedBarrier || each.opcode == ir::Opcode::AwaitPhase;
+      return each.opcode == ir::Opcode::NamedBarrier || each.opcode == ir::Opcode::MbarrierWait;
     });
     return reports(ir::Check::Race) && !hasPhases && !countsBarriers
                ? objectsWithAllowedRaces(facts)
@@ -136,15 +137,16 @@ private:
     limits.back().help = std::move(help);
   }
 
-  std::unique_ptr<smt::Trace> encode(smt::Precision precision,
-                                     const analysis::ExploredRanges *ranges = nullptr) {
-    smt::EncodingOptions encoding{precision, racyObjects(), options.warpSize.has_value(), ranges,
-                                  task.ignoresWrapping};
+  std::unique_ptr<prover::Trace> encode(prover::Precision precision,
+                                        const analysis::ExploredRanges *ranges = nullptr) {
+    prover::EncodingOptions encoding{precision, racyObjects(), options.warpSize.has_value(), ranges,
+                                     task.ignoresWrapping};
     while (true) {
       encoding.countsBarriers = countsBarriers;
-      std::unique_ptr<smt::Trace> trace = smt::encode(pool, facts, task.domain, encoding, solver);
+      std::unique_ptr<prover::Trace> trace =
+          prover::encode(pool, facts, task.domain, encoding, solver);
       if (trace->takenToWrap.empty()) {
-        smt::Inquiry inquiry(*trace, solver);
+        prover::Inquiry inquiry(*trace, solver);
         if (attempts == 0 && !countsBarriers && mayMeetAtDifferentBarriers(facts, inquiry)) {
           countsBarriers = true;
           encoding.racy = racyObjects();
@@ -165,13 +167,13 @@ private:
     }
   }
 
-  void relate(smt::Inquiry &inquiry) {
+  void relate(prover::Inquiry &inquiry) {
     relateInputs(kernel, inquiry);
     relateTickets(facts, inquiry, racyObjects(), conclusion.leanings.atomicCounters);
   }
 
   /// A proof about no run at all would be worthless.
-  void checkThatRunsExist(smt::Inquiry &inquiry) {
+  void checkThatRunsExist(prover::Inquiry &inquiry) {
     smt::Satisfiability launches = inquiry.hasRun(/*toTheEnd=*/false);
     conclusion.isContradictory = launches == smt::Satisfiability::Unsatisfiable;
     if (launches != smt::Satisfiability::Satisfiable)
@@ -182,8 +184,8 @@ private:
 
   /// What one attempt proves stays proved, since each shows that a first fault is not there.
   void prove() {
-    std::unique_ptr<smt::Trace> quick = encode(smt::Precision::Quick);
-    smt::Inquiry inquiry(*quick, solver);
+    std::unique_ptr<prover::Trace> quick = encode(prover::Precision::Quick);
+    prover::Inquiry inquiry(*quick, solver);
     checkThatRunsExist(inquiry);
     if (conclusion.isContradictory)
       return;
@@ -193,8 +195,8 @@ private:
     auto isOpen = [&] {
       return !open.empty() && !ledger.hasFaults() && !isHopeless && attempts < task.maxAttempts;
     };
-    auto attemptAnew = [&](smt::Trace &trace, bool withInvariants) {
-      smt::Inquiry another(trace, solver);
+    auto attemptAnew = [&](prover::Trace &trace, bool withInvariants) {
+      prover::Inquiry another(trace, solver);
       relate(another);
       if (withInvariants)
         inferInvariants(another);
@@ -202,11 +204,11 @@ private:
     };
     if (isOpen() && !quick->loops.empty() && facts.isRelevant.privateObjects().any())
       if (analysis::ExploredRanges ranges = explore(facts); !ranges.empty())
-        attemptAnew(*encode(smt::Precision::Quick, &ranges), false);
+        attemptAnew(*encode(prover::Precision::Quick, &ranges), false);
     if (isOpen() && inferInvariants(inquiry))
       attempt(inquiry);
     if (isOpen() && quick->canBeRefined)
-      if (std::unique_ptr<smt::Trace> thorough = encode(smt::Precision::Thorough);
+      if (std::unique_ptr<prover::Trace> thorough = encode(prover::Precision::Thorough);
           thorough->events.size() != quick->events.size() ||
           thorough->loops.size() != quick->loops.size() || attempts == 0)
         attemptAnew(*thorough, true);
@@ -218,7 +220,7 @@ private:
     }
   }
 
-  void attempt(smt::Inquiry &inquiry) {
+  void attempt(prover::Inquiry &inquiry) {
     if (attempts++ > 0)
       wanted = std::exchange(open, {});
     current = &inquiry;
@@ -230,9 +232,9 @@ private:
 
     conclusion.leanings.termination |= leansOnTermination(kernel, inquiry.trace);
 
-    smt::CheckInput input{facts, inquiry, checkOptions, *this};
+    prover::CheckInput input{facts, inquiry, checkOptions, *this};
     checkObligations(input);
-    smt::Phases phases(inquiry);
+    prover::Phases phases(inquiry);
     conclusion.leanings.phasesEnd |= phases.firstUse() != nullptr;
     if (needs(ir::Check::Divergence)) {
       checkDivergence(input);
@@ -246,42 +248,42 @@ private:
     }
     if (reports(ir::Check::Race)) {
       checkPeers(input);
-      checkRaces(input, phases, smt::LastTicket(inquiry, kernel, racyObjects()));
+      checkRaces(input, phases, prover::LastTicket(inquiry, kernel, racyObjects()));
     }
     if (reports(ir::Check::Coverage))
       checkCoverage(input);
     doubts.erase(doubts.begin(), doubts.begin() + static_cast<ptrdiff_t>(earlierDoubts));
   }
 
-  Question questionOf(const smt::Subject &subject) const {
+  Question questionOf(const prover::Subject &subject) const {
     FaultSite site = siteOf(subject);
     auto [first, second] = std::minmax(
         {kernel[site.instructions.front()].location, kernel[site.instructions.back()].location});
     return {subject.check, site.pairing, first, second};
   }
 
-  std::optional<size_t> numberOf(const ir::Allowance *allowance) const {
-    return allowance != nullptr ? std::optional(allowance - kernel.allowances.data())
+  std::optional<size_t> numberOf(const ir::Suppression *allowance) const {
+    return allowance != nullptr ? std::optional(allowance - kernel.suppressions.data())
                                 : std::nullopt;
   }
   /// The index of the directive that accepts a fault here.
-  std::optional<size_t> allowanceFor(const smt::Subject &subject) const {
+  std::optional<size_t> allowanceFor(const prover::Subject &subject) const {
     return subject.check
                ? numberOf(findAllowance(facts, siteOf(subject), subject.otherEvent == nullptr))
                : std::nullopt;
   }
-  std::optional<size_t> allowanceFor(const replay::Fault &fault) const {
+  std::optional<size_t> allowanceFor(const interpreter::Fault &fault) const {
     return numberOf(findAllowance(facts, fault));
   }
 
-  SearchResult replay(const smt::Subject &subject, const smt::Doubt &doubt,
+  SearchResult replay(const prover::Subject &subject, const prover::Doubt &doubt,
                       std::optional<size_t> allowance) {
-    replay::Options run{.warpSize = options.warpSize,
-                        .strict = options.strict,
-                        .deadline = task.environment.deadline};
+    interpreter::Options run{.warpSize = options.warpSize,
+                             .strict = options.strict,
+                             .deadline = task.environment.deadline};
     if (!allowance || subject.check != ir::Check::Divergence)
       run.forgivingBarriers = checkOptions.forgivingBarriers;
-    run.isWanted = [&, cause = ledger.causeOf(siteOf(subject))](const replay::Fault &fault) {
+    run.isWanted = [&, cause = ledger.causeOf(siteOf(subject))](const interpreter::Fault &fault) {
       return ledger.causeOf(siteOf(fault)) == cause && allowanceFor(fault) == allowance;
     };
     SearchResult search = searchForWitness(
@@ -302,11 +304,11 @@ private:
   }
 
   void accept(Finding finding, size_t allowance) {
-    if (!conclusion.leanings.allowances.insert(allowance).second)
+    if (!conclusion.leanings.suppressions.insert(allowance).second)
       return;
     finding.severity = Severity::Note;
-    finding.allowedBecause = kernel.allowances[allowance].reason;
-    finding.message.after += " (allowed: " + kernel.allowances[allowance].reason + ")";
+    finding.allowedBecause = kernel.suppressions[allowance].reason;
+    finding.message.after += " (allowed: " + kernel.suppressions[allowance].reason + ")";
     finding.help = "";
     ledger.addNote(std::move(finding));
   }
@@ -318,17 +320,17 @@ private:
   Ledger ledger;
   smt::TermPool pool;
   smt::Solver solver;
-  smt::CheckOptions checkOptions;
+  prover::CheckOptions checkOptions;
 
   unsigned attempts = 0;
   /// Of the attempt that is under way.
-  smt::Inquiry *current = nullptr;
+  prover::Inquiry *current = nullptr;
   /// What the previous attempt left open, and what this one has so far.
   std::optional<std::set<Question>> wanted;
   std::set<Question> open;
   std::map<Cause, unsigned> doubtsByCause;
   bool isLastAttempt = false;
-  /// See `smt::EncodingOptions`. It is settled before the first attempt.
+  /// See `prover::EncodingOptions`. It is settled before the first attempt.
   bool countsBarriers = false;
   /// Something is reached that no precision would help with.
   bool isHopeless = false;

@@ -24,11 +24,11 @@ enum class Goal : uint8_t {
 struct Task {
   /// Its `NoWrap` marks are the assumptions.
   const ir::Kernel &kernel;
-  const smt::Domain &domain;
+  const prover::Domain &domain;
   const Options &options;
   smt::Environment &environment;
   Goal goal = Goal::Report;
-  /// See `smt::EncodingOptions`. The verdict is then no verdict on the kernel.
+  /// See `prover::EncodingOptions`. The verdict is then no verdict on the kernel.
   bool ignoresWrapping = false;
   /// How often the open questions may be asked.
   unsigned maxAttempts = UINT_MAX;
@@ -39,8 +39,8 @@ struct Task {
 struct Leanings {
   std::set<ir::NoWrap> noWrap;
   std::set<ir::ObjectId> atomicCounters;
-  /// Indices into the kernel's allowances.
-  std::set<size_t> allowances;
+  /// Indices into the kernel's suppressions.
+  std::set<size_t> suppressions;
   bool termination = false;
   bool phasesEnd = false;
 
@@ -49,7 +49,7 @@ struct Leanings {
     phasesEnd |= other.phasesEnd;
     noWrap.merge(other.noWrap);
     atomicCounters.merge(other.atomicCounters);
-    allowances.merge(other.allowances);
+    suppressions.merge(other.suppressions);
   }
 };
 
@@ -59,7 +59,7 @@ struct Conclusion {
   std::vector<Finding> findings;
   Leanings leanings;
   /// The runs that showed faults, that of the first finding first.
-  std::vector<replay::Scenario> witnesses;
+  std::vector<interpreter::Scenario> witnesses;
   /// The kinds of fault that were neither ruled out nor shown.
   std::set<ir::Check> openChecks;
   /// Nothing satisfies the preconditions.

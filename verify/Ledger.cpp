@@ -21,12 +21,12 @@ Cause Ledger::causeOf(const FaultSite &site) const {
     return cause;
   // The prover and the interpreter agree on both accesses of a race, but only on the first
   // instruction of other faults.
-  std::set<ir::Position> lines;
+  std::set<Position> lines;
   for (ir::ValueId id :
        llvm::ArrayRef(site.instructions).take_front(site.check == ir::Check::Race ? 2 : 1))
     for (std::optional at = facts.kernel[id].location; at;
          at = facts.kernel.locations[*at].caller) {
-      const ir::Position &position = facts.kernel.locations[*at].position;
+      const Position &position = facts.kernel.locations[*at].position;
       lines.insert({position.file, position.line});
     }
   cause.lines.assign(lines.begin(), lines.end());
@@ -44,16 +44,16 @@ Cause Ledger::likelyCauseOf(const FaultSite &site) const {
   // An access to a peer that may be absent, or a misused mbarrier.
   if ((site.check == ir::Check::Race && site.instructions.size() == 1) ||
       (site.check == ir::Check::Async &&
-       involves({ir::Opcode::Transfer, ir::Opcode::Arrive, ir::Opcode::AwaitPhase})))
+       involves({ir::Opcode::AsyncCopy, ir::Opcode::MbarrierArrive, ir::Opcode::MbarrierWait})))
     return {site.check};
   // The stages of a pipeline all suffer from one wrong wait.
-  if (site.check == ir::Check::Race && involves({ir::Opcode::Transfer}))
+  if (site.check == ir::Check::Race && involves({ir::Opcode::AsyncCopy}))
     return {site.check, site.pairing, site.object};
   if (site.check == ir::Check::Race) {
     std::pair<unsigned, unsigned> phases = std::minmax(
         {barriersBefore[site.instructions.front()], barriersBefore[site.instructions.back()]});
     return {site.check, site.pairing, site.object,
-            site.pairing == smt::Pairing::WithinBlock ? phases : std::pair(0U, 0U)};
+            site.pairing == prover::Pairing::WithinBlock ? phases : std::pair(0U, 0U)};
   }
   // After one divergence, the barriers that follow pair up in no way worth reporting.
   if (site.check == ir::Check::Divergence || site.check == ir::Check::Coverage)
@@ -63,7 +63,7 @@ Cause Ledger::likelyCauseOf(const FaultSite &site) const {
     bool isCheck = access.opcode == ir::Opcode::CheckIndex;
     if (auto objects =
             facts.pointsTo.targets(isCheck ? access.operands.back() : access.operands.front());
-        objects.size() == 1 && !involves({ir::Opcode::Copy, ir::Opcode::Transfer}))
+        objects.size() == 1 && !involves({ir::Opcode::WorkGroupCopy, ir::Opcode::AsyncCopy}))
       return {site.check, std::nullopt, objects.front()};
   }
   return {site.check,

@@ -8,12 +8,12 @@ namespace gpuproof::verify {
 /// Faults that are likely to have one remedy, so that one of them is enough to report.
 struct Cause {
   ir::Check check;
-  std::optional<smt::Pairing> pairing = {};
+  std::optional<prover::Pairing> pairing = {};
   std::optional<ir::ObjectId> object = {};
   /// For a race, how many barriers precede each access; otherwise the line, if that matters.
   std::pair<unsigned, unsigned> place = {};
   /// Of the instructions, where each line counts for itself.
-  std::vector<ir::Position> lines = {};
+  std::vector<Position> lines = {};
   auto operator<=>(const Cause &) const = default;
 };
 
@@ -25,7 +25,7 @@ public:
   bool hasFault(const Cause &cause) const { return shown.contains(cause); }
   bool hasFaults() const { return !faults.empty() || !incidental.empty(); }
   /// Once closed, the runs that showed the faults.
-  std::vector<replay::Scenario> witnesses() const {
+  std::vector<interpreter::Scenario> witnesses() const {
     auto runs = llvm::map_range(faults, std::mem_fn(&Evidence::scenario));
     return {runs.begin(), runs.end()};
   }

@@ -104,15 +104,15 @@ std::set<ir::LocationId> LikelyLaunches::reachableAccesses(const ir::Kernel &ker
   analysis::Facts facts(kernel);
   smt::TermPool pool;
   smt::Solver own(task.environment);
-  std::unique_ptr<smt::Trace> trace = encode(pool, facts, narrowDomain(facts, task.domain, own),
-                                             {.racy = facts.pointsTo.written()}, own);
+  std::unique_ptr<prover::Trace> trace = encode(pool, facts, narrowDomain(facts, task.domain, own),
+                                                {.racy = facts.pointsTo.written()}, own);
   own.effort = Effort::Cursory;
-  smt::Inquiry inquiry(*trace, own);
+  prover::Inquiry inquiry(*trace, own);
   std::set<ir::LocationId> locations;
-  for (const smt::Event &event : trace->events)
+  for (const prover::Event &event : trace->events)
     if (ir::LocationId location = kernel[event.instruction].location;
-        event.as<smt::Access>() != nullptr && !locations.contains(location) &&
-        !inquiry.refutes(event.guard, std::nullopt, smt::Inquiry::at(event)))
+        event.as<prover::Access>() != nullptr && !locations.contains(location) &&
+        !inquiry.refutes(event.guard, std::nullopt, prover::Inquiry::at(event)))
       locations.insert(location);
   return locations;
 }

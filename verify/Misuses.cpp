@@ -12,10 +12,10 @@ struct Wording {
   const char *help = "";
 };
 
-Wording wordMisuse(const ir::Instruction &call, replay::AsyncMisuse::Cause cause) {
-  using enum replay::AsyncMisuse::Cause;
-  const bool isBulkStore = call.has<ir::TransferKind>() &&
-                           call.as<ir::TransferKind>().completion == ir::Completion::BulkGroup;
+Wording wordMisuse(const ir::Instruction &call, interpreter::AsyncMisuse::Cause cause) {
+  using enum interpreter::AsyncMisuse::Cause;
+  const bool isBulkStore = call.has<ir::AsyncCopyKind>() &&
+                           call.as<ir::AsyncCopyKind>().completion == ir::Completion::BulkGroup;
   switch (cause) {
   case NeverWaited:
     return {"this copy is never waited for"};
@@ -47,7 +47,7 @@ Wording wordMisuse(const ir::Instruction &call, replay::AsyncMisuse::Cause cause
   llvm_unreachable("every cause is handled");
 }
 
-Wording wordOperand(const replay::BadOperand &fault) {
+Wording wordOperand(const interpreter::BadOperand &fault) {
   const auto size = static_cast<int64_t>(fault.operand);
   switch (fault.rule) {
   case ir::Rule::CopySize:
@@ -79,7 +79,7 @@ Wording wordOperand(const replay::BadOperand &fault) {
   llvm_unreachable("every rule is handled");
 }
 
-Finding describe(const Narrator &narrator, ir::Check check, const replay::Step &step,
+Finding describe(const Narrator &narrator, ir::Check check, const interpreter::Step &step,
                  Wording wording) {
   Finding finding = narrator.error(check, std::move(wording.message), step,
                                    "called here by " + narrator.name(step.thread));
@@ -89,12 +89,12 @@ Finding describe(const Narrator &narrator, ir::Check check, const replay::Step &
 
 } // namespace
 
-Finding describeMisuse(const Narrator &narrator, const replay::AsyncMisuse &fault) {
+Finding describeMisuse(const Narrator &narrator, const interpreter::AsyncMisuse &fault) {
   return describe(narrator, ir::Check::Async, fault.step,
                   wordMisuse(narrator.kernel[fault.step.instruction], fault.cause));
 }
 
-Finding describeOperand(const Narrator &narrator, const replay::BadOperand &fault) {
+Finding describeOperand(const Narrator &narrator, const interpreter::BadOperand &fault) {
   return describe(narrator, checkOf(fault.rule), fault.check, wordOperand(fault));
 }
 

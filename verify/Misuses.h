@@ -5,7 +5,7 @@
 
 namespace gpuproof::verify {
 
-Finding describeMisuse(const Narrator &narrator, const replay::AsyncMisuse &fault);
-Finding describeOperand(const Narrator &narrator, const replay::BadOperand &fault);
+Finding describeMisuse(const Narrator &narrator, const interpreter::AsyncMisuse &fault);
+Finding describeOperand(const Narrator &narrator, const interpreter::BadOperand &fault);
 
 } // namespace gpuproof::verify

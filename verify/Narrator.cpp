@@ -10,13 +10,13 @@
 namespace gpuproof::verify {
 namespace {
 
+using interpreter::Step;
 using llvm::formatv;
-using replay::Step;
 
 constexpr size_t MaxCellsShown = 12;
 constexpr size_t MaxArgumentsShown = 8;
 
-const char *nameOf(replay::Fill fill) {
+const char *nameOf(interpreter::Fill fill) {
   constexpr std::array Names = {"zeros", "ones", "ascending numbers", "small scattered numbers",
                                 "scattered numbers"};
   return Names[static_cast<size_t>(fill)];
@@ -32,22 +32,22 @@ Action actionOf(const ir::Kernel &kernel, const Step &step, const FindingKind &k
   const bool isAboutCall =
       kind == FindingKind(ir::Check::Divergence) || kind == FindingKind(ir::Check::Async);
   switch (kernel[step.instruction].opcode) {
-  case ir::Opcode::Copy:
-  case ir::Opcode::Transfer:
+  case ir::Opcode::WorkGroupCopy:
+  case ir::Opcode::AsyncCopy:
     if (isAboutCall)
       return Action::StartCopy;
     return step.writes ? Action::CopyTo : Action::CopyFrom;
-  case ir::Opcode::Wait:
+  case ir::Opcode::WaitGroupEvents:
     return Action::AwaitCopy;
   case ir::Opcode::Barrier:
   case ir::Opcode::NamedBarrier:
     return Action::Barrier;
-  case ir::Opcode::AwaitPhase:
+  case ir::Opcode::MbarrierWait:
     return isAboutCall ? Action::Barrier : Action::Atomic;
   case ir::Opcode::Collective:
     return Action::Collective;
   case ir::Opcode::Atomic:
-  case ir::Opcode::Arrive:
+  case ir::Opcode::MbarrierArrive:
     return Action::Atomic;
   case ir::Opcode::CheckIndex:
     return Action::Index;
@@ -78,7 +78,7 @@ Number numberOf(uint64_t bits, unsigned width, ir::SourceType::Kind kind) {
 
 std::string nameOf(const Triple &ids) { return formatv("({0},{1},{2})", ids[0], ids[1], ids[2]); }
 
-std::string Narrator::name(const replay::ThreadName &thread) const {
+std::string Narrator::name(const interpreter::ThreadName &thread) const {
   bool withBlock = showsBlocks || thread.block != Triple();
   return "thread " + nameOf(thread.thread) + (withBlock ? " of block " + nameOf(thread.block) : "");
 }
@@ -87,16 +87,16 @@ std::string Narrator::access(const Step &step) const {
   const std::string verb = step.writes ? "written" : "read";
   const std::string thread = name(step.thread);
   switch (kernel[step.instruction].opcode) {
-  case ir::Opcode::Copy:
+  case ir::Opcode::WorkGroupCopy:
     return verb + " by this copy" + (showsBlocks ? " in block " + nameOf(step.thread.block) : "");
-  case ir::Opcode::Transfer:
+  case ir::Opcode::AsyncCopy:
     return verb + " by this copy, which " + thread + " starts";
   case ir::Opcode::Atomic:
     return verb + " atomically here by " + thread;
-  case ir::Opcode::StartPhases:
+  case ir::Opcode::MbarrierInit:
     return "initialised here by " + thread;
-  case ir::Opcode::Arrive:
-  case ir::Opcode::AwaitPhase:
+  case ir::Opcode::MbarrierArrive:
+  case ir::Opcode::MbarrierWait:
     return "used as an mbarrier here by " + thread;
   default:
     return verb + " here by " +
@@ -104,7 +104,7 @@ std::string Narrator::access(const Step &step) const {
   }
 }
 
-uint64_t Narrator::rankOf(const replay::ThreadName &thread) const {
+uint64_t Narrator::rankOf(const interpreter::ThreadName &thread) const {
   const Triple &ids = thread.thread;
   return ids[0] + scenario.blockSize[0] * (ids[1] + scenario.blockSize[1] * ids[2]);
 }
@@ -138,7 +138,7 @@ Witness Narrator::witness() const {
   }
   for (ir::ObjectId object : scenario.nullArguments)
     witness.arguments.push_back({kernel.objects[object].name, nullptr});
-  for (const replay::Cell &cell : llvm::ArrayRef(scenario.cells).take_front(MaxCellsShown)) {
+  for (const interpreter::Cell &cell : llvm::ArrayRef(scenario.cells).take_front(MaxCellsShown)) {
     const ir::SourceType *type = ir::scalarAt(kernel, cell.object, cell.offset);
     witness.memory.push_back(
         {ir::nameElement(kernel, cell.object, cell.offset, cell.bytes),
@@ -147,7 +147,7 @@ Witness Narrator::witness() const {
   }
   if (anyInstruction(kernel, [&](ir::ValueId id) {
         return llvm::is_contained(
-            {ir::Opcode::Load, ir::Opcode::Atomic, ir::Opcode::Sample, ir::Opcode::Arbitrary},
+            {ir::Opcode::Load, ir::Opcode::Atomic, ir::Opcode::Sample, ir::Opcode::Havoc},
             kernel[id].opcode);
       }))
     witness.otherInput = nameOf(scenario.fill);

@@ -19,7 +19,7 @@ bool isCall(const ir::Instruction &instruction) { return instruction.has<ir::Opa
 /// A barrier of the block is left out: a call could pair with one only in a run that diverges.
 bool maySynchronise(const ir::Instruction &instruction) {
   if (instruction.opcode == Opcode::Barrier)
-    return teamOf(instruction) != ir::Team::Block;
+    return groupOf(instruction) != ir::GroupKind::Block;
   return isEffect(instruction.opcode) &&
          !llvm::is_contained({Opcode::Load, Opcode::Store, Opcode::CheckIndex, Opcode::CheckOperand,
                               Opcode::Collective, Opcode::Extent, Opcode::Require, Opcode::Assume,
@@ -71,7 +71,7 @@ ir::Kernel OpaqueCalls::skipped() const {
         block.instructions.push_back(id);
       if (afterCall.contains(id) && mayReadWrittenMemory(kernel[id]))
         block.instructions.push_back(unknowns[id] =
-                                         result.values.add({.opcode = Opcode::Exchanged,
+                                         result.values.add({.opcode = Opcode::Uncomputed,
                                                             .width = kernel[id].width,
                                                             .location = kernel[id].location}));
     }
@@ -86,19 +86,20 @@ ir::Kernel OpaqueCalls::skipped() const {
 
 /// A call may be a barrier, or take or release a lock. But one access can happen before another
 /// thread's only if something synchronises after the first and something before the second.
-std::vector<replay::Fault> OpaqueCalls::certainAmong(std::vector<replay::Fault> faults) const {
-  if (llvm::any_of(faults, [](const replay::Fault &fault) {
-        return std::holds_alternative<replay::Divergence>(fault);
+std::vector<interpreter::Fault>
+OpaqueCalls::certainAmong(std::vector<interpreter::Fault> faults) const {
+  if (llvm::any_of(faults, [](const interpreter::Fault &fault) {
+        return std::holds_alternative<interpreter::Divergence>(fault);
       }))
     return {};
   const Instructions released = reachableFrom(kernel, maySynchronise, Direction::Backward);
   const Instructions acquired = reachableFrom(kernel, maySynchronise, Direction::Forward);
-  const auto mayPrecede = [&](const replay::Step &a, const replay::Step &b) {
+  const auto mayPrecede = [&](const interpreter::Step &a, const interpreter::Step &b) {
     return released.contains(a.instruction) && acquired.contains(b.instruction);
   };
-  std::erase_if(faults, [&](const replay::Fault &fault) {
-    const auto *race = std::get_if<replay::Race>(&fault);
-    return race == nullptr || race->cause != replay::Race::Cause::Unordered ||
+  std::erase_if(faults, [&](const interpreter::Fault &fault) {
+    const auto *race = std::get_if<interpreter::Race>(&fault);
+    return race == nullptr || race->cause != interpreter::Race::Cause::Unordered ||
            mayPrecede(race->first, race->second) || mayPrecede(race->second, race->first);
   });
   return faults;

@@ -2,7 +2,7 @@
 // prevent.
 #pragma once
 
-#include "replay/Replay.h"
+#include "interpreter/Interpreter.h"
 
 namespace gpuproof::verify {
 
@@ -16,7 +16,7 @@ public:
   ir::Kernel skipped() const;
   /// Of the faults of a run of `skipped()`, those that are there whatever the calls do, provided
   /// that they return.
-  std::vector<replay::Fault> certainAmong(std::vector<replay::Fault> faults) const;
+  std::vector<interpreter::Fault> certainAmong(std::vector<interpreter::Fault> faults) const;
 
 private:
   const ir::Kernel &kernel;

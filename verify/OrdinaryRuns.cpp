@@ -25,12 +25,12 @@ struct Inputs {
   Integer halves;
   Integer extra;
   Integer step;
-  replay::Fill fill;
+  interpreter::Fill fill;
 };
 /// Sizes that fill two blocks or one, and sizes that leave the second block ragged.
 constexpr std::array LikelyInputs = {
-    Inputs{4, 0, 0, replay::Fill::Ascending}, Inputs{2, 0, 0, replay::Fill::Ones},
-    Inputs{3, 1, 0, replay::Fill::Small}, Inputs{2, 3, 2, replay::Fill::Zeros}};
+    Inputs{4, 0, 0, interpreter::Fill::Ascending}, Inputs{2, 0, 0, interpreter::Fill::Ones},
+    Inputs{3, 1, 0, interpreter::Fill::Small}, Inputs{2, 3, 2, interpreter::Fill::Zeros}};
 constexpr uint64_t MaxBlocksRunWhole = 4;
 
 /// What came of running a kernel in one setting.
@@ -63,28 +63,28 @@ public:
       kernel.values[id].detail = std::monostate();
   }
 
-  Trial run(const replay::Scenario &scenario) const {
+  Trial run(const interpreter::Scenario &scenario) const {
     solver.checkDeadline();
     const analysis::Facts facts(kernel);
-    replay::Options options{.warpSize = task.options.warpSize,
-                            .strict = task.options.strict,
-                            .forgivingBarriers = barriersWithAllowedExits(facts),
-                            .steps = StepsOfRun,
-                            .deadline = task.environment.deadline};
-    replay::Outcome outcome = replay::run(kernel, scenario, options);
+    interpreter::Options options{.warpSize = task.options.warpSize,
+                                 .strict = task.options.strict,
+                                 .forgivingBarriers = barriersWithAllowedExits(facts),
+                                 .steps = StepsOfRun,
+                                 .deadline = task.environment.deadline};
+    interpreter::Outcome outcome = interpreter::run(kernel, scenario, options);
     if (const OpaqueCalls calls(kernel); calls.exist())
       llvm::append_range(
           outcome.faults,
-          calls.certainAmong(replay::run(calls.skipped(), scenario, options).faults));
+          calls.certainAmong(interpreter::run(calls.skipped(), scenario, options).faults));
     Ledger ledger(facts, task.options);
-    for (replay::Fault &fault : outcome.faults)
+    for (interpreter::Fault &fault : outcome.faults)
       if (isReported(fault, task.options) && findAllowance(facts, fault) == nullptr)
         ledger.addFault({std::move(fault), scenario});
     if (ledger.hasFaults())
       return {Trial::Outcome::Faulty, ledger.close({})};
     const auto cause = outcome.obstacle ? std::optional(outcome.obstacle->cause) : std::nullopt;
-    return {cause == replay::Obstacle::Cause::OutOfSteps ? Trial::Outcome::Unfinished
-                                                         : Trial::Outcome::Clean};
+    return {cause == interpreter::Obstacle::Cause::OutOfSteps ? Trial::Outcome::Unfinished
+                                                              : Trial::Outcome::Clean};
   }
 
   /// With two blocks along each axis and these inputs, as far as the preconditions allow.
@@ -93,8 +93,8 @@ public:
     smt::TermPool pool;
     smt::Solver own(task.environment);
     own.effort = smt::Solver::Effort::Brief;
-    const std::unique_ptr<smt::Trace> trace = encodePreconditions(pool, facts, domain, own);
-    const smt::Launch &launch = trace->launch;
+    const std::unique_ptr<prover::Trace> trace = encodePreconditions(pool, facts, domain, own);
+    const prover::Launch &launch = trace->launch;
     Term formula = launch.isValid & trace->precondition;
     smt::Answer answer = own.check(formula);
     const auto prefer = [&](Term wish) {
@@ -123,9 +123,9 @@ public:
       if (kernel.parameters[id].kind != ir::SourceType::Kind::Float)
         aimAt(launch.arguments[id], std::exchange(value, value + inputs.step));
 
-    replay::Scenario scenario = scenarioOf(kernel, *trace, *answer.model, std::nullopt);
+    interpreter::Scenario scenario = scenarioOf(kernel, *trace, *answer.model, std::nullopt);
     fillIn(kernel, inputs.fill, /*floatArgument=*/2, scenario);
-    scenario.focus = {replay::ThreadName()};
+    scenario.focus = {interpreter::ThreadName()};
     for (size_t axis = 0; axis < 3; ++axis)
       if (scenario.gridSize[axis] > 1)
         scenario.focus.emplace_back().block[axis] = 1;
@@ -139,12 +139,12 @@ private:
   const Task &task;
   ir::Kernel kernel;
   smt::Solver solver;
-  smt::Domain domain;
+  prover::Domain domain;
 };
 
-class Search {
+class OrdinarySearch {
 public:
-  Search(const Task &task, llvm::ArrayRef<replay::Scenario> witnesses)
+  OrdinarySearch(const Task &task, llvm::ArrayRef<interpreter::Scenario> witnesses)
       : task(task), witnesses(witnesses), launches(task) {}
 
   /// Those of the run with the fewest, as the others may also have faults that a condition excuses.
@@ -188,15 +188,15 @@ private:
   }
 
   /// The prover's witnesses have the arguments and data that their faults need.
-  std::vector<replay::Scenario> witnessesIn(const Setting &setting) const {
-    std::vector<replay::Scenario> fitting;
-    std::vector<replay::Scenario> resized;
-    for (replay::Scenario witness : witnesses) {
+  std::vector<interpreter::Scenario> witnessesIn(const Setting &setting) const {
+    std::vector<interpreter::Scenario> fitting;
+    std::vector<interpreter::Scenario> resized;
+    for (interpreter::Scenario witness : witnesses) {
       const bool fits = areMet(task.kernel, launches.blockOf(setting), witness);
       for (size_t axis = 0; axis < 3 && !fits; ++axis)
         if (llvm::is_contained(launches.openAxes, axis)) {
           witness.blockSize[axis] = (*setting.shape)[axis];
-          for (replay::ThreadName &name : witness.focus)
+          for (interpreter::ThreadName &name : witness.focus)
             name.thread[axis] = std::min(name.thread[axis], witness.blockSize[axis] - 1);
         }
       if (areMet(task.kernel, conditionsOf(setting) + launches.proposed.bounds, witness))
@@ -209,7 +209,7 @@ private:
 
   Trial tryOut(const Setting &setting) try {
     Runner runner(task, conditionsOf(setting));
-    for (const replay::Scenario &witness : witnessesIn(setting))
+    for (const interpreter::Scenario &witness : witnessesIn(setting))
       if (Trial trial = runner.run(witness); trial.outcome == Trial::Outcome::Faulty)
         return trial;
     // That other inputs show nothing says little while those that showed the fault are too long.
@@ -232,7 +232,7 @@ private:
   }
 
   const Task &task;
-  llvm::ArrayRef<replay::Scenario> witnesses;
+  llvm::ArrayRef<interpreter::Scenario> witnesses;
   LikelyLaunches launches;
   /// Those that last showed a fault.
   const Inputs *showing = nullptr;
@@ -253,8 +253,9 @@ void addOrdinaryFaults(const Task &task, Conclusion &conclusion) {
   smt::Environment environment(CpuClock::now() + OrdinaryRunTime);
   std::vector<Finding> faults;
   try {
-    faults = Search({task.kernel, task.domain, task.options, environment}, conclusion.witnesses)
-                 .findFaults();
+    faults =
+        OrdinarySearch({task.kernel, task.domain, task.options, environment}, conclusion.witnesses)
+            .findFaults();
   } catch (const smt::LimitReached &) {
     return;
   }

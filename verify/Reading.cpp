@@ -7,13 +7,13 @@ namespace gpuproof::verify {
 using smt::Polynomial;
 using smt::Term;
 
-Reading::Reading(ir::Kernel source, const smt::Domain &domain, const smt::Solver &solver,
+Reading::Reading(ir::Kernel source, const prover::Domain &domain, const smt::Solver &solver,
                  bool ignoresWrapping)
     : kernel(std::move(source)), facts(kernel),
       trace(encode(pool, facts, narrowDomain(facts, domain, solver),
                    {.racy = facts.pointsTo.written(), .ignoresWrapping = ignoresWrapping},
                    solver)) {
-  const smt::Launch &launch = trace->launch;
+  const prover::Launch &launch = trace->launch;
   for (ir::ParameterId id : kernel.parameters.ids())
     if (kernel.parameters[id].kind <= ir::SourceType::Kind::Unsigned &&
         !kernel.parameters[id].isOfHost)
@@ -25,15 +25,15 @@ Reading::Reading(ir::Kernel source, const smt::Domain &domain, const smt::Solver
   quantities.remove_if([](const auto &entry) { return !entry.first.isVariable(); });
 }
 
-bool Reading::isChecked(const smt::Access &access) const {
+bool Reading::isChecked(const prover::Access &access) const {
   return facts.pointsTo.written().test(indexOf(access.object)) || trace->sizes[access.object] ||
          kernel.objects[access.object].space == ir::Space::Shared;
 }
 
 void Reading::visit(llvm::function_ref<void(Term)> visitor) const {
   smt::Subterms subterms;
-  for (const smt::Event &event : trace->events) {
-    const auto *access = event.as<smt::Access>();
+  for (const prover::Event &event : trace->events) {
+    const auto *access = event.as<prover::Access>();
     if (access != nullptr && !isChecked(*access))
       continue;
     subterms.visit(event.guard, visitor);

@@ -1,18 +1,18 @@
 // The kernel as a trace, with the way back from its terms to the source's quantities.
 #pragma once
 
-#include "smt/encode/Encode.h"
+#include "prover/encode/Encode.h"
 #include "verify/Condition.h"
 
 namespace gpuproof::verify {
 
 class Reading {
 public:
-  Reading(ir::Kernel source, const smt::Domain &domain, const smt::Solver &solver,
+  Reading(ir::Kernel source, const prover::Domain &domain, const smt::Solver &solver,
           bool ignoresWrapping);
 
   /// Any offset will do for a read of a buffer that is never written and has no extent.
-  bool isChecked(const smt::Access &access) const;
+  bool isChecked(const prover::Access &access) const;
   /// Visits the subterms of the indices, guards and extents that checks are about.
   void visit(llvm::function_ref<void(smt::Term)> visitor) const;
   /// Empty unless `term` is a polynomial in the quantities.
@@ -21,7 +21,7 @@ public:
   ir::Kernel kernel;
   smt::TermPool pool;
   analysis::Facts facts;
-  std::unique_ptr<smt::Trace> trace;
+  std::unique_ptr<prover::Trace> trace;
   llvm::MapVector<smt::Term, Quantity> quantities;
 };
 

@@ -8,20 +8,20 @@
 namespace gpuproof::verify {
 namespace {
 
+using ir::GroupKind;
 using ir::Opcode;
-using ir::Team;
 using llvm::formatv;
-using Cause = replay::Divergence::Cause;
+using StallCause = interpreter::Divergence::Cause;
 
 const char *nounFor(const ir::Collective &collective) {
-  if (collective.exchange <= ir::Exchange::ShuffleXor)
-    return collective.team == Team::Block ? "broadcast" : "shuffle";
+  if (collective.exchange <= ir::CollectiveKind::ShuffleXor)
+    return collective.team == GroupKind::Block ? "broadcast" : "shuffle";
   switch (collective.exchange) {
-  case ir::Exchange::Ballot:
+  case ir::CollectiveKind::Ballot:
     return "vote";
-  case ir::Exchange::Match:
+  case ir::CollectiveKind::Match:
     return "match";
-  case ir::Exchange::Scan:
+  case ir::CollectiveKind::Scan:
     return "scan";
   default:
     return "collective";
@@ -36,8 +36,8 @@ std::string nounFor(const ir::Instruction &call) {
     return "named barrier";
   case Opcode::Collective:
     return nounFor(call.as<ir::Collective>());
-  case Opcode::Copy:
-  case Opcode::Transfer:
+  case Opcode::WorkGroupCopy:
+  case Opcode::AsyncCopy:
     return "copy";
   default:
     return "wait";
@@ -51,43 +51,43 @@ std::string teamAt(const ir::Instruction &call, uint32_t members) {
   std::string tile = formatv("threads of a tile of {0}", members);
   if (call.opcode == Opcode::NamedBarrier)
     return "threads of a warp";
-  if (call.opcode == Opcode::Transfer && members != 0)
+  if (call.opcode == Opcode::AsyncCopy && members != 0)
     return tile;
-  switch (teamOf(call)) {
-  case Team::Lanes:
+  switch (groupOf(call)) {
+  case GroupKind::Lanes:
     return "lanes of the mask " + nameOfMask(members);
-  case Team::Tile:
+  case GroupKind::Tile:
     return tile;
-  case Team::SubGroup:
+  case GroupKind::SubGroup:
     return "threads of a sub-group";
-  case Team::Block:
+  case GroupKind::Block:
     return "threads of a block";
-  case Team::Cluster:
+  case GroupKind::Cluster:
     return "threads of a cluster";
-  case Team::Grid:
+  case GroupKind::Grid:
     return "threads of the grid";
   }
   llvm_unreachable("invalid team");
 }
 
-std::string headline(const ir::Instruction &call, const replay::Divergence &divergence) {
+std::string headline(const ir::Instruction &call, const interpreter::Divergence &divergence) {
   const std::string team = teamAt(call, divergence.members);
-  if (divergence.cause == Cause::OtherArguments)
+  if (divergence.cause == StallCause::OtherArguments)
     return formatv("the {0} disagree on the arguments of this {1}",
                    call.opcode == Opcode::NamedBarrier ? "threads" : team, nounFor(call));
-  if (divergence.cause == Cause::OtherMask)
+  if (divergence.cause == StallCause::OtherMask)
     return formatv("the {0} disagree on who takes part in this {1}", team, nounFor(call));
   return formatv("not all {0} reach this {1} together", team, nounFor(call));
 }
 
-std::string whereabouts(const ir::Kernel &kernel, const replay::Divergence &divergence) {
+std::string whereabouts(const ir::Kernel &kernel, const interpreter::Divergence &divergence) {
   const ir::ValueId there = divergence.otherStep->instruction;
   switch (divergence.cause) {
-  case Cause::OtherArguments:
+  case StallCause::OtherArguments:
     return "passes other arguments";
-  case Cause::OtherMask:
+  case StallCause::OtherMask:
     return "waits here for the " + teamAt(kernel[there], divergence.otherMembers);
-  case Cause::WentPast:
+  case StallCause::WentPast:
     return "goes on to here without making the call";
   default:
     return there == divergence.arrived.instruction ? "is here in another iteration"
@@ -95,21 +95,21 @@ std::string whereabouts(const ir::Kernel &kernel, const replay::Divergence &dive
   }
 }
 
-std::string helpFor(const analysis::Facts &facts, const replay::Divergence &divergence) {
+std::string helpFor(const analysis::Facts &facts, const interpreter::Divergence &divergence) {
   const ir::Kernel &kernel = facts.kernel;
   const ir::Instruction &call = kernel[divergence.arrived.instruction];
-  if (divergence.cause == Cause::OtherArguments)
+  if (divergence.cause == StallCause::OtherArguments)
     return call.opcode == Opcode::NamedBarrier
                ? "a warp must agree on the barrier's number, and all who meet on the thread count"
                : "";
-  if (divergence.cause == Cause::OtherMask)
+  if (divergence.cause == StallCause::OtherMask)
     return "every lane that a mask names must make the call with that same mask";
-  if (teamOf(call) == Team::Lanes)
+  if (groupOf(call) == GroupKind::Lanes)
     return formatv("let every named lane reach the {0}, or name only those that do: take the mask "
                    "from __ballot_sync() before the lanes part",
                    nounFor(call));
-  if (divergence.cause == Cause::Exited && kernel.language == ir::Language::Cuda &&
-      call.opcode == Opcode::Barrier && teamOf(call) == Team::Block)
+  if (divergence.cause == StallCause::Exited && kernel.language == ir::Language::Cuda &&
+      call.opcode == Opcode::Barrier && groupOf(call) == GroupKind::Block)
     return "NVIDIA's hardware lets a thread that has exited pass; if you rely on that, "
            "say `// gpuproof: allow divergence -- REASON` at the barrier";
   std::string help =
@@ -121,8 +121,8 @@ std::string helpFor(const analysis::Facts &facts, const replay::Divergence &dive
   return help;
 }
 
-Finding describeOutsider(const Narrator &narrator, const replay::Divergence &divergence) {
-  const replay::Step &call = divergence.arrived;
+Finding describeOutsider(const Narrator &narrator, const interpreter::Divergence &divergence) {
+  const interpreter::Step &call = divergence.arrived;
   Finding finding = narrator.error(
       ir::Check::Divergence,
       formatv("the mask {0} of this {1} leaves out a lane that calls it",
@@ -141,8 +141,8 @@ std::string count(uint64_t number, llvm::StringRef unit) {
 
 } // namespace
 
-Finding describeDivergence(Narrator narrator, const replay::Divergence &divergence) {
-  if (divergence.cause == Cause::OutsideMask)
+Finding describeDivergence(Narrator narrator, const interpreter::Divergence &divergence) {
+  if (divergence.cause == StallCause::OutsideMask)
     return describeOutsider(narrator, divergence);
   const ir::Kernel &kernel = narrator.kernel;
   narrator.showsBlocks = divergence.other.block != divergence.arrived.thread.block;
@@ -151,7 +151,7 @@ Finding describeDivergence(Narrator narrator, const replay::Divergence &divergen
       ir::Check::Divergence, headline(kernel[divergence.arrived.instruction], divergence),
       divergence.arrived, narrator.name(divergence.arrived.thread) + " is here");
   if (divergence.branch) {
-    const bool exits = divergence.cause == Cause::Exited;
+    const bool exits = divergence.cause == StallCause::Exited;
     finding.related.push_back(
         remarkAt(kernel, kernel.blocks[*divergence.branch].location,
                  other + " goes the other way here" + (exits ? ", and exits" : "")));
@@ -165,7 +165,7 @@ Finding describeDivergence(Narrator narrator, const replay::Divergence &divergen
   return finding;
 }
 
-Finding describeDeadlock(const Narrator &narrator, const replay::Deadlock &deadlock) {
+Finding describeDeadlock(const Narrator &narrator, const interpreter::Deadlock &deadlock) {
   const bool isNamed = narrator.kernel[deadlock.waiting.instruction].opcode == Opcode::NamedBarrier;
   std::string lack = count(deadlock.arrivals, isNamed ? "thread" : "arrival");
   std::string help =

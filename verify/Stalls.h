@@ -5,7 +5,7 @@
 
 namespace gpuproof::verify {
 
-Finding describeDivergence(Narrator narrator, const replay::Divergence &divergence);
-Finding describeDeadlock(const Narrator &narrator, const replay::Deadlock &deadlock);
+Finding describeDivergence(Narrator narrator, const interpreter::Divergence &divergence);
+Finding describeDeadlock(const Narrator &narrator, const interpreter::Deadlock &deadlock);
 
 } // namespace gpuproof::verify

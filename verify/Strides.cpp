@@ -12,7 +12,7 @@ using smt::Kind;
 using smt::Polynomial;
 using smt::Term;
 using smt::Terms;
-namespace tag = smt::tag;
+namespace tag = prover::tag;
 
 constexpr Integer MaxConstantIndex = smt::twoTo(16);
 
@@ -76,7 +76,7 @@ bool isMiddleDigit(Term atom) {
 }
 
 /// People give the smallest stride to what varies within a block, and then go by the axes.
-auto likelyPlace(Term index, const smt::Launch &launch) {
+auto likelyPlace(Term index, const prover::Launch &launch) {
   int axis = 2;
   while (axis >= 0 && !contains(index, launch.self.thread[axis]) &&
          !contains(index, launch.self.block[axis]))
@@ -88,7 +88,7 @@ auto likelyPlace(Term index, const smt::Launch &launch) {
 }
 
 /// From the innermost to the outermost. Single strides are declared in one order or in its reverse.
-void sortLevels(std::vector<Level> &levels, const smt::Launch &launch) {
+void sortLevels(std::vector<Level> &levels, const prover::Launch &launch) {
   auto factorsIn = [](const Level &level) {
     return level.stride.is(Kind::Constant) ? 0 : factorsOf(level.stride).size();
   };
@@ -105,7 +105,7 @@ void sortLevels(std::vector<Level> &levels, const smt::Launch &launch) {
 
 } // namespace
 
-Term largestOf(Term index, Term guard, const smt::Launch &launch) {
+Term largestOf(Term index, Term guard, const prover::Launch &launch) {
   for (auto [part, bound] : upperBoundsIn(guard))
     if (auto [times, rest] = divideByForm(index, part);
         !times.has(tag::Varying) &&
@@ -154,11 +154,11 @@ Term roundedUp(Term extent, Integer unit) {
   return bound;
 }
 
-Term plainOffsetOf(const smt::Event &access) {
-  return smt::Context(access.guard).simplify(std::get<smt::Access>(access.action).offset);
+Term plainOffsetOf(const prover::Event &access) {
+  return smt::Context(access.guard).simplify(std::get<prover::Access>(access.action).offset);
 }
 
-std::vector<LeastStride> leastStrides(const smt::Launch &launch, const smt::Event &write,
+std::vector<LeastStride> leastStrides(const prover::Launch &launch, const prover::Event &write,
                                       Integer spread, llvm::ArrayRef<Term> strides) {
   const Term offset = plainOffsetOf(write);
   std::vector<Level> levels = levelsOf(offset, strides);
@@ -171,7 +171,7 @@ std::vector<LeastStride> leastStrides(const smt::Launch &launch, const smt::Even
   const Integer constant = Polynomial(offset).constant;
   const Integer start = moved.is(Kind::Constant) ? spread : std::max(constant, spread);
   Term extent =
-      largestOf(moved + start, write.guard, launch) + std::get<smt::Access>(write.action).bytes;
+      largestOf(moved + start, write.guard, launch) + std::get<prover::Access>(write.action).bytes;
   for (const Level &level : llvm::drop_begin(levels)) {
     auto [index, unit] = withoutCommonFactor(level.index);
     Term unknown = level.stride;

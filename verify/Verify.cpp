@@ -16,7 +16,7 @@ namespace {
 constexpr double PatiencePerSecond = 120'000;
 constexpr size_t PatienceOnceConditional = 500'000;
 
-ir::Position positionOfPreconditions(const ir::Kernel &kernel) {
+Position positionOfPreconditions(const ir::Kernel &kernel) {
   for (const ir::Block &block : kernel.blocks)
     for (ir::ValueId id : block.instructions)
       if (kernel[id].opcode == ir::Opcode::Require)
@@ -26,8 +26,8 @@ ir::Position positionOfPreconditions(const ir::Kernel &kernel) {
 
 void reportIdleAllowances(const ir::Kernel &kernel, const Options &options,
                           Conclusion &conclusion) {
-  for (auto [index, allowance] : llvm::enumerate(kernel.allowances))
-    if (!conclusion.leanings.allowances.contains(index) &&
+  for (auto [index, allowance] : llvm::enumerate(kernel.suppressions))
+    if (!conclusion.leanings.suppressions.contains(index) &&
         llvm::is_contained(options.checks, allowance.check))
       conclusion.findings.push_back({allowance.check,
                                      Severity::Note,
@@ -44,8 +44,8 @@ std::vector<ir::Check> checksThatApply(const ir::Kernel &kernel, std::vector<ir:
   bool covers = llvm::any_of(kernel.objects,
                              [](const ir::Object &object) { return object.covers.has_value(); });
   llvm::erase_if(checks, [&](ir::Check check) {
-    return (check == ir::Check::Async && !has(ir::Opcode::Copy) && !has(ir::Opcode::Transfer) &&
-            !has(ir::Opcode::Arrive)) ||
+    return (check == ir::Check::Async && !has(ir::Opcode::WorkGroupCopy) &&
+            !has(ir::Opcode::AsyncCopy) && !has(ir::Opcode::MbarrierArrive)) ||
            (check == ir::Check::Assertion && !has(ir::Opcode::Assert)) ||
            (check == ir::Check::Coverage && !covers);
   });
@@ -199,7 +199,7 @@ Result undecided(const ir::Kernel &kernel, const Options &options) {
 
 std::variant<Result, InputError> verify(const ir::Kernel &original, const Options &options) {
   CpuClock::Time start = CpuClock::now();
-  std::variant<smt::Domain, InputError> domain = chooseDomain(original, options);
+  std::variant<prover::Domain, InputError> domain = chooseDomain(original, options);
   if (const auto *error = std::get_if<InputError>(&domain))
     return *error;
   ir::Kernel kernel = original;
@@ -207,7 +207,7 @@ std::variant<Result, InputError> verify(const ir::Kernel &original, const Option
   smt::Environment environment(start + options.timeout, options.solverLog);
   environment.patience =
       static_cast<size_t>(std::clamp(options.timeout.count(), 30.0, 1e9) * PatiencePerSecond);
-  Task task{kernel, std::get<smt::Domain>(domain), options, environment, Goal::FirstFinding};
+  Task task{kernel, std::get<prover::Domain>(domain), options, environment, Goal::FirstFinding};
 
   Result result = undecided(kernel, options);
   Conclusion conclusion = conclude(task, result.conditions);

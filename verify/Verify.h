@@ -1,13 +1,15 @@
 // Gives a kernel its verdict.
 #pragma once
 
-#include "verify/Result.h"
+#include "result/Result.h"
 
 #include "llvm/Support/raw_ostream.h"
 
 #include <chrono>
 
 namespace gpuproof::verify {
+
+using namespace result;
 
 struct Options {
   /// These override the kernel's directives.
@@ -46,7 +48,7 @@ struct InputError {
     Crash,
   };
 
-  ir::Position position;
+  Position position;
   std::string message;
   Cause cause = Cause::Unsatisfiable;
 };

@@ -20,26 +20,26 @@ constexpr size_t MaxShrunkCells = 10;
 constexpr unsigned MaxUnfinishedRuns = 4;
 
 struct Filling {
-  replay::Fill fill;
+  interpreter::Fill fill;
   double floatArgument;
 };
-constexpr std::array Fillings = {Filling{replay::Fill::Zeros, 0},
-                                 Filling{replay::Fill::Ascending, 2},
-                                 Filling{replay::Fill::Small, 0.75}, Filling{replay::Fill::Ones, 1},
-                                 Filling{replay::Fill::Wide, -37.5}};
+constexpr std::array Fillings = {
+    Filling{interpreter::Fill::Zeros, 0}, Filling{interpreter::Fill::Ascending, 2},
+    Filling{interpreter::Fill::Small, 0.75}, Filling{interpreter::Fill::Ones, 1},
+    Filling{interpreter::Fill::Wide, -37.5}};
 
 uint64_t bitsOf(Integer value, unsigned width) {
   return static_cast<uint64_t>(smt::floorModulo(value, smt::twoTo(width)));
 }
 
-replay::Triple evaluate(const smt::Model &model, const smt::PerAxis<Term> &terms) {
+interpreter::Triple evaluate(const smt::Model &model, const prover::PerAxis<Term> &terms) {
   return {bitsOf(model.evaluate(terms[0]), 64), bitsOf(model.evaluate(terms[1]), 64),
           bitsOf(model.evaluate(terms[2]), 64)};
 }
 
 /// What to make small, in order of how much it eases reading the witness.
-smt::Terms goalsFor(const smt::Trace &trace, Term formula) {
-  const smt::Launch &launch = trace.launch;
+smt::Terms goalsFor(const prover::Trace &trace, Term formula) {
+  const prover::Launch &launch = trace.launch;
   smt::Terms goals;
   for (const auto &axes :
        {launch.gridSize, launch.clusterSize, launch.blockSize, launch.globalOffset})
@@ -51,7 +51,7 @@ smt::Terms goalsFor(const smt::Trace &trace, Term formula) {
       cells.push_back(term);
   });
   llvm::append_range(goals, llvm::ArrayRef(cells).take_front(MaxShrunkCells));
-  for (const smt::RolledLoop &loop : trace.loops)
+  for (const prover::RolledLoop &loop : trace.loops)
     goals.append({loop.iteration, loop.otherIteration});
   for (const auto &axes :
        {launch.self.block, launch.other.block, launch.self.thread, launch.other.thread})
@@ -62,22 +62,22 @@ smt::Terms goalsFor(const smt::Trace &trace, Term formula) {
 }
 
 /// What the model has memory hold later on is a fair guess at what it held at launch.
-std::vector<replay::Cell> cellsOf(const ir::Kernel &kernel, const smt::Trace &trace,
-                                  const smt::Model &model) {
-  std::vector<replay::Cell> cells;
+std::vector<interpreter::Cell> cellsOf(const ir::Kernel &kernel, const prover::Trace &trace,
+                                       const smt::Model &model) {
+  std::vector<interpreter::Cell> cells;
   for (bool atLaunch : {true, false})
     for (auto [application, value] : model.assignments()) {
       auto found = trace.contents.find(application->symbol);
       if (found == trace.contents.end() || found->second.isAtLaunch != atLaunch)
         continue;
-      const smt::Contents &contents = found->second;
-      replay::Cell cell{contents.object, static_cast<int64_t>(application[0]->value),
-                        contents.bytes, bitsOf(value, contents.bytes * 8)};
+      const prover::Contents &contents = found->second;
+      interpreter::Cell cell{contents.object, static_cast<int64_t>(application[0]->value),
+                             contents.bytes, bitsOf(value, contents.bytes * 8)};
       const ir::SourceType *type = ir::scalarAt(kernel, cell.object, cell.offset);
       ir::Space space = kernel.objects[cell.object].space;
       bool isInput = atLaunch || space == ir::Space::Global;
       if (isInput && (type == nullptr || type->kind != ir::SourceType::Kind::Float) &&
-          llvm::none_of(cells, [&](const replay::Cell &other) {
+          llvm::none_of(cells, [&](const interpreter::Cell &other) {
             return other.object == cell.object && other.offset == cell.offset;
           }))
         cells.push_back(cell);
@@ -106,18 +106,18 @@ llvm::DenseMap<ir::ParameterId, uint64_t> requiredFloats(const ir::Kernel &kerne
   return floats;
 }
 
-class Search {
+class ModelSearch {
 public:
-  Search(const ir::Kernel &kernel, smt::Inquiry &inquiry, const smt::Subject &subject,
-         replay::Options options, bool mayRunLong)
+  ModelSearch(const ir::Kernel &kernel, prover::Inquiry &inquiry, const prover::Subject &subject,
+              interpreter::Options options, bool mayRunLong)
       : kernel(kernel), inquiry(inquiry), subject(subject), options(std::move(options)),
         hadLongRun(!mayRunLong) {}
 
   /// Each filling in turn, and each with the two threads in either order.
   bool tryModel(const smt::Model &model) {
-    replay::Scenario scenario = scenarioOf(kernel, inquiry.trace, model, subject.pairing);
+    interpreter::Scenario scenario = scenarioOf(kernel, inquiry.trace, model, subject.pairing);
     // Only a run of the whole launch shows that nobody writes an element.
-    if (subject.event->as<smt::Extent>() != nullptr)
+    if (subject.event->as<prover::Extent>() != nullptr)
       scenario.focus.clear();
     for (const Filling &filling : Fillings) {
       if (unfinishedRuns >= MaxUnfinishedRuns)
@@ -134,32 +134,33 @@ public:
 
 private:
   /// What atomics return depends on how the threads take turns.
-  bool tryInterleaved(replay::Scenario scenario) {
+  bool tryInterleaved(interpreter::Scenario scenario) {
     scenario.interleaves = true;
     return unfinishedRuns == 0 && tryScenario(scenario);
   }
 
-  bool tryScenario(const replay::Scenario &scenario) {
+  bool tryScenario(const interpreter::Scenario &scenario) {
     inquiry.solver.checkDeadline();
-    smt::Statistics &statistics = inquiry.solver.environment.statistics;
+    Statistics &statistics = inquiry.solver.environment.statistics;
     const Stopwatch stopwatch(statistics.replaySeconds);
     ++statistics.replays;
     options.steps = ShortRun;
-    replay::Outcome outcome = replay::run(kernel, scenario, options);
+    interpreter::Outcome outcome = interpreter::run(kernel, scenario, options);
     auto isFound = [&] { return llvm::any_of(outcome.faults, options.isWanted); };
     auto ranOutOfSteps = [&] {
-      return outcome.obstacle && outcome.obstacle->cause == replay::Obstacle::Cause::OutOfSteps;
+      return outcome.obstacle &&
+             outcome.obstacle->cause == interpreter::Obstacle::Cause::OutOfSteps;
     };
     if (outcome.faults.empty() && ranOutOfSteps() && !std::exchange(hadLongRun, true)) {
       options.steps = LongRun;
-      outcome = replay::run(kernel, scenario, options);
+      outcome = interpreter::run(kernel, scenario, options);
     }
     statistics.replaySteps += outcome.steps;
     unfinishedRuns += ranOutOfSteps() ? 1 : 0;
     result.foundWanted = isFound();
     if (result.foundWanted)
       result.evidence.clear();
-    for (replay::Fault &fault : outcome.faults)
+    for (interpreter::Fault &fault : outcome.faults)
       result.evidence.push_back({std::move(fault), scenario});
     if (!result.obstacle)
       result.obstacle = outcome.obstacle;
@@ -167,9 +168,9 @@ private:
   }
 
   const ir::Kernel &kernel;
-  smt::Inquiry &inquiry;
-  const smt::Subject &subject;
-  replay::Options options;
+  prover::Inquiry &inquiry;
+  const prover::Subject &subject;
+  interpreter::Options options;
   bool hadLongRun;
   bool hasAtomics = llvm::any_of(kernel.values, [](const ir::Instruction &instruction) {
     return instruction.opcode == ir::Opcode::Atomic;
@@ -179,10 +180,10 @@ private:
 
 } // namespace
 
-replay::Scenario scenarioOf(const ir::Kernel &kernel, const smt::Trace &trace,
-                            const smt::Model &model, std::optional<smt::Pairing> pairing) {
-  const smt::Launch &launch = trace.launch;
-  replay::Scenario scenario;
+interpreter::Scenario scenarioOf(const ir::Kernel &kernel, const prover::Trace &trace,
+                                 const smt::Model &model, std::optional<prover::Pairing> pairing) {
+  const prover::Launch &launch = trace.launch;
+  interpreter::Scenario scenario;
   scenario.blockSize = evaluate(model, launch.blockSize);
   scenario.gridSize = evaluate(model, launch.gridSize);
   scenario.globalOffset = evaluate(model, launch.globalOffset);
@@ -197,17 +198,19 @@ replay::Scenario scenarioOf(const ir::Kernel &kernel, const smt::Trace &trace,
         address && model.assignments().contains(address) && model.evaluate(address) == 0)
       scenario.nullArguments.push_back(object);
   scenario.cells = cellsOf(kernel, trace, model);
-  replay::ThreadName first{evaluate(model, launch.self.block), evaluate(model, launch.self.thread)};
+  interpreter::ThreadName first{evaluate(model, launch.self.block),
+                                evaluate(model, launch.self.thread)};
   scenario.focus = {first};
   if (pairing)
-    scenario.focus.push_back(
-        {pairing == smt::Pairing::BetweenBlocks ? evaluate(model, launch.other.block) : first.block,
-         evaluate(model, launch.other.thread)});
+    scenario.focus.push_back({pairing == prover::Pairing::BetweenBlocks
+                                  ? evaluate(model, launch.other.block)
+                                  : first.block,
+                              evaluate(model, launch.other.thread)});
   return scenario;
 }
 
-void fillIn(const ir::Kernel &kernel, replay::Fill fill, double floatArgument,
-            replay::Scenario &scenario) {
+void fillIn(const ir::Kernel &kernel, interpreter::Fill fill, double floatArgument,
+            interpreter::Scenario &scenario) {
   scenario.fill = fill;
   const llvm::DenseMap<ir::ParameterId, uint64_t> required = requiredFloats(kernel);
   for (ir::ParameterId id : kernel.parameters.ids())
@@ -217,12 +220,12 @@ void fillIn(const ir::Kernel &kernel, replay::Fill fill, double floatArgument,
           required.lookup_or(id, ir::encodeFloat(floatArgument, parameter.width));
 }
 
-SearchResult searchForWitness(const ir::Kernel &kernel, smt::Inquiry &inquiry,
-                              const smt::Subject &subject, const smt::Doubt &doubt,
-                              replay::Options options, SearchEffort effort) {
+SearchResult searchForWitness(const ir::Kernel &kernel, prover::Inquiry &inquiry,
+                              const prover::Subject &subject, const prover::Doubt &doubt,
+                              interpreter::Options options, SearchEffort effort) {
   smt::Solver &solver = inquiry.solver;
   llvm::SaveAndRestore brief(solver.effort, std::min(solver.effort, smt::Solver::Effort::Brief));
-  Search search(kernel, inquiry, subject, std::move(options), effort.isLastChance);
+  ModelSearch search(kernel, inquiry, subject, std::move(options), effort.isLastChance);
   Term formula = doubt.formula;
   smt::TermPool &pool = formula.pool();
   std::optional<smt::Model> model = doubt.answer.isSatisfied() ? doubt.answer.model : std::nullopt;
@@ -253,7 +256,7 @@ SearchResult searchForWitness(const ir::Kernel &kernel, smt::Inquiry &inquiry,
   for (Integer bound : {3, 70, 5000}) {
     smt::Terms small;
     for (Term goal : goals)
-      if (!goal.has(smt::tag::Thread | smt::tag::Other) || goal->range.high > 1024)
+      if (!goal.has(prover::tag::Thread | prover::tag::Other) || goal->range.high > 1024)
         small.push_back(within(goal, {-bound, std::max<Integer>(goal->range.low, 0) + bound}));
     if (prefer(pool.all(small)))
       break;
@@ -287,12 +290,12 @@ SearchResult searchForWitness(const ir::Kernel &kernel, smt::Inquiry &inquiry,
 }
 
 std::vector<ir::ValueId> overflowsInSmallestLaunch(const ir::Kernel &kernel,
-                                                   const smt::Domain &domain) {
+                                                   const prover::Domain &domain) {
   auto smallest = [](smt::Interval range) { return std::clamp<Integer>(0, range.low, range.high); };
-  replay::Scenario scenario;
-  replay::ThreadName last;
+  interpreter::Scenario scenario;
+  interpreter::ThreadName last;
   for (size_t axis = 0; axis < 3; ++axis) {
-    scenario.blockSize[axis] = bitsOf(smt::modestBlockSize(domain, axis), 64);
+    scenario.blockSize[axis] = bitsOf(prover::modestBlockSize(domain, axis), 64);
     scenario.gridSize[axis] = bitsOf(domain.gridSize[axis].low, 64);
     scenario.clusterSize[axis] = bitsOf(domain.clusterSize[axis].low, 64);
     scenario.globalOffset[axis] = bitsOf(domain.globalOffset[axis].low, 64);
@@ -304,11 +307,11 @@ std::vector<ir::ValueId> overflowsInSmallestLaunch(const ir::Kernel &kernel,
     scenario.arguments.add(bitsOf(smallest(domain.arguments[id]), kernel.parameters[id].width));
   scenario.subGroupSize =
       1U << std::clamp<Integer>(5, domain.subGroupBits.low, domain.subGroupBits.high);
-  scenario.fill = replay::Fill::Small;
-  scenario.focus = {replay::ThreadName()};
-  if (last != replay::ThreadName())
+  scenario.fill = interpreter::Fill::Small;
+  scenario.focus = {interpreter::ThreadName()};
+  if (last != interpreter::ThreadName())
     scenario.focus.push_back(last);
-  return replay::findOverflows(kernel, scenario, OverflowProbe);
+  return interpreter::findOverflows(kernel, scenario, OverflowProbe);
 }
 
 } // namespace gpuproof::verify

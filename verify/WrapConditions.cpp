@@ -17,7 +17,7 @@ using smt::Kind;
 using smt::Polynomial;
 using smt::Term;
 using Relation = Condition::Relation;
-namespace tag = smt::tag;
+namespace tag = prover::tag;
 
 /// A bound on sizes that is lower than this would exclude ordinary uses.
 constexpr unsigned LeastBoundBits = 10;
@@ -28,14 +28,14 @@ constexpr Integer LeastWrappingModulus = smt::twoTo(24);
 
 /// The wrapping remainders in the offsets and guards of accesses that a check is about, each with
 /// the first such access.
-using Wraps = llvm::MapVector<Term, const smt::Event *>;
+using Wraps = llvm::MapVector<Term, const prover::Event *>;
 
 Wraps wrapsIn(const Reading &reading, Term known,
               std::optional<ir::ObjectId> object = std::nullopt) {
   Wraps wraps;
   std::map<Term, smt::Context> contexts;
-  for (const smt::Event &event : reading.trace->events) {
-    const auto *access = event.as<smt::Access>();
+  for (const prover::Event &event : reading.trace->events) {
+    const auto *access = event.as<prover::Access>();
     if (access == nullptr || !reading.isChecked(*access) ||
         object.value_or(access->object) != access->object)
       continue;
@@ -58,7 +58,7 @@ Wraps wrapsIn(const Reading &reading, Term known,
 /// That the largest values of the indices that may wrap fit, for those that an `open` quantity is
 /// part of. Of several that differ only in smaller terms, one bound serves for all.
 Conditions proposeLimits(const Reading &reading, llvm::ArrayRef<Quantity> open) {
-  const smt::Launch &launch = reading.trace->launch;
+  const prover::Launch &launch = reading.trace->launch;
   auto isNarrow = [](Term factor) { return factor->range.high < smt::twoTo(32); };
   llvm::MapVector<std::pair<Term, unsigned>, Integer> products;
   for (auto [wrap, event] : wrapsIn(reading, launch.isValid & reading.trace->precondition)) {
@@ -136,7 +136,7 @@ Conditions proposeBounds(const Reading &reading, llvm::ArrayRef<Quantity> open) 
 
 /// The variables whose size is the caller's to choose. A block's number goes with the grid's size.
 smt::Terms variablesAmong(const Reading &reading, llvm::ArrayRef<Quantity> quantities) {
-  const smt::Launch &launch = reading.trace->launch;
+  const prover::Launch &launch = reading.trace->launch;
   smt::Terms variables;
   for (const auto &[variable, quantity] : reading.quantities) {
     if (!llvm::is_contained(quantities, quantity))
@@ -153,7 +153,7 @@ smt::Terms variablesAmong(const Reading &reading, llvm::ArrayRef<Quantity> quant
 
 } // namespace
 
-Conditions proposeBoundsAgainstWrapping(const ir::Kernel &kernel, const smt::Domain &domain,
+Conditions proposeBoundsAgainstWrapping(const ir::Kernel &kernel, const prover::Domain &domain,
                                         const smt::Solver &solver, llvm::ArrayRef<Quantity> open) {
   const Reading reading(kernel, domain, solver, /*ignoresWrapping=*/false);
   const Conditions limits = proposeLimits(reading, open);
@@ -165,7 +165,7 @@ Conditions proposeBoundsAgainstWrapping(const ir::Kernel &kernel, const smt::Dom
          limits;
 }
 
-Conditions proposeModestSizes(const ir::Kernel &kernel, const smt::Domain &domain,
+Conditions proposeModestSizes(const ir::Kernel &kernel, const prover::Domain &domain,
                               const smt::Solver &solver, llvm::ArrayRef<Quantity> open) {
   const Reading reading(kernel, domain, solver, /*ignoresWrapping=*/false);
   smt::Terms variables;
@@ -175,7 +175,7 @@ Conditions proposeModestSizes(const ir::Kernel &kernel, const smt::Domain &domai
   return boundAlike(reading, variables, LeastModestBits, LeastBoundBits);
 }
 
-Conditions proposeNoWrap(const ir::Kernel &kernel, const smt::Domain &domain,
+Conditions proposeNoWrap(const ir::Kernel &kernel, const prover::Domain &domain,
                          const smt::Solver &solver, llvm::ArrayRef<Quantity> unbounded) {
   const Reading reading(kernel, domain, solver, /*ignoresWrapping=*/false);
   const Term known = reading.trace->launch.isValid & reading.trace->precondition;

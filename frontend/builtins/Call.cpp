@@ -63,11 +63,6 @@ Lowered withOwnRounding(const Call &call, llvm::function_ref<Lowered()> lower) {
   return result;
 }
 
-void listAssumption(Builder &builder, llvm::StringRef sentence) {
-  if (!llvm::is_contained(builder.kernel.assumptions, sentence))
-    builder.kernel.assumptions.push_back(sentence.str());
-}
-
 Scalars freshResult(const Call &call, Opcode opcode) {
   Scalars result;
   for (const unsigned width : call.resultWidths)

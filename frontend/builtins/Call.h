@@ -1,13 +1,22 @@
 // A call to a function that has no body, described without reference to LLVM's types.
 #pragma once
 
-#include "frontend/passes/Builder.h"
+#include "ir/Builder.h"
 
 #include "llvm/ADT/StringRef.h"
 
 #include <algorithm>
 
 namespace gpuproof::frontend {
+
+using ir::BlockId;
+using ir::Builder;
+using ir::Counter;
+using ir::ObjectId;
+using ir::Opcode;
+using ir::Pseudo;
+using ir::Scalars;
+using ir::ValueId;
 
 struct Argument {
   Scalars scalars;
@@ -103,10 +112,7 @@ Scalars opaqueResult(const Call &call, llvm::StringRef function, Opcode opcode =
 /// What `lower` gives. If that is not exact, the prover cannot equate it with another function's.
 Lowered withOwnRounding(const Call &call, llvm::function_ref<Lowered()> lower);
 
-/// Adds a sentence to the assumptions that the kernel's verdict lists.
-void listAssumption(Builder &builder, llvm::StringRef sentence);
-
-/// Each scalar of the result as an `Arbitrary` or `Exchanged` value.
+/// Each scalar of the result as an `Havoc` or `Uncomputed` value.
 Scalars freshResult(const Call &call, Opcode opcode);
 
 } // namespace gpuproof::frontend

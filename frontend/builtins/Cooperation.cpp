@@ -1,15 +1,15 @@
 // What the many spellings of ranks, barriers, ordered atomics and copies have in common.
 #include "frontend/builtins/Cooperation.h"
 
-#include "frontend/passes/LaunchRead.h"
 #include "ir/Rank.h"
+#include "ir/transforms/LaunchRead.h"
 
 namespace gpuproof::frontend {
 namespace {
 
+using ir::GroupKind;
 using ir::LaunchValue;
-using ir::Order;
-using ir::Team;
+using ir::MemoryOrder;
 using AlongAxis = llvm::function_ref<ValueId(unsigned axis)>;
 
 ValueId rankPart(Builder &b, LaunchValue value, unsigned axis, unsigned width) {
@@ -53,10 +53,10 @@ ValueId isMultipleOf(Builder &b, ValueId value, uint64_t factor) {
 }
 
 // PTX ISA: "cp.async" and "cp.async.bulk".
-void checkSizes(Builder &b, ir::Copier copier, ValueId bytes, ValueId sourceBytes) {
-  if (copier == ir::Copier::Bulk)
+void checkSizes(Builder &b, ir::CopyInstruction instruction, ValueId bytes, ValueId sourceBytes) {
+  if (instruction == ir::CopyInstruction::CpAsyncBulk)
     checkCopySize(b, ir::Rule::BulkCopySize, bytes, 16);
-  if (copier != ir::Copier::Plain)
+  if (instruction != ir::CopyInstruction::CpAsync)
     return;
   ValueId isLegal = b.constant(1, 0);
   for (const uint64_t size : {4, 8, 16})
@@ -72,22 +72,23 @@ Counter commitsOf(ir::Completion completion) {
 }
 
 /// By C11's numbers, in which `consume` is 1 and counts as `acquire`.
-constexpr std::array C11Orders{Order::Relaxed, Order::Acquire, Order::Acquire,
-                               Order::Release, Order::Both,    Order::Both};
+constexpr std::array C11Orders{MemoryOrder::Relaxed,        MemoryOrder::Acquire,
+                               MemoryOrder::Acquire,        MemoryOrder::Release,
+                               MemoryOrder::AcquireRelease, MemoryOrder::AcquireRelease};
 
-Scalars chooseOrder(Builder &b, ValueId order, llvm::function_ref<Scalars(Order)> lower,
+Scalars chooseOrder(Builder &b, ValueId order, llvm::function_ref<Scalars(MemoryOrder)> lower,
                     size_t number) {
   if (number == 0)
-    return lower(Order::Relaxed);
+    return lower(MemoryOrder::Relaxed);
   return b.choose(
       b.equal(order, b.constantLike(order, number)), [&] { return lower(C11Orders[number]); },
       [&] { return chooseOrder(b, order, lower, number - 1); });
 }
 
-Order orderWith(bool acquires, bool releases) {
+MemoryOrder orderWith(bool acquires, bool releases) {
   if (acquires)
-    return releases ? Order::Both : Order::Acquire;
-  return releases ? Order::Release : Order::Relaxed;
+    return releases ? MemoryOrder::AcquireRelease : MemoryOrder::Acquire;
+  return releases ? MemoryOrder::Release : MemoryOrder::Relaxed;
 }
 
 } // namespace
@@ -120,11 +121,11 @@ ValueId rankInCluster(Builder &b) {
 
 ValueId clusterBlocks(Builder &b) { return volume(b, partsOf(b, LaunchValue::ClusterSize)); }
 
-void emitBarrier(Builder &b, Team team, ValueId members) {
+void emitBarrier(Builder &b, GroupKind team, ValueId members) {
   Scalars operands{b.constant(32, ir::FenceAll)};
   if (hasMembers(team))
     operands.push_back(members);
-  b.emit(Opcode::Barrier, 0, operands, team == Team::Block ? ir::Detail() : ir::Detail(team));
+  b.emit(Opcode::Barrier, 0, operands, team == GroupKind::Block ? ir::Detail() : ir::Detail(team));
 }
 
 void emitNumberedBarrier(Builder &b, ir::NamedBarrierKind kind, ValueId number,
@@ -153,8 +154,8 @@ ValueId emitCollective(Builder &b, ir::Collective kind, unsigned width,
   return b.emit(Opcode::Collective, width, operands, kind);
 }
 
-void emitAgree(Builder &b, Team team, llvm::ArrayRef<ValueId> operands) {
-  emitCollective(b, {team, ir::Exchange::Agree}, 0, operands);
+void emitAgree(Builder &b, GroupKind team, llvm::ArrayRef<ValueId> operands) {
+  emitCollective(b, {team, ir::CollectiveKind::Agree}, 0, operands);
 }
 
 void emitMatrixMeeting(Builder &b) {
@@ -163,27 +164,27 @@ void emitMatrixMeeting(Builder &b) {
   const ValueId rest = b.emit(Opcode::Sub, 32, {blockThreads(b), b.binary(Opcode::Mul, warp, all)});
   b.emit(Opcode::CheckOperand, 0, {b.complement(b.less(rest, all, /*isSigned=*/true)), rest},
          ir::Rule::MatrixLanes);
-  emitAgree(b, Team::SubGroup, {all});
+  emitAgree(b, GroupKind::SubGroup, {all});
 }
 
-ValueId emitReduce(Builder &b, Team team, ValueId members, ir::AtomicOperation combination,
+ValueId emitReduce(Builder &b, GroupKind team, ValueId members, ir::AtomicOperation combination,
                    ValueId value) {
-  return emitCollective(b, {team, ir::Exchange::Reduce, combination}, b.widthOf(value),
+  return emitCollective(b, {team, ir::CollectiveKind::Reduce, combination}, b.widthOf(value),
                         {members, value});
 }
 
 ValueId emitCountingBarrier(Builder &b, ir::AtomicOperation combination, ValueId vote) {
   const ValueId none = b.constant(32, 0);
-  const ValueId result = emitReduce(b, Team::Block, none, combination, vote);
-  emitBarrier(b, Team::Block, none);
+  const ValueId result = emitReduce(b, GroupKind::Block, none, combination, vote);
+  emitBarrier(b, GroupKind::Block, none);
   return result;
 }
 
 ValueId activeLanes(Builder &b) {
-  return emitCollective(b, {Team::Lanes, ir::Exchange::Active}, 32, {b.constant(32, 0)});
+  return emitCollective(b, {GroupKind::Lanes, ir::CollectiveKind::Active}, 32, {b.constant(32, 0)});
 }
 
-Scalars withOrder(Builder &b, ValueId order, llvm::function_ref<Scalars(Order)> lower) {
+Scalars withOrder(Builder &b, ValueId order, llvm::function_ref<Scalars(MemoryOrder)> lower) {
   return chooseOrder(b, order, lower, C11Orders.size() - 1);
 }
 
@@ -194,25 +195,26 @@ ValueId emitAtomic(Builder &b, ir::AtomicAccess access, unsigned width,
   return b.emit(Opcode::Atomic, width, operands, access);
 }
 
-ValueId emitCompareExchange(Builder &b, ir::Ordering success, Order failure,
+ValueId emitCompareExchange(Builder &b, ir::Ordering success, MemoryOrder failure,
                             llvm::ArrayRef<ValueId> operands) {
   using enum ir::AtomicOperation;
   const unsigned width = b.widthOf(operands[1]);
-  const Order either =
+  const MemoryOrder either =
       orderWith(acquires(success.order) && acquires(failure), releases(success.order));
   const ValueId old = emitAtomic(b, {CompareExchange, success.scope, either}, width, operands);
   // An instruction has one order. A load just after it, whose value nobody sees, acquires what the
   // instruction itself would on that outcome.
   if (acquires(success.order) != acquires(failure)) {
     const ValueId succeeded = b.equal(old, operands[2]);
-    b.when(acquires(failure) ? b.complement(succeeded) : succeeded,
-           [&] { emitAtomic(b, {Load, success.scope, Order::Acquire}, width, {operands[0]}); });
+    b.when(acquires(failure) ? b.complement(succeeded) : succeeded, [&] {
+      emitAtomic(b, {Load, success.scope, MemoryOrder::Acquire}, width, {operands[0]});
+    });
   }
   return old;
 }
 
 void emitFence(Builder &b, ir::Ordering ordering, ValueId flags) {
-  if (ordering.order != Order::Relaxed)
+  if (ordering.order != MemoryOrder::Relaxed)
     b.emit(Opcode::Fence, 0, {flags}, ordering);
 }
 
@@ -225,15 +227,15 @@ void fenceOwnPixels(Builder &b, ValueId flags) {
   b.choose(b.isNonZero(image), fence, [] { return Scalars{}; });
 }
 
-void emitScopedBarrier(Builder &b, Team team, llvm::ArrayRef<ValueId> operands,
+void emitScopedBarrier(Builder &b, GroupKind team, llvm::ArrayRef<ValueId> operands,
                        std::optional<ir::Scope> scope) {
   const ValueId flags = operands.front();
   fenceOwnPixels(b, flags);
   if (scope)
-    emitFence(b, {*scope, Order::Both}, flags);
-  b.emit(Opcode::Barrier, 0, operands, team == Team::Block ? ir::Detail() : ir::Detail(team));
+    emitFence(b, {*scope, MemoryOrder::AcquireRelease}, flags);
+  b.emit(Opcode::Barrier, 0, operands, team == GroupKind::Block ? ir::Detail() : ir::Detail(team));
   if (scope)
-    emitFence(b, {*scope, Order::Both}, flags);
+    emitFence(b, {*scope, MemoryOrder::AcquireRelease}, flags);
 }
 
 ValueId loadNonCoherent(Builder &b, ValueId pointer, unsigned width) {
@@ -244,11 +246,11 @@ ValueId loadNonCoherent(Builder &b, ValueId pointer, unsigned width) {
 void emitTransfer(Builder &b, const Transfer &transfer) {
   const ValueId bytes = b.resize(transfer.bytes, 64);
   const ValueId sourceBytes = b.resize(transfer.sourceBytes.value_or(bytes), 64);
-  checkSizes(b, transfer.kind.copier, bytes, sourceBytes);
+  checkSizes(b, transfer.kind.instruction, bytes, sourceBytes);
   const ValueId completer = transfer.mbarrier
                                 ? *transfer.mbarrier
                                 : b.load(b.counter(commitsOf(transfer.kind.completion)), 64);
-  b.emit(Opcode::Transfer, 0,
+  b.emit(Opcode::AsyncCopy, 0,
          {transfer.destination, transfer.source, bytes, sourceBytes, completer,
           transfer.members.value_or(b.constant(32, 0))},
          transfer.kind);
@@ -263,39 +265,39 @@ void startPhases(Builder &b, ValueId mbarrier, ValueId arrivals) {
   const ValueId fits = b.less(arrivals, b.constant(32, 1U << 20), /*isSigned=*/false);
   b.emit(Opcode::CheckOperand, 0, {b.binary(Opcode::And, b.isNonZero(arrivals), fits), arrivals},
          ir::Rule::MbarrierCount);
-  b.emit(Opcode::StartPhases, 0, {mbarrier, arrivals});
+  b.emit(Opcode::MbarrierInit, 0, {mbarrier, arrivals});
 }
 
 void commitGroup(Builder &b, ir::Completion completion) { b.count(commitsOf(completion)); }
 
 void awaitGroups(Builder &b, ir::Completion completion, ValueId newest) {
   const ValueId committed = b.load(b.counter(commitsOf(completion)), 64);
-  b.emit(Opcode::AwaitGroups, 0,
+  b.emit(Opcode::AsyncWaitGroup, 0,
          {b.noWrap(Opcode::Sub, committed, b.resize(newest, 64, /*isSigned=*/true))}, completion);
 }
 
 ValueId sharedPointer(Builder &b, ValueId address) {
-  return b.defer(Pending::SharedAddress, ir::PointerWidth, {address},
+  return b.defer(Pseudo::SharedAddress, ir::PointerWidth, {address},
                  "a shared address that does not come from one shared variable");
 }
 
 ValueId testPhase(Builder &b, ValueId mbarrier, ValueId parity) {
-  return b.defer(Pending::PhaseTest, 1, {mbarrier, b.resize(parity, 1)},
+  return b.defer(Pseudo::PhaseTest, 1, {mbarrier, b.resize(parity, 1)},
                  "a test of an mbarrier outside a loop that only waits for it");
 }
 
 void arriveAtCluster(Builder &b, ValueId flags) {
-  b.defer(Pending::ClusterArrival, 0, {flags},
+  b.defer(Pseudo::ClusterArrival, 0, {flags},
           "an arrival at a cluster's barrier that its wait does not follow at once");
 }
 
 void awaitCluster(Builder &b) {
-  b.defer(Pending::ClusterWait, 0, {},
+  b.defer(Pseudo::ClusterWait, 0, {},
           "a wait at a cluster's barrier that does not follow its arrival at once");
 }
 
 ValueId pointsInto(Builder &b, ValueId pointer, ir::Space space) {
-  const ValueId actual = b.defer(Pending::SpaceOf, 8, {pointer},
+  const ValueId actual = b.defer(Pseudo::SpaceOf, 8, {pointer},
                                  "a test of the space of a pointer that may point into several");
   return b.equal(actual, b.constant(8, static_cast<uint64_t>(space)));
 }

@@ -19,17 +19,17 @@ ValueId clusterBlocks(Builder &b);
 // Barriers and collectives.
 
 /// Orders all memory. `members` is ignored for a team that has none.
-void emitBarrier(Builder &b, ir::Team team, ValueId members);
+void emitBarrier(Builder &b, ir::GroupKind team, ValueId members);
 /// The barrier of the whole block if it is number 0 and has no count, and else a named one.
 void emitNumberedBarrier(Builder &b, ir::NamedBarrierKind kind, ValueId number,
                          std::optional<ValueId> threads);
 ValueId emitCollective(Builder &b, ir::Collective kind, unsigned width,
                        llvm::ArrayRef<ValueId> operands);
-void emitAgree(Builder &b, ir::Team team, llvm::ArrayRef<ValueId> operands);
+void emitAgree(Builder &b, ir::GroupKind team, llvm::ArrayRef<ValueId> operands);
 /// The meeting of a warp at an instruction on matrices.
 void emitMatrixMeeting(Builder &b);
 /// Combines a value over the team.
-ValueId emitReduce(Builder &b, ir::Team team, ValueId members, ir::AtomicOperation combination,
+ValueId emitReduce(Builder &b, ir::GroupKind team, ValueId members, ir::AtomicOperation combination,
                    ValueId value);
 /// `__syncthreads_and`, `_or` and `_count`, for a vote of 1 or 32 bits.
 ValueId emitCountingBarrier(Builder &b, ir::AtomicOperation combination, ValueId vote);
@@ -39,16 +39,16 @@ ValueId activeLanes(Builder &b);
 
 /// What `lower` gives for an order that is numbered as in C11. If that is no constant, each order
 /// gets a branch.
-Scalars withOrder(Builder &b, ValueId order, llvm::function_ref<Scalars(ir::Order)> lower);
+Scalars withOrder(Builder &b, ValueId order, llvm::function_ref<Scalars(ir::MemoryOrder)> lower);
 /// Drops the half of the order that a load or a store cannot have.
 ValueId emitAtomic(Builder &b, ir::AtomicAccess access, unsigned width,
                    llvm::ArrayRef<ValueId> operands);
 /// The operands are those of the instruction. Gives the old value.
-ValueId emitCompareExchange(Builder &b, ir::Ordering success, ir::Order failure,
+ValueId emitCompareExchange(Builder &b, ir::Ordering success, ir::MemoryOrder failure,
                             llvm::ArrayRef<ValueId> operands);
 void emitFence(Builder &b, ir::Ordering ordering, ValueId flags);
 /// One of OpenCL's barriers. With a scope beyond its team, it is also a fence towards that scope.
-void emitScopedBarrier(Builder &b, ir::Team team, llvm::ArrayRef<ValueId> operands,
+void emitScopedBarrier(Builder &b, ir::GroupKind team, llvm::ArrayRef<ValueId> operands,
                        std::optional<ir::Scope> scope);
 /// What any of OpenCL's fences and barriers does for the caller's own accesses to images.
 void fenceOwnPixels(Builder &b, ValueId flags);
@@ -57,7 +57,7 @@ ValueId loadNonCoherent(Builder &b, ValueId pointer, unsigned width);
 // Copies.
 
 struct Transfer {
-  ir::TransferKind kind;
+  ir::AsyncCopyKind kind;
   ValueId destination;
   ValueId source;
   ValueId bytes;
@@ -74,7 +74,7 @@ void commitGroup(Builder &b, ir::Completion completion);
 /// Completes all the caller's committed groups but the `newest`, a signed number.
 void awaitGroups(Builder &b, ir::Completion completion, ValueId newest);
 
-// What `settle` decides.
+// What `lowerPseudos` decides.
 
 /// The pointer that an address in the window of shared memory stands for.
 ValueId sharedPointer(Builder &b, ValueId address);

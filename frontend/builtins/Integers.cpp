@@ -114,7 +114,7 @@ ValueId arithmetic24(const Lane &l, Opcode opcode, ValueId a, ValueId b) {
 
 /// The result is the implementation's choice unless the operands fit 24 bits.
 ValueId mul24(const Lane &l) {
-  listAssumption(l.b, "the factors of 'mul24' and 'mad24' fit 24 bits");
+  l.b.listAssumption("the factors of 'mul24' and 'mad24' fit 24 bits");
   return arithmetic24(l, Mul, l.x[0], l.x[1]);
 }
 

@@ -1,7 +1,7 @@
 // OpenCL's work-item functions, barriers, copies, and vector loads and stores.
 #include "frontend/builtins/Builtins.h"
 #include "frontend/builtins/Cooperation.h"
-#include "frontend/passes/LaunchRead.h"
+#include "ir/transforms/LaunchRead.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -63,15 +63,15 @@ Lowered barrier(const Call &call) {
       !llvm::is_contained({1U, 2U, 3U}, call.constantAt(1).value_or(0)))
     return std::nullopt;
   const bool reachesDevice = call.arguments.size() == 2 && call.constantAt(1) != 1U;
-  emitScopedBarrier(call.builder, ir::Team::Block, call[0],
+  emitScopedBarrier(call.builder, ir::GroupKind::Block, call[0],
                     reachesDevice ? std::optional(ir::Scope::Device) : std::nullopt);
   return Scalars{};
 }
 
 /// The old fences have the scope of a work-group.
-template <ir::Order Order> Lowered fence(const Call &call) {
+template <ir::MemoryOrder MemoryOrder> Lowered fence(const Call &call) {
   fenceOwnPixels(call.builder, call[0]);
-  emitFence(call.builder, {ir::Scope::Block, Order}, call[0]);
+  emitFence(call.builder, {ir::Scope::Block, MemoryOrder}, call[0]);
   return Scalars{};
 }
 
@@ -104,7 +104,7 @@ Lowered asyncCopy(const Call &call) {
   if (call.arguments.size() == 5) // The stride applies to the global side.
     (call.arguments[0].isLocalPointer ? sourceStride : destinationStride) = call[3];
   const ValueId event = call[call.arguments.size() - 1];
-  return Scalars{b.emit(Opcode::Copy, 64,
+  return Scalars{b.emit(Opcode::WorkGroupCopy, 64,
                         {call[0], call[1], call[2], destinationStride, sourceStride, event},
                         ir::Bits{bytes})};
 }
@@ -117,9 +117,9 @@ Lowered wait(const Call &call) {
     Scalars events;
     for (uint64_t i = 0; i < *count; ++i)
       events.push_back(eventAt(b.constant(64, i)));
-    b.emit(Opcode::Wait, 0, events);
+    b.emit(Opcode::WaitGroupEvents, 0, events);
   } else {
-    b.repeat(call[0], [&](ValueId index) { b.emit(Opcode::Wait, 0, {eventAt(index)}); });
+    b.repeat(call[0], [&](ValueId index) { b.emit(Opcode::WaitGroupEvents, 0, {eventAt(index)}); });
   }
   return Scalars{};
 }
@@ -206,15 +206,15 @@ constexpr auto Functions = std::to_array<Builtin>({
        return Scalars{call.builder.launch(LaunchValue::Dimensions, 0, 32)};
      }},
     {"lgamma_r", 2, 2, withInteger},
-    {"mem_fence", 1, 1, fence<ir::Order::Both>},
+    {"mem_fence", 1, 1, fence<ir::MemoryOrder::AcquireRelease>},
     {"modf", 2, 2, modf},
     {"prefetch", 2, 2, nothing},
-    {"read_mem_fence", 1, 1, fence<ir::Order::Acquire>},
+    {"read_mem_fence", 1, 1, fence<ir::MemoryOrder::Acquire>},
     {"remquo", 3, 3, withInteger},
     {"sincos", 2, 2, sincos},
     {"wait_group_events", 2, 2, wait},
     {"work_group_barrier", 1, 2, barrier},
-    {"write_mem_fence", 1, 1, fence<ir::Order::Release>},
+    {"write_mem_fence", 1, 1, fence<ir::MemoryOrder::Release>},
 });
 static_assert(isSorted(Functions));
 

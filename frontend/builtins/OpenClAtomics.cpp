@@ -94,7 +94,7 @@ Scalars fence(const Call &call) {
   fenceOwnPixels(b, call[0]);
   const auto towardsOthers = [&] {
     return withScope(call, call[2], [&](ir::Scope scope) {
-      return withOrder(b, call[1], [&](ir::Order order) {
+      return withOrder(b, call[1], [&](ir::MemoryOrder order) {
         emitFence(b, {scope, order}, call[0]);
         return Scalars{};
       });
@@ -112,7 +112,7 @@ ValueId compareInPlace(const Call &call, ir::AtomicAccess access, bool mayFail) 
   const ValueId desired = b.select(tries, call[2], expected);
   const ValueId onFailure =
       call.arguments.size() > 4 ? call[4] : b.constant(32, SequentiallyConsistent);
-  const ValueId old = withOrder(b, onFailure, [&](ir::Order failure) {
+  const ValueId old = withOrder(b, onFailure, [&](ir::MemoryOrder failure) {
                         return Scalars{emitCompareExchange(b, {access.scope, access.order}, failure,
                                                            {call[0], desired, expected})};
                       }).front();
@@ -159,7 +159,7 @@ ValueId lowerFunction(const Call &call, const AtomicFunction &function) {
   const auto operation = forType(function.operation, isFloat, call.arguments[0].isUnsigned);
   const ValueId given = argumentOr(orderAt, function.isC11 ? SequentiallyConsistent : Relaxed);
   const Scalars result = withScope(call, argumentOr(scopeAt, Device), [&](ir::Scope scope) {
-    return withOrder(b, given, [&](ir::Order order) {
+    return withOrder(b, given, [&](ir::MemoryOrder order) {
       return Scalars{perform(call, function, {operation, scope, order})};
     });
   });

@@ -11,18 +11,18 @@ namespace gpuproof::frontend {
 namespace {
 
 using ir::AtomicOperation;
-using ir::Exchange;
-using ir::Team;
+using ir::CollectiveKind;
+using ir::GroupKind;
 
 // The OpenCL C Specification: "Built-in Work-Item Functions for Sub-Groups".
 
 ValueId subGroupSize(Builder &b) {
   if (b.kernel.subGroupSize) {
-    listAssumption(b, "a sub-group holds work-items with consecutive linear ids");
+    b.listAssumption("a sub-group holds work-items with consecutive linear ids");
     return b.constant(32, *b.kernel.subGroupSize);
   }
-  listAssumption(b, "a sub-group holds work-items with consecutive linear ids, and its size is a "
-                    "power of two up to 128");
+  b.listAssumption("a sub-group holds work-items with consecutive linear ids, and its size is a "
+                   "power of two up to 128");
   return b.launch(ir::LaunchValue::SubGroupSize, 0, 32);
 }
 
@@ -63,20 +63,20 @@ static_assert(isSorted(Queries));
 
 /// A call whose name has lost its `sub_group_` or `work_group_`.
 struct GroupCall : Call {
-  Team team;
+  GroupKind team;
 
-  bool isBlock() const { return team == Team::Block; }
+  bool isBlock() const { return team == GroupKind::Block; }
   ValueId members() const { return isBlock() ? builder.constant(32, 0) : subGroupSize(builder); }
   ValueId size() const { return isBlock() ? blockThreads(builder) : subGroupSize(builder); }
   ValueId lane() const { return isBlock() ? threadRank(builder) : subGroupLane(builder); }
 
   /// For a function that not every work-item of the team need call.
   ValueId partial(ValueId collective) const {
-    builder.pending[collective] = Pending::PartialCollective;
+    builder.pseudos[collective] = Pseudo::PartialCollective;
     return collective;
   }
 
-  ValueId shuffled(Exchange exchange, ValueId value, ValueId source) const {
+  ValueId shuffled(CollectiveKind exchange, ValueId value, ValueId source) const {
     return emitCollective(builder, {team, exchange}, builder.widthOf(value),
                           {members(), value, source, members()});
   }
@@ -88,7 +88,7 @@ struct GroupCall : Call {
         b.constantOf(source) == 0U ? b.constant(1, 1) : b.less(source, size(), /*isSigned=*/false);
     Scalars result;
     for (const ValueId value : arguments[0].scalars) {
-      const ValueId other = shuffled(Exchange::Shuffle, value, source);
+      const ValueId other = shuffled(CollectiveKind::Shuffle, value, source);
       result.push_back(
           b.select(exists, isPartial ? partial(other) : other, b.arbitrary(b.widthOf(value))));
     }
@@ -215,14 +215,16 @@ Lowered combine(const GroupCall &call) {
   const auto combination = combinationOf(operation, call.arguments[0], width);
   if (!combination)
     return std::nullopt;
-  const ValueId result = emitCollective(
-      b, {call.team, form == "reduce" ? Exchange::Reduce : Exchange::Scan, combination->operation},
-      width, {call.members(), call[0]});
+  const ValueId result =
+      emitCollective(b,
+                     {call.team, form == "reduce" ? CollectiveKind::Reduce : CollectiveKind::Scan,
+                      combination->operation},
+                     width, {call.members(), call[0]});
   if (form != "scan_exclusive")
     return Scalars{result};
   if (combination->operation == AtomicOperation::Add)
     return Scalars{b.binary(Opcode::Sub, result, call[0])};
-  const ValueId previous = call.shuffled(Exchange::ShuffleUp, result, b.constant(32, 1));
+  const ValueId previous = call.shuffled(CollectiveKind::ShuffleUp, result, b.constant(32, 1));
   return Scalars{
       b.select(b.isNonZero(call.lane()), previous, b.constant(width, combination->identity))};
 }
@@ -261,12 +263,12 @@ bool onlyExchanges(llvm::StringRef name) {
 Lowered lowerOpenClGroupFunction(const Call &call) {
   if (Lowered result = lowerByTable(Queries, call))
     return result;
-  GroupCall group{call, Team::SubGroup};
+  GroupCall group{call, GroupKind::SubGroup};
   llvm::StringRef &name = group.name;
   if (name.starts_with("get_sub_group_") && name.ends_with("_mask"))
-    return freshResult(call, Opcode::Exchanged);
+    return freshResult(call, Opcode::Uncomputed);
   if (name.consume_front("work_group_"))
-    group.team = Team::Block;
+    group.team = GroupKind::Block;
   else if (!name.consume_front("sub_group_") && !name.consume_front("intel_sub_group_") &&
            !name.consume_front("qcom_sub_group_"))
     return std::nullopt;
@@ -277,7 +279,7 @@ Lowered lowerOpenClGroupFunction(const Call &call) {
       row != nullptr && call.arguments.size() >= row->fewestArguments &&
       call.arguments.size() <= row->mostArguments)
     return row->lower(group);
-  return onlyExchanges(name) ? freshResult(call, Opcode::Exchanged) : combine(group);
+  return onlyExchanges(name) ? freshResult(call, Opcode::Uncomputed) : combine(group);
 }
 
 } // namespace gpuproof::frontend

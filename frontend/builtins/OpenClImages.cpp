@@ -20,7 +20,7 @@ void checkPixel(const Call &call) {
   for (const auto [axis, coordinate] :
        llvm::enumerate(llvm::ArrayRef(call.arguments[1].scalars).take_front(3)))
     if (!b.atLaunch)
-      b.defer(Pending::PixelCheck, 0, {call[0], coordinate, b.constant(8, axis)},
+      b.defer(Pseudo::PixelCheck, 0, {call[0], coordinate, b.constant(8, axis)},
               "the size of an image");
 }
 

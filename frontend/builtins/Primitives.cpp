@@ -1,6 +1,6 @@
 // What our own headers call, and the part of the C library that kernels may use.
 #include "frontend/builtins/Builtins.h"
-#include "frontend/passes/LaunchRead.h"
+#include "ir/transforms/LaunchRead.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Regex.h"
@@ -16,7 +16,7 @@ template <Opcode Access> Lowered surface(const Call &call) {
   if (!span || !component)
     return std::nullopt;
   const ir::PixelAccess access{static_cast<uint8_t>(*span), static_cast<uint8_t>(*component)};
-  listAssumption(call.builder, "surfaces are large enough: their sizes are not known");
+  call.builder.listAssumption("surfaces are large enough: their sizes are not known");
   Scalars operands{call[0], call[3], call[4], call[5]};
   if (Access == Opcode::PixelLoad)
     return Scalars{call.builder.emit(Access, call.resultWidths.front(), operands, access)};
@@ -27,7 +27,7 @@ template <Opcode Access> Lowered surface(const Call &call) {
 
 /// Reading one texel as two types gives unrelated values, so the name has the width in it.
 Lowered sample(const Call &call) {
-  listAssumption(call.builder, "the launch does not write the memory behind a texture");
+  call.builder.listAssumption("the launch does not write the memory behind a texture");
   return opaqueResult(call, "texel" + std::to_string(call.resultWidths.front()), Opcode::Sample);
 }
 
@@ -50,16 +50,16 @@ Lowered failAssertion(const Call &call) {
 
 Lowered unsupported(const Call &call) {
   call.builder.unsupported(call.arguments[0].text.str());
-  return freshResult(call, Opcode::Arbitrary);
+  return freshResult(call, Opcode::Havoc);
 }
 
 /// CUDA's `printf`. That of OpenCL prints only literal strings.
 Lowered printWithStrings(const Call &call) {
   const llvm::StringRef format = call.arguments[0].text;
   if (format.empty() || llvm::Regex("%[-+ #0-9.*]*s").match(format))
-    listAssumption(call.builder, "the strings that 'printf' reads end inside their objects, and "
-                                 "no other thread writes them");
-  return freshResult(call, Opcode::Exchanged);
+    call.builder.listAssumption("the strings that 'printf' reads end inside their objects, and "
+                                "no other thread writes them");
+  return freshResult(call, Opcode::Uncomputed);
 }
 
 constexpr unsigned Unlimited = std::numeric_limits<unsigned>::max();
@@ -67,10 +67,10 @@ constexpr unsigned Unlimited = std::numeric_limits<unsigned>::max();
 constexpr auto Primitives = std::to_array<Builtin>({
     {"__assert_fail", 4, 4, failAssertion},
     {"__assertfail", 5, 5, failAssertion},
-    {"__gpuproof_arbitrary", 0, 0, fresh<Opcode::Arbitrary>},
+    {"__gpuproof_arbitrary", 0, 0, fresh<Opcode::Havoc>},
     {"__gpuproof_assert", 2, 2, condition<Opcode::Assert>},
     {"__gpuproof_assume", 2, 2, condition<Opcode::Assume>},
-    {"__gpuproof_exchanged", 0, 0, fresh<Opcode::Exchanged>},
+    {"__gpuproof_exchanged", 0, 0, fresh<Opcode::Uncomputed>},
     {"__gpuproof_launch_read", 1, 1,
      [](const Call &call) -> Lowered {
        noteLaunchRead(call.builder, call[0]);
@@ -87,7 +87,7 @@ constexpr auto Primitives = std::to_array<Builtin>({
     {"__other_long", 1, 1, otherThread},
     {"__translate_sampler_initializer", 1, 1,
      [](const Call &call) -> Lowered { return Scalars{call.builder.resize(call[0], 64)}; }},
-    {"printf", 1, Unlimited, fresh<Opcode::Exchanged>},
+    {"printf", 1, Unlimited, fresh<Opcode::Uncomputed>},
     {"vprintf", 2, 2, printWithStrings},
 });
 static_assert(isSorted(Primitives));

@@ -115,7 +115,7 @@ public:
     const std::vector<Statement> statements = parse(text);
     if (!hasPlainControlFlow(statements)) {
       b.unsupported("inline assembly that jumps out of its text or into a loop");
-      return freshResult(call, Opcode::Arbitrary);
+      return freshResult(call, Opcode::Havoc);
     }
     const auto nameOf = [](size_t number) { return "$" + std::to_string(number); };
     const size_t firstInput = call.resultWidths.size();

@@ -49,7 +49,7 @@ bool lowerOpaquely(const Step &s) {
       s.write(
           part,
           readsCarry
-              ? s.b.emit(Opcode::Exchanged, width)
+              ? s.b.emit(Opcode::Uncomputed, width)
               : s.b.emit(
                     Opcode::Opaque, width, operands,
                     ir::Text{(name + " " + llvm::Twine(index) + ":" + llvm::Twine(width)).str()}));
@@ -163,7 +163,7 @@ bool convertAddress(const Step &s) {
 bool mapAddress(const Step &s) {
   const ValueId pointer =
       s.has("shared::cluster") ? sharedPointer(s.b, s.read(1)) : s.read(1, ir::PointerWidth);
-  return s.give(s.b.binary(Opcode::Peer, pointer, s.read(2, 32)));
+  return s.give(s.b.binary(Opcode::MapSharedRank, pointer, s.read(2, 32)));
 }
 
 bool testSpace(const Step &s) {

@@ -16,7 +16,7 @@ bool copy(const Step &s) {
   Builder &b = s.b;
   if (!s.hasOnly({"async", "ca", "cg", "shared", "shared::cta", "global"}))
     return false;
-  Transfer transfer{{Completion::Group, ir::Copier::Plain, false},
+  Transfer transfer{{Completion::Group, ir::CopyInstruction::CpAsync, false},
                     s.address(0, /*isShared=*/true),
                     s.address(1, /*isShared=*/false),
                     s.read(2, 32)};
@@ -38,11 +38,11 @@ bool bulkCopy(const Step &s) {
                   "bulk_group", "mbarrier::complete_tx::bytes"}) ||
       !s.has("global") || operandCount(s) != (isToGlobal ? 3 : 4))
     return false;
-  Transfer transfer{
-      {isToGlobal ? Completion::BulkGroup : Completion::Phase, ir::Copier::Bulk, false},
-      s.address(0, !isToGlobal),
-      s.address(1, isToGlobal),
-      s.read(2, 32)};
+  Transfer transfer{{isToGlobal ? Completion::BulkGroup : Completion::Phase,
+                     ir::CopyInstruction::CpAsyncBulk, false},
+                    s.address(0, !isToGlobal),
+                    s.address(1, isToGlobal),
+                    s.read(2, 32)};
   if (!isToGlobal)
     transfer.mbarrier = s.address(3, /*isShared=*/true);
   emitTransfer(s.b, transfer);
@@ -84,7 +84,7 @@ bool mbarrier(const Step &s) {
     const ValueId one = b.constant(32, 1);
     const ValueId last = count == 3 ? s.read(2, 32) : one;
     const bool expects = s.has("expect_tx");
-    return s.give(b.emit(Opcode::Arrive, 1,
+    return s.give(b.emit(Opcode::MbarrierArrive, 1,
                          {s.address(1), expects ? one : last, expects ? last : none},
                          s.has("noComplete") ? ir::NoComplete() : ir::Detail()));
   }
@@ -93,7 +93,7 @@ bool mbarrier(const Step &s) {
   if (s.has("init") && count == 2)
     startPhases(b, s.address(0), s.read(1, 32));
   else if (s.has("expect_tx") && count == 2)
-    b.emit(Opcode::Arrive, 1, {s.address(0), none, s.read(1, 32)});
+    b.emit(Opcode::MbarrierArrive, 1, {s.address(0), none, s.read(1, 32)});
   else if (s.has("inval"))
     touchBytes(b, s.address(0), 8, /*writes=*/true);
   else

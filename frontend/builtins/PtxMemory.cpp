@@ -8,7 +8,7 @@ namespace gpuproof::frontend::ptx {
 namespace {
 
 using ir::AtomicOperation;
-using ir::Order;
+using ir::MemoryOrder;
 
 /// The type of an access whose modifiers are spaces, orders, scopes, or among these others.
 std::optional<Type> accessType(const Step &s, llvm::ArrayRef<llvm::StringRef> others) {
@@ -29,12 +29,12 @@ ir::Scope scopeOf(const Step &s) {
   return s.has("cluster") ? ir::Scope::Cluster : ir::Scope::Device;
 }
 
-std::optional<Order> orderOf(const Step &s) {
-  static constexpr auto Orders =
-      std::to_array<std::pair<llvm::StringLiteral, Order>>({{"relaxed", Order::Relaxed},
-                                                            {"acquire", Order::Acquire},
-                                                            {"release", Order::Release},
-                                                            {"acq_rel", Order::Both}});
+std::optional<MemoryOrder> orderOf(const Step &s) {
+  static constexpr auto Orders = std::to_array<std::pair<llvm::StringLiteral, MemoryOrder>>(
+      {{"relaxed", MemoryOrder::Relaxed},
+       {"acquire", MemoryOrder::Acquire},
+       {"release", MemoryOrder::Release},
+       {"acq_rel", MemoryOrder::AcquireRelease}});
   for (const auto &[name, order] : Orders)
     if (s.has(name))
       return order;
@@ -49,7 +49,7 @@ template <bool IsStore> bool access(const Step &s) {
       s, {"weak", "volatile", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "v2", "v4", "v8"});
   if (!type)
     return false;
-  const auto order = s.has("volatile") ? Order::Relaxed : orderOf(s);
+  const auto order = s.has("volatile") ? MemoryOrder::Relaxed : orderOf(s);
   const auto perform = [&](const Scalars &operands) {
     const auto operation = IsStore ? AtomicOperation::Store : AtomicOperation::Load;
     if (order)
@@ -109,10 +109,11 @@ template <bool HasResult> bool update(const Step &s) {
   } else if (!type->isInteger()) {
     // The IR has no arithmetic on pairs or bfloat16, so a value that is not known is stored.
     operation = Exchange;
-    operands[1] = s.b.emit(Opcode::Exchanged, type->width);
+    operands[1] = s.b.emit(Opcode::Uncomputed, type->width);
   }
-  const ValueId old = emitAtomic(s.b, {operation, scopeOf(s), orderOf(s).value_or(Order::Relaxed)},
-                                 type->width, operands);
+  const ValueId old =
+      emitAtomic(s.b, {operation, scopeOf(s), orderOf(s).value_or(MemoryOrder::Relaxed)},
+                 type->width, operands);
   return !HasResult || s.give(old);
 }
 
@@ -120,7 +121,7 @@ bool proxyFence(const Step &s) {
   if (!s.has("async") || !s.hasOnly({"proxy", "async", "shared::cta", "shared::cluster"}))
     return false;
   if (s.modifiers.size() > 2)
-    listAssumption(s.b, "a proxy fence for shared memory is not relied on for global memory");
+    s.b.listAssumption("a proxy fence for shared memory is not relied on for global memory");
   s.b.emit(Opcode::ProxyFence, 0);
   return true;
 }
@@ -133,7 +134,8 @@ bool fence(const Step &s) {
     return true;
   if (!s.hasOnly({"sc", "acq_rel", "acquire", "release", "cta", "cluster", "gpu", "gl", "sys"}))
     return false;
-  emitFence(s.b, {scopeOf(s), orderOf(s).value_or(Order::Both)}, s.b.constant(32, ir::FenceAll));
+  emitFence(s.b, {scopeOf(s), orderOf(s).value_or(MemoryOrder::AcquireRelease)},
+            s.b.constant(32, ir::FenceAll));
   return true;
 }
 

@@ -8,8 +8,8 @@ namespace gpuproof::frontend::ptx {
 namespace {
 
 using ir::AtomicOperation;
-using ir::Exchange;
-using ir::Team;
+using ir::CollectiveKind;
+using ir::GroupKind;
 
 ValueId maskOf(const Step &s) { return s.read(s.operands.back(), 32); }
 
@@ -55,7 +55,7 @@ bool barrier(const Step &s) {
     return false;
   const ValueId first = s.read(s.operands[0], 32);
   if (s.has("warp"))
-    emitBarrier(s.b, Team::Lanes, first);
+    emitBarrier(s.b, GroupKind::Lanes, first);
   else
     emitNumberedBarrier(s.b, {.waits = !s.has("arrive"), .isAligned = isAligned}, first,
                         count == 2 ? std::optional(s.read(1, 32)) : std::nullopt);
@@ -63,15 +63,15 @@ bool barrier(const Step &s) {
 }
 
 /// Whether the lane that a shuffle names is one that the caller can read.
-ValueId isInRange(Builder &b, Exchange exchange, ValueId source, ValueId width) {
+ValueId isInRange(Builder &b, CollectiveKind exchange, ValueId source, ValueId width) {
   const ValueId lane = laneId(b);
   const ValueId place = b.binary(Opcode::URem, lane, width);
   switch (exchange) {
-  case Exchange::ShuffleUp:
+  case CollectiveKind::ShuffleUp:
     return b.complement(b.less(place, source, /*isSigned=*/false));
-  case Exchange::ShuffleDown:
+  case CollectiveKind::ShuffleDown:
     return b.less(b.binary(Opcode::Add, place, source), width, /*isSigned=*/false);
-  case Exchange::ShuffleXor: {
+  case CollectiveKind::ShuffleXor: {
     const ValueId end = b.binary(Opcode::Add, b.binary(Opcode::Sub, lane, place), width);
     return b.less(b.binary(Opcode::Xor, lane, source), end, /*isSigned=*/false);
   }
@@ -81,16 +81,16 @@ ValueId isInRange(Builder &b, Exchange exchange, ValueId source, ValueId width) 
 }
 
 bool shuffle(const Step &s) {
-  static constexpr auto Modes =
-      std::to_array<std::pair<llvm::StringLiteral, Exchange>>({{"idx", Exchange::Shuffle},
-                                                               {"up", Exchange::ShuffleUp},
-                                                               {"down", Exchange::ShuffleDown},
-                                                               {"bfly", Exchange::ShuffleXor}});
+  static constexpr auto Modes = std::to_array<std::pair<llvm::StringLiteral, CollectiveKind>>(
+      {{"idx", CollectiveKind::Shuffle},
+       {"up", CollectiveKind::ShuffleUp},
+       {"down", CollectiveKind::ShuffleDown},
+       {"bfly", CollectiveKind::ShuffleXor}});
   const auto *mode = llvm::find_if(Modes, [&](const auto &row) { return s.has(row.first); });
   if (mode == Modes.end())
     return false;
   Builder &b = s.b;
-  const Exchange exchange = mode->second;
+  const CollectiveKind exchange = mode->second;
   const ValueId ones = b.constant(32, ir::WarpLanes - 1);
   const ValueId source = b.binary(Opcode::And, s.read(2, 32), ones);
   // The fourth operand packs the lane bits that name a segment, and a clamp for the others. Only a
@@ -99,23 +99,23 @@ bool shuffle(const Step &s) {
   const ValueId last =
       b.binary(Opcode::And, b.complement(b.binary(Opcode::LShr, packed, b.constant(32, 8))), ones);
   const ValueId width = b.binary(Opcode::Add, last, b.constant(32, 1));
-  const ValueId clamp = exchange == Exchange::ShuffleUp ? b.constant(32, 0) : last;
+  const ValueId clamp = exchange == CollectiveKind::ShuffleUp ? b.constant(32, 0) : last;
   const ValueId oddClamp = b.binary(Opcode::Xor, b.binary(Opcode::And, packed, last), clamp);
   b.when(b.isNonZero(b.binary(Opcode::Or, oddClamp, b.binary(Opcode::And, width, last))),
          [&] { s.refuse(); });
-  const ValueId result =
-      emitCollective(b, {Team::Lanes, exchange}, 32, {maskOf(s), s.read(1, 32), source, width});
+  const ValueId result = emitCollective(b, {GroupKind::Lanes, exchange}, 32,
+                                        {maskOf(s), s.read(1, 32), source, width});
   return giveWithPredicate(s, result, [&] { return isInRange(b, exchange, source, width); });
 }
 
 ValueId ballot(const Step &s, ValueId vote) {
-  return emitCollective(s.b, {Team::Lanes, Exchange::Ballot}, 32, {maskOf(s), vote});
+  return emitCollective(s.b, {GroupKind::Lanes, CollectiveKind::Ballot}, 32, {maskOf(s), vote});
 }
 
 bool vote(const Step &s) {
   const ValueId mine = s.read(1, 1);
   const auto combined = [&](AtomicOperation operation) {
-    return emitReduce(s.b, Team::Lanes, maskOf(s), operation, mine);
+    return emitReduce(s.b, GroupKind::Lanes, maskOf(s), operation, mine);
   };
   if (s.has("ballot"))
     return s.give(ballot(s, mine));
@@ -127,7 +127,7 @@ bool vote(const Step &s) {
 
 bool match(const Step &s) {
   Builder &b = s.b;
-  const ValueId alike = emitCollective(b, {Team::Lanes, Exchange::Match}, 32,
+  const ValueId alike = emitCollective(b, {GroupKind::Lanes, CollectiveKind::Match}, 32,
                                        {maskOf(s), s.read(1, s.has("b64") ? 64 : 32)});
   if (s.has("any"))
     return s.give(alike);
@@ -148,13 +148,13 @@ bool reduce(const Step &s) {
        {"max", isSigned ? SMax : UMax}});
   const auto *row = llvm::find_if(operations, [&](const auto &each) { return s.has(each.first); });
   return row != operations.end() && !s.has("f32") &&
-         s.give(emitReduce(s.b, Team::Lanes, maskOf(s), row->second, s.read(1, 32)));
+         s.give(emitReduce(s.b, GroupKind::Lanes, maskOf(s), row->second, s.read(1, 32)));
 }
 
 bool elect(const Step &s) {
   Builder &b = s.b;
-  listAssumption(b, "'elect.sync' picks the lowest lane of its mask");
-  emitAgree(b, Team::Lanes, {maskOf(s)});
+  b.listAssumption("'elect.sync' picks the lowest lane of its mask");
+  emitAgree(b, GroupKind::Lanes, {maskOf(s)});
   const ValueId leader = b.math(ir::MathFunction::TrailingZeros, 32, {maskOf(s)});
   return giveWithPredicate(s, leader, [&] { return b.equal(laneId(b), leader); });
 }
@@ -162,7 +162,7 @@ bool elect(const Step &s) {
 void obscureResult(const Step &s) {
   for (const llvm::StringRef part : partsOf(s.operands[0]))
     if (const unsigned width = s.widthOf(part); width != 0)
-      s.write(part, s.b.emit(Opcode::Exchanged, width));
+      s.write(part, s.b.emit(Opcode::Uncomputed, width));
 }
 
 bool multiplyMatrices(const Step &s) {
@@ -184,7 +184,7 @@ template <bool IsStore> bool moveRows(const Step &s) {
   b.when(rows < ir::WarpLanes ? b.less(laneId(b), b.constant(32, rows), /*isSigned=*/false)
                               : b.constant(1, 1),
          [&] { touchBytes(b, row, 16, IsStore, ir::AccessMode::ByWarp); });
-  emitAgree(b, Team::SubGroup, {b.constant(32, ir::WarpLanes)});
+  emitAgree(b, GroupKind::SubGroup, {b.constant(32, ir::WarpLanes)});
   if (!IsStore)
     obscureResult(s);
   return true;

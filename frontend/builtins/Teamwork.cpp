@@ -9,9 +9,9 @@ namespace gpuproof::frontend {
 namespace {
 
 using ir::AtomicOperation;
+using ir::CollectiveKind;
 using ir::Completion;
-using ir::Exchange;
-using ir::Team;
+using ir::GroupKind;
 
 /// The header's enumerations have the IR's numbers.
 template <auto Last> std::optional<decltype(Last)> enumAt(const Call &call, size_t index) {
@@ -35,7 +35,7 @@ template <Opcode Effect> Lowered effect(const Call &call) {
 }
 
 Lowered barrier(const Call &call) {
-  const auto team = enumAt<Team::Grid>(call, 0);
+  const auto team = enumAt<GroupKind::Grid>(call, 0);
   if (!team)
     return std::nullopt;
   emitBarrier(call.builder, *team, call[1]);
@@ -43,7 +43,7 @@ Lowered barrier(const Call &call) {
 }
 
 Lowered agree(const Call &call) {
-  const auto team = enumAt<Team::Block>(call, 0);
+  const auto team = enumAt<GroupKind::Block>(call, 0);
   if (!team)
     return std::nullopt;
   Scalars operands;
@@ -54,8 +54,8 @@ Lowered agree(const Call &call) {
 }
 
 Lowered collective(const Call &call) {
-  const auto team = enumAt<Team::Block>(call, 0);
-  const auto exchange = enumAt<Exchange::Match>(call, 1);
+  const auto team = enumAt<GroupKind::Block>(call, 0);
+  const auto exchange = enumAt<CollectiveKind::Match>(call, 1);
   const auto combination = enumAt<AtomicOperation::FloatMax>(call, 2);
   if (!team || !exchange || !combination || call.resultWidths.size() != 1)
     return std::nullopt;
@@ -79,8 +79,8 @@ Lowered updateWords(const Call &call,
 }
 
 Lowered shuffle(const Call &call) {
-  const auto team = enumAt<Team::Block>(call, 3);
-  const auto exchange = enumAt<Exchange::ShuffleXor>(call, 4);
+  const auto team = enumAt<GroupKind::Block>(call, 3);
+  const auto exchange = enumAt<CollectiveKind::ShuffleXor>(call, 4);
   if (!team || !exchange)
     return std::nullopt;
   return updateWords(call, [&](ValueId pointer, unsigned width) {
@@ -91,7 +91,7 @@ Lowered shuffle(const Call &call) {
 
 Lowered obscure(const Call &call) {
   return updateWords(call, [&](ValueId /*pointer*/, unsigned width) {
-    return call.builder.emit(Opcode::Exchanged, width);
+    return call.builder.emit(Opcode::Uncomputed, width);
   });
 }
 
@@ -122,7 +122,7 @@ Lowered atomic(const Call &call) {
   Scalars operands{call[2]};
   if (operation != AtomicOperation::Load)
     operands.push_back(call[3]);
-  return withOrder(b, call[4], [&](ir::Order order) {
+  return withOrder(b, call[4], [&](ir::MemoryOrder order) {
     return Scalars{emitAtomic(b, {*operation, *scope, order}, call.resultWidths[0], operands)};
   });
 }
@@ -132,8 +132,8 @@ Lowered compareExchange(const Call &call) {
   const auto scope = enumAt<ir::Scope::Device>(call, 0);
   if (!scope || call.resultWidths.size() != 1)
     return std::nullopt;
-  return withOrder(b, call[4], [&](ir::Order success) {
-    return withOrder(b, call[5], [&](ir::Order failure) {
+  return withOrder(b, call[4], [&](ir::MemoryOrder success) {
+    return withOrder(b, call[5], [&](ir::MemoryOrder failure) {
       return Scalars{
           emitCompareExchange(b, {*scope, success}, failure, {call[1], call[3], call[2]})};
     });
@@ -145,7 +145,7 @@ Lowered fence(const Call &call) {
   const auto scope = enumAt<ir::Scope::Device>(call, 0);
   if (!scope)
     return std::nullopt;
-  return withOrder(b, call[1], [&](ir::Order order) {
+  return withOrder(b, call[1], [&](ir::MemoryOrder order) {
     emitFence(b, {*scope, order}, b.constant(32, ir::FenceAll));
     return Scalars{};
   });
@@ -153,10 +153,10 @@ Lowered fence(const Call &call) {
 
 template <bool IsJoint> Lowered transfer(const Call &call) {
   const auto completion = enumAt<Completion::Phase>(call, 0);
-  const auto copier = enumAt<ir::Copier::Bulk>(call, 1);
-  if (!completion || !copier)
+  const auto instruction = enumAt<ir::CopyInstruction::CpAsyncBulk>(call, 1);
+  if (!completion || !instruction)
     return std::nullopt;
-  Transfer copy{{*completion, *copier, IsJoint}, call[2], call[3], call[4]};
+  Transfer copy{{*completion, *instruction, IsJoint}, call[2], call[3], call[4]};
   (IsJoint ? copy.members : copy.sourceBytes) = call[5];
   if (completion == Completion::Phase)
     copy.mbarrier = call[6];
@@ -175,7 +175,7 @@ Lowered checkAlignedSize(const Call &call) {
 Lowered arriveWithoutCompleting(const Call &call) {
   Builder &b = call.builder;
   return Scalars{
-      b.emit(Opcode::Arrive, 1, {call[0], call[1], b.constant(32, 0)}, ir::NoComplete())};
+      b.emit(Opcode::MbarrierArrive, 1, {call[0], call[1], b.constant(32, 0)}, ir::NoComplete())};
 }
 
 Lowered commit(const Call &call) {
@@ -204,11 +204,11 @@ Lowered spaceTest(const Call &call) {
 constexpr auto Primitives = std::to_array<Builtin>({
     {"active_lanes", 0, 0, query<activeLanes>},
     {"agree", 2, 5, agree},
-    {"arrive", 3, 3, effect<Opcode::Arrive>},
+    {"arrive", 3, 3, effect<Opcode::MbarrierArrive>},
     {"arrive_no_complete", 2, 2, arriveWithoutCompleting},
     {"atomic", 5, 5, atomic},
     {"await_groups", 2, 2, await},
-    {"await_phase", 2, 2, effect<Opcode::AwaitPhase>},
+    {"await_phase", 2, 2, effect<Opcode::MbarrierWait>},
     {"barrier", 2, 2, barrier},
     {"block_rank", 0, 0, query<blockRank>},
     {"block_threads", 0, 0, query<blockThreads>},
@@ -221,7 +221,7 @@ constexpr auto Primitives = std::to_array<Builtin>({
     {"is_constant", 1, 1,
      [](const Call &call) -> Lowered {
        return Scalars{
-           call.builder.defer(Pending::IsConstant, 1, {call[0]}, "a test for a constant")};
+           call.builder.defer(Pseudo::IsConstant, 1, {call[0]}, "a test for a constant")};
      }},
     {"joint_transfer", 7, 7, transfer<true>},
     {"load_non_coherent", 4, 4, loadObject},
@@ -231,7 +231,7 @@ constexpr auto Primitives = std::to_array<Builtin>({
        return Scalars{};
      }},
     {"obscure", 3, 3, obscure},
-    {"peer", 2, 2, effect<Opcode::Peer>},
+    {"peer", 2, 2, effect<Opcode::MapSharedRank>},
     {"points_into", 2, 2, spaceTest},
     {"proxy_fence", 0, 0, effect<Opcode::ProxyFence>},
     {"shared_pointer", 1, 1,

@@ -41,11 +41,11 @@ struct Directive {
   };
   struct Buffer {
     std::string name;
-    ir::Position position;
+    Position position;
   };
 
   Kind kind;
-  ir::Position position;
+  Position position;
   /// The condition as it was written, or the reason of an `allow`.
   std::string text;
   std::vector<Buffer> buffers;
@@ -58,8 +58,8 @@ struct Directive {
 };
 
 /// An `allow`, with the lines of the function body that holds it.
-struct BodyAllowance {
-  ir::Allowance allowance;
+struct BodySuppression {
+  ir::Suppression allowance;
   unsigned firstLine;
   unsigned lastLine;
 };
@@ -67,7 +67,7 @@ struct BodyAllowance {
 struct KernelSource {
   /// With namespaces and template arguments.
   std::string name;
-  ir::Position position;
+  Position position;
   /// Null if there is an obstacle, and for a template that is never instantiated.
   llvm::Function *function;
   /// What keeps the kernel from being translated, as a noun phrase.
@@ -93,9 +93,9 @@ struct Compilation {
   std::set<const llvm::Function *> missingDefinitions;
   /// Where the user's variables are declared, by name. Debug information has no column for those
   /// that are not private.
-  std::multimap<std::string, ir::Position> variables;
+  std::multimap<std::string, Position> variables;
   std::vector<Directive> directives;
-  std::vector<BodyAllowance> allowances;
+  std::vector<BodySuppression> suppressions;
   std::vector<FunctionStructure> functions;
   std::vector<Diagnostic> errors;
   std::vector<Diagnostic> warnings;

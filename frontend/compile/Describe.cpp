@@ -147,7 +147,7 @@ private:
                                                      sources, ast.getLangOpts()));
   }
 
-  ir::Position positionAt(size_t offset) const {
+  Position positionAt(size_t offset) const {
     return positionOf(sources, sources.getComposedLoc(file, offset));
   }
 

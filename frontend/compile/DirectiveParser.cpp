@@ -10,27 +10,26 @@ namespace gpuproof::frontend {
 namespace {
 
 namespace tok = clang::tok;
-using Kind = Directive::Kind;
 
 template <typename T> struct Keyword {
   llvm::StringLiteral name;
   T meaning;
 };
 
-constexpr auto DirectiveNames = std::to_array<Keyword<Kind>>({
-    {"block", Kind::Block},
-    {"grid", Kind::Grid},
-    {"requires", Kind::Requires},
-    {"extent", Kind::Extent},
-    {"covers", Kind::Covers},
-    {"alias", Kind::Alias},
-    {"distinct", Kind::Distinct},
-    {"sorted", Kind::Sorted},
-    {"nowrap", Kind::NoWrap},
-    {"instantiate", Kind::Instantiate},
-    {"assert", Kind::Assert},
-    {"assume", Kind::Assume},
-    {"allow", Kind::Allow},
+constexpr auto DirectiveNames = std::to_array<Keyword<Directive::Kind>>({
+    {"block", Directive::Kind::Block},
+    {"grid", Directive::Kind::Grid},
+    {"requires", Directive::Kind::Requires},
+    {"extent", Directive::Kind::Extent},
+    {"covers", Directive::Kind::Covers},
+    {"alias", Directive::Kind::Alias},
+    {"distinct", Directive::Kind::Distinct},
+    {"sorted", Directive::Kind::Sorted},
+    {"nowrap", Directive::Kind::NoWrap},
+    {"instantiate", Directive::Kind::Instantiate},
+    {"assert", Directive::Kind::Assert},
+    {"assume", Directive::Kind::Assume},
+    {"allow", Directive::Kind::Allow},
 });
 
 constexpr auto CheckNames = std::to_array<Keyword<ir::Check>>({
@@ -90,7 +89,7 @@ bool assigns(const clang::Token &token) {
 
 } // namespace
 
-ir::Position positionOf(const clang::SourceManager &sources, clang::SourceLocation location) {
+Position positionOf(const clang::SourceManager &sources, clang::SourceLocation location) {
   const clang::PresumedLoc presumed = sources.getPresumedLoc(sources.getFileLoc(location));
   if (presumed.isInvalid())
     return {};
@@ -143,7 +142,7 @@ std::vector<ParsedDirective> DirectiveParser::parseExternal(const KernelDirectiv
 }
 
 std::optional<ParsedDirective> DirectiveParser::parsePrecondition(llvm::StringRef text) {
-  ParsedDirective parsed = begin(Kind::Requires, place(text, {"<command line>"}));
+  ParsedDirective parsed = begin(Directive::Kind::Requires, place(text, {"<command line>"}));
   parsed.directive.text = text.trim();
   if (!parseExpression(lex(text, parsed.location), parsed))
     return std::nullopt;
@@ -185,26 +184,26 @@ bool DirectiveParser::parseLine(llvm::StringRef text, clang::SourceLocation star
 
   bool isValid = false;
   switch (*kind) {
-  case Kind::Block:
-  case Kind::Grid:
+  case Directive::Kind::Block:
+  case Directive::Kind::Grid:
     return parseShapes(tokens, found);
-  case Kind::Requires:
-  case Kind::Instantiate:
-  case Kind::Assert:
-  case Kind::Assume:
+  case Directive::Kind::Requires:
+  case Directive::Kind::Instantiate:
+  case Directive::Kind::Assert:
+  case Directive::Kind::Assume:
     isValid = parseExpression(operands, parsed);
     break;
-  case Kind::Extent:
+  case Directive::Kind::Extent:
     isValid = parseExtent(operands, parsed);
     break;
-  case Kind::Covers:
-  case Kind::Alias:
-  case Kind::Distinct:
-  case Kind::Sorted:
-  case Kind::NoWrap:
+  case Directive::Kind::Covers:
+  case Directive::Kind::Alias:
+  case Directive::Kind::Distinct:
+  case Directive::Kind::Sorted:
+  case Directive::Kind::NoWrap:
     isValid = parseBuffers(operands, parsed);
     break;
-  case Kind::Allow:
+  case Directive::Kind::Allow:
     isValid = parseAllow(text.drop_front(word.size()).trim(), parsed);
     break;
   }
@@ -213,11 +212,11 @@ bool DirectiveParser::parseLine(llvm::StringRef text, clang::SourceLocation star
   return isValid;
 }
 
-std::optional<Kind> DirectiveParser::shapeKindAt(TokenRange tokens) const {
+std::optional<Directive::Kind> DirectiveParser::shapeKindAt(TokenRange tokens) const {
   if (tokens.size() < 2 || tokens[1].isNot(tok::equal))
     return std::nullopt;
   const auto kind = lookUp(DirectiveNames, spellingOf(tokens[0]));
-  return kind == Kind::Block || kind == Kind::Grid ? kind : std::nullopt;
+  return kind == Directive::Kind::Block || kind == Directive::Kind::Grid ? kind : std::nullopt;
 }
 
 bool DirectiveParser::parseShapes(TokenRange tokens, std::vector<ParsedDirective> &found) {
@@ -266,7 +265,7 @@ bool DirectiveParser::parseExpression(TokenRange tokens, ParsedDirective &parsed
   if (tokens.empty())
     return fail(parsed.location, "expected an expression in this directive");
   const bool mayHaveTemplateArguments =
-      parsed.directive.kind == Kind::Instantiate ||
+      parsed.directive.kind == Directive::Kind::Instantiate ||
       llvm::any_of(tokens, [](const clang::Token &token) { return token.is(tok::coloncolon); });
   int depth = 0;
   for (const clang::Token &token : tokens) {
@@ -327,7 +326,7 @@ bool DirectiveParser::parseBuffers(TokenRange tokens, ParsedDirective &parsed) {
       buffers.back().name += spellingOf(token);
     tokens = tokens.drop_front(length);
   }
-  if (parsed.directive.kind == Kind::Alias && buffers.size() < 2)
+  if (parsed.directive.kind == Directive::Kind::Alias && buffers.size() < 2)
     return fail(parsed.location, "expected the names of two or more buffers");
   return !buffers.empty() || fail(parsed.location, "expected the name of a buffer");
 }
@@ -351,7 +350,7 @@ bool DirectiveParser::fail(clang::SourceLocation location, const llvm::Twine &me
   return false;
 }
 
-clang::SourceLocation DirectiveParser::place(llvm::StringRef text, const ir::Position &origin) {
+clang::SourceLocation DirectiveParser::place(llvm::StringRef text, const Position &origin) {
   const std::string margin = std::string(std::max(origin.line, 1U) - 1, '\n') +
                              std::string(std::max(origin.column, 1U) - 1, ' ');
   const clang::FileID file = sources.createFileID(
@@ -360,7 +359,7 @@ clang::SourceLocation DirectiveParser::place(llvm::StringRef text, const ir::Pos
   return sources.getComposedLoc(file, margin.size());
 }
 
-ParsedDirective DirectiveParser::begin(Kind kind, clang::SourceLocation location) const {
+ParsedDirective DirectiveParser::begin(Directive::Kind kind, clang::SourceLocation location) const {
   return {{kind, positionOf(sources, location)}, location};
 }
 

@@ -15,7 +15,7 @@ class SourceManager;
 namespace gpuproof::frontend {
 
 /// The place that the user would look at for a location, which may be inside a macro.
-ir::Position positionOf(const clang::SourceManager &sources, clang::SourceLocation location);
+Position positionOf(const clang::SourceManager &sources, clang::SourceLocation location);
 
 using Tokens = std::vector<clang::Token>;
 
@@ -57,7 +57,7 @@ private:
   bool fail(clang::SourceLocation location, const llvm::Twine &message);
 
   /// Makes a file in which `text` stands at `origin`, and returns that place.
-  clang::SourceLocation place(llvm::StringRef text, const ir::Position &origin);
+  clang::SourceLocation place(llvm::StringRef text, const Position &origin);
   ParsedDirective begin(Directive::Kind kind, clang::SourceLocation location) const;
   std::optional<Directive::Kind> shapeKindAt(TokenRange tokens) const;
 

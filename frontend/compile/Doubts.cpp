@@ -7,7 +7,6 @@ namespace gpuproof::frontend {
 namespace {
 
 namespace tok = clang::tok;
-using Kind = Omissions::Doubt::Kind;
 
 void loseDeclarations(const clang::ASTContext &ast, const Omissions::Doubt &branch, size_t cause,
                       Taint &taint) {
@@ -36,7 +35,7 @@ Taint spreadDoubts(const clang::ASTContext &ast, const TokenLog &tokens,
         llvm::partition_point(outer, [&](TokenSpan each) { return each.last < token; });
     const bool isOuter = clause == outer.end() || clause->contains(token);
     const bool isBetweenDeclarations = clause == outer.end() || clause->first == token;
-    if (doubt.kind == Kind::Expansion || !isBetweenDeclarations)
+    if (doubt.kind == Omissions::Doubt::Kind::Expansion || !isBetweenDeclarations)
       taint.mark(token, index);
     // What a branch declares in a function or a class is reached only through that.
     if (isOuter)

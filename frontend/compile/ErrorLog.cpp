@@ -1,11 +1,11 @@
 // Keeps Clang's errors, each with what Clang was working on.
 #include "frontend/compile/ErrorLog.h"
 
-#include "frontend/compile/BuiltinHeaders.h"
 #include "frontend/compile/DirectiveParser.h"
 #include "frontend/compile/Gaps.h"
 #include "frontend/compile/TokenLog.h"
 #include "frontend/compile/Uses.h"
+#include "frontend/invocation/BuiltinHeaders.h"
 
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
@@ -18,23 +18,23 @@ namespace {
 
 namespace diag = clang::diag;
 using Engine = clang::DiagnosticsEngine;
-using Kind = CompileError::Kind;
 
-Kind kindOf(Engine::Level level, unsigned id, llvm::StringRef message) {
+CompileError::Kind kindOf(Engine::Level level, unsigned id, llvm::StringRef message) {
   if (id >= diag::DIAG_UPPER_LIMIT)
-    return Kind::Limit;
+    return CompileError::Kind::Limit;
   if (level == Engine::Fatal)
-    return Kind::Fatal;
+    return CompileError::Kind::Fatal;
   if (id >= diag::DIAG_START_LEX && id < diag::DIAG_START_PARSE)
-    return Kind::Preprocessing;
+    return CompileError::Kind::Preprocessing;
   if (id < diag::DIAG_START_AST && id != diag::err_expected_class_name)
-    return Kind::Syntax;
+    return CompileError::Kind::Syntax;
   if (id == diag::err_cuda_device_kernel_launch_require_rdc)
-    return Kind::NestedLaunch;
+    return CompileError::Kind::NestedLaunch;
   if (message.ends_with("in namespace 'std'") || message.ends_with("in namespace 'cuda::std'") ||
       message.contains("'operator new'"))
-    return Kind::LibraryName;
-  return id == diag::err_shared_var_init ? Kind::SharedInitializer : Kind::Other;
+    return CompileError::Kind::LibraryName;
+  return id == diag::err_shared_var_init ? CompileError::Kind::SharedInitializer
+                                         : CompileError::Kind::Other;
 }
 
 /// The first name that the message quotes.
@@ -67,7 +67,7 @@ void ErrorLog::HandleDiagnostic(Engine::Level level, const clang::Diagnostic &in
   DiagnosticConsumer::HandleDiagnostic(level, info);
   llvm::SmallString<128> message;
   info.FormatDiagnostic(message);
-  ir::Position position{path};
+  Position position{path};
   if (info.getLocation().isValid())
     position = positionOf(info.getSourceManager(), info.getLocation());
 
@@ -81,7 +81,7 @@ void ErrorLog::HandleDiagnostic(Engine::Level level, const clang::Diagnostic &in
 
 void ErrorLog::addError(Engine::Level level, const clang::Diagnostic &info, Diagnostic diagnostic) {
   const unsigned id = info.getID();
-  const Kind kind = kindOf(level, id, diagnostic.message);
+  const CompileError::Kind kind = kindOf(level, id, diagnostic.message);
   std::string name = nameIn(diagnostic.message);
   if (name.empty() && isFailedLookup(id))
     name = subjectOf(info);
@@ -111,7 +111,7 @@ void ErrorLog::addError(Engine::Level level, const clang::Diagnostic &info, Diag
   if (isCuda && isFailedLookup(id) && llvm::none_of(error.contexts, [](const clang::Decl *context) {
         return belongsToHost(*context);
       }))
-    error.kind = Kind::LibraryName;
+    error.kind = CompileError::Kind::LibraryName;
 }
 
 void ErrorLog::addNote(const clang::Diagnostic &info, Diagnostic::Note note) {
@@ -120,7 +120,7 @@ void ErrorLog::addNote(const clang::Diagnostic &info, Diagnostic::Note note) {
   if (isBuiltinFile(note.position.file)) {
     if (isRedefinition && note.position.file.starts_with(BuiltinFolder) &&
         !isBuiltinFile(error.diagnostic.position.file))
-      error.kind = Kind::NameTaken;
+      error.kind = CompileError::Kind::NameTaken;
   } else if (isBuiltinFile(error.diagnostic.position.file)) {
     error.diagnostic.position = note.position;
   } else {

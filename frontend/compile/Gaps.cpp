@@ -1,9 +1,9 @@
 // Tells the errors that come of gaps in the built-in headers from the user's own.
 #include "frontend/compile/Gaps.h"
 
-#include "frontend/compile/BuiltinHeaders.h"
 #include "frontend/compile/TokenLog.h"
 #include "frontend/compile/ToolkitNames.h"
+#include "frontend/invocation/BuiltinHeaders.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"

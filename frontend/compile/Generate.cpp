@@ -1,11 +1,11 @@
 // Generates LLVM IR for the kernels of a parsed file, whatever errors the rest of it has.
 #include "frontend/compile/Generate.h"
 
-#include "frontend/compile/BuiltinHeaders.h"
 #include "frontend/compile/DirectiveParser.h"
 #include "frontend/compile/MissedKernels.h"
 #include "frontend/compile/Salvage.h"
 #include "frontend/compile/Survey.h"
+#include "frontend/invocation/BuiltinHeaders.h"
 #include "frontend/launch/Read.h"
 
 #include "clang/AST/ASTContext.h"

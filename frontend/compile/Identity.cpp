@@ -1,7 +1,7 @@
 // Makes the source see the compiler that its author uses, and not the Clang that reads it.
 #include "frontend/compile/Identity.h"
 
-#include "frontend/compile/BuiltinHeaders.h"
+#include "frontend/invocation/BuiltinHeaders.h"
 
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"

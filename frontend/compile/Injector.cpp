@@ -19,7 +19,6 @@ namespace {
 
 namespace tok = clang::tok;
 using clang::SourceLocation;
-using Kind = Directive::Kind;
 
 class Injector final : public clang::CommentHandler {
 public:
@@ -43,7 +42,7 @@ public:
     for (ParsedDirective &parsed : parser.parseComment(comment)) {
       if (!isInItsPlace(parsed, outline.isInBody()))
         continue;
-      if (parsed.directive.kind == Kind::Allow)
+      if (parsed.directive.kind == Directive::Kind::Allow)
         addAllowance(parsed.directive, comment.getBegin());
       else if (outline.isInBody())
         appendStatement(tokens, parsed, comment.getEnd());
@@ -60,12 +59,13 @@ public:
 private:
   /// Reports an error if not.
   bool isInItsPlace(const ParsedDirective &parsed, bool isInBody) {
-    const Kind kind = parsed.directive.kind;
-    const bool belongsInBody = kind == Kind::Assert || kind == Kind::Assume || kind == Kind::Allow;
+    const Directive::Kind kind = parsed.directive.kind;
+    const bool belongsInBody = kind == Directive::Kind::Assert || kind == Directive::Kind::Assume ||
+                               kind == Directive::Kind::Allow;
     if (belongsInBody != isInBody)
       fail(parsed.location, belongsInBody ? "this directive belongs inside a function's body"
                                           : "this directive belongs above the kernel");
-    else if (kind == Kind::Instantiate && compilation.language != ir::Language::Cuda)
+    else if (kind == Directive::Kind::Instantiate && compilation.language != ir::Language::Cuda)
       fail(parsed.location, "OpenCL C has no templates to instantiate");
     else
       return true;
@@ -89,7 +89,7 @@ private:
       if (expected != location)
         fail(expected, "this directive cannot stand in a macro's definition or arguments");
     for (const size_t index : std::exchange(allowancesForNextLine, {}))
-      compilation.allowances[index].allowance.line = lineOf(location);
+      compilation.suppressions[index].allowance.line = lineOf(location);
 
     switch (outline.advance(token)) {
     case Outline::Event::KernelDeclared:
@@ -97,12 +97,13 @@ private:
       break;
     case Outline::Event::BodyOpened:
       bodyStart = location;
-      firstAllowanceOfBody = compilation.allowances.size();
+      firstAllowanceOfBody = compilation.suppressions.size();
       if (outline.isKernel())
         openKernel(location);
       break;
     case Outline::Event::BodyClosed:
-      for (BodyAllowance &entry : llvm::drop_begin(compilation.allowances, firstAllowanceOfBody))
+      for (BodySuppression &entry :
+           llvm::drop_begin(compilation.suppressions, firstAllowanceOfBody))
         entry.lastLine = lineOf(location);
       enter(std::exchange(instantiations, {}));
       break;
@@ -149,7 +150,7 @@ private:
     for (const ParsedDirective &parsed : directives) {
       if (!isInItsPlace(parsed, /*isInBody=*/false))
         continue;
-      if (parsed.directive.kind == Kind::Instantiate) {
+      if (parsed.directive.kind == Directive::Kind::Instantiate) {
         appendInstantiation(parsed);
       } else {
         appendCall(tokens, parsed);
@@ -172,9 +173,9 @@ private:
     const unsigned column = sources.getSpellingColumnNumber(comment);
     const llvm::StringRef before(sources.getCharacterData(comment) - (column - 1), column - 1);
     if (before.trim().empty())
-      allowancesForNextLine.push_back(compilation.allowances.size());
+      allowancesForNextLine.push_back(compilation.suppressions.size());
     const unsigned line = directive.position.line;
-    compilation.allowances.push_back(
+    compilation.suppressions.push_back(
         {{directive.check, line, directive.position, directive.text}, lineOf(bodyStart), line});
   }
 
@@ -204,8 +205,9 @@ private:
   }
 
   void appendCall(Tokens &tokens, const ParsedDirective &parsed) {
-    const Kind kind = parsed.directive.kind;
-    const bool isCondition = kind == Kind::Requires || kind == Kind::Assert || kind == Kind::Assume;
+    const Directive::Kind kind = parsed.directive.kind;
+    const bool isCondition = kind == Directive::Kind::Requires || kind == Directive::Kind::Assert ||
+                             kind == Directive::Kind::Assume;
     append(tokens, "__gpuproof_directive(" + std::to_string(compilation.directives.size()),
            parsed.location);
     compilation.directives.push_back(parsed.directive);

@@ -12,7 +12,7 @@ namespace gpuproof::frontend {
 
 class TokenLog;
 
-/// Fills in the directives and allowances of `compilation` as the file is parsed, and adds to its
+/// Fills in the directives and suppressions of `compilation` as the file is parsed, and adds to its
 /// errors and to `log`. The result must live until then.
 std::unique_ptr<clang::CommentHandler> injectDirectives(clang::Preprocessor &preprocessor,
                                                         const Options &options, TokenLog &log,

@@ -203,7 +203,7 @@ private:
     if (llvm::is_contained(llvm::map_range(compilation.kernels, std::mem_fn(&KernelSource::name)),
                            name))
       return;
-    const ir::Position position = positionOf(sources, token.getLocation());
+    const Position position = positionOf(sources, token.getLocation());
     const std::vector<Omissions::Header> &headers = file.omissions.headers;
     const auto own = llvm::find_if_not(headers, std::mem_fn(&Omissions::Header::isOfLibrary));
     if (!headers.empty() && own == headers.end())

@@ -15,7 +15,6 @@ using clang::MacroDefinition;
 using clang::SourceLocation;
 using clang::SourceRange;
 using clang::Token;
-using Kind = Omissions::Doubt::Kind;
 
 bool isOfLibrary(llvm::StringRef header) {
   // clang-format off
@@ -90,8 +89,8 @@ public:
     lastClosed = conditionals.pop_back_val();
     lastClosed.end = at;
     if (lastClosed.doubt != nullptr)
-      addDoubt(Kind::Conditional, {lastClosed.start, at}, *lastClosed.doubt).token =
-          lastClosed.token;
+      addDoubt(Omissions::Doubt::Kind::Conditional, {lastClosed.start, at}, *lastClosed.doubt)
+          .token = lastClosed.token;
   }
 
   /// Comes after the call for the directive that ends the range.
@@ -101,7 +100,7 @@ public:
     if (conditional.undefined != nullptr)
       noteSkippedKernels(range, conditional);
     if (const IdentifierInfo *doubt = conditional.doubt) {
-      Omissions::Doubt &branch = addDoubt(Kind::SkippedBranch, range, *doubt);
+      Omissions::Doubt &branch = addDoubt(Omissions::Doubt::Kind::SkippedBranch, range, *doubt);
       readSkipped(branch);
       for (const IdentifierInfo *macro : branch.macros)
         doubtfulMacros[macro] = doubt;
@@ -123,7 +122,8 @@ public:
                     const clang::MacroArgs * /*arguments*/) override {
     // A condition passes its doubts to the conditional.
     if (const IdentifierInfo *doubt = doubtfulMacros.lookup(name.getIdentifierInfo()))
-      addDoubt(preprocessor.isParsingIfOrElifDirective() ? Kind::Conditional : Kind::Expansion,
+      addDoubt(preprocessor.isParsingIfOrElifDirective() ? Omissions::Doubt::Kind::Conditional
+                                                         : Omissions::Doubt::Kind::Expansion,
                sources.getExpansionLoc(name.getLocation()), *doubt);
     if (name.getIdentifierInfo()->isStr("assert") && preprocessor.isMacroDefined("NDEBUG"))
       omissions.assertions.push_back(sources.getExpansionLoc(name.getLocation()));
@@ -139,7 +139,8 @@ private:
     const IdentifierInfo *doubt = nullptr;
   };
 
-  Omissions::Doubt &addDoubt(Kind kind, SourceRange text, const IdentifierInfo &macro) {
+  Omissions::Doubt &addDoubt(Omissions::Doubt::Kind kind, SourceRange text,
+                             const IdentifierInfo &macro) {
     return omissions.doubts.emplace_back(
         Omissions::Doubt{kind, text, macro.getName().str(), tokens.size()});
   }

@@ -15,7 +15,7 @@ namespace gpuproof::frontend {
 struct Omissions {
   struct Header {
     std::string name;
-    ir::Position position;
+    Position position;
     /// One of a well-known library, whose macros are not there to configure other code.
     bool isOfLibrary;
     bool isQuoted;
@@ -42,7 +42,7 @@ struct Omissions {
 
     Kind kind;
     std::string name;
-    ir::Position position;
+    Position position;
     std::string macro;
     /// The missing header of the project's own that could have defined the macro, if there is one.
     std::optional<std::string> header;

@@ -15,8 +15,6 @@
 namespace gpuproof::frontend {
 namespace {
 
-using Kind = CompileError::Kind;
-
 /// Such as "'a', 'b' or 'c'".
 std::string listNames(llvm::ArrayRef<llvm::StringRef> names, llvm::StringRef conjunction) {
   std::string text = "'" + llvm::join(names.drop_back(names.size() > 1 ? 1 : 0), "', '") + "'";
@@ -26,8 +24,9 @@ std::string listNames(llvm::ArrayRef<llvm::StringRef> names, llvm::StringRef con
 } // namespace
 
 bool spoilsFile(const CompileError &error, const clang::SourceManager &sources) {
-  return error.kind == Kind::Limit || error.kind == Kind::Fatal ||
-         (error.kind == Kind::Preprocessing && !sources.isInSystemHeader(error.location));
+  return error.kind == CompileError::Kind::Limit || error.kind == CompileError::Kind::Fatal ||
+         (error.kind == CompileError::Kind::Preprocessing &&
+          !sources.isInSystemHeader(error.location));
 }
 
 Salvage::Salvage(const clang::ASTContext &ast, const TokenLog &tokens,

@@ -1,7 +1,7 @@
 // The names that the CUDA toolkit declares, whether or not the built-in headers do.
 #include "frontend/compile/ToolkitNames.h"
 
-#include "frontend/compile/BuiltinHeaders.h"
+#include "frontend/invocation/BuiltinHeaders.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

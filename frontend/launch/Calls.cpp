@@ -17,7 +17,7 @@ constexpr uint64_t MaxStepsOfEntry = 2'000'000;
 constexpr uint64_t MaxStepsOfPlainCall = 4'000;
 constexpr uint64_t MaxStepsOfFrugalCall = 20'000;
 constexpr uint64_t MaxFrugalStepsOfFunction = 60'000;
-constexpr unsigned MaxDepth = 400;
+constexpr unsigned MaxCallDepth = 400;
 
 } // namespace
 
@@ -25,7 +25,7 @@ Evaluator::Evaluator(ASTContext &ast, Survey &survey, HostCode &host)
     : ast(ast), survey(survey), terms(host.terms), regions(host.regions), memory(terms, regions) {}
 
 void Evaluator::step() {
-  if (++steps > stepLimit || depth > MaxDepth)
+  if (++steps > stepLimit || depth > MaxCallDepth)
     throw GiveUp();
 }
 

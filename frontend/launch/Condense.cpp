@@ -126,7 +126,7 @@ PlacedPlan generalise(Terms &terms, const Group &group) {
     for (const PlacedPlan &placed : group)
       keepCommon(common.overlaps, mutualOverlapsOf(terms, placed.plan));
   }
-  std::set<ir::Position> positions;
+  std::set<Position> positions;
   for (const auto &[plan, own] : group) {
     positions.insert(own.begin(), own.end());
     keepCommon(common.block, plan.block);

@@ -194,7 +194,7 @@ private:
   void addArguments(Term address, QualType type, const std::string &name, Launch &launch);
   std::optional<Term> allocationSizeOf(Term pointer);
   std::vector<Term> contentsOf(Term pointer);
-  ir::Position positionOfLaunch(const Expr &site, Function kernel) const;
+  Position positionOfLaunch(const Expr &site, Function kernel) const;
 
   clang::ASTContext &ast;
   Survey &survey;

@@ -48,7 +48,7 @@ struct Argument {
 };
 
 struct Launch {
-  ir::Position position;
+  Position position;
   Sizes grid;
   Sizes block;
   Sizes cluster;

@@ -7,13 +7,12 @@
 namespace gpuproof::frontend::launch {
 namespace {
 
-using Kind = Region::Kind;
-
 constexpr size_t MaxTargets = 8;
 
 /// Whether the region has contents even in a state that does not list it.
 bool isAlwaysThere(const Region &region) {
-  return !region.isConstant && (region.kind == Kind::Global || region.kind == Kind::Foreign);
+  return !region.isConstant &&
+         (region.kind == Region::Kind::Global || region.kind == Region::Kind::Foreign);
 }
 
 llvm::SetVector<RegionId> regionsOfEither(const State &a, const State &b) {
@@ -172,7 +171,8 @@ bool Memory::widen(State &head, LoopUnknowns &unknowns) {
     const Region &region = regions[id];
     // What the loop itself creates is reached in the next round only through unknown pointers.
     if (!head.regions.contains(id) &&
-        (!isAlwaysThere(region) || region.kind == Kind::Foreign || unknowns.contains(head.globals)))
+        (!isAlwaysThere(region) || region.kind == Region::Kind::Foreign ||
+         unknowns.contains(head.globals)))
       continue;
     const auto before = contentsIn(head, id);
     head.regions[id] =

@@ -101,8 +101,9 @@ KernelUse::KernelUse(const ir::Kernel &kernel) {
       described.insert(id);
     const Marks points = propagate(kernel, [&](const ir::Instruction &each, const Marks &marks) {
       return each.detail == ir::Detail(id) ||
-             (llvm::is_contained({Opcode::Offset, Opcode::Peer, Opcode::Select, Opcode::Phi},
-                                 each.opcode) &&
+             (llvm::is_contained(
+                  {Opcode::Offset, Opcode::MapSharedRank, Opcode::Select, Opcode::Phi},
+                  each.opcode) &&
               usesMarked(each, marks));
     });
     for (const ir::Instruction &instruction : kernel.values)

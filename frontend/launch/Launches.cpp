@@ -245,7 +245,7 @@ std::vector<Term> Evaluator::contentsOf(Term pointer) {
 }
 
 /// A helper that launches any kernel is less telling than the call that names this one.
-ir::Position Evaluator::positionOfLaunch(const Expr &site, Function kernel) const {
+Position Evaluator::positionOfLaunch(const Expr &site, Function kernel) const {
   const Expr *call = &site;
   for (const Frame &open : llvm::reverse(frames)) {
     if (call != nullptr && survey.mentionsOf(open.function).functions.contains(kernel))

@@ -7,8 +7,6 @@
 namespace gpuproof::frontend::launch {
 namespace {
 
-using Kind = Region::Kind;
-
 /// Offsets are followed only within this distance of a region's start.
 constexpr int64_t Far = int64_t{1} << 48;
 constexpr size_t MaxTableCells = 34;
@@ -39,7 +37,8 @@ void Memory::assume(Term condition) {
 }
 
 Term Memory::add(Region region, Unknown::Origin origin) {
-  const bool isListed = region.kind == Kind::Local || region.kind == Kind::Allocation;
+  const bool isListed =
+      region.kind == Region::Kind::Local || region.kind == Region::Kind::Allocation;
   const RegionId id = regions.add(std::move(region));
   if (isListed)
     state.regions[id] = std::make_shared<Contents>(filledWith(terms.unknown(64, origin), false));
@@ -69,20 +68,21 @@ std::optional<Memory::Place> Memory::placeOf(Term pointer) {
     return std::nullopt;
   const auto [entry, isNew] = foreignRegions.try_emplace(base);
   if (isNew)
-    entry->second = regions.add({Kind::Foreign});
+    entry->second = regions.add({Region::Kind::Foreign});
   return Place{entry->second, offset};
 }
 
 std::shared_ptr<Contents> Memory::contentsIn(const State &owner, RegionId region) {
   if (const auto found = owner.regions.find(region); found != owner.regions.end())
     return found->second;
-  const Kind kind = regions[region].kind;
-  const Term whole = regions[region].isConstant ? terms.unknown(64)
-                     : kind == Kind::Global     ? owner.globals
-                     : kind == Kind::Foreign    ? owner.foreign
-                                                : terms.unknown(64);
-  return std::make_shared<Contents>(filledWith(terms.partOf(whole, ir::indexOf(region), 64),
-                                               kind == Kind::Global || kind == Kind::Foreign));
+  const Region::Kind kind = regions[region].kind;
+  const Term whole = regions[region].isConstant      ? terms.unknown(64)
+                     : kind == Region::Kind::Global  ? owner.globals
+                     : kind == Region::Kind::Foreign ? owner.foreign
+                                                     : terms.unknown(64);
+  return std::make_shared<Contents>(
+      filledWith(terms.partOf(whole, ir::indexOf(region), 64),
+                 kind == Region::Kind::Global || kind == Region::Kind::Foreign));
 }
 
 Contents &Memory::edit(RegionId region) {
@@ -98,7 +98,7 @@ Contents &Memory::edit(RegionId region) {
 
 /// Forgets what a store to `region` may overwrite under another name.
 Contents &Memory::prepareStore(RegionId region) {
-  if (regions[region].kind == Kind::Foreign) {
+  if (regions[region].kind == Region::Kind::Foreign) {
     auto own = contentsIn(state, region);
     clobber();
     state.regions[region] = std::move(own);
@@ -266,7 +266,7 @@ void Memory::escapeLost() {
     lost.pop_back();
     for (const Term address : terms.find(pointer, Opcode::Address)) {
       const auto region = static_cast<RegionId>(terms[address].payload);
-      if (regions[region].kind == Kind::Function) {
+      if (regions[region].kind == Region::Kind::Function) {
         escapedFunctions.insert(region);
       } else if (const auto contents = contentsIn(state, region); !contents->hasEscaped) {
         edit(region).hasEscaped = true;
@@ -294,7 +294,7 @@ void Memory::dropEscaped(llvm::function_ref<bool(const Region &)> isReached) {
     const Region &region = regions[id];
     if (!contents->hasEscaped || region.isConstant || !isReached(region))
       continue;
-    if (region.kind == Kind::Global || region.kind == Kind::Foreign)
+    if (region.kind == Region::Kind::Global || region.kind == Region::Kind::Foreign)
       unlisted.push_back(id);
     else
       contents = std::make_shared<Contents>(filledWith(terms.unknown(64), true));
@@ -311,12 +311,12 @@ void Memory::clobber() {
 
 void Memory::clobberHeap() {
   dropEscaped([](const Region &region) {
-    return region.kind == Kind::Allocation || region.kind == Kind::Foreign;
+    return region.kind == Region::Kind::Allocation || region.kind == Region::Kind::Foreign;
   });
 }
 
 void Memory::clobberForeign() {
-  dropEscaped([](const Region &region) { return region.kind == Kind::Foreign; });
+  dropEscaped([](const Region &region) { return region.kind == Region::Kind::Foreign; });
 }
 
 void Memory::shareWithDevice(Term pointer) {
@@ -325,7 +325,7 @@ void Memory::shareWithDevice(Term pointer) {
     return;
   for (const Term address : terms.find(pointer, Opcode::Address))
     if (Region &region = regions[static_cast<RegionId>(terms[address].payload)];
-        region.kind != Kind::Allocation)
+        region.kind != Region::Kind::Allocation)
       region.isVolatile = true;
 }
 

@@ -141,7 +141,7 @@ Term Evaluator::load(Term address, QualType type) {
     return unknownOf(type);
   }
   if (const auto region = memory.regionOf(address);
-      region && terms.is(value, Opcode::Arbitrary) && terms.about(value).name.empty())
+      region && terms.is(value, Opcode::Havoc) && terms.about(value).name.empty())
     terms.about(value).name = regions[*region].name;
   return value;
 }

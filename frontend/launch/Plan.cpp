@@ -13,7 +13,6 @@ namespace gpuproof::frontend::launch {
 namespace {
 
 using ir::LaunchValue;
-using Kind = ir::SourceType::Kind;
 
 constexpr unsigned MaxFactSize = 48;
 constexpr unsigned MaxNonLinearFactSize = 24;
@@ -79,7 +78,7 @@ private:
       const Term leaf = terms.make(Opcode::Parameter, parameter.width, {}, ir::indexOf(id));
       const bool isRead = argument != nullptr && !terms[argument->value].holdsAddress &&
                           terms.widthOf(argument->value) == parameter.width;
-      if (parameter.kind != Kind::Float)
+      if (parameter.kind != ir::SourceType::Kind::Float)
         quantities.push_back({leaf, isRead ? argument->value : terms.unknown(parameter.width)});
       else if (isRead && use.steeringFloats.contains(id) && terms.constantOf(argument->value))
         plan.definitions.push_back({leaf, argument->value});
@@ -195,7 +194,7 @@ private:
     for (const Quantity &quantity : quantities) {
       Substitution scratch = bound;
       const Term value = terms.rewriteOperands(quantity.value, scratch);
-      relations.push_back(terms.is(value, Opcode::Arbitrary) ? quantity.leaf : value);
+      relations.push_back(terms.is(value, Opcode::Havoc) ? quantity.leaf : value);
       involved.insert_range(terms.unknownsOf(relations.back()));
     }
     std::vector<Term> others = relations;
@@ -421,9 +420,9 @@ private:
         const auto mentionsIt = [&](Term term) {
           return terms.find(term, Opcode::Launch).contains(leaf);
         };
-        const bool isBare = terms.is(value, Opcode::Arbitrary) ||
-                            (terms.is(value, Opcode::Extract) &&
-                             terms.is(terms[value].operands[0], Opcode::Arbitrary));
+        const bool isBare =
+            terms.is(value, Opcode::Havoc) ||
+            (terms.is(value, Opcode::Extract) && terms.is(terms[value].operands[0], Opcode::Havoc));
         if (!isBare || use.reads(size, axis) || use.reads(id, axis) ||
             use.reads(LaunchValue::GlobalId, axis) || llvm::any_of(plan.facts, mentionsIt) ||
             llvm::any_of(plan.definitions, [&](auto &each) { return mentionsIt(each.value); }) ||

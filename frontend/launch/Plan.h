@@ -57,7 +57,7 @@ struct Plan {
 
 struct PlacedPlan {
   Plan plan;
-  std::vector<ir::Position> positions;
+  std::vector<Position> positions;
 };
 
 Plan planOf(HostCode &host, const Launch &launch, const ir::Kernel &kernel, const KernelUse &use);

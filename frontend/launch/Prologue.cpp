@@ -1,8 +1,8 @@
 // Turns a plan into instructions, and words it for the report.
 #include "frontend/launch/Prologue.h"
 
-#include "frontend/passes/Passes.h"
 #include "ir/Evaluate.h"
+#include "ir/transforms/Passes.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Format.h"
@@ -10,8 +10,6 @@
 
 namespace gpuproof::frontend::launch {
 namespace {
-
-using Kind = ir::SourceType::Kind;
 
 /// The prologue computes both arms of a choice, and the host only one. So an operation that is
 /// taken not to overflow gets zeros where the host passes it by, or it would rule those runs out.
@@ -27,15 +25,15 @@ public:
       return term;
     const Node &node = terms[term];
     const bool isLazy =
-        node.opcode == Opcode::Select ||
-        (node.width == 1 && (node.opcode == Opcode::And || node.opcode == Opcode::Or));
+        node.opcode == ir::Opcode::Select ||
+        (node.width == 1 && (node.opcode == ir::Opcode::And || node.opcode == ir::Opcode::Or));
     llvm::SmallVector<Term, 3> operands;
     for (const Term operand : node.operands) {
       Term needs = terms.truth(true);
       if (isLazy && !operands.empty())
-        needs = node.opcode == Opcode::Or || operands.size() == 2 ? terms.negation(operands[0])
-                                                                  : operands[0];
-      operands.push_back(confine(operand, terms.binary(Opcode::And, isComputed, needs)));
+        needs = node.opcode == ir::Opcode::Or || operands.size() == 2 ? terms.negation(operands[0])
+                                                                      : operands[0];
+      operands.push_back(confine(operand, terms.binary(ir::Opcode::And, isComputed, needs)));
     }
     if (instructionFor(node).has<ir::NoWrap>())
       for (Term &operand : operands)
@@ -71,7 +69,9 @@ public:
 
   void state(const Plan &plan) {
     for (const auto &[name, width] : plan.hostValues)
-      kernel.parameters.add({name, width, width == 1 ? Kind::Bool : Kind::Signed, true});
+      kernel.parameters.add({name, width,
+                             width == 1 ? ir::SourceType::Kind::Bool : ir::SourceType::Kind::Signed,
+                             true});
     const size_t ownValues = kernel.values.size();
     for (const auto &[parameter, value] : plan.definitions)
       define(parameter, value);
@@ -87,24 +87,24 @@ public:
     for (const auto &[object, isNull] : plan.nulls)
       stateNull(object, isNull);
 
-    Replacements replacements;
-    for (const ValueId id :
+    ir::Replacements replacements;
+    for (const ir::ValueId id :
          llvm::make_range(kernel.values.ids().begin(), kernel.values.ids().begin() + ownValues))
       if (const auto meaning = meaningOf(kernel[id]))
         replacements.add(id, *meaning);
     replacements.apply(kernel);
-    std::vector<ValueId> &entry = kernel.blocks[Builder::Entry].instructions;
+    std::vector<ir::ValueId> &entry = kernel.blocks[ir::Builder::Entry].instructions;
     entry.insert(entry.begin(), instructions.begin(), instructions.end());
   }
 
 private:
-  std::optional<ValueId> meaningOf(const ir::Instruction &instruction) const {
-    if (instruction.opcode == Opcode::Parameter)
+  std::optional<ir::ValueId> meaningOf(const ir::Instruction &instruction) const {
+    if (instruction.opcode == ir::Opcode::Parameter)
       if (const auto found = arguments.find(instruction.as<ir::ParameterId>());
           found != arguments.end())
         return found->second;
-    if (instruction.opcode == Opcode::Address)
-      if (const auto found = pointers.find(instruction.as<ObjectId>()); found != pointers.end())
+    if (instruction.opcode == ir::Opcode::Address)
+      if (const auto found = pointers.find(instruction.as<ir::ObjectId>()); found != pointers.end())
         return found->second;
     return std::nullopt;
   }
@@ -115,26 +115,26 @@ private:
     arguments[id] = valueOf(value);
     std::string text = spelling(value);
     if (const auto bits = terms.constantOf(value)) {
-      if (const ir::Parameter &own = kernel.parameters[id]; own.kind == Kind::Float)
+      if (const ir::Parameter &own = kernel.parameters[id]; own.kind == ir::SourceType::Kind::Float)
         text = llvm::formatv("{0}", llvm::format("%g", ir::decodeFloat({*bits, own.width})));
-      else if (own.kind == Kind::Unsigned)
+      else if (own.kind == ir::SourceType::Kind::Unsigned)
         text = std::to_string(*bits);
     }
-    require(emit(Opcode::Equal, 1, {valueOf(parameter), arguments[id]}),
+    require(emit(ir::Opcode::Equal, 1, {valueOf(parameter), arguments[id]}),
             spelling(parameter) + " == " + text);
   }
 
   void requireOneOf(llvm::ArrayRef<Term> combinations) {
     if (combinations.empty())
       return;
-    ValueId holds = valueOf(combinations.front());
+    ir::ValueId holds = valueOf(combinations.front());
     for (const Term combination : combinations.drop_front())
-      holds = emit(Opcode::Or, 1, {holds, valueOf(combination)});
+      holds = emit(ir::Opcode::Or, 1, {holds, valueOf(combination)});
     require(holds, llvm::formatv("these go together in {0} ways", combinations.size()));
   }
 
   void merge(const Plan::Overlap &overlap) {
-    const ValueId start = emit(Opcode::Address, ir::PointerWidth, {}, overlap.within);
+    const ir::ValueId start = emit(ir::Opcode::Address, ir::PointerWidth, {}, overlap.within);
     const std::string name = "'" + kernel.objects[overlap.object].name + "'";
     const std::string other = "'" + kernel.objects[overlap.within].name + "'";
     if (terms.constantOf(overlap.offset) == 0U) {
@@ -142,7 +142,7 @@ private:
       return note(name + " is " + other);
     }
     pointers[overlap.object] =
-        emit(Opcode::Offset, ir::PointerWidth, {start, valueOf(overlap.offset)});
+        emit(ir::Opcode::Offset, ir::PointerWidth, {start, valueOf(overlap.offset)});
     note(name + " is " + spelling(overlap.offset) + " bytes into " +
          (overlap.object == overlap.within ? "its allocation, from whose start it is indexed here"
                                            : other));
@@ -153,7 +153,7 @@ private:
     const uint64_t size = kernel.types[kernel.types[object.type].element].bytes;
     const auto count = size > 1 ? divided(extent.bytes, size) : std::nullopt;
     const Term length = count.value_or(extent.bytes);
-    emit(Opcode::Extent, 0, {valueOf(length)}, ir::ExtentOf{extent.object, count ? size : 1});
+    emit(ir::Opcode::Extent, 0, {valueOf(length)}, ir::ExtentOf{extent.object, count ? size : 1});
     // No allocation of 2^63 bytes succeeds.
     require(valueOf(terms.atMost(terms.constant(64, 0), length, true)),
             "'" + object.name + "' has " + spelling(length) + (count ? " element" : " byte") +
@@ -165,67 +165,67 @@ private:
     const Node &node = terms[product];
     if (const auto value = terms.signedOf(product); value && *value >= 0 && *value % divisor == 0)
       return terms.constant(64, *value / divisor);
-    if (node.opcode != Opcode::Mul || node.payload != NoSignedWrap)
+    if (node.opcode != ir::Opcode::Mul || node.payload != NoSignedWrap)
       return std::nullopt;
     for (const size_t side : {1, 0})
       if (const auto part = divided(node.operands[side], divisor))
-        return terms.make(Opcode::Mul, 64, {node.operands[1 - side], *part}, NoSignedWrap);
+        return terms.make(ir::Opcode::Mul, 64, {node.operands[1 - side], *part}, NoSignedWrap);
     return std::nullopt;
   }
 
   void stateWord(const Plan::Word &word) {
-    const ValueId start = emit(Opcode::Address, ir::PointerWidth, {}, word.object);
-    const ValueId place = emit(Opcode::Offset, ir::PointerWidth,
-                               {start, valueOf(terms.constant(64, uint64_t{4} * word.index))});
-    const ValueId held = emit(Opcode::Load, 32, {place}, ir::AtLaunch());
-    require(emit(Opcode::Equal, 1, {held, valueOf(word.value)}),
+    const ir::ValueId start = emit(ir::Opcode::Address, ir::PointerWidth, {}, word.object);
+    const ir::ValueId place = emit(ir::Opcode::Offset, ir::PointerWidth,
+                                   {start, valueOf(terms.constant(64, uint64_t{4} * word.index))});
+    const ir::ValueId held = emit(ir::Opcode::Load, 32, {place}, ir::AtLaunch());
+    require(emit(ir::Opcode::Equal, 1, {held, valueOf(word.value)}),
             llvm::formatv("word {0} of '{1}' starts as {2}", word.index,
                           kernel.objects[word.object].name, spelling(word.value)));
   }
 
-  void stateNull(ObjectId object, bool isNull) {
-    const ValueId pointer = emit(Opcode::Address, ir::PointerWidth, {}, object);
-    const ValueId test = emit(Opcode::Equal, 1, {pointer, valueOf(terms.constant(64, 0))});
-    require(isNull ? test : emit(Opcode::Xor, 1, {test, valueOf(terms.truth(true))}),
+  void stateNull(ir::ObjectId object, bool isNull) {
+    const ir::ValueId pointer = emit(ir::Opcode::Address, ir::PointerWidth, {}, object);
+    const ir::ValueId test = emit(ir::Opcode::Equal, 1, {pointer, valueOf(terms.constant(64, 0))});
+    require(isNull ? test : emit(ir::Opcode::Xor, 1, {test, valueOf(terms.truth(true))}),
             "'" + kernel.objects[object].name + (isNull ? "' is null" : "' is not null"));
   }
 
-  void require(ValueId condition, std::string text) {
-    emit(Opcode::Require, 0, {condition}, ir::HostFact{std::move(text)});
+  void require(ir::ValueId condition, std::string text) {
+    emit(ir::Opcode::Require, 0, {condition}, ir::HostFact{std::move(text)});
   }
   void note(std::string text) { require(valueOf(terms.truth(true)), std::move(text)); }
 
-  ValueId valueOf(Term term) { return emitTerm(confinement.confine(term, terms.truth(true))); }
+  ir::ValueId valueOf(Term term) { return emitTerm(confinement.confine(term, terms.truth(true))); }
 
-  ValueId emitTerm(Term term) {
+  ir::ValueId emitTerm(Term term) {
     if (const auto found = values.find(term); found != values.end())
       return found->second;
     const Node &node = terms[term];
     ir::Detail detail;
-    if (node.opcode == Opcode::Constant)
+    if (node.opcode == ir::Opcode::Constant)
       detail = ir::Bits{node.payload};
-    else if (node.opcode == Opcode::Parameter)
+    else if (node.opcode == ir::Opcode::Parameter)
       detail = static_cast<ir::ParameterId>(node.payload);
-    else if (node.opcode == Opcode::Launch)
+    else if (node.opcode == ir::Opcode::Launch)
       detail = queryOf(node);
     else
       detail = instructionFor(node).detail;
-    llvm::SmallVector<ValueId, 3> operands;
+    llvm::SmallVector<ir::ValueId, 3> operands;
     for (const Term operand : node.operands)
       operands.push_back(emitTerm(operand));
-    const ValueId value = emit(node.opcode, node.width, std::move(operands), std::move(detail));
+    const ir::ValueId value = emit(node.opcode, node.width, std::move(operands), std::move(detail));
     return values[term] = value;
   }
 
-  ValueId emit(Opcode opcode, unsigned width, llvm::SmallVector<ValueId, 3> operands,
-               ir::Detail detail = {}) {
+  ir::ValueId emit(ir::Opcode opcode, unsigned width, llvm::SmallVector<ir::ValueId, 3> operands,
+                   ir::Detail detail = {}) {
     return instructions.emplace_back(kernel.values.add(
         {opcode, width, std::move(operands), std::move(detail), kernel.location}));
   }
 
   std::string spelling(Term term) const {
     return spell(terms, term, [&](Term leaf) {
-      if (terms.is(leaf, Opcode::Parameter))
+      if (terms.is(leaf, ir::Opcode::Parameter))
         return kernel.parameters[static_cast<ir::ParameterId>(terms[leaf].payload)].name;
       const ir::LaunchQuery query = queryOf(terms[leaf]);
       return std::string(query.value == ir::LaunchValue::BlockSize ? "blockDim." : "gridDim.") +
@@ -236,20 +236,20 @@ private:
   ir::Kernel &kernel;
   Terms &terms;
   Confinement confinement;
-  std::vector<ValueId> instructions;
-  llvm::DenseMap<Term, ValueId> values;
-  llvm::DenseMap<ir::ParameterId, ValueId> arguments;
-  llvm::DenseMap<ObjectId, ValueId> pointers;
+  std::vector<ir::ValueId> instructions;
+  llvm::DenseMap<Term, ir::ValueId> values;
+  llvm::DenseMap<ir::ParameterId, ir::ValueId> arguments;
+  llvm::DenseMap<ir::ObjectId, ir::ValueId> pointers;
 };
 
 /// Drops the addresses of the objects that have become parts of others.
 void removeMergedAddresses(ir::Kernel &kernel, const Plan &plan) {
-  llvm::DenseSet<ValueId> used;
+  llvm::DenseSet<ir::ValueId> used;
   for (const ir::Instruction &instruction : kernel.values)
     used.insert_range(instruction.operands);
   if (!plan.overlaps.empty())
-    llvm::erase_if(kernel.blocks[Builder::Entry].instructions, [&](ValueId id) {
-      return kernel[id].opcode == Opcode::Address && !used.contains(id);
+    llvm::erase_if(kernel.blocks[ir::Builder::Entry].instructions, [&](ir::ValueId id) {
+      return kernel[id].opcode == ir::Opcode::Address && !used.contains(id);
     });
 }
 

@@ -11,7 +11,7 @@ namespace gpuproof::frontend::launch {
 namespace {
 
 /// A deeper term is of no use to the prover, and becomes an unknown.
-constexpr unsigned MaxDepth = 48;
+constexpr unsigned MaxTermDepth = 48;
 constexpr unsigned MaxCountedSize = 1U << 20;
 constexpr unsigned MaxChoiceSize = 160;
 
@@ -65,7 +65,7 @@ Term Terms::make(Opcode opcode, unsigned width, llvm::ArrayRef<Term> operands, u
     node.holdsAddress |=
         part.holdsAddress && (opcode == Opcode::Offset || opcode == Opcode::Select);
   }
-  if (node.depth > MaxDepth && !node.holdsAddress) {
+  if (node.depth > MaxTermDepth && !node.holdsAddress) {
     const Term name = unknown(width);
     return made[key] = name;
   }
@@ -79,7 +79,7 @@ Term Terms::constant(unsigned width, uint64_t bits) {
 
 Term Terms::unknown(unsigned width, Unknown::Origin origin) {
   unknowns.push_back({origin});
-  nodes.push_back({Opcode::Arbitrary, width, {}, unknowns.size() - 1});
+  nodes.push_back({Opcode::Havoc, width, {}, unknowns.size() - 1});
   return static_cast<Term>(nodes.size() - 1);
 }
 

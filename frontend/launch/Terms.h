@@ -19,7 +19,7 @@ enum class Term : uint32_t {};
 enum class RegionId : uint32_t {};
 
 struct Node {
-  /// An unknown is `Arbitrary`, and `Extract` always takes the lowest bits.
+  /// An unknown is `Havoc`, and `Extract` always takes the lowest bits.
   Opcode opcode;
   unsigned width;
   llvm::SmallVector<Term, 3> operands = {};
@@ -97,7 +97,7 @@ public:
   Term rewriteOperands(Term term, Substitution &substitution);
   /// The subterms with this opcode.
   TermSet find(Term term, Opcode opcode) const;
-  TermSet unknownsOf(Term term) const { return find(term, Opcode::Arbitrary); }
+  TermSet unknownsOf(Term term) const { return find(term, Opcode::Havoc); }
   void appendConjuncts(Term condition, std::vector<Term> &conjuncts);
 
 private:

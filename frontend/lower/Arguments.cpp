@@ -10,8 +10,6 @@
 namespace gpuproof::frontend {
 namespace {
 
-using Kind = ir::SourceType::Kind;
-
 /// A by-value argument with more scalars than this stays in constant memory if it can.
 constexpr size_t ManyScalars = 64;
 /// CUDA's usual limit on the bytes of all arguments together.
@@ -105,13 +103,15 @@ private:
       context.addArgumentBuffer(buffer);
       return b.address(buffer);
     }
-    Kind kind = kernel.types[scalar].kind;
-    if (kind == Kind::Record)
+    ir::SourceType::Kind kind = kernel.types[scalar].kind;
+    if (kind == ir::SourceType::Kind::Record)
       name += " at byte " + std::to_string(leaf.offset);
-    if (kind >= Kind::Pointer || kernel.types[scalar].bytes != llvm::divideCeil(leaf.width, 8))
-      kind = Kind::Unsigned; // A sampler, bit-fields, padding or part of a union.
+    if (kind >= ir::SourceType::Kind::Pointer ||
+        kernel.types[scalar].bytes != llvm::divideCeil(leaf.width, 8))
+      kind = ir::SourceType::Kind::Unsigned; // A sampler, bit-fields, padding or part of a union.
     // A byte of a union may hold more than the `bool` that is its first member.
-    const unsigned width = kind == Kind::Bool && !holdsUnion(*type) ? 1 : leaf.width;
+    const unsigned width =
+        kind == ir::SourceType::Kind::Bool && !holdsUnion(*type) ? 1 : leaf.width;
     const ir::ParameterId parameter = kernel.parameters.add({std::move(name), width, kind});
     return b.resize(b.emit(Opcode::Parameter, width, {}, parameter), leaf.width);
   }

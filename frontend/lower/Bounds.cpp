@@ -1,5 +1,5 @@
 // Turns the branches of Clang's array-bounds sanitizer into checks of each subscript.
-#include "frontend/compile/BuiltinHeaders.h"
+#include "frontend/invocation/BuiltinHeaders.h"
 #include "frontend/lower/Context.h"
 #include "frontend/lower/Prepare.h"
 

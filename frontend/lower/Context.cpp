@@ -1,7 +1,7 @@
 // Objects, constants and locations, which all the functions inlined into one kernel share.
 #include "frontend/lower/Context.h"
 
-#include "frontend/compile/BuiltinHeaders.h"
+#include "frontend/invocation/BuiltinHeaders.h"
 #include "frontend/lower/Operations.h"
 
 #include "llvm/Demangle/Demangle.h"
@@ -30,8 +30,8 @@ const llvm::DIGlobalVariable *debugInfoOf(const llvm::GlobalVariable &global) {
   return found.empty() ? nullptr : found.front()->getVariable();
 }
 
-ir::Position positionOf(const llvm::DIGlobalVariable &variable, const Compilation &compilation) {
-  ir::Position position{variable.getFilename().str(), variable.getLine(), 1};
+Position positionOf(const llvm::DIGlobalVariable &variable, const Compilation &compilation) {
+  Position position{variable.getFilename().str(), variable.getLine(), 1};
   for (const auto &[name, declared] :
        llvm::make_range(compilation.variables.equal_range(variable.getName().str())))
     if (declared.line == position.line && declared.file == position.file)
@@ -127,7 +127,7 @@ std::optional<Context::Buffer> Context::findBuffer(llvm::StringRef name) {
   return std::nullopt;
 }
 
-ir::LocationId Context::locate(const ir::Position &position, llvm::StringRef function,
+ir::LocationId Context::locate(const Position &position, llvm::StringRef function,
                                std::optional<ir::LocationId> caller, unsigned rank) {
   const auto [entry, isNew] = locations.try_emplace({position, function.str(), caller, rank});
   if (isNew)

@@ -1,9 +1,9 @@
 // What all the functions that are inlined into one kernel share.
 #pragma once
 
+#include "frontend/builtins/Call.h"
 #include "frontend/compile/Compilation.h"
 #include "frontend/lower/Types.h"
-#include "frontend/passes/Builder.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -55,7 +55,7 @@ public:
   std::optional<Buffer> findBuffer(llvm::StringRef name);
   void addArgumentBuffer(ObjectId object);
 
-  ir::LocationId locate(const ir::Position &position, llvm::StringRef function,
+  ir::LocationId locate(const Position &position, llvm::StringRef function,
                         std::optional<ir::LocationId> caller = std::nullopt, unsigned rank = 0);
 
   /// A new private object that is declared here.
@@ -81,7 +81,7 @@ private:
   llvm::DenseMap<const llvm::Function *, uint64_t> functionNumbers;
   llvm::DenseMap<const llvm::Function *, uint64_t> inlinedSizes;
   std::optional<ObjectId> dynamicShared;
-  std::map<std::tuple<ir::Position, std::string, std::optional<ir::LocationId>, unsigned>,
+  std::map<std::tuple<Position, std::string, std::optional<ir::LocationId>, unsigned>,
            ir::LocationId>
       locations;
 };

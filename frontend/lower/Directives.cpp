@@ -6,8 +6,6 @@
 namespace gpuproof::frontend {
 namespace {
 
-using Kind = Directive::Kind;
-
 void applyShape(Context &context, const Directive &directive, llvm::ArrayRef<ValueId> values) {
   const auto fail = [&](const char *message) {
     context.errors.push_back({directive.position, message});
@@ -23,7 +21,8 @@ void applyShape(Context &context, const Directive &directive, llvm::ArrayRef<Val
     if (static_cast<int64_t>(*size) <= 0)
       return fail("a launch size must be positive");
   }
-  auto &given = directive.kind == Kind::Block ? context.kernel.block : context.kernel.grid;
+  auto &given =
+      directive.kind == Directive::Kind::Block ? context.kernel.block : context.kernel.grid;
   if (given && *given != shape && !directive.kernel)
     return fail("these sizes disagree with an earlier directive for the same kernel");
   given = shape;
@@ -40,16 +39,16 @@ void applyToBuffers(Context &context, const Directive &directive, ValueId count)
       continue;
     }
     ir::Object &object = kernel.objects[buffer->object];
-    if (directive.kind == Kind::Extent) {
+    if (directive.kind == Directive::Kind::Extent) {
       context.builder.emit(Opcode::Extent, 0, {count},
                            ir::ExtentOf{buffer->object, buffer->elementBytes});
-    } else if (directive.kind == Kind::Covers) {
+    } else if (directive.kind == Directive::Kind::Covers) {
       object.covers = context.builder.location;
-    } else if (directive.kind == Kind::Distinct) {
+    } else if (directive.kind == Directive::Kind::Distinct) {
       object.distinct = context.builder.location;
-    } else if (directive.kind == Kind::Sorted) {
+    } else if (directive.kind == Directive::Kind::Sorted) {
       object.sorted = context.builder.location;
-    } else if (directive.kind == Kind::NoWrap) {
+    } else if (directive.kind == Directive::Kind::NoWrap) {
       object.noWrap = true;
     } else if (!object.isArgument || llvm::is_contained(earlier, buffer->object)) {
       context.errors.push_back({position, "'alias' takes different pointer parameters"});
@@ -71,24 +70,24 @@ void applyDirective(Context &context, const Directive &directive, llvm::ArrayRef
     b.emit(opcode, 0, {b.isNonZero(values[0])}, ir::Text{directive.text});
   };
   switch (directive.kind) {
-  case Kind::Block:
-  case Kind::Grid:
+  case Directive::Kind::Block:
+  case Directive::Kind::Grid:
     return applyShape(context, directive, values);
-  case Kind::Requires:
+  case Directive::Kind::Requires:
     return state(Opcode::Require);
-  case Kind::Assert:
+  case Directive::Kind::Assert:
     return state(Opcode::Assert);
-  case Kind::Assume:
+  case Directive::Kind::Assume:
     return state(Opcode::Assume);
-  case Kind::Extent:
-  case Kind::Covers:
-  case Kind::Alias:
-  case Kind::Distinct:
-  case Kind::Sorted:
-  case Kind::NoWrap:
+  case Directive::Kind::Extent:
+  case Directive::Kind::Covers:
+  case Directive::Kind::Alias:
+  case Directive::Kind::Distinct:
+  case Directive::Kind::Sorted:
+  case Directive::Kind::NoWrap:
     return applyToBuffers(context, directive, values[0]);
-  case Kind::Instantiate:
-  case Kind::Allow:
+  case Directive::Kind::Instantiate:
+  case Directive::Kind::Allow:
     return; // These become no calls.
   }
 }

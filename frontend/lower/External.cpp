@@ -107,7 +107,7 @@ Scalars unsupported(const Call &call, const llvm::Twine &construct) {
   for (const Argument &argument : call.arguments)
     llvm::append_range(operands, argument.scalars);
   call.builder.emit(Opcode::Unsupported, 0, operands, ir::OpaqueCall{construct.str()});
-  return freshResult(call, Opcode::Exchanged);
+  return freshResult(call, Opcode::Uncomputed);
 }
 
 Scalars lowerInlineAssembly(Context &context, const llvm::CallInst &instruction,

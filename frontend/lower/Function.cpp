@@ -2,7 +2,7 @@
 #include "frontend/lower/Function.h"
 
 #include "frontend/builtins/Call.h"
-#include "frontend/compile/BuiltinHeaders.h"
+#include "frontend/invocation/BuiltinHeaders.h"
 #include "frontend/lower/External.h"
 #include "frontend/lower/Markers.h"
 #include "frontend/lower/Memory.h"
@@ -107,7 +107,7 @@ private:
     return entry->second;
   }
 
-  ir::LocationId locate(const ir::Position &position, unsigned rank = 0) {
+  ir::LocationId locate(const Position &position, unsigned rank = 0) {
     if (caller == nullptr)
       return context.locate(position, context.kernel.name, std::nullopt, rank);
     const llvm::DISubprogram *debug = function.getSubprogram();
@@ -236,7 +236,7 @@ private:
     const auto *start = dyn_cast<llvm::DILocation>(loop->getOperand(1));
     const auto *end = dyn_cast<llvm::DILocation>(loop->getOperand(2));
     if (start != nullptr && end != nullptr)
-      b.loopStatements.try_emplace(header->second, LoopStatement{locate(start), locate(end)});
+      b.loopStatements.try_emplace(header->second, ir::LoopStatement{locate(start), locate(end)});
   }
 
   // Calls.
@@ -333,7 +333,7 @@ private:
       b.emit(Opcode::Assert, 0, {b.constant(1, 0)}, ir::Text{"this point is unreachable"});
       break;
     case Marker::ComponentStore:
-      listAssumption(b, "a store to some components of a vector leaves the others untouched");
+      b.listAssumption("a store to some components of a vector leaves the others untouched");
       break;
     }
   }

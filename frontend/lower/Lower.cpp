@@ -2,8 +2,8 @@
 #include "frontend/lower/Lower.h"
 
 #include "frontend/lower/Function.h"
-#include "frontend/passes/Passes.h"
 #include "ir/Verifier.h"
+#include "ir/transforms/Passes.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
@@ -68,14 +68,14 @@ bool hasAxiom(const llvm::Module &module) {
 }
 
 void collectAllowances(const Compilation &compilation, ir::Kernel &kernel) {
-  for (const BodyAllowance &entry : compilation.allowances) {
+  for (const BodySuppression &entry : compilation.suppressions) {
     const auto isInBody = [&](const ir::Location &location) {
-      const ir::Position &at = location.position;
+      const Position &at = location.position;
       return at.line >= entry.firstLine && at.line <= entry.lastLine &&
              at.file == entry.allowance.directive.file;
     };
     if (llvm::any_of(kernel.locations, isInBody))
-      kernel.allowances.push_back(entry.allowance);
+      kernel.suppressions.push_back(entry.allowance);
   }
 }
 
@@ -127,7 +127,7 @@ ir::Kernel lowerKernel(const Compilation &compilation, const KernelSource &sourc
   checkExtents(kernel, errors);
   llvm::append_range(errors, context.errors);
   finish(builder);
-  if (const auto defect = ir::findDefect(kernel))
+  if (const auto defect = ir::verify(kernel))
     return unsupportedKernel(compilation.language, source,
                              "code that gpuproof translated wrongly (" + *defect + ")");
   return kernel;

@@ -11,10 +11,10 @@
 namespace gpuproof::frontend {
 namespace {
 
-ir::Order orderOf(llvm::AtomicOrdering order) {
+ir::MemoryOrder orderOf(llvm::AtomicOrdering order) {
   if (isAcquireOrStronger(order))
-    return isReleaseOrStronger(order) ? ir::Order::Both : ir::Order::Acquire;
-  return isReleaseOrStronger(order) ? ir::Order::Release : ir::Order::Relaxed;
+    return isReleaseOrStronger(order) ? ir::MemoryOrder::AcquireRelease : ir::MemoryOrder::Acquire;
+  return isReleaseOrStronger(order) ? ir::MemoryOrder::Release : ir::MemoryOrder::Relaxed;
 }
 
 using llvm::dyn_cast;

@@ -1,7 +1,7 @@
 // Lowers the LLVM operations that only compute a value.
 #pragma once
 
-#include "frontend/passes/Builder.h"
+#include "frontend/builtins/Call.h"
 
 namespace llvm {
 class DataLayout;

@@ -11,7 +11,7 @@
 namespace gpuproof::report::html {
 namespace {
 
-using verify::Finding;
+using result::Finding;
 
 // In pixels. The font is monospaced, so that a text's width follows from its length.
 constexpr int CharacterWidth = 8;
@@ -37,8 +37,8 @@ class CellRow {
 public:
   explicit CellRow(const Finding &finding)
       : finding(finding), touched(*finding.element),
-        isStray(finding.kind == verify::FindingKind(ir::Check::Bounds)) {
-    for (const verify::Remark *remark : remarksOf(finding))
+        isStray(finding.kind == result::FindingKind(ir::Check::Bounds)) {
+    for (const result::Remark *remark : remarksOf(finding))
       if (remark->deed)
         deeds.push_back(*remark->deed);
   }
@@ -151,9 +151,9 @@ private:
   }
 
   const Finding &finding;
-  const verify::Element &touched;
+  const result::Element &touched;
   bool isStray;
-  std::vector<verify::Deed> deeds;
+  std::vector<result::Deed> deeds;
   Markup shapes;
   /// Of what is drawn so far.
   int right = Margin;

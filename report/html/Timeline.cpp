@@ -10,9 +10,9 @@
 namespace gpuproof::report::html {
 namespace {
 
-using verify::Action;
-using verify::Finding;
-using verify::Remark;
+using result::Action;
+using result::Finding;
+using result::Remark;
 
 /// Lines between two that matter are shown if there are no more than this.
 constexpr unsigned LongestGap = 8;
@@ -43,13 +43,13 @@ struct Frame {
 };
 
 struct Line {
-  ir::Position position;
+  Position position;
   std::vector<Mark> marks = {};
   std::vector<Frame> callees = {};
 };
 
-Line &lineOf(Frame &frame, const ir::Position &position) {
-  ir::Position start = {position.file, position.line};
+Line &lineOf(Frame &frame, const Position &position) {
+  Position start = {position.file, position.line};
   auto line = std::ranges::lower_bound(frame.lines, start, {}, &Line::position);
   return line != frame.lines.end() && line->position == start ? *line
                                                               : *frame.lines.insert(line, {start});
@@ -62,8 +62,8 @@ Frame &calleeOf(Line &line, const std::string &function) {
 
 /// Which of the positions, from the outermost call inwards, is in the loop's own function.
 /// Functions do not interleave, so it is the first one that follows the loop in the text.
-size_t depthOf(const ir::Position &loop, llvm::ArrayRef<ir::Position> path) {
-  auto distance = [&](const ir::Position &position) {
+size_t depthOf(const Position &loop, llvm::ArrayRef<Position> path) {
+  auto distance = [&](const Position &position) {
     return position.file == loop.file && position.line >= loop.line ? position.line - loop.line
                                                                     : UINT_MAX;
   };
@@ -72,7 +72,7 @@ size_t depthOf(const ir::Position &loop, llvm::ArrayRef<ir::Position> path) {
 
 class Timeline {
 public:
-  Timeline(const Finding &finding, const ir::Position &start, SourceFiles &sources)
+  Timeline(const Finding &finding, const Position &start, SourceFiles &sources)
       : finding(finding), sources(sources), file(start.file),
         lanes(finding.witness ? finding.witness->threads.size() : 0) {
     if (start.line > 0)
@@ -105,9 +105,9 @@ private:
     std::optional<size_t> thread;
     if (remark.deed)
       thread = remark.deed->thread;
-    std::vector<ir::Position> path;
+    std::vector<Position> path;
     path.reserve(remark.calls.size() + 1);
-    for (const verify::Call &call : llvm::reverse(remark.calls))
+    for (const result::Call &call : llvm::reverse(remark.calls))
       path.push_back(call.position);
     path.push_back(remark.position);
 
@@ -213,9 +213,9 @@ private:
   }
 
   void drawFrame(const Frame &frame, unsigned depth) {
-    const ir::Position *previous = nullptr;
+    const Position *previous = nullptr;
     for (const Line &line : frame.lines) {
-      const ir::Position &position = line.position;
+      const Position &position = line.position;
       if (previous != nullptr && previous->file == position.file)
         drawGap(*previous, position.line, depth);
       else if (previous != nullptr || depth > 0 || position.file != file)
@@ -224,7 +224,7 @@ private:
       previous = &position;
     }
     // What follows the last line often is the wait or barrier that comes too late.
-    if (ir::Position next = {previous->file, previous->line + 1};
+    if (Position next = {previous->file, previous->line + 1};
         depth == 0 && !sources.lineAt(next).value_or("").trim().empty())
       drawLine({next}, depth);
   }
@@ -235,7 +235,7 @@ private:
     return "in " + element("code", "", frame.function) + (inFile == file ? "" : ", " + inFile);
   }
 
-  void drawGap(const ir::Position &after, unsigned before, unsigned depth) {
+  void drawGap(const Position &after, unsigned before, unsigned depth) {
     bool isCut = before - after.line - 1 > LongestGap;
     for (unsigned number = after.line + 1; number < before; ++number) {
       if (sources.lineAt({after.file, number}))
@@ -257,7 +257,7 @@ private:
 
 } // namespace
 
-Markup drawTimeline(const Finding &finding, const ir::Position &start, SourceFiles &sources) {
+Markup drawTimeline(const Finding &finding, const Position &start, SourceFiles &sources) {
   return Timeline(finding, start, sources).draw();
 }
 

@@ -1,8 +1,8 @@
 // What all the work on one kernel shares.
 #pragma once
 
-#include "smt/solver/Statistics.h"
 #include "smt/solver/Z3Backend.h"
+#include "support/Statistics.h"
 
 namespace gpuproof::smt {
 

@@ -5,7 +5,7 @@
 namespace gpuproof::smt {
 namespace {
 
-constexpr unsigned MaxDepth = 10;
+constexpr unsigned MaxSubtractions = 10;
 constexpr size_t MaxSteps = 40;
 /// A larger bound is that of a type or of the launch, and no size that a stride could span.
 constexpr Integer MaxUsefulBound = twoTo(20);
@@ -59,7 +59,7 @@ Terms Signs::factsAbout(Term monomial) {
 bool Signs::reduce(Term polynomial, unsigned depth) {
   if (const Interval range = context.rangeOf(polynomial); range.low >= 0 || range.high < 0)
     return range.low >= 0;
-  if (depth == MaxDepth || tried.size() == MaxSteps || !tried.insert(polynomial).second)
+  if (depth == MaxSubtractions || tried.size() == MaxSteps || !tried.insert(polynomial).second)
     return false;
 
   // Indices go before sizes, since the bounds on them bring in more sizes.

@@ -105,12 +105,12 @@ std::optional<Case> readCase(const std::string &path) {
 
 std::set<unsigned> findProvedLines(const std::string &path, const engine::Settings &settings) {
   const frontend::Translation translation = frontend::translate(path, settings.frontend);
-  if (translation.kernels.size() != 1 || !translation.kernels.front().allowances.empty())
+  if (translation.kernels.size() != 1 || !translation.kernels.front().suppressions.empty())
     return {};
   const ir::Kernel &kernel = translation.kernels.front();
   const auto answer = verify::verify(kernel, settings.verify);
-  if (const auto *result = std::get_if<verify::Result>(&answer);
-      result == nullptr || result->verdict != verify::Verdict::Proved)
+  if (const auto *result = std::get_if<result::Result>(&answer);
+      result == nullptr || result->verdict != result::Verdict::Proved)
     return {};
   std::set<unsigned> lines;
   for (const ir::Block &block : kernel.blocks)

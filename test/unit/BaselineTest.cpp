@@ -11,10 +11,10 @@ namespace {
 
 namespace fs = std::filesystem;
 using nlohmann::json;
+using result::Severity;
+using result::Verdict;
 using test::RacyKernel;
 using test::replaced;
-using verify::Severity;
-using verify::Verdict;
 using Names = std::vector<std::string>;
 
 /// Users have committed files like this one, so it must be read as it is for ever.
@@ -82,7 +82,7 @@ struct Project {
   /// A report that is made up, with a finding of each of the severities.
   Report madeUp(Verdict verdict, const std::vector<Severity> &severities,
                 const std::string &file = "src/a.cl", const std::string &name = "shift") const {
-    verify::Result kernel{name, {folder.write(file, RacyKernel), 2, 13}, verdict};
+    result::Result kernel{name, {folder.write(file, RacyKernel), 2, 13}, verdict};
     for (Severity severity : severities)
       kernel.findings.push_back(
           {ir::Check::Race, severity, "words", {{kernel.position.file, 5, 3}, ""}});
@@ -204,7 +204,7 @@ TEST_CASE_METHOD(Project, "a kernel that is verified twice has its faults once")
 TEST_CASE_METHOD(Project, "an unproved kernel is known until it gets worse") {
   Report unknown = madeUp(Verdict::Unknown, {Severity::Warning});
   Report timedOut = unknown;
-  timedOut.kernels[0].findings[0].kind = verify::Shortfall::Limit;
+  timedOut.kernels[0].findings[0].kind = result::Shortfall::Limit;
   Report conditional = madeUp(Verdict::Conditional, {Severity::Warning});
   Report bug = bugIn("src/a.cl");
 
@@ -281,7 +281,7 @@ TEST_CASE_METHOD(Project, "writing keeps what the run did not look at") {
   }
   SECTION("a kernel that ran out of time") {
     Report late = madeUp(Verdict::Unknown, {Severity::Warning}, "a.cl", "one");
-    late.kernels[0].findings[0].kind = verify::Shortfall::Limit;
+    late.kernels[0].findings[0].kind = result::Shortfall::Limit;
     record(late);
     CHECK(listed().size() == 4);
   }
@@ -328,7 +328,7 @@ TEST_CASE_METHOD(Project, "a damaged or newer file is an error, and is not overw
        {R"({"version": 1, "entries": [{"kind": "proved"}]})", "'proved'"},
        {R"({"version": 3})", "newer gpuproof"}}));
   folder.write("baseline.json", text);
-  auto error = std::get<frontend::Diagnostic>(readBaseline(path));
+  auto error = std::get<Diagnostic>(readBaseline(path));
   CAPTURE(error.message);
   CHECK(error.position.file == path);
   CHECK(llvm::StringRef(error.message).contains(cause));
@@ -339,7 +339,7 @@ TEST_CASE_METHOD(Project, "a damaged or newer file is an error, and is not overw
 TEST_CASE_METHOD(Project, "a missing or empty file can be written, but not read") {
   if (GENERATE(false, true))
     folder.write("baseline.json", "");
-  CHECK(std::holds_alternative<frontend::Diagnostic>(readBaseline(path)));
+  CHECK(std::holds_alternative<Diagnostic>(readBaseline(path)));
   record({});
   CHECK(listed().empty());
 }

@@ -1,7 +1,7 @@
 // Runs the models of built-in functions, and compares them with what the specifications say.
 #include "frontend/Frontend.h"
+#include "interpreter/Interpreter.h"
 #include "ir/Evaluate.h"
-#include "replay/Replay.h"
 #include "test/unit/Catch.h"
 #include "test/unit/Valuation.h"
 
@@ -75,10 +75,10 @@ std::vector<ir::Kernel> translate(llvm::StringRef extension, const std::string &
 
 /// Whether one thread passes the kernel's assertions.
 bool passes(const ir::Kernel &kernel, llvm::ArrayRef<Number> arguments) {
-  replay::Scenario scenario;
+  interpreter::Scenario scenario;
   for (const Number &argument : arguments)
     scenario.arguments.add(static_cast<uint64_t>(toInteger(Ulong.bits(argument))));
-  const replay::Outcome outcome = replay::run(kernel, scenario, {});
+  const interpreter::Outcome outcome = interpreter::run(kernel, scenario, {});
   return outcome.faults.empty() && !outcome.obstacle;
 }
 

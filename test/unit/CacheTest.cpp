@@ -11,7 +11,7 @@ namespace gpuproof::engine {
 namespace {
 
 namespace fs = std::filesystem;
-using verify::Verdict;
+using result::Verdict;
 
 constexpr const char *Assuming = R"(kernel void assuming(global int *out, global int *idx) {
   // gpuproof: assume idx[get_global_id(0)] == get_global_id(0)
@@ -47,7 +47,7 @@ public:
   }
 
   static std::string withoutTimes(report::Report report) {
-    for (verify::Result &result : report.kernels)
+    for (result::Result &result : report.kernels)
       result.seconds = 0;
     std::string text;
     llvm::raw_string_ostream out(text);

@@ -1,6 +1,6 @@
 // Closed forms for counts, masks and strides agree with trying every point.
-#include "smt/checks/Tally.h"
-#include "smt/encode/Teams.h"
+#include "prover/checks/Tally.h"
+#include "prover/encode/Teams.h"
 #include "smt/solver/LocalSearch.h"
 #include "smt/term/Signs.h"
 #include "test/unit/Catch.h"
@@ -9,7 +9,7 @@
 namespace gpuproof::test {
 namespace {
 
-using namespace smt;
+using namespace prover;
 
 Integer valueAt(Term term, std::initializer_list<std::pair<Term, Integer>> point) {
   Model model;
@@ -73,10 +73,10 @@ TEST_CASE("A mask names the lanes of its bits, whether or not it is a constant")
 }
 
 TEST_CASE("A shuffle reads the lane that PTX says") {
-  using enum ir::Exchange;
+  using enum ir::CollectiveKind;
   TermPool pool;
   const Term lane = pool.variable("lane", {0, 31});
-  for (ir::Exchange shuffle : {Shuffle, ShuffleUp, ShuffleDown, ShuffleXor})
+  for (ir::CollectiveKind shuffle : {Shuffle, ShuffleUp, ShuffleDown, ShuffleXor})
     for (Integer width : {1, 8, 32})
       for (Integer source : {0, 3, 8, 17, 31})
         for (Integer own = 0; own < 32; ++own) {

@@ -58,9 +58,9 @@ TEST_CASE("advancing counts the bytes of line breaks") {
   test::ScratchFolder folder;
   std::string file = folder.write("a.cl", "one\r\ntwo\nend");
   SourceFiles sources;
-  CHECK(sources.advance({file, 1, 2}, 2) == ir::Position{file, 1, 4});
-  CHECK(sources.advance({file, 1, 2}, 4) == ir::Position{file, 2, 1});
-  CHECK(sources.advance({file, 1, 1}, 12) == ir::Position{file, 3, 4});
+  CHECK(sources.advance({file, 1, 2}, 2) == Position{file, 1, 4});
+  CHECK(sources.advance({file, 1, 2}, 4) == Position{file, 2, 1});
+  CHECK(sources.advance({file, 1, 1}, 12) == Position{file, 3, 4});
 }
 
 } // namespace

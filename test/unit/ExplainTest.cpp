@@ -8,9 +8,9 @@
 namespace gpuproof::report {
 namespace {
 
-using verify::Verdict;
+using result::Verdict;
 
-verify::Result resultOf(const Topic &topic, llvm::StringRef source) {
+result::Result resultOf(const Topic &topic, llvm::StringRef source) {
   test::ScratchFolder folder;
   Report report = test::reportOn(
       {folder.write(topic.language == ir::Language::Cuda ? "a.cu" : "a.cl", source)});
@@ -23,8 +23,8 @@ verify::Result resultOf(const Topic &topic, llvm::StringRef source) {
 TEST_CASE("each example shows its topic and nothing else, and its mend is proved") {
   const Topic &topic = topics()[GENERATE(range(size_t{0}, topics().size()))];
   INFO(topic.name().str());
-  verify::Result result = resultOf(topic, topic.example);
-  if (const auto *kind = std::get_if<verify::FindingKind>(&topic.subject)) {
+  result::Result result = resultOf(topic, topic.example);
+  if (const auto *kind = std::get_if<result::FindingKind>(&topic.subject)) {
     CHECK(result.verdict ==
           (std::holds_alternative<ir::Check>(*kind) ? Verdict::Bug : Verdict::Unknown));
     REQUIRE(result.findings.size() == 1);
@@ -34,7 +34,7 @@ TEST_CASE("each example shows its topic and nothing else, and its mend is proved
   }
   if (result.verdict == Verdict::Proved)
     return;
-  verify::Result mended = resultOf(topic, topic.mended);
+  result::Result mended = resultOf(topic, topic.mended);
   CHECK(mended.verdict == Verdict::Proved);
   CHECK(mended.findings.empty());
 }
@@ -49,9 +49,9 @@ TEST_CASE("the advised `allow` accepts the example's finding") {
     topic.example.split(lines, '\n');
     unsigned line = resultOf(topic, topic.example).findings.at(0).primary.position.line;
     lines.insert(lines.begin() + line - 1, directive);
-    verify::Result result = resultOf(topic, llvm::join(lines, "\n"));
+    result::Result result = resultOf(topic, llvm::join(lines, "\n"));
     CHECK(result.verdict != Verdict::Bug);
-    CHECK(llvm::any_of(result.findings, [](const verify::Finding &finding) {
+    CHECK(llvm::any_of(result.findings, [](const result::Finding &finding) {
       return finding.allowedBecause == "REASON";
     }));
   }

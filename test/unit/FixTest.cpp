@@ -11,7 +11,7 @@ namespace gpuproof::fix {
 namespace {
 
 namespace fs = std::filesystem;
-using verify::Verdict;
+using result::Verdict;
 
 engine::Job jobFor(const std::string &path, const std::string &text) {
   return {path, {.frontend = {.unsavedFiles = {{path, text}}}}};
@@ -22,7 +22,7 @@ report::Report checkAndPropose(const engine::Job &job) {
   INFO((report.errors.empty() ? "" : report.errors[0].message));
   REQUIRE(report.errors.empty());
   REQUIRE(report.kernels.at(0).verdict == Verdict::Bug);
-  for (verify::Result &result : report.kernels)
+  for (result::Result &result : report.kernels)
     propose(job, result, {});
   return report;
 }
@@ -40,10 +40,10 @@ struct Marked {
 };
 
 /// Checks that the first kernel gets just the marked fixes, which may be none, and returns it.
-verify::Result expectFixes(const std::string &path, const Marked &source) {
-  verify::Result result = checkAndPropose(jobFor(path, source.faulty)).kernels[0];
-  std::vector<verify::Edit> edits;
-  for (const verify::Fix &fix : result.fixes)
+result::Result expectFixes(const std::string &path, const Marked &source) {
+  result::Result result = checkAndPropose(jobFor(path, source.faulty)).kernels[0];
+  std::vector<result::Edit> edits;
+  for (const result::Fix &fix : result.fixes)
     llvm::append_range(edits, fix.edits);
   CHECK(fix::apply(source.faulty, edits) == source.fixed);
   return result;
@@ -66,14 +66,14 @@ Marked inCuda(const std::string &body, const std::string &above = "") {
 }
 
 TEST_CASE("edits count lines and columns as Clang does") {
-  const std::vector<verify::Edit> edits{
+  const std::vector<result::Edit> edits{
       {{"", 4, 2}, 0, "!"}, {{"", 2, 1}, 1, "XY\n"}, {{"", 3, 1}, 0, ">"}, {{"", 9, 9}, 5, "."}};
   const EditedText edited("a\r\nbc\rd\ne", edits);
   CHECK(edited.text() == "a\r\nXY\nc\r>d\ne!.");
-  CHECK(edited.originOf({"f", 1, 1}) == ir::Position{"f", 1, 1});
-  CHECK(edited.originOf({"f", 2, 2}) == ir::Position{"f", 2, 1});
-  CHECK(edited.originOf({"f", 3, 1}) == ir::Position{"f", 2, 2});
-  CHECK(edited.originOf({"f", 4, 2}) == ir::Position{"f", 3, 1});
+  CHECK(edited.originOf({"f", 1, 1}) == Position{"f", 1, 1});
+  CHECK(edited.originOf({"f", 2, 2}) == Position{"f", 2, 1});
+  CHECK(edited.originOf({"f", 3, 1}) == Position{"f", 2, 2});
+  CHECK(edited.originOf({"f", 4, 2}) == Position{"f", 3, 1});
 }
 
 TEST_CASE("a barrier gets the narrowest flags that work") {
@@ -92,7 +92,7 @@ TEST_CASE("a barrier gets the narrowest flags that work") {
        "@  barrier(CLK_GLOBAL_MEM_FENCE);\n@  out[t] = g[t + 1];",
        "insert barrier(CLK_GLOBAL_MEM_FENCE)"},
   }));
-  const verify::Result result = expectFixes("k.cl", inOpenCl(body));
+  const result::Result result = expectFixes("k.cl", inOpenCl(body));
   REQUIRE(result.fixes.size() == 1);
   CHECK(result.fixes[0].title == title);
   CHECK(result.fixes[0].cures == std::vector<size_t>{0});
@@ -100,7 +100,7 @@ TEST_CASE("a barrier gets the narrowest flags that work") {
 
 TEST_CASE("a flag takes the place of 0") {
   const std::string source = inOpenCl("s[t] = t; barrier(0); out[t] = s[t + 1];").faulty;
-  const verify::Result result = checkAndPropose(jobFor("k.cl", source)).kernels[0];
+  const result::Result result = checkAndPropose(jobFor("k.cl", source)).kernels[0];
   CHECK(fix::apply(source, result.fixes.at(0).edits) ==
         inOpenCl("s[t] = t; barrier(CLK_LOCAL_MEM_FENCE); out[t] = s[t + 1];").fixed);
 }
@@ -188,7 +188,7 @@ TEST_CASE("a race between iterations gets a barrier round the loop") {
 }
 
 TEST_CASE("two independent races get two fixes") {
-  const verify::Result result = expectFixes("k.cl", inOpenCl(R"(
+  const result::Result result = expectFixes("k.cl", inOpenCl(R"(
   s[t] = t;
 @  barrier(CLK_LOCAL_MEM_FENCE);
 @  int x = s[t + 1];
@@ -202,7 +202,7 @@ TEST_CASE("two independent races get two fixes") {
 
 TEST_CASE("a race is fixed beside faults that no barrier cures") {
   const std::string fault = GENERATE("out[64] = t;", "s[66] = 0;");
-  const verify::Result result =
+  const result::Result result =
       expectFixes("k.cu", inCuda("s[t] = t;\n@__syncthreads();\n@int x = s[t + 1];\n" + fault));
   REQUIRE(result.fixes.size() == 1);
   CHECK(result.findings.at(result.fixes[0].cures.at(0)).primary.position.line == 7);
@@ -309,16 +309,16 @@ TEST_CASE("a template is edited only if all its instantiations can bear it") {
 }
 
 struct Applied {
-  std::vector<verify::Fix> fixes;
+  std::vector<result::Fix> fixes;
   report::Report report;
 };
 
 Applied expectApplied(const engine::Job &job) {
   auto outcome = applyToFiles(job, checkAndPropose(job), {});
-  const auto *error = std::get_if<frontend::Diagnostic>(&outcome);
+  const auto *error = std::get_if<Diagnostic>(&outcome);
   INFO((error != nullptr ? error->message : ""));
   REQUIRE(error == nullptr);
-  return {std::get<std::vector<verify::Fix>>(outcome), engine::check(job, {})};
+  return {std::get<std::vector<result::Fix>>(outcome), engine::check(job, {})};
 }
 
 TEST_CASE("a fix is written with the file's line endings, and all else stays") {
@@ -376,14 +376,14 @@ TEST_CASE("a file that has changed or is read-only is left alone") {
     reason = "hard links";
   }
   const auto outcome = applyToFiles(job, report, {});
-  REQUIRE(std::holds_alternative<frontend::Diagnostic>(outcome));
-  CHECK(llvm::StringRef(std::get<frontend::Diagnostic>(outcome).message).contains(reason));
+  REQUIRE(std::holds_alternative<Diagnostic>(outcome));
+  CHECK(llvm::StringRef(std::get<Diagnostic>(outcome).message).contains(reason));
   CHECK(test::readFile(job.path) == text);
 }
 
 TEST_CASE("a request to stop ends the search") {
   const engine::Job job = jobFor("k.cu", inCuda("s[t] = t;\nout[t] = s[t + 1];").faulty);
-  verify::Result result = checkAndPropose(job).kernels[0];
+  result::Result result = checkAndPropose(job).kernels[0];
   REQUIRE(result.fixes.size() == 1);
   std::stop_source source;
   source.request_stop();

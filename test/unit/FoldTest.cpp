@@ -1,5 +1,5 @@
 // Folding keeps the value of what the builder is asked to emit.
-#include "frontend/passes/Builder.h"
+#include "ir/Builder.h"
 
 #include "ir/Printer.h"
 #include "test/unit/Catch.h"
@@ -112,7 +112,7 @@ private:
 
   Dice dice;
   ir::Kernel kernel{.name = "test", .language = ir::Language::Cuda};
-  frontend::Builder builder{kernel};
+  ir::Builder builder{kernel};
   std::vector<ValueId> values;
   std::map<ValueId, Column> columns;
 };
@@ -130,7 +130,7 @@ TEST_CASE("Folded integer instructions keep their value at all inputs") {
 
 TEST_CASE("Only what nothing can change is folded from memory and addresses") {
   ir::Kernel kernel{.name = "test", .language = ir::Language::Cuda};
-  frontend::Builder builder(kernel);
+  ir::Builder builder(kernel);
   auto object = [&](ir::Space space) {
     return builder.address(
         kernel.objects.add({.space = space, .bytes = 4, .initializer = {1, 2, 3, 4}}));
@@ -154,7 +154,7 @@ TEST_CASE("Only what nothing can change is folded from memory and addresses") {
 
 TEST_CASE("A function that devices round differently is not folded") {
   ir::Kernel kernel{.name = "test", .language = ir::Language::Cuda};
-  frontend::Builder builder(kernel);
+  ir::Builder builder(kernel);
   ValueId three = builder.real(32, 3);
   CHECK(builder.math(ir::MathFunction::Add, 32, {three, three}) == builder.real(32, 6));
   CHECK(!builder.constantOf(builder.math(ir::MathFunction::Div, 32, {three, three})));

@@ -40,7 +40,7 @@ TEST_CASE("unsaved text stands in for a file under any spelling of its path") {
                               {fs::relative(header).string(), "#define SIZE 2\n"}}});
   CHECK(blockWidths(translation) == Widths{2});
   const ir::Kernel &kernel = translation.kernels[0];
-  CHECK(kernel.locations[kernel.location].position == ir::Position{path, 3, 13});
+  CHECK(kernel.locations[kernel.location].position == Position{path, 3, 13});
 }
 
 TEST_CASE("an unsaved file and its folder need not exist") {
@@ -86,7 +86,7 @@ TEST_CASE("an error in a directive from outside points at its origin") {
   const Translation translation = translateText(
       "k.cl", "kernel void k(int n) {}", {.directives = {{"k", text, {"gpuproof.toml", 4, 10}}}});
   REQUIRE(!translation.errors.empty());
-  CHECK(translation.errors[0].position == ir::Position{"gpuproof.toml", 4, column});
+  CHECK(translation.errors[0].position == Position{"gpuproof.toml", 4, column});
   CHECK(llvm::StringRef(translation.errors[0].message).contains(message));
 }
 

@@ -147,10 +147,10 @@ TEST_CASE("an allowance goes to the kernels that call its function") {
   kernel void calls(global int *p) { set(p); }
   kernel void idle(global int *p) {})");
   REQUIRE(translation.kernels.size() == 2);
-  REQUIRE(translation.kernels[0].allowances.size() == 1);
-  CHECK(translation.kernels[0].allowances[0].line == 3);
-  CHECK(translation.kernels[0].allowances[0].reason == "any writer may win");
-  CHECK(translation.kernels[1].allowances.empty());
+  REQUIRE(translation.kernels[0].suppressions.size() == 1);
+  CHECK(translation.kernels[0].suppressions[0].line == 3);
+  CHECK(translation.kernels[0].suppressions[0].reason == "any writer may win");
+  CHECK(translation.kernels[1].suppressions.empty());
 }
 
 TEST_CASE("templates are checked as instantiated") {
@@ -209,9 +209,8 @@ TEST_CASE("promotion hides no fault") {
     })");
     const ir::Instruction &stored = kernel[only(kernel, Opcode::Store).operands[1]];
     REQUIRE(stored.opcode == Opcode::Phi);
-    CHECK(llvm::any_of(stored.operands, [&](ir::ValueId value) {
-      return kernel[value].opcode == Opcode::Arbitrary;
-    }));
+    CHECK(llvm::any_of(stored.operands,
+                       [&](ir::ValueId value) { return kernel[value].opcode == Opcode::Havoc; }));
   }
   SECTION("an unused load stays") {
     CHECK(all(onlyKernel("cl", "kernel void k(global int *p) { int x = *p; }"), Opcode::Load)
@@ -421,7 +420,7 @@ TEST_CASE("a file in UTF-16 is an error that says so") {
 TEST_CASE("a file that cannot be read is an error about the whole file") {
   const Translation translation = translate("no/such/file.cl", {});
   REQUIRE(translation.errors.size() == 1);
-  CHECK(translation.errors[0].position == ir::Position{"no/such/file.cl"});
+  CHECK(translation.errors[0].position == Position{"no/such/file.cl"});
 }
 
 } // namespace

@@ -56,7 +56,7 @@ frontend::Translation translateSoundly(const std::string &path, const std::strin
   options.unsavedFiles[path] = text;
   frontend::Translation translation = frontend::translate(path, options);
   REQUIRE(!(translation.errors.empty() && translation.kernels.empty()));
-  for (const frontend::Diagnostic &error : translation.errors) {
+  for (const Diagnostic &error : translation.errors) {
     CHECK(!error.message.empty());
     CHECK(!error.position.file.empty());
   }

@@ -87,11 +87,11 @@ TEST_CASE("a verdict comes with its conditions and assumptions") {
 }
 
 TEST_CASE("what fails the run comes first, and what is known is folded") {
-  Report report = {{{"fine", {}, verify::Verdict::Proved},
-                    {"old", {}, verify::Verdict::Bug},
-                    {"open", {}, verify::Verdict::Unknown}}};
+  Report report = {{{"fine", {}, result::Verdict::Proved},
+                    {"old", {}, result::Verdict::Bug},
+                    {"open", {}, result::Verdict::Unknown}}};
   report.kernels[1].isKnown = true;
-  report.kernels[1].findings = {{.severity = verify::Severity::Error, .isKnown = true}};
+  report.kernels[1].findings = {{.severity = result::Severity::Error, .isKnown = true}};
   std::string page = test::printed(printHtml, report);
   CHECK(textsIn(page, "<a href") == Texts{"open", "old", "fine"});
   CHECK(llvm::StringRef(page).contains("<details><summary>"));
@@ -101,9 +101,9 @@ TEST_CASE("cells are drawn for any index") {
   int64_t index = GENERATE(INT64_MIN, int64_t{-1}, int64_t{0}, INT64_MAX);
   auto length =
       GENERATE(std::optional<int64_t>(), std::optional<int64_t>(0), std::optional<int64_t>(8));
-  Report report = {{{"f", {}, verify::Verdict::Bug}}};
+  Report report = {{{"f", {}, result::Verdict::Bug}}};
   report.kernels[0].findings = {
-      {.kind = ir::Check::Bounds, .element = verify::Element{"a[i]", "a", index, length}}};
+      {.kind = ir::Check::Bounds, .element = result::Element{"a[i]", "a", index, length}}};
   CHECK(textsIn(test::printed(printHtml, report), "<text class=\"touched") ==
         Texts{std::to_string(index)});
 }
@@ -117,8 +117,8 @@ TEST_CASE("source, names and reasons stay text") {
        folder.write("b.cl", test::replaced(source, "*/", "*/ // gpuproof: allow race -- <img>&")),
        folder.write("c.cl", "#error <img>&\n")});
   REQUIRE(report.kernels.size() == 2);
-  verify::Result &kernel = report.kernels[0];
-  verify::Finding &finding = kernel.findings.at(0);
+  result::Result &kernel = report.kernels[0];
+  result::Finding &finding = kernel.findings.at(0);
   kernel.name = finding.element->name = finding.element->array = odd;
   finding.message = finding.help = odd;
   kernel.conditions = {odd};

@@ -67,19 +67,20 @@ public:
                ir::AtomicAccess{ir::AtomicOperation::Add, scope});
   }
   ValueId fence(ir::Scope scope = ir::Scope::Device) {
-    return add(Opcode::Fence, 0, {number(ir::FenceAll)}, ir::Ordering{scope, ir::Order::Both});
+    return add(Opcode::Fence, 0, {number(ir::FenceAll)},
+               ir::Ordering{scope, ir::MemoryOrder::AcquireRelease});
   }
   ValueId barrier(unsigned flags = ir::FenceAll) {
     return add(Opcode::Barrier, 0, {number(flags)});
   }
   ValueId copy(ValueId to, ValueId from, int64_t count, int64_t stride = 1,
                std::optional<ValueId> event = {}) {
-    return add(Opcode::Copy, 64,
+    return add(Opcode::WorkGroupCopy, 64,
                {to, from, number(count, 64), number(1, 64), number(stride, 64),
                 event ? *event : number(0, 64)},
                ir::Bits{4});
   }
-  ValueId wait(ValueId event) { return add(Opcode::Wait, 0, {event}); }
+  ValueId wait(ValueId event) { return add(Opcode::WaitGroupEvents, 0, {event}); }
   ValueId state(Opcode opcode, ValueId condition) {
     return add(opcode, 0, {condition}, ir::Text{"condition"});
   }

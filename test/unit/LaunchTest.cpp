@@ -42,7 +42,7 @@ Translation translateText(const std::string &text, Options options = {}) {
 Launches launchesIn(const std::string &text, const Options &options = {}) {
   Launches launches;
   for (const ir::Kernel &kernel : translateText(text, options).kernels) {
-    CHECK(!ir::findDefect(kernel));
+    CHECK(!ir::verify(kernel));
     if (kernel.definition == ir::Definition::Declaration)
       continue;
     std::string line = describe(kernel.grid) + ", " + describe(kernel.block);

@@ -1,5 +1,5 @@
 // The encoding of each instruction has the bits that running it gives.
-#include "smt/encode/Operations.h"
+#include "prover/encode/Operations.h"
 
 #include "ir/Printer.h"
 #include "test/unit/Catch.h"
@@ -9,8 +9,8 @@
 namespace gpuproof::test {
 namespace {
 
+using prover::Value;
 using smt::twoTo;
-using smt::Value;
 
 /// A value of the IR, with its encoding and its bits at each point.
 struct Operand {
@@ -24,8 +24,8 @@ APInt lowBits(const Number &number, unsigned width) {
   return {width, static_cast<uint64_t>(toInteger(leftOver(number, toNumber(twoTo(width)))))};
 }
 
-smt::Domain oneThread() {
-  constexpr smt::PerAxis<Interval> Ones{{{1, 1}, {1, 1}, {1, 1}}};
+prover::Domain oneThread() {
+  constexpr prover::PerAxis<Interval> Ones{{{1, 1}, {1, 1}, {1, 1}}};
   return {Ones, Ones, Ones, {{{0, 0}, {0, 0}, {0, 0}}}, 1, {1, 1}, {}};
 }
 
@@ -54,7 +54,7 @@ public:
   }
 
   Operand leaf(Term term, unsigned width) {
-    Operand operand{kernel.values.add({Opcode::Arbitrary, width}),
+    Operand operand{kernel.values.add({Opcode::Havoc, width}),
                     width,
                     operations.fromNumber(Value::of(term), width),
                     {}};
@@ -63,7 +63,7 @@ public:
     return operand;
   }
   Operand constant(Integer value, unsigned width) {
-    return leaf(smt::reduceCoefficients(pool.constant(value), width), width);
+    return leaf(prover::reduceCoefficients(pool.constant(value), width), width);
   }
 
   /// A pointer to an object that lies at `place`, which may be 0.
@@ -147,8 +147,8 @@ private:
 
   Valuation valuation;
   ir::Kernel kernel = kernelWithBuffers();
-  smt::Trace trace{pool, kernel, oneThread()};
-  smt::Operations operations{pool, kernel, trace, /*ignoresWrapping=*/false};
+  prover::Trace trace{pool, kernel, oneThread()};
+  prover::Operations operations{pool, kernel, trace, /*ignoresWrapping=*/false};
   std::map<std::string, uint64_t> addresses;
 };
 

@@ -1,5 +1,5 @@
 // What is found out about a loop agrees with running it.
-#include "smt/encode/Recurrences.h"
+#include "prover/encode/Recurrences.h"
 
 #include "test/unit/Catch.h"
 #include "test/unit/Valuation.h"
@@ -7,7 +7,7 @@
 namespace gpuproof::test {
 namespace {
 
-using namespace smt;
+using namespace prover;
 
 constexpr unsigned Width = 4;
 constexpr Integer Iterations = 20;

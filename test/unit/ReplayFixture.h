@@ -1,8 +1,8 @@
 // A kernel under construction, and the means to replay it.
 #pragma once
 
+#include "interpreter/Interpreter.h"
 #include "ir/Verifier.h"
-#include "replay/Replay.h"
 #include "test/unit/Catch.h"
 #include "test/unit/KernelBuilder.h"
 
@@ -10,14 +10,14 @@ namespace gpuproof::test {
 
 /// The launch is one block of four threads unless a test changes it.
 struct ReplayFixture : KernelBuilder {
-  replay::Outcome run() const {
-    REQUIRE(ir::findDefect(kernel).value_or("").empty());
-    return replay::run(kernel, scenario, options);
+  interpreter::Outcome run() const {
+    REQUIRE(ir::verify(kernel).value_or("").empty());
+    return interpreter::run(kernel, scenario, options);
   }
 
   /// Checks that the run meets no obstacle, and shows one fault of this kind or none at all.
   template <typename Kind> std::optional<Kind> expect(bool isFaulty = true) const {
-    const replay::Outcome outcome = run();
+    const interpreter::Outcome outcome = run();
     CHECK(!outcome.obstacle);
     REQUIRE(outcome.faults.size() == (isFaulty ? 1U : 0U));
     if (!isFaulty)
@@ -25,10 +25,10 @@ struct ReplayFixture : KernelBuilder {
     REQUIRE(std::holds_alternative<Kind>(outcome.faults[0]));
     return std::get<Kind>(outcome.faults[0]);
   }
-  void expectNothing() const { expect<replay::Race>(false); }
+  void expectNothing() const { expect<interpreter::Race>(false); }
 
-  void expectObstacle(replay::Obstacle::Cause cause, size_t faults = 0) const {
-    const replay::Outcome outcome = run();
+  void expectObstacle(interpreter::Obstacle::Cause cause, size_t faults = 0) const {
+    const interpreter::Outcome outcome = run();
     CHECK(outcome.faults.size() == faults);
     REQUIRE(outcome.obstacle.has_value());
     CHECK(outcome.obstacle->cause == cause);
@@ -36,8 +36,8 @@ struct ReplayFixture : KernelBuilder {
 
   void assertEqual(ValueId a, ValueId b) { state(Opcode::Assert, apply(Opcode::Equal, a, b)); }
 
-  replay::Scenario scenario{.blockSize = {4, 1, 1}};
-  replay::Options options;
+  interpreter::Scenario scenario{.blockSize = {4, 1, 1}};
+  interpreter::Options options;
   ir::ObjectId tile = array(ir::Space::Shared, 4);
   ir::ObjectId buffer = array(ir::Space::Global);
 };

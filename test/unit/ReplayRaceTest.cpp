@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-namespace gpuproof::replay {
+namespace gpuproof::interpreter {
 
 using test::ReplayFixture;
 
@@ -47,7 +47,7 @@ TEST_CASE_METHOD(ReplayFixture, "Two writes race when they are known to differ, 
     expect<Race>(options.strict);
   }
   SECTION("unknown") {
-    store(at(tile, 0), apply(Opcode::Add, add(Opcode::Exchanged, 32), threadId()));
+    store(at(tile, 0), apply(Opcode::Add, add(Opcode::Uncomputed, 32), threadId()));
     expect<Race>(options.strict);
   }
   SECTION("different") {
@@ -228,4 +228,4 @@ TEST_CASE_METHOD(ReplayFixture, "The bounded history finds what comparing all ac
   CHECK(found == expected);
 }
 
-} // namespace gpuproof::replay
+} // namespace gpuproof::interpreter

@@ -5,17 +5,17 @@
 #include <random>
 #include <set>
 
-namespace gpuproof::replay {
+namespace gpuproof::interpreter {
 
 using ir::AtomicOperation;
-using ir::Exchange;
-using ir::Team;
+using ir::CollectiveKind;
+using ir::GroupKind;
 using Fixture = test::CooperationFixture;
 
 TEST_CASE_METHOD(Fixture, "A barrier orders the members of its team") {
-  const auto [team, members, reach] =
-      GENERATE(std::tuple(Team::Lanes, AllLanes, 32), std::tuple(Team::Tile, int64_t{4}, 4),
-               std::tuple(Team::Tile, int64_t{64}, 64), std::tuple(Team::SubGroup, int64_t{8}, 8));
+  const auto [team, members, reach] = GENERATE(
+      std::tuple(GroupKind::Lanes, AllLanes, 32), std::tuple(GroupKind::Tile, int64_t{4}, 4),
+      std::tuple(GroupKind::Tile, int64_t{64}, 64), std::tuple(GroupKind::SubGroup, int64_t{8}, 8));
   const bool isWithin = GENERATE(true, false);
   scenario.blockSize = {128, 1, 1};
   scenario.interleaves = GENERATE(true, false);
@@ -29,18 +29,18 @@ TEST_CASE_METHOD(Fixture, "One reader outside a writer's warp is enough for a ra
   const int threads = GENERATE(32, 33, 256);
   scenario.blockSize = {static_cast<uint64_t>(threads), 1, 1};
   load(at(tile, 0));
-  meet(Team::Lanes, AllLanes);
+  meet(GroupKind::Lanes, AllLanes);
   when(isThread(0), [&] { store(at(tile, 0), number(1)); });
   expect<Race>(threads > 32);
 }
 
 TEST_CASE_METHOD(Fixture, "Lanes pair up by their mask") {
   options.warpSize = GENERATE(std::optional<unsigned>(), std::optional(32U));
-  const auto meetAll = [&] { meet(Team::Lanes, 0xF); };
+  const auto meetAll = [&] { meet(GroupKind::Lanes, 0xF); };
   const auto causeOfFault = [&] { return expect<Divergence>()->cause; };
   SECTION("at different instructions") {
     store(at(tile, threadId()), number(1));
-    when(isBelow(2), meetAll, [&] { meet(Team::Lanes, AllLanes); });
+    when(isBelow(2), meetAll, [&] { meet(GroupKind::Lanes, AllLanes); });
     load(at(tile, 0));
     expectNothing();
   }
@@ -54,7 +54,7 @@ TEST_CASE_METHOD(Fixture, "Lanes pair up by their mask") {
     expect<Race>(source == 3 && !options.warpSize);
   }
   SECTION("a sub-group excuses no exit") {
-    when(isBelow(2), [&] { meet(Team::SubGroup, 4); });
+    when(isBelow(2), [&] { meet(GroupKind::SubGroup, 4); });
     CHECK(causeOfFault() == Divergence::Cause::Exited);
   }
   SECTION("a lane goes past") {
@@ -68,11 +68,11 @@ TEST_CASE_METHOD(Fixture, "Lanes pair up by their mask") {
     CHECK(causeOfFault() == Divergence::Cause::Elsewhere);
   }
   SECTION("masks differ") {
-    when(isBelow(2), meetAll, [&] { meet(Team::Lanes, 0xE); });
+    when(isBelow(2), meetAll, [&] { meet(GroupKind::Lanes, 0xE); });
     CHECK(causeOfFault() == Divergence::Cause::OtherMask);
   }
   SECTION("a caller is not named") {
-    meet(Team::Lanes, 0x3);
+    meet(GroupKind::Lanes, 0x3);
     CHECK(causeOfFault() == Divergence::Cause::OutsideMask);
   }
 }
@@ -85,27 +85,32 @@ TEST_CASE_METHOD(Fixture, "Collectives give each lane its value") {
   };
   const ValueId inEight = apply(Opcode::And, t, 7);
   const ValueId first = apply(Opcode::Sub, t, inEight);
-  assertEqual(shuffle(Exchange::Shuffle, t, 11, 8), apply(Opcode::Add, first, 3));
-  assertEqual(shuffle(Exchange::ShuffleUp, t, 2, 8), unless(apply(Opcode::ULess, inEight, 2), -2));
-  assertEqual(shuffle(Exchange::ShuffleDown, t, 1, 8), unless(apply(Opcode::Equal, inEight, 7), 1));
-  assertEqual(shuffle(Exchange::ShuffleXor, t, 8, 8), apply(Opcode::And, t, ~8));
-  assertEqual(collect({Team::Tile, Exchange::Reduce, AtomicOperation::UMin}, 8, t), first);
-  assertEqual(collect({Team::Block, Exchange::Scan}, 0, number(1)), apply(Opcode::Add, t, 1));
-  assertEqual(collect({Team::Tile, Exchange::Ballot}, 8, apply(Opcode::ULess, inEight, 3)),
-              number(7));
-  assertEqual(collect({Team::Lanes, Exchange::Match}, AllLanes, inEight),
+  assertEqual(shuffle(CollectiveKind::Shuffle, t, 11, 8), apply(Opcode::Add, first, 3));
+  assertEqual(shuffle(CollectiveKind::ShuffleUp, t, 2, 8),
+              unless(apply(Opcode::ULess, inEight, 2), -2));
+  assertEqual(shuffle(CollectiveKind::ShuffleDown, t, 1, 8),
+              unless(apply(Opcode::Equal, inEight, 7), 1));
+  assertEqual(shuffle(CollectiveKind::ShuffleXor, t, 8, 8), apply(Opcode::And, t, ~8));
+  assertEqual(collect({GroupKind::Tile, CollectiveKind::Reduce, AtomicOperation::UMin}, 8, t),
+              first);
+  assertEqual(collect({GroupKind::Block, CollectiveKind::Scan}, 0, number(1)),
+              apply(Opcode::Add, t, 1));
+  assertEqual(
+      collect({GroupKind::Tile, CollectiveKind::Ballot}, 8, apply(Opcode::ULess, inEight, 3)),
+      number(7));
+  assertEqual(collect({GroupKind::Lanes, CollectiveKind::Match}, AllLanes, inEight),
               apply(Opcode::Shl, number(0x01010101), inEight));
   when(apply(Opcode::Equal, inEight, 0), [&] {
-    assertEqual(
-        add(Opcode::Collective, 32, {number(0)}, ir::Collective{Team::Lanes, Exchange::Active}),
-        number(0x01010101));
+    assertEqual(add(Opcode::Collective, 32, {number(0)},
+                    ir::Collective{GroupKind::Lanes, CollectiveKind::Active}),
+                number(0x01010101));
   });
   expectNothing();
 }
 
 TEST_CASE_METHOD(Fixture, "A collective gives no value that the hardware leaves open") {
   const auto sumOf = [&](float each) {
-    return collect({Team::Block, Exchange::Reduce, AtomicOperation::FloatAdd}, 0,
+    return collect({GroupKind::Block, CollectiveKind::Reduce, AtomicOperation::FloatAdd}, 0,
                    number(std::bit_cast<uint32_t>(each)));
   };
   SECTION("an exact sum") {
@@ -117,12 +122,12 @@ TEST_CASE_METHOD(Fixture, "A collective gives no value that the hardware leaves 
     expectObstacle(Obstacle::Cause::UnknownValue);
   }
   SECTION("an absent lane") {
-    assertEqual(shuffle(Exchange::Shuffle, number(1), 4), number(0));
+    assertEqual(shuffle(CollectiveKind::Shuffle, number(1), 4), number(0));
     expectObstacle(Obstacle::Cause::UnknownValue);
   }
   SECTION("nor any order") {
     store(at(tile, threadId()), number(1));
-    shuffle(Exchange::Shuffle, number(1), 0);
+    shuffle(CollectiveKind::Shuffle, number(1), 0);
     load(at(tile, 0));
     expect<Race>();
   }
@@ -173,26 +178,26 @@ TEST_CASE_METHOD(Fixture, "A peer's memory is used between cluster barriers") {
   SECTION("rightly") {
     store(own, blockId());
     when(apply(Opcode::Equal, rank, 0), [&] { barrier(); });
-    meet(Team::Cluster);
+    meet(GroupKind::Cluster);
     assertEqual(load(peer(own, rank)), other);
-    meet(Team::Cluster);
+    meet(GroupKind::Cluster);
     expectNothing();
   }
   SECTION("with a block barrier only") {
-    meet(Team::Cluster);
+    meet(GroupKind::Cluster);
     store(own, blockId());
     barrier();
     load(peer(own, rank));
-    meet(Team::Cluster);
+    meet(GroupKind::Cluster);
     expect<Race>();
   }
   SECTION("too early") {
     load(peer(own, rank));
-    meet(Team::Cluster);
+    meet(GroupKind::Cluster);
     CHECK(expect<AbsentPeer>()->cause == AbsentPeer::Cause::NotStarted);
   }
   SECTION("too late") {
-    meet(Team::Cluster);
+    meet(GroupKind::Cluster);
     load(peer(own, rank));
     CHECK(expect<AbsentPeer>()->cause == AbsentPeer::Cause::Exited);
   }
@@ -205,7 +210,7 @@ TEST_CASE_METHOD(Fixture, "A peer's memory is used between cluster barriers") {
     expectNothing();
   }
   SECTION("a block stays away") {
-    when(apply(Opcode::Equal, rank, 0), [&] { meet(Team::Cluster); });
+    when(apply(Opcode::Equal, rank, 0), [&] { meet(GroupKind::Cluster); });
     CHECK(expect<Divergence>()->cause == Divergence::Cause::Exited);
   }
 }
@@ -214,7 +219,7 @@ TEST_CASE_METHOD(Fixture, "A grid barrier brings in the blocks that are not in f
   scenario.gridSize = {4, 1, 1};
   scenario.focus = {{.block = {2, 0, 0}}};
   store(at(buffer, globalId()), globalId());
-  meet(Team::Grid);
+  meet(GroupKind::Grid);
   const ValueId next = apply(Opcode::Xor, globalId(), 4);
   assertEqual(load(at(buffer, next)), next);
   SECTION("and orders them") { expectNothing(); }
@@ -229,7 +234,7 @@ TEST_CASE_METHOD(Fixture, "A grid barrier brings in the blocks that are not in f
 }
 
 TEST_CASE_METHOD(Fixture, "A spinning block acquires what another releases") {
-  using ir::Order;
+  using ir::MemoryOrder;
   using ir::Scope;
   const bool usesFences = GENERATE(true, false);
   const Scope scope = GENERATE(Scope::Block, Scope::Device);
@@ -237,8 +242,8 @@ TEST_CASE_METHOD(Fixture, "A spinning block acquires what another releases") {
   options.steps = 20'000;
   scenario.gridSize = {2, 1, 1};
   const ValueId flag = at(buffer, -1);
-  const auto orderOf = [&](Order order) {
-    return usesFences || scope == Scope::Block ? Order::Relaxed : order;
+  const auto orderOf = [&](MemoryOrder order) {
+    return usesFences || scope == Scope::Block ? MemoryOrder::Relaxed : order;
   };
   const auto publish = [&] {
     if (storesEarly)
@@ -247,14 +252,15 @@ TEST_CASE_METHOD(Fixture, "A spinning block acquires what another releases") {
     when(isThread(4), [&] {
       if (usesFences)
         fence(scope);
-      atomic({AtomicOperation::Store, Scope::Device, orderOf(Order::Release)}, flag);
+      atomic({AtomicOperation::Store, Scope::Device, orderOf(MemoryOrder::Release)}, flag);
     });
     if (!storesEarly)
       store(at(buffer, threadId()), number(1));
   };
   when(apply(Opcode::Equal, blockId(), 1), publish, [&] {
     when(isThread(0), [&] {
-      const ir::AtomicAccess poll = {AtomicOperation::Load, Scope::Device, orderOf(Order::Acquire)};
+      const ir::AtomicAccess poll = {AtomicOperation::Load, Scope::Device,
+                                     orderOf(MemoryOrder::Acquire)};
       loop([&](ValueId) { return apply(Opcode::Equal, atomic(poll, flag), 0); }, [](ValueId) {});
       if (usesFences)
         fence();
@@ -280,7 +286,7 @@ TEST_CASE_METHOD(Fixture, "The block that acquires the last ticket may reset the
 TEST_CASE_METHOD(Fixture, "A barrier lets a fence pair with another thread's atomic") {
   const bool isOfWarp = GENERATE(true, false);
   const bool fencesEarly = GENERATE(true, false);
-  const auto meetAll = [&] { isOfWarp ? meet(Team::Lanes, AllLanes) : barrier(); };
+  const auto meetAll = [&] { isOfWarp ? meet(GroupKind::Lanes, AllLanes) : barrier(); };
   scenario.gridSize = {2, 1, 1};
   if (fencesEarly)
     fence();
@@ -326,7 +332,7 @@ TEST_CASE_METHOD(Fixture, "Clocks find what the closure of all barriers finds") 
     }
   };
   const auto addBarrier = [&](unsigned threads) {
-    threads == 0xFF ? barrier() : meet(Team::Lanes, threads);
+    threads == 0xFF ? barrier() : meet(GroupKind::Lanes, threads);
     std::set<size_t> all;
     for (unsigned rest = threads; rest != 0; rest &= rest - 1)
       all.merge(known[std::countr_zero(rest)]);
@@ -357,4 +363,4 @@ TEST_CASE_METHOD(Fixture, "A block that never ends leaves memory to the next") {
   expect<Race>();
 }
 
-} // namespace gpuproof::replay
+} // namespace gpuproof::interpreter

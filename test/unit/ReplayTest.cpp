@@ -1,7 +1,7 @@
 // Tests the interpreter's execution, its obstacles and its faults other than races.
 #include "test/unit/ReplayFixture.h"
 
-namespace gpuproof::replay {
+namespace gpuproof::interpreter {
 
 using test::ReplayFixture;
 using Cause = Obstacle::Cause;
@@ -130,7 +130,7 @@ TEST_CASE_METHOD(ReplayFixture, "A thread that cannot go on causes no fault") {
     expectOf(Cause::Trapped, [&] { add(Opcode::Trap, 0); });
   }
   SECTION("shuffled address") {
-    expectOf(Cause::UnknownValue, [&] { load(at(tile, add(Opcode::Exchanged, 32))); });
+    expectOf(Cause::UnknownValue, [&] { load(at(tile, add(Opcode::Uncomputed, 32))); });
   }
   SECTION("division by zero") {
     expectOf(Cause::UnknownValue,
@@ -151,7 +151,7 @@ TEST_CASE_METHOD(ReplayFixture, "A thread that cannot go on causes no fault") {
 }
 
 TEST_CASE_METHOD(ReplayFixture, "A known condition selects a known value") {
-  load(at(tile, add(Opcode::Select, 32, {number(0, 1), add(Opcode::Exchanged, 32), number(4)})));
+  load(at(tile, add(Opcode::Select, 32, {number(0, 1), add(Opcode::Uncomputed, 32), number(4)})));
   expect<OutOfBounds>();
 }
 
@@ -296,4 +296,4 @@ TEST_CASE_METHOD(ReplayFixture, "A run gives what buffers held at its start and 
   CHECK(contents.bytes.at(16).atEnd.has_value() == scenario.fillsUnset);
 }
 
-} // namespace gpuproof::replay
+} // namespace gpuproof::interpreter

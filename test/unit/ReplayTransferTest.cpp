@@ -1,7 +1,7 @@
 // Tests how the interpreter runs the copies of CUDA's threads, and mbarriers.
 #include "test/unit/CooperationFixture.h"
 
-namespace gpuproof::replay {
+namespace gpuproof::interpreter {
 
 using ir::Completion;
 using Fixture = test::CooperationFixture;
@@ -39,9 +39,9 @@ TEST_CASE_METHOD(Fixture, "A transfer is in flight until its thread awaits its g
 TEST_CASE_METHOD(Fixture, "A transfer writes zeros after its source") {
   scenario = {.fill = Fill::Ones};
   extent(buffer, 1);
-  add(Opcode::Transfer, 0,
+  add(Opcode::AsyncCopy, 0,
       {address(tile), address(buffer), number(16, 64), number(4, 64), group(0), number(0)},
-      ir::TransferKind{});
+      ir::AsyncCopyKind{});
   awaitGroups(1);
   assertEqual(load(at(tile, 0)), number(1));
   assertEqual(load(at(tile, 1)), number(0));
@@ -51,7 +51,7 @@ TEST_CASE_METHOD(Fixture, "A transfer writes zeros after its source") {
 
 TEST_CASE_METHOD(Fixture, "A joint transfer needs the waits of all its callers") {
   const bool isOrdered = GENERATE(true, false);
-  transfer(address(tile), address(buffer), 16, group(0), {.isJoint = true});
+  transfer(address(tile), address(buffer), 16, group(0), {.isCooperative = true});
   awaitGroups(1);
   if (isOrdered)
     barrier();
@@ -73,7 +73,7 @@ TEST_CASE_METHOD(Fixture, "A bulk transfer follows ordinary accesses only throug
   when(isThread(0), [&] {
     fenceIf(InCaller);
     transfer(address(buffer), address(tile), 16, group(0),
-             {Completion::BulkGroup, ir::Copier::Bulk});
+             {Completion::BulkGroup, ir::CopyInstruction::CpAsyncBulk});
     awaitGroups(1, Completion::BulkGroupSource);
   });
   if (const auto race = expect<Race>(where == BeforeAccess))
@@ -83,7 +83,8 @@ TEST_CASE_METHOD(Fixture, "A bulk transfer follows ordinary accesses only throug
 TEST_CASE_METHOD(Fixture, "A wait for the source does not publish the destination") {
   const bool usesDestination = GENERATE(true, false);
   scenario = {};
-  transfer(address(buffer), address(tile), 16, group(0), {Completion::BulkGroup, ir::Copier::Bulk});
+  transfer(address(buffer), address(tile), 16, group(0),
+           {Completion::BulkGroup, ir::CopyInstruction::CpAsyncBulk});
   awaitGroups(1, Completion::BulkGroupSource);
   store(address(usesDestination ? buffer : tile), number(1));
   expect<Race>(usesDestination);
@@ -96,7 +97,8 @@ TEST_CASE_METHOD(Fixture, "A phase ends when its arrivals and bytes are in") {
   const auto fetch = [&](int expected) {
     when(isThread(0), [&] {
       arrive(full, expected);
-      transfer(address(tile), address(buffer), 16, full, {Completion::Phase, ir::Copier::Bulk});
+      transfer(address(tile), address(buffer), 16, full,
+               {Completion::Phase, ir::CopyInstruction::CpAsyncBulk});
     });
   };
   SECTION("round after round") {
@@ -146,4 +148,4 @@ TEST_CASE_METHOD(Fixture, "An mbarrier must be started first") {
   CHECK(expect<AsyncMisuse>()->cause == AsyncMisuse::Cause::NotStarted);
 }
 
-} // namespace gpuproof::replay
+} // namespace gpuproof::interpreter

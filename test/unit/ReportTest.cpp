@@ -11,8 +11,8 @@ namespace gpuproof::report {
 namespace {
 
 using nlohmann::json;
-using verify::Result;
-using verify::Verdict;
+using result::Result;
+using result::Verdict;
 
 constexpr const char *Source = R"(void put(local int *tile, int i) { tile[i] = i; }
 kernel void shift(global int *idx, int n) {
@@ -26,7 +26,7 @@ kernel void shift(global int *idx, int n) {
 
 /// A source file for the reports to quote.
 struct Fixture {
-  ir::Position at(unsigned line, unsigned column) const { return {file, line, column}; }
+  Position at(unsigned line, unsigned column) const { return {file, line, column}; }
 
   Result resultWith(Verdict verdict) const {
     return {.name = "shift",
@@ -37,7 +37,7 @@ struct Fixture {
   }
 
   Result race() const {
-    verify::Witness witness = {
+    result::Witness witness = {
         .block = {64, 1, 1},
         .grid = {1, 1, 1},
         .globalOffset = {},
@@ -48,7 +48,7 @@ struct Fixture {
     Result result = resultWith(Verdict::Bug);
     result.findings = {
         {.kind = ir::Check::Race,
-         .severity = verify::Severity::Error,
+         .severity = result::Severity::Error,
          .message = "read-write race on 'tile[1]'",
          .primary = {at(6, 10), "read here by thread (0,0,0)"},
          .related = {{at(1, 36), "written here by thread (1,0,0)", {{"put", at(5, 5)}}}},
@@ -121,8 +121,8 @@ TEST_CASE_METHOD(Fixture, "conditions are directives, and several kernels get a 
   Result conditional = resultWith(Verdict::Conditional);
   conditional.conditions = {"block=64", "requires n > 0"};
   Result unknown = resultWith(Verdict::Unknown);
-  unknown.findings = {{verify::Shortfall::Limit,
-                       verify::Severity::Warning,
+  unknown.findings = {{result::Shortfall::Limit,
+                       result::Severity::Warning,
                        "out of time",
                        {{"<built-in>", 7, 1}, "while in this loop"}}};
   CHECK(textOf({{conditional, unknown}}) == R"(
@@ -175,7 +175,7 @@ TEST_CASE_METHOD(Fixture, "the summary counts what was fixed, known and allowed"
   Result result = race();
   result.findings.push_back(result.findings.front());
   result.findings[0].isKnown = true;
-  result.findings[1].severity = verify::Severity::Note;
+  result.findings[1].severity = result::Severity::Note;
   result.findings[1].allowedBecause = "it is harmless";
   Report report = {.kernels = {result},
                    .errors = {{{}, "bad"}},
@@ -210,7 +210,7 @@ TEST_CASE_METHOD(Fixture, "colour is used only on a stream that allows it") {
 }
 
 TEST_CASE("a witness names blocks, offsets and other files only where there are some") {
-  verify::Witness witness = {
+  result::Witness witness = {
       .block = {16, 16, 1},
       .grid = {2, 1, 3},
       .globalOffset = {8, 0, 0},

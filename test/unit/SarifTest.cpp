@@ -32,9 +32,9 @@ json region(int startLine, int startColumn, int endLine, int endColumn) {
 
 json placeOf(const json &result) { return result.at("locations").at(0).at("physicalLocation"); }
 
-Report findingAt(const ir::Position &position, const std::string &message = "words") {
-  verify::Result kernel{"f", position, verify::Verdict::Bug};
-  kernel.findings = {{ir::Check::Bounds, verify::Severity::Error, message, {position, ""}}};
+Report findingAt(const Position &position, const std::string &message = "words") {
+  result::Result kernel{"f", position, result::Verdict::Bug};
+  kernel.findings = {{ir::Check::Bounds, result::Severity::Error, message, {position, ""}}};
   return {{kernel}};
 }
 
@@ -67,8 +67,8 @@ TEST_CASE("the braces in a rule's help are doubled") {
 
 TEST_CASE("of more results than code scanning keeps, the most urgent stay") {
   Report report = findingAt({"a.cl", 1, 1});
-  std::vector<verify::Finding> &findings = report.kernels[0].findings;
-  verify::Finding known = findings[0];
+  std::vector<result::Finding> &findings = report.kernels[0].findings;
+  result::Finding known = findings[0];
   known.isKnown = true;
   known.message = "old";
   findings.insert(findings.begin(), 5000, known);
@@ -154,7 +154,7 @@ TEST_CASE("an allowed finding is suppressed, and another note is not") {
 
 TEST_CASE("with a baseline every result has a state") {
   Report report = findingAt({"a.cl", 1, 1});
-  std::vector<verify::Finding> &findings = report.kernels[0].findings;
+  std::vector<result::Finding> &findings = report.kernels[0].findings;
   findings.push_back(findings.front());
   findings.back().isKnown = true;
   report.baseline = {"baseline.json"};

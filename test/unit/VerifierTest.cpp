@@ -12,7 +12,7 @@ using test::KernelBuilder;
 TEST_CASE_METHOD(KernelBuilder, "Each broken rule is named") {
   ValueId inner{};
   const BlockId header = repeat(threadId(), [&](ValueId i) { inner = apply(Opcode::Mul, i, i); });
-  REQUIRE(!findDefect(kernel));
+  REQUIRE(!verify(kernel));
 
   std::string expected;
   SECTION("dominance") {
@@ -41,7 +41,7 @@ TEST_CASE_METHOD(KernelBuilder, "Each broken rule is named") {
       block.loop.reset();
     expected = "is the target of a backward edge from outside its loop";
   }
-  CHECK(findDefect(kernel).value_or("").ends_with(expected));
+  CHECK(verify(kernel).value_or("").ends_with(expected));
 }
 
 TEST_CASE_METHOD(KernelBuilder, "A kernel prints with its constants in place") {

@@ -23,8 +23,8 @@ template <typename Work> auto timed(double &seconds, Work work) {
   return result;
 }
 
-bool lists(const verify::Result &result, llvm::StringRef words) {
-  return llvm::any_of(result.assumptions, [&](const verify::Sentence &assumption) {
+bool lists(const result::Result &result, llvm::StringRef words) {
+  return llvm::any_of(result.assumptions, [&](const result::Sentence &assumption) {
     return llvm::StringRef(assumption.text()).contains(words);
   });
 }
@@ -44,9 +44,9 @@ public:
       reject(error->message);
       return judgement;
     }
-    const auto &result = std::get<verify::Result>(answer);
+    const auto &result = std::get<result::Result>(answer);
     judgement.answer = static_cast<Answer>(result.verdict);
-    if (result.verdict == verify::Verdict::Conditional) {
+    if (result.verdict == result::Verdict::Conditional) {
       std::string pasted;
       for (const std::string &condition : result.conditions)
         pasted += "// gpuproof: " + condition + "\n";
@@ -56,7 +56,7 @@ public:
       }
     }
     return timed(judgement.secondsRunning, [&] {
-      if (result.verdict == verify::Verdict::Bug)
+      if (result.verdict == result::Verdict::Bug)
         checkWitnesses(result);
       else
         searchForFault(result);
@@ -93,9 +93,9 @@ private:
     return judgement.answer != Answer::Rejected;
   }
 
-  void checkWitnesses(const verify::Result &result) {
-    for (const verify::Finding &finding : result.findings) {
-      if (finding.severity != verify::Severity::Error)
+  void checkWitnesses(const result::Result &result) {
+    for (const result::Finding &finding : result.findings) {
+      if (finding.severity != result::Severity::Error)
         continue;
       const std::string words =
           finding.message.text() + " on line " + std::to_string(finding.primary.position.line);
@@ -110,24 +110,25 @@ private:
   }
 
   /// A fault that is not checked for is assumed not to happen.
-  bool isAssumedAway(const replay::Fault &fault) const {
-    const auto *race = std::get_if<replay::Race>(&fault);
+  bool isAssumedAway(const interpreter::Fault &fault) const {
+    const auto *race = std::get_if<interpreter::Race>(&fault);
     return !llvm::is_contained(options.checks, checkOf(fault)) ||
-           (assumesWaitsEnd && std::holds_alternative<replay::Deadlock>(fault)) ||
+           (assumesWaitsEnd && std::holds_alternative<interpreter::Deadlock>(fault)) ||
            (options.onlyWithinBlocks && race != nullptr &&
             race->first.thread.block != race->second.thread.block);
   }
 
   /// Mends the scenario until it meets the assumptions. Empty if it never does.
-  std::optional<replay::Outcome> runWithin(const ir::Kernel &variant, Scenarios &scenarios,
-                                           replay::Scenario &scenario) const {
+  std::optional<interpreter::Outcome> runWithin(const ir::Kernel &variant, Scenarios &scenarios,
+                                                interpreter::Scenario &scenario) const {
     for (unsigned mends = 0; mends < MaxMends && scenarios.allows(scenario); ++mends) {
-      replay::Outcome outcome = replay::run(
+      interpreter::Outcome outcome = interpreter::run(
           variant, scenario,
           {.warpSize = options.warpSize, .strict = options.strict, .steps = effort.steps});
       if (llvm::any_of(outcome.faults, [&](const auto &fault) { return isAssumedAway(fault); }))
         break;
-      if (!outcome.obstacle || outcome.obstacle->cause != replay::Obstacle::Cause::BrokenAssumption)
+      if (!outcome.obstacle ||
+          outcome.obstacle->cause != interpreter::Obstacle::Cause::BrokenAssumption)
         return outcome;
       if (!outcome.obstacle->instruction)
         break;
@@ -136,8 +137,8 @@ private:
     return std::nullopt;
   }
 
-  void searchForFault(const verify::Result &result) {
-    const bool isUnknown = result.verdict == verify::Verdict::Unknown;
+  void searchForFault(const result::Result &result) {
+    const bool isUnknown = result.verdict == result::Verdict::Unknown;
     if (isUnknown)
       judgement.detail = result.findings.front().message.text();
     // A proof must hold without the assumptions that it does not list.
@@ -151,9 +152,9 @@ private:
 
     for (size_t number = 0; number < effort.runs + subject.trials.size(); ++number) {
       const ir::Kernel &variant = variants[number % variants.size()];
-      replay::Scenario scenario =
+      interpreter::Scenario scenario =
           scenarios.draw(number < subject.trials.size() ? subject.trials[number] : Trial());
-      const std::optional<replay::Outcome> outcome = runWithin(variant, scenarios, scenario);
+      const std::optional<interpreter::Outcome> outcome = runWithin(variant, scenarios, scenario);
       judgement.runs += outcome ? 1 : 0;
       if (!outcome || outcome->faults.empty())
         continue;
@@ -165,7 +166,7 @@ private:
     }
   }
 
-  void consultOclgrind(const verify::Result &result) {
+  void consultOclgrind(const result::Result &result) {
     // Oclgrind has no lock step.
     if (options.warpSize)
       return;
@@ -173,7 +174,7 @@ private:
     analysis::applyDefaultNoWrap(assumed);
     Scenarios scenarios(kernel, options, random, true);
     for (unsigned number = 0; number < effort.comparisons; ++number) {
-      replay::Scenario scenario =
+      interpreter::Scenario scenario =
           scenarios.draw(number < subject.trials.size() ? subject.trials[number] : Trial());
       if (!runWithin(assumed, scenarios, scenario))
         continue;
@@ -186,8 +187,8 @@ private:
       if (!comparison->disagreement.empty())
         fail(Failure::OclgrindDisagrees,
              comparison->disagreement + "; " + describe(kernel, scenario));
-      else if (!comparison->faults.empty() && (result.verdict == verify::Verdict::Proved ||
-                                               result.verdict == verify::Verdict::Conditional))
+      else if (!comparison->faults.empty() && (result.verdict == result::Verdict::Proved ||
+                                               result.verdict == result::Verdict::Conditional))
         fail(Failure::FalseProof,
              "Oclgrind and the interpreter both see a fault; " + describe(kernel, scenario));
     }

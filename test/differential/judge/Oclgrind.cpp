@@ -37,7 +37,7 @@ std::optional<ir::ObjectId> objectCalled(const ir::Kernel &kernel, StringRef nam
 }
 
 /// Empty if the buffer cannot be given to Oclgrind.
-std::optional<std::string> bufferArgument(const replay::Contents &contents, bool isShared) {
+std::optional<std::string> bufferArgument(const interpreter::Contents &contents, bool isShared) {
   const auto &bytes = contents.bytes;
   if (!contents.size && (isShared || (!bytes.empty() && bytes.begin()->first < 0)))
     return std::nullopt;
@@ -54,10 +54,10 @@ std::optional<std::string> bufferArgument(const replay::Contents &contents, bool
 
 /// The file that tells Oclgrind what to run.
 std::optional<std::string> simulation(const ir::Kernel &kernel, const std::string &source,
-                                      const replay::Scenario &scenario,
-                                      const replay::Outcome &outcome) {
-  const replay::Triple &block = scenario.blockSize;
-  const replay::Triple &grid = scenario.gridSize;
+                                      const interpreter::Scenario &scenario,
+                                      const interpreter::Outcome &outcome) {
+  const interpreter::Triple &block = scenario.blockSize;
+  const interpreter::Triple &grid = scenario.gridSize;
   std::string text =
       formatv("{0}\n{1}\n{2} {3} {4}\n{5} {6} {7}\n", source, kernel.name, block[0] * grid[0],
               block[1] * grid[1], block[2] * grid[2], block[0], block[1], block[2]);
@@ -95,7 +95,7 @@ std::vector<ir::Check> faultsIn(StringRef log) {
 }
 
 /// Reads lines such as `out[3] = 7`.
-void compareBuffers(const ir::Kernel &kernel, const replay::Outcome &outcome, StringRef dump,
+void compareBuffers(const ir::Kernel &kernel, const interpreter::Outcome &outcome, StringRef dump,
                     Comparison &comparison) {
   for (const StringRef line : llvm::split(dump, '\n')) {
     auto [name, rest] = line.trim().split('[');
@@ -117,8 +117,8 @@ void compareBuffers(const ir::Kernel &kernel, const replay::Outcome &outcome, St
 }
 
 /// Oclgrind tells barriers apart by their instruction, and not by the iteration.
-bool isBeyondOclgrind(const replay::Fault &fault) {
-  const auto *divergence = std::get_if<replay::Divergence>(&fault);
+bool isBeyondOclgrind(const interpreter::Fault &fault) {
+  const auto *divergence = std::get_if<interpreter::Divergence>(&fault);
   return divergence != nullptr && divergence->otherStep &&
          divergence->otherStep->instruction == divergence->arrived.instruction;
 }
@@ -126,20 +126,21 @@ bool isBeyondOclgrind(const replay::Fault &fault) {
 } // namespace
 
 std::optional<Comparison> compareWithOclgrind(const ir::Kernel &kernel, const std::string &source,
-                                              replay::Scenario scenario, bool strict) {
+                                              interpreter::Scenario scenario, bool strict) {
   if (kernel.language != ir::Language::OpenCL || llvm::any_of(kernel.values, [](const auto &each) {
-        return each.opcode == ir::Opcode::Copy || each.opcode == ir::Opcode::Wait;
+        return each.opcode == ir::Opcode::WorkGroupCopy ||
+               each.opcode == ir::Opcode::WaitGroupEvents;
       }))
     return std::nullopt;
   // Oclgrind runs blocks and threads in their order, which decides who gets which ticket.
   scenario.focus.clear();
   scenario.interleaves = false;
   scenario.fillsUnset = false;
-  replay::Outcome outcome = replay::run(wrapping(kernel), scenario,
-                                        {.strict = strict, .steps = MaxSteps, .keepsMemory = true});
+  interpreter::Outcome outcome = interpreter::run(
+      wrapping(kernel), scenario, {.strict = strict, .steps = MaxSteps, .keepsMemory = true});
   if (outcome.obstacle || llvm::any_of(outcome.faults, isBeyondOclgrind))
     return std::nullopt;
-  llvm::erase_if(outcome.faults, [](const replay::Fault &fault) {
+  llvm::erase_if(outcome.faults, [](const interpreter::Fault &fault) {
     return checkOf(fault) == ir::Check::Assertion || checkOf(fault) == ir::Check::Coverage;
   });
   const std::optional<std::string> description = simulation(kernel, source, scenario, outcome);

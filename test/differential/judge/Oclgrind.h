@@ -1,7 +1,7 @@
 // Repeats a run of the interpreter in Oclgrind, which shares none of gpuproof's code.
 #pragma once
 
-#include "replay/Replay.h"
+#include "interpreter/Interpreter.h"
 
 namespace gpuproof::differential {
 
@@ -19,6 +19,6 @@ struct Comparison {
 /// The kernel is a generated one, from the file `source`. Empty where Oclgrind is no oracle: for
 /// copies, and for runs that the interpreter cannot finish or whose buffers would be huge.
 std::optional<Comparison> compareWithOclgrind(const ir::Kernel &kernel, const std::string &source,
-                                              replay::Scenario scenario, bool strict);
+                                              interpreter::Scenario scenario, bool strict);
 
 } // namespace gpuproof::differential

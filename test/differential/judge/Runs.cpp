@@ -35,49 +35,49 @@ void merge(ir::Kernel &kernel, ir::ObjectId into, ir::ObjectId from) {
   kernel.objects[into].covers = kernel.objects[from].covers = std::nullopt;
 }
 
-std::string nameOf(const replay::Triple &ids) {
+std::string nameOf(const interpreter::Triple &ids) {
   return formatv("({0},{1},{2})", ids[0], ids[1], ids[2]);
 }
 
 struct Parts {
   ir::Check check;
   const char *name;
-  std::vector<replay::Step> steps;
+  std::vector<interpreter::Step> steps;
 };
 
 struct PartsFinder {
-  Parts operator()(const replay::Race &fault) const {
+  Parts operator()(const interpreter::Race &fault) const {
     return {ir::Check::Race, "race", {fault.first, fault.second}};
   }
-  Parts operator()(const replay::Divergence &fault) const {
+  Parts operator()(const interpreter::Divergence &fault) const {
     return {ir::Check::Divergence,
             "divergence",
-            {fault.arrived,
-             fault.otherStep.value_or(replay::Step{fault.arrived.instruction, fault.other, {}})}};
+            {fault.arrived, fault.otherStep.value_or(
+                                interpreter::Step{fault.arrived.instruction, fault.other, {}})}};
   }
-  Parts operator()(const replay::Deadlock &fault) const {
+  Parts operator()(const interpreter::Deadlock &fault) const {
     return {ir::Check::Divergence, "deadlock", {fault.waiting}};
   }
-  Parts operator()(const replay::AbsentPeer &fault) const {
-    const bool isOutside = fault.cause == replay::AbsentPeer::Cause::OutsideCluster;
+  Parts operator()(const interpreter::AbsentPeer &fault) const {
+    const bool isOutside = fault.cause == interpreter::AbsentPeer::Cause::OutsideCluster;
     return {isOutside ? ir::Check::Bounds : ir::Check::Race, "absent peer", {fault.access}};
   }
-  Parts operator()(const replay::OutOfBounds &fault) const {
+  Parts operator()(const interpreter::OutOfBounds &fault) const {
     return {ir::Check::Bounds, "access out of bounds", {fault.access}};
   }
-  Parts operator()(const replay::BadIndex &fault) const {
+  Parts operator()(const interpreter::BadIndex &fault) const {
     return {ir::Check::Bounds, "index out of bounds", {fault.check}};
   }
-  Parts operator()(const replay::FailedAssertion &fault) const {
+  Parts operator()(const interpreter::FailedAssertion &fault) const {
     return {ir::Check::Assertion, "failed assertion", {fault.assertion}};
   }
-  Parts operator()(const replay::BadOperand &fault) const {
+  Parts operator()(const interpreter::BadOperand &fault) const {
     return {ir::checkOf(fault.rule), "illegal operand", {fault.check}};
   }
-  Parts operator()(const replay::AsyncMisuse &fault) const {
+  Parts operator()(const interpreter::AsyncMisuse &fault) const {
     return {ir::Check::Async, "misused copy, event or mbarrier", {fault.step}};
   }
-  Parts operator()(const replay::BadCoverage &fault) const {
+  Parts operator()(const interpreter::BadCoverage &fault) const {
     return {ir::Check::Coverage, "element not written once", fault.writes};
   }
 };
@@ -104,26 +104,28 @@ ir::Kernel wrapping(ir::Kernel kernel) {
   return kernel;
 }
 
-ir::Check checkOf(const replay::Fault &fault) { return std::visit(PartsFinder(), fault).check; }
+ir::Check checkOf(const interpreter::Fault &fault) {
+  return std::visit(PartsFinder(), fault).check;
+}
 
-std::vector<replay::Step> stepsOf(const replay::Fault &fault) {
+std::vector<interpreter::Step> stepsOf(const interpreter::Fault &fault) {
   return std::visit(PartsFinder(), fault).steps;
 }
 
-std::string describe(const ir::Kernel &kernel, const replay::Fault &fault) {
+std::string describe(const ir::Kernel &kernel, const interpreter::Fault &fault) {
   const Parts parts = std::visit(PartsFinder(), fault);
   std::string text = parts.name;
-  for (const replay::Step &step : parts.steps)
+  for (const interpreter::Step &step : parts.steps)
     text +=
         formatv(", line {0} in thread {1} of block {2}", kernel.positionOf(step.instruction).line,
                 nameOf(step.thread.thread), nameOf(step.thread.block));
   return text;
 }
 
-std::string describe(const ir::Kernel &kernel, const replay::Scenario &scenario) {
+std::string describe(const ir::Kernel &kernel, const interpreter::Scenario &scenario) {
   std::string text =
       formatv("block {0}, grid {1}", nameOf(scenario.blockSize), nameOf(scenario.gridSize));
-  if (scenario.clusterSize != replay::Triple{1, 1, 1})
+  if (scenario.clusterSize != interpreter::Triple{1, 1, 1})
     text += ", cluster " + nameOf(scenario.clusterSize);
   if (scenario.subGroupSize != ir::WarpLanes)
     text += formatv(", sub-groups of {0}", scenario.subGroupSize);

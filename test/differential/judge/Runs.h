@@ -2,7 +2,7 @@
 // assumptions are applied here a second time, so that the verifier's reading of them is tested too.
 #pragma once
 
-#include "replay/Replay.h"
+#include "interpreter/Interpreter.h"
 #include "test/differential/Random.h"
 #include "test/differential/generate/Program.h"
 #include "verify/Verify.h"
@@ -11,7 +11,7 @@
 
 namespace gpuproof::differential {
 
-/// As a witness words each `replay::Fill`.
+/// As a witness words each `interpreter::Fill`.
 constexpr std::array FillNames = {"zeros", "ones", "ascending numbers", "small scattered numbers",
                                   "scattered numbers"};
 
@@ -22,11 +22,11 @@ public:
   Scenarios(const ir::Kernel &kernel, const verify::Options &options, Random &random,
             bool isModest);
 
-  replay::Scenario draw(const Trial &trial = {});
+  interpreter::Scenario draw(const Trial &trial = {});
   /// Draws anew some of what decides whether the assumption at `instruction` holds.
-  void mend(replay::Scenario &scenario, ir::ValueId instruction);
+  void mend(interpreter::Scenario &scenario, ir::ValueId instruction);
   /// Whether the launch is one that the verdict is about.
-  bool allows(const replay::Scenario &scenario) const;
+  bool allows(const interpreter::Scenario &scenario) const;
 
 private:
   std::optional<uint64_t> fixedSize(ir::LaunchQuery query, uint64_t blockSize) const;
@@ -34,10 +34,11 @@ private:
   bool usesClusters() const;
   uint64_t drawClusterSize(uint8_t axis);
   int64_t anyNumber(llvm::ArrayRef<int64_t> likely);
-  void drawArgument(replay::Scenario &scenario, ir::ParameterId id, llvm::ArrayRef<int64_t> likely);
-  void drawLaunch(replay::Scenario &scenario, llvm::ArrayRef<int64_t> likely);
-  void drawOrder(replay::Scenario &scenario);
-  void drawMemory(replay::Scenario &scenario);
+  void drawArgument(interpreter::Scenario &scenario, ir::ParameterId id,
+                    llvm::ArrayRef<int64_t> likely);
+  void drawLaunch(interpreter::Scenario &scenario, llvm::ArrayRef<int64_t> likely);
+  void drawOrder(interpreter::Scenario &scenario);
+  void drawMemory(interpreter::Scenario &scenario);
 
   const ir::Kernel &kernel;
   const verify::Options &options;
@@ -54,13 +55,13 @@ std::vector<ir::Kernel> aliasings(const ir::Kernel &kernel);
 /// With arithmetic that wraps, whatever its type.
 ir::Kernel wrapping(ir::Kernel kernel);
 
-ir::Check checkOf(const replay::Fault &fault);
-std::vector<replay::Step> stepsOf(const replay::Fault &fault);
-std::string describe(const ir::Kernel &kernel, const replay::Fault &fault);
-std::string describe(const ir::Kernel &kernel, const replay::Scenario &scenario);
+ir::Check checkOf(const interpreter::Fault &fault);
+std::vector<interpreter::Step> stepsOf(const interpreter::Fault &fault);
+std::string describe(const ir::Kernel &kernel, const interpreter::Fault &fault);
+std::string describe(const ir::Kernel &kernel, const interpreter::Scenario &scenario);
 
 /// Whether the reported data of a finding, and nothing else, make a run that shows it.
 bool reproduces(const ir::Kernel &kernel, const verify::Options &options,
-                const verify::Finding &finding);
+                const result::Finding &finding);
 
 } // namespace gpuproof::differential

@@ -11,9 +11,9 @@
 namespace gpuproof::differential {
 namespace {
 
+using interpreter::Triple;
 using ir::LaunchValue;
 using ir::Opcode;
-using replay::Triple;
 
 constexpr uint64_t MaxBlockThreads = 1024;
 constexpr uint64_t MaxThreadsPerAxis = (uint64_t{1} << 31) - 1;
@@ -72,7 +72,7 @@ bool Scenarios::reads(std::initializer_list<LaunchValue> values, uint8_t axis) c
 bool Scenarios::usesClusters() const {
   return kernel.cluster || reads({LaunchValue::ClusterSize}, 0) ||
          llvm::any_of(kernel.values, [](const ir::Instruction &each) {
-           return each.opcode == Opcode::Peer || teamOf(each) == ir::Team::Cluster;
+           return each.opcode == Opcode::MapSharedRank || groupOf(each) == ir::GroupKind::Cluster;
          });
 }
 
@@ -95,7 +95,7 @@ std::optional<uint64_t> Scenarios::fixedSize(ir::LaunchQuery query, uint64_t blo
                                                                         : std::optional(1);
 }
 
-bool Scenarios::allows(const replay::Scenario &scenario) const {
+bool Scenarios::allows(const interpreter::Scenario &scenario) const {
   const bool isCuda = kernel.language == ir::Language::Cuda;
   uint64_t givenThreads = 1;
   for (uint8_t axis = 0; axis < 3; ++axis) {
@@ -139,7 +139,7 @@ int64_t Scenarios::anyNumber(llvm::ArrayRef<int64_t> likely) {
   return !mayBeLarge && (number < 0 || number > MaxModest) ? random.below(9) : number;
 }
 
-void Scenarios::drawArgument(replay::Scenario &scenario, ir::ParameterId id,
+void Scenarios::drawArgument(interpreter::Scenario &scenario, ir::ParameterId id,
                              llvm::ArrayRef<int64_t> likely) {
   const ir::Parameter &parameter = kernel.parameters[id];
   const int64_t number = anyNumber(likely);
@@ -156,7 +156,7 @@ uint64_t Scenarios::drawClusterSize(uint8_t axis) {
   return axis == 0 && usesClusters() ? random.between(1, 4) : 1;
 }
 
-void Scenarios::drawLaunch(replay::Scenario &scenario, llvm::ArrayRef<int64_t> likely) {
+void Scenarios::drawLaunch(interpreter::Scenario &scenario, llvm::ArrayRef<int64_t> likely) {
   // After many draws, the sizes that are given must be the reason.
   for (int attempt = 0; attempt == 0 || (attempt < 100 && !allows(scenario)); ++attempt)
     for (uint8_t axis = 0; axis < 3; ++axis) {
@@ -180,7 +180,7 @@ void Scenarios::drawLaunch(replay::Scenario &scenario, llvm::ArrayRef<int64_t> l
   drawOrder(scenario);
 }
 
-void Scenarios::drawOrder(replay::Scenario &scenario) {
+void Scenarios::drawOrder(interpreter::Scenario &scenario) {
   scenario.focus.clear();
   scenario.interleaves = random.chance(35);
   const uint64_t blocks = volumeOf(scenario.gridSize);
@@ -211,8 +211,8 @@ void Scenarios::drawOrder(replay::Scenario &scenario) {
           {block, within(scenario.blockSize, [&](uint64_t size) { return random.bits() % size; })});
 }
 
-void Scenarios::drawMemory(replay::Scenario &scenario) {
-  using replay::Fill;
+void Scenarios::drawMemory(interpreter::Scenario &scenario) {
+  using interpreter::Fill;
   scenario.fill = random.pick({Fill::Zeros, Fill::Ones, Fill::Ascending, Fill::Ascending,
                                Fill::Small, Fill::Small, Fill::Small, Fill::Wide});
   scenario.seed = random.bits();
@@ -240,8 +240,8 @@ void Scenarios::drawMemory(replay::Scenario &scenario) {
   }
 }
 
-replay::Scenario Scenarios::draw(const Trial &trial) {
-  replay::Scenario scenario;
+interpreter::Scenario Scenarios::draw(const Trial &trial) {
+  interpreter::Scenario scenario;
   for (const ir::ParameterId id : kernel.parameters.ids()) {
     scenario.arguments.add(0);
     drawArgument(scenario, id, {});
@@ -253,7 +253,7 @@ replay::Scenario Scenarios::draw(const Trial &trial) {
   return scenario;
 }
 
-void Scenarios::mend(replay::Scenario &scenario, ir::ValueId instruction) {
+void Scenarios::mend(interpreter::Scenario &scenario, ir::ValueId instruction) {
   const llvm::SetVector<ir::ValueId> slice = sliceOf(kernel, instruction);
   std::vector<int64_t> likely;
   for (const ir::ValueId id : slice)

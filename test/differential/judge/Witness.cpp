@@ -16,7 +16,7 @@ constexpr std::array<uint64_t, 2> StepLimits = {2'000'000, 100'000'000};
 constexpr uint64_t MaxBlocksRunWhole = 8;
 constexpr size_t MaxOrders = 70;
 
-uint64_t bitsOf(const verify::Number &number, unsigned width) {
+uint64_t bitsOf(const result::Number &number, unsigned width) {
   return std::visit(
       [&]<typename T>(T value) -> uint64_t {
         if constexpr (std::is_same_v<T, double>)
@@ -30,8 +30,8 @@ uint64_t bitsOf(const verify::Number &number, unsigned width) {
 }
 
 /// Follows subscripts and members, as in `[2].x`, down to a scalar of the object.
-std::optional<replay::Cell> follow(const ir::Kernel &kernel, ir::ObjectId object,
-                                   llvm::StringRef path) {
+std::optional<interpreter::Cell> follow(const ir::Kernel &kernel, ir::ObjectId object,
+                                        llvm::StringRef path) {
   const ir::SourceType *type = &kernel.types[kernel.objects[object].type];
   int64_t offset = 0;
   while (type->kind == Kind::Array || type->kind == Kind::Record) {
@@ -57,11 +57,11 @@ std::optional<replay::Cell> follow(const ir::Kernel &kernel, ir::ObjectId object
   }
   if (!path.empty())
     return std::nullopt;
-  return replay::Cell{object, offset, static_cast<unsigned>(type->bytes), 0};
+  return interpreter::Cell{object, offset, static_cast<unsigned>(type->bytes), 0};
 }
 
-replay::Scenario scenarioOf(const ir::Kernel &kernel, const verify::Witness &witness) {
-  replay::Scenario scenario{witness.block, witness.grid, witness.globalOffset};
+interpreter::Scenario scenarioOf(const ir::Kernel &kernel, const result::Witness &witness) {
+  interpreter::Scenario scenario{witness.block, witness.grid, witness.globalOffset};
   scenario.clusterSize = witness.cluster.value_or(scenario.clusterSize);
   scenario.subGroupSize = witness.subGroupSize.value_or(scenario.subGroupSize);
   scenario.arguments = ir::Table<ir::ParameterId, uint64_t>(kernel.parameters.size());
@@ -76,23 +76,23 @@ replay::Scenario scenarioOf(const ir::Kernel &kernel, const verify::Witness &wit
   for (const auto &[name, value] : witness.memory)
     for (const ir::ObjectId id : kernel.objects.ids())
       if (llvm::StringRef path = name; path.consume_front(kernel.objects[id].name))
-        if (std::optional<replay::Cell> cell = follow(kernel, id, path)) {
+        if (std::optional<interpreter::Cell> cell = follow(kernel, id, path)) {
           cell->value = bitsOf(value, 8 * cell->bytes);
           scenario.cells.push_back(*cell);
         }
   if (const auto *fill = llvm::find(FillNames, witness.otherInput); fill != FillNames.end())
-    scenario.fill = static_cast<replay::Fill>(fill - FillNames.begin());
-  for (const verify::WitnessThread &thread : witness.threads)
+    scenario.fill = static_cast<interpreter::Fill>(fill - FillNames.begin());
+  for (const result::WitnessThread &thread : witness.threads)
     scenario.focus.push_back({thread.block, thread.thread});
   return scenario;
 }
 
-bool isReported(const ir::Kernel &kernel, const replay::Fault &fault,
-                const verify::Finding &finding) {
-  if (finding.kind != verify::FindingKind(checkOf(fault)))
+bool isReported(const ir::Kernel &kernel, const interpreter::Fault &fault,
+                const result::Finding &finding) {
+  if (finding.kind != result::FindingKind(checkOf(fault)))
     return false;
   return checkOf(fault) == ir::Check::Coverage ||
-         llvm::any_of(stepsOf(fault), [&](const replay::Step &step) {
+         llvm::any_of(stepsOf(fault), [&](const interpreter::Step &step) {
            return kernel.positionOf(step.instruction) == finding.primary.position;
          });
 }
@@ -100,23 +100,24 @@ bool isReported(const ir::Kernel &kernel, const replay::Fault &fault,
 } // namespace
 
 bool reproduces(const ir::Kernel &kernel, const verify::Options &options,
-                const verify::Finding &finding) {
+                const result::Finding &finding) {
   if (!finding.witness)
     return false;
-  replay::Scenario scenario = scenarioOf(kernel, *finding.witness);
+  interpreter::Scenario scenario = scenarioOf(kernel, *finding.witness);
   Random unused(0);
   if (!Scenarios(kernel, options, unused, false).allows(scenario))
     return false;
-  replay::Options run{
-      .warpSize = options.warpSize,
-      .strict = options.strict,
-      .isWanted = [&](const replay::Fault &fault) { return isReported(kernel, fault, finding); }};
+  interpreter::Options run{.warpSize = options.warpSize,
+                           .strict = options.strict,
+                           .isWanted = [&](const interpreter::Fault &fault) {
+                             return isReported(kernel, fault, finding);
+                           }};
 
   // A witness leaves open which pointers are the same, and how its threads take turns.
-  const std::vector<replay::ThreadName> named = scenario.focus;
-  std::vector<std::vector<replay::ThreadName>> orders = {
+  const std::vector<interpreter::ThreadName> named = scenario.focus;
+  std::vector<std::vector<interpreter::ThreadName>> orders = {
       named, {named.rbegin(), named.rend()}, named};
-  for (replay::ThreadName &name : orders.back())
+  for (interpreter::ThreadName &name : orders.back())
     name.thread = {};
   // After a race, a fault may need a third thread to run between the two.
   for (uint64_t z = 0; z < scenario.blockSize[2]; ++z)
@@ -128,11 +129,11 @@ bool reproduces(const ir::Kernel &kernel, const verify::Options &options,
   if (const auto &[x, y, z] = scenario.gridSize; x * y * z <= MaxBlocksRunWhole)
     orders.emplace_back();
   const auto shows = [&](const ir::Kernel &variant) {
-    for (const std::vector<replay::ThreadName> &order : orders)
+    for (const std::vector<interpreter::ThreadName> &order : orders)
       for (unsigned dimensions = 1; dimensions <= (options.dimensions ? 1U : 3U); ++dimensions) {
         scenario.focus = order;
         scenario.dimensions = options.dimensions.value_or(dimensions);
-        if (llvm::any_of(replay::run(variant, scenario, run).faults, run.isWanted))
+        if (llvm::any_of(interpreter::run(variant, scenario, run).faults, run.isWanted))
           return true;
       }
     return false;

@@ -1,0 +1,1 @@
+gpuproof_library(interpreter USES gpuproof_ir)

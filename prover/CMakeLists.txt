@@ -1,0 +1,1 @@
+gpuproof_library(prover USES gpuproof_analysis gpuproof_smt)

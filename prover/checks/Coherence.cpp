@@ -1,0 +1,121 @@
+// Reads that a write of the same launch does not reach, although it is ordered before them.
+//
+// Two accesses that do not race are ordered one way or the other. Barriers, lock step and a thread
+// itself order them as the program does, so only gates and tickets can put a write that comes later
+// in the program before a read.
+#include "prover/checks/Checks.h"
+#include "prover/checks/LastTicket.h"
+#include "prover/checks/Order.h"
+#include "prover/checks/Phases.h"
+
+namespace gpuproof::prover {
+namespace {
+
+class CoherenceCheck {
+public:
+  CoherenceCheck(const CheckInput &input, Phases &phases, const LastTicket &lastTicket)
+      : input(input), inquiry(input.inquiry), phases(phases), lastTicket(lastTicket) {
+    for (const Event &event : inquiry.trace.events) {
+      const auto *barrier = event.as<Barrier>();
+      const auto *access = event.as<Access>();
+      ordersThreads |= barrier != nullptr || event.as<Arrival>() != nullptr ||
+                       (access != nullptr && access->mode == ir::AccessMode::ByWarp);
+      ordersBlocks |= barrier != nullptr && barrier->party.team > ir::GroupKind::Block;
+    }
+  }
+
+  void checkNonCoherent(const Event &write, const Event &read) {
+    Substitution later = laterIterations(read);
+    ask({ir::Check::Race, &write, &read, Pairing::WithinBlockOrSame}, precedes(write, read, later),
+        later);
+
+    Substitution first;
+    if (ordersThreads || input.options.warpSize) {
+      Substitution second = inquiry.secondThread(Pairing::WithinBlock, read.loop);
+      ask({ir::Check::Race, &write, &read, Pairing::WithinBlock},
+          phases.orders(write, first, read, second) |
+              (precedes(write, read, second) & negate(phases.orders(read, second, write, first))),
+          second);
+    }
+    if (!input.options.onlyWithinBlocks) {
+      Substitution second = inquiry.secondThread(Pairing::BetweenBlocks, read.loop);
+      ask({ir::Check::Race, &write, &read, Pairing::BetweenBlocks},
+          lastTicket.orders(write, first, read, second) |
+              (precedes(write, read, second) & read.guard.pool().truth(ordersBlocks)),
+          second);
+    }
+  }
+
+  /// In OpenCL a thread sees its own write to an image only after a fence. That of another thread
+  /// races unless a barrier on images, which is such a fence, lies between.
+  void checkOwnPixel(const Event &write, const Event &read) {
+    Substitution later = laterIterations(read);
+    Terms holds{precedes(write, read, later)};
+    for (const Event &fence : inquiry.trace.events) {
+      if (fence.as<ProxyFence>() == nullptr)
+        continue;
+      if (&write < &fence && commonLoop(fence.loop, write.loop) == fence.loop)
+        holds.push_back(negate(fence.guard & precedes(fence, read, later)));
+      if (&fence < &read && commonLoop(fence.loop, read.loop) == fence.loop)
+        holds.push_back(negate(later(fence.guard) & precedes(write, fence, later)));
+    }
+    ask({ir::Check::Race, &write, &read, Pairing::WithinBlockOrSame}, read.guard.pool().all(holds),
+        later);
+  }
+
+private:
+  /// The first thread again, when it comes to the event.
+  static Substitution laterIterations(const Event &event) {
+    Substitution later;
+    for (const RolledLoop *loop = event.loop; loop != nullptr; loop = loop->parent)
+      later.set(loop->iteration, loop->otherIteration);
+    return later;
+  }
+
+  void ask(const Subject &subject, Term isWrittenFirst, Substitution &second) {
+    const Event &write = *subject.event;
+    const Event &read = *subject.otherEvent;
+    const Term meet = overlap(accessOf(write), accessOf(read), second);
+    if (!isWrittenFirst.isFalse() &&
+        !inquiry.solver.refutesCheaply(meet & inquiry.setting(subject.pairing)))
+      input.ask(subject, meet & isWrittenFirst & write.guard & second(read.guard),
+                {Inquiry::at(write), Inquiry::at(read, &second)});
+  }
+
+  const CheckInput &input;
+  Inquiry &inquiry;
+  Phases &phases;
+  const LastTicket &lastTicket;
+  /// Whether the kernel has anything that orders two threads of a block, or two blocks.
+  bool ordersThreads = false;
+  bool ordersBlocks = false;
+};
+
+} // namespace
+
+void checkCoherence(const CheckInput &input, Phases &phases, const LastTicket &lastTicket) {
+  CoherenceCheck check(input, phases, lastTicket);
+  const std::vector<Event> &events = input.inquiry.trace.events;
+  for (const Event &read : events) {
+    const auto *access = read.as<Access>();
+    if (access == nullptr || access->writes ||
+        !input.facts.pointsTo.written().test(indexOf(access->object)))
+      continue;
+    const bool isNonCoherent = access->mode == ir::AccessMode::NonCoherent;
+    const ir::Space space = input.facts.kernel.objects[access->object].space;
+    if (space != ir::Space::Image && (!isNonCoherent || space == ir::Space::Private))
+      continue;
+    input.inquiry.solver.checkDeadline();
+    for (const Event &write : events) {
+      const auto *other = write.as<Access>();
+      if (other == nullptr || !other->writes || other->object != access->object)
+        continue;
+      if (isNonCoherent)
+        check.checkNonCoherent(write, read);
+      else
+        check.checkOwnPixel(write, read);
+    }
+  }
+}
+
+} // namespace gpuproof::prover

@@ -1,0 +1,36 @@
+// The named barriers and mbarriers of a kernel, and the threads that arrive at each.
+#pragma once
+
+#include "prover/checks/Inquiry.h"
+
+namespace gpuproof::prover {
+
+/// The gate that an event uses, if it does.
+const Gate *gateOf(const Event &event);
+
+/// That `event` happens, and uses `gate`.
+Term uses(const Event &event, const Gate &gate);
+
+struct KnownGate {
+  /// The same in all threads.
+  Gate gate;
+  /// The arrivals that end a phase.
+  Term expected;
+};
+
+/// Gates that do not overlap, of which each mbarrier is surely started. Others may be in use too.
+std::vector<KnownGate> findGates(const Trace &trace);
+
+struct Membership {
+  /// Holds, at least, for each thread that ever arrives. It mentions only the thread's ids.
+  Term isMember;
+  /// The sum, over those threads, of what one arrival of each counts for.
+  Term total;
+  /// The ranks of a few members that arrive at different places.
+  std::vector<Integer> samples;
+};
+
+/// Empty if a thread's arrivals differ in what they count for, or the threads cannot be listed.
+std::optional<Membership> findMembers(const Trace &trace, const Gate &gate);
+
+} // namespace gpuproof::prover

@@ -1,0 +1,261 @@
+// The events and values of the instructions that go through a pointer or to an image.
+#include "prover/encode/Encoder.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace gpuproof::prover {
+namespace {
+
+/// A pointer into a peer's memory carries that block's rank, plus 1, in its offset at this place.
+constexpr Integer PeerStride = twoTo(48);
+
+/// Whether `part` enters the value of `term` other than by deciding a condition.
+bool addsUp(Term term, Term part) {
+  return term == part ||
+         (term.has(part->tags) && !term.isFormula() &&
+          llvm::any_of(term->operands, [&](Term each) { return addsUp(each, part); }));
+}
+
+std::optional<ir::AccessMode> modeOf(const ir::Kernel &kernel, ir::ValueId id) {
+  if (kernel.isNonCoherent(id))
+    return ir::AccessMode::NonCoherent;
+  return kernel[id].has<ir::AccessMode>() ? std::optional(kernel[id].as<ir::AccessMode>())
+                                          : std::nullopt;
+}
+
+} // namespace
+
+/// Joins the scalars of one source access again, so that a vector costs one query and not sixteen.
+void Encoder::emitAccess(ir::ValueId id, Term condition, Access access) {
+  Event *last = trace->events.empty() ? nullptr : &trace->events.back();
+  auto *whole = last != nullptr ? std::get_if<Access>(&last->action) : nullptr;
+  bool continuesLast = whole != nullptr && last->instruction < id &&
+                       kernel[last->instruction].location == kernel[id].location &&
+                       facts.flow.blockOf(last->instruction) == facts.flow.blockOf(id) &&
+                       last->loop == currentLoop && last->guard == (guard & condition) &&
+                       whole->object == access.object && whole->writes == access.writes &&
+                       !whole->atomicScope && !whole->isAsynchronous() && !whole->isOfMbarrier &&
+                       !access.atomicScope && whole->owner == access.owner &&
+                       whole->mode == access.mode && whole->offset + whole->bytes == access.offset;
+  if (!continuesLast) {
+    emit(id, condition, std::move(access));
+    return;
+  }
+  whole->bytes += access.bytes;
+  if (whole->pieceBytes == access.pieceBytes && !whole->stored.empty())
+    whole->stored.append(access.stored);
+  else
+    whole->stored.clear();
+}
+
+Encoder::Target Encoder::inOwnersMemory(ir::ValueId id, Target target) {
+  const Term place =
+      operations.context().div(target.offset + PeerStride / 2, pool.constant(PeerStride));
+  target.offset = target.offset - place * PeerStride;
+  if (!Interval{-PeerStride / 2, PeerStride / 2}.contains(
+          operations.context().rangeOf(target.offset)))
+    emit(id, target.chosen, Unmodelled{"a pointer whose block in the cluster is unknown"});
+  if (place.constant() != 0)
+    target.owner = ite(equal(place, 0), trace->launch.blockRankOf(trace->launch.self), place - 1);
+  return target;
+}
+
+Value Encoder::peer(ir::ValueId id) {
+  const ir::ValueId operand = kernel[id].operands[0];
+  const Value pointer = operations.asPointer(values[operand]);
+  if (llvm::any_of(facts.pointsTo.targets(operand), [&](ir::ObjectId object) {
+        return kernel.objects[object].space != ir::Space::Shared;
+      }))
+    emit(id, pool.truth(true), Unmodelled{"a peer's copy of memory that is not shared"});
+  const Term offset = inOwnersMemory(id, {{}, pointer.term, pool.truth(true)}).offset +
+                      (number(kernel[id].operands[1], false) + 1) * PeerStride;
+  return {offset, offset->range, pointer.object};
+}
+
+llvm::SmallVector<Encoder::Target, 2> Encoder::targetsOf(ir::ValueId id, ir::ValueId operand) {
+  Value pointer = operations.asPointer(values[operand]);
+  llvm::SmallVector<Target, 2> targets;
+  Terms elsewhere;
+  for (ir::ObjectId object : facts.pointsTo.targets(operand)) {
+    Term chosen = operations.context().simplify(equal(pointer.object, indexOf(object)));
+    if (kernel[id].is(ir::AccessMode::ByWarp) && kernel.objects[object].space == ir::Space::Private)
+      emit(id, chosen, Unmodelled{"a matrix in a thread's own memory"});
+    // An offset that is made of another object's address may lead into that object.
+    if (pointer.term.has(tag::Address) && llvm::any_of(trace->addresses, [&](Term base) {
+          return base && base != trace->addresses[object] && addsUp(pointer.term, base);
+        }))
+      emit(id, chosen, Unmodelled{"an address that is computed from those of two objects"});
+    if (const Target target{object, pointer.term, chosen}; !chosen.isFalse())
+      targets.push_back(facts.pointsTo.reachedByPeers().test(indexOf(object))
+                            ? inOwnersMemory(id, target)
+                            : target);
+    elsewhere.push_back(negate(chosen));
+  }
+  if (!facts.pointsTo.isPlainAddress(operand))
+    emit(id, pool.all(elsewhere),
+         Unmodelled{"an access through a pointer whose target is unknown"});
+  return targets;
+}
+
+Value Encoder::load(ir::ValueId id) {
+  const ir::Instruction &instruction = kernel[id];
+  unsigned bytes = instruction.width / 8;
+  Value result;
+  for (const Target &target : targetsOf(id, instruction.operands[0])) {
+    Memory::Place place{target.object, target.offset, bytes};
+    bool isPrivate = kernel.objects[target.object].space == ir::Space::Private;
+    Value value;
+    if (instruction.has<ir::AtLaunch>() && !isPrivate) {
+      value = memory.loadAtLaunch(place, id);
+    } else {
+      value = target.owner ? ownValue(id) : memory.load(place, id, iterations);
+      emitAccess(id, target.chosen,
+                 {.object = target.object,
+                  .offset = target.offset,
+                  .bytes = bytes,
+                  .writes = false,
+                  .owner = target.owner,
+                  .mode = modeOf(kernel, id)});
+      if (kernel.isNonCoherent(id) && kernel.objects[target.object].space == ir::Space::Shared)
+        emit(id, target.chosen, Unmodelled{"a read-only load, such as '__ldg', of shared memory"});
+      if (facts.isRelevant(id) && !isSummarising && !target.owner)
+        addFact(implies(target.chosen, memory.forwarding(place, value)), Fact::Source::Forwarding);
+    }
+    result = result ? operations.choose(target.chosen, value, result) : value;
+  }
+  if (!result)
+    return memory.arbitrary("loaded", instruction.width, false, iterations);
+  if (facts.isRelevant(id) && !result.object)
+    if (Interval range = operations.context().rangeOf(result.term); range.isPoint())
+      return Value::of(pool.constant(range.low));
+  return result;
+}
+
+void Encoder::store(ir::ValueId id) {
+  ir::ValueId stored = kernel[id].operands[1];
+  unsigned bytes = kernel[stored].width / 8;
+  for (const Target &target : targetsOf(id, kernel[id].operands[0])) {
+    Access access{target.object, target.offset, bytes, true};
+    access.owner = target.owner;
+    access.mode = modeOf(kernel, id);
+    if (kernel.objects[target.object].space != ir::Space::Private) {
+      access.stored = {values[stored].object ? number(stored, false) : values[stored].term};
+      access.pieceBytes = bytes;
+    }
+    emitAccess(id, target.chosen, std::move(access));
+    // The shares of a warp's other lanes reach this one with no barrier between.
+    if (target.owner || kernel[id].is(ir::AccessMode::ByWarp))
+      memory.clobber(target.object, iterations);
+    else
+      memory.store({target.object, target.offset, bytes}, guard & target.chosen, values[stored],
+                   iterations, areLoopsUniform);
+  }
+}
+
+Value Encoder::atomic(ir::ValueId id) {
+  using Operation = ir::AtomicOperation;
+  const ir::Instruction &instruction = kernel[id];
+  const auto &detail = instruction.as<ir::AtomicAccess>();
+  bool writes = detail.operation != Operation::Load;
+  Value old = memory.arbitrary("atomic", instruction.width, facts.isSigned[id] != 0, iterations);
+
+  Term amount;
+  Term limit;
+  if (writes && !values[instruction.operands[1]].object) {
+    Term operand = values[instruction.operands[1]].term;
+    if (detail.operation == Operation::Add || detail.operation == Operation::Sub)
+      amount = detail.operation == Operation::Add ? operand : -operand;
+    else if (detail.operation == Operation::IncrementWrap && operand.constant() == -1)
+      amount = pool.constant(1);
+    else if (detail.operation == Operation::IncrementWrap)
+      limit = number(instruction.operands[1], false);
+  }
+  for (const Target &target : targetsOf(id, instruction.operands[0])) {
+    emit(id, target.chosen,
+         Access{.object = target.object,
+                .offset = target.offset,
+                .bytes = instruction.width / 8,
+                .writes = writes,
+                .atomicScope = detail.scope,
+                .ticket = amount || limit ? old.term : Term(),
+                .amount = amount,
+                .limit = limit,
+                .order = detail.order,
+                .owner = target.owner});
+    if (writes)
+      memory.clobber(target.object, iterations);
+  }
+  if (detail.order != ir::MemoryOrder::Relaxed)
+    memory.synchronise();
+  return old;
+}
+
+Value Encoder::copy(ir::ValueId id) {
+  llvm::ArrayRef<ir::ValueId> operands = kernel[id].operands;
+  Integer elementBytes = kernel[id].as<ir::Bits>().value;
+  Term count = number(operands[2], false);
+  std::array strides{number(operands[3], false), number(operands[4], false)};
+
+  Integer first = EventNumbers.low * (1 + static_cast<Integer>(trace->newEvents.size()));
+  const Symbol *&fresh = trace->newEvents[id];
+  if (fresh == nullptr)
+    fresh = pool.symbol("event", {first, first + EventNumbers.low - 1});
+  Term given = number(operands[5], false);
+  Term event = ite(equal(given, 0), pool.apply(fresh, allIterations), given);
+
+  Terms arguments{count, strides[0], strides[1], given};
+  for (ir::ValueId operand : operands.take_front(2)) {
+    Value pointer = operations.asPointer(values[operand]);
+    arguments.append({pointer.object, pointer.term});
+  }
+  emit(id, pool.truth(true),
+       Copy{arguments, equal(strides[0], 0) | equal(strides[1], 0), given, event});
+
+  Term element = trace->launch.self.element;
+  for (size_t side : {1, 0})
+    for (const Target &target : targetsOf(id, operands[side])) {
+      emit(id, target.chosen & less(element, count),
+           Access{.object = target.object,
+                  .offset = target.offset + element * strides[side] * elementBytes,
+                  .bytes = elementBytes,
+                  .writes = side == 0,
+                  .copyEvent = event});
+      if (side == 0)
+        memory.clobber(target.object, iterations);
+    }
+  return Value::of(event);
+}
+
+Value Encoder::pixel(ir::ValueId id) {
+  const ir::Instruction &instruction = kernel[id];
+  llvm::ArrayRef<ir::ValueId> operands = instruction.operands;
+  bool writes = instruction.opcode == ir::Opcode::PixelStore;
+  Term offset = number(operands[1], true) + number(operands[2], true) * twoTo(34) +
+                number(operands[3], true) * twoTo(68);
+  const auto &detail = instruction.as<ir::PixelAccess>();
+  for (const Target &target : targetsOf(id, operands[0])) {
+    // The components of a pixel make one access.
+    Event *last = trace->events.empty() ? nullptr : &trace->events.back();
+    auto *whole = last != nullptr ? std::get_if<Access>(&last->action) : nullptr;
+    if (detail.component == 0 || whole == nullptr || whole->object != target.object ||
+        whole->offset != offset || whole->writes != writes ||
+        last->guard != (guard & target.chosen) ||
+        kernel[last->instruction].location != instruction.location) {
+      if (!emit(id, target.chosen,
+                Access{.object = target.object,
+                       .offset = offset,
+                       .bytes = detail.span,
+                       .writes = writes,
+                       .mode = modeOf(kernel, id)}))
+        continue;
+      whole = &std::get<Access>(trace->events.back().action);
+    }
+    if (writes) {
+      whole->stored.push_back(number(operands.back(), false));
+      whole->pieceBytes = std::max<Integer>(whole->pieceBytes, kernel[operands.back()].width / 8);
+    }
+  }
+  return writes ? Value() : memory.arbitrary("pixel", instruction.width, false, iterations);
+}
+
+} // namespace gpuproof::prover

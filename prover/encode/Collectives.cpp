@@ -1,0 +1,212 @@
+// The events of barriers and collectives, and what is known of the values that threads exchange.
+//
+// All who take part in one call are in the same iterations, or there is a divergence. So what they
+// all get is a function of their team and of those iterations.
+#include "prover/encode/Encoder.h"
+#include "prover/encode/Teams.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace gpuproof::prover {
+namespace {
+
+using ir::CollectiveKind;
+using ir::Opcode;
+
+/// The two operands of an instruction whose result does not depend on their order.
+std::optional<std::pair<ir::ValueId, ir::ValueId>>
+commutingOperands(const ir::Kernel &kernel, const ir::Instruction &instruction) {
+  using enum ir::MathFunction;
+  llvm::ArrayRef<ir::ValueId> operands = instruction.operands;
+  if (llvm::is_contained({Opcode::Add, Opcode::Mul, Opcode::And, Opcode::Or, Opcode::Xor},
+                         instruction.opcode) ||
+      (instruction.has<ir::MathFunction>() &&
+       llvm::is_contained({Add, Mul, Min, Max}, instruction.as<ir::MathFunction>())))
+    return std::pair(operands[0], operands[1]);
+  if (instruction.opcode != Opcode::Select)
+    return std::nullopt;
+  const ir::Instruction &test = kernel[operands[0]];
+  if ((test.opcode == Opcode::SLess || test.opcode == Opcode::ULess) &&
+      std::ranges::is_permutation(test.operands, operands.drop_front()))
+    return std::pair(operands[1], operands[2]);
+  return std::nullopt;
+}
+
+} // namespace
+
+Party Encoder::partyOf(const ir::Instruction &instruction) {
+  const Launch &launch = trace->launch;
+  const ir::GroupKind team = groupOf(instruction);
+  if (!hasMembers(team))
+    return wholeParty(launch, team);
+  const Term members =
+      number(instruction.operands[instruction.opcode == Opcode::Barrier ? 1 : 0], false);
+  if (team != ir::GroupKind::Lanes)
+    return runParty(launch, team, members);
+  auto known = votedParties.find(members);
+  return known != votedParties.end() ? known->second : maskParty(launch, members);
+}
+
+Value Encoder::commonValue(ir::ValueId id, Terms keys) {
+  llvm::append_range(keys, iterations);
+  llvm::append_range(keys, trace->launch.self.block);
+  return memory.function("exchanged", kernel[id].width, facts.isSigned[id] != 0, keys);
+}
+
+Value Encoder::ownValue(ir::ValueId id) {
+  return memory.arbitrary("exchanged", kernel[id].width, facts.isSigned[id] != 0, iterations);
+}
+
+Value Encoder::collective(ir::ValueId id) {
+  const Launch &launch = trace->launch;
+  const ir::Instruction &instruction = kernel[id];
+  const CollectiveKind exchange = instruction.as<ir::Collective>().exchange;
+  if (exchange == CollectiveKind::Active)
+    return activeMask(id);
+
+  Collective call{partyOf(instruction)};
+  Terms team;
+  if (call.party.reach)
+    team = {div(launch.rankOf(launch.self), call.party.reach), call.party.members};
+  Value result;
+  switch (exchange) {
+  case CollectiveKind::Agree:
+    for (ir::ValueId operand : llvm::drop_begin(instruction.operands))
+      if (const Value &value = values[operand]; value.object)
+        call.arguments.append({value.object, value.term});
+      else
+        call.arguments.push_back(number(operand, false));
+    break;
+  case CollectiveKind::Reduce:
+    result = commonValue(id, team);
+    boundReduction(id, result);
+    break;
+  case CollectiveKind::Ballot:
+    result = commonValue(id, team);
+    if (call.party.team == ir::GroupKind::Lanes && instruction.width == ir::WarpLanes &&
+        facts.isRelevant(id))
+      noteBallot(call.party, operations.read(result, ir::WarpLanes, false).term,
+                 values[instruction.operands[1]].term);
+    break;
+  case CollectiveKind::Match:
+    team.push_back(number(instruction.operands[1], false));
+    result = commonValue(id, team);
+    break;
+  case CollectiveKind::Scan:
+    result = ownValue(id);
+    break;
+  default:
+    result = shuffle(id, call);
+  }
+  emit(id, pool.truth(true), std::move(call));
+  return result;
+}
+
+/// The caller's own value is among those that are combined.
+void Encoder::boundReduction(ir::ValueId id, const Value &result) {
+  using enum ir::AtomicOperation;
+  if (!facts.isRelevant(id))
+    return;
+  const ir::AtomicOperation combination = kernel[id].as<ir::Collective>().combination;
+  const bool isSigned = combination == SMin || combination == SMax;
+  const Value own = operations.read(values[kernel[id].operands[1]], kernel[id].width, isSigned);
+  const Term all = operations.read(result, kernel[id].width, isSigned).term;
+  if (combination == SMin || combination == UMin || combination == And)
+    addFact(lessOrEqual(all, own.term), Fact::Source::Semantics);
+  else if (combination == SMax || combination == UMax || combination == Or)
+    addFact(lessOrEqual(own.term, all), Fact::Source::Semantics);
+
+  // A range of the term itself, unlike one that rests on the path, holds in every thread.
+  const Term threads = trace->launch.threadsInBlock();
+  const Interval each = own.term->range;
+  if (combination == Add && each.high < twoTo(kernel[id].width) / threads->range.high)
+    addFact(lessOrEqual(own.term, all) & lessOrEqual(all, threads * each.high),
+            Fact::Source::Semantics);
+}
+
+/// A mask from a ballot names those who took part and voted yes.
+void Encoder::noteBallot(Party voters, Term mask, Term vote) {
+  const Launch &launch = trace->launch;
+  const Party plain = maskParty(launch, mask);
+  addFact(implies(vote, atLeast(mask, 1)), Fact::Source::Semantics);
+  addFact(ite(vote, plain.namesCaller, negate(plain.namesCaller)), Fact::Source::Forwarding);
+  // The guard does not show whether a lane has left a loop in an earlier iteration.
+  voters.names = voters.names & launch.exchange(Pairing::WithinBlock)(guard & vote) &
+                 (areLoopsUniform ? pool.truth(true) : plain.names);
+  voters.namesCaller = vote;
+  voters.members = mask;
+  voters.formedIn = currentLoop;
+  votedParties.insert_or_assign(mask, voters);
+}
+
+Value Encoder::activeMask(ir::ValueId id) {
+  const Value result = ownValue(id);
+  const Term mask = operations.read(result, ir::WarpLanes, false).term;
+  Party party = maskParty(trace->launch, mask);
+  addFact(atLeast(mask, 1), Fact::Source::Semantics);
+  addFact(party.namesCaller, Fact::Source::Forwarding);
+  Substitution other = trace->launch.exchange(Pairing::WithinBlock);
+  party.names = party.names & other(guard) & equal(mask, other(mask));
+  party.namesCaller = pool.truth(true);
+  party.formedIn = currentLoop;
+  votedParties.insert_or_assign(mask, party);
+  return result;
+}
+
+/// Takes the source to be present. `findDoubtfulShuffles` checks that.
+Value Encoder::shuffle(ir::ValueId id, Collective &call) {
+  const Launch &launch = trace->launch;
+  llvm::ArrayRef<ir::ValueId> operands = kernel[id].operands;
+  const CollectiveKind exchange = kernel[id].as<ir::Collective>().exchange;
+  const Term source = number(operands[2], false);
+  const Term width = number(operands[3], false);
+  const Term reach = call.party.reach;
+  const bool isRegular = reach ? width == reach || isPowerOfTwo(width.constant().value_or(0))
+                               : exchange == CollectiveKind::Shuffle;
+  const bool isWorthIt = facts.isRelevant(id) || exchange == CollectiveKind::ShuffleXor ||
+                         (exchange == CollectiveKind::Shuffle && !source.has(tag::Thread));
+  if (!isRegular || !isWorthIt || options.doubtfulShuffles.contains(id))
+    return ownValue(id);
+
+  const Term rank = launch.rankOf(launch.self);
+  call.source =
+      !reach ? source
+             : div(rank, reach) * reach + sourceLane(exchange, mod(rank, reach), source, width);
+  const Value &offered = values[operands[1]];
+  // A placeholder hides how its variable depends on the thread.
+  if (!facts.isRelevant(id) || isSummarising)
+    return commonValue(id, {call.source});
+  Substitution there = launch.atRank(call.source);
+  return {there(offered.term), offered.range, offered.object ? there(offered.object) : Term()};
+}
+
+/// In `v + shuffle_xor(v, d)`, the lanes that differ in the bit `d` add the same two numbers. So
+/// after a step for each bit, all lanes hold the same sum, even of floats.
+Value Encoder::butterflyStep(ir::ValueId id) {
+  std::optional<std::pair<ir::ValueId, ir::ValueId>> pair = commutingOperands(kernel, kernel[id]);
+  if (!pair || !values[pair->first] || values[pair->first].object)
+    return {};
+  auto [own, shuffled] = *pair;
+  if (kernel[own].opcode == Opcode::Collective && kernel[own].operands.size() > 1 &&
+      kernel[own].operands[1] == shuffled)
+    std::swap(own, shuffled);
+  const ir::Instruction &call = kernel[shuffled];
+  if (!call.has<ir::Collective>() ||
+      call.as<ir::Collective>().exchange != CollectiveKind::ShuffleXor || call.operands[1] != own ||
+      !hasMembers(groupOf(call)) || options.doubtfulShuffles.contains(shuffled) ||
+      facts.flow.blockOf(shuffled) != facts.flow.blockOf(id))
+    return {};
+  const Integer distance = number(call.operands[2], false).constant().value_or(0);
+  const Integer width = number(call.operands[3], false).constant().value_or(0);
+  if (!isPowerOfTwo(distance) || !isPowerOfTwo(width) || distance >= width ||
+      distance >= partyOf(call).reach->range.low)
+    return {};
+
+  const Integer idleBits = idleLaneBits.lookup(values[own].term) | distance;
+  const Value result =
+      commonValue(id, {bitAnd(trace->launch.rankOf(trace->launch.self), pool.constant(~idleBits))});
+  idleLaneBits[result.term] = idleBits;
+  return result;
+}
+
+} // namespace gpuproof::prover

@@ -1,0 +1,46 @@
+// Turns a kernel into the trace of one arbitrary thread.
+#pragma once
+
+#include "analysis/Exploration.h"
+#include "analysis/Facts.h"
+#include "prover/encode/Trace.h"
+#include "smt/solver/Solver.h"
+
+namespace gpuproof::prover {
+
+enum class Precision : uint8_t {
+  /// Unrolls only short loops whose strides double, halve or the like.
+  Quick,
+  /// Unrolls every short loop.
+  Thorough,
+};
+
+struct EncodingOptions {
+  Precision precision = Precision::Quick;
+  /// Objects on which races are accepted.
+  analysis::ObjectSet racy;
+  /// Whether threads also order each other by running in lock step.
+  bool lockStep = false;
+  /// Ranges of values, where `analysis::explore` has found them.
+  const analysis::ExploredRanges *ranges = nullptr;
+  /// Pretends that no integer of 32 bits or more wraps. This is unsound, and serves only to find
+  /// out whether wrapping is all that is wrong with a kernel.
+  bool ignoresWrapping = false;
+  /// Shuffles whose source may be absent, so that nothing is known of what they give.
+  llvm::DenseSet<ir::ValueId> doubtfulShuffles = {};
+  /// Pairs the block's unaligned barriers by count, as named ones are, and not by instruction.
+  bool countsBarriers = false;
+};
+
+/// Only as much of the trace as holds the kernel's preconditions.
+std::unique_ptr<Trace> encodePreconditions(TermPool &pool, const analysis::Facts &facts,
+                                           const Domain &domain, const Solver &solver);
+
+/// `domain` within the bounds that the kernel's preconditions plainly set.
+Domain narrowDomain(const analysis::Facts &facts, Domain domain, const Solver &solver);
+
+/// The solver is there for its environment.
+std::unique_ptr<Trace> encode(TermPool &pool, const analysis::Facts &facts, const Domain &domain,
+                              const EncodingOptions &options, const Solver &solver);
+
+} // namespace gpuproof::prover

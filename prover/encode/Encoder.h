@@ -1,0 +1,149 @@
+// The walk over the IR behind `encode`. Its parts are in Encoder.cpp (branches) and the files that
+// are named below.
+#pragma once
+
+#include "prover/encode/Encode.h"
+#include "prover/encode/Memory.h"
+#include "prover/encode/Recurrences.h"
+
+namespace gpuproof::prover {
+
+class Encoder {
+public:
+  Encoder(TermPool &pool, const analysis::Facts &facts, const Domain &domain,
+          const EncodingOptions &options, const Solver &solver);
+
+  /// Encodes the blocks up to `last`, which is in no loop, or else all of them.
+  std::unique_ptr<Trace> run(std::optional<ir::BlockId> last = std::nullopt);
+
+private:
+  struct Edge {
+    ir::BlockId from;
+    ir::BlockId to;
+    /// Given that the place from which the edge is seen was reached.
+    Term taken;
+    /// What is known along it.
+    Term known;
+  };
+  using Edges = llvm::SmallVector<Edge, 2>;
+  using Values = llvm::SmallVector<Value, 8>;
+
+  /// One pass through a region.
+  struct Pass {
+    Edges backEdges;
+    Edges exits;
+    Term continues;
+  };
+
+  Pass runRegion(std::optional<ir::LoopId> loop, std::optional<ir::BlockId> last = std::nullopt);
+  Edges runBlock(ir::BlockId id);
+  Term withEarlierBranches(Term test);
+  const Value &incoming(ir::ValueId phi, const Edge &edge) const;
+  /// The values of the phis of the block to which all `edges` lead.
+  Values merge(llvm::ArrayRef<Edge> edges);
+
+  // Loops.cpp
+  struct Summary;
+  struct Checkpoint;
+  Edges runLoop(ir::LoopId loop);
+  Summary summarise(ir::LoopId loop);
+  std::optional<unsigned> iterationsToUnroll(const Summary &summary);
+  std::optional<Edges> unroll(ir::LoopId loop, unsigned count);
+  Edges roll(const Summary &summary);
+  Pass runSymbolicIteration(ir::LoopId loop, Term iteration);
+  void bindPhis(const Summary &summary, llvm::function_ref<Value(const LoopVariable &)> valueOf);
+  Values nextValues(const Summary &summary, const Pass &pass);
+  Values components(ir::ValueId phi, const Value &value);
+  void addLoopFacts(const RolledLoop &loop);
+  Checkpoint checkpoint() const;
+  void restore(const Checkpoint &saved);
+
+  // Instructions.cpp
+  void execute(ir::ValueId id);
+  Value launchValue(ir::LaunchQuery query);
+  Value arithmetic(ir::ValueId id, llvm::ArrayRef<Value> operands);
+  bool overflowsInSmallestLaunch(Term exact, Interval type) const;
+  void applyExploredRange(ir::ValueId id);
+  void boundBitCount(ir::ValueId id);
+  /// False if the event can never happen.
+  bool emit(ir::ValueId id, Term condition, decltype(Event::action) action);
+  void addFact(Term holds, Fact::Source source);
+  Term number(ir::ValueId value, bool isSigned) {
+    return operations.read(values[value], kernel[value].width, isSigned).term;
+  }
+
+  // Accesses.cpp
+  struct Target {
+    ir::ObjectId object;
+    Term offset;
+    /// That the pointer is into this object.
+    Term chosen;
+    /// See `Access::owner`.
+    Term owner = {};
+  };
+  Value peer(ir::ValueId id);
+  Target inOwnersMemory(ir::ValueId id, Target target);
+  llvm::SmallVector<Target, 2> targetsOf(ir::ValueId id, ir::ValueId operand);
+  Value load(ir::ValueId id);
+  void store(ir::ValueId id);
+  Value atomic(ir::ValueId id);
+  Value pixel(ir::ValueId id);
+  Value copy(ir::ValueId id);
+  void emitAccess(ir::ValueId id, Term condition, Access access);
+
+  // Collectives.cpp
+  Party partyOf(const ir::Instruction &instruction);
+  Value collective(ir::ValueId id);
+  /// A result that is the same in all threads of the block that agree on `keys`.
+  Value commonValue(ir::ValueId id, Terms keys);
+  Value ownValue(ir::ValueId id);
+  void boundReduction(ir::ValueId id, const Value &result);
+  void noteBallot(Party voters, Term mask, Term vote);
+  Value activeMask(ir::ValueId id);
+  Value shuffle(ir::ValueId id, Collective &call);
+  /// Null if the instruction is no such step.
+  Value butterflyStep(ir::ValueId id);
+
+  // Transfers.cpp
+  llvm::SmallVector<Target, 2> useMbarrier(ir::ValueId id, ir::ValueId pointer);
+  void transfer(ir::ValueId id);
+  void emitTransfer(ir::ValueId id, Term condition, const Transfer &transfer);
+  void namedBarrier(ir::ValueId id);
+  void arriveAtGate(ir::ValueId id, const Gate &gate, Term threads, bool waits);
+  Value usePhases(ir::ValueId id);
+
+  TermPool &pool;
+  const analysis::Facts &facts;
+  const ir::Kernel &kernel;
+  const EncodingOptions &options;
+  const Solver &solver;
+  std::unique_ptr<Trace> trace;
+  Operations operations;
+  Memory memory;
+  Model smallestLaunch;
+  Model secondThread;
+  ir::Table<ir::ValueId, Value> values;
+  /// The conditions of the branches so far, each with an equivalent that has fewer choices.
+  llvm::DenseMap<Term, Term> branchTests;
+  /// Whom the masks name that ballots and the like gave.
+  llvm::DenseMap<Term, Party> votedParties;
+  /// The bits of the lane on which the results of butterfly steps do not depend.
+  llvm::DenseMap<Term, Integer> idleLaneBits;
+
+  // Where the walk is.
+  Term guard;
+  const RolledLoop *currentLoop = nullptr;
+  /// Of the rolled loops around this point, and of all of them.
+  Terms iterations;
+  Terms allIterations;
+  /// Whether all threads of a block come to the present iteration of those loops, if one does.
+  bool areLoopsUniform = true;
+  Moment clock = 0;
+  /// Set while a loop is run only to find its recurrences.
+  bool isSummarising = false;
+  size_t instructionsRun = 0;
+  /// How many more instructions unrolling may add.
+  size_t unrollBudget;
+};
+
+} // namespace gpuproof::prover

@@ -1,0 +1,267 @@
+// The value and the events of each instruction, other than those with a file of their own.
+#include "prover/encode/Encoder.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace gpuproof::prover {
+
+using ir::Opcode;
+
+void Encoder::addFact(Term holds, Fact::Source source) {
+  ++clock;
+  if (Term fact = implies(guard, holds); !fact.isTrue())
+    trace->facts.push_back({fact, source, clock, currentLoop});
+}
+
+bool Encoder::emit(ir::ValueId id, Term condition, decltype(Event::action) action) {
+  Term happens = guard & condition;
+  if (!happens.isFalse())
+    trace->events.push_back({id, happens, currentLoop, ++clock, std::move(action)});
+  return !happens.isFalse();
+}
+
+void Encoder::applyExploredRange(ir::ValueId id) {
+  auto found = options.ranges->find(id);
+  if (found == options.ranges->end() || values[id].term.isFormula())
+    return;
+  Interval range{found->second.low, found->second.high};
+  // A pointer's range is that of its offset.
+  addFact(within(values[id].object ? values[id].term : number(id, true), range),
+          Fact::Source::Semantics);
+}
+
+Value Encoder::launchValue(ir::LaunchQuery query) {
+  const Launch &launch = trace->launch;
+  size_t axis = query.axis;
+  switch (query.value) {
+  case ir::LaunchValue::ThreadId:
+    return Value::of(launch.self.thread[axis]);
+  case ir::LaunchValue::BlockId:
+    return Value::of(launch.self.block[axis]);
+  case ir::LaunchValue::BlockSize:
+    return Value::of(launch.blockSize[axis]);
+  case ir::LaunchValue::GridSize:
+    return Value::of(launch.gridSize[axis]);
+  case ir::LaunchValue::GlobalOffset:
+    return Value::of(launch.globalOffset[axis]);
+  case ir::LaunchValue::GlobalId:
+    return Value::of(launch.self.block[axis] * launch.blockSize[axis] + launch.self.thread[axis] +
+                     launch.globalOffset[axis]);
+  case ir::LaunchValue::Dimensions:
+    return Value::of(launch.dimensions);
+  case ir::LaunchValue::ClusterSize:
+    return Value::of(launch.clusterSize[axis]);
+  case ir::LaunchValue::SubGroupSize:
+    return Value::of(launch.subGroupSize);
+  }
+  llvm_unreachable("every query is handled");
+}
+
+/// Tries the first, second and last thread, with all else as near to 0 as it can be. A mistaken yes
+/// only gives up an assumption.
+bool Encoder::overflowsInSmallestLaunch(Term exact, Interval type) const {
+  return unlessTooLarge(
+      [&] {
+        return !type.contains(smallestLaunch.evaluate(exact)) ||
+               !type.contains(Model().evaluate(exact)) ||
+               !type.contains(secondThread.evaluate(exact));
+      },
+      true);
+}
+
+Value Encoder::arithmetic(ir::ValueId id, llvm::ArrayRef<Value> operands) {
+  const ir::Instruction &instruction = kernel[id];
+  Value exact =
+      instruction.has<ir::NoWrap>() ? operations.computeExactly(instruction, operands) : Value();
+  if (exact) {
+    Interval type =
+        Interval::ofBits(instruction.width, instruction.as<ir::NoWrap>() == ir::NoWrap::Signed);
+    if (type.contains(exact.range))
+      return exact;
+    Interval fitting = intersect(exact.range, type);
+    // An unrolled counter is a constant, and that its bound is huge is in the guard.
+    bool isFarCounter =
+        exact.term.is(Kind::Constant) && kernel[instruction.operands[0]].opcode == Opcode::Phi &&
+        llvm::any_of(conjunctsOf(guard), [&](Term test) {
+          return test.is(Kind::AtLeast) && test[0].isVariable() && test->value > type.high / 4;
+        });
+    if (isFarCounter || (!fitting.isEmpty() && !overflowsInSmallestLaunch(exact.term, type))) {
+      if (!isSummarising) {
+        addFact(within(exact.term, type), Fact::Source::NoWrap);
+        trace->assumedNotToWrap.push_back(id);
+      }
+      return {exact.term, isFarCounter ? type : fitting};
+    }
+    if (!isSummarising)
+      trace->takenToWrap.push_back(id);
+  }
+  return operations.compute(instruction, operands, facts.isRelevant(id));
+}
+
+/// Only 0 has no bit set, and the bits below a lane are no more than its number.
+void Encoder::boundBitCount(ir::ValueId id) {
+  using enum ir::MathFunction;
+  const ir::Instruction &instruction = kernel[id];
+  const auto function = instruction.as<ir::MathFunction>();
+  if (function != PopCount && function != LeadingZeros && function != TrailingZeros)
+    return;
+  const Term bits = number(instruction.operands[0], false);
+  const Term count = number(id, false);
+  const Term isNone = equal(count, function == PopCount ? 0 : instruction.width);
+  Term holds = ite(equal(bits, 0), isNone, negate(isNone));
+  if (function == PopCount && bits.is(Kind::Mod) && bits[1].is(Kind::Pow2))
+    holds = holds & implies(atLeast(bits[1][0], 0), lessOrEqual(count, bits[1][0]));
+  addFact(holds, Fact::Source::Forwarding);
+}
+
+void Encoder::execute(ir::ValueId id) {
+  const ir::Instruction &instruction = kernel[id];
+  llvm::ArrayRef<ir::ValueId> operands = instruction.operands;
+  Value &result = values[id];
+  switch (instruction.opcode) {
+  case Opcode::Constant: {
+    Term bits = pool.constant(instruction.as<ir::Bits>().value);
+    result = operations.fromNumber(Value::of(reduceCoefficients(bits, instruction.width)),
+                                   instruction.width);
+    break;
+  }
+  case Opcode::Parameter:
+    result = operations.fromNumber(
+        Value::of(trace->launch.arguments[instruction.as<ir::ParameterId>()]), instruction.width);
+    break;
+  case Opcode::Address:
+    result = {pool.constant(0), Interval::point(0),
+              pool.constant(indexOf(instruction.as<ir::ObjectId>()))};
+    break;
+  case Opcode::Launch:
+    result = launchValue(instruction.as<ir::LaunchQuery>());
+    break;
+  case Opcode::Havoc:
+  case Opcode::Uncomputed:
+    // Using an event that was never set is a fault whatever its bits, so any non-event will do.
+    result = facts.isRelevant.isEvent(id) ? Value::of(pool.constant(1))
+                                          : memory.arbitrary("arbitrary", instruction.width,
+                                                             facts.isSigned[id] != 0, iterations);
+    break;
+  case Opcode::OtherThread: {
+    Substitution exchange = trace->launch.exchange(Pairing::BetweenBlocks);
+    const Value &own = values[operands[0]];
+    result = {exchange(own.term), {}, own.object ? exchange(own.object) : Term()};
+    result.range = result.term->range;
+    break;
+  }
+  case Opcode::Load:
+    result = load(id);
+    break;
+  case Opcode::Store:
+    store(id);
+    break;
+  case Opcode::Atomic:
+    result = atomic(id);
+    break;
+  case Opcode::PixelLoad:
+  case Opcode::PixelStore:
+    result = pixel(id);
+    break;
+  case Opcode::MapSharedRank:
+    result = peer(id);
+    break;
+  case Opcode::Fence:
+    emit(id, pool.truth(true), Fence{number(operands[0], false), instruction.as<ir::Ordering>()});
+    memory.synchronise();
+    break;
+  case Opcode::Barrier:
+    if (options.countsBarriers && instruction.has<ir::Unaligned>())
+      arriveAtGate(id, {std::nullopt, pool.constant(BlockGate)}, trace->launch.threadsInBlock(),
+                   /*waits=*/true);
+    else
+      emit(id, pool.truth(true), Barrier{number(operands[0], false), partyOf(instruction)});
+    memory.synchronise();
+    break;
+  case Opcode::Collective:
+    result = collective(id);
+    break;
+  case Opcode::AsyncCopy:
+    transfer(id);
+    break;
+  case Opcode::AsyncWaitGroup:
+    emit(id, pool.truth(true),
+         AwaitGroups{number(operands[0], true), instruction.as<ir::Completion>()});
+    break;
+  case Opcode::ProxyFence:
+    emit(id, pool.truth(true), ProxyFence());
+    break;
+  case Opcode::NamedBarrier:
+    namedBarrier(id);
+    break;
+  case Opcode::MbarrierInit:
+  case Opcode::MbarrierArrive:
+  case Opcode::MbarrierWait:
+    result = usePhases(id);
+    break;
+  case Opcode::CheckIndex: {
+    Term holds = less(number(operands[0], false), number(operands[1], false));
+    emit(id, pool.truth(true), Obligation{ir::Check::Bounds, operations.context().simplify(holds)});
+    break;
+  }
+  case Opcode::CheckOperand:
+    emit(id, pool.truth(true),
+         Obligation{checkOf(instruction.as<ir::Rule>()), values[operands[0]].term});
+    break;
+  case Opcode::Assert:
+    emit(id, pool.truth(true), Obligation{ir::Check::Assertion, values[operands[0]].term});
+    break;
+  case Opcode::Extent: {
+    const auto &extent = instruction.as<ir::ExtentOf>();
+    Term bytes = number(operands[0], true) * extent.elementBytes;
+    Term &size = trace->sizes[extent.object];
+    size = size ? ite(less(size, bytes), bytes, size) : bytes;
+    emit(id, pool.truth(true), Extent{extent.object});
+    break;
+  }
+  case Opcode::Require:
+  case Opcode::Assume: {
+    Term holds = values[operands[0]].term;
+    if (instruction.opcode == Opcode::Require && !kernel.blocks[facts.flow.blockOf(id)].loop)
+      trace->precondition = trace->precondition & implies(guard, holds);
+    else
+      addFact(holds, Fact::Source::Assumption);
+    operations.setKnowledge(operations.knowledge() & holds);
+    break;
+  }
+  case Opcode::Trap:
+    addFact(pool.truth(false), Fact::Source::Assumption);
+    break;
+  case Opcode::WorkGroupCopy:
+    result = copy(id);
+    break;
+  case Opcode::WaitGroupEvents:
+    emit(id, pool.truth(true), Wait{Terms(llvm::map_range(operands, [&](ir::ValueId event) {
+           return number(event, false);
+         }))});
+    break;
+  case Opcode::Unsupported:
+    emit(id, pool.truth(true), Unmodelled{constructOf(instruction)});
+    if (instruction.width != 0)
+      result = memory.arbitrary("unmodelled", instruction.width, false, iterations);
+    break;
+  default: {
+    llvm::SmallVector<Value, 3> inputs;
+    for (ir::ValueId operand : operands)
+      inputs.push_back(values[operand]);
+    result = arithmetic(id, inputs);
+    if (instruction.has<ir::MathFunction>() && facts.isRelevant(id))
+      boundBitCount(id);
+    if (const Value common = butterflyStep(id)) {
+      if (facts.isRelevant(id) && instruction.opcode != Opcode::Math)
+        addFact(equal(operations.read(common, instruction.width, true).term, number(id, true)),
+                Fact::Source::Forwarding);
+      result = common;
+    }
+  }
+  }
+  if (options.lockStep && isEffect(instruction.opcode))
+    memory.synchronise();
+}
+
+} // namespace gpuproof::prover
