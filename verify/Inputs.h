@@ -3,7 +3,7 @@
 #pragma once
 
 #include "verify/Condition.h"
-#include "verify/Narrator.h"
+#include "verify/findings/Witness.h"
 
 namespace gpuproof::verify {
 

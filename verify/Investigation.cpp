@@ -3,8 +3,8 @@
 #include "prover/checks/LastTicket.h"
 #include "prover/checks/Phases.h"
 #include "prover/encode/Encode.h"
-#include "verify/Allowances.h"
-#include "verify/Ledger.h"
+#include "verify/findings/FindingSet.h"
+#include "verify/findings/Suppressions.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -317,7 +317,7 @@ private:
   const Task &task;
   const Options &options;
   analysis::Facts facts;
-  Ledger ledger;
+  FindingSet ledger;
   smt::TermPool pool;
   smt::Solver solver;
   prover::CheckOptions checkOptions;

@@ -1,8 +1,8 @@
 // The one loop: try to prove, replay what is left, and try again with more precision.
 #pragma once
 
-#include "verify/Findings.h"
 #include "verify/Verify.h"
+#include "verify/findings/Faults.h"
 
 #include <set>
 

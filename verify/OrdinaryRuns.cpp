@@ -1,9 +1,9 @@
 #include "verify/OrdinaryRuns.h"
 
-#include "verify/Allowances.h"
-#include "verify/Ledger.h"
 #include "verify/LikelyLaunches.h"
 #include "verify/OpaqueCalls.h"
+#include "verify/findings/FindingSet.h"
+#include "verify/findings/Suppressions.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -76,7 +76,7 @@ public:
       llvm::append_range(
           outcome.faults,
           calls.certainAmong(interpreter::run(calls.skipped(), scenario, options).faults));
-    Ledger ledger(facts, task.options);
+    FindingSet ledger(facts, task.options);
     for (interpreter::Fault &fault : outcome.faults)
       if (isReported(fault, task.options) && findAllowance(facts, fault) == nullptr)
         ledger.addFault({std::move(fault), scenario});

@@ -1,10 +1,10 @@
 #include "verify/Verify.h"
 
-#include "verify/Assumptions.h"
 #include "verify/ConditionSearch.h"
 #include "verify/Domain.h"
-#include "verify/Narrator.h"
 #include "verify/OrdinaryRuns.h"
+#include "verify/findings/Assumptions.h"
+#include "verify/findings/Witness.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"

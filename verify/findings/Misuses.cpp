@@ -1,4 +1,4 @@
-#include "verify/Misuses.h"
+#include "verify/findings/Misuses.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,4 +1,4 @@
-#include "verify/Assumptions.h"
+#include "verify/findings/Assumptions.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"

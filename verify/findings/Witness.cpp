@@ -1,8 +1,8 @@
-#include "verify/Narrator.h"
+#include "verify/findings/Witness.h"
 
 #include "ir/Element.h"
 #include "ir/Evaluate.h"
-#include "verify/Findings.h"
+#include "verify/findings/Faults.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"

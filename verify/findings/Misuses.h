@@ -1,7 +1,7 @@
 // The findings for copies, events and barriers that are used against their rules.
 #pragma once
 
-#include "verify/Narrator.h"
+#include "verify/findings/Witness.h"
 
 namespace gpuproof::verify {
 

@@ -1,8 +1,8 @@
 // Which findings the `allow` directives accept.
 #pragma once
 
-#include "verify/FaultSite.h"
 #include "verify/Verify.h"
+#include "verify/findings/FaultSite.h"
 
 namespace gpuproof::verify {
 

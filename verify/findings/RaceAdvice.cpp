@@ -1,7 +1,7 @@
-#include "verify/Advice.h"
+#include "verify/findings/Advice.h"
 
-#include "verify/Gap.h"
 #include "verify/Inputs.h"
+#include "verify/findings/RaceWindow.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"

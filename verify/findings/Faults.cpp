@@ -1,11 +1,11 @@
-#include "verify/Findings.h"
+#include "verify/findings/Faults.h"
 
 #include "ir/Element.h"
-#include "verify/Advice.h"
-#include "verify/Gap.h"
 #include "verify/Inputs.h"
-#include "verify/Misuses.h"
-#include "verify/Stalls.h"
+#include "verify/findings/Advice.h"
+#include "verify/findings/Misuses.h"
+#include "verify/findings/RaceWindow.h"
+#include "verify/findings/Stalls.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,5 +1,5 @@
 // The wording of what is neither proved nor shown.
-#include "verify/Findings.h"
+#include "verify/findings/Faults.h"
 
 #include "llvm/ADT/STLExtras.h"
 

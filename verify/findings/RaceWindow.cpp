@@ -1,4 +1,4 @@
-#include "verify/Gap.h"
+#include "verify/findings/RaceWindow.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "result/Result.h"
-#include "verify/FaultSite.h"
 #include "verify/WitnessSearch.h"
+#include "verify/findings/FaultSite.h"
 
 namespace gpuproof::verify {
 

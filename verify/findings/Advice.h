@@ -1,7 +1,7 @@
 // What a user can do about a race.
 #pragma once
 
-#include "verify/Narrator.h"
+#include "verify/findings/Witness.h"
 
 namespace gpuproof::verify {
 

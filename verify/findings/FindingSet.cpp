@@ -1,10 +1,10 @@
-#include "verify/Ledger.h"
+#include "verify/findings/FindingSet.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace gpuproof::verify {
 
-Ledger::Ledger(const analysis::Facts &facts, const Options &options)
+FindingSet::FindingSet(const analysis::Facts &facts, const Options &options)
     : facts(facts), listsEveryFault(options.listsEveryFault),
       barriersBefore(facts.kernel.values.size()) {
   unsigned barriers = 0;
@@ -15,7 +15,7 @@ Ledger::Ledger(const analysis::Facts &facts, const Options &options)
     }
 }
 
-Cause Ledger::causeOf(const FaultSite &site) const {
+Cause FindingSet::causeOf(const FaultSite &site) const {
   Cause cause = likelyCauseOf(site);
   if (!listsEveryFault)
     return cause;
@@ -35,7 +35,7 @@ Cause Ledger::causeOf(const FaultSite &site) const {
   return cause;
 }
 
-Cause Ledger::likelyCauseOf(const FaultSite &site) const {
+Cause FindingSet::likelyCauseOf(const FaultSite &site) const {
   const auto involves = [&](std::initializer_list<ir::Opcode> opcodes) {
     return llvm::any_of(site.instructions, [&](ir::ValueId id) {
       return llvm::is_contained(opcodes, facts.kernel[id].opcode);
@@ -72,17 +72,17 @@ Cause Ledger::likelyCauseOf(const FaultSite &site) const {
           {facts.kernel.positionOf(site.instructions.front()).line, 0}};
 }
 
-void Ledger::addFault(Evidence evidence) {
+void FindingSet::addFault(Evidence evidence) {
   if (shown.insert(causeOf(siteOf(evidence.fault))).second)
     faults.push_back(std::move(evidence));
 }
 
-void Ledger::addNote(Finding note) {
+void FindingSet::addNote(Finding note) {
   if (llvm::none_of(notes, [&](const Finding &other) { return other.message == note.message; }))
     notes.push_back(std::move(note));
 }
 
-std::vector<Finding> Ledger::close(std::vector<Finding> warnings) {
+std::vector<Finding> FindingSet::close(std::vector<Finding> warnings) {
   for (Evidence &evidence : incidental)
     if (llvm::none_of(
             shown, [&](const Cause &cause) { return cause.check == siteOf(evidence.fault).check; }))

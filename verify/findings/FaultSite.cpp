@@ -1,4 +1,4 @@
-#include "verify/FaultSite.h"
+#include "verify/findings/FaultSite.h"
 
 namespace gpuproof::verify {
 namespace {

@@ -1,4 +1,4 @@
-#include "verify/Allowances.h"
+#include "verify/findings/Suppressions.h"
 
 namespace gpuproof::verify {
 

@@ -1,7 +1,7 @@
 // Words for threads that wait in vain.
 #pragma once
 
-#include "verify/Narrator.h"
+#include "verify/findings/Witness.h"
 
 namespace gpuproof::verify {
 

@@ -17,9 +17,9 @@ struct Cause {
   auto operator<=>(const Cause &) const = default;
 };
 
-class Ledger {
+class FindingSet {
 public:
-  Ledger(const analysis::Facts &facts, const Options &options);
+  FindingSet(const analysis::Facts &facts, const Options &options);
 
   Cause causeOf(const FaultSite &site) const;
   bool hasFault(const Cause &cause) const { return shown.contains(cause); }

@@ -1,7 +1,7 @@
-#include "verify/Stalls.h"
+#include "verify/findings/Stalls.h"
 
-#include "verify/Findings.h"
 #include "verify/Inputs.h"
+#include "verify/findings/Faults.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
