@@ -1,7 +1,7 @@
 // The launches and arguments that a verdict is about.
 #pragma once
 
-#include "prover/encode/Launch.h"
+#include "prover/trace/Launch.h"
 #include "verify/Verify.h"
 
 namespace gpuproof::verify {

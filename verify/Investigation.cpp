@@ -1,8 +1,7 @@
 #include "verify/Investigation.h"
 
-#include "prover/checks/LastTicket.h"
-#include "prover/checks/Phases.h"
 #include "prover/encode/Encode.h"
+#include "prover/lemmas/Lemmas.h"
 #include "verify/findings/FindingSet.h"
 #include "verify/findings/Suppressions.h"
 
@@ -37,7 +36,7 @@ bool leansOnTermination(const ir::Kernel &kernel, const prover::Trace &trace) {
   });
 }
 
-class Investigation final : public prover::Listener {
+class Investigation final : public prover::ObligationSink {
 public:
   Investigation(ir::Kernel &kernel, const Task &task)
       : kernel(kernel), task(task), options(task.options), facts(kernel),
@@ -67,7 +66,7 @@ public:
     return std::move(conclusion);
   }
 
-  bool wants(const prover::Subject &subject) override {
+  bool wants(const prover::ProofObligation &subject) override {
     Question question = questionOf(subject);
     if ((wanted && !wanted->contains(question)) || open.contains(question))
       return false;
@@ -87,7 +86,8 @@ public:
     return !isPostponed;
   }
 
-  void suspect(const prover::Subject &subject, const prover::Doubt &doubt) override {
+  void suspect(const prover::ProofObligation &subject,
+               const prover::Counterexample &doubt) override {
     SearchResult search;
     std::optional<size_t> allowance = allowanceFor(subject);
     if (subject.check && reports(*subject.check) && task.goal != Goal::Proof)
@@ -106,7 +106,7 @@ public:
       doubts.push_back(described());
   }
 
-  void sameValue(const prover::Subject &subject) override {
+  void sameValue(const prover::ProofObligation &subject) override {
     ledger.addNote(describeSameValue(kernel, subject));
   }
 
@@ -146,7 +146,7 @@ private:
       std::unique_ptr<prover::Trace> trace =
           prover::encode(pool, facts, task.domain, encoding, solver);
       if (trace->takenToWrap.empty()) {
-        prover::Inquiry inquiry(*trace, solver);
+        prover::ObligationBuilder inquiry(*trace, solver);
         if (attempts == 0 && !countsBarriers && mayMeetAtDifferentBarriers(facts, inquiry)) {
           countsBarriers = true;
           encoding.racy = racyObjects();
@@ -167,13 +167,13 @@ private:
     }
   }
 
-  void relate(prover::Inquiry &inquiry) {
+  void relate(prover::ObligationBuilder &inquiry) {
     relateInputs(kernel, inquiry);
-    relateTickets(facts, inquiry, racyObjects(), conclusion.leanings.atomicCounters);
+    relateAtomicCounters(facts, inquiry, conclusion.leanings.atomicCounters);
   }
 
   /// A proof about no run at all would be worthless.
-  void checkThatRunsExist(prover::Inquiry &inquiry) {
+  void checkThatRunsExist(prover::ObligationBuilder &inquiry) {
     smt::Satisfiability launches = inquiry.hasRun(/*toTheEnd=*/false);
     conclusion.isContradictory = launches == smt::Satisfiability::Unsatisfiable;
     if (launches != smt::Satisfiability::Satisfiable)
@@ -185,7 +185,7 @@ private:
   /// What one attempt proves stays proved, since each shows that a first fault is not there.
   void prove() {
     std::unique_ptr<prover::Trace> quick = encode(prover::Precision::Quick);
-    prover::Inquiry inquiry(*quick, solver);
+    prover::ObligationBuilder inquiry(*quick, solver);
     checkThatRunsExist(inquiry);
     if (conclusion.isContradictory)
       return;
@@ -196,7 +196,7 @@ private:
       return !open.empty() && !ledger.hasFaults() && !isHopeless && attempts < task.maxAttempts;
     };
     auto attemptAnew = [&](prover::Trace &trace, bool withInvariants) {
-      prover::Inquiry another(trace, solver);
+      prover::ObligationBuilder another(trace, solver);
       relate(another);
       if (withInvariants)
         inferInvariants(another);
@@ -220,7 +220,7 @@ private:
     }
   }
 
-  void attempt(prover::Inquiry &inquiry) {
+  void attempt(prover::ObligationBuilder &inquiry) {
     if (attempts++ > 0)
       wanted = std::exchange(open, {});
     current = &inquiry;
@@ -232,30 +232,22 @@ private:
 
     conclusion.leanings.termination |= leansOnTermination(kernel, inquiry.trace);
 
-    prover::CheckInput input{facts, inquiry, checkOptions, *this};
-    checkObligations(input);
-    prover::Phases phases(inquiry);
-    conclusion.leanings.phasesEnd |= phases.firstUse() != nullptr;
-    if (needs(ir::Check::Divergence)) {
-      checkDivergence(input);
-      checkPhases(input, phases);
-    }
-    if (needs(ir::Check::Async))
-      checkEvents(input);
-    if (reports(ir::Check::Async)) {
-      checkCopies(input);
-      checkCompletions(input, phases);
-    }
-    if (reports(ir::Check::Race)) {
-      checkPeers(input);
-      checkRaces(input, phases, prover::LastTicket(inquiry, kernel, racyObjects()));
-    }
+    conclusion.leanings.phasesEnd |= inquiry.trace.hasCountingBarriers();
+
+    prover::CheckContext context(facts, inquiry, checkOptions, *this);
+    checkSingleThread(context);
+    if (reports(ir::Check::Divergence))
+      checkDivergence(context);
+    if (reports(ir::Check::Async))
+      checkAsyncCopies(context);
+    if (reports(ir::Check::Race))
+      checkRaces(context);
     if (reports(ir::Check::Coverage))
-      checkCoverage(input);
+      checkCoverage(context);
     doubts.erase(doubts.begin(), doubts.begin() + static_cast<ptrdiff_t>(earlierDoubts));
   }
 
-  Question questionOf(const prover::Subject &subject) const {
+  Question questionOf(const prover::ProofObligation &subject) const {
     FaultSite site = siteOf(subject);
     auto [first, second] = std::minmax(
         {kernel[site.instructions.front()].location, kernel[site.instructions.back()].location});
@@ -267,7 +259,7 @@ private:
                                 : std::nullopt;
   }
   /// The index of the directive that accepts a fault here.
-  std::optional<size_t> allowanceFor(const prover::Subject &subject) const {
+  std::optional<size_t> allowanceFor(const prover::ProofObligation &subject) const {
     return subject.check
                ? numberOf(findAllowance(facts, siteOf(subject), subject.otherEvent == nullptr))
                : std::nullopt;
@@ -276,7 +268,7 @@ private:
     return numberOf(findAllowance(facts, fault));
   }
 
-  SearchResult replay(const prover::Subject &subject, const prover::Doubt &doubt,
+  SearchResult replay(const prover::ProofObligation &subject, const prover::Counterexample &doubt,
                       std::optional<size_t> allowance) {
     interpreter::Options run{.warpSize = options.warpSize,
                              .strict = options.strict,
@@ -324,7 +316,7 @@ private:
 
   unsigned attempts = 0;
   /// Of the attempt that is under way.
-  prover::Inquiry *current = nullptr;
+  prover::ObligationBuilder *current = nullptr;
   /// What the previous attempt left open, and what this one has so far.
   std::optional<std::set<Question>> wanted;
   std::set<Question> open;

@@ -107,12 +107,12 @@ std::set<ir::LocationId> LikelyLaunches::reachableAccesses(const ir::Kernel &ker
   std::unique_ptr<prover::Trace> trace = encode(pool, facts, narrowDomain(facts, task.domain, own),
                                                 {.racy = facts.pointsTo.written()}, own);
   own.effort = Effort::Cursory;
-  prover::Inquiry inquiry(*trace, own);
+  prover::ObligationBuilder inquiry(*trace, own);
   std::set<ir::LocationId> locations;
   for (const prover::Event &event : trace->events)
     if (ir::LocationId location = kernel[event.instruction].location;
         event.as<prover::Access>() != nullptr && !locations.contains(location) &&
-        !inquiry.refutes(event.guard, std::nullopt, prover::Inquiry::at(event)))
+        !inquiry.refutes(event.guard, std::nullopt, prover::ObligationBuilder::at(event)))
       locations.insert(location);
   return locations;
 }

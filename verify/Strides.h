@@ -1,7 +1,7 @@
 // What the strides of an index must be at least, for its rows not to overlap.
 #pragma once
 
-#include "prover/encode/Trace.h"
+#include "prover/trace/Trace.h"
 
 namespace gpuproof::verify {
 

@@ -108,8 +108,8 @@ llvm::DenseMap<ir::ParameterId, uint64_t> requiredFloats(const ir::Kernel &kerne
 
 class ModelSearch {
 public:
-  ModelSearch(const ir::Kernel &kernel, prover::Inquiry &inquiry, const prover::Subject &subject,
-              interpreter::Options options, bool mayRunLong)
+  ModelSearch(const ir::Kernel &kernel, prover::ObligationBuilder &inquiry,
+              const prover::ProofObligation &subject, interpreter::Options options, bool mayRunLong)
       : kernel(kernel), inquiry(inquiry), subject(subject), options(std::move(options)),
         hadLongRun(!mayRunLong) {}
 
@@ -168,8 +168,8 @@ private:
   }
 
   const ir::Kernel &kernel;
-  prover::Inquiry &inquiry;
-  const prover::Subject &subject;
+  prover::ObligationBuilder &inquiry;
+  const prover::ProofObligation &subject;
   interpreter::Options options;
   bool hadLongRun;
   bool hasAtomics = llvm::any_of(kernel.values, [](const ir::Instruction &instruction) {
@@ -220,9 +220,10 @@ void fillIn(const ir::Kernel &kernel, interpreter::Fill fill, double floatArgume
           required.lookup_or(id, ir::encodeFloat(floatArgument, parameter.width));
 }
 
-SearchResult searchForWitness(const ir::Kernel &kernel, prover::Inquiry &inquiry,
-                              const prover::Subject &subject, const prover::Doubt &doubt,
-                              interpreter::Options options, SearchEffort effort) {
+SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilder &inquiry,
+                              const prover::ProofObligation &subject,
+                              const prover::Counterexample &doubt, interpreter::Options options,
+                              SearchEffort effort) {
   smt::Solver &solver = inquiry.solver;
   llvm::SaveAndRestore brief(solver.effort, std::min(solver.effort, smt::Solver::Effort::Brief));
   ModelSearch search(kernel, inquiry, subject, std::move(options), effort.isLastChance);

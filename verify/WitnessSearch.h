@@ -36,9 +36,10 @@ void fillIn(const ir::Kernel &kernel, interpreter::Fill fill, double floatArgume
 
 /// Tries the smallest launch and arguments that fit the doubt first. What the solver cannot know,
 /// such as floats, is filled in several ways.
-SearchResult searchForWitness(const ir::Kernel &kernel, prover::Inquiry &inquiry,
-                              const prover::Subject &subject, const prover::Doubt &doubt,
-                              interpreter::Options options, SearchEffort effort);
+SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilder &inquiry,
+                              const prover::ProofObligation &subject,
+                              const prover::Counterexample &doubt, interpreter::Options options,
+                              SearchEffort effort);
 
 /// The instructions that break their `NoWrap` promise in a modest launch, with arguments and
 /// data that are small.

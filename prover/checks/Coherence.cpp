@@ -4,23 +4,23 @@
 // itself order them as the program does, so only gates and tickets can put a write that comes later
 // in the program before a read.
 #include "prover/checks/Checks.h"
-#include "prover/checks/LastTicket.h"
-#include "prover/checks/Order.h"
-#include "prover/checks/Phases.h"
+#include "prover/order/LastBlockRule.h"
+#include "prover/order/Phases.h"
+#include "prover/trace/ProgramOrder.h"
 
 namespace gpuproof::prover {
 namespace {
 
 class CoherenceCheck {
 public:
-  CoherenceCheck(const CheckInput &input, Phases &phases, const LastTicket &lastTicket)
-      : input(input), inquiry(input.inquiry), phases(phases), lastTicket(lastTicket) {
-    for (const Event &event : inquiry.trace.events) {
+  CoherenceCheck(const ProofContext &context, Phases &phases, const LastBlock &lastBlock)
+      : context(context), builder(context.builder), phases(phases), lastBlock(lastBlock) {
+    for (const Event &event : builder.trace.events) {
       const auto *barrier = event.as<Barrier>();
       const auto *access = event.as<Access>();
       ordersThreads |= barrier != nullptr || event.as<Arrival>() != nullptr ||
                        (access != nullptr && access->mode == ir::AccessMode::ByWarp);
-      ordersBlocks |= barrier != nullptr && barrier->party.team > ir::GroupKind::Block;
+      ordersBlocks |= barrier != nullptr && barrier->participants.team > ir::GroupKind::Block;
     }
   }
 
@@ -30,17 +30,17 @@ public:
         later);
 
     Substitution first;
-    if (ordersThreads || input.options.warpSize) {
-      Substitution second = inquiry.secondThread(Pairing::WithinBlock, read.loop);
+    if (ordersThreads || context.options.warpSize) {
+      Substitution second = builder.secondThread(Pairing::WithinBlock, read.loop);
       ask({ir::Check::Race, &write, &read, Pairing::WithinBlock},
           phases.orders(write, first, read, second) |
               (precedes(write, read, second) & negate(phases.orders(read, second, write, first))),
           second);
     }
-    if (!input.options.onlyWithinBlocks) {
-      Substitution second = inquiry.secondThread(Pairing::BetweenBlocks, read.loop);
+    if (!context.options.onlyWithinBlocks) {
+      Substitution second = builder.secondThread(Pairing::BetweenBlocks, read.loop);
       ask({ir::Check::Race, &write, &read, Pairing::BetweenBlocks},
-          lastTicket.orders(write, first, read, second) |
+          lastBlock.orders(write, first, read, second) |
               (precedes(write, read, second) & read.guard.pool().truth(ordersBlocks)),
           second);
     }
@@ -51,7 +51,7 @@ public:
   void checkOwnPixel(const Event &write, const Event &read) {
     Substitution later = laterIterations(read);
     Terms holds{precedes(write, read, later)};
-    for (const Event &fence : inquiry.trace.events) {
+    for (const Event &fence : builder.trace.events) {
       if (fence.as<ProxyFence>() == nullptr)
         continue;
       if (&write < &fence && commonLoop(fence.loop, write.loop) == fence.loop)
@@ -72,20 +72,20 @@ private:
     return later;
   }
 
-  void ask(const Subject &subject, Term isWrittenFirst, Substitution &second) {
-    const Event &write = *subject.event;
-    const Event &read = *subject.otherEvent;
+  void ask(const ProofObligation &obligation, Term isWrittenFirst, Substitution &second) {
+    const Event &write = *obligation.event;
+    const Event &read = *obligation.otherEvent;
     const Term meet = overlap(accessOf(write), accessOf(read), second);
     if (!isWrittenFirst.isFalse() &&
-        !inquiry.solver.refutesCheaply(meet & inquiry.setting(subject.pairing)))
-      input.ask(subject, meet & isWrittenFirst & write.guard & second(read.guard),
-                {Inquiry::at(write), Inquiry::at(read, &second)});
+        !builder.solver.refutesCheaply(meet & builder.setting(obligation.pairing)))
+      context.discharge(obligation, meet & isWrittenFirst & write.guard & second(read.guard),
+                        {ObligationBuilder::at(write), ObligationBuilder::at(read, &second)});
   }
 
-  const CheckInput &input;
-  Inquiry &inquiry;
+  const ProofContext &context;
+  ObligationBuilder &builder;
   Phases &phases;
-  const LastTicket &lastTicket;
+  const LastBlock &lastBlock;
   /// Whether the kernel has anything that orders two threads of a block, or two blocks.
   bool ordersThreads = false;
   bool ordersBlocks = false;
@@ -93,19 +93,19 @@ private:
 
 } // namespace
 
-void checkCoherence(const CheckInput &input, Phases &phases, const LastTicket &lastTicket) {
-  CoherenceCheck check(input, phases, lastTicket);
-  const std::vector<Event> &events = input.inquiry.trace.events;
+void checkCoherence(const ProofContext &context, Phases &phases, const LastBlock &lastBlock) {
+  CoherenceCheck check(context, phases, lastBlock);
+  const std::vector<Event> &events = context.builder.trace.events;
   for (const Event &read : events) {
     const auto *access = read.as<Access>();
     if (access == nullptr || access->writes ||
-        !input.facts.pointsTo.written().test(indexOf(access->object)))
+        !context.facts.pointsTo.written().test(indexOf(access->object)))
       continue;
     const bool isNonCoherent = access->mode == ir::AccessMode::NonCoherent;
-    const ir::Space space = input.facts.kernel.objects[access->object].space;
+    const ir::Space space = context.facts.kernel.objects[access->object].space;
     if (space != ir::Space::Image && (!isNonCoherent || space == ir::Space::Private))
       continue;
-    input.inquiry.solver.checkDeadline();
+    context.builder.solver.checkDeadline();
     for (const Event &write : events) {
       const auto *other = write.as<Access>();
       if (other == nullptr || !other->writes || other->object != access->object)

@@ -1,6 +1,6 @@
 // Every byte of a `covers` buffer is written, and none twice.
 #include "prover/checks/Checks.h"
-#include "prover/checks/Order.h"
+#include "prover/trace/ProgramOrder.h"
 #include "smt/term/Polynomial.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -129,11 +129,11 @@ Term misses(const Event &store, Term byte, const Launch &launch) {
   return negate(pool.all(inRange) & guess(writes));
 }
 
-void checkWrittenOnce(const CheckInput &input, const Event &a, const Event &b) {
-  Inquiry &inquiry = input.inquiry;
-  const Launch &launch = inquiry.trace.launch;
+void checkWrittenOnce(const ProofContext &context, const Event &a, const Event &b) {
+  ObligationBuilder &builder = context.builder;
+  const Launch &launch = builder.trace.launch;
   for (Pairing pairing : {Pairing::WithinBlockOrSame, Pairing::BetweenBlocks}) {
-    Substitution second = inquiry.secondThread(pairing, b.loop);
+    Substitution second = builder.secondThread(pairing, b.loop);
     Term claim = a.guard & second(b.guard) &
                  within(accessOf(a).offset - second(accessOf(b).offset),
                         {1 - accessOf(a).bytes, accessOf(b).bytes - 1});
@@ -148,18 +148,18 @@ void checkWrittenOnce(const CheckInput &input, const Event &a, const Event &b) {
         variable = equal(variable, second(variable));
       claim = claim & negate(claim.pool().all(same));
     }
-    input.ask({ir::Check::Coverage, &a, &b, pairing}, claim,
-              {Inquiry::at(a), Inquiry::at(b, &second)});
+    context.discharge({ir::Check::Coverage, &a, &b, pairing}, claim,
+                      {ObligationBuilder::at(a), ObligationBuilder::at(b, &second)});
   }
 }
 
 } // namespace
 
-void checkCoverage(const CheckInput &input) {
-  const Trace &trace = input.inquiry.trace;
+void checkCoverage(CheckContext &context) {
+  const Trace &trace = context.builder.trace;
   for (const Event &declaration : trace.events) {
     const auto *extent = declaration.as<Extent>();
-    if (extent == nullptr || !input.facts.kernel.objects[extent->object].covers)
+    if (extent == nullptr || !context.facts.kernel.objects[extent->object].covers)
       continue;
     std::vector<const Event *> stores;
     for (const Event &event : trace.events)
@@ -181,9 +181,10 @@ void checkCoverage(const CheckInput &input) {
       if (!accessOf(*store).atomicScope && !accessOf(*store).transfer)
         isMissed = isMissed & misses(*store, byte, trace.launch);
       for (const Event *earlier : llvm::ArrayRef(stores).take_front(index + 1))
-        checkWrittenOnce(input, *earlier, *store);
+        checkWrittenOnce(context, *earlier, *store);
     }
-    input.ask({ir::Check::Coverage, &declaration}, isMissed, Inquiry::at(declaration));
+    context.discharge({ir::Check::Coverage, &declaration}, isMissed,
+                      ObligationBuilder::at(declaration));
   }
 }
 

@@ -1,10 +1,10 @@
 // Two threads must not touch the same byte unordered, unless both read or both are atomic.
-#include "prover/checks/Barriers.h"
+#include "prover/checks/AccessGroups.h"
 #include "prover/checks/Checks.h"
-#include "prover/checks/LastTicket.h"
-#include "prover/checks/Neighbourhoods.h"
-#include "prover/checks/Transfers.h"
-#include "prover/checks/Waits.h"
+#include "prover/order/BarrierIntervals.h"
+#include "prover/order/CopyEventRule.h"
+#include "prover/order/CopyGroupRule.h"
+#include "prover/order/LastBlockRule.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -21,7 +21,7 @@ bool isStoreByWarp(const Access &access) {
   return access.mode == ir::AccessMode::ByWarp && access.writes;
 }
 
-bool conflict(const Access &a, const Access &b, const Circle &circle) {
+bool conflict(const Access &a, const Access &b, const ThreadPairs &circle) {
   if (circle.needsWholeWarp)
     return isLoadByWarp(a) ? b.writes && !isStoreByWarp(b)
                            : isLoadByWarp(b) && a.writes && !isStoreByWarp(a);
@@ -54,60 +54,60 @@ Term storeDifferently(const Access &a, const Access &b, Substitution &second) {
 
 class RaceCheck {
 public:
-  RaceCheck(const CheckInput &input, Phases &phases, const LastTicket &lastTicket)
-      : input(input), inquiry(input.inquiry), phases(phases), lastTicket(lastTicket),
-        missedBarriers(findMissedBarriers(inquiry)) {}
+  RaceCheck(const ProofContext &context, Phases &phases, const LastBlock &lastBlock)
+      : context(context), builder(context.builder), phases(phases), lastBlock(lastBlock),
+        missedBarriers(findMissedBarriers(builder)) {}
 
   void checkObject(const ir::Object &object, llvm::ArrayRef<const Event *> accesses) {
     const bool isShared = object.space == ir::Space::Shared;
     hasPeers = llvm::any_of(accesses, [](const Event *event) { return !!accessOf(*event).owner; });
     for (Pairing pairing : {Pairing::WithinBlock, Pairing::BetweenBlocks}) {
       bool isBetween = pairing == Pairing::BetweenBlocks;
-      if (isBetween && (input.options.onlyWithinBlocks || inquiry.setting(pairing).isFalse()))
+      if (isBetween && (context.options.onlyWithinBlocks || builder.setting(pairing).isFalse()))
         continue;
-      Neighbourhoods neighbourhoods(inquiry, pairing, accesses);
-      for (const Circle &circle : circlesOf(inquiry.trace, pairing)) {
+      AccessGroups groups(builder, pairing, accesses);
+      for (const ThreadPairs &circle : classesOf(builder.trace, pairing)) {
         if (isBetween && isShared && !(circle.isNear && hasPeers))
           continue;
-        checkPairs(object, accesses, neighbourhoods, circle);
+        checkPairs(object, accesses, groups, circle);
       }
     }
     // Any lane may be the one that loads a share of a matrix, whichever lane wrote it.
     if (llvm::any_of(accesses, [](const Event *event) { return isLoadByWarp(accessOf(*event)); })) {
-      Neighbourhoods neighbourhoods(inquiry, Pairing::WithinBlockOrSame, accesses);
+      AccessGroups groups(builder, Pairing::WithinBlockOrSame, accesses);
       checkPairs(
-          object, accesses, neighbourhoods,
+          object, accesses, groups,
           {Pairing::WithinBlockOrSame, inSameWarp(), /*isNear=*/true, /*needsWholeWarp=*/true});
     }
   }
 
 private:
   Term inSameWarp() const {
-    return inquiry.trace.launch.inSameRun(inquiry.setting().pool().constant(ir::WarpLanes));
+    return builder.trace.launch.inSameRun(builder.setting().pool().constant(ir::WarpLanes));
   }
 
   void checkPairs(const ir::Object &object, llvm::ArrayRef<const Event *> accesses,
-                  Neighbourhoods &neighbourhoods, const Circle &circle) {
-    Barriers barriers(inquiry, circle, object.space, !input.options.forgivingBarriers.empty(),
-                      missedBarriers);
+                  AccessGroups &groups, const ThreadPairs &circle) {
+    BarrierIntervals barriers(builder, circle, object.space,
+                              !context.options.forgivingBarriers.empty(), missedBarriers);
     premise = circle.premise;
     const Pairing pairing = circle.pairing;
     struct Entry {
       size_t position;
-      Barriers::Window window;
+      BarrierIntervals::Window window;
     };
     const auto entries = llvm::map_to_vector(accesses, [&](const Event *event) {
       // A copy outlasts barriers.
-      return Entry{inquiry.positionOf(*event), accessOf(*event).isAsynchronous()
-                                                   ? Barriers::Window{0, SIZE_MAX}
+      return Entry{builder.positionOf(*event), accessOf(*event).isAsynchronous()
+                                                   ? BarrierIntervals::Window{0, SIZE_MAX}
                                                    : barriers.windowBefore(*event)};
     });
     for (size_t j = 0; j < accesses.size(); ++j) {
-      inquiry.solver.checkDeadline();
+      builder.solver.checkDeadline();
       for (size_t i = 0; i <= j; ++i) {
         const bool mayPrecede = entries[j].window.contains(entries[i].position);
         const bool mayFollow = i != j && entries[i].window.contains(entries[j].position);
-        if ((!mayPrecede && !mayFollow) || !neighbourhoods.mayMeet(i, j))
+        if ((!mayPrecede && !mayFollow) || !groups.mayMeet(i, j))
           continue;
         const Event &a = *accesses[i];
         const Event &b = *accesses[j];
@@ -134,12 +134,13 @@ private:
   void withNoBarrier(const Event &a, const Event &b) {
     auto [entry, isNew] = otherBlock.try_emplace(b.loop);
     if (isNew)
-      entry->second = inquiry.secondThread(Pairing::BetweenBlocks, b.loop);
+      entry->second = builder.secondThread(Pairing::BetweenBlocks, b.loop);
     ask({ir::Check::Race, &a, &b, Pairing::BetweenBlocks}, a.guard.pool().truth(true),
         entry->second);
   }
 
-  void inOrder(const Event &earlier, const Event &later, Pairing pairing, Barriers &barriers) {
+  void inOrder(const Event &earlier, const Event &later, Pairing pairing,
+               BarrierIntervals &barriers) {
     for (Concurrency &way : barriers.between(earlier, later)) {
       if (pairing != Pairing::BetweenBlocks)
         way.condition = way.condition & negate(orderedByLockStep(earlier, later, way) |
@@ -149,20 +150,20 @@ private:
   }
 
   /// What comes before a copy needs a barrier, and what comes after it a wait.
-  void withCopy(const Event &a, const Event &b, Barriers &barriers) {
+  void withCopy(const Event &a, const Event &b, BarrierIntervals &barriers) {
     for (auto [first, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
-      Subject subject{ir::Check::Race, first, other, Pairing::WithinBlockOrSame};
+      ProofObligation obligation{ir::Check::Race, first, other, Pairing::WithinBlockOrSame};
       if (Term event = accessOf(*first).copyEvent) {
-        Substitution second = inquiry.secondThread(Pairing::WithinBlockOrSame, other->loop);
+        Substitution second = builder.secondThread(Pairing::WithinBlockOrSame, other->loop);
         if (Term isLater = precedes(*first, *other, second); !isLater.isFalse())
-          ask(subject, isLater & isInFlight(inquiry.trace, *first, event, other), second);
+          ask(obligation, isLater & isInFlight(builder.trace, *first, event, other), second);
       }
       for (Concurrency &way : barriers.between(*first, *other)) {
         Term isEarlier = precedes(*first, *other, way.second);
         if (!accessOf(*first).copyEvent)
-          ask(subject, way.condition & isEarlier, way.second);
+          ask(obligation, way.condition & isEarlier, way.second);
         else if (!accessOf(*other).copyEvent)
-          ask(subject, way.condition & negate(isEarlier), way.second);
+          ask(obligation, way.condition & negate(isEarlier), way.second);
       }
       if (&a == &b)
         break;
@@ -171,24 +172,24 @@ private:
 
   /// The ways for the first thread's `earlier` to come before `later` in program order, or with it,
   /// and yet to race with it. One of the two is a transfer.
-  void withTransfer(const Event &earlier, const Event &later, Barriers &barriers) {
-    const Trace &trace = inquiry.trace;
+  void withTransfer(const Event &earlier, const Event &later, BarrierIntervals &barriers) {
+    const Trace &trace = builder.trace;
     const Pairing pairing = barriers.circle().pairing;
     const std::optional<Transfer> &transfer = accessOf(earlier).transfer;
     const bool isFollowed = canFollow(trace, earlier, later);
-    const Subject subject{ir::Check::Race, &earlier, &later, pairing};
+    const ProofObligation obligation{ir::Check::Race, &earlier, &later, pairing};
     if (!transfer && isFollowed) {
       for (Concurrency &way : barriers.between(earlier, later))
-        ask(subject, way.condition & negate(follows(earlier, later, way.second)), way.second);
+        ask(obligation, way.condition & negate(follows(earlier, later, way.second)), way.second);
       return;
     }
 
     // In a loop with no barrier, `between` gives both orders with the events as they are written.
     if (transfer && !accessOf(later).transfer)
       for (Concurrency &way : barriers.between(earlier, later))
-        ask(subject, way.condition & follows(earlier, later, way.second), way.second);
+        ask(obligation, way.condition & follows(earlier, later, way.second), way.second);
 
-    Substitution second = inquiry.secondThread(pairing, later.loop);
+    Substitution second = builder.secondThread(pairing, later.loop);
     // Counters that an inner loop carries on are past those of the transfer when that loop ends.
     Term goesOn = premise.pool().truth(true);
     for (const RolledLoop *loop = earlier.loop; loop != nullptr; loop = loop->parent)
@@ -200,8 +201,8 @@ private:
       isOpen = isOpen & (isStrictly | negate(transfer->isPartner));
     if (transfer && isFollowed && !isOpen.isFalse())
       isOpen = isOpen & outlastsBarriers(trace, phases, barriers, earlier, later, second);
-    ask(subject, isOpen, second);
-    if (pairing == Pairing::BetweenBlocks || premise != circlesOf(trace, pairing).back().premise)
+    ask(obligation, isOpen, second);
+    if (pairing == Pairing::BetweenBlocks || premise != classesOf(trace, pairing).back().premise)
       return;
 
     // A transfer is not ordered with what its own thread does either.
@@ -220,9 +221,9 @@ private:
     auto orders = [&](const Event &from, Substitution &fromView, const Event &to,
                       Substitution &toView) {
       const Term isOrdered = pairing == Pairing::BetweenBlocks
-                                 ? lastTicket.orders(from, fromView, to, toView)
+                                 ? lastBlock.orders(from, fromView, to, toView)
                                  : phases.orders(from, fromView, to, toView);
-      return isOrdered.isFalse() || canFollow(inquiry.trace, from, to)
+      return isOrdered.isFalse() || canFollow(builder.trace, from, to)
                  ? isOrdered
                  : isOrdered.pool().truth(false);
     };
@@ -234,19 +235,19 @@ private:
   }
 
   Term haveSameOwner(const Access &a, const Access &b, Substitution &second) const {
-    const Launch &launch = inquiry.trace.launch;
+    const Launch &launch = builder.trace.launch;
     const Term own = launch.blockRankOf(launch.self);
     return equal(a.owner ? a.owner : own, second(b.owner ? b.owner : own));
   }
 
   /// Lock step orders all that a warp does, but for one instruction and for the arms of a branch.
   Term orderedByLockStep(const Event &a, const Event &b, Concurrency &way) const {
-    const Launch &launch = inquiry.trace.launch;
-    if (!input.options.warpSize)
+    const Launch &launch = builder.trace.launch;
+    if (!context.options.warpSize)
       return a.guard.pool().truth(false);
-    Term ordered = equal(div(launch.rankOf(launch.self), *input.options.warpSize),
-                         div(launch.rankOf(launch.other), *input.options.warpSize));
-    const analysis::ControlFlow &flow = input.facts.flow;
+    Term ordered = equal(div(launch.rankOf(launch.self), *context.options.warpSize),
+                         div(launch.rankOf(launch.other), *context.options.warpSize));
+    const analysis::ControlFlow &flow = context.facts.flow;
     ir::BlockId first = flow.blockOf(a.instruction);
     ir::BlockId second = flow.blockOf(b.instruction);
     // An arm that leaves a loop may be put off until the other lanes have left it too.
@@ -270,51 +271,52 @@ private:
     return inSameWarp() & negate(inSameIterations(a, b, way.second));
   }
 
-  void ask(const Subject &subject, Term unordered, Substitution &second) {
-    Statistics &statistics = inquiry.solver.environment.statistics;
+  void ask(const ProofObligation &obligation, Term unordered, Substitution &second) {
+    Statistics &statistics = builder.solver.environment.statistics;
     const size_t queriesBefore = statistics.z3Queries;
-    examine(subject, unordered, second);
+    examine(obligation, unordered, second);
     ++statistics.pairs;
     statistics.pairsForZ3 += statistics.z3Queries > queriesBefore ? 1 : 0;
   }
 
-  void examine(const Subject &subject, Term unordered, Substitution &second) {
-    const Event &first = *subject.event;
-    const Event &other = *subject.otherEvent;
+  void examine(const ProofObligation &obligation, Term unordered, Substitution &second) {
+    const Event &first = *obligation.event;
+    const Event &other = *obligation.otherEvent;
     Term meet = overlap(accessOf(first), accessOf(other), second);
     // The addresses alone often settle it, and many pairs differ by the same term.
-    if (unordered.isFalse() || meet.isFalse() || !input.listener.wants(subject) ||
-        inquiry.solver.refutesCheaply(meet & inquiry.setting(subject.pairing)))
+    if (unordered.isFalse() || meet.isFalse() || !context.sink.wants(obligation) ||
+        builder.solver.refutesCheaply(meet & builder.setting(obligation.pairing)))
       return;
     if (hasPeers)
       meet = meet & haveSameOwner(accessOf(first), accessOf(other), second);
     Term claim = meet & premise & unordered & first.guard & second(other.guard) &
-                 negate(isHandedOver(first, other, *subject.pairing, second));
-    std::array viewpoints{Inquiry::at(first), Inquiry::at(other, &second)};
+                 negate(isHandedOver(first, other, *obligation.pairing, second));
+    std::array points{ObligationBuilder::at(first), ObligationBuilder::at(other, &second)};
     // Tests of data seldom keep two indices apart, and without them more pairs ask the same.
     Terms onIds = conjunctsOf(claim);
     llvm::erase_if(onIds, [idle = meet.has(tag::Data) ? tag::Opaque : tag::Data](Term conjunct) {
       return conjunct.has(idle);
     });
     if (Term plain = claim.pool().all(onIds); plain != claim && !meet.has(tag::Opaque) &&
-                                              inquiry.refutes(plain, subject.pairing, viewpoints))
+                                              builder.refutes(plain, obligation.pairing, points))
       return;
-    std::optional<Doubt> doubt = inquiry.examine(claim, subject.pairing, viewpoints);
-    if (doubt && !input.options.strict) {
+    std::optional<Counterexample> counterexample =
+        builder.examine(claim, obligation.pairing, points);
+    if (counterexample && !context.options.strict) {
       Term differ = storeDifferently(accessOf(first), accessOf(other), second);
       if (!differ.isTrue())
-        doubt = inquiry.examine(claim & differ, subject.pairing, viewpoints);
-      if (!doubt)
-        input.listener.sameValue(subject);
+        counterexample = builder.examine(claim & differ, obligation.pairing, points);
+      if (!counterexample)
+        context.sink.sameValue(obligation);
     }
-    if (doubt)
-      input.listener.suspect(subject, *doubt);
+    if (counterexample)
+      context.sink.suspect(obligation, *counterexample);
   }
 
-  const CheckInput &input;
-  Inquiry &inquiry;
+  const ProofContext &context;
+  ObligationBuilder &builder;
   Phases &phases;
-  const LastTicket &lastTicket;
+  const LastBlock &lastBlock;
   EventSet missedBarriers;
   /// Of the object and the circle that are being checked.
   bool hasPeers = false;
@@ -324,17 +326,20 @@ private:
 
 } // namespace
 
-void checkRaces(const CheckInput &input, Phases &phases, const LastTicket &lastTicket) {
-  const ir::Kernel &kernel = input.facts.kernel;
+void checkRaces(CheckContext &context) {
+  Phases &phases = context.happensBefore();
+  checkPeers(context);
+  const LastBlock lastBlock(context.builder, context.facts.kernel, context.builder.trace.untracked);
+  const ir::Kernel &kernel = context.facts.kernel;
   ir::Table<ir::ObjectId, std::vector<const Event *>> accesses(kernel.objects.size());
-  for (const Event &event : input.inquiry.trace.events)
+  for (const Event &event : context.builder.trace.events)
     if (const auto *access = event.as<Access>())
       accesses[access->object].push_back(&event);
-  RaceCheck check(input, phases, lastTicket);
-  for (unsigned index : input.facts.pointsTo.written().set_bits())
+  RaceCheck check(context, phases, lastBlock);
+  for (unsigned index : context.facts.pointsTo.written().set_bits())
     if (ir::ObjectId object{index}; kernel.objects[object].space != ir::Space::Private)
       check.checkObject(kernel.objects[object], accesses[object]);
-  checkCoherence(input, phases, lastTicket);
+  checkCoherence(context, phases, lastBlock);
 }
 
 } // namespace gpuproof::prover

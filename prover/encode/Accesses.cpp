@@ -102,7 +102,7 @@ Value Encoder::load(ir::ValueId id) {
   unsigned bytes = instruction.width / 8;
   Value result;
   for (const Target &target : targetsOf(id, instruction.operands[0])) {
-    Memory::Place place{target.object, target.offset, bytes};
+    MemoryModel::Place place{target.object, target.offset, bytes};
     bool isPrivate = kernel.objects[target.object].space == ir::Space::Private;
     Value value;
     if (instruction.has<ir::AtLaunch>() && !isPrivate) {

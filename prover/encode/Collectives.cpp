@@ -3,7 +3,7 @@
 // All who take part in one call are in the same iterations, or there is a divergence. So what they
 // all get is a function of their team and of those iterations.
 #include "prover/encode/Encoder.h"
-#include "prover/encode/Teams.h"
+#include "prover/trace/Participants.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -34,17 +34,17 @@ commutingOperands(const ir::Kernel &kernel, const ir::Instruction &instruction) 
 
 } // namespace
 
-Party Encoder::partyOf(const ir::Instruction &instruction) {
+Participants Encoder::participantsOf(const ir::Instruction &instruction) {
   const Launch &launch = trace->launch;
   const ir::GroupKind team = groupOf(instruction);
   if (!hasMembers(team))
-    return wholeParty(launch, team);
+    return allOf(launch, team);
   const Term members =
       number(instruction.operands[instruction.opcode == Opcode::Barrier ? 1 : 0], false);
   if (team != ir::GroupKind::Lanes)
-    return runParty(launch, team, members);
-  auto known = votedParties.find(members);
-  return known != votedParties.end() ? known->second : maskParty(launch, members);
+    return alignedRun(launch, team, members);
+  auto known = votedMasks.find(members);
+  return known != votedMasks.end() ? known->second : lanesOf(launch, members);
 }
 
 Value Encoder::commonValue(ir::ValueId id, Terms keys) {
@@ -64,10 +64,10 @@ Value Encoder::collective(ir::ValueId id) {
   if (exchange == CollectiveKind::Active)
     return activeMask(id);
 
-  Collective call{partyOf(instruction)};
+  Collective call{participantsOf(instruction)};
   Terms team;
-  if (call.party.reach)
-    team = {div(launch.rankOf(launch.self), call.party.reach), call.party.members};
+  if (call.participants.reach)
+    team = {div(launch.rankOf(launch.self), call.participants.reach), call.participants.members};
   Value result;
   switch (exchange) {
   case CollectiveKind::Agree:
@@ -83,9 +83,9 @@ Value Encoder::collective(ir::ValueId id) {
     break;
   case CollectiveKind::Ballot:
     result = commonValue(id, team);
-    if (call.party.team == ir::GroupKind::Lanes && instruction.width == ir::WarpLanes &&
+    if (call.participants.team == ir::GroupKind::Lanes && instruction.width == ir::WarpLanes &&
         facts.isRelevant(id))
-      noteBallot(call.party, operations.read(result, ir::WarpLanes, false).term,
+      noteBallot(call.participants, operations.read(result, ir::WarpLanes, false).term,
                  values[instruction.operands[1]].term);
     break;
   case CollectiveKind::Match:
@@ -125,9 +125,9 @@ void Encoder::boundReduction(ir::ValueId id, const Value &result) {
 }
 
 /// A mask from a ballot names those who took part and voted yes.
-void Encoder::noteBallot(Party voters, Term mask, Term vote) {
+void Encoder::noteBallot(Participants voters, Term mask, Term vote) {
   const Launch &launch = trace->launch;
-  const Party plain = maskParty(launch, mask);
+  const Participants plain = lanesOf(launch, mask);
   addFact(implies(vote, atLeast(mask, 1)), Fact::Source::Semantics);
   addFact(ite(vote, plain.namesCaller, negate(plain.namesCaller)), Fact::Source::Forwarding);
   // The guard does not show whether a lane has left a loop in an earlier iteration.
@@ -136,20 +136,20 @@ void Encoder::noteBallot(Party voters, Term mask, Term vote) {
   voters.namesCaller = vote;
   voters.members = mask;
   voters.formedIn = currentLoop;
-  votedParties.insert_or_assign(mask, voters);
+  votedMasks.insert_or_assign(mask, voters);
 }
 
 Value Encoder::activeMask(ir::ValueId id) {
   const Value result = ownValue(id);
   const Term mask = operations.read(result, ir::WarpLanes, false).term;
-  Party party = maskParty(trace->launch, mask);
+  Participants participants = lanesOf(trace->launch, mask);
   addFact(atLeast(mask, 1), Fact::Source::Semantics);
-  addFact(party.namesCaller, Fact::Source::Forwarding);
+  addFact(participants.namesCaller, Fact::Source::Forwarding);
   Substitution other = trace->launch.exchange(Pairing::WithinBlock);
-  party.names = party.names & other(guard) & equal(mask, other(mask));
-  party.namesCaller = pool.truth(true);
-  party.formedIn = currentLoop;
-  votedParties.insert_or_assign(mask, party);
+  participants.names = participants.names & other(guard) & equal(mask, other(mask));
+  participants.namesCaller = pool.truth(true);
+  participants.formedIn = currentLoop;
+  votedMasks.insert_or_assign(mask, participants);
   return result;
 }
 
@@ -160,7 +160,7 @@ Value Encoder::shuffle(ir::ValueId id, Collective &call) {
   const CollectiveKind exchange = kernel[id].as<ir::Collective>().exchange;
   const Term source = number(operands[2], false);
   const Term width = number(operands[3], false);
-  const Term reach = call.party.reach;
+  const Term reach = call.participants.reach;
   const bool isRegular = reach ? width == reach || isPowerOfTwo(width.constant().value_or(0))
                                : exchange == CollectiveKind::Shuffle;
   const bool isWorthIt = facts.isRelevant(id) || exchange == CollectiveKind::ShuffleXor ||
@@ -199,7 +199,7 @@ Value Encoder::butterflyStep(ir::ValueId id) {
   const Integer distance = number(call.operands[2], false).constant().value_or(0);
   const Integer width = number(call.operands[3], false).constant().value_or(0);
   if (!isPowerOfTwo(distance) || !isPowerOfTwo(width) || distance >= width ||
-      distance >= partyOf(call).reach->range.low)
+      distance >= participantsOf(call).reach->range.low)
     return {};
 
   const Integer idleBits = idleLaneBits.lookup(values[own].term) | distance;

@@ -3,7 +3,7 @@
 
 #include "analysis/Exploration.h"
 #include "analysis/Facts.h"
-#include "prover/encode/Trace.h"
+#include "prover/trace/Trace.h"
 #include "smt/solver/Solver.h"
 
 namespace gpuproof::prover {

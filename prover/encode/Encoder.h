@@ -3,8 +3,8 @@
 #pragma once
 
 #include "prover/encode/Encode.h"
-#include "prover/encode/Memory.h"
-#include "prover/encode/Recurrences.h"
+#include "prover/memory/MemoryModel.h"
+#include "prover/value/Recurrences.h"
 
 namespace gpuproof::prover {
 
@@ -92,13 +92,13 @@ private:
   void emitAccess(ir::ValueId id, Term condition, Access access);
 
   // Collectives.cpp
-  Party partyOf(const ir::Instruction &instruction);
+  Participants participantsOf(const ir::Instruction &instruction);
   Value collective(ir::ValueId id);
   /// A result that is the same in all threads of the block that agree on `keys`.
   Value commonValue(ir::ValueId id, Terms keys);
   Value ownValue(ir::ValueId id);
   void boundReduction(ir::ValueId id, const Value &result);
-  void noteBallot(Party voters, Term mask, Term vote);
+  void noteBallot(Participants voters, Term mask, Term vote);
   Value activeMask(ir::ValueId id);
   Value shuffle(ir::ValueId id, Collective &call);
   /// Null if the instruction is no such step.
@@ -109,7 +109,7 @@ private:
   void transfer(ir::ValueId id);
   void emitTransfer(ir::ValueId id, Term condition, const Transfer &transfer);
   void namedBarrier(ir::ValueId id);
-  void arriveAtGate(ir::ValueId id, const Gate &gate, Term threads, bool waits);
+  void arriveAt(ir::ValueId id, const CountingBarrier &gate, Term threads, bool waits);
   Value usePhases(ir::ValueId id);
 
   TermPool &pool;
@@ -119,14 +119,14 @@ private:
   const Solver &solver;
   std::unique_ptr<Trace> trace;
   Operations operations;
-  Memory memory;
+  MemoryModel memory;
   Model smallestLaunch;
   Model secondThread;
   ir::Table<ir::ValueId, Value> values;
   /// The conditions of the branches so far, each with an equivalent that has fewer choices.
   llvm::DenseMap<Term, Term> branchTests;
   /// Whom the masks name that ballots and the like gave.
-  llvm::DenseMap<Term, Party> votedParties;
+  llvm::DenseMap<Term, Participants> votedMasks;
   /// The bits of the lane on which the results of butterfly steps do not depend.
   llvm::DenseMap<Term, Integer> idleLaneBits;
 
@@ -138,7 +138,7 @@ private:
   Terms allIterations;
   /// Whether all threads of a block come to the present iteration of those loops, if one does.
   bool areLoopsUniform = true;
-  Moment clock = 0;
+  SequenceNumber clock = 0;
   /// Set while a loop is run only to find its recurrences.
   bool isSummarising = false;
   size_t instructionsRun = 0;

@@ -172,10 +172,10 @@ void Encoder::execute(ir::ValueId id) {
     break;
   case Opcode::Barrier:
     if (options.countsBarriers && instruction.has<ir::Unaligned>())
-      arriveAtGate(id, {std::nullopt, pool.constant(BlockGate)}, trace->launch.threadsInBlock(),
-                   /*waits=*/true);
+      arriveAt(id, {std::nullopt, pool.constant(UnalignedBarrier)}, trace->launch.threadsInBlock(),
+               /*waits=*/true);
     else
-      emit(id, pool.truth(true), Barrier{number(operands[0], false), partyOf(instruction)});
+      emit(id, pool.truth(true), Barrier{number(operands[0], false), participantsOf(instruction)});
     memory.synchronise();
     break;
   case Opcode::Collective:
@@ -186,7 +186,7 @@ void Encoder::execute(ir::ValueId id) {
     break;
   case Opcode::AsyncWaitGroup:
     emit(id, pool.truth(true),
-         AwaitGroups{number(operands[0], true), instruction.as<ir::Completion>()});
+         WaitGroup{number(operands[0], true), instruction.as<ir::Completion>()});
     break;
   case Opcode::ProxyFence:
     emit(id, pool.truth(true), ProxyFence());
@@ -201,15 +201,16 @@ void Encoder::execute(ir::ValueId id) {
     break;
   case Opcode::CheckIndex: {
     Term holds = less(number(operands[0], false), number(operands[1], false));
-    emit(id, pool.truth(true), Obligation{ir::Check::Bounds, operations.context().simplify(holds)});
+    emit(id, pool.truth(true),
+         SafetyCondition{ir::Check::Bounds, operations.context().simplify(holds)});
     break;
   }
   case Opcode::CheckOperand:
     emit(id, pool.truth(true),
-         Obligation{checkOf(instruction.as<ir::Rule>()), values[operands[0]].term});
+         SafetyCondition{checkOf(instruction.as<ir::Rule>()), values[operands[0]].term});
     break;
   case Opcode::Assert:
-    emit(id, pool.truth(true), Obligation{ir::Check::Assertion, values[operands[0]].term});
+    emit(id, pool.truth(true), SafetyCondition{ir::Check::Assertion, values[operands[0]].term});
     break;
   case Opcode::Extent: {
     const auto &extent = instruction.as<ir::ExtentOf>();
@@ -236,7 +237,7 @@ void Encoder::execute(ir::ValueId id) {
     result = copy(id);
     break;
   case Opcode::WaitGroupEvents:
-    emit(id, pool.truth(true), Wait{Terms(llvm::map_range(operands, [&](ir::ValueId event) {
+    emit(id, pool.truth(true), WaitEvents{Terms(llvm::map_range(operands, [&](ir::ValueId event) {
            return number(event, false);
          }))});
     break;

@@ -29,7 +29,7 @@ struct Encoder::Checkpoint {
   size_t events;
   size_t facts;
   size_t loops;
-  Memory::State memory;
+  MemoryModel::State memory;
 };
 
 Encoder::Checkpoint Encoder::checkpoint() const {

@@ -1,6 +1,6 @@
 // Closed forms for counts, masks and strides agree with trying every point.
-#include "prover/checks/Tally.h"
-#include "prover/encode/Teams.h"
+#include "prover/trace/EventCounter.h"
+#include "prover/trace/Participants.h"
 #include "smt/solver/LocalSearch.h"
 #include "smt/term/Signs.h"
 #include "test/unit/Catch.h"

@@ -1,5 +1,5 @@
 // The encoding of each instruction has the bits that running it gives.
-#include "prover/encode/Operations.h"
+#include "prover/value/Operations.h"
 
 #include "ir/Printer.h"
 #include "test/unit/Catch.h"

@@ -1,5 +1,5 @@
 // What is found out about a loop agrees with running it.
-#include "prover/encode/Recurrences.h"
+#include "prover/value/Recurrences.h"
 
 #include "test/unit/Catch.h"
 #include "test/unit/Valuation.h"

@@ -53,7 +53,7 @@ struct SiteFinder {
 
 FaultSite siteOf(const interpreter::Fault &fault) { return std::visit(SiteFinder(), fault); }
 
-FaultSite siteOf(const prover::Subject &subject) {
+FaultSite siteOf(const prover::ProofObligation &subject) {
   FaultSite site{
       subject.check.value_or(ir::Check()), {subject.event->instruction}, subject.pairing};
   if (subject.otherEvent != nullptr)

@@ -15,6 +15,6 @@ struct FaultSite {
 
 FaultSite siteOf(const interpreter::Fault &fault);
 /// Of the fault that the subject would be.
-FaultSite siteOf(const prover::Subject &subject);
+FaultSite siteOf(const prover::ProofObligation &subject);
 
 } // namespace gpuproof::verify

@@ -20,9 +20,9 @@ bool shareCause(const analysis::Facts &facts, const interpreter::Fault &a,
 
 /// A warning that says why the subject is neither refuted nor shown.
 Finding describeDoubt(const ir::Kernel &kernel, const prover::Trace &trace,
-                      const prover::Subject &subject, const prover::Doubt &doubt,
+                      const prover::ProofObligation &subject, const prover::Counterexample &doubt,
                       const std::optional<interpreter::Obstacle> &obstacle);
 
-Finding describeSameValue(const ir::Kernel &kernel, const prover::Subject &subject);
+Finding describeSameValue(const ir::Kernel &kernel, const prover::ProofObligation &subject);
 
 } // namespace gpuproof::verify

@@ -6,7 +6,7 @@
 namespace gpuproof::verify {
 namespace {
 
-std::string possibleFault(const ir::Kernel &kernel, const prover::Subject &subject) {
+std::string possibleFault(const ir::Kernel &kernel, const prover::ProofObligation &subject) {
   const auto *access = subject.event->as<prover::Access>();
   std::string object = access != nullptr ? " on '" + kernel.objects[access->object].name + "'" : "";
   switch (*subject.check) {
@@ -25,6 +25,39 @@ std::string possibleFault(const ir::Kernel &kernel, const prover::Subject &subje
     return "an element that is not written exactly once" + object;
   }
   llvm_unreachable("every check is handled");
+}
+
+const char *describeHazard(result::Hazard hazard) {
+  using result::Hazard;
+  switch (hazard) {
+  case Hazard::PeerNotRunning:
+    return "the block that owns it may not be running";
+  case Hazard::CopyInFlightAtExit:
+    return "it may still be in flight when its block exits";
+  case Hazard::NoCompleteEndsPhase:
+    return "an arrival that is marked noComplete may end its phase";
+  case Hazard::BarrierNotInitialised:
+    return "a barrier may be used that was not started";
+  case Hazard::BarrierReinitialised:
+    return "a barrier may be set up anew while it is in use";
+  case Hazard::ArrivalsNotCountable:
+    return "the arrivals at a barrier cannot be counted";
+  case Hazard::WrongArrivalCount:
+    return "the threads that arrive at a barrier may not be as many as it expects";
+  case Hazard::WrongByteCount:
+    return "the bytes that a phase expects may not be those that are copied";
+  case Hazard::WaitSkipsPhase:
+    return "a thread may not wait for the phases of a barrier one by one";
+  case Hazard::ArrivalBeforePhaseEnds:
+    return "a thread may arrive at a barrier before its last phase has ended";
+  case Hazard::ExitWithoutArrival:
+    return "a thread may end without an arrival that another waits for";
+  case Hazard::MutualWait:
+    return "two threads may wait for each other";
+  case Hazard::ArrivalBehindBarrier:
+    return "a thread may wait for an arrival that comes after a barrier which needs it";
+  }
+  llvm_unreachable("every hazard is handled");
 }
 
 /// What the prover knows least about among the things that the doubt rests on.
@@ -76,7 +109,7 @@ Sentence describeObstacle(const ir::Kernel &kernel, const interpreter::Obstacle 
 } // namespace
 
 Finding describeDoubt(const ir::Kernel &kernel, const prover::Trace &trace,
-                      const prover::Subject &subject, const prover::Doubt &doubt,
+                      const prover::ProofObligation &subject, const prover::Counterexample &doubt,
                       const std::optional<interpreter::Obstacle> &obstacle) {
   const auto *extent = subject.event->as<prover::Extent>();
   Remark primary = remarkAt(kernel,
@@ -102,8 +135,8 @@ Finding describeDoubt(const ir::Kernel &kernel, const prover::Trace &trace,
     help = "if you know why it cannot happen, state that with `// gpuproof: requires ...` or "
            "`// gpuproof: assume ...`";
   }
-  if (subject.reason != nullptr)
-    reason = subject.reason;
+  if (subject.hazard)
+    reason = describeHazard(*subject.hazard);
   Finding finding{*subject.check, Severity::Warning,
                   "cannot rule out " + possibleFault(kernel, subject) + ": " + reason, primary};
   if (subject.otherEvent != nullptr &&
@@ -114,7 +147,7 @@ Finding describeDoubt(const ir::Kernel &kernel, const prover::Trace &trace,
   return finding;
 }
 
-Finding describeSameValue(const ir::Kernel &kernel, const prover::Subject &subject) {
+Finding describeSameValue(const ir::Kernel &kernel, const prover::ProofObligation &subject) {
   const std::string &object = kernel.objects[subject.event->as<prover::Access>()->object].name;
   Finding finding{ir::Check::Race, Severity::Note,
                   "several threads may write one element of '" + object + "', but the same value",

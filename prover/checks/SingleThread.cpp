@@ -1,0 +1,61 @@
+#include "prover/checks/Checks.h"
+#include "prover/trace/History.h"
+#include "prover/trace/ProgramOrder.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace gpuproof::prover {
+namespace {
+
+Term liesOutside(const Access &access, const ProofContext &context) {
+  Term isBefore = atMost(access.offset, -1);
+  if (access.owner)
+    isBefore = isBefore | atMost(access.owner, -1) |
+               lessOrEqual(context.builder.trace.launch.blocksInCluster(), access.owner);
+  if (Term size = context.builder.trace.sizes[access.object])
+    return isBefore | less(size, access.offset + access.bytes);
+  bool hasStart = context.facts.kernel.objects[access.object].space == ir::Space::Shared;
+  return hasStart ? isBefore : access.offset.pool().truth(false);
+}
+
+} // namespace
+
+void checkPeers(const ProofContext &context) {
+  const Trace &trace = context.builder.trace;
+  auto spansCluster = [](const Event &event) {
+    const auto *barrier = event.as<Barrier>();
+    return barrier != nullptr && barrier->participants.team >= ir::GroupKind::Cluster;
+  };
+  for (const Event &event : trace.events) {
+    const auto *access = event.as<Access>();
+    if (access == nullptr || !access->owner)
+      continue;
+    TermPool &pool = event.guard.pool();
+    const Term mayBeEarly = holdsOfRecent(trace, event, [&](const Event &earlier) {
+      return spansCluster(earlier) ? pool.truth(false) : Term();
+    });
+    Term mayBeLate = pool.truth(true);
+    for (const Event &later : llvm::drop_begin(trace.events, context.builder.positionOf(event)))
+      if (spansCluster(later) && commonLoop(later.loop, event.loop) == later.loop)
+        mayBeLate = mayBeLate & negate(later.guard);
+    const Term isOwn = equal(access->owner, trace.launch.blockRankOf(trace.launch.self));
+    context.discharge({.check = ir::Check::Race, .event = &event, .hazard = Hazard::PeerNotRunning},
+                      event.guard & negate(isOwn) & (mayBeEarly | mayBeLate),
+                      ObligationBuilder::at(event));
+  }
+}
+
+void checkSingleThread(CheckContext &context) {
+  for (const Event &event : context.builder.trace.events) {
+    ProgramPoint here = ObligationBuilder::at(event);
+    if (const auto *access = event.as<Access>())
+      context.discharge({ir::Check::Bounds, &event}, event.guard & liesOutside(*access, context),
+                        here);
+    else if (const auto *obligation = event.as<SafetyCondition>())
+      context.discharge({obligation->check, &event}, event.guard & negate(obligation->holds), here);
+    else if (event.as<Unmodelled>() != nullptr)
+      context.discharge({std::nullopt, &event}, event.guard, here);
+  }
+}
+
+} // namespace gpuproof::prover

@@ -1,0 +1,78 @@
+// What loads give.
+#pragma once
+
+#include "analysis/Facts.h"
+#include "prover/value/Operations.h"
+
+namespace gpuproof::prover {
+
+/// A load of memory that threads share is a function of the address and of the last write to the
+/// object in program order, whichever threads made it. Two threads that load one address between
+/// the same two writes can differ only if a write races with one of the loads, and that race is
+/// found without knowing what they loaded. So this holds up to the first fault.
+class MemoryModel {
+public:
+  MemoryModel(TermPool &pool, const analysis::Facts &facts, Trace &trace, Operations &operations);
+
+  struct Place {
+    ir::ObjectId object;
+    Term offset;
+    unsigned bytes;
+  };
+
+  /// `iterations` are the numbers of the loops around the instruction.
+  Value load(const Place &place, ir::ValueId load, llvm::ArrayRef<Term> iterations);
+  Value loadAtLaunch(const Place &place, ir::ValueId load);
+  /// That a load of memory which threads share sees the thread's own latest stores, and the latest
+  /// of its block.
+  Term forwarding(const Place &place, const Value &loaded);
+
+  /// If `isReachedByAll`, every thread of the block comes to this iteration of the loops around.
+  void store(const Place &place, Term guard, const Value &value, llvm::ArrayRef<Term> iterations,
+             bool isReachedByAll);
+  /// Stands for writes of which nothing is known.
+  void clobber(ir::ObjectId object, llvm::ArrayRef<Term> iterations);
+  /// Notes a point after which the thread may see what others stored.
+  void synchronise() { ++state.synchronisations; }
+
+  /// A value of this width that may differ in every thread and iteration.
+  Value arbitrary(const std::string &name, unsigned width, bool isSigned,
+                  llvm::ArrayRef<Term> iterations);
+  /// A value of this width of which it is known only that these arguments decide it.
+  Value function(const std::string &name, unsigned width, bool isSigned, Terms arguments);
+
+  struct Write;
+  struct State {
+    ir::Table<ir::ObjectId, const Write *> latest;
+    unsigned synchronisations = 0;
+  };
+  /// May be saved and put back.
+  State state;
+
+  struct Write {
+    const Write *previous;
+    Terms iterations;
+    unsigned synchronisations;
+    /// Null for a clobber, which has none of the rest either.
+    Term guard = {};
+    Term offset = {};
+    unsigned bytes = 0;
+    Value value = {};
+    bool isReachedByAll = false;
+  };
+
+private:
+  Value contentsAfter(const Write *write, const Place &place, ir::ValueId load);
+  Term fromOtherThread(const Write &write, const Place &place, const Value &loaded);
+  Value initialiser(const Place &place, bool isSigned, bool relevant);
+  Value loadPrivate(const Place &place, ir::ValueId load, llvm::ArrayRef<Term> iterations);
+
+  TermPool &pool;
+  const analysis::Facts &facts;
+  Trace &trace;
+  Operations &operations;
+  std::deque<Write> writes;
+  llvm::DenseMap<std::tuple<const Write *, ir::ObjectId, unsigned>, const Symbol *> versions;
+};
+
+} // namespace gpuproof::prover
