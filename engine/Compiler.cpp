@@ -21,8 +21,8 @@ frontend::Translation translate(const Job &job) {
 
 void addCompilation(Workers &workers, const Job &job, const Resources &resources,
                     std::function<void(frontend::Translation)> finish) {
-  const Limits limits{std::max(job.settings.verify.timeout, LeastCompileTime),
-                      resources.memoryBytes};
+  const WorkerLimits limits{std::max(job.settings.verify.timeout, LeastCompileTime),
+                            resources.memoryBytes};
   workers.add({[&job] { return pack(translate(job)); }, limits,
                [&job, limits, finish = std::move(finish)](const Outcome &outcome) {
                  const auto *failure = std::get_if<Failure>(&outcome);

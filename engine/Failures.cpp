@@ -6,7 +6,7 @@
 namespace gpuproof::engine {
 namespace {
 
-std::string describeLimit(Failure::Cause cause, const Limits &limits) {
+std::string describeLimit(Failure::Cause cause, const WorkerLimits &limits) {
   return cause == Failure::Cause::OutOfTime
              ? "the time limit was reached"
              : llvm::formatv("the memory limit of {0} MB was reached", limits.memoryBytes >> 20)
@@ -21,7 +21,7 @@ std::string adviceOn(Failure::Cause cause) {
 } // namespace
 
 frontend::Translation failedTranslation(const std::string &path, const Failure &failure,
-                                        const Limits &limits) {
+                                        const WorkerLimits &limits) {
   if (failure.cause == Failure::Cause::Crashed)
     return {.errors = {{{path}, "internal error while compiling: " + failure.detail}}};
   return {.errors = {{{path},
@@ -30,7 +30,7 @@ frontend::Translation failedTranslation(const std::string &path, const Failure &
 }
 
 Answer failedAnswer(const ir::Kernel &kernel, const verify::Options &options,
-                    const Failure &failure, const Limits &limits) {
+                    const Failure &failure, const WorkerLimits &limits) {
   const Position &position = kernel.locations[kernel.location].position;
   if (failure.cause == Failure::Cause::Crashed)
     return verify::InputError{

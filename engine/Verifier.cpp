@@ -63,7 +63,7 @@ void Verifier::verify(ir::Kernel kernel, const verify::Options &options, Callbac
 }
 
 void Verifier::start(Question &question, const std::optional<Cache::Key> &key) {
-  const Limits limits{question.options->timeout + Grace, resources.memoryBytes};
+  const WorkerLimits limits{question.options->timeout + Grace, resources.memoryBytes};
   // Kernels go before further files, so that few of them wait in memory.
   workers.addUrgent(
       {[&question] { return pack(verify::verify(question.kernel, *question.options)); }, limits,

@@ -11,7 +11,7 @@
 
 namespace gpuproof::engine {
 
-struct Limits {
+struct WorkerLimits {
   /// Of processor time. A task that sleeps for this long is ended too.
   std::chrono::duration<double> time;
   uint64_t memoryBytes;
@@ -30,7 +30,7 @@ using Outcome = std::variant<std::string, Failure>;
 struct Task {
   /// Runs in a copy of this process, so what it changes is lost.
   std::function<std::string()> work;
-  Limits limits;
+  WorkerLimits limits;
   /// Runs in this process, and may add tasks.
   std::function<void(Outcome)> finish;
 };

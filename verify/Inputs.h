@@ -2,7 +2,7 @@
 // two addresses of a race, or else one address, index or condition.
 #pragma once
 
-#include "verify/Condition.h"
+#include "verify/conditions/Condition.h"
 #include "verify/findings/Witness.h"
 
 namespace gpuproof::verify {

@@ -1,9 +1,9 @@
 #include "verify/OrdinaryRuns.h"
 
-#include "verify/LikelyLaunches.h"
-#include "verify/OpaqueCalls.h"
+#include "verify/conditions/CandidateLaunches.h"
 #include "verify/findings/FindingSet.h"
 #include "verify/findings/Suppressions.h"
+#include "verify/witness/OpaqueCalls.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -48,7 +48,7 @@ struct Trial {
   std::vector<Finding> findings = {};
 };
 
-int64_t threadsOf(const Setting &setting) {
+int64_t threadsOf(const CandidateLaunch &setting) {
   const BlockShape shape = setting.shape.value_or(BlockShape{1, 1, 1});
   return shape[0] * shape[1] * shape[2];
 }
@@ -92,7 +92,7 @@ public:
     const analysis::Facts facts(kernel);
     smt::TermPool pool;
     smt::Solver own(task.environment);
-    own.effort = smt::Solver::Effort::Brief;
+    own.effort = smt::Solver::Effort::Low;
     const std::unique_ptr<prover::Trace> trace = encodePreconditions(pool, facts, domain, own);
     const prover::Launch &launch = trace->launch;
     Term formula = launch.isValid & trace->precondition;
@@ -151,7 +151,7 @@ public:
   std::vector<Finding> findFaults() {
     std::vector<Finding> fewest;
     size_t faultyBlocks = 0;
-    for (const Setting &setting : settingsBySize()) {
+    for (const CandidateLaunch &setting : settingsBySize()) {
       Trial trial = tryOut(setting);
       switch (trial.outcome) {
       case Trial::Outcome::Faulty:
@@ -174,21 +174,21 @@ public:
   }
 
 private:
-  std::vector<Setting> settingsBySize() const {
-    std::vector<Setting> settings = launches.settings();
-    std::erase_if(settings, [](const Setting &setting) { return !setting.shape; });
+  std::vector<CandidateLaunch> settingsBySize() const {
+    std::vector<CandidateLaunch> settings = launches.settings();
+    std::erase_if(settings, [](const CandidateLaunch &setting) { return !setting.shape; });
     if (settings.empty())
       settings.emplace_back();
     std::ranges::stable_sort(settings, {}, threadsOf);
     return settings;
   }
 
-  Conditions conditionsOf(const Setting &setting) const {
+  Conditions conditionsOf(const CandidateLaunch &setting) const {
     return launches.blockOf(setting) + launches.argumentsOf(setting) + launches.proposed.noWrap;
   }
 
   /// The prover's witnesses have the arguments and data that their faults need.
-  std::vector<interpreter::Scenario> witnessesIn(const Setting &setting) const {
+  std::vector<interpreter::Scenario> witnessesIn(const CandidateLaunch &setting) const {
     std::vector<interpreter::Scenario> fitting;
     std::vector<interpreter::Scenario> resized;
     for (interpreter::Scenario witness : witnesses) {
@@ -207,7 +207,7 @@ private:
     return fitting;
   }
 
-  Trial tryOut(const Setting &setting) try {
+  Trial tryOut(const CandidateLaunch &setting) try {
     Runner runner(task, conditionsOf(setting));
     for (const interpreter::Scenario &witness : witnessesIn(setting))
       if (Trial trial = runner.run(witness); trial.outcome == Trial::Outcome::Faulty)
@@ -233,7 +233,7 @@ private:
 
   const Task &task;
   llvm::ArrayRef<interpreter::Scenario> witnesses;
-  LikelyLaunches launches;
+  CandidateLaunches launches;
   /// Those that last showed a fault.
   const Inputs *showing = nullptr;
 };
@@ -249,19 +249,19 @@ bool touchSameCode(const Finding &a, const Finding &b) {
 
 } // namespace
 
-void addOrdinaryFaults(const Task &task, Conclusion &conclusion) {
+void addOrdinaryFaults(const Task &task, Decision &decision) {
   smt::Environment environment(CpuClock::now() + OrdinaryRunTime);
   std::vector<Finding> faults;
   try {
     faults =
-        OrdinarySearch({task.kernel, task.domain, task.options, environment}, conclusion.witnesses)
+        OrdinarySearch({task.kernel, task.domain, task.options, environment}, decision.witnesses)
             .findFaults();
   } catch (const smt::LimitReached &) {
     return;
   }
   if (faults.empty())
     return;
-  std::vector<Finding> &findings = conclusion.findings;
+  std::vector<Finding> &findings = decision.findings;
   std::erase_if(findings, [&](const Finding &doubt) {
     return doubt.severity == Severity::Warning &&
            (doubt.witness ||
@@ -276,7 +276,7 @@ void addOrdinaryFaults(const Task &task, Conclusion &conclusion) {
     });
   });
   findings.insert(llvm::find_if_not(findings, isError), faults.begin(), faults.end());
-  conclusion.verdict = Verdict::Bug;
+  decision.verdict = Verdict::Bug;
 }
 
 } // namespace gpuproof::verify

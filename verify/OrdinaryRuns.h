@@ -2,12 +2,12 @@
 // does not depend on how far the prover came.
 #pragma once
 
-#include "verify/Investigation.h"
+#include "verify/refinement/RefinementLoop.h"
 
 namespace gpuproof::verify {
 
-/// Makes the conclusion a bug if a fault shows at an ordinary launch, and goes away at none that a
+/// Makes the decision a bug if a fault shows at an ordinary launch, and goes away at none that a
 /// condition could ask for. Has a time limit of its own.
-void addOrdinaryFaults(const Task &task, Conclusion &conclusion);
+void addOrdinaryFaults(const Task &task, Decision &decision);
 
 } // namespace gpuproof::verify

@@ -1,8 +1,8 @@
 #include "verify/Verify.h"
 
-#include "verify/ConditionSearch.h"
 #include "verify/Domain.h"
 #include "verify/OrdinaryRuns.h"
+#include "verify/conditions/ConditionSearch.h"
 #include "verify/findings/Assumptions.h"
 #include "verify/findings/Witness.h"
 
@@ -24,15 +24,14 @@ Position positionOfPreconditions(const ir::Kernel &kernel) {
   return kernel.locations[kernel.location].position;
 }
 
-void reportIdleAllowances(const ir::Kernel &kernel, const Options &options,
-                          Conclusion &conclusion) {
+void reportIdleAllowances(const ir::Kernel &kernel, const Options &options, Decision &decision) {
   for (auto [index, allowance] : llvm::enumerate(kernel.suppressions))
-    if (!conclusion.leanings.suppressions.contains(index) &&
+    if (!decision.usedAssumptions.suppressions.contains(index) &&
         llvm::is_contained(options.checks, allowance.check))
-      conclusion.findings.push_back({allowance.check,
-                                     Severity::Note,
-                                     "this `allow` matches no finding",
-                                     {allowance.directive, ""}});
+      decision.findings.push_back({allowance.check,
+                                   Severity::Note,
+                                   "this `allow` matches no finding",
+                                   {allowance.directive, ""}});
 }
 
 /// The requested checks for which the kernel has anything to check.
@@ -52,8 +51,8 @@ std::vector<ir::Check> checksThatApply(const ir::Kernel &kernel, std::vector<ir:
   return checks;
 }
 
-bool fallsShort(const Conclusion &conclusion) {
-  return llvm::any_of(conclusion.findings, [](const Finding &finding) {
+bool fallsShort(const Decision &decision) {
+  return llvm::any_of(decision.findings, [](const Finding &finding) {
     return std::holds_alternative<Shortfall>(finding.kind);
   });
 }
@@ -64,9 +63,9 @@ bool isSameFault(const Finding &a, const Finding &b) {
          std::ranges::equal(a.related, b.related, {}, &Remark::position, &Remark::position);
 }
 
-void adoptWitnesses(Conclusion &conclusion, const Conclusion &plainer) {
+void adoptWitnesses(Decision &decision, const Decision &plainer) {
   for (const Finding &candidate : plainer.findings)
-    for (Finding &finding : conclusion.findings)
+    for (Finding &finding : decision.findings)
       if (isSameFault(finding, candidate))
         finding = candidate;
 }
@@ -79,19 +78,19 @@ Conditions withSmallerBlocks(Conditions setting) {
 }
 
 /// What goes wrong without a condition says why it is needed.
-Conclusion asConditional(const Conclusion &unconditional, Explanation explanation,
-                         std::vector<std::string> &conditions) {
-  Conclusion conclusion{
-      Verdict::Conditional, {unconditional.findings.front()}, explanation.leanings};
-  conclusion.findings.front().severity = Severity::Warning;
-  conclusion.findings.front().help = "";
-  llvm::append_range(conclusion.findings, explanation.notes);
+Decision asConditional(const Decision &unconditional, Explanation explanation,
+                       std::vector<std::string> &conditions) {
+  Decision decision{
+      Verdict::Conditional, {unconditional.findings.front()}, explanation.usedAssumptions};
+  decision.findings.front().severity = Severity::Warning;
+  decision.findings.front().help = "";
+  llvm::append_range(decision.findings, explanation.notes);
   conditions = std::move(explanation.conditions);
-  return conclusion;
+  return decision;
 }
 
-/// The findings in full, where the first, hasty conclusion was no proof.
-Conclusion elaborate(const Task &task, Conclusion hasty, std::vector<std::string> &conditions) {
+/// The findings in full, where the first, hasty decision was no proof.
+Decision elaborate(const Task &task, Decision hasty, std::vector<std::string> &conditions) {
   auto reportIn = [&](const Conditions &setting) {
     ir::Kernel kernel = withConditions(task.kernel, setting);
     return decide({kernel, task.domain, task.options, task.environment});
@@ -104,40 +103,40 @@ Conclusion elaborate(const Task &task, Conclusion hasty, std::vector<std::string
     return asConditional(hasty, std::move(explanation), conditions);
   if (hasty.verdict == Verdict::Unknown && explanation.verdict == Verdict::Unknown) {
     // The solver is more patient with a report, and may yet decide.
-    Conclusion patient = hasty.solverGaveUp ? reportIn({}) : hasty;
+    Decision patient = hasty.solverGaveUp ? reportIn({}) : hasty;
     return patient.verdict == Verdict::Proved || !fallsShort(patient) ? patient : hasty;
   }
-  Conclusion conclusion = reportIn(explanation.setting);
+  Decision decision = reportIn(explanation.setting);
   if (explanation.verdict == Verdict::Bug) {
-    if (conclusion.verdict != Verdict::Bug)
+    if (decision.verdict != Verdict::Bug)
       return hasty;
     // Smaller blocks may show the same faults more plainly, beside others that are no news.
     if (Conditions smaller = withSmallerBlocks(explanation.setting); smaller != explanation.setting)
-      adoptWitnesses(conclusion, reportIn(smaller));
-    return conclusion;
+      adoptWitnesses(decision, reportIn(smaller));
+    return decision;
   }
 
   Finding reason = hasty.findings.front();
   reason.severity = Severity::Warning;
   reason.help = "this may need a launch or arguments that are never used: state yours with "
                 "`// gpuproof: block=...` and `// gpuproof: requires ...`";
-  llvm::erase_if(conclusion.findings,
+  llvm::erase_if(decision.findings,
                  [](const Finding &finding) { return finding.severity == Severity::Error; });
-  conclusion.verdict = explanation.verdict;
-  conclusion.witnesses = hasty.witnesses;
-  llvm::append_range(conclusion.witnesses, explanation.witnesses);
-  conclusion.findings.insert(conclusion.findings.begin(), reason);
-  return conclusion;
+  decision.verdict = explanation.verdict;
+  decision.witnesses = hasty.witnesses;
+  llvm::append_range(decision.witnesses, explanation.witnesses);
+  decision.findings.insert(decision.findings.begin(), reason);
+  return decision;
 }
 
 /// A kernel that needs conditions is hard to reason about without them, so they are looked for
 /// before much effort is spent.
-Conclusion conclude(const Task &task, std::vector<std::string> &conditions) {
+Decision conclude(const Task &task, std::vector<std::string> &conditions) {
   auto decideWith = [&](Goal goal, unsigned attempts, smt::Solver::Effort effort) {
     return decide(
         {task.kernel, task.domain, task.options, task.environment, goal, false, attempts, effort});
   };
-  Conclusion first = decideWith(Goal::FirstDoubt, 1, smt::Solver::Effort::Cursory);
+  Decision first = decideWith(Goal::FirstCandidate, 1, smt::Solver::Effort::Minimal);
   if (first.verdict == Verdict::Proved || first.isContradictory)
     return first;
   if (std::optional<Explanation> explanation =
@@ -146,7 +145,7 @@ Conclusion conclude(const Task &task, std::vector<std::string> &conditions) {
                                          task.environment.statistics.z3ResourcesInVain +
                                              PatienceOnceConditional);
     if (first.verdict == Verdict::Unknown)
-      if (Conclusion proof = decideWith(Goal::Proof, UINT_MAX, smt::Solver::Effort::Normal);
+      if (Decision proof = decideWith(Goal::Proof, UINT_MAX, smt::Solver::Effort::Normal);
           proof.verdict == Verdict::Proved)
         return proof;
     return asConditional(first, std::move(*explanation), conditions);
@@ -176,13 +175,13 @@ std::vector<NamedNumber> constantArguments(const ir::Kernel &kernel) {
   return arguments;
 }
 
-std::vector<FindingKind> openKindsOf(const Conclusion &conclusion) {
+std::vector<FindingKind> openKindsOf(const Decision &decision) {
   std::set<FindingKind> kinds;
-  for (const Finding &finding : conclusion.findings)
+  for (const Finding &finding : decision.findings)
     if (finding.severity == Severity::Warning)
       kinds.insert(finding.kind);
   if (!kinds.empty())
-    kinds.insert(conclusion.openChecks.begin(), conclusion.openChecks.end());
+    kinds.insert(decision.openChecks.begin(), decision.openChecks.end());
   return {kinds.begin(), kinds.end()};
 }
 
@@ -210,23 +209,23 @@ std::variant<Result, InputError> verify(const ir::Kernel &original, const Option
   Task task{kernel, std::get<prover::Domain>(domain), options, environment, Goal::FirstFinding};
 
   Result result = undecided(kernel, options);
-  Conclusion conclusion = conclude(task, result.conditions);
-  if (conclusion.isContradictory)
+  Decision decision = conclude(task, result.conditions);
+  if (decision.isContradictory)
     return InputError{positionOfPreconditions(kernel),
                       "no launch and arguments satisfy the preconditions of '" + kernel.name + "'"};
   const bool ranOutOfTime = CpuClock::now() > environment.deadline;
-  if (conclusion.verdict == Verdict::Proved || conclusion.verdict == Verdict::Conditional)
-    reportIdleAllowances(kernel, options, conclusion);
-  else if (conclusion.verdict == Verdict::Unknown || ranOutOfTime || fallsShort(conclusion))
-    addOrdinaryFaults(task, conclusion);
+  if (decision.verdict == Verdict::Proved || decision.verdict == Verdict::Conditional)
+    reportIdleAllowances(kernel, options, decision);
+  else if (decision.verdict == Verdict::Unknown || ranOutOfTime || fallsShort(decision))
+    addOrdinaryFaults(task, decision);
 
-  result.verdict = conclusion.verdict;
+  result.verdict = decision.verdict;
   result.checks = checksThatApply(kernel, options.checks);
   result.launch = describeLaunch(task.domain);
-  result.assumptions = listAssumptions(kernel, options, conclusion.leanings);
+  result.assumptions = listAssumptions(kernel, options, decision.usedAssumptions);
   result.ranOutOfTime = ranOutOfTime;
-  result.openKinds = openKindsOf(conclusion);
-  result.findings = std::move(conclusion.findings);
+  result.openKinds = openKindsOf(decision);
+  result.findings = std::move(decision.findings);
   result.seconds = (CpuClock::now() - start).count();
   result.statistics = environment.statistics;
   return result;

@@ -67,7 +67,7 @@ Term Encoder::withEarlierBranches(Term test) {
       const Term taken = arm == 1 ? choice[0] : negate(choice[0]);
       const Term otherwise = Substitution(choice, choice[3 - arm])(test);
       if (branchTests.lookup(otherwise) == taken)
-        plain = taken & Context(taken).simplify(test);
+        plain = taken & KnownBounds(taken).simplify(test);
     }
   return branchTests[test] = plain;
 }
@@ -182,7 +182,7 @@ Domain narrowDomain(const analysis::Facts &facts, Domain domain, const Solver &s
     TermPool pool;
     std::unique_ptr<Trace> trace = encodePreconditions(pool, facts, domain, solver);
     const Launch &launch = trace->launch;
-    Context context(launch.isValid & trace->precondition);
+    KnownBounds context(launch.isValid & trace->precondition);
     if (context.isContradictory())
       break;
     Domain before = domain;

@@ -2,7 +2,7 @@
 // not overlap: between two resets, and until it has gone all the way round.
 #include "prover/lemmas/Lemmas.h"
 #include "prover/trace/ProgramOrder.h"
-#include "smt/term/Context.h"
+#include "smt/term/KnownBounds.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -87,7 +87,7 @@ private:
   /// How far one site moves a counter at most, and how far it does in the smallest launch with the
   /// smallest amount.
   Interval travelOf(const Event &draw) const {
-    Context context(builder.setting() & draw.guard);
+    KnownBounds context(builder.setting() & draw.guard);
     Interval amount =
         intersect(context.rangeOf(accessOf(draw).amount * direction), Interval::atLeast(0));
     // An amount that the user has bounded is meant to reach that bound.

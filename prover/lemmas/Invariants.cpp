@@ -158,7 +158,7 @@ Term failsToCarryOver(const Guess &guess) {
 bool inferInvariants(ObligationBuilder &builder) {
   Trace &trace = builder.trace;
   llvm::SaveAndRestore brief(builder.solver.effort,
-                             std::min(builder.solver.effort, Solver::Effort::Brief));
+                             std::min(builder.solver.effort, Solver::Effort::Low));
   std::vector<Guess> guesses;
   for (const RolledLoop &loop : trace.loops)
     if (!loop.recurrences.empty())

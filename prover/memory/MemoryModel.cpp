@@ -121,7 +121,7 @@ Value MemoryModel::loadPrivate(const Place &place, ir::ValueId load,
     Value value;
   };
   llvm::SmallVector<Candidate> candidates;
-  Context &context = operations.context();
+  KnownBounds &context = operations.context();
   size_t limit = facts.isRelevant(load) ? MaxRelevantCandidates : 0;
   auto unknown = [&] { return arbitrary("private", place.bytes * 8, false, iterations); };
 

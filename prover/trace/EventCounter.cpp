@@ -1,6 +1,6 @@
 #include "prover/trace/EventCounter.h"
 
-#include "smt/term/Context.h"
+#include "smt/term/KnownBounds.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -134,7 +134,7 @@ Term EventCounter::before(const Event &event) {
     position = loop->begin;
   }
   addStretch(sum, 0, position, nullptr);
-  return known[&event] = Context(event.guard).simplify(toTerm(sum));
+  return known[&event] = KnownBounds(event.guard).simplify(toTerm(sum));
 }
 
 Term EventCounter::atEnd() {

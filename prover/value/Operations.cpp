@@ -2,7 +2,7 @@
 
 #include "ir/Portable.h"
 #include "ir/Printer.h"
-#include "smt/term/Signs.h"
+#include "smt/term/NonNegativity.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -72,10 +72,10 @@ Term reduceCoefficients(Term term, unsigned width) {
   return result.build(term.pool());
 }
 
-Context &Operations::context() {
-  std::unique_ptr<Context> &slot = contexts[known];
+KnownBounds &Operations::context() {
+  std::unique_ptr<KnownBounds> &slot = contexts[known];
   if (!slot)
-    slot = std::make_unique<Context>(known);
+    slot = std::make_unique<KnownBounds>(known);
   return *slot;
 }
 
@@ -99,7 +99,8 @@ Value Operations::read(const Value &value, unsigned width, bool isSigned) {
     return {number.term, intersect(number.range, type)};
   // Bounds on whole products say more than the ranges of their factors.
   if (hasProduct(number.term) && !number.term.has(tag::Data | tag::Placeholder) &&
-      number.range.low >= type.low && Signs(context()).isNonNegative(-number.term + type.high))
+      number.range.low >= type.low &&
+      NonNegativityProver(context()).isNonNegative(-number.term + type.high))
     return {number.term, intersect(number.range, type)};
   return narrowed(context().mod(number.term - type.low, pool.constant(modulus)) + type.low, type);
 }
@@ -195,7 +196,7 @@ Value Operations::divide(const ir::Instruction &instruction, llvm::ArrayRef<Valu
   bool isQuotient = opcode == Opcode::SDiv || opcode == Opcode::UDiv;
   Value a = read(operands[0], instruction.width, isSigned);
   Value b = read(operands[1], instruction.width, isSigned);
-  Context &facts = context();
+  KnownBounds &facts = context();
   // C rounds towards zero, so the magnitudes are divided and the signs put back.
   auto bySign = [&](const Value &number, Integer least, auto &&ifAbove, auto &&ifBelow) {
     Term isAbove =

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "prover/trace/Trace.h"
-#include "smt/term/Context.h"
+#include "smt/term/KnownBounds.h"
 
 #include <map>
 
@@ -37,7 +37,7 @@ public:
   /// What is known at the point being encoded. Results may be wrong where it does not hold.
   Term knowledge() const { return known; }
   void setKnowledge(Term facts) { known = facts; }
-  Context &context();
+  KnownBounds &context();
 
   /// The value as the number that its bits spell.
   Value read(const Value &value, unsigned width, bool isSigned);
@@ -74,7 +74,7 @@ private:
   Trace &trace;
   bool ignoresWrapping;
   Term known;
-  llvm::DenseMap<Term, std::unique_ptr<Context>> contexts;
+  llvm::DenseMap<Term, std::unique_ptr<KnownBounds>> contexts;
   /// By opcode, detail, and the widths of the result and operands.
   std::map<std::tuple<ir::Opcode, std::string, ir::MathFunction, uint64_t, std::vector<unsigned>>,
            const Symbol *>

@@ -264,15 +264,15 @@ std::optional<Integer> lastPossibleIteration(llvm::ArrayRef<LoopVariable> variab
       unwrapped.push_back(within(operand, range));
     }
   Integer last =
-      std::max<Integer>(Context(known.pool().all(unwrapped)).rangeOf(iteration).high, 0) + 1;
+      std::max<Integer>(KnownBounds(known.pool().all(unwrapped)).rangeOf(iteration).high, 0) + 1;
   if (last >= iteration->range.high)
     return std::nullopt;
   Term atLast = Substitution(iteration, known.pool().constant(last))(continues);
-  return Context(known).simplify(atLast).isFalse() ? std::optional(last) : std::nullopt;
+  return KnownBounds(known).simplify(atLast).isFalse() ? std::optional(last) : std::nullopt;
 }
 
 std::optional<unsigned> boundIterations(llvm::ArrayRef<LoopVariable> variables, Term iteration,
-                                        Term continues, Context &context, unsigned limit) {
+                                        Term continues, KnownBounds &context, unsigned limit) {
   Recurrences recurrences(variables, iteration);
   // Leaving out conditions can only raise the bound, and spares running data through the loop.
   Terms conditions = conjunctsOf(continues);

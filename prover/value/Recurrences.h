@@ -44,6 +44,6 @@ std::optional<Integer> lastPossibleIteration(llvm::ArrayRef<LoopVariable> variab
 /// How often the loop's body starts at most, if running it on terms shows that to be within
 /// `limit`.
 std::optional<unsigned> boundIterations(llvm::ArrayRef<LoopVariable> variables, Term iteration,
-                                        Term continues, Context &context, unsigned limit);
+                                        Term continues, KnownBounds &context, unsigned limit);
 
 } // namespace gpuproof::prover

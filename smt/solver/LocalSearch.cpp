@@ -1,6 +1,6 @@
 #include "smt/solver/LocalSearch.h"
 
-#include "smt/term/Context.h"
+#include "smt/term/KnownBounds.h"
 #include "smt/term/Traversal.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -31,7 +31,7 @@ class Walk {
 public:
   // NOLINTNEXTLINE(bugprone-random-generator-seed): runs must repeat
   explicit Walk(Term formula) : formula(formula) {
-    Context context(formula);
+    KnownBounds context(formula);
     llvm::DenseMap<Term, unsigned> indices;
     llvm::DenseMap<const Symbol *, llvm::SmallVector<unsigned, 2>> applications;
     Subterms().visit(formula, [&](Term term) {

@@ -1,6 +1,6 @@
 #include "smt/solver/Presolve.h"
 
-#include "smt/term/Signs.h"
+#include "smt/term/NonNegativity.h"
 #include "smt/term/Traversal.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -14,7 +14,7 @@ constexpr Integer MaxAccessBytes = 1024;
 
 /// Reads `sum` as base * high + low. Where `low` varies by less than the base, bounding the sum
 /// fixes `high`. Returns what follows from `sum` lying in `range`.
-Term splitDigits(Term sum, Interval range, Context &context) {
+Term splitDigits(Term sum, Interval range, KnownBounds &context) {
   TermPool &pool = sum.pool();
   Polynomial form(sum);
   llvm::stable_sort(form.monomials, [](const Monomial &a, const Monomial &b) {
@@ -39,8 +39,8 @@ Term splitDigits(Term sum, Interval range, Context &context) {
 }
 
 /// As `splitDigits`, for a base that is no constant: `row * n + column` with `column < n`.
-Term splitStrides(Term sum, Interval range, Context &context) {
-  std::optional<Signs> signs;
+Term splitStrides(Term sum, Interval range, KnownBounds &context) {
+  std::optional<NonNegativityProver> signs;
   for (Term stride : stridesOf(sum)) {
     auto [multiple, rest] = divideByForm(sum, stride);
     if (context.rangeOf(stride).low < 0 || multiple.is(Kind::Constant))
@@ -60,7 +60,7 @@ Term splitStrides(Term sum, Interval range, Context &context) {
 /// of a conjunct are simplified.
 Term simplifyConjuncts(Term formula) {
   TermPool &pool = formula.pool();
-  Context context(formula);
+  KnownBounds context(formula);
   if (context.isContradictory())
     return pool.truth(false);
 

@@ -3,7 +3,7 @@
 #include "smt/solver/Lemmas.h"
 #include "smt/solver/LocalSearch.h"
 #include "smt/solver/Presolve.h"
-#include "smt/term/Signs.h"
+#include "smt/term/NonNegativity.h"
 #include "smt/term/Traversal.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -20,7 +20,7 @@ constexpr unsigned MinShiftsForBitVectors = 2;
 constexpr unsigned FirstGlance = 4'000;
 
 /// What a formula holds beyond linear arithmetic.
-struct Hardness {
+struct FormulaFeatures {
   bool hasProducts = false;
   bool hasBits = false;
   bool hasWrappingProducts = false;
@@ -28,7 +28,7 @@ struct Hardness {
   /// How often each atom is a factor, a divisor or part of a mask.
   llvm::MapVector<Term, unsigned> culprits;
 
-  explicit Hardness(Term formula) {
+  explicit FormulaFeatures(Term formula) {
     auto blame = [&](Term term) {
       Subterms().visit(term, [&](Term part) {
         if (part.is(Kind::Pow2) || part.isVariable())
@@ -94,7 +94,7 @@ Term withPlainMultiples(Term formula) {
 
 /// Whether the formula has only variables, and of few bits each.
 bool isNarrow(Term formula) {
-  Context context(formula);
+  KnownBounds context(formula);
   bool narrow = true;
   Subterms().visit(formula, [&](Term term) {
     narrow =
@@ -107,12 +107,12 @@ bool isNarrow(Term formula) {
 
 unsigned resourceLimit(Solver::Effort effort) {
   switch (effort) {
-  case Solver::Effort::Cursory:
-  case Solver::Effort::Brief:
+  case Solver::Effort::Minimal:
+  case Solver::Effort::Low:
     return 100'000;
   case Solver::Effort::Normal:
     return 600'000;
-  case Solver::Effort::Patient:
+  case Solver::Effort::High:
     return 12'000'000;
   }
   llvm_unreachable("every effort is handled");
@@ -167,8 +167,8 @@ Answer Solver::check(Term formula) {
 
 Answer Solver::ask(Term formula, Theory theory, unsigned limit) {
   const CpuClock::Time start = CpuClock::now();
-  limit = std::min<size_t>({limit, resourceLimit(effort),
-                            std::max<size_t>(patienceLeft(), resourceLimit(Effort::Brief))});
+  limit = std::min<size_t>(
+      {limit, resourceLimit(effort), std::max<size_t>(patienceLeft(), resourceLimit(Effort::Low))});
   Answer answer = environment.z3.check(formula, theory, limit);
   environment.statistics.z3Resources += environment.z3.lastCost();
   if (answer.status == Satisfiability::Unknown)
@@ -206,23 +206,23 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
       best = std::move(answer);
     return best.status != Satisfiability::Unknown;
   };
-  Hardness hardness(formula);
-  if (Context context(formula); hardness.hasProducts && contradictsProducts(context))
+  FormulaFeatures features(formula);
+  if (KnownBounds context(formula); features.hasProducts && contradictsProducts(context))
     return {Satisfiability::Unsatisfiable};
-  if (hardness.hasProducts && splitsLeft == MaxNestedSplits) {
+  if (features.hasProducts && splitsLeft == MaxNestedSplits) {
     ++environment.statistics.localSearches;
     if (std::optional<Model> model = searchNearZero(formula))
       return {Satisfiability::Satisfiable, model};
   }
-  const bool isCursory = effort == Effort::Cursory || patienceLeft() == 0;
-  if (isCursory && hardness.hasWrappingProducts)
+  const bool isCursory = effort == Effort::Minimal || patienceLeft() == 0;
+  if (isCursory && features.hasWrappingProducts)
     return best;
   auto splits = [&] {
     std::optional<Answer> answer = splitsLeft > 0 ? splitCases(formula, splitsLeft) : std::nullopt;
     return answer && settles(*answer);
   };
   bool hasPowers =
-      llvm::any_of(hardness.culprits, [](auto &entry) { return entry.first.is(Kind::Pow2); });
+      llvm::any_of(features.culprits, [](auto &entry) { return entry.first.is(Kind::Pow2); });
   if (splitsLeft > 0)
     if (std::optional<Answer> answer = splitResidues(formula, splitsLeft);
         answer && settles(*answer))
@@ -233,24 +233,24 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
   Term defined = formula & definitionsFor(formula);
   Term relaxed = defined & formula.pool().all(productLemmasFor(defined));
   // Bit vectors are often much the quicker on shifts and masks, but cost more to start.
-  if (!hardness.hasProducts && hardness.shifts >= MinShiftsForBitVectors && isNarrow(formula) &&
+  if (!features.hasProducts && features.shifts >= MinShiftsForBitVectors && isNarrow(formula) &&
       (settles(ask(relaxed, Theory::Linear, FirstGlance)) ||
-       settles(ask(formula, Theory::BitVectors, resourceLimit(Effort::Brief) * 2))))
+       settles(ask(formula, Theory::BitVectors, resourceLimit(Effort::Low) * 2))))
     return best;
   if (settles(ask(relaxed, Theory::Linear)) || (!splitsFirst && splits()))
     return best;
-  if (isCursory && hardness.hasProducts)
+  if (isCursory && features.hasProducts)
     return best;
-  if (const Term plainer = hardness.hasProducts ? withPlainMultiples(formula) : formula;
+  if (const Term plainer = features.hasProducts ? withPlainMultiples(formula) : formula;
       plainer != formula && splitsLeft > 0) {
     settles(decide(plainer, splitsLeft - 1));
     return best;
   }
-  if (hardness.hasProducts && !hardness.hasBits && settles(ask(relaxed, Theory::NonLinear)))
+  if (features.hasProducts && !features.hasBits && settles(ask(relaxed, Theory::NonLinear)))
     return best;
   if (settles(ask(formula, Theory::BitVectors)))
     return best;
-  if (hardness.hasProducts && hardness.hasBits)
+  if (features.hasProducts && features.hasBits)
     settles(ask(relaxed, Theory::NonLinear));
   return best;
 }
@@ -261,10 +261,10 @@ std::optional<Answer> Solver::splitCases(Term formula, unsigned splitsLeft) {
   Term chosen;
   unsigned mostBlame = 0;
   std::vector<Integer> values;
-  for (auto [candidate, blame] : Hardness(formula).culprits) {
+  for (auto [candidate, blame] : FormulaFeatures(formula).culprits) {
     std::vector<Integer> own = listedValues(formula, candidate);
     if (candidate.is(Kind::Pow2)) {
-      Interval range = Context(formula).rangeOf(candidate);
+      Interval range = KnownBounds(formula).rangeOf(candidate);
       for (Integer power = 1; power <= range.high; power *= 2)
         if (power >= range.low)
           own.push_back(power);
@@ -311,7 +311,7 @@ std::optional<Answer> Solver::splitResidues(Term formula, unsigned splitsLeft) {
 }
 
 Model Solver::shrink(Term formula, Model model, llvm::ArrayRef<Term> goals) {
-  llvm::SaveAndRestore cursory(effort, Effort::Cursory);
+  llvm::SaveAndRestore cursory(effort, Effort::Minimal);
   for (Term goal : goals) {
     auto reaches = [&](Integer size) {
       Answer answer = check(formula & within(goal, {-size, size}));

@@ -13,11 +13,11 @@ public:
 
   /// How hard to try before answering "unknown".
   enum class Effort : uint8_t {
-    /// As `Brief`, and products go no further than linear arithmetic.
-    Cursory,
-    Brief,
+    /// As `Low`, and products go no further than linear arithmetic.
+    Minimal,
+    Low,
     Normal,
-    Patient,
+    High,
   };
   Effort effort = Effort::Normal;
 

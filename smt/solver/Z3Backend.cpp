@@ -1,6 +1,6 @@
 #include "smt/solver/Z3Backend.h"
 
-#include "smt/term/Context.h"
+#include "smt/term/KnownBounds.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
@@ -275,7 +275,7 @@ private:
     return z3::ite(b > 0, result, isQuotient ? constant(0, width) : a);
   }
 
-  Context context;
+  KnownBounds context;
   llvm::DenseMap<Term, Interval> ranges;
   std::map<uint32_t, Terms> applied;
 };

@@ -2,7 +2,7 @@
 #include "prover/trace/EventCounter.h"
 #include "prover/trace/Participants.h"
 #include "smt/solver/LocalSearch.h"
-#include "smt/term/Signs.h"
+#include "smt/term/NonNegativity.h"
 #include "test/unit/Catch.h"
 #include "test/unit/Valuation.h"
 
@@ -106,8 +106,8 @@ TEST_CASE("An index is below its nested strides just if each has room") {
     const Term room = sizes[2] * strides[1] -
                       (indices[2] * strides[1] + indices[1] * strides[0] + indices[0] * 4 + 4);
     INFO(seed);
-    Context context(facts);
-    CHECK(Signs(context).isNonNegative(room) == (seed == 0));
+    KnownBounds context(facts);
+    CHECK(NonNegativityProver(context).isNonNegative(room) == (seed == 0));
     CHECK(searchNearZero(facts & atMost(room, -1)).has_value() == (seed != 0));
   }
 }

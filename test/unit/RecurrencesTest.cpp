@@ -122,7 +122,7 @@ TEST_CASE("Solutions and bounds on iterations agree with running the loop") {
 
     solveRecurrences(loop.variables, loop.iteration);
     Term known = loop.pool.truth(true);
-    Context context(known);
+    KnownBounds context(known);
     std::optional<Integer> last =
         lastPossibleIteration(loop.variables, loop.iteration, loop.continues, known);
     std::optional<unsigned> count =

@@ -3,7 +3,7 @@
 
 #include "smt/solver/Lemmas.h"
 #include "smt/solver/Presolve.h"
-#include "smt/term/Signs.h"
+#include "smt/term/NonNegativity.h"
 #include "smt/term/Traversal.h"
 #include "test/unit/Catch.h"
 #include "test/unit/TermGenerator.h"
@@ -96,9 +96,9 @@ TEST_CASE("What is shown not to be negative is not") {
                        atLeast(factor, dice.in({-1, 0}));
     const Term claim = facts[0] * factor + facts[1 + seed % 2] + dice.in({-1, 0});
     INFO(seed << ": " << toString(claim) << " given " << toString(known));
-    Context context(known);
+    KnownBounds context(known);
     terms.valuation.assume(known);
-    if (!Signs(context).isNonNegative(claim))
+    if (!NonNegativityProver(context).isNonNegative(claim))
       return;
     beyondRanges += context.rangeOf(claim).low < 0 ? 1 : 0;
     REQUIRE(isEverywhere(terms.valuation(atLeast(claim, 0))));

@@ -1,6 +1,6 @@
 // The builders of terms, and contexts, keep the meaning of what they rewrite.
 #include "smt/solver/Model.h"
-#include "smt/term/Context.h"
+#include "smt/term/KnownBounds.h"
 #include "smt/term/Traversal.h"
 #include "test/unit/Catch.h"
 #include "test/unit/TermGenerator.h"
@@ -67,7 +67,7 @@ TEST_CASE("What a context says holds wherever its facts do") {
                  [](TermGenerator &terms, unsigned seed) {
                    terms.grow(seed % 6);
                    Sample facts = terms.facts(1 + seed % 5);
-                   Context context(facts.term);
+                   KnownBounds context(facts.term);
                    INFO(seed << ": " << toString(facts.term, 6));
                    REQUIRE(!context.isContradictory());
                    Valuation reached = terms.valuation;
@@ -108,7 +108,7 @@ TEST_CASE("A rewrite whose numbers grow too large is left out") {
   // To join these digits, 2^60 would be multiplied by the modulus.
   Term sum = mod(x, twoTo(64)) * twoTo(60) + div(y, 3);
   CHECK_THROWS_AS(joinDigits(sum), NumberTooLarge);
-  CHECK(Context(pool.truth(true)).simplify(sum) == sum);
+  CHECK(KnownBounds(pool.truth(true)).simplify(sum) == sum);
 }
 
 } // namespace gpuproof::test

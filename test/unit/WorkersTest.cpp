@@ -14,7 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 using Work = std::function<std::string()>;
 
-constexpr Limits Ample{60s, uint64_t{4} << 30};
+constexpr WorkerLimits Ample{60s, uint64_t{4} << 30};
 
 std::string sleepForever() {
   while (true)
@@ -22,7 +22,7 @@ std::string sleepForever() {
 }
 
 /// Runs `work` beside a task that has to finish all the same.
-Outcome outcomeOf(const Work &work, Limits limits = Ample) {
+Outcome outcomeOf(const Work &work, WorkerLimits limits = Ample) {
   Outcome outcome;
   Outcome neighbour;
   Workers workers(GENERATE(1, 2));
@@ -33,7 +33,7 @@ Outcome outcomeOf(const Work &work, Limits limits = Ample) {
   return outcome;
 }
 
-Failure::Cause causeOf(const Work &work, Limits limits = Ample) {
+Failure::Cause causeOf(const Work &work, WorkerLimits limits = Ample) {
   return std::get<Failure>(outcomeOf(work, limits)).cause;
 }
 

@@ -83,7 +83,7 @@ bool leansOnEqualFusing(const ir::Kernel &kernel, const analysis::PointsTo &poin
 } // namespace
 
 std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &options,
-                                      const Leanings &leanings) {
+                                      const UsedAssumptions &usedAssumptions) {
   std::vector<Sentence> sentences;
   auto add = [&](const Sentence &sentence) {
     if (!llvm::is_contained(sentences, sentence))
@@ -158,17 +158,17 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &o
         " are atomic towards each other although their scopes differ, as from OpenCL 3.1 on");
   if (leansOnEqualFusing(kernel, pointsTo))
     add("float expressions that are written alike are rounded alike, fused or not");
-  if (leanings.noWrap.contains(ir::NoWrap::Signed))
+  if (usedAssumptions.noWrap.contains(ir::NoWrap::Signed))
     add("loop counters, and signed arithmetic on the way to an address or a branch, do not "
         "overflow");
-  if (leanings.noWrap.contains(ir::NoWrap::Counter))
+  if (usedAssumptions.noWrap.contains(ir::NoWrap::Counter))
     add("loop counters that count up do not wrap");
-  for (ir::ObjectId counter : leanings.atomicCounters)
+  for (ir::ObjectId counter : usedAssumptions.atomicCounters)
     add("the atomic additions to '" + kernel.objects[counter].name +
         "' do not take it all the way round");
-  if (leanings.termination)
+  if (usedAssumptions.termination)
     add("every loop ends");
-  if (leanings.phasesEnd)
+  if (usedAssumptions.phasesEnd)
     add("no wait at a named barrier or mbarrier lasts for ever, which was checked only for two "
         "threads that wait for each other and for a missing arrival");
   if (options.warpSize)
@@ -176,7 +176,7 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &o
   if (options.onlyWithinBlocks)
     add("different blocks do not race, which was not checked");
   for (auto [index, allowance] : llvm::enumerate(kernel.suppressions))
-    if (leanings.suppressions.contains(index))
+    if (usedAssumptions.suppressions.contains(index))
       add({"what line ", allowance.directive, " allows is harmless: " + allowance.reason});
   llvm::for_each(kernel.assumptions, add);
   return sentences;

@@ -1,11 +1,11 @@
 // What a verdict leans on, as sentences.
 #pragma once
 
-#include "verify/Investigation.h"
+#include "verify/refinement/RefinementLoop.h"
 
 namespace gpuproof::verify {
 
 std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &options,
-                                      const Leanings &leanings);
+                                      const UsedAssumptions &usedAssumptions);
 
 } // namespace gpuproof::verify

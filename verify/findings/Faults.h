@@ -2,8 +2,8 @@
 #pragma once
 
 #include "result/Result.h"
-#include "verify/WitnessSearch.h"
 #include "verify/findings/FaultSite.h"
+#include "verify/witness/WitnessSearch.h"
 
 namespace gpuproof::verify {
 

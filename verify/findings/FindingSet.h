@@ -1,7 +1,7 @@
 // The findings about one kernel, one for each cause.
 #pragma once
 
-#include "verify/Investigation.h"
+#include "verify/refinement/RefinementLoop.h"
 
 namespace gpuproof::verify {
 

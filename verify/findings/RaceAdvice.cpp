@@ -113,7 +113,7 @@ private:
     return Sentence("an atomic orders nothing by itself: if the one on line ",
                     kernel.positionOf(*signal),
                     " hands the data over, put " + fence +
-                        (isReleased   ? " between reading its result and using the data"
+                        (isReleased   ? " between encoded its result and using the data"
                          : isAcquired ? " between the first access and the atomic"
                                       : " both before it and after it"));
   }

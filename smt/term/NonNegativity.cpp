@@ -1,4 +1,4 @@
-#include "smt/term/Signs.h"
+#include "smt/term/NonNegativity.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -27,7 +27,7 @@ bool hasProduct(Term sum) {
           llvm::any_of(sum->operands, [](Term monomial) { return monomial.is(Kind::Product); }));
 }
 
-Signs::Signs(Context &context) : context(context) {
+NonNegativityProver::NonNegativityProver(KnownBounds &context) : context(context) {
   for (auto [primitive, range] : context.bounds()) {
     if (primitive.is(Kind::Product) && range.high < Infinity)
       facts.push_back(-primitive + range.high);
@@ -43,7 +43,7 @@ Signs::Signs(Context &context) : context(context) {
 }
 
 /// The stated facts, and those that the atoms of `monomial` bring with them.
-Terms Signs::factsAbout(Term monomial) {
+Terms NonNegativityProver::factsAbout(Term monomial) {
   Terms all = facts;
   for (Term atom : factorsOf(monomial)) {
     if (Integer high = context.rangeOf(atom).high; high <= MaxUsefulBound)
@@ -56,7 +56,7 @@ Terms Signs::factsAbout(Term monomial) {
   return all;
 }
 
-bool Signs::reduce(Term polynomial, unsigned depth) {
+bool NonNegativityProver::reduce(Term polynomial, unsigned depth) {
   if (const Interval range = context.rangeOf(polynomial); range.low >= 0 || range.high < 0)
     return range.low >= 0;
   if (depth == MaxSubtractions || tried.size() == MaxSteps || !tried.insert(polynomial).second)
@@ -91,13 +91,13 @@ bool Signs::reduce(Term polynomial, unsigned depth) {
   return llvm::any_of(remainders, [&](Term rest) { return reduce(rest, depth + 1); });
 }
 
-bool Signs::isNonNegative(Term polynomial) {
+bool NonNegativityProver::isNonNegative(Term polynomial) {
   tried.clear();
   return unlessTooLarge([&] { return reduce(polynomial, 0); }, false);
 }
 
-bool contradictsProducts(Context &context) {
-  Signs signs(context);
+bool contradictsProducts(KnownBounds &context) {
+  NonNegativityProver signs(context);
   return llvm::any_of(llvm::to_vector(context.bounds()), [&](const auto &bound) {
     auto [primitive, range] = bound;
     return hasProduct(primitive) && ((magnitude(range.low) <= MaxUsefulBound &&

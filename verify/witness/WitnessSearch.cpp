@@ -1,4 +1,4 @@
-#include "verify/WitnessSearch.h"
+#include "verify/witness/WitnessSearch.h"
 
 #include "ir/Element.h"
 #include "ir/Evaluate.h"
@@ -225,7 +225,7 @@ SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilde
                               const prover::Counterexample &doubt, interpreter::Options options,
                               SearchEffort effort) {
   smt::Solver &solver = inquiry.solver;
-  llvm::SaveAndRestore brief(solver.effort, std::min(solver.effort, smt::Solver::Effort::Brief));
+  llvm::SaveAndRestore brief(solver.effort, std::min(solver.effort, smt::Solver::Effort::Low));
   ModelSearch search(kernel, inquiry, subject, std::move(options), effort.isLastChance);
   Term formula = doubt.formula;
   smt::TermPool &pool = formula.pool();

@@ -1,8 +1,8 @@
 // The blocks and arguments that a kernel's caller is likely to choose, where they are open.
 #pragma once
 
-#include "verify/ArgumentConditions.h"
-#include "verify/Investigation.h"
+#include "verify/conditions/ArgumentConditions.h"
+#include "verify/refinement/RefinementLoop.h"
 
 namespace gpuproof::verify {
 
@@ -11,7 +11,7 @@ constexpr int64_t WarpSize = ir::WarpLanes;
 using BlockShape = std::array<int64_t, 3>;
 
 /// A block to try.
-struct Setting {
+struct CandidateLaunch {
   /// Empty for any.
   std::optional<BlockShape> shape = {};
   /// Each row of the block is one sub-group, whatever size the device gives those.
@@ -24,15 +24,15 @@ Condition onBlock(size_t axis, Condition::Relation relation,
                   std::optional<int64_t> bound = std::nullopt);
 
 /// May throw `smt::LimitReached`.
-class LikelyLaunches {
+class CandidateLaunches {
 public:
-  explicit LikelyLaunches(const Task &task);
+  explicit CandidateLaunches(const Task &task);
 
   /// The most general first, then the likeliest.
-  std::vector<Setting> settings() const;
+  std::vector<CandidateLaunch> settings() const;
   Conditions exactly(const BlockShape &shape) const;
-  Conditions blockOf(const Setting &setting) const;
-  Conditions argumentsOf(const Setting &setting) const;
+  Conditions blockOf(const CandidateLaunch &setting) const;
+  Conditions argumentsOf(const CandidateLaunch &setting) const;
   /// Conditions that make an access unreachable explain nothing.
   bool keepsEveryAccess(const Conditions &conditions);
 

@@ -1,16 +1,16 @@
 // Shows that a polynomial is not negative, by taking multiples of facts away from it.
 #pragma once
 
-#include "smt/term/Context.h"
+#include "smt/term/KnownBounds.h"
 
 namespace gpuproof::smt {
 
 /// If `f >= 0` is a fact and `m >= 0`, then `p >= 0` follows from `p - m * f >= 0`. Each step picks
 /// `m` so as to cancel one negative monomial. That is how `row * n + column < rows * n` follows
 /// from the bounds on `row` and `column`, however many such strides are nested.
-class Signs {
+class NonNegativityProver {
 public:
-  explicit Signs(Context &context);
+  explicit NonNegativityProver(KnownBounds &context);
 
   bool isNonNegative(Term polynomial);
 
@@ -18,7 +18,7 @@ private:
   bool reduce(Term polynomial, unsigned depth);
   Terms factsAbout(Term monomial);
 
-  Context &context;
+  KnownBounds &context;
   /// Polynomials that are not negative.
   Terms facts;
   llvm::DenseSet<Term> tried;
@@ -28,6 +28,6 @@ private:
 bool hasProduct(Term sum);
 
 /// Whether the facts of `context` contradict one of its bounds on a product.
-bool contradictsProducts(Context &context);
+bool contradictsProducts(KnownBounds &context);
 
 } // namespace gpuproof::smt

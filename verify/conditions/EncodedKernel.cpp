@@ -1,4 +1,4 @@
-#include "verify/Reading.h"
+#include "verify/conditions/EncodedKernel.h"
 
 #include "smt/term/Polynomial.h"
 
@@ -7,8 +7,8 @@ namespace gpuproof::verify {
 using smt::Polynomial;
 using smt::Term;
 
-Reading::Reading(ir::Kernel source, const prover::Domain &domain, const smt::Solver &solver,
-                 bool ignoresWrapping)
+EncodedKernel::EncodedKernel(ir::Kernel source, const prover::Domain &domain,
+                             const smt::Solver &solver, bool ignoresWrapping)
     : kernel(std::move(source)), facts(kernel),
       trace(encode(pool, facts, narrowDomain(facts, domain, solver),
                    {.racy = facts.pointsTo.written(), .ignoresWrapping = ignoresWrapping},
@@ -25,12 +25,12 @@ Reading::Reading(ir::Kernel source, const prover::Domain &domain, const smt::Sol
   quantities.remove_if([](const auto &entry) { return !entry.first.isVariable(); });
 }
 
-bool Reading::isChecked(const prover::Access &access) const {
+bool EncodedKernel::isChecked(const prover::Access &access) const {
   return facts.pointsTo.written().test(indexOf(access.object)) || trace->sizes[access.object] ||
          kernel.objects[access.object].space == ir::Space::Shared;
 }
 
-void Reading::visit(llvm::function_ref<void(Term)> visitor) const {
+void EncodedKernel::visit(llvm::function_ref<void(Term)> visitor) const {
   smt::Subterms subterms;
   for (const prover::Event &event : trace->events) {
     const auto *access = event.as<prover::Access>();
@@ -45,7 +45,7 @@ void Reading::visit(llvm::function_ref<void(Term)> visitor) const {
       subterms.visit(size, visitor);
 }
 
-std::optional<std::vector<Addend>> Reading::toSum(Term term) const {
+std::optional<std::vector<Addend>> EncodedKernel::toSum(Term term) const {
   Polynomial form(term);
   std::vector<Addend> sum;
   for (auto [monomial, coefficient] : form.monomials) {

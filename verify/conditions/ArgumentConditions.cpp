@@ -1,10 +1,10 @@
-#include "verify/ArgumentConditions.h"
+#include "verify/conditions/ArgumentConditions.h"
 
 #include "smt/term/Polynomial.h"
 #include "verify/Inputs.h"
-#include "verify/Reading.h"
-#include "verify/Strides.h"
-#include "verify/WrapConditions.h"
+#include "verify/conditions/EncodedKernel.h"
+#include "verify/conditions/Strides.h"
+#include "verify/conditions/WrapConditions.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -35,10 +35,10 @@ bool multipliesIndex(Term product, Term argument) {
 }
 
 /// A stride, a divisor, an extent, or what an index is kept below.
-bool isSizeOrStride(const Reading &reading, Term argument) {
-  bool found = llvm::any_of(reading.trace->sizes,
+bool isSizeOrStride(const EncodedKernel &encoded, Term argument) {
+  bool found = llvm::any_of(encoded.trace->sizes,
                             [&](Term size) { return size && contains(size, argument); });
-  reading.visit([&](Term term) {
+  encoded.visit([&](Term term) {
     found |= multipliesIndex(term, argument);
     found |= (term.is(Kind::Div) || term.is(Kind::Mod)) &&
              divideByForm(term[1], argument).rest.constant() == 0;
@@ -62,12 +62,12 @@ struct Writes {
   smt::Interval constants;
 };
 
-llvm::MapVector<std::pair<ir::ObjectId, Term>, Writes> sharedWrites(const Reading &reading) {
+llvm::MapVector<std::pair<ir::ObjectId, Term>, Writes> sharedWrites(const EncodedKernel &encoded) {
   llvm::MapVector<std::pair<ir::ObjectId, Term>, Writes> groups;
-  for (const prover::Event &event : reading.trace->events) {
+  for (const prover::Event &event : encoded.trace->events) {
     const auto *access = event.as<prover::Access>();
     if (access == nullptr || !access->writes ||
-        reading.kernel.objects[access->object].space == ir::Space::Private)
+        encoded.kernel.objects[access->object].space == ir::Space::Private)
       continue;
     Polynomial moving(plainOffsetOf(event));
     const auto constant = smt::Interval::point(std::exchange(moving.constant, 0));
@@ -83,15 +83,16 @@ llvm::MapVector<std::pair<ir::ObjectId, Term>, Writes> sharedWrites(const Readin
   return groups;
 }
 
-void proposeSpans(const Reading &reading, llvm::ArrayRef<Quantity> free, Conditions &conditions) {
-  const prover::Launch &launch = reading.trace->launch;
+void proposeSpans(const EncodedKernel &encoded, llvm::ArrayRef<Quantity> free,
+                  Conditions &conditions) {
+  const prover::Launch &launch = encoded.trace->launch;
   const smt::Terms arguments(launch.arguments.begin(), launch.arguments.end());
-  for (const auto &[base, writes] : sharedWrites(reading))
+  for (const auto &[base, writes] : sharedWrites(encoded))
     for (auto [stride, least] : leastStrides(
              launch, *writes.last, writes.constants.high - writes.constants.low, arguments)) {
-      const std::optional<std::vector<Addend>> bound = reading.toSum(least);
-      const auto *subject = reading.quantities.find(stride);
-      if (!bound || subject == reading.quantities.end() ||
+      const std::optional<std::vector<Addend>> bound = encoded.toSum(least);
+      const auto *subject = encoded.quantities.find(stride);
+      if (!bound || subject == encoded.quantities.end() ||
           !llvm::is_contained(free, subject->second))
         continue;
       if (Condition condition{subject->second, Relation::AtLeast, *bound};
@@ -121,7 +122,7 @@ ArgumentConditions proposeArgumentConditions(const ir::Kernel &launched,
   std::vector<Quantity> free;
   const llvm::DenseSet<ir::ParameterId> stated = argumentsInPreconditions(kernel);
   const std::vector<Quantity> listed = listedByHost(launched);
-  Reading plain(kernel, domain, solver, /*ignoresWrapping=*/true);
+  EncodedKernel plain(kernel, domain, solver, /*ignoresWrapping=*/true);
   for (const auto &[variable, quantity] : plain.quantities) {
     if (llvm::is_contained(listed, quantity))
       continue;
@@ -150,8 +151,8 @@ ArgumentConditions proposeArgumentConditions(const ir::Kernel &launched,
   }
   // Signs make quotients and remainders plain, so the rest is read under the conditions so far.
   if (!free.empty())
-    proposeSpans(Reading(withConditions(kernel, conditions.shapes), domain, solver,
-                         /*ignoresWrapping=*/true),
+    proposeSpans(EncodedKernel(withConditions(kernel, conditions.shapes), domain, solver,
+                               /*ignoresWrapping=*/true),
                  free, conditions.shapes);
   if (!open.empty())
     conditions.bounds = proposeBoundsAgainstWrapping(withConditions(kernel, conditions.shapes),

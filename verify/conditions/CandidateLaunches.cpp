@@ -1,4 +1,4 @@
-#include "verify/LikelyLaunches.h"
+#include "verify/conditions/CandidateLaunches.h"
 
 #include "verify/Inputs.h"
 
@@ -72,7 +72,7 @@ Condition onBlock(size_t axis, Relation relation, std::optional<int64_t> bound) 
   return condition;
 }
 
-LikelyLaunches::LikelyLaunches(const Task &task)
+CandidateLaunches::CandidateLaunches(const Task &task)
     : proposed(proposeArgumentConditions(task.kernel, task.domain, smt::Solver(task.environment))),
       task(task) {
   // A size that the host code leaves open was not given.
@@ -84,29 +84,29 @@ LikelyLaunches::LikelyLaunches(const Task &task)
       openAxes.push_back(axis);
 }
 
-Conditions LikelyLaunches::blockOf(const Setting &setting) const {
+Conditions CandidateLaunches::blockOf(const CandidateLaunch &setting) const {
   return setting.shape ? exactly(*setting.shape) : Conditions();
 }
-Conditions LikelyLaunches::argumentsOf(const Setting &setting) const {
+Conditions CandidateLaunches::argumentsOf(const CandidateLaunch &setting) const {
   Condition row = onBlock(0, Relation::Equal);
   row.bound = {{1, {ir::LaunchQuery{ir::LaunchValue::SubGroupSize, 0}}}};
   return setting.hasSubGroupRows ? Conditions{row} + proposed.shapes : proposed.shapes;
 }
 
-bool LikelyLaunches::keepsEveryAccess(const Conditions &conditions) {
+bool CandidateLaunches::keepsEveryAccess(const Conditions &conditions) {
   if (!reachable)
     reachable = reachableAccesses(task.kernel);
   return std::ranges::includes(reachableAccesses(withConditions(task.kernel, conditions)),
                                *reachable);
 }
 
-std::set<ir::LocationId> LikelyLaunches::reachableAccesses(const ir::Kernel &kernel) const {
+std::set<ir::LocationId> CandidateLaunches::reachableAccesses(const ir::Kernel &kernel) const {
   analysis::Facts facts(kernel);
   smt::TermPool pool;
   smt::Solver own(task.environment);
   std::unique_ptr<prover::Trace> trace = encode(pool, facts, narrowDomain(facts, task.domain, own),
                                                 {.racy = facts.pointsTo.written()}, own);
-  own.effort = Effort::Cursory;
+  own.effort = Effort::Minimal;
   prover::ObligationBuilder inquiry(*trace, own);
   std::set<ir::LocationId> locations;
   for (const prover::Event &event : trace->events)
@@ -117,15 +117,15 @@ std::set<ir::LocationId> LikelyLaunches::reachableAccesses(const ir::Kernel &ker
   return locations;
 }
 
-Conditions LikelyLaunches::exactly(const BlockShape &shape) const {
+Conditions CandidateLaunches::exactly(const BlockShape &shape) const {
   Conditions conditions;
   for (size_t axis : openAxes)
     conditions.push_back(onBlock(axis, Relation::Equal, shape[axis]));
   return conditions;
 }
 
-std::vector<Setting> LikelyLaunches::settings() const {
-  std::vector<Setting> settings;
+std::vector<CandidateLaunch> CandidateLaunches::settings() const {
+  std::vector<CandidateLaunch> settings;
   if (!proposed.shapes.empty() || !proposed.bounds.empty() || !proposed.noWrap.empty())
     settings.emplace_back();
   if (!task.domain.subGroupBits.isPoint() && llvm::is_contained(openAxes, 0)) {
@@ -144,7 +144,7 @@ std::vector<Setting> LikelyLaunches::settings() const {
 }
 
 /// Sizes that the kernel suggests, then the usual ones.
-std::vector<BlockShape> LikelyLaunches::shapesToTry() const {
+std::vector<BlockShape> CandidateLaunches::shapesToTry() const {
   std::vector<BlockShape> shapes;
   auto offer = [&](const BlockShape &shape) {
     const int64_t threads = shape[0] * shape[1] * shape[2];

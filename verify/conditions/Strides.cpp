@@ -1,6 +1,6 @@
-#include "verify/Strides.h"
+#include "verify/conditions/Strides.h"
 
-#include "smt/term/Context.h"
+#include "smt/term/KnownBounds.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -130,7 +130,7 @@ Term largestOf(Term index, Term guard, const prover::Launch &launch) {
       else if (atom.has(tag::Varying) && !atom.isVariable() && atom->range.high <= MaxConstantIndex)
         atom = index.pool().constant(atom->range.high);
       else if (atom.has(tag::Iteration) && atom->range.high <= MaxConstantIndex)
-        atom = index.pool().constant(smt::Context(guard).rangeOf(atom).high);
+        atom = index.pool().constant(smt::KnownBounds(guard).rangeOf(atom).high);
       product = product * last(atom);
     }
     largest = largest + product;
@@ -155,7 +155,7 @@ Term roundedUp(Term extent, Integer unit) {
 }
 
 Term plainOffsetOf(const prover::Event &access) {
-  return smt::Context(access.guard).simplify(std::get<prover::Access>(access.action).offset);
+  return smt::KnownBounds(access.guard).simplify(std::get<prover::Access>(access.action).offset);
 }
 
 std::vector<LeastStride> leastStrides(const prover::Launch &launch, const prover::Event &write,

@@ -1,6 +1,6 @@
 // What comes before an investigation: the ways in which arguments may alias, and what wraps.
 #include "prover/encode/Encode.h"
-#include "verify/Investigation.h"
+#include "verify/refinement/RefinementLoop.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -45,7 +45,7 @@ void mergeObjects(ir::Kernel &kernel, ir::ObjectId from, ir::ObjectId into) {
   kernel.objects[from].covers = kernel.objects[into].covers = std::nullopt;
 }
 
-Conclusion decideOne(const Task &task, ir::Kernel kernel) {
+Decision decideOne(const Task &task, ir::Kernel kernel) {
   prover::Domain domain = task.domain;
   try {
     domain = narrowDomain(analysis::Facts(kernel), domain, smt::Solver(task.environment));
@@ -54,15 +54,15 @@ Conclusion decideOne(const Task &task, ir::Kernel kernel) {
   }
   for (ir::ValueId id : overflowsInSmallestLaunch(kernel, domain))
     kernel.values[id].detail = std::monostate();
-  return investigate(kernel, {task.kernel, domain, task.options, task.environment, task.goal,
-                              task.ignoresWrapping, task.maxAttempts, task.effort});
+  return refine(kernel, {task.kernel, domain, task.options, task.environment, task.goal,
+                         task.ignoresWrapping, task.maxAttempts, task.effort});
 }
 
 } // namespace
 
-Conclusion decide(const Task &task) {
+Decision decide(const Task &task) {
   const ir::Kernel &kernel = task.kernel;
-  Conclusion total = decideOne(task, kernel);
+  Decision total = decideOne(task, kernel);
   if (kernel.aliases.size() > MaxAliasPairs && total.verdict == Verdict::Proved) {
     total.verdict = Verdict::Unknown;
     total.findings.push_back({Shortfall::Limit, Severity::Warning,
@@ -87,16 +87,16 @@ Conclusion decide(const Task &task) {
       when += (when.empty() ? " when '" : " and '") + kernel.objects[from].name + "' is '" +
               kernel.objects[into].name + "'";
     }
-    Conclusion conclusion = decideOne(task, std::move(merged));
-    if (conclusion.isContradictory)
+    Decision decision = decideOne(task, std::move(merged));
+    if (decision.isContradictory)
       continue;
-    total.verdict = conclusion.verdict;
-    total.witnesses = conclusion.witnesses;
-    total.openChecks = conclusion.openChecks;
-    total.attempts = std::max(total.attempts, conclusion.attempts);
-    total.solverGaveUp = conclusion.solverGaveUp;
-    total.leanings.add(conclusion.leanings);
-    for (Finding &finding : conclusion.findings)
+    total.verdict = decision.verdict;
+    total.witnesses = decision.witnesses;
+    total.openChecks = decision.openChecks;
+    total.attempts = std::max(total.attempts, decision.attempts);
+    total.solverGaveUp = decision.solverGaveUp;
+    total.usedAssumptions.add(decision.usedAssumptions);
+    for (Finding &finding : decision.findings)
       if (finding.severity != Severity::Note) {
         finding.message.after += when;
         total.findings.push_back(std::move(finding));

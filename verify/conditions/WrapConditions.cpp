@@ -1,8 +1,8 @@
-#include "verify/WrapConditions.h"
+#include "verify/conditions/WrapConditions.h"
 
-#include "smt/term/Context.h"
-#include "verify/Reading.h"
-#include "verify/Strides.h"
+#include "smt/term/KnownBounds.h"
+#include "verify/conditions/EncodedKernel.h"
+#include "verify/conditions/Strides.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -30,16 +30,17 @@ constexpr Integer LeastWrappingModulus = smt::twoTo(24);
 /// the first such access.
 using Wraps = llvm::MapVector<Term, const prover::Event *>;
 
-Wraps wrapsIn(const Reading &reading, Term known,
+Wraps wrapsIn(const EncodedKernel &encoded, Term known,
               std::optional<ir::ObjectId> object = std::nullopt) {
   Wraps wraps;
-  std::map<Term, smt::Context> contexts;
-  for (const prover::Event &event : reading.trace->events) {
+  std::map<Term, smt::KnownBounds> contexts;
+  for (const prover::Event &event : encoded.trace->events) {
     const auto *access = event.as<prover::Access>();
-    if (access == nullptr || !reading.isChecked(*access) ||
+    if (access == nullptr || !encoded.isChecked(*access) ||
         object.value_or(access->object) != access->object)
       continue;
-    smt::Context &context = contexts.try_emplace(event.guard, known & event.guard).first->second;
+    smt::KnownBounds &context =
+        contexts.try_emplace(event.guard, known & event.guard).first->second;
     Polynomial moving(access->offset);
     llvm::erase_if(moving.monomials,
                    [](const smt::Monomial &m) { return !m.term.has(tag::Varying); });
@@ -57,11 +58,11 @@ Wraps wrapsIn(const Reading &reading, Term known,
 
 /// That the largest values of the indices that may wrap fit, for those that an `open` quantity is
 /// part of. Of several that differ only in smaller terms, one bound serves for all.
-Conditions proposeLimits(const Reading &reading, llvm::ArrayRef<Quantity> open) {
-  const prover::Launch &launch = reading.trace->launch;
+Conditions proposeLimits(const EncodedKernel &encoded, llvm::ArrayRef<Quantity> open) {
+  const prover::Launch &launch = encoded.trace->launch;
   auto isNarrow = [](Term factor) { return factor->range.high < smt::twoTo(32); };
   llvm::MapVector<std::pair<Term, unsigned>, Integer> products;
-  for (auto [wrap, event] : wrapsIn(reading, launch.isValid & reading.trace->precondition)) {
+  for (auto [wrap, event] : wrapsIn(encoded, launch.isValid & encoded.trace->precondition)) {
     const Integer modulus = wrap[1]->value;
     const unsigned width = modulus <= smt::twoTo(32) ? 32 : 64;
     if (smt::twoTo(width) % modulus != 0)
@@ -83,70 +84,71 @@ Conditions proposeLimits(const Reading &reading, llvm::ArrayRef<Quantity> open) 
              divideByForm(other.first.first, own.first).rest.constant() == 0;
     });
     const bool isOpen = llvm::any_of(factorsOf(product), [&](Term factor) {
-      return reading.quantities.contains(factor) &&
-             llvm::is_contained(open, reading.quantities.lookup(factor));
+      return encoded.quantities.contains(factor) &&
+             llvm::is_contained(open, encoded.quantities.lookup(factor));
     });
     // Half of the signed range is left for the smaller terms.
-    if (std::optional<std::vector<Addend>> sum = reading.toSum(product * coefficient);
+    if (std::optional<std::vector<Addend>> sum = encoded.toSum(product * coefficient);
         sum && isOpen && !isPartOfAnother)
       limits.push_back({(int64_t{1} << (width - 2)) - 1, Relation::AtLeast, *sum});
   }
   return limits;
 }
 
-size_t countWrapsWithin(const Reading &reading, llvm::ArrayRef<Term> variables, unsigned bits) {
-  Term bounded = reading.trace->launch.isValid & reading.trace->precondition;
+size_t countWrapsWithin(const EncodedKernel &encoded, llvm::ArrayRef<Term> variables,
+                        unsigned bits) {
+  Term bounded = encoded.trace->launch.isValid & encoded.trace->precondition;
   for (Term variable : variables)
     bounded = bounded & atMost(variable, smt::twoTo(bits));
-  return wrapsIn(reading, bounded).size();
+  return wrapsIn(encoded, bounded).size();
 }
 
 /// Bounds the variables by the largest of these powers of two that lets no more wrap than the
 /// least.
-Conditions boundAlike(const Reading &reading, llvm::ArrayRef<Term> variables, unsigned leastBits,
-                      unsigned mostBits) {
-  const size_t fewest = countWrapsWithin(reading, variables, leastBits);
+Conditions boundAlike(const EncodedKernel &encoded, llvm::ArrayRef<Term> variables,
+                      unsigned leastBits, unsigned mostBits) {
+  const size_t fewest = countWrapsWithin(encoded, variables, leastBits);
   const auto candidates = llvm::to_vector(llvm::seq_inclusive(leastBits, mostBits));
   const unsigned bits = *std::prev(llvm::partition_point(candidates, [&](unsigned each) {
-    return countWrapsWithin(reading, variables, each) <= fewest;
+    return countWrapsWithin(encoded, variables, each) <= fewest;
   }));
   Conditions bounds;
   for (Term variable : variables)
     if (variable->range.high > smt::twoTo(bits))
       bounds.push_back(
-          {reading.quantities.lookup(variable), Relation::AtMost, {{int64_t{1} << bits}}});
+          {encoded.quantities.lookup(variable), Relation::AtMost, {{int64_t{1} << bits}}});
   return bounds;
 }
 
 /// Bounds all the `open` quantities that wrapping indices mention by one power of two, the largest
 /// that keeps those indices in range.
-Conditions proposeBounds(const Reading &reading, llvm::ArrayRef<Quantity> open) {
-  const Term known = reading.trace->launch.isValid & reading.trace->precondition;
-  const Wraps wraps = wrapsIn(reading, known);
+Conditions proposeBounds(const EncodedKernel &encoded, llvm::ArrayRef<Quantity> open) {
+  const Term known = encoded.trace->launch.isValid & encoded.trace->precondition;
+  const Wraps wraps = wrapsIn(encoded, known);
   smt::Terms culprits;
-  for (const auto &[variable, quantity] : reading.quantities)
+  for (const auto &[variable, quantity] : encoded.quantities)
     if (llvm::is_contained(open, quantity) &&
         llvm::any_of(wraps,
                      [own = variable](const auto &wrap) { return contains(wrap.first, own); }))
       culprits.push_back(variable);
-  if (culprits.empty() || countWrapsWithin(reading, culprits, LeastBoundBits) >= wraps.size())
+  if (culprits.empty() || countWrapsWithin(encoded, culprits, LeastBoundBits) >= wraps.size())
     return {};
-  return boundAlike(reading, culprits, LeastBoundBits, MostBoundBits);
+  return boundAlike(encoded, culprits, LeastBoundBits, MostBoundBits);
 }
 
 /// The variables whose size is the caller's to choose. A block's number goes with the grid's size.
-smt::Terms variablesAmong(const Reading &reading, llvm::ArrayRef<Quantity> quantities) {
-  const prover::Launch &launch = reading.trace->launch;
+smt::Terms variablesAmong(const EncodedKernel &encoded, llvm::ArrayRef<Quantity> quantities) {
+  const prover::Launch &launch = encoded.trace->launch;
   smt::Terms variables;
-  for (const auto &[variable, quantity] : reading.quantities) {
+  for (const auto &[variable, quantity] : encoded.quantities) {
     if (!llvm::is_contained(quantities, quantity))
       continue;
     variables.push_back(variable);
     if (const auto *query = std::get_if<ir::LaunchQuery>(&quantity))
       variables.push_back(launch.self.block[query->axis]);
   }
-  for (const ir::ParameterId id : reading.kernel.parameters.ids())
-    if (reading.kernel.parameters[id].isOfHost && launch.arguments[id].isVariable())
+  for (const ir::ParameterId id : encoded.kernel.parameters.ids())
+    if (encoded.kernel.parameters[id].isOfHost && launch.arguments[id].isVariable())
       variables.push_back(launch.arguments[id]);
   return variables;
 }
@@ -155,39 +157,39 @@ smt::Terms variablesAmong(const Reading &reading, llvm::ArrayRef<Quantity> quant
 
 Conditions proposeBoundsAgainstWrapping(const ir::Kernel &kernel, const prover::Domain &domain,
                                         const smt::Solver &solver, llvm::ArrayRef<Quantity> open) {
-  const Reading reading(kernel, domain, solver, /*ignoresWrapping=*/false);
-  const Conditions limits = proposeLimits(reading, open);
+  const EncodedKernel encoded(kernel, domain, solver, /*ignoresWrapping=*/false);
+  const Conditions limits = proposeLimits(encoded, open);
   if (limits.empty())
-    return proposeBounds(reading, open);
-  return proposeBounds(
-             Reading(withConditions(kernel, limits), domain, solver, /*ignoresWrapping=*/false),
-             open) +
+    return proposeBounds(encoded, open);
+  return proposeBounds(EncodedKernel(withConditions(kernel, limits), domain, solver,
+                                     /*ignoresWrapping=*/false),
+                       open) +
          limits;
 }
 
 Conditions proposeModestSizes(const ir::Kernel &kernel, const prover::Domain &domain,
                               const smt::Solver &solver, llvm::ArrayRef<Quantity> open) {
-  const Reading reading(kernel, domain, solver, /*ignoresWrapping=*/false);
+  const EncodedKernel encoded(kernel, domain, solver, /*ignoresWrapping=*/false);
   smt::Terms variables;
-  for (const auto &[variable, quantity] : reading.quantities)
+  for (const auto &[variable, quantity] : encoded.quantities)
     if (llvm::is_contained(open, quantity))
       variables.push_back(variable);
-  return boundAlike(reading, variables, LeastModestBits, LeastBoundBits);
+  return boundAlike(encoded, variables, LeastModestBits, LeastBoundBits);
 }
 
 Conditions proposeNoWrap(const ir::Kernel &kernel, const prover::Domain &domain,
                          const smt::Solver &solver, llvm::ArrayRef<Quantity> unbounded) {
-  const Reading reading(kernel, domain, solver, /*ignoresWrapping=*/false);
-  const Term known = reading.trace->launch.isValid & reading.trace->precondition;
-  const smt::Terms variables = variablesAmong(reading, unbounded);
+  const EncodedKernel encoded(kernel, domain, solver, /*ignoresWrapping=*/false);
+  const Term known = encoded.trace->launch.isValid & encoded.trace->precondition;
+  const smt::Terms variables = variablesAmong(encoded, unbounded);
   Conditions conditions;
   for (const ir::ObjectId object : kernel.objects.ids()) {
     bool mayOverflow = false;
-    for (auto [wrap, event] : wrapsIn(reading, known, object)) {
+    for (auto [wrap, event] : wrapsIn(encoded, known, object)) {
       if (llvm::any_of(variables, [own = wrap](Term each) { return contains(own, each); }))
         mayOverflow = true;
       else if (!wrap.has(tag::Data) &&
-               smt::Context(known & event->guard).rangeOf(wrap[0]).high >= wrap[1]->value)
+               smt::KnownBounds(known & event->guard).rangeOf(wrap[0]).high >= wrap[1]->value)
         return {};
     }
     if (mayOverflow && kernel.objects[object].isArgument && !kernel.objects[object].noWrap)

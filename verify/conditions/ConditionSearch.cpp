@@ -1,6 +1,6 @@
-#include "verify/ConditionSearch.h"
+#include "verify/conditions/ConditionSearch.h"
 
-#include "verify/LikelyLaunches.h"
+#include "verify/conditions/CandidateLaunches.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -32,27 +32,27 @@ bool areEasyToMeet(const Conditions &bounds) {
 
 class Search {
 public:
-  Search(const Task &task, const Conclusion &conclusion)
-      : task(task), witnesses(conclusion.witnesses), isReplayed(!witnesses.empty()),
+  Search(const Task &task, const Decision &decision)
+      : task(task), witnesses(decision.witnesses), isReplayed(!witnesses.empty()),
         solver(task.environment), candidates(task), proposed(candidates.proposed),
         openAxes(candidates.openAxes) {}
 
   /// Tries each setting for a quick proof, the most general first.
   std::optional<Explanation> sweep() {
-    const std::vector<Setting> settings = candidates.settings();
-    effortNeeded = Effort::Cursory;
+    const std::vector<CandidateLaunch> settings = candidates.settings();
+    effortNeeded = Effort::Minimal;
     for (auto [attempts, count] :
          {std::pair(1U, settings.size()), {UINT_MAX, MaxRefinedSettings}}) {
       const size_t end = work() + WorkOnSweep;
       attemptsNeeded = attempts;
-      for (const Setting &setting : llvm::ArrayRef(settings).take_front(count)) {
+      for (const CandidateLaunch &setting : llvm::ArrayRef(settings).take_front(count)) {
         if (work() > end)
           break;
         if (isFaultIn(setting))
           continue;
-        const auto [conclusion, arguments] = tryOut(setting, Goal::Proof);
-        if (conclusion.verdict == Verdict::Proved && !conclusion.isContradictory)
-          if (std::optional<Explanation> weakest = weaken(setting.shape, arguments, conclusion))
+        const auto [decision, arguments] = tryOut(setting, Goal::Proof);
+        if (decision.verdict == Verdict::Proved && !decision.isContradictory)
+          if (std::optional<Explanation> weakest = weaken(setting.shape, arguments, decision))
             return weakest;
       }
     }
@@ -63,7 +63,7 @@ public:
     Explanation best{verdict};
     const size_t start = work();
     bool hasShape = false;
-    for (const Setting &setting : candidates.settings()) {
+    for (const CandidateLaunch &setting : candidates.settings()) {
       // A fault that a condition might have explained must not pass for a bug.
       if (work() - start > (best.verdict == Verdict::Bug ? WorkOnFault : WorkOnDoubts)) {
         best.verdict = Verdict::Unknown;
@@ -88,7 +88,7 @@ public:
 private:
   size_t work() const { return task.environment.statistics.work(); }
 
-  Conclusion attempt(const Conditions &conditions, Goal goal, bool ignoresWrapping) const {
+  Decision attempt(const Conditions &conditions, Goal goal, bool ignoresWrapping) const {
     solver.checkDeadline();
     ir::Kernel kernel = withConditions(task.kernel, conditions);
     return decide({kernel, task.domain, task.options, task.environment, goal, ignoresWrapping,
@@ -98,32 +98,32 @@ private:
   bool proves(const Conditions &conditions) {
     if (work() > lastWork)
       return false;
-    Conclusion conclusion = attempt(conditions, Goal::Proof, /*ignoresWrapping=*/false);
-    const bool isProved = conclusion.verdict == Verdict::Proved;
+    Decision decision = attempt(conditions, Goal::Proof, /*ignoresWrapping=*/false);
+    const bool isProved = decision.verdict == Verdict::Proved;
     if (isProved)
-      lastProof = std::move(conclusion);
+      lastProof = std::move(decision);
     return isProved;
   }
 
   /// Whether the fault that is to be explained shows in such a block, with sensible arguments.
-  bool isFaultIn(const Setting &setting) const {
+  bool isFaultIn(const CandidateLaunch &setting) const {
     return isReplayed && areMet(task.kernel,
                                 candidates.blockOf(setting) + candidates.argumentsOf(setting) +
                                     proposed.bounds + proposed.noWrap,
                                 witnesses.front());
   }
 
-  /// The conclusion in this setting with sensible arguments, and the conditions on those. Bounds on
+  /// The decision in this setting with sensible arguments, and the conditions on those. Bounds on
   /// sizes would also hide a fault that merely needs a large size, so they come in only once the
   /// kernel is proved as if nothing wrapped.
-  std::pair<Conclusion, Conditions> tryOut(const Setting &setting, Goal goal) const {
+  std::pair<Decision, Conditions> tryOut(const CandidateLaunch &setting, Goal goal) const {
     auto under = [&](const Conditions &againstWrapping, bool ignoresWrapping) {
       const Conditions arguments = candidates.argumentsOf(setting) + againstWrapping;
       return std::pair(attempt(candidates.blockOf(setting) + arguments, goal, ignoresWrapping),
                        arguments);
     };
-    auto isProof = [](const Conclusion &conclusion) {
-      return conclusion.verdict == Verdict::Proved && !conclusion.isContradictory;
+    auto isProof = [](const Decision &decision) {
+      return decision.verdict == Verdict::Proved && !decision.isContradictory;
     };
     const bool mayWrap = !proposed.bounds.empty() || !proposed.noWrap.empty();
     // The interpreter cannot ignore wrapping, but `nowrap` makes it reject a run that overflows.
@@ -137,7 +137,7 @@ private:
         return outcome;
     // `nowrap` also covers hashes and arithmetic on data, which overflow at any size.
     const Conditions modest = candidates.argumentsOf(setting) + proposed.modest;
-    if (Conclusion fault = attempt(candidates.blockOf(setting) + modest, Goal::Verdict, false);
+    if (Decision fault = attempt(candidates.blockOf(setting) + modest, Goal::Verdict, false);
         fault.verdict == Verdict::Bug)
       return {std::move(fault), modest};
     outcome = under(proposed.noWrap, false);
@@ -148,27 +148,27 @@ private:
   }
 
   /// Empty if the conditions do not count.
-  std::optional<Explanation> explain(const Setting &setting) {
+  std::optional<Explanation> explain(const CandidateLaunch &setting) {
     const Conditions block = candidates.blockOf(setting);
     if (isFaultIn(setting))
       return Explanation{
           Verdict::Bug, {}, block + candidates.argumentsOf(setting) + proposed.noWrap};
     attemptsNeeded = UINT_MAX;
-    const auto [conclusion, arguments] = tryOut(setting, Goal::Verdict);
-    llvm::append_range(witnesses, conclusion.witnesses);
-    if (conclusion.isContradictory)
+    const auto [decision, arguments] = tryOut(setting, Goal::Verdict);
+    llvm::append_range(witnesses, decision.witnesses);
+    if (decision.isContradictory)
       return std::nullopt;
-    if (conclusion.verdict == Verdict::Proved)
-      return weaken(setting.shape, arguments, conclusion);
+    if (decision.verdict == Verdict::Proved)
+      return weaken(setting.shape, arguments, decision);
     bool counts =
-        conclusion.verdict == Verdict::Bug || candidates.keepsEveryAccess(block + arguments);
-    return counts ? std::optional(Explanation{conclusion.verdict, {}, block + arguments})
+        decision.verdict == Verdict::Bug || candidates.keepsEveryAccess(block + arguments);
+    return counts ? std::optional(Explanation{decision.verdict, {}, block + arguments})
                   : std::nullopt;
   }
 
   /// Makes a proof as general as it can be with no more precision than it needed.
   std::optional<Explanation> weaken(std::optional<BlockShape> shape, Conditions arguments,
-                                    const Conclusion &proof) {
+                                    const Decision &proof) {
     attemptsNeeded = proof.attempts;
     lastProof = proof;
     lastWork = work() + WorkOnWeakening;
@@ -192,7 +192,7 @@ private:
           return llvm::is_contained(openAxes, axis) || task.domain.blockSize[axis].high == 1;
         });
     return Explanation{Verdict::Conditional, toDirectives(task.kernel, conditions, fixesBlock),
-                       conditions, lastProof.leanings, lastProof.findings};
+                       conditions, lastProof.usedAssumptions, lastProof.findings};
   }
 
   void dropNeedless(const Conditions &block, Conditions &arguments) {
@@ -280,10 +280,10 @@ private:
   std::vector<interpreter::Scenario> witnesses;
   bool isReplayed;
   smt::Solver solver;
-  LikelyLaunches candidates;
+  CandidateLaunches candidates;
   const ArgumentConditions &proposed;
   const std::vector<size_t> &openAxes;
-  Conclusion lastProof;
+  Decision lastProof;
   size_t lastWork = 0;
   unsigned attemptsNeeded = UINT_MAX;
   Effort effortNeeded = Effort::Normal;
@@ -291,19 +291,19 @@ private:
 
 } // namespace
 
-std::optional<Explanation> sweepForConditions(const Task &task, const Conclusion &conclusion) {
+std::optional<Explanation> sweepForConditions(const Task &task, const Decision &decision) {
   try {
-    return Search(task, conclusion).sweep();
+    return Search(task, decision).sweep();
   } catch (const smt::LimitReached &) {
     return std::nullopt;
   }
 }
 
-Explanation searchForConditions(const Task &task, const Conclusion &conclusion) {
+Explanation searchForConditions(const Task &task, const Decision &decision) {
   std::optional<Search> search;
   Explanation explanation{Verdict::Unknown};
   try {
-    explanation = search.emplace(task, conclusion).run(conclusion.verdict);
+    explanation = search.emplace(task, decision).run(decision.verdict);
   } catch (const smt::LimitReached &) { // NOLINT(bugprone-empty-catch)
   }
   if (search)

@@ -14,7 +14,7 @@ enum class Goal : uint8_t {
   Proof,
   Verdict,
   /// The first doubt, with its smallest witness if it is a fault.
-  FirstDoubt,
+  FirstCandidate,
   /// One fault, with its smallest witness.
   FirstFinding,
   /// Every finding, each with its smallest witness.
@@ -36,7 +36,7 @@ struct Task {
 };
 
 /// What a proof leaned on, beyond what the kernel states.
-struct Leanings {
+struct UsedAssumptions {
   std::set<ir::NoWrap> noWrap;
   std::set<ir::ObjectId> atomicCounters;
   /// Indices into the kernel's suppressions.
@@ -44,7 +44,7 @@ struct Leanings {
   bool termination = false;
   bool phasesEnd = false;
 
-  void add(Leanings &other) {
+  void add(UsedAssumptions &other) {
     termination |= other.termination;
     phasesEnd |= other.phasesEnd;
     noWrap.merge(other.noWrap);
@@ -53,11 +53,11 @@ struct Leanings {
   }
 };
 
-struct Conclusion {
+struct Decision {
   /// Proved, bug or unknown.
   Verdict verdict = Verdict::Unknown;
   std::vector<Finding> findings;
-  Leanings leanings;
+  UsedAssumptions usedAssumptions;
   /// The runs that showed faults, that of the first finding first.
   std::vector<interpreter::Scenario> witnesses;
   /// The kinds of fault that were neither ruled out nor shown.
@@ -69,10 +69,10 @@ struct Conclusion {
 };
 
 /// For all the ways in which the kernel's arguments may alias.
-Conclusion decide(const Task &task);
+Decision decide(const Task &task);
 
 /// For `kernel`, a variant of the task's in which no arguments alias. Takes off the `NoWrap` marks
 /// that cannot hold.
-Conclusion investigate(ir::Kernel &kernel, const Task &task);
+Decision refine(ir::Kernel &kernel, const Task &task);
 
 } // namespace gpuproof::verify

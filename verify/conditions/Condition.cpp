@@ -1,4 +1,4 @@
-#include "verify/Condition.h"
+#include "verify/conditions/Condition.h"
 
 #include "analysis/PlainIndices.h"
 #include "smt/term/Interval.h"

@@ -1,4 +1,4 @@
-#include "smt/term/Context.h"
+#include "smt/term/KnownBounds.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -46,7 +46,7 @@ Term commonFactor(Term sum) {
 
 } // namespace
 
-Context::Context(Term facts) {
+KnownBounds::KnownBounds(Term facts) {
   assume(facts);
   for (unsigned round = 0; round < PropagationRounds && !contradictory; ++round) {
     // Ranges that are remembered from before a bound tightened are loose but still true.
@@ -61,7 +61,7 @@ Context::Context(Term facts) {
     contradictory |= rangeOf(primitive).isEmpty();
 }
 
-void Context::assume(Term formula) {
+void KnownBounds::assume(Term formula) {
   contradictory |= formula.isFalse();
   if (formula.is(Kind::And)) {
     for (Term conjunct : formula->operands)
@@ -96,7 +96,7 @@ void Context::assume(Term formula) {
   }
 }
 
-bool Context::tighten(Term primitive, Interval range) {
+bool KnownBounds::tighten(Term primitive, Interval range) {
   auto *found = known.find(primitive);
   Interval before = found != known.end() ? found->second : Interval();
   if (range.contains(intersect(before, primitive->range)))
@@ -108,7 +108,7 @@ bool Context::tighten(Term primitive, Interval range) {
   return true;
 }
 
-bool Context::propagate(Term primitive, Interval range) {
+bool KnownBounds::propagate(Term primitive, Interval range) {
   bool changed = false;
   llvm::ArrayRef<Term> parts = primitive->operands;
   if (primitive.is(Kind::Sum) && parts.size() <= MaxRelatedMonomials) {
@@ -131,7 +131,7 @@ bool Context::propagate(Term primitive, Interval range) {
   return changed;
 }
 
-Interval Context::rangeOf(Term term) {
+Interval KnownBounds::rangeOf(Term term) {
   if (term.is(Kind::Constant) || known.empty())
     return term->range;
   // The entry also ends the recursion where relations lead back to this term.
@@ -156,7 +156,7 @@ Interval Context::rangeOf(Term term) {
   return ranges[term] = range;
 }
 
-Interval Context::rangeOfSum(Term sum) {
+Interval KnownBounds::rangeOfSum(Term sum) {
   Interval range;
   Polynomial whole(sum);
   std::optional<llvm::SaveAndRestore<unsigned>> ownSteps;
@@ -211,7 +211,7 @@ Interval Context::rangeOfSum(Term sum) {
   return range;
 }
 
-std::optional<bool> Context::decide(Term formula) {
+std::optional<bool> KnownBounds::decide(Term formula) {
   if (formula.is(Kind::Truth))
     return formula.isTrue();
   if (truths.contains(formula) || (!truths.empty() && truths.contains(negate(formula))))
@@ -227,7 +227,7 @@ std::optional<bool> Context::decide(Term formula) {
   return simple.is(Kind::Truth) ? std::optional(simple.isTrue()) : std::nullopt;
 }
 
-Term Context::evidentQuotient(Term a, Term b) {
+Term KnownBounds::evidentQuotient(Term a, Term b) {
   TermPool &pool = a.pool();
   if (rangeOf(b).low < 1)
     return {};
@@ -243,12 +243,12 @@ Term Context::evidentQuotient(Term a, Term b) {
   return {};
 }
 
-Term Context::div(Term a, Term b) {
+Term KnownBounds::div(Term a, Term b) {
   Term quotient = evidentQuotient(a, b);
   return quotient ? quotient : smt::div(a, b);
 }
 
-Term Context::mod(Term a, Term b) {
+Term KnownBounds::mod(Term a, Term b) {
   Term quotient = evidentQuotient(a, b);
   if (!quotient && b.is(Kind::Constant) && b->value > 0) {
     a = withoutRemainders(a, b->value);
@@ -257,7 +257,7 @@ Term Context::mod(Term a, Term b) {
   return quotient ? a - quotient * b : smt::mod(a, b);
 }
 
-Term Context::refine(Term term) {
+Term KnownBounds::refine(Term term) {
   TermPool &pool = term.pool();
   if (term.isLiteral()) {
     std::optional<bool> truth = decide(term);
@@ -277,7 +277,7 @@ Term Context::refine(Term term) {
   return joinDigits(term);
 }
 
-Term Context::simplify(Term term) {
+Term KnownBounds::simplify(Term term) {
   if (Term done = simplified.lookup(term))
     return done;
   Term result = term.isFormula() || term->operands.empty() ? refine(term) : term;

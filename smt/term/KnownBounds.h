@@ -8,9 +8,9 @@
 namespace gpuproof::smt {
 
 /// Every answer holds under all assignments that satisfy the facts.
-class Context {
+class KnownBounds {
 public:
-  explicit Context(Term facts);
+  explicit KnownBounds(Term facts);
 
   /// Whether the facts were seen to contradict each other.
   bool isContradictory() const { return contradictory; }

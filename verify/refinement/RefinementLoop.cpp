@@ -1,4 +1,4 @@
-#include "verify/Investigation.h"
+#include "verify/refinement/RefinementLoop.h"
 
 #include "prover/encode/Encode.h"
 #include "prover/lemmas/Lemmas.h"
@@ -36,9 +36,9 @@ bool leansOnTermination(const ir::Kernel &kernel, const prover::Trace &trace) {
   });
 }
 
-class Investigation final : public prover::ObligationSink {
+class RefinementLoop final : public prover::ObligationSink {
 public:
-  Investigation(ir::Kernel &kernel, const Task &task)
+  RefinementLoop(ir::Kernel &kernel, const Task &task)
       : kernel(kernel), task(task), options(task.options), facts(kernel),
         ledger(facts, task.options), solver(task.environment),
         checkOptions{options.onlyWithinBlocks, options.strict, options.warpSize} {
@@ -46,24 +46,24 @@ public:
     checkOptions.forgivingBarriers = barriersWithAllowedExits(facts);
   }
 
-  Conclusion run() {
+  Decision run() {
     try {
       prove();
     } catch (const smt::LimitReached &limit) {
       addLimit(limit.what(), "fixing the launch and bounding the arguments makes the work smaller, "
                              "and --timeout gives it more time");
     }
-    conclusion.verdict = ledger.hasFaults()               ? Verdict::Bug
-                         : limits.empty() && open.empty() ? Verdict::Proved
-                                                          : Verdict::Unknown;
+    decision.verdict = ledger.hasFaults()               ? Verdict::Bug
+                       : limits.empty() && open.empty() ? Verdict::Proved
+                                                        : Verdict::Unknown;
     llvm::append_range(limits, doubts);
-    conclusion.findings = ledger.close(std::move(limits));
-    conclusion.attempts = attempts;
-    conclusion.witnesses = ledger.witnesses();
+    decision.findings = ledger.close(std::move(limits));
+    decision.attempts = attempts;
+    decision.witnesses = ledger.witnesses();
     for (const Question &question : open)
       if (question.check)
-        conclusion.openChecks.insert(*question.check);
-    return std::move(conclusion);
+        decision.openChecks.insert(*question.check);
+    return std::move(decision);
   }
 
   bool wants(const prover::ProofObligation &subject) override {
@@ -75,7 +75,7 @@ public:
     if (!needs(*subject.check) || (task.goal != Goal::Report && ledger.hasFaults()))
       return false;
     if (std::optional<size_t> allowance = allowanceFor(subject))
-      return !conclusion.leanings.suppressions.contains(*allowance);
+      return !decision.usedAssumptions.suppressions.contains(*allowance);
     Cause cause = ledger.causeOf(siteOf(subject));
     if (ledger.hasFault(cause))
       return false;
@@ -100,7 +100,7 @@ public:
     if (search.foundWanted)
       return;
     open.insert(questionOf(subject));
-    conclusion.solverGaveUp |= !doubt.answer.isSatisfied();
+    decision.solverGaveUp |= !doubt.answer.isSatisfied();
     isHopeless |= kernel[subject.event->instruction].opcode == ir::Opcode::Unsupported;
     if (!subject.check || doubtsByCause[ledger.causeOf(siteOf(subject))]++ == 0)
       doubts.push_back(described());
@@ -111,7 +111,9 @@ public:
   }
 
 private:
-  bool stopsAtDoubt() const { return task.goal == Goal::Proof || task.goal == Goal::FirstDoubt; }
+  bool stopsAtDoubt() const {
+    return task.goal == Goal::Proof || task.goal == Goal::FirstCandidate;
+  }
   bool reports(ir::Check check) const { return llvm::is_contained(options.checks, check); }
 
   /// Barriers and waits order nothing unless all threads meet them, with live events.
@@ -169,13 +171,13 @@ private:
 
   void relate(prover::ObligationBuilder &inquiry) {
     relateInputs(kernel, inquiry);
-    relateAtomicCounters(facts, inquiry, conclusion.leanings.atomicCounters);
+    relateAtomicCounters(facts, inquiry, decision.usedAssumptions.atomicCounters);
   }
 
   /// A proof about no run at all would be worthless.
   void checkThatRunsExist(prover::ObligationBuilder &inquiry) {
     smt::Satisfiability launches = inquiry.hasRun(/*toTheEnd=*/false);
-    conclusion.isContradictory = launches == smt::Satisfiability::Unsatisfiable;
+    decision.isContradictory = launches == smt::Satisfiability::Unsatisfiable;
     if (launches != smt::Satisfiability::Satisfiable)
       addLimit("cannot tell whether anything satisfies the preconditions");
     else if (inquiry.hasRun(/*toTheEnd=*/true) == smt::Satisfiability::Unsatisfiable)
@@ -187,7 +189,7 @@ private:
     std::unique_ptr<prover::Trace> quick = encode(prover::Precision::Quick);
     prover::ObligationBuilder inquiry(*quick, solver);
     checkThatRunsExist(inquiry);
-    if (conclusion.isContradictory)
+    if (decision.isContradictory)
       return;
     relate(inquiry);
     attempt(inquiry);
@@ -214,7 +216,7 @@ private:
         attemptAnew(*thorough, true);
     if (!open.empty() && !ledger.hasFaults() && !stopsAtDoubt()) {
       if (task.goal == Goal::Report && !isHopeless)
-        solver.effort = smt::Solver::Effort::Patient;
+        solver.effort = smt::Solver::Effort::High;
       isLastAttempt = true;
       attempt(inquiry);
     }
@@ -228,11 +230,11 @@ private:
     size_t earlierDoubts = doubts.size();
     for (ir::ValueId id : inquiry.trace.assumedNotToWrap)
       if (kernel[id].has<ir::NoWrap>())
-        conclusion.leanings.noWrap.insert(kernel[id].as<ir::NoWrap>());
+        decision.usedAssumptions.noWrap.insert(kernel[id].as<ir::NoWrap>());
 
-    conclusion.leanings.termination |= leansOnTermination(kernel, inquiry.trace);
+    decision.usedAssumptions.termination |= leansOnTermination(kernel, inquiry.trace);
 
-    conclusion.leanings.phasesEnd |= inquiry.trace.hasCountingBarriers();
+    decision.usedAssumptions.phasesEnd |= inquiry.trace.hasCountingBarriers();
 
     prover::CheckContext context(facts, inquiry, checkOptions, *this);
     checkSingleThread(context);
@@ -280,7 +282,7 @@ private:
     };
     SearchResult search = searchForWitness(
         kernel, *current, subject, doubt, run,
-        {.wantsSmallest = task.goal >= Goal::FirstDoubt, .isLastChance = isLastAttempt});
+        {.wantsSmallest = task.goal >= Goal::FirstCandidate, .isLastChance = isLastAttempt});
 
     for (Evidence &evidence : search.evidence) {
       if (!isReported(evidence.fault, options))
@@ -296,7 +298,7 @@ private:
   }
 
   void accept(Finding finding, size_t allowance) {
-    if (!conclusion.leanings.suppressions.insert(allowance).second)
+    if (!decision.usedAssumptions.suppressions.insert(allowance).second)
       return;
     finding.severity = Severity::Note;
     finding.allowedBecause = kernel.suppressions[allowance].reason;
@@ -329,13 +331,11 @@ private:
 
   std::vector<Finding> doubts;
   std::vector<Finding> limits;
-  Conclusion conclusion;
+  Decision decision;
 };
 
 } // namespace
 
-Conclusion investigate(ir::Kernel &kernel, const Task &task) {
-  return Investigation(kernel, task).run();
-}
+Decision refine(ir::Kernel &kernel, const Task &task) { return RefinementLoop(kernel, task).run(); }
 
 } // namespace gpuproof::verify

@@ -1,4 +1,4 @@
-#include "verify/OpaqueCalls.h"
+#include "verify/witness/OpaqueCalls.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"

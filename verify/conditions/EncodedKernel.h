@@ -2,14 +2,14 @@
 #pragma once
 
 #include "prover/encode/Encode.h"
-#include "verify/Condition.h"
+#include "verify/conditions/Condition.h"
 
 namespace gpuproof::verify {
 
-class Reading {
+class EncodedKernel {
 public:
-  Reading(ir::Kernel source, const prover::Domain &domain, const smt::Solver &solver,
-          bool ignoresWrapping);
+  EncodedKernel(ir::Kernel source, const prover::Domain &domain, const smt::Solver &solver,
+                bool ignoresWrapping);
 
   /// Any offset will do for a read of a buffer that is never written and has no extent.
   bool isChecked(const prover::Access &access) const;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "prover/encode/Encode.h"
-#include "verify/Condition.h"
+#include "verify/conditions/Condition.h"
 
 namespace gpuproof::verify {
 
