@@ -65,6 +65,8 @@ public:
     addGroup(Group::Checks, "Checks");
     addRunOptions();
     addInspectionOptions();
+    // CLI11 leaves a group with no title out of the help.
+    addGroup(Group::Hidden, "");
   }
 
   /// Throws what CLI11 throws.

@@ -2,6 +2,7 @@
 #include "driver/StatisticsTable.h"
 
 #include "report/Excerpt.h"
+#include "support/Limits.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -21,6 +22,9 @@ void printStatistics(const report::Report &report, llvm::raw_ostream &out) {
     out << llvm::formatv("{0,11}{1,7}{2,7}{3,9}{4,9}  {5}\n", spent.encodings, spent.pairs,
                          spent.pairsForZ3, spent.z3Queries, spent.replays,
                          report::printable(result.name));
+    for (const Limit limit : spent.limitsReached)
+      out << llvm::formatv("    reached the limit on {0} (-X {1})\n", descriptionOf(limit),
+                           nameOf(limit));
   }
 }
 

@@ -100,6 +100,12 @@ Complaint readMemory(Preferences &preferences, StringRef text) {
   return complaint;
 }
 
+Complaint readLimit(Preferences &preferences, StringRef text) {
+  if (llvm::Error error = preferences.settings.verify.limits.set(text))
+    return toString(std::move(error));
+  return std::nullopt;
+}
+
 Complaint readFailOn(Preferences &preferences, StringRef text) {
   if (text != "bug" && text != "unproved")
     return formatv("'{0}' is not one of bug, unproved", text).str();
@@ -157,6 +163,9 @@ constexpr auto Options = std::to_array<Option>({
      }},
     {Checks, "timeout", "--timeout", Value, "SECONDS",
      "Processor time for each kernel (default: 30)", readTimeout},
+
+    {Hidden, "internal", "-X", Repeated, "NAME=VALUE", "Set a row of support/Limits.def",
+     readLimit},
 
     {Run, "fail-on", "--fail-on", Value, "bug|unproved", "What fails the run (default: unproved)",
      readFailOn},

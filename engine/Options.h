@@ -21,7 +21,7 @@ struct Preferences {
 };
 
 struct Option {
-  enum class Group : uint8_t { Input, Launch, Checks, Run };
+  enum class Group : uint8_t { Input, Launch, Checks, Run, Hidden };
   enum class Form : uint8_t {
     /// Its value is "true" or "false".
     Switch,

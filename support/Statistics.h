@@ -2,8 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <set>
 
 namespace gpuproof {
+
+enum class Limit : uint8_t;
 
 struct Statistics {
   /// Processor time.
@@ -26,6 +30,9 @@ struct Statistics {
   size_t terms = 0;
   size_t localSearches = 0;
   size_t replaySteps = 0;
+
+  /// The limits that cut some work short.
+  std::set<Limit> limitsReached = {};
 
   /// A measure of the time spent that is the same in every run, roughly in milliseconds.
   size_t work() const {

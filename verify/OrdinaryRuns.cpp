@@ -250,7 +250,7 @@ bool touchSameCode(const Finding &a, const Finding &b) {
 } // namespace
 
 void addOrdinaryFaults(const Task &task, Decision &decision) {
-  smt::Environment environment(CpuClock::now() + OrdinaryRunTime);
+  smt::Environment environment(CpuClock::now() + OrdinaryRunTime, task.options.limits);
   std::vector<Finding> faults;
   try {
     faults =

@@ -12,10 +12,6 @@
 namespace gpuproof::verify {
 namespace {
 
-/// In Z3's resource units. About a fifth of the time limit may go on questions that stay open.
-constexpr double PatiencePerSecond = 120'000;
-constexpr size_t PatienceOnceConditional = 500'000;
-
 Position positionOfPreconditions(const ir::Kernel &kernel) {
   for (const ir::Block &block : kernel.blocks)
     for (ir::ValueId id : block.instructions)
@@ -141,9 +137,9 @@ Decision conclude(const Task &task, std::vector<std::string> &conditions) {
     return first;
   if (std::optional<Explanation> explanation =
           first.findings.empty() ? std::nullopt : sweepForConditions(task, first)) {
-    const llvm::SaveAndRestore impatient(task.environment.patience,
-                                         task.environment.statistics.z3ResourcesInVain +
-                                             PatienceOnceConditional);
+    const llvm::SaveAndRestore budget(task.environment.wasteBudget,
+                                      task.environment.statistics.z3ResourcesInVain +
+                                          task.options.limits[Limit::Z3WasteOnceConditional]);
     if (first.verdict == Verdict::Unknown)
       if (Decision proof = decideWith(Goal::Proof, UINT_MAX, smt::Solver::Effort::Normal);
           proof.verdict == Verdict::Proved)
@@ -203,9 +199,9 @@ std::variant<Result, InputError> verify(const ir::Kernel &original, const Option
     return *error;
   ir::Kernel kernel = original;
   analysis::applyDefaultNoWrap(kernel);
-  smt::Environment environment(start + options.timeout, options.solverLog);
-  environment.patience =
-      static_cast<size_t>(std::clamp(options.timeout.count(), 30.0, 1e9) * PatiencePerSecond);
+  smt::Environment environment(start + options.timeout, options.limits, options.solverLog);
+  environment.wasteBudget = static_cast<size_t>(std::clamp(options.timeout.count(), 30.0, 1e9)) *
+                            options.limits[Limit::Z3WastePerSecond];
   Task task{kernel, std::get<prover::Domain>(domain), options, environment, Goal::FirstFinding};
 
   Result result = undecided(kernel, options);

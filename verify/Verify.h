@@ -2,6 +2,7 @@
 #pragma once
 
 #include "result/Result.h"
+#include "support/Limits.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -31,6 +32,7 @@ struct Options {
   std::optional<unsigned> warpSize;
   /// Of the processor time of the whole process.
   std::chrono::duration<double> timeout = std::chrono::seconds(30);
+  Limits limits;
   /// Receives each query that reaches Z3, with its answer and time.
   llvm::raw_ostream *solverLog = nullptr;
 };

@@ -15,7 +15,7 @@ constexpr size_t MaxEvaluatedNodes = 600'000;
 constexpr unsigned MaxMoves = 1500;
 constexpr unsigned MovesPerStart = 150;
 /// One move in so many is kept although it makes things worse.
-constexpr unsigned Patience = 12;
+constexpr unsigned MovesPerUphillMove = 12;
 /// Numbers saturate here. That misleads only the search, since its result is checked.
 constexpr Integer Huge = twoTo(110);
 
@@ -173,7 +173,7 @@ private:
       unknown.choose(before + (slope == 0 || (slope > 0) == (gap > 0) ? distance : -distance));
       now = evaluate();
     }
-    if (now <= cost || random() % Patience == 0)
+    if (now <= cost || random() % MovesPerUphillMove == 0)
       return now;
     unknown.chosen = before;
     values = saved;

@@ -26,10 +26,25 @@ private:
 
 enum class Satisfiability : uint8_t { Unsatisfiable, Satisfiable, Unknown };
 
+/// Why a formula was not decided. Where several methods fail, the last of their reasons counts.
+enum class UnknownReason : uint8_t {
+  /// The methods that apply see only a weaker formula, or cannot decide its theory.
+  IncompleteTheory,
+  /// A number outgrew `Integer`.
+  NumberTooLarge,
+  /// More effort might decide it.
+  ResourceLimit,
+  TimeLimit,
+  /// Z3 reported an error.
+  SolverError,
+};
+
 struct Answer {
   Satisfiability status = Satisfiability::Unknown;
   /// If the status is unknown, this may still hold a model of a weaker formula.
   std::optional<Model> model = {};
+  /// Means something only if the status is unknown.
+  UnknownReason reason = UnknownReason::IncompleteTheory;
 
   bool isRefuted() const { return status == Satisfiability::Unsatisfiable; }
   bool isSatisfied() const { return status == Satisfiability::Satisfiable; }

@@ -13,11 +13,7 @@
 namespace gpuproof::smt {
 namespace {
 
-constexpr unsigned MaxNestedSplits = 2;
-constexpr Integer MaxCases = 64;
-constexpr Integer MaxRingSize = 8;
 constexpr unsigned MinShiftsForBitVectors = 2;
-constexpr unsigned FirstGlance = 4'000;
 
 /// What a formula holds beyond linear arithmetic.
 struct FormulaFeatures {
@@ -26,13 +22,13 @@ struct FormulaFeatures {
   bool hasWrappingProducts = false;
   unsigned shifts = 0;
   /// How often each atom is a factor, a divisor or part of a mask.
-  llvm::MapVector<Term, unsigned> culprits;
+  llvm::MapVector<Term, unsigned> nonLinearUses;
 
   explicit FormulaFeatures(Term formula) {
-    auto blame = [&](Term term) {
+    auto count = [&](Term term) {
       Subterms().visit(term, [&](Term part) {
         if (part.is(Kind::Pow2) || part.isVariable())
-          ++culprits[part];
+          ++nonLinearUses[part];
       });
     };
     Subterms().visit(formula, [&](Term term) {
@@ -45,13 +41,14 @@ struct FormulaFeatures {
           isPowerOfTwo(term[1].constant().value_or(0)))
         ++shifts;
       if (isDivision || term.is(Kind::Product) || term.is(Kind::BitAnd))
-        blame(isDivision ? term[1] : term);
+        count(isDivision ? term[1] : term);
     });
   }
 };
 
 /// The values that a conjunct of `formula` lists for `variable`, as for a power of two.
-std::vector<Integer> listedValues(Term formula, Term variable) {
+std::vector<Integer> listedValues(Term formula, Term variable, Environment &environment) {
+  const uint64_t most = environment.limits[Limit::SplitCases];
   for (Term clause : conjunctsOf(formula)) {
     if (!clause.is(Kind::Or) || !llvm::all_of(clause->operands, [&](Term option) {
           return option.isLiteral() && !option.is(Kind::NotEqual) && option[0] == variable;
@@ -60,11 +57,11 @@ std::vector<Integer> listedValues(Term formula, Term variable) {
     std::vector<Integer> values;
     for (Term option : clause->operands) {
       Interval range = intersect(admitted(option), variable->range);
-      for (Integer value = range.low; value <= range.high && values.size() <= MaxCases; ++value)
+      for (Integer value = range.low; value <= range.high && values.size() <= most; ++value)
         values.push_back(value);
     }
     llvm::sort(values);
-    if (values.size() <= MaxCases)
+    if (!environment.exceeds(Limit::SplitCases, values.size()))
       return values;
   }
   return {};
@@ -77,7 +74,7 @@ Term lapsOf(Term variable, Term size) {
 
 /// Writes each variable whose remainder a conjunct fixes as a multiple of a new one, plus that
 /// remainder. Quotients of it then come out even. Each model of the formula extends to the result.
-Term withPlainMultiples(Term formula) {
+Term withExplicitMultiples(Term formula) {
   for (const Term conjunct : conjunctsOf(formula)) {
     const Term atom = conjunct.isLiteral() ? conjunct[0] : conjunct;
     if (!atom.is(Kind::Mod) || !atom[0].isVariable() || atom[1].constant() < 2 ||
@@ -105,15 +102,15 @@ bool isNarrow(Term formula) {
   return narrow;
 }
 
-unsigned resourceLimit(Solver::Effort effort) {
+Limit limitOf(Solver::Effort effort) {
   switch (effort) {
   case Solver::Effort::Minimal:
   case Solver::Effort::Low:
-    return 100'000;
+    return Limit::Z3LowEffort;
   case Solver::Effort::Normal:
-    return 600'000;
+    return Limit::Z3NormalEffort;
   case Solver::Effort::High:
-    return 12'000'000;
+    return Limit::Z3HighEffort;
   }
   llvm_unreachable("every effort is handled");
 }
@@ -125,9 +122,9 @@ void Solver::checkDeadline() const {
     throw LimitReached("the time limit was reached");
 }
 
-size_t Solver::patienceLeft() const {
-  return environment.patience -
-         std::min(environment.patience, environment.statistics.z3ResourcesInVain);
+size_t Solver::wasteLeft() const {
+  return environment.wasteBudget -
+         std::min(environment.wasteBudget, environment.statistics.z3ResourcesInVain);
 }
 
 Term Solver::presolved(Term formula) {
@@ -150,16 +147,17 @@ Answer Solver::check(Term formula) {
   auto isSpurious = [&](const Answer &answer) {
     return answer.isSatisfied() && !answer.model->satisfies(formula);
   };
+  const unsigned splits = environment.limits[Limit::NestedSplits];
   auto decideExactly = [&] {
-    Answer answer = decide(formula, MaxNestedSplits);
+    Answer answer = decide(formula, splits);
     if (isSpurious(answer)) {
       // Presolving has weakened the formula, so this time it is kept whole.
       Term whole = presolved(formula) & formula;
-      answer = decide(presolvedForms[whole] = whole, MaxNestedSplits);
+      answer = decide(presolvedForms[whole] = whole, splits);
     }
     return isSpurious(answer) ? Answer{Satisfiability::Unknown, answer.model} : answer;
   };
-  Answer answer = unlessTooLarge(decideExactly, Answer());
+  Answer answer = unlessTooLarge(decideExactly, Answer{.reason = UnknownReason::NumberTooLarge});
   if (answer.status != Satisfiability::Unknown)
     answers[formula] = answer;
   return answer;
@@ -167,12 +165,15 @@ Answer Solver::check(Term formula) {
 
 Answer Solver::ask(Term formula, Theory theory, unsigned limit) {
   const CpuClock::Time start = CpuClock::now();
-  limit = std::min<size_t>(
-      {limit, resourceLimit(effort), std::max<size_t>(patienceLeft(), resourceLimit(Effort::Low))});
+  const size_t ofEffort = environment.limits[limitOf(effort)];
+  const size_t ofBudget = std::max<size_t>(wasteLeft(), environment.limits[Limit::Z3LowEffort]);
+  limit = std::min<size_t>({limit, ofEffort, ofBudget});
   Answer answer = environment.z3.check(formula, theory, limit);
   environment.statistics.z3Resources += environment.z3.lastCost();
   if (answer.status == Satisfiability::Unknown)
     environment.statistics.z3ResourcesInVain += environment.z3.lastCost();
+  if (answer.reason == UnknownReason::ResourceLimit && limit == std::min(ofEffort, ofBudget))
+    environment.record(ofEffort <= ofBudget ? limitOf(effort) : Limit::Z3WastePerSecond);
   const double seconds = (CpuClock::now() - start).count();
   environment.statistics.z3Seconds += seconds;
   ++environment.statistics.z3Queries;
@@ -202,48 +203,57 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
   auto settles = [&](Answer answer) {
     if (answer.isSatisfied() && !answer.model->satisfies(formula))
       answer.status = Satisfiability::Unknown;
+    const UnknownReason reason = std::max(best.reason, answer.reason);
     if (answer.status != Satisfiability::Unknown || !best.model)
       best = std::move(answer);
+    best.reason = reason;
     return best.status != Satisfiability::Unknown;
   };
   FormulaFeatures features(formula);
   if (KnownBounds context(formula); features.hasProducts && contradictsProducts(context))
     return {Satisfiability::Unsatisfiable};
-  if (features.hasProducts && splitsLeft == MaxNestedSplits) {
+  const bool isOutermost = splitsLeft == environment.limits[Limit::NestedSplits];
+  if (features.hasProducts && isOutermost && environment.limits[Switch::LocalSearch]) {
     ++environment.statistics.localSearches;
     if (std::optional<Model> model = searchNearZero(formula))
       return {Satisfiability::Satisfiable, model};
   }
-  const bool isCursory = effort == Effort::Minimal || patienceLeft() == 0;
-  if (isCursory && features.hasWrappingProducts)
+  const bool isMinimal = effort == Effort::Minimal || wasteLeft() == 0;
+  auto giveUpEarly = [&] {
+    if (effort != Effort::Minimal)
+      environment.record(Limit::Z3WastePerSecond);
+    settles({.reason = UnknownReason::ResourceLimit});
     return best;
+  };
+  if (isMinimal && features.hasWrappingProducts)
+    return giveUpEarly();
   auto splits = [&] {
     std::optional<Answer> answer = splitsLeft > 0 ? splitCases(formula, splitsLeft) : std::nullopt;
     return answer && settles(*answer);
   };
   bool hasPowers =
-      llvm::any_of(features.culprits, [](auto &entry) { return entry.first.is(Kind::Pow2); });
+      llvm::any_of(features.nonLinearUses, [](auto &entry) { return entry.first.is(Kind::Pow2); });
   if (splitsLeft > 0)
     if (std::optional<Answer> answer = splitResidues(formula, splitsLeft);
         answer && settles(*answer))
       return best;
-  bool splitsFirst = hasPowers && splitsLeft == MaxNestedSplits;
+  bool splitsFirst = hasPowers && isOutermost;
   if (splitsFirst && splits())
     return best;
   Term defined = formula & definitionsFor(formula);
   Term relaxed = defined & formula.pool().all(productLemmasFor(defined));
   // Bit vectors are often much the quicker on shifts and masks, but cost more to start.
   if (!features.hasProducts && features.shifts >= MinShiftsForBitVectors && isNarrow(formula) &&
-      (settles(ask(relaxed, Theory::Linear, FirstGlance)) ||
-       settles(ask(formula, Theory::BitVectors, resourceLimit(Effort::Low) * 2))))
+      (settles(ask(relaxed, Theory::Linear, environment.limits[Limit::Z3LinearProbe])) ||
+       settles(ask(formula, Theory::BitVectors, environment.limits[Limit::Z3LowEffort] * 2))))
     return best;
   if (settles(ask(relaxed, Theory::Linear)) || (!splitsFirst && splits()))
     return best;
-  if (isCursory && features.hasProducts)
-    return best;
-  if (const Term plainer = features.hasProducts ? withPlainMultiples(formula) : formula;
-      plainer != formula && splitsLeft > 0) {
-    settles(decide(plainer, splitsLeft - 1));
+  if (isMinimal && features.hasProducts)
+    return giveUpEarly();
+  if (const Term simpler = features.hasProducts ? withExplicitMultiples(formula) : formula;
+      simpler != formula && splitsLeft > 0) {
+    settles(decide(simpler, splitsLeft - 1));
     return best;
   }
   if (features.hasProducts && !features.hasBits && settles(ask(relaxed, Theory::NonLinear)))
@@ -259,18 +269,18 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
 /// that does most to make the formula hard.
 std::optional<Answer> Solver::splitCases(Term formula, unsigned splitsLeft) {
   Term chosen;
-  unsigned mostBlame = 0;
+  unsigned mostUses = 0;
   std::vector<Integer> values;
-  for (auto [candidate, blame] : FormulaFeatures(formula).culprits) {
-    std::vector<Integer> own = listedValues(formula, candidate);
+  for (auto [candidate, uses] : FormulaFeatures(formula).nonLinearUses) {
+    std::vector<Integer> own = listedValues(formula, candidate, environment);
     if (candidate.is(Kind::Pow2)) {
       Interval range = KnownBounds(formula).rangeOf(candidate);
       for (Integer power = 1; power <= range.high; power *= 2)
         if (power >= range.low)
           own.push_back(power);
     }
-    if (!own.empty() && blame > mostBlame)
-      std::tie(chosen, mostBlame, values) = std::tuple(candidate, blame, own);
+    if (!own.empty() && uses > mostUses)
+      std::tie(chosen, mostUses, values) = std::tuple(candidate, uses, own);
   }
   if (!chosen)
     return std::nullopt;
@@ -291,7 +301,8 @@ std::optional<Answer> Solver::splitCases(Term formula, unsigned splitsLeft) {
 std::optional<Answer> Solver::splitResidues(Term formula, unsigned splitsLeft) {
   llvm::MapVector<std::pair<Term, Term>, unsigned> offsets;
   Subterms().visit(formula, [&](Term term) {
-    if (!term.is(Kind::Mod) || !term[1].is(Kind::Constant) || term[1]->value > MaxRingSize)
+    if (!term.is(Kind::Mod) || !term[1].is(Kind::Constant) ||
+        term[1]->value > environment.limits[Limit::RingSlots])
       return;
     if (Polynomial form(term[0]); form.monomials.size() == 1 && form.monomials[0].term.isVariable())
       ++offsets[{form.monomials[0].term, term[1]}];
@@ -311,7 +322,7 @@ std::optional<Answer> Solver::splitResidues(Term formula, unsigned splitsLeft) {
 }
 
 Model Solver::shrink(Term formula, Model model, llvm::ArrayRef<Term> goals) {
-  llvm::SaveAndRestore cursory(effort, Effort::Minimal);
+  llvm::SaveAndRestore minimal(effort, Effort::Minimal);
   for (Term goal : goals) {
     auto reaches = [&](Integer size) {
       Answer answer = check(formula & within(goal, {-size, size}));

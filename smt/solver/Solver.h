@@ -31,7 +31,7 @@ public:
   void checkDeadline() const;
 
 private:
-  size_t patienceLeft() const;
+  size_t wasteLeft() const;
   Term presolved(Term formula);
   Answer decide(Term formula, unsigned splitsLeft);
   std::optional<Answer> splitCases(Term formula, unsigned splitsLeft);

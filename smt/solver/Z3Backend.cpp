@@ -334,6 +334,10 @@ Answer Z3Backend::check(Term formula, Theory theory, unsigned effort) {
     session = std::make_unique<Session>(deadline);
   z3::context &z3 = session->z3;
   cost = effort;
+  // Z3 words every early end as "canceled", so the cause is read off the clock and the meter.
+  const auto giveUp = [&](UnknownReason otherwise) {
+    return Answer{.reason = CpuClock::now() > deadline ? UnknownReason::TimeLimit : otherwise};
+  };
   try {
     z3::solver solver = theory == Theory::BitVectors ? z3::solver(z3, "QF_BV")
                                                      : z3::solver(z3, z3::solver::simple());
@@ -348,7 +352,10 @@ Answer Z3Backend::check(Term formula, Theory theory, unsigned effort) {
     auto metered = [&](Answer answer) {
       const uint64_t used = resourcesUsed(solver);
       cost = std::min<uint64_t>(used - std::exchange(session->resources, used), effort);
-      return answer;
+      if (answer.status != Satisfiability::Unknown)
+        return answer;
+      return giveUp(cost == effort ? UnknownReason::ResourceLimit
+                                   : UnknownReason::IncompleteTheory);
     };
 
     if (theory == Theory::BitVectors) {
@@ -359,8 +366,11 @@ Answer Z3Backend::check(Term formula, Theory theory, unsigned effort) {
     IntegerTranslator translator(z3, solver, theory == Theory::NonLinear);
     solver.add(translator.translate(formula));
     return metered(solve(solver, translator, log));
-  } catch (const z3::exception &) {
-    return {};
+  } catch (const z3::exception &error) {
+    const llvm::StringRef message = error.msg();
+    return giveUp(message.contains("canceled") || message.contains("resource limit")
+                      ? UnknownReason::ResourceLimit
+                      : UnknownReason::SolverError);
   }
 }
 
