@@ -2,7 +2,8 @@
 #pragma once
 
 #include "analysis/ControlFlow.h"
-#include "analysis/Wrapping.h"
+#include "analysis/Relevance.h"
+#include "analysis/Signedness.h"
 
 namespace gpuproof::analysis {
 

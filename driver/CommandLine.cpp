@@ -143,6 +143,7 @@ private:
     app.add_flag("--dump-ir", options.dumpIr, "Print the kernels' IR and verify nothing");
     app.add_flag("--dump-smt", options.dumpSmt,
                  "Print the queries to Z3 on standard error, in SMT-LIB");
+    app.add_flag("--log", options.log, "Print each stage and attempt on standard error")->group("");
   }
 
   /// Starts a group with those of its options that gpuproof.toml has too.

@@ -3,6 +3,7 @@
 
 #include "engine/Compiler.h"
 #include "ir/Printer.h"
+#include "query/Specialize.h"
 #include "report/Excerpt.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -41,13 +42,15 @@ void printIr(llvm::ArrayRef<engine::Job> jobs, const engine::Resources &resource
     workers.run();
     llvm::append_range(report.errors, translation.errors);
     llvm::append_range(report.warnings, translation.warnings);
-    for (const ir::Kernel &kernel : translation.kernels) {
-      std::string text;
-      llvm::raw_string_ostream stream(text);
-      ir::print(kernel, stream);
-      out << blankLine
-          << llvm::join(llvm::map_range(llvm::to_vector(llvm::split(text, '\n')), printable), "\n");
-    }
+    for (const query::QuerySet &set : engine::takeQueries(translation, job.settings))
+      for (const query::Query &query : set.queries()) {
+        std::string text;
+        llvm::raw_string_ostream stream(text);
+        ir::print(specialize(query), stream);
+        out << blankLine
+            << llvm::join(llvm::map_range(llvm::to_vector(llvm::split(text, '\n')), printable),
+                          "\n");
+      }
   }
 }
 

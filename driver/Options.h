@@ -35,6 +35,11 @@ struct Options {
   bool statistics = false;
   bool dumpIr = false;
   bool dumpSmt = false;
+  bool log = false;
+
+  /// Whether the workers write to standard error, and so must be one and not be spared by the
+  /// cache.
+  bool workersPrint() const { return dumpSmt || log; }
 };
 
 } // namespace gpuproof::driver

@@ -14,9 +14,9 @@ using report::Report;
 
 engine::Resources resourcesOf(const Inputs &inputs, const Options &options) {
   engine::Resources resources = inputs.preferences.resources;
-  if (options.noCache || options.dumpSmt || options.statistics)
+  if (options.noCache || options.workersPrint() || options.statistics)
     resources.cacheFolder.reset();
-  if (options.dumpSmt)
+  if (options.workersPrint())
     resources.workers = 1;
   return resources;
 }
@@ -54,12 +54,12 @@ void reportMissingKernels(const Inputs &inputs, const Options &options,
 
 report::BaselineScope scopeOf(llvm::ArrayRef<engine::Job> jobs, const Inputs &inputs,
                               const Options &options) {
-  report::BaselineScope scope{verify::Options().checks};
+  report::BaselineScope scope{query::Checks().enabled};
   if (options.kernelNames.empty() && inputs.otherShards.empty() && inputs.errors.empty())
     scope.folders = inputs.folders;
   for (const engine::Job &job : jobs) {
     std::erase_if(scope.checks, [&](ir::Check check) {
-      return !llvm::is_contained(job.settings.verify.checks, check);
+      return !llvm::is_contained(job.settings.checks.enabled, check);
     });
     scope.targets.insert(job.settings.frontend.cudaArch);
     // What a header gives depends on who includes it, and only a whole run has them all.
@@ -84,6 +84,7 @@ Report verifyInputs(const Inputs &inputs, const Options &options, llvm::raw_ostr
   std::vector<engine::Job> jobs = inputs.jobs(options);
   const auto adjust = [&](engine::Job &job) {
     job.settings.verify.solverLog = options.dumpSmt ? &errors : nullptr;
+    job.settings.verify.log = options.log ? &errors : nullptr;
     job.settings.verify.listsEveryFault =
         options.baselineToWrite || (baseline && baseline->listsEveryFault());
   };
@@ -94,7 +95,7 @@ Report verifyInputs(const Inputs &inputs, const Options &options, llvm::raw_ostr
       adjust(neighbour.job);
     return found;
   };
-  ProgressLine line(options.dumpSmt ? llvm::nulls() : errors);
+  ProgressLine line(options.workersPrint() ? llvm::nulls() : errors);
   const engine::Observer observer{[&](const engine::Progress &now) { line.show(now); }};
   const engine::Resources resources = resourcesOf(inputs, options);
   Report report = checkAndFix(jobs, inputs, options, resources, observer, neighbours);

@@ -7,6 +7,7 @@
 #include <cereal/types/array.hpp>
 #include <cereal/types/chrono.hpp>
 #include <cereal/types/map.hpp>
+#include <cereal/types/memory.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/set.hpp>
 #include <cereal/types/string.hpp>
@@ -25,7 +26,7 @@ template <typename Archive, typename T>
           std::is_same_v<T, gpuproof::result::Sentence>
 void serialize(Archive &archive, T &record) {
   gpuproof::engine::forEachField(record, [&](auto &field) {
-    // Where the solver's log goes is no part of a question.
+    // Where a log goes is no part of a question.
     if constexpr (!std::is_same_v<decltype(field), llvm::raw_ostream *&>)
       archive(field);
   });
@@ -75,8 +76,8 @@ template <typename T> T unpack(const std::string &bytes) {
 
 std::string pack(const frontend::Translation &translation) { return packAll(translation); }
 std::string pack(const Answer &answer) { return packAll(answer); }
-std::string pack(const ir::Kernel &kernel, const verify::Options &options) {
-  return packAll(kernel, options);
+std::string pack(const query::Query &query, const verify::Options &options) {
+  return packAll(query, options);
 }
 
 frontend::Translation unpackTranslation(const std::string &bytes) {

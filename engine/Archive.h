@@ -11,7 +11,7 @@ using Answer = std::variant<result::Result, verify::InputError>;
 std::string pack(const frontend::Translation &translation);
 std::string pack(const Answer &answer);
 /// Equal bytes are the same question to the verifier.
-std::string pack(const ir::Kernel &kernel, const verify::Options &options);
+std::string pack(const query::Query &query, const verify::Options &options);
 
 /// The bytes must be what this build packed.
 frontend::Translation unpackTranslation(const std::string &bytes);

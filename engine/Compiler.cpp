@@ -10,25 +10,30 @@ namespace {
 /// A short --timeout is meant for the proofs, and is not to cut a compilation short.
 constexpr std::chrono::duration<double> LeastCompileTime{30};
 
-frontend::Translation translate(const Job &job) {
-  frontend::Options options = job.settings.frontend;
-  options.block = job.settings.verify.block;
-  options.grid = job.settings.verify.globalSize ? ir::Shape() : job.settings.verify.grid;
-  return frontend::translate(job.path, options);
-}
-
 } // namespace
 
 void addCompilation(Workers &workers, const Job &job, const Resources &resources,
                     std::function<void(frontend::Translation)> finish) {
   const WorkerLimits limits{std::max(job.settings.verify.timeout, LeastCompileTime),
                             resources.memoryBytes};
-  workers.add({[&job] { return pack(translate(job)); }, limits,
+  workers.add({[&job] { return pack(frontend::translate(job.path, job.settings.frontend)); },
+               limits,
                [&job, limits, finish = std::move(finish)](const Outcome &outcome) {
                  const auto *failure = std::get_if<Failure>(&outcome);
                  finish(failure != nullptr ? failedTranslation(job.path, *failure, limits)
                                            : unpackTranslation(std::get<std::string>(outcome)));
                }});
+}
+
+std::vector<query::QuerySet> takeQueries(frontend::Translation &translation,
+                                         const Settings &settings) {
+  std::vector<query::QuerySet> sets;
+  for (auto [kernel, launches] : llvm::zip_equal(translation.kernels, translation.launches))
+    sets.emplace_back(makeQuery(std::move(kernel), settings.frontend.launch, settings.checks),
+                      std::move(launches));
+  translation.kernels.clear();
+  translation.launches.clear();
+  return sets;
 }
 
 } // namespace gpuproof::engine

@@ -10,4 +10,8 @@ namespace gpuproof::engine {
 void addCompilation(Workers &workers, const Job &job, const Resources &resources,
                     std::function<void(frontend::Translation)> finish);
 
+/// Moves the kernels and their launches out of the translation, into one set of queries for each.
+std::vector<query::QuerySet> takeQueries(frontend::Translation &translation,
+                                         const Settings &settings);
+
 } // namespace gpuproof::engine

@@ -29,14 +29,14 @@ frontend::Translation failedTranslation(const std::string &path, const Failure &
                       {{{path}, adviceOn(failure.cause)}}}}};
 }
 
-Answer failedAnswer(const ir::Kernel &kernel, const verify::Options &options,
-                    const Failure &failure, const WorkerLimits &limits) {
+Answer failedAnswer(const query::Query &query, const Failure &failure, const WorkerLimits &limits) {
+  const ir::Kernel &kernel = *query.kernel;
   const Position &position = kernel.locations[kernel.location].position;
   if (failure.cause == Failure::Cause::Crashed)
     return verify::InputError{
         position, "internal error while verifying '" + kernel.name + "': " + failure.detail,
         verify::InputError::Cause::Crash};
-  result::Result result = verify::undecided(kernel, options);
+  result::Result result = verify::undecided(query);
   result.findings.push_back({result::Shortfall::Limit,
                              result::Severity::Warning,
                              describeLimit(failure.cause, limits),

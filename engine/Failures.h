@@ -9,7 +9,6 @@ namespace gpuproof::engine {
 frontend::Translation failedTranslation(const std::string &path, const Failure &failure,
                                         const WorkerLimits &limits);
 
-Answer failedAnswer(const ir::Kernel &kernel, const verify::Options &options,
-                    const Failure &failure, const WorkerLimits &limits);
+Answer failedAnswer(const query::Query &query, const Failure &failure, const WorkerLimits &limits);
 
 } // namespace gpuproof::engine

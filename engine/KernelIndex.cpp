@@ -6,9 +6,8 @@
 
 namespace gpuproof::engine {
 
-bool isProvisional(const ir::Kernel &kernel) {
-  return kernel.language == ir::Language::Cuda && kernel.launches.empty() &&
-         !kernel.hasUnreadLaunches;
+bool isProvisional(const ir::Kernel &kernel, const query::KnownLaunches &launches) {
+  return kernel.language == ir::Language::Cuda && launches.empty();
 }
 
 const std::string &KernelIndex::canonical(const std::string &path) {
@@ -36,16 +35,17 @@ void KernelIndex::add(const Job &job, const frontend::Translation &translation) 
   if (translation.errors.empty() && job.role != Job::Role::Header)
     for (const std::string &file : translation.includedFiles)
       included.insert(canonical(file));
-  for (const ir::Kernel &kernel : translation.kernels) {
+  for (const auto &[kernel, launches] :
+       llvm::zip_equal(translation.kernels, translation.launches)) {
     if (kernel.definition != ir::Definition::Body)
       continue;
     const Site site = siteOf(kernel);
     positions.insert(site.first);
-    if (!kernel.launches.empty())
+    if (!launches.specs.empty())
       launchers[site].insert(canonical(job.path));
-    else if (isProvisional(kernel) && !standsAlone(job, kernel))
+    if (isProvisional(kernel, launches) && !standsAlone(job, kernel))
       unlaunched.emplace(Prototype(kernel.name, kernel.signature), site);
-    else
+    else if (!launches.areComplete())
       checkedForAnyLaunch.emplace(kernel.name, kernel.signature);
   }
 }

@@ -6,7 +6,7 @@
 namespace gpuproof::engine {
 
 /// Whether another file may know more of this kernel than its own does.
-bool isProvisional(const ir::Kernel &kernel);
+bool isProvisional(const ir::Kernel &kernel, const query::KnownLaunches &launches);
 
 class KernelIndex {
 public:

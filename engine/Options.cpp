@@ -40,24 +40,24 @@ template <typename T> Complaint readNumber(T &target, StringRef text, unsigned m
   return formatv("'{0}' is not a number above 0 and up to {1}", text, most).str();
 }
 
-template <std::optional<ir::Shape> verify::Options::*Shape, uint64_t Least>
+template <std::optional<ir::Shape> query::LaunchSizes::*Shape, uint64_t Least>
 Complaint readShape(Preferences &preferences, StringRef text) {
   std::optional<ListedShape> listed = parseShape(text, Least);
   if (!listed)
     return formatv("'{0}' is not a list of one to three entries, each 'any' or a number from {1}",
                    text, Least)
         .str();
-  verify::Options &options = preferences.settings.verify;
+  query::LaunchSizes &sizes = preferences.settings.frontend.launch;
   // These two say the same thing, so the later one replaces the earlier.
-  if (Shape == &verify::Options::grid || Shape == &verify::Options::globalSize)
-    options.grid = options.globalSize = std::nullopt;
-  options.*Shape = listed->shape;
-  options.dimensions = std::max(options.dimensions.value_or(1), listed->dimensions);
+  if (Shape == &query::LaunchSizes::grid || Shape == &query::LaunchSizes::globalSize)
+    sizes.grid = sizes.globalSize = std::nullopt;
+  sizes.*Shape = listed->shape;
+  sizes.dimensions = std::max(sizes.dimensions.value_or(1), listed->dimensions);
   return std::nullopt;
 }
 
 Complaint readChecks(Preferences &preferences, StringRef text) {
-  const std::vector<ir::Check> all = verify::Options().checks;
+  const std::vector<ir::Check> all = query::Checks().enabled;
   auto names = llvm::map_range(all, [](ir::Check check) { return report::nameOf(check); });
   llvm::SmallVector<StringRef> entries;
   text.split(entries, ',');
@@ -68,7 +68,7 @@ Complaint readChecks(Preferences &preferences, StringRef text) {
       return formatv("'{0}' is not one of {1}", entry, llvm::join(names, ", ")).str();
     chosen.insert(*found.getCurrent());
   }
-  preferences.settings.verify.checks.assign(chosen.begin(), chosen.end());
+  preferences.settings.checks.enabled.assign(chosen.begin(), chosen.end());
   return std::nullopt;
 }
 
@@ -139,13 +139,13 @@ constexpr auto Options = std::to_array<Option>({
      "The CUDA targets (default: the build's, or sm_90)", readTargets},
 
     {Launch, "block", "--block,--local_size,--blockDim", List, "X,Y,Z",
-     "Threads per block, such as 16,16", readShape<&verify::Options::block, 1>},
+     "Threads per block, such as 16,16", readShape<&query::LaunchSizes::block, 1>},
     {Launch, "grid", "--grid,--num_groups,--gridDim", List, "X,Y,Z", "Blocks, such as 4,any",
-     readShape<&verify::Options::grid, 1>},
+     readShape<&query::LaunchSizes::grid, 1>},
     {Launch, "global-size", "--global_size", List, "X,Y,Z", "Threads of the whole launch",
-     readShape<&verify::Options::globalSize, 1>},
+     readShape<&query::LaunchSizes::globalSize, 1>},
     {Launch, "global-offset", "--global_offset", List, "X,Y,Z", "OpenCL's global offset",
-     readShape<&verify::Options::globalOffset, 0>},
+     readShape<&query::LaunchSizes::globalOffset, 0>},
     {Launch, "any-launch", "--any-launch", Switch, "", "Do not read launches from the host code",
      [](Preferences &p, StringRef v) {
        return readSwitch(p.settings.frontend.ignoresHostCode, v);
@@ -154,12 +154,12 @@ constexpr auto Options = std::to_array<Option>({
     {Checks, "checks", "--checks", Set, "KIND,KIND",
      "What to report (default: race, divergence, async, bounds, assertion, coverage)", readChecks},
     {Checks, "strict", "--strict", Switch, "", "Two writes of the same value race too",
-     [](Preferences &p, StringRef v) { return readSwitch(p.settings.verify.strict, v); }},
+     [](Preferences &p, StringRef v) { return readSwitch(p.settings.checks.strict, v); }},
     {Checks, "only-intra-group", "--only-intra-group", Switch, "", "Ignore races between blocks",
-     [](Preferences &p, StringRef v) { return readSwitch(p.settings.verify.onlyWithinBlocks, v); }},
+     [](Preferences &p, StringRef v) { return readSwitch(p.settings.checks.onlyWithinBlocks, v); }},
     {Checks, "warp-sync", "--warp-sync", Value, "N", "Warps of N threads run in lock step",
      [](Preferences &p, StringRef v) {
-       return readNumber(p.settings.verify.warpSize.emplace(), v, 1024);
+       return readNumber(p.settings.checks.warpSize.emplace(), v, 1024);
      }},
     {Checks, "timeout", "--timeout", Value, "SECONDS",
      "Processor time for each kernel (default: 30)", readTimeout},

@@ -18,10 +18,8 @@ const Position &positionOf(const ir::Kernel &kernel) {
   return kernel.locations[kernel.location].position;
 }
 
-bool hasOwnPrecondition(const ir::Kernel &kernel) {
-  return llvm::any_of(kernel.values, [](const ir::Instruction &instruction) {
-    return instruction.opcode == ir::Opcode::Require && !instruction.has<ir::HostFact>();
-  });
+bool isProvisional(const query::QuerySet &set) {
+  return engine::isProvisional(set.kernel(), set.launches());
 }
 
 /// Makes the first error one warning, and drops the others.
@@ -67,8 +65,8 @@ public:
       compileIf([](const Unit &unit) { return unit.origin != Origin::Job; });
     for (Unit &unit : units)
       if (!isCovered(unit))
-        verifyIf(unit, [&](const ir::Kernel &kernel) {
-          return !isProvisional(kernel) || !index.supersedes(unit.job, kernel);
+        verifyIf(unit, [&](const query::QuerySet &set) {
+          return !isProvisional(set) || !index.supersedes(unit.job, set.kernel());
         });
     workers.run(observer.stop);
     verifier.pruneCache();
@@ -78,17 +76,16 @@ public:
 private:
   enum class Origin : uint8_t { Job, OtherShard, Project };
 
-  /// A kernel with nothing read of its launches, for when none of those turns out to be possible.
-  struct Fallback {
-    ir::Kernel kernel;
-    size_t possibleLaunches = 0;
-  };
-
+  /// The work on one kernel.
   struct Slot {
-    /// Until it is handed to the verifier.
-    std::optional<ir::Kernel> kernel;
-    Fallback *fallback = nullptr;
-    std::optional<Answer> answer = {};
+    /// Until all its queries are answered.
+    std::optional<query::QuerySet> set;
+    /// One for each query, once they are handed to the verifier. That of a retracted one stays
+    /// empty.
+    std::vector<std::optional<Answer>> answers = {};
+    size_t unanswered = 0;
+
+    bool isWaiting() const { return answers.empty(); }
   };
 
   struct Unit {
@@ -96,10 +93,9 @@ private:
 
     Job job;
     Origin origin;
-    /// Its kernels have moved to `slots` and `fallbacks`. Empty until it is compiled.
+    /// Its kernels have moved to `slots`. Empty until it is compiled.
     std::optional<frontend::Translation> translation;
     std::vector<Slot> slots;
-    std::deque<Fallback> fallbacks;
   };
 
   void compileIf(llvm::function_ref<bool(const Unit &)> isWanted) {
@@ -119,23 +115,14 @@ private:
       observer.onTranslation(unit.job, translation);
     index.add(unit.job, translation);
     triageErrors(unit.job, translation);
-    for (ir::Kernel &kernel : std::exchange(translation.unlaunched, {}))
-      unit.fallbacks.push_back({std::move(kernel)});
-    for (ir::Kernel &kernel : std::exchange(translation.kernels, {})) {
-      if (!isReported(unit, kernel))
-        continue;
-      const auto fallback = llvm::find_if(unit.fallbacks, [&](const Fallback &each) {
-        return each.kernel.name == kernel.name && positionOf(each.kernel) == positionOf(kernel);
-      });
-      Slot &slot = unit.slots.emplace_back(std::move(kernel));
-      if (fallback != unit.fallbacks.end())
-        ++(slot.fallback = &*fallback)->possibleLaunches;
-    }
+    for (query::QuerySet &set : takeQueries(translation, unit.job.settings))
+      if (isReported(unit, set.kernel()))
+        unit.slots.push_back({std::move(set)});
     unit.translation = std::move(translation);
     ++progress.filesCompiled;
     notify();
     if (unit.job.role != Role::Header)
-      verifyIf(unit, std::not_fn(isProvisional));
+      verifyIf(unit, [](const query::QuerySet &set) { return !isProvisional(set); });
   }
 
   bool isReported(const Unit &unit, const ir::Kernel &kernel) {
@@ -164,8 +151,9 @@ private:
                     !index.isIncluded(unit.job))
         query.files.insert(index.canonical(unit.job.path));
       for (const Slot &slot : unit.slots)
-        if (slot.kernel && isProvisional(*slot.kernel) && !index.supersedes(unit.job, *slot.kernel))
-          index.addToQuery(unit.job, *slot.kernel, query);
+        if (slot.isWaiting() && isProvisional(*slot.set) &&
+            !index.supersedes(unit.job, slot.set->kernel()))
+          index.addToQuery(unit.job, slot.set->kernel(), query);
     }
     const size_t before = units.size();
     if (!query.files.empty() || !query.kernels.empty())
@@ -175,47 +163,51 @@ private:
     return units.size() > before;
   }
 
-  void verifyIf(Unit &unit, llvm::function_ref<bool(const ir::Kernel &)> isWanted) {
-    for (Slot &slot : unit.slots)
-      if (slot.kernel && isWanted(*slot.kernel)) {
-        ++progress.kernels;
-        verify(unit, slot, *std::exchange(slot.kernel, std::nullopt));
+  void verifyIf(Unit &unit, llvm::function_ref<bool(const query::QuerySet &)> isWanted) {
+    for (Slot &slot : unit.slots) {
+      if (!slot.isWaiting() || !isWanted(*slot.set))
+        continue;
+      std::vector<query::Query> queries = slot.set->queries();
+      slot.answers.resize(queries.size());
+      slot.unanswered = queries.size();
+      progress.kernels += queries.size();
+      for (auto [query, answer] : llvm::zip_equal(queries, slot.answers))
+        verify(unit, slot, std::move(query), answer);
+    }
+  }
+
+  void verify(Unit &unit, Slot &slot, query::Query query, std::optional<Answer> &place) {
+    const std::vector<Position> sites = query.launch.sites;
+    const auto finish = [this, sites, &unit, &slot, &place](Answer answer,
+                                                            Verifier::Source source) {
+      const auto *error = std::get_if<verify::InputError>(&answer);
+      if (error != nullptr && error->cause == verify::InputError::Cause::Unsatisfiable &&
+          !sites.empty()) {
+        auto [warning, replacement] = slot.set->retract(sites.front());
+        if (warning)
+          unit.translation->warnings.push_back(std::move(*warning));
+        if (replacement)
+          return verify(unit, slot, std::move(*replacement), place);
+        --progress.kernels;
+      } else {
+        accept(unit, slot.set->kernel(), place.emplace(std::move(answer)), source);
       }
+      if (--slot.unanswered == 0)
+        slot.set.reset();
+      notify();
+    };
+    verifier.verify(std::move(query), unit.job.settings.verify, finish);
   }
 
-  void verify(Unit &unit, Slot &slot, ir::Kernel kernel) {
-    const std::optional<Position> launch =
-        kernel.launches.empty() ? std::nullopt : std::optional(kernel.launches.front());
-    const bool hasTarget = kernel.language == ir::Language::Cuda;
-    verifier.verify(std::move(kernel), unit.job.settings.verify,
-                    [=, this, &unit, &slot](Answer answer, Verifier::Source source) {
-                      auto *result = std::get_if<result::Result>(&answer);
-                      if (result == nullptr && launch &&
-                          std::get<verify::InputError>(answer).cause ==
-                              verify::InputError::Cause::Unsatisfiable)
-                        return dropLaunch(unit, slot, *launch);
-                      if (result != nullptr && hasTarget)
-                        result->targets = {unit.job.settings.frontend.cudaArch};
-                      if (result != nullptr && observer.onResult)
-                        observer.onResult(*result);
-                      slot.answer = std::move(answer);
-                      progress.kernelsRecalled += source == Verifier::Source::Cache ? 1 : 0;
-                      ++progress.kernelsVerified;
-                      notify();
-                    });
-  }
-
-  /// A launch that contradicts itself or the user's directives is dead code or overridden.
-  void dropLaunch(Unit &unit, Slot &slot, const Position &launch) {
-    Fallback *fallback = slot.fallback;
-    if (fallback != nullptr && hasOwnPrecondition(fallback->kernel))
-      unit.translation->warnings.push_back(
-          {launch,
-           "this launch does not meet the preconditions of '" + fallback->kernel.name + "'"});
-    if (fallback != nullptr && --fallback->possibleLaunches == 0)
-      return verify(unit, slot, fallback->kernel);
-    --progress.kernels;
-    notify();
+  void accept(const Unit &unit, const ir::Kernel &kernel, Answer &answer, Verifier::Source source) {
+    if (auto *result = std::get_if<result::Result>(&answer)) {
+      if (kernel.language == ir::Language::Cuda)
+        result->targets = {unit.job.settings.frontend.cudaArch};
+      if (observer.onResult)
+        observer.onResult(*result);
+    }
+    progress.kernelsRecalled += source == Verifier::Source::Cache ? 1 : 0;
+    ++progress.kernelsVerified;
   }
 
   void addDiagnostics(Unit &unit, report::Report &report) {
@@ -235,20 +227,21 @@ private:
     for (Unit &unit : units) {
       if (unit.origin == Origin::Job && unit.translation && !isCovered(unit))
         addDiagnostics(unit, byUnit[&unit]);
-      for (Slot &slot : unit.slots) {
-        if (!slot.answer)
-          continue;
-        const std::string &file =
-            std::visit([](const auto &each) -> auto & { return each.position.file; }, *slot.answer);
-        const auto owner = ownerOfFile.find(index.canonical(file));
-        report::Report &report = byUnit[unit.origin == Origin::Job   ? &unit
-                                        : owner != ownerOfFile.end() ? owner->second
-                                                                     : &units.front()];
-        if (const auto *error = std::get_if<verify::InputError>(&*slot.answer))
-          report.errors.push_back({error->position, error->message});
-        else
-          report.kernels.push_back(std::get<result::Result>(std::move(*slot.answer)));
-      }
+      for (Slot &slot : unit.slots)
+        for (std::optional<Answer> &answer : slot.answers) {
+          if (!answer)
+            continue;
+          const std::string &file =
+              std::visit([](const auto &each) -> auto & { return each.position.file; }, *answer);
+          const auto owner = ownerOfFile.find(index.canonical(file));
+          report::Report &report = byUnit[unit.origin == Origin::Job   ? &unit
+                                          : owner != ownerOfFile.end() ? owner->second
+                                                                       : &units.front()];
+          if (const auto *error = std::get_if<verify::InputError>(&*answer))
+            report.errors.push_back({error->position, error->message});
+          else
+            report.kernels.push_back(std::get<result::Result>(std::move(*answer)));
+        }
     }
     std::vector<report::Report> reports;
     reports.reserve(jobCount);

@@ -19,6 +19,10 @@ template <typename T> void forEachPosition(T &value, llvm::function_ref<void(Pos
     visit(accepted);
     value.line = accepted.line;
     visit(value.directive);
+  } else if constexpr (std::is_same_v<T, std::shared_ptr<const ir::Kernel>>) {
+    auto copy = std::make_shared<ir::Kernel>(*value);
+    descend(*copy);
+    value = std::move(copy);
   } else if constexpr (std::ranges::range<T>) {
     llvm::for_each(value, descend);
   } else if constexpr (requires { value.has_value(); }) {
@@ -36,13 +40,13 @@ template <typename T> void forEachPosition(T &value, llvm::function_ref<void(Pos
 
 } // namespace
 
-Placement::Placement(ir::Kernel &kernel) {
+Placement::Placement(query::Query &query) {
   // Rank 0 is for a position that is nowhere.
   std::set<Line> mentioned = {{}};
-  forEachPosition(kernel, [&](Position &at) { mentioned.emplace(at.file, at.line); });
+  forEachPosition(query, [&](Position &at) { mentioned.emplace(at.file, at.line); });
   lines.assign(mentioned.begin(), mentioned.end());
   auto rankOf = [&](const Line &line) { return llvm::lower_bound(lines, line) - lines.begin(); };
-  forEachPosition(kernel, [&](Position &at) {
+  forEachPosition(query, [&](Position &at) {
     at.line = rankOf({at.file, at.line});
     at.file = std::to_string(rankOf({at.file, 0}));
   });

@@ -5,14 +5,14 @@
 
 namespace gpuproof::engine {
 
-/// The verifier is given only the renumbered kernel. So its answer depends on nothing but that, and
-/// holds for any kernel that is renumbered to the same.
+/// The verifier is given only the renumbered query. So its answer depends on nothing but that, and
+/// holds for any query that is renumbered to the same.
 class Placement {
 public:
-  /// Replaces each file and line that the kernel mentions by its rank among them.
-  explicit Placement(ir::Kernel &kernel);
+  /// Replaces each file and line that the query mentions by its rank among them.
+  explicit Placement(query::Query &query);
 
-  /// Gives the positions in an answer about the renumbered kernel their files and lines back.
+  /// Gives the positions in an answer about the renumbered query their files and lines back.
   void restore(Answer &answer) const;
 
 private:

@@ -9,6 +9,7 @@ namespace gpuproof::engine {
 /// All that a verdict depends on, besides the source.
 struct Settings {
   frontend::Options frontend;
+  query::Checks checks;
   verify::Options verify;
 };
 

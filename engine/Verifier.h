@@ -1,4 +1,4 @@
-// Answers for kernels from the cache, or has a worker verify them.
+// Answers queries from the cache, or has a worker verify them.
 #pragma once
 
 #include "engine/Archive.h"
@@ -18,27 +18,27 @@ public:
   Verifier(Workers &workers, const Resources &resources);
 
   /// `finish` is called at once, or while the workers run. `options` must last until then.
-  void verify(ir::Kernel kernel, const verify::Options &options, Callback finish);
+  void verify(query::Query query, const verify::Options &options, Callback finish);
   void pruneCache() const;
 
 private:
-  /// Several files and targets may pose one question.
-  struct Question {
-    ir::Kernel kernel;
+  /// Several files and targets may pose one query.
+  struct Request {
+    query::Query query;
     const verify::Options *options = nullptr;
     std::optional<Answer> answer;
     Source source = Source::Worker;
     std::vector<Callback> waiting;
   };
 
-  void start(Question &question, const std::optional<Cache::Key> &key);
-  void recover(Question &question, Answer failed);
-  static void settle(Question &question, Answer answer);
+  void start(Request &request, const std::optional<Cache::Key> &key);
+  void recover(Request &request, Answer failed);
+  static void settle(Request &request, Answer answer);
 
   Workers &workers;
   const Resources &resources;
   std::optional<Cache> cache;
-  std::map<llvm::BLAKE3Result<>, Question> questions;
+  std::map<llvm::BLAKE3Result<>, Request> requests;
 };
 
 } // namespace gpuproof::engine

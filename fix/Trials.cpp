@@ -51,16 +51,16 @@ frontend::Translation describe(engine::Job job, const engine::Resources &resourc
   return translation;
 }
 
-void ask(Trials::Question question, verify::Options &options) {
+void ask(Trials::Question question, query::Checks &checks) {
   switch (question) {
   case Trials::Question::AsAsked:
     break;
   case Trials::Question::RacesWithinBlocks:
-    options.checks = {ir::Check::Race};
-    options.onlyWithinBlocks = true;
+    checks.enabled = {ir::Check::Race};
+    checks.onlyWithinBlocks = true;
     break;
   case Trials::Question::Divergence:
-    options.checks = {ir::Check::Divergence};
+    checks.enabled = {ir::Check::Divergence};
     break;
   }
 }
@@ -85,7 +85,7 @@ Trials::Trials(engine::Job original, const engine::Resources &resources, std::st
     options.unsavedFiles.emplace(frontend::canonicalPath(file), std::move(text));
   originalOf(job.path);
   chooseAllKernels(options);
-  job.settings.verify.solverLog = nullptr;
+  job.settings.verify.solverLog = job.settings.verify.log = nullptr;
   const auto start = engine::timeOfEndedWorkers();
   translated = describe(job, resources, this->stop);
   spent += engine::timeOfEndedWorkers() - start;
@@ -132,7 +132,7 @@ const result::Result *Trials::run(const ir::Kernel &kernel, const Edits &edits, 
   edited.settings.frontend.kernelNames = {"::" + kernel.name};
   for (const auto &[file, text] : texts)
     edited.settings.frontend.unsavedFiles[file] = text.text();
-  ask(question, edited.settings.verify);
+  ask(question, edited.settings.checks);
 
   const auto start = engine::timeOfEndedWorkers();
   report::Report report = engine::check(edited, resources, {.stop = stop});

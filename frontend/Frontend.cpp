@@ -91,6 +91,7 @@ Translation translate(const std::string &path, const Options &options) {
   translation.skippedKernels = withoutRepeats(std::move(compilation.skippedKernels));
   translation.includedFiles = compilation.includedFiles;
   translation.absentFiles = compilation.absentFiles;
+  translation.launches.resize(translation.kernels.size());
   if (compilation.hostCode)
     launch::applyLaunches(*compilation.hostCode, options, translation);
   translation.warnings = withoutRepeats(std::move(translation.warnings));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/Structure.h"
-#include "ir/Kernel.h"
+#include "query/QuerySet.h"
 #include "support/Diagnostic.h"
 
 #include "llvm/Support/ErrorOr.h"
@@ -34,11 +34,10 @@ struct Options {
   std::vector<KernelDirective> directives;
   /// Text to read in place of what is on disk, by the path of a source file or header.
   std::map<std::string, std::string> unsavedFiles;
-  /// If not, a CUDA kernel is translated once for each launch that the host code makes.
+  /// If not, the launches of a CUDA kernel are read from the host code.
   bool ignoresHostCode = false;
-  /// The sizes that the verifier will be given, which override those of such a launch.
-  std::optional<ir::Shape> block;
-  std::optional<ir::Shape> grid;
+  /// These override the sizes of the source and of the host code.
+  query::LaunchSizes launch;
   /// Whether to fill in `Translation::functions`.
   bool describesFunctions = false;
 
@@ -56,8 +55,8 @@ struct Translation {
   bool mentionsKernel = true;
   /// The user's functions that run only on the device.
   std::vector<FunctionStructure> functions = {};
-  /// The kernels that `kernels` holds only as the host launches them, with nothing of that stated.
-  std::vector<ir::Kernel> unlaunched = {};
+  /// For each of `kernels`, how the host code launches it.
+  std::vector<query::KnownLaunches> launches = {};
   /// A warning at the name of each kernel that an undefined macro turns off.
   std::vector<Diagnostic> skippedKernels = {};
   /// All that was included, however indirectly and whatever its name.

@@ -11,7 +11,28 @@ namespace gpuproof::ir {
 
 Builder::Builder(Kernel &kernel) : kernel(kernel), location(kernel.location) { enter(addBlock()); }
 
+Builder Builder::amending(Kernel &kernel) {
+  Builder builder(kernel, /*isFinished=*/true);
+  builder.insertAtEntry();
+  return builder;
+}
+
+void Builder::insertAtEntry() {
+  // The builder's own leaves stay ahead of what may use them.
+  const auto others = llvm::drop_begin(kernel.blocks[Entry].instructions, sharedLeaves.size());
+  current = Entry;
+  insertionPoint = others.empty() ? std::nullopt : std::optional(*others.begin());
+  location = kernel.location;
+}
+
+void Builder::insertBefore(BlockId block, ValueId instruction) {
+  current = block;
+  insertionPoint = instruction;
+  location = kernel[instruction].location;
+}
+
 void Builder::enter(BlockId block) {
+  assert(!isFinished && "the control flow of a finished kernel is fixed");
   current = block;
   sourceOrder.try_emplace(block, sourceOrder.size());
 }
@@ -100,14 +121,18 @@ ValueId Builder::emit(Opcode opcode, unsigned width, llvm::ArrayRef<ValueId> ope
   if (const auto folded = fold(*this, instruction))
     return *folded;
   const ValueId value = kernel.values.add(std::move(instruction));
-  kernel.blocks[current].instructions.push_back(value);
+  std::vector<ValueId> &list = kernel.blocks[current].instructions;
+  list.insert(insertionPoint ? llvm::find(list, *insertionPoint) : list.end(), value);
   return value;
 }
 
 ValueId Builder::sharedLeaf(Opcode opcode, unsigned width, uint64_t key, Detail detail) {
   const auto [entry, isNew] = sharedLeaves.try_emplace({opcode, width, key});
-  if (isNew)
-    entry->second = kernel.values.add({opcode, width, {}, std::move(detail), kernel.location});
+  if (!isNew)
+    return entry->second;
+  entry->second = kernel.values.add({opcode, width, {}, std::move(detail), kernel.location});
+  if (std::vector<ValueId> &list = kernel.blocks[Entry].instructions; isFinished)
+    list.insert(list.begin(), entry->second);
   return entry->second;
 }
 

@@ -40,6 +40,9 @@ enum class Counter : uint8_t { Commits, BulkCommits };
 class Builder {
 public:
   explicit Builder(Kernel &kernel);
+  /// Adds straight-line code to a finished kernel, which stays in the form that `Kernel` describes.
+  /// It starts as after `insertAtEntry`.
+  static Builder amending(Kernel &kernel);
 
   Kernel &kernel;
   /// Given to everything that is emitted.
@@ -57,6 +60,11 @@ public:
   llvm::DenseMap<ValueId, Pseudo> pseudos;
   /// In bytes, of the variables that are not private.
   llvm::DenseMap<ObjectId, uint64_t> alignments;
+
+  // Where a finished kernel is amended. These set the location too.
+  /// Ahead of all that the entry block holds now.
+  void insertAtEntry();
+  void insertBefore(BlockId block, ValueId instruction);
 
   // Control flow.
   static constexpr BlockId Entry{0};
@@ -130,9 +138,14 @@ public:
                 std::string construct);
 
 private:
+  Builder(Kernel &kernel, bool isFinished) : kernel(kernel), isFinished(isFinished) {}
+
   ValueId sharedLeaf(Opcode opcode, unsigned width, uint64_t key, Detail detail);
 
+  bool isFinished = false;
   BlockId current = Entry;
+  /// The instruction of `current` before which others are inserted. Empty for its end.
+  std::optional<ValueId> insertionPoint;
   llvm::DenseMap<std::tuple<Opcode, unsigned, uint64_t>, ValueId> sharedLeaves;
   llvm::SmallDenseMap<Counter, ValueId> counters;
 };

@@ -110,7 +110,7 @@ enum class Opcode : uint8_t {
   /// (condition, operand); Rule. The condition is that the operand keeps to the rule.
   CheckOperand,
   Extent, ///< (signed 64-bit count); ExtentOf. For the whole launch; of several, the largest.
-  /// (condition); Text, as the user wrote it, or HostFact. A precondition of the launch.
+  /// (condition); Precondition. Launches that break it are not considered.
   Require,
   Assume, ///< (condition); Text
   Assert, ///< (condition); Text
@@ -171,13 +171,30 @@ enum class Rule : uint8_t {
   MatrixLanes,     ///< The threads in the caller's warp, which must be all 32.
 };
 
-/// A precondition that was read from the host code, in words or as an expression.
-struct HostFact {
-  std::string text;
-  bool operator==(const HostFact &) const = default;
+/// On whose word something is assumed.
+enum class Origin : uint8_t {
+  User,     ///< A directive, an attribute or an option.
+  Host,     ///< The host code that launches the kernel.
+  Recorded, ///< A recorded run of the program.
+  Default,  ///< Nobody's: it is taken for granted of every caller.
+  Inferred, ///< The verifier proposes it as a condition.
 };
 
-/// An overflow that is assumed not to happen. A run in which it does is outside the assumptions.
+/// Whether it is known from a launch that the program really makes.
+constexpr bool isFromCaller(Origin origin) {
+  return origin == Origin::Host || origin == Origin::Recorded;
+}
+
+struct Precondition {
+  /// As the user wrote it, or else in the terms of the source.
+  std::string text;
+  Origin origin = Origin::User;
+  bool operator==(const Precondition &) const = default;
+};
+
+/// From the front end, `Signed` is LLVM's `nsw`: the source leaves an overflow undefined. After
+/// `query::specialize` an overflow is assumed not to happen wherever there is such a mark, and a
+/// run in which it does is outside the assumptions.
 enum class NoWrap : uint8_t {
   Signed,  ///< The exact result on signed operands fits the width.
   Counter, ///< An unsigned sum or product fits the width while `b`, read as signed, is positive.
@@ -254,9 +271,9 @@ struct ExtentOf {
 
 using Detail =
     std::variant<std::monostate, Bits, Text, OpaqueCall, ParameterId, ObjectId, LaunchQuery, NoWrap,
-                 MathFunction, AtLaunch, HostFact, AtomicAccess, PixelAccess, ExtentOf, Ordering,
-                 GroupKind, Collective, AsyncCopyKind, Completion, Unaligned, NamedBarrierKind,
-                 NoComplete, AccessMode, ImageAxis, Rule>;
+                 MathFunction, AtLaunch, Precondition, AtomicAccess, PixelAccess, ExtentOf,
+                 Ordering, GroupKind, Collective, AsyncCopyKind, Completion, Unaligned,
+                 NamedBarrierKind, NoComplete, AccessMode, ImageAxis, Rule>;
 
 struct Instruction {
   Opcode opcode;

@@ -113,19 +113,17 @@ struct Kernel {
   Table<LocationId, Location> locations;
   Table<TypeId, SourceType> types;
 
-  /// From directives, or for `block` from `reqd_work_group_size`.
+  /// What the source states, in directives or attributes. `query::specialize` puts the sizes of its
+  /// query here.
   std::optional<Shape> block;
   std::optional<Shape> grid;
-  /// In blocks, from `__cluster_dims__` or the launch.
+  /// In blocks.
   std::optional<Shape> cluster;
   /// Where the kernel fixes it.
   std::optional<unsigned> subGroupSize;
   /// From `__launch_bounds__`.
   std::optional<unsigned> maxBlockThreads;
-  /// The calls in the host code that launch the kernel in this way. Empty if none was read.
-  std::vector<Position> launches;
-  /// Whether the unit launches it in a way that could not be read, which this kernel stands for.
-  bool hasUnreadLaunches = false;
+
   /// Pairs of arguments that are either the same pointer or disjoint.
   std::vector<std::pair<ObjectId, ObjectId>> aliases;
   std::vector<Suppression> suppressions;

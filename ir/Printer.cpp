@@ -228,7 +228,10 @@ private:
   void printDetail(NoWrap promise) { out << (promise == NoWrap::Signed ? ".signed" : ".counter"); }
   void printDetail(MathFunction function) { out << '.' << nameOf(function); }
   void printDetail(AtLaunch /*mark*/) { out << ".at_launch"; }
-  void printDetail(const HostFact &fact) { out << ".host \"" << fact.text << '"'; }
+  void printDetail(const Precondition &precondition) {
+    out << nameAmong(precondition.origin, {"", ".host", ".recorded", ".default", ".inferred"});
+    printDetail(Text{precondition.text});
+  }
   void printDetail(Unaligned /*mark*/) { out << ".unaligned"; }
   void printDetail(NamedBarrierKind kind) {
     out << (kind.waits ? "" : ".arrive") << (kind.isAligned ? "" : ".unaligned");

@@ -116,9 +116,9 @@ bool hasRightDetail(const Kernel &kernel, const Instruction &instruction) {
   case Launch:
     return instruction.has<LaunchQuery>() && instruction.as<LaunchQuery>().axis < 3;
   case Add:
+  case Mul:
     return plain || instruction.has<NoWrap>();
   case Sub:
-  case Mul:
     return plain || instruction.detail == Detail(NoWrap::Signed);
   case Math:
     return instruction.has<MathFunction>();
@@ -137,7 +137,7 @@ bool hasRightDetail(const Kernel &kernel, const Instruction &instruction) {
   case Atomic:
     return instruction.has<AtomicAccess>();
   case Require:
-    return instruction.has<Text>() || instruction.has<HostFact>();
+    return instruction.has<Precondition>();
   case Fence:
     return instruction.has<Ordering>();
   case Barrier:

@@ -279,7 +279,7 @@ private:
       return false;
     const auto *check = std::get_if<ir::Check>(&entry.kind);
     if (check == nullptr)
-      return includesAll(scope.checks, verify::Options().checks);
+      return includesAll(scope.checks, query::Checks().enabled);
     return llvm::all_of(kernels, [&](const Result *kernel) {
       return (llvm::is_contained(scope.checks, *check) ||
               llvm::is_contained(kernel->checks, *check)) &&

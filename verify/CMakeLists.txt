@@ -1,1 +1,1 @@
-gpuproof_library(verify USES gpuproof_prover gpuproof_interpreter)
+gpuproof_library(verify USES gpuproof_query gpuproof_prover gpuproof_interpreter)

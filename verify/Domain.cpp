@@ -44,10 +44,10 @@ bool usesClusters(const ir::Kernel &kernel) {
          });
 }
 
-Interval subGroupBitsOf(const ir::Kernel &kernel, const Options &options) {
+Interval subGroupBitsOf(const ir::Kernel &kernel, const query::Checks &checks) {
   if (kernel.language == ir::Language::Cuda || !reads(kernel, {ir::LaunchValue::SubGroupSize}))
     return Interval::point(llvm::Log2_32(ir::WarpLanes));
-  const std::optional<unsigned> size = kernel.subGroupSize ? kernel.subGroupSize : options.warpSize;
+  const std::optional<unsigned> size = kernel.subGroupSize ? kernel.subGroupSize : checks.warpSize;
   return size && smt::isPowerOfTwo(*size) ? Interval::point(llvm::Log2_32(*size))
                                           : Interval{0, MaxSubGroupBits};
 }
@@ -69,38 +69,37 @@ std::string describeShape(const PerAxis<Interval> &sizes) {
 } // namespace
 
 std::variant<prover::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
-                                                      const Options &options) {
+                                                      const query::Query &query) {
   using ir::LaunchValue;
-  std::optional<ir::Shape> block = options.block ? options.block : kernel.block;
-  std::optional<ir::Shape> grid = options.grid || options.globalSize ? options.grid : kernel.grid;
+  const query::LaunchSizes &sizes = query.launch.sizes;
   bool isCuda = kernel.language == ir::Language::Cuda;
 
   prover::Domain domain;
   Integer fixedThreads = 1;
   for (size_t axis = 0; axis < 3; ++axis) {
-    bool hasGlobalSize = options.globalSize && (*options.globalSize)[axis] != 1;
+    bool hasGlobalSize = sizes.globalSize && (*sizes.globalSize)[axis] != 1;
     Interval threads = sizesAlong(
-        block, axis,
+        sizes.block, axis,
         hasGlobalSize ||
             reads(kernel, {LaunchValue::ThreadId, LaunchValue::BlockSize, LaunchValue::GlobalId},
                   axis),
         {1, isCuda ? CudaMaxBlock[axis] : MaxBlockThreads});
     const Interval cluster =
-        sizesAlong(kernel.cluster, axis, usesClusters(kernel), {1, MaxClusterBlocks});
+        sizesAlong(sizes.cluster, axis, usesClusters(kernel), {1, MaxClusterBlocks});
     Interval blocks = sizesAlong(
-        grid, axis,
-        options.globalSize || cluster.low > 1 || (axis == 0 && cluster.high > 1) ||
+        sizes.grid, axis,
+        sizes.globalSize || cluster.low > 1 || (axis == 0 && cluster.high > 1) ||
             reads(kernel, {LaunchValue::BlockId, LaunchValue::GridSize, LaunchValue::GlobalId},
                   axis),
         {1, std::min(isCuda ? CudaMaxGrid[axis] : MaxThreadsPerAxis,
                      MaxThreadsPerAxis / threads.low)});
-    Interval total = sizesAlong(options.globalSize, axis, true, {1, MaxThreadsPerAxis});
+    Interval total = sizesAlong(sizes.globalSize, axis, true, {1, MaxThreadsPerAxis});
     blocks = intersect(blocks, threads.isPoint() ? total.preimage(threads.low)
                                                  : Interval::atMost(total.high));
     threads = intersect(threads, Interval::atMost(total.high));
     if (blocks.isEmpty() || threads.isEmpty() || total.high > MaxThreadsPerAxis)
       return InputError{kernel.locations[kernel.location].position,
-                        options.globalSize && total.high <= MaxThreadsPerAxis
+                        sizes.globalSize && total.high <= MaxThreadsPerAxis
                             ? "the global size is not a whole number of blocks"
                             : "the launch has 2^31 or more threads along one dimension"};
     if (blocks.high < cluster.low || (blocks.isPoint() && blocks.low % cluster.low != 0))
@@ -111,16 +110,16 @@ std::variant<prover::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
     domain.clusterSize[axis] = intersect(cluster, Interval::atMost(blocks.high));
     domain.globalSize[axis] = total;
     domain.globalOffset[axis] =
-        sizesAlong(options.globalOffset, axis, reads(kernel, {LaunchValue::GlobalOffset}, axis),
+        sizesAlong(sizes.globalOffset, axis, reads(kernel, {LaunchValue::GlobalOffset}, axis),
                    {0, smt::twoTo(64) - smt::twoTo(31)});
     fixedThreads *= threads.low;
   }
   domain.maxBlockThreads = std::max(
       std::min<Integer>(MaxBlockThreads, kernel.maxBlockThreads.value_or(UINT_MAX)), fixedThreads);
-  domain.subGroupBits = subGroupBitsOf(kernel, options);
+  domain.subGroupBits = subGroupBitsOf(kernel, query.checks);
   domain.dimensions = !reads(kernel, {LaunchValue::Dimensions}) ? Interval::point(3)
-                      : options.dimensions ? Interval::point(*options.dimensions)
-                                           : Interval{1, 3};
+                      : sizes.dimensions                        ? Interval::point(*sizes.dimensions)
+                                                                : Interval{1, 3};
   for (const ir::Parameter &parameter : kernel.parameters)
     domain.arguments.add(
         parameter.kind == ir::SourceType::Kind::Bool

@@ -6,9 +6,10 @@
 
 namespace gpuproof::verify {
 
-/// From the options, else from the directives, else from the default assumptions.
+/// From the query's sizes. An axis that they leave out has size 1 unless `kernel`, which is the
+/// specialized one, reads it.
 std::variant<prover::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
-                                                      const Options &options);
+                                                      const query::Query &query);
 
 /// Such as "blocks of 16x16 threads, any number of blocks".
 std::string describeLaunch(const prover::Domain &domain);

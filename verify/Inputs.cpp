@@ -44,23 +44,6 @@ llvm::SetVector<ir::ValueId> valuesBehind(const analysis::Facts &facts,
   return slice;
 }
 
-/// The `x` of `x == 1 || x == 2 || ...`.
-std::optional<Quantity> subjectOfList(const ir::Kernel &kernel, ir::ValueId id) {
-  const ir::Instruction &test = kernel[id];
-  if (test.opcode == Opcode::Or) {
-    const std::optional<Quantity> subject = subjectOfList(kernel, test.operands[0]);
-    return subject && subject == subjectOfList(kernel, test.operands[1]) ? subject : std::nullopt;
-  }
-  if (test.opcode != Opcode::Equal || kernel[test.operands[1]].opcode != Opcode::Constant)
-    return std::nullopt;
-  const ir::Detail &detail = kernel[test.operands[0]].detail;
-  if (const auto *argument = std::get_if<ir::ParameterId>(&detail))
-    return *argument;
-  if (const auto *query = std::get_if<ir::LaunchQuery>(&detail))
-    return *query;
-  return std::nullopt;
-}
-
 } // namespace
 
 std::optional<Sentence> dataHelp(const analysis::Facts &facts,
@@ -94,26 +77,25 @@ std::optional<Sentence> dataHelp(const analysis::Facts &facts,
       .str();
 }
 
-std::optional<std::string> argumentHelp(const analysis::Facts &facts,
+std::optional<std::string> argumentHelp(const analysis::Facts &facts, const query::Query &query,
                                         llvm::ArrayRef<ir::ValueId> culprits) {
   const ir::Kernel &kernel = facts.kernel;
   const llvm::DenseSet<ir::ParameterId> stated = argumentsInPreconditions(kernel);
-  const std::vector<Quantity> listed = listedByHost(kernel);
   const bool mayBoundGrid =
-      !stated.empty() ||
-      llvm::any_of(kernel.values, std::mem_fn(&ir::Instruction::has<ir::HostFact>));
+      !stated.empty() || llvm::any_of(query.assumptions, [](const query::Assumption &each) {
+        return isFromCaller(each.origin);
+      });
   llvm::SmallVector<std::string> names;
   for (const ir::ValueId id : valuesBehind(facts, culprits)) {
     std::string name;
     if (const auto *argument = std::get_if<ir::ParameterId>(&kernel[id].detail);
-        argument != nullptr && !stated.contains(*argument) &&
-        !llvm::is_contained(listed, Quantity(*argument)) &&
+        argument != nullptr && !stated.contains(*argument) && !isEnumerated(query, *argument) &&
         !kernel.parameters[*argument].isOfHost &&
         kernel.parameters[*argument].kind <= ir::SourceType::Kind::Unsigned)
       name = "'" + kernel.parameters[*argument].name + "'";
-    if (const auto *query = std::get_if<ir::LaunchQuery>(&kernel[id].detail);
-        query != nullptr && query->value == ir::LaunchValue::BlockId && culprits.size() == 1 &&
-        !(kernel.grid && (*kernel.grid)[query->axis]) && !mayBoundGrid)
+    if (const auto *read = std::get_if<ir::LaunchQuery>(&kernel[id].detail);
+        read != nullptr && read->value == ir::LaunchValue::BlockId && culprits.size() == 1 &&
+        !(kernel.grid && (*kernel.grid)[read->axis]) && !mayBoundGrid)
       name = "the number of blocks";
     if (!name.empty() && !llvm::is_contained(names, name))
       names.push_back(name);
@@ -136,9 +118,8 @@ llvm::DenseSet<ir::ParameterId> argumentsInPreconditions(const ir::Kernel &kerne
   llvm::SetVector<ir::BlockId> earlier;
   for (const ir::Block &block : kernel.blocks)
     for (const ir::ValueId id : block.instructions)
-      // The conditions that are being tried have no text and no place of their own.
-      if (kernel[id].opcode == Opcode::Require && !kernel[id].has<ir::HostFact>() &&
-          (kernel[id].detail != ir::Detail(ir::Text{}) || kernel[id].location != kernel.location)) {
+      if (kernel[id].has<ir::Precondition>() &&
+          kernel[id].as<ir::Precondition>().origin == ir::Origin::User) {
         slice.insert(id);
         earlier.insert_range(block.predecessors);
       }
@@ -157,15 +138,6 @@ llvm::DenseSet<ir::ParameterId> argumentsInPreconditions(const ir::Kernel &kerne
       arguments.insert(*argument);
   }
   return arguments;
-}
-
-std::vector<Quantity> listedByHost(const ir::Kernel &kernel) {
-  std::vector<Quantity> listed;
-  for (const ir::ValueId id : kernel.blocks[ir::BlockId{0}].instructions)
-    if (kernel[id].has<ir::HostFact>())
-      if (const std::optional<Quantity> subject = subjectOfList(kernel, kernel[id].operands[0]))
-        listed.push_back(*subject);
-  return listed;
 }
 
 } // namespace gpuproof::verify

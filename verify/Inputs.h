@@ -2,7 +2,7 @@
 // two addresses of a race, or else one address, index or condition.
 #pragma once
 
-#include "verify/conditions/Condition.h"
+#include "query/Query.h"
 #include "verify/findings/Witness.h"
 
 namespace gpuproof::verify {
@@ -13,14 +13,10 @@ std::optional<Sentence> dataHelp(const analysis::Facts &facts,
 
 /// For one that comes from arguments that neither the user nor the host pins down, or, if it is
 /// about one access, from a grid whose size is open.
-std::optional<std::string> argumentHelp(const analysis::Facts &facts,
+std::optional<std::string> argumentHelp(const analysis::Facts &facts, const query::Query &query,
                                         llvm::ArrayRef<ir::ValueId> culprits);
 
 /// The arguments that a precondition of the user's mentions.
 llvm::DenseSet<ir::ParameterId> argumentsInPreconditions(const ir::Kernel &kernel);
-
-/// The arguments and launch sizes whose values the host code lists. Each of those is passed, so no
-/// condition may rule one out.
-std::vector<Quantity> listedByHost(const ir::Kernel &kernel);
 
 } // namespace gpuproof::verify

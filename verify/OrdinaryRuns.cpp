@@ -1,8 +1,10 @@
 #include "verify/OrdinaryRuns.h"
 
+#include "prover/encode/Encode.h"
 #include "verify/conditions/CandidateLaunches.h"
 #include "verify/findings/FindingSet.h"
 #include "verify/findings/Suppressions.h"
+#include "verify/refinement/Instance.h"
 #include "verify/witness/OpaqueCalls.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -13,10 +15,8 @@ namespace {
 using smt::Integer;
 using smt::Term;
 
-constexpr uint64_t StepsOfRun = 10'000'000;
 /// A fault that shows in so many smaller blocks is not put down to a larger one's size.
 constexpr size_t ConvincingBlocks = 2;
-constexpr size_t MaxWitnessesReused = 3;
 
 /// How to choose the open arguments and data.
 struct Inputs {
@@ -33,7 +33,7 @@ constexpr std::array LikelyInputs = {
     Inputs{3, 1, 0, interpreter::Fill::Small}, Inputs{2, 3, 2, interpreter::Fill::Zeros}};
 constexpr uint64_t MaxBlocksRunWhole = 4;
 
-/// What came of running a kernel in one setting.
+/// What came of running a kernel at one candidate launch.
 struct Trial {
   enum class Outcome : uint8_t {
     Faulty,
@@ -41,44 +41,39 @@ struct Trial {
     Clean,
     /// The run was too long.
     Unfinished,
-    /// The setting contradicts the preconditions.
+    /// The launch contradicts the preconditions.
     Impossible,
   };
   Outcome outcome;
   std::vector<Finding> findings = {};
 };
 
-int64_t threadsOf(const CandidateLaunch &setting) {
-  const BlockShape shape = setting.shape.value_or(BlockShape{1, 1, 1});
+int64_t threadsOf(const CandidateLaunch &candidate) {
+  const BlockShape shape = candidate.shape.value_or(BlockShape{1, 1, 1});
   return shape[0] * shape[1] * shape[2];
 }
 
-/// Runs one kernel, whose preconditions include those of a setting.
+/// Runs one kernel, whose preconditions include those of a candidate launch.
 class Runner {
 public:
-  Runner(const Task &task, const Conditions &conditions)
-      : task(task), kernel(withConditions(task.kernel, conditions)), solver(task.environment),
-        domain(narrowDomain(analysis::Facts(kernel), task.domain, solver)) {
-    for (ir::ValueId id : overflowsInSmallestLaunch(kernel, domain))
-      kernel.values[id].detail = std::monostate();
-  }
+  explicit Runner(Task task) : instance(std::move(task)) {}
 
   Trial run(const interpreter::Scenario &scenario) const {
-    solver.checkDeadline();
+    smt::Solver(task.environment).checkDeadline();
     const analysis::Facts facts(kernel);
-    interpreter::Options options{.warpSize = task.options.warpSize,
-                                 .strict = task.options.strict,
+    interpreter::Options options{.warpSize = task.query.checks.warpSize,
+                                 .strict = task.query.checks.strict,
                                  .forgivingBarriers = barriersWithAllowedExits(facts),
-                                 .steps = StepsOfRun,
+                                 .steps = task.environment.limits[Limit::OrdinaryRunSteps],
                                  .deadline = task.environment.deadline};
     interpreter::Outcome outcome = interpreter::run(kernel, scenario, options);
     if (const OpaqueCalls calls(kernel); calls.exist())
       llvm::append_range(
           outcome.faults,
           calls.certainAmong(interpreter::run(calls.skipped(), scenario, options).faults));
-    FindingSet ledger(facts, task.options);
+    FindingSet ledger(facts, task);
     for (interpreter::Fault &fault : outcome.faults)
-      if (isReported(fault, task.options) && findAllowance(facts, fault) == nullptr)
+      if (isReported(fault, task.query.checks) && findAllowance(facts, fault) == nullptr)
         ledger.addFault({std::move(fault), scenario});
     if (ledger.hasFaults())
       return {Trial::Outcome::Faulty, ledger.close({})};
@@ -93,7 +88,7 @@ public:
     smt::TermPool pool;
     smt::Solver own(task.environment);
     own.effort = smt::Solver::Effort::Low;
-    const std::unique_ptr<prover::Trace> trace = encodePreconditions(pool, facts, domain, own);
+    const std::unique_ptr<prover::Trace> trace = encodePreconditions(pool, facts, task.domain, own);
     const prover::Launch &launch = trace->launch;
     Term formula = launch.isValid & trace->precondition;
     smt::Answer answer = own.check(formula);
@@ -136,10 +131,9 @@ public:
   }
 
 private:
-  const Task &task;
-  ir::Kernel kernel;
-  smt::Solver solver;
-  prover::Domain domain;
+  const Instance instance;
+  const Task &task = instance.task();
+  const ir::Kernel &kernel = instance.kernel();
 };
 
 class OrdinarySearch {
@@ -151,19 +145,19 @@ public:
   std::vector<Finding> findFaults() {
     std::vector<Finding> fewest;
     size_t faultyBlocks = 0;
-    for (const CandidateLaunch &setting : settingsBySize()) {
-      Trial trial = tryOut(setting);
+    for (const CandidateLaunch &candidate : candidatesBySize()) {
+      Trial trial = tryOut(candidate);
       switch (trial.outcome) {
       case Trial::Outcome::Faulty:
         if (faultyBlocks++ == 0 || trial.findings.size() < fewest.size())
           fewest = std::move(trial.findings);
         break;
       case Trial::Outcome::Clean:
-        if (conditionsOf(setting).empty() || launches.keepsEveryAccess(conditionsOf(setting)))
+        if (conditionsOf(candidate).empty() || launches.keepsEveryAccess(conditionsOf(candidate)))
           return {};
         break;
       case Trial::Outcome::Unfinished:
-        if (faultyBlocks < ConvincingBlocks || setting.isSuggested)
+        if (faultyBlocks < ConvincingBlocks || candidate.isSuggested)
           return {};
         break;
       case Trial::Outcome::Impossible:
@@ -174,42 +168,43 @@ public:
   }
 
 private:
-  std::vector<CandidateLaunch> settingsBySize() const {
-    std::vector<CandidateLaunch> settings = launches.settings();
-    std::erase_if(settings, [](const CandidateLaunch &setting) { return !setting.shape; });
-    if (settings.empty())
-      settings.emplace_back();
-    std::ranges::stable_sort(settings, {}, threadsOf);
-    return settings;
+  std::vector<CandidateLaunch> candidatesBySize() const {
+    std::vector<CandidateLaunch> sorted = launches.all();
+    std::erase_if(sorted, [](const CandidateLaunch &candidate) { return !candidate.shape; });
+    if (sorted.empty())
+      sorted.emplace_back();
+    std::ranges::stable_sort(sorted, {}, threadsOf);
+    return sorted;
   }
 
-  Conditions conditionsOf(const CandidateLaunch &setting) const {
-    return launches.blockOf(setting) + launches.argumentsOf(setting) + launches.proposed.noWrap;
+  Conditions conditionsOf(const CandidateLaunch &candidate) const {
+    return launches.blockOf(candidate) + launches.argumentsOf(candidate) + launches.proposed.noWrap;
   }
 
   /// The prover's witnesses have the arguments and data that their faults need.
-  std::vector<interpreter::Scenario> witnessesIn(const CandidateLaunch &setting) const {
+  std::vector<interpreter::Scenario> witnessesIn(const CandidateLaunch &candidate) const {
     std::vector<interpreter::Scenario> fitting;
     std::vector<interpreter::Scenario> resized;
     for (interpreter::Scenario witness : witnesses) {
-      const bool fits = areMet(task.kernel, launches.blockOf(setting), witness);
+      const bool fits = areMet(task, launches.blockOf(candidate), witness);
       for (size_t axis = 0; axis < 3 && !fits; ++axis)
         if (llvm::is_contained(launches.openAxes, axis)) {
-          witness.blockSize[axis] = (*setting.shape)[axis];
+          witness.blockSize[axis] = (*candidate.shape)[axis];
           for (interpreter::ThreadName &name : witness.focus)
             name.thread[axis] = std::min(name.thread[axis], witness.blockSize[axis] - 1);
         }
-      if (areMet(task.kernel, conditionsOf(setting) + launches.proposed.bounds, witness))
+      if (areMet(task, conditionsOf(candidate) + launches.proposed.bounds, witness))
         (fits ? fitting : resized).push_back(std::move(witness));
     }
     llvm::append_range(fitting, resized);
-    fitting.resize(std::min(fitting.size(), MaxWitnessesReused));
+    fitting.resize(
+        std::min<size_t>(fitting.size(), task.environment.limits[Limit::ReusedWitnesses]));
     return fitting;
   }
 
-  Trial tryOut(const CandidateLaunch &setting) try {
-    Runner runner(task, conditionsOf(setting));
-    for (const interpreter::Scenario &witness : witnessesIn(setting))
+  Trial tryOut(const CandidateLaunch &candidate) try {
+    const Runner runner(assuming(task, conditionsOf(candidate)));
+    for (const interpreter::Scenario &witness : witnessesIn(candidate))
       if (Trial trial = runner.run(witness); trial.outcome == Trial::Outcome::Faulty)
         return trial;
     // That other inputs show nothing says little while those that showed the fault are too long.
@@ -253,19 +248,18 @@ void addOrdinaryFaults(const Task &task, Decision &decision) {
   smt::Environment environment(CpuClock::now() + OrdinaryRunTime, task.options.limits);
   std::vector<Finding> faults;
   try {
-    faults =
-        OrdinarySearch({task.kernel, task.domain, task.options, environment}, decision.witnesses)
-            .findFaults();
+    const Task own{task.query, task.domain, task.options, environment};
+    faults = OrdinarySearch(own, decision.witnesses).findFaults();
   } catch (const smt::LimitReached &) {
     return;
   }
   if (faults.empty())
     return;
   std::vector<Finding> &findings = decision.findings;
-  std::erase_if(findings, [&](const Finding &doubt) {
-    return doubt.severity == Severity::Warning &&
-           (doubt.witness ||
-            llvm::is_contained(llvm::map_range(faults, std::mem_fn(&Finding::kind)), doubt.kind));
+  std::erase_if(findings, [&](const Finding &warning) {
+    return warning.severity == Severity::Warning &&
+           (warning.witness ||
+            llvm::is_contained(llvm::map_range(faults, std::mem_fn(&Finding::kind)), warning.kind));
   });
   const auto isError = [](const Finding &finding) { return finding.severity == Severity::Error; };
   std::erase_if(faults, [&](const Finding &fault) {

@@ -2,7 +2,7 @@
 // does not depend on how far the prover came.
 #pragma once
 
-#include "verify/refinement/RefinementLoop.h"
+#include "verify/Task.h"
 
 namespace gpuproof::verify {
 

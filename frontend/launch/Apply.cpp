@@ -2,7 +2,7 @@
 #include "frontend/launch/Apply.h"
 
 #include "frontend/launch/Cases.h"
-#include "frontend/launch/Prologue.h"
+#include "frontend/launch/Specification.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -74,11 +74,12 @@ bool openHugeGrid(Plan &plan, const ir::Shape &block) {
 }
 
 /// Empty if nothing that was read applies.
-std::vector<ir::Kernel> launchesOf(const ir::Kernel &kernel, HostCode &host,
-                                   const KernelLaunches &found, const Options &options,
-                                   std::vector<Diagnostic> &warnings) {
-  const std::optional<ir::Shape> block = options.block ? options.block : kernel.block;
-  const std::optional<ir::Shape> grid = options.grid ? options.grid : kernel.grid;
+std::vector<query::LaunchSpec> launchesOf(const ir::Kernel &kernel, HostCode &host,
+                                          const KernelLaunches &found, const Options &options,
+                                          std::vector<Diagnostic> &warnings) {
+  const query::LaunchSizes stated = statedSizes(kernel, options.launch);
+  const std::optional<ir::Shape> &block = stated.block;
+  const std::optional<ir::Shape> grid = stated.globalSize ? ir::Shape() : stated.grid;
   // Who writes `block=any` asks about all launches.
   if (found.launches.empty() || (block && llvm::is_contained(*block, std::nullopt)))
     return {};
@@ -101,23 +102,19 @@ std::vector<ir::Kernel> launchesOf(const ir::Kernel &kernel, HostCode &host,
       }
     }
 
-  std::vector<ir::Kernel> kernels;
+  std::vector<query::LaunchSpec> specs;
   for (const PlacedPlan &placed : condense(host.terms, std::move(plans)))
-    kernels.push_back(withPlan(kernel, host.terms, placed));
-  return kernels;
+    specs.push_back(specOf(placed, kernel, host.terms));
+  return specs;
 }
 
 } // namespace
 
 void applyLaunches(HostCode &host, const Options &options, Translation &translation) {
-  std::vector<ir::Kernel> plain = std::exchange(translation.kernels, {});
-  for (auto [kernel, found] : llvm::zip(plain, host.kernels)) {
-    std::vector<ir::Kernel> launched =
-        launchesOf(kernel, host, found, options, translation.warnings);
-    const bool isCovered = !launched.empty() && !found.hasOthers;
-    kernel.hasUnreadLaunches = !isCovered && (found.hasOthers || !found.launches.empty());
-    llvm::move(launched, std::back_inserter(translation.kernels));
-    (isCovered ? translation.unlaunched : translation.kernels).push_back(std::move(kernel));
+  for (auto [kernel, found, known] :
+       llvm::zip(translation.kernels, host.kernels, translation.launches)) {
+    known.specs = launchesOf(kernel, host, found, options, translation.warnings);
+    known.hasOthers = found.hasOthers || (known.specs.empty() && !found.launches.empty());
   }
 }
 

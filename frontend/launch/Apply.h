@@ -1,4 +1,4 @@
-// Makes one kernel for each distinct way in which the host launches it.
+// Finds the distinct ways in which the host launches each kernel.
 #pragma once
 
 #include "frontend/Frontend.h"

@@ -118,7 +118,4 @@ private:
 /// The instruction that computes a node which is no leaf, without its operands.
 ir::Instruction instructionFor(const Node &node);
 
-/// The term as C would write it, without conversions.
-std::string spell(const Terms &terms, Term term, llvm::function_ref<std::string(Term)> nameOfLeaf);
-
 } // namespace gpuproof::frontend::launch

@@ -66,19 +66,19 @@ void applyDirective(Context &context, const Directive &directive, llvm::ArrayRef
   if (directive.kernel && !namesKernel(*directive.kernel, context.kernel.name))
     return;
   Builder &b = context.builder;
-  const auto state = [&](Opcode opcode) {
-    b.emit(opcode, 0, {b.isNonZero(values[0])}, ir::Text{directive.text});
+  const auto state = [&](Opcode opcode, ir::Detail detail) {
+    b.emit(opcode, 0, {b.isNonZero(values[0])}, std::move(detail));
   };
   switch (directive.kind) {
   case Directive::Kind::Block:
   case Directive::Kind::Grid:
     return applyShape(context, directive, values);
   case Directive::Kind::Requires:
-    return state(Opcode::Require);
+    return state(Opcode::Require, ir::Precondition{directive.text});
   case Directive::Kind::Assert:
-    return state(Opcode::Assert);
+    return state(Opcode::Assert, ir::Text{directive.text});
   case Directive::Kind::Assume:
-    return state(Opcode::Assume);
+    return state(Opcode::Assume, ir::Text{directive.text});
   case Directive::Kind::Extent:
   case Directive::Kind::Covers:
   case Directive::Kind::Alias:

@@ -322,8 +322,10 @@ private:
       b.atLaunch |= isKernel;
       break;
     case Marker::Requires:
-      b.emit(isKernel ? Opcode::Require : Opcode::Assert, 0, {scalars[0]},
-             ir::Text{textAt(*call.getArgOperand(1)).str()});
+      if (const std::string text = textAt(*call.getArgOperand(1)).str(); isKernel)
+        b.emit(Opcode::Require, 0, {scalars[0]}, ir::Precondition{text});
+      else
+        b.emit(Opcode::Assert, 0, {scalars[0]}, ir::Text{text});
       b.atLaunch &= !isKernel;
       break;
     case Marker::CheckIndex:

@@ -24,8 +24,8 @@ Case caseOf(const Program &program) {
                {},
                program.isCorrect,
                program.trials};
-  subject.settings.verify.warpSize = program.warpSize;
-  subject.settings.verify.strict = program.strict;
+  subject.settings.checks.warpSize = program.warpSize;
+  subject.settings.checks.strict = program.strict;
   return subject;
 }
 

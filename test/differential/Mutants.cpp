@@ -104,11 +104,12 @@ std::optional<Case> readCase(const std::string &path) {
 }
 
 std::set<unsigned> findProvedLines(const std::string &path, const engine::Settings &settings) {
-  const frontend::Translation translation = frontend::translate(path, settings.frontend);
-  if (translation.kernels.size() != 1 || !translation.kernels.front().suppressions.empty())
+  frontend::Translation translation = frontend::translate(path, settings.frontend);
+  const std::vector<query::Query> queries = queriesOf(translation, settings);
+  if (queries.size() != 1 || !queries.front().kernel->suppressions.empty())
     return {};
-  const ir::Kernel &kernel = translation.kernels.front();
-  const auto answer = verify::verify(kernel, settings.verify);
+  const ir::Kernel &kernel = *queries.front().kernel;
+  const auto answer = verify::verify(queries.front(), settings.verify);
   if (const auto *result = std::get_if<result::Result>(&answer);
       result == nullptr || result->verdict != result::Verdict::Proved)
     return {};

@@ -62,7 +62,7 @@ ExitStatus statusOf(const Report &report) { return exitStatusOf(report, FailOn::
 
 struct Project {
   static BaselineScope scopeOf(Names files = {}, Names folders = {}) {
-    return {verify::Options().checks, std::move(files), std::move(folders)};
+    return {query::Checks().enabled, std::move(files), std::move(folders)};
   }
 
   Report reportOn(const std::string &source) const {

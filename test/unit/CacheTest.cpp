@@ -78,13 +78,13 @@ TEST_CASE_METHOD(Fixture, "a changed header, macro or option gives no stale verd
   const std::string source = "#include \"step.h\"\n"
                              "kernel void k(global int *out) { out[get_global_id(0) / STEP] = 1; }";
   folder.write("step.h", "#ifndef STEP\n#define STEP 1\n#endif\n");
-  job.settings.verify.strict = true;
+  job.settings.checks.strict = true;
   recalled(source);
   CHECK(last.kernels.at(0).verdict == Verdict::Proved);
 
   SECTION("header") { folder.write("step.h", "#ifndef STEP\n#define STEP 2\n#endif\n"); }
   SECTION("macro") { job.settings.frontend.compilerArguments = {"-DSTEP=2"}; }
-  SECTION("option") { job.settings.verify.block = ir::Shape{2, 2, 1}; }
+  SECTION("option") { job.settings.frontend.launch.block = ir::Shape{2, 2, 1}; }
   CHECK(recalled(source) == 0);
   CHECK(last.kernels.at(0).verdict == Verdict::Bug);
 }

@@ -20,6 +20,7 @@ template <typename Outcome> Outcome parseAs(llvm::StringRef commandLine) {
 
 struct Parsed : Options {
   frontend::Options frontend;
+  query::Checks checks;
   verify::Options verify;
   unsigned jobs;
   report::FailOn failOn;
@@ -28,16 +29,20 @@ struct Parsed : Options {
 Parsed parse(llvm::StringRef commandLine) {
   auto options = parseAs<Options>(commandLine);
   engine::Preferences chosen = engine::resolve(options.choices);
-  return {options, chosen.settings.frontend, chosen.settings.verify, chosen.resources.workers,
+  return {options,
+          chosen.settings.frontend,
+          chosen.settings.checks,
+          chosen.settings.verify,
+          chosen.resources.workers,
           chosen.failOn};
 }
 
 TEST_CASE("a file alone gets every check and no launch") {
   Parsed options = parse("a.cl");
   CHECK(options.inputs == Arguments{"a.cl"});
-  CHECK(options.verify.checks.size() == 6);
-  CHECK_FALSE(options.verify.block);
-  CHECK_FALSE(options.verify.dimensions);
+  CHECK(options.checks.enabled.size() == 6);
+  CHECK_FALSE(options.frontend.launch.block);
+  CHECK_FALSE(options.frontend.launch.dimensions);
   CHECK(options.verify.timeout == std::chrono::seconds(30));
   CHECK(options.jobs >= 1);
   CHECK(options.format == Format::Text);
@@ -48,19 +53,19 @@ TEST_CASE("all spellings of a block size agree") {
   std::string option = GENERATE("--block 16,8", "--block=16,8", "--local_size=[16,8]",
                                 "--blockDim=16,8", "--block '[16, 8]'", "--block 2 --block 16,8");
   Parsed options = parse(option + " a.cl");
-  CHECK(options.verify.block == Shape{16, 8, 1});
-  CHECK(options.verify.dimensions == 2U);
+  CHECK(options.frontend.launch.block == Shape{16, 8, 1});
+  CHECK(options.frontend.launch.dimensions == 2U);
   CHECK(options.inputs == Arguments{"a.cl"});
 }
 
 TEST_CASE("trailing sizes are 1 and trailing offsets 0") {
   Parsed options = parse("--grid 4,any --global_offset=64 --local_size=* a.cl");
-  CHECK(options.verify.grid == Shape{4, Any, 1});
-  CHECK(options.verify.block == Shape{Any, 1, 1});
-  CHECK(options.verify.globalOffset == Shape{64, 0, 0});
-  CHECK(options.verify.dimensions == 2U);
-  CHECK(parse("--global_size=[8,*,2] a.cl").verify.globalSize == Shape{8, Any, 2});
-  CHECK(parse("--num_groups=[3] a.cl").verify.grid == Shape{3, 1, 1});
+  CHECK(options.frontend.launch.grid == Shape{4, Any, 1});
+  CHECK(options.frontend.launch.block == Shape{Any, 1, 1});
+  CHECK(options.frontend.launch.globalOffset == Shape{64, 0, 0});
+  CHECK(options.frontend.launch.dimensions == 2U);
+  CHECK(parse("--global_size=[8,*,2] a.cl").frontend.launch.globalSize == Shape{8, Any, 2});
+  CHECK(parse("--num_groups=[3] a.cl").frontend.launch.grid == Shape{3, 1, 1});
 }
 
 TEST_CASE("compiler arguments take one value each, and those after -- come last") {
@@ -79,16 +84,16 @@ TEST_CASE("names and expressions are not split") {
 }
 
 TEST_CASE("checks are a set") {
-  CHECK(parse("--checks bounds,race --checks race a.cl").verify.checks ==
+  CHECK(parse("--checks bounds,race --checks race a.cl").checks.enabled ==
         std::vector{ir::Check::Race, ir::Check::Bounds});
 }
 
 TEST_CASE("switches and limits reach their fields") {
   Parsed options = parse("--strict --only-intra-group --warp-sync=32 --timeout 0.5 -j3 --no-cache "
                          "--format json --fail-on bug a.cl");
-  CHECK(options.verify.strict);
-  CHECK(options.verify.onlyWithinBlocks);
-  CHECK(options.verify.warpSize == 32U);
+  CHECK(options.checks.strict);
+  CHECK(options.checks.onlyWithinBlocks);
+  CHECK(options.checks.warpSize == 32U);
   CHECK(options.verify.timeout == std::chrono::milliseconds(500));
   CHECK(options.jobs == 3);
   CHECK(options.format == Format::Json);

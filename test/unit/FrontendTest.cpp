@@ -122,7 +122,7 @@ TEST_CASE("directives may use macros, in any comment and with any line ending") 
                                              "kernel void k(global int *out, int n) {}\r\n");
   CHECK(kernel.block == ir::Shape{8, 16, 1});
   CHECK(kernel.grid == ir::Shape{std::nullopt, 1, 1});
-  CHECK(only(kernel, Opcode::Require).as<ir::Text>().value == "out[0] < n");
+  CHECK(only(kernel, Opcode::Require).as<ir::Precondition>().text == "out[0] < n");
   CHECK(only(kernel, Opcode::Load).has<ir::AtLaunch>());
   CHECK(only(kernel, Opcode::Extent).as<ir::ExtentOf>().elementBytes == 4);
 }
@@ -170,7 +170,7 @@ TEST_CASE("templates are checked as instantiated") {
 TEST_CASE("a precondition from the command line goes to the chosen kernel") {
   const ir::Kernel kernel = onlyKernel("cl", "kernel void a(int n) {} kernel void b(int m) {}",
                                        {.preconditions = {"m > 0"}, .kernelNames = {"b"}});
-  CHECK(only(kernel, Opcode::Require).as<ir::Text>().value == "m > 0");
+  CHECK(only(kernel, Opcode::Require).as<ir::Precondition>().text == "m > 0");
 }
 
 TEST_CASE("an error in host code is only a warning") {

@@ -1,6 +1,6 @@
 // Tests what is read from host code. Each form has a twin of which nothing may be concluded.
 #include "frontend/Frontend.h"
-#include "ir/Verifier.h"
+#include "query/Specialize.h"
 #include "test/unit/Catch.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -41,15 +41,19 @@ Translation translateText(const std::string &text, Options options = {}) {
 /// One line for each launch: its grid, its block and its facts.
 Launches launchesIn(const std::string &text, const Options &options = {}) {
   Launches launches;
-  for (const ir::Kernel &kernel : translateText(text, options).kernels) {
-    CHECK(!ir::verify(kernel));
+  const Translation translation = translateText(text, options);
+  for (const auto &[kernel, known] : llvm::zip_equal(translation.kernels, translation.launches)) {
     if (kernel.definition == ir::Definition::Declaration)
       continue;
-    std::string line = describe(kernel.grid) + ", " + describe(kernel.block);
-    for (const ir::Instruction &instruction : kernel.values)
-      if (instruction.has<ir::HostFact>())
-        line += "; " + instruction.as<ir::HostFact>().text;
-    launches.push_back(kernel.launches.empty() ? "unread" : line);
+    for (const query::Query &query : query::QuerySet(query::makeQuery(kernel), known).queries()) {
+      std::string line =
+          describe(query.launch.sizes.grid) + ", " + describe(query.launch.sizes.block);
+      for (const ir::Instruction &instruction : specialize(query).values)
+        if (const auto *fact = std::get_if<ir::Precondition>(&instruction.detail);
+            fact != nullptr && fact->origin == ir::Origin::Host)
+          line += "; " + fact->text;
+      launches.push_back(query.launch.sites.empty() ? "unread" : line);
+    }
   }
   llvm::sort(launches);
   return launches;
@@ -114,8 +118,10 @@ TEST_CASE("the functions of the runtime launch too") {
       "a[0].val.clusterDim.y = a[0].val.clusterDim.z = 1; c.attrs = a; c.numAttrs = 1;";
   const std::string extended = configure + "cudaLaunchKernelEx(&c, k, p, 7L);";
   CHECK(readBody(extended) == "4, 32; n == 7");
-  CHECK(translateText(Declarations + ("void run(int *p) {" + extended + "}")).kernels[0].cluster ==
-        ir::Shape{2, 1, 1});
+  CHECK(translateText(Declarations + ("void run(int *p) {" + extended + "}"))
+            .launches[0]
+            .specs[0]
+            .launch.sizes.cluster == ir::Shape{2, 1, 1});
   CHECK(readBody(configure + "void *t[] = {&p, &n}; cudaLaunchKernelExC(&c, (void *)k, t);") ==
         "4, 32");
   CHECK(readBody(configure + "change((int *)&c); cudaLaunchKernelEx(&c, k, p, n);") == "any, any");
@@ -427,9 +433,9 @@ TEST_CASE("code with errors may do anything that it names") {
 
 TEST_CASE("the user's sizes override the host's") {
   const std::string launch = "k<<<4, 64>>>(p, 100);";
-  CHECK(readBody(launch, {.block = ir::Shape{64, 1, 1}}) == "4, -; n == 100");
-  CHECK(readBody(launch, {.block = ir::Shape{32, 1, 1}}) == "4, -");
-  CHECK(readBody(launch, {.block = ir::Shape{std::nullopt, 1, 1}}) == "unread");
+  CHECK(readBody(launch, {.launch = {.block = ir::Shape{64, 1, 1}}}) == "4, -; n == 100");
+  CHECK(readBody(launch, {.launch = {.block = ir::Shape{32, 1, 1}}}) == "4, -");
+  CHECK(readBody(launch, {.launch = {.block = ir::Shape{std::nullopt, 1, 1}}}) == "unread");
   CHECK(readBody(launch, {.ignoresHostCode = true}) == "unread");
 }
 

@@ -267,7 +267,7 @@ TEST_CASE_METHOD(ReplayFixture, "A covered buffer is written exactly once") {
 }
 
 TEST_CASE_METHOD(ReplayFixture, "Overflows are found past barriers and broken assumptions") {
-  state(Opcode::Require, number(0, 1));
+  add(Opcode::Require, 0, {number(0, 1)}, ir::Precondition{"false"});
   barrier();
   add(Opcode::Add, 32, {threadId(), number(1)}, ir::NoWrap::Signed);
   const ValueId hash = add(Opcode::Mul, 32, {threadId(), number(INT32_MAX)}, ir::NoWrap::Signed);

@@ -102,41 +102,39 @@ void proposeSpans(const EncodedKernel &encoded, llvm::ArrayRef<Quantity> free,
 }
 
 /// An argument that the host code only relates to others may still get a condition.
-ir::Kernel withoutHostFacts(ir::Kernel kernel) {
-  llvm::erase_if(kernel.blocks[ir::BlockId{0}].instructions,
-                 [&](ir::ValueId id) { return kernel[id].has<ir::HostFact>(); });
-  return kernel;
+Task withoutCallersPreconditions(Task task) {
+  for (query::Assumption &assumption : task.query.assumptions)
+    assumption.isPrecondition &= !isFromCaller(assumption.origin);
+  return task;
 }
 
 } // namespace
 
-ArgumentConditions proposeArgumentConditions(const ir::Kernel &launched,
-                                             const prover::Domain &domain,
-                                             const smt::Solver &solver) {
-  const ir::Kernel kernel = withoutHostFacts(launched);
+ArgumentConditions proposeArgumentConditions(const Task &task) {
+  const Task relaxed = withoutCallersPreconditions(task);
+  const prover::Domain &domain = task.domain;
   ArgumentConditions conditions;
   // The quantities that the user did not bound, those of them that are sizes or strides, and the
   // sizes and strides of which the user said nothing.
   std::vector<Quantity> unbounded;
   std::vector<Quantity> open;
   std::vector<Quantity> free;
-  const llvm::DenseSet<ir::ParameterId> stated = argumentsInPreconditions(kernel);
-  const std::vector<Quantity> listed = listedByHost(launched);
-  EncodedKernel plain(kernel, domain, solver, /*ignoresWrapping=*/true);
+  const EncodedKernel plain(relaxed, Arithmetic::Unbounded);
+  const llvm::DenseSet<ir::ParameterId> stated = argumentsInPreconditions(plain.kernel);
   for (const auto &[variable, quantity] : plain.quantities) {
-    if (llvm::is_contained(listed, quantity))
-      continue;
     const auto *id = std::get_if<ir::ParameterId>(&quantity);
     if (id == nullptr) {
-      auto query = std::get<ir::LaunchQuery>(quantity);
-      if (query.value == ir::LaunchValue::GridSize &&
-          variable->range == domain.gridSize[query.axis] &&
+      const auto size = std::get<ir::LaunchQuery>(quantity);
+      if (size.value == ir::LaunchValue::GridSize && !isEnumerated(task.query, size) &&
+          variable->range == domain.gridSize[size.axis] &&
           !contains(plain.trace->precondition, variable)) {
         unbounded.push_back(quantity);
         open.push_back(quantity);
       }
       continue;
     }
+    if (isEnumerated(task.query, *id))
+      continue;
     const bool isUnbounded = variable->range.high == domain.arguments[*id].high;
     if (isUnbounded)
       unbounded.push_back(quantity);
@@ -151,18 +149,14 @@ ArgumentConditions proposeArgumentConditions(const ir::Kernel &launched,
   }
   // Signs make quotients and remainders plain, so the rest is read under the conditions so far.
   if (!free.empty())
-    proposeSpans(EncodedKernel(withConditions(kernel, conditions.shapes), domain, solver,
-                               /*ignoresWrapping=*/true),
-                 free, conditions.shapes);
+    proposeSpans(EncodedKernel(assuming(relaxed, conditions.shapes), Arithmetic::Unbounded), free,
+                 conditions.shapes);
   if (!open.empty())
-    conditions.bounds = proposeBoundsAgainstWrapping(withConditions(kernel, conditions.shapes),
-                                                     domain, solver, open);
+    conditions.bounds = proposeBoundsAgainstWrapping(assuming(relaxed, conditions.shapes), open);
   if (!unbounded.empty())
-    conditions.noWrap =
-        proposeNoWrap(withConditions(launched, conditions.shapes), domain, solver, unbounded);
+    conditions.noWrap = proposeNoWrap(assuming(task, conditions.shapes), unbounded);
   if (!conditions.noWrap.empty())
-    conditions.modest =
-        proposeModestSizes(withConditions(kernel, conditions.shapes), domain, solver, open);
+    conditions.smallSizes = proposeSmallSizes(assuming(relaxed, conditions.shapes), open);
   return conditions;
 }
 

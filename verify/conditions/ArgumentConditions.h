@@ -1,7 +1,6 @@
 // Conditions on arguments that any sensible caller meets.
 #pragma once
 
-#include "prover/encode/Encode.h"
 #include "verify/conditions/Condition.h"
 
 namespace gpuproof::verify {
@@ -14,12 +13,10 @@ struct ArgumentConditions {
   /// That it does not, in so many words. This proves more, but a caller cannot test it as easily.
   Conditions noWrap;
   /// Small sizes. A fault that shows at these is one that `noWrap` must not excuse.
-  Conditions modest;
+  Conditions smallSizes;
 };
 
 /// Reads them off the kernel's indices. None is about an argument that a precondition mentions.
-ArgumentConditions proposeArgumentConditions(const ir::Kernel &launched,
-                                             const prover::Domain &domain,
-                                             const smt::Solver &solver);
+ArgumentConditions proposeArgumentConditions(const Task &task);
 
 } // namespace gpuproof::verify

@@ -1,6 +1,8 @@
 #include "verify/conditions/CandidateLaunches.h"
 
-#include "verify/Inputs.h"
+#include "prover/obligation/ObligationBuilder.h"
+#include "query/Specialize.h"
+#include "verify/conditions/EncodedKernel.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -8,10 +10,8 @@ namespace gpuproof::verify {
 namespace {
 
 using Relation = Condition::Relation;
-using Effort = smt::Solver::Effort;
 
 constexpr int64_t LeastThreads = 4;
-constexpr size_t MaxShapesTried = 20;
 
 /// The lengths of the kernel's shared arrays and its small constants, which blocks tend to match.
 std::vector<int64_t> likelySizes(const ir::Kernel &kernel) {
@@ -73,46 +73,41 @@ Condition onBlock(size_t axis, Relation relation, std::optional<int64_t> bound) 
 }
 
 CandidateLaunches::CandidateLaunches(const Task &task)
-    : proposed(proposeArgumentConditions(task.kernel, task.domain, smt::Solver(task.environment))),
-      task(task) {
-  // A size that the host code leaves open was not given.
-  const bool given = task.options.block || (task.kernel.block && task.kernel.launches.empty());
-  const std::vector<Quantity> listed = listedByHost(task.kernel);
-  for (size_t axis = 0; axis < 3 && !given; ++axis)
+    : proposed(proposeArgumentConditions(task)), task(task), kernel(specialize(task.query)) {
+  // A user who writes `any` asks about every size. A host that leaves a size open does not.
+  if (task.query.launch.blockOrigin == ir::Origin::User)
+    return;
+  for (uint8_t axis = 0; axis < 3; ++axis)
     if (!task.domain.blockSize[axis].isPoint() &&
-        !llvm::is_contained(listed, onBlock(axis, Relation::Equal).subject))
+        !isEnumerated(task.query, ir::LaunchQuery{ir::LaunchValue::BlockSize, axis}))
       openAxes.push_back(axis);
 }
 
-Conditions CandidateLaunches::blockOf(const CandidateLaunch &setting) const {
-  return setting.shape ? exactly(*setting.shape) : Conditions();
+Conditions CandidateLaunches::blockOf(const CandidateLaunch &launch) const {
+  return launch.shape ? exactly(*launch.shape) : Conditions();
 }
-Conditions CandidateLaunches::argumentsOf(const CandidateLaunch &setting) const {
+Conditions CandidateLaunches::argumentsOf(const CandidateLaunch &launch) const {
   Condition row = onBlock(0, Relation::Equal);
   row.bound = {{1, {ir::LaunchQuery{ir::LaunchValue::SubGroupSize, 0}}}};
-  return setting.hasSubGroupRows ? Conditions{row} + proposed.shapes : proposed.shapes;
+  return launch.hasSubGroupRows ? Conditions{row} + proposed.shapes : proposed.shapes;
 }
 
 bool CandidateLaunches::keepsEveryAccess(const Conditions &conditions) {
   if (!reachable)
-    reachable = reachableAccesses(task.kernel);
-  return std::ranges::includes(reachableAccesses(withConditions(task.kernel, conditions)),
-                               *reachable);
+    reachable = reachableAccesses({});
+  return std::ranges::includes(reachableAccesses(conditions), *reachable);
 }
 
-std::set<ir::LocationId> CandidateLaunches::reachableAccesses(const ir::Kernel &kernel) const {
-  analysis::Facts facts(kernel);
-  smt::TermPool pool;
-  smt::Solver own(task.environment);
-  std::unique_ptr<prover::Trace> trace = encode(pool, facts, narrowDomain(facts, task.domain, own),
-                                                {.racy = facts.pointsTo.written()}, own);
-  own.effort = Effort::Minimal;
-  prover::ObligationBuilder inquiry(*trace, own);
+std::set<ir::LocationId> CandidateLaunches::reachableAccesses(const Conditions &conditions) const {
+  const EncodedKernel encoded(assuming(task, conditions), Arithmetic::Exact);
+  smt::Solver solver(task.environment);
+  solver.effort = Effort::Minimal;
+  prover::ObligationBuilder builder(*encoded.trace, solver);
   std::set<ir::LocationId> locations;
-  for (const prover::Event &event : trace->events)
-    if (ir::LocationId location = kernel[event.instruction].location;
+  for (const prover::Event &event : encoded.trace->events)
+    if (ir::LocationId location = encoded.kernel[event.instruction].location;
         event.as<prover::Access>() != nullptr && !locations.contains(location) &&
-        !inquiry.refutes(event.guard, std::nullopt, prover::ObligationBuilder::at(event)))
+        !builder.refutes(event.guard, std::nullopt, prover::ObligationBuilder::at(event)))
       locations.insert(location);
   return locations;
 }
@@ -124,23 +119,23 @@ Conditions CandidateLaunches::exactly(const BlockShape &shape) const {
   return conditions;
 }
 
-std::vector<CandidateLaunch> CandidateLaunches::settings() const {
-  std::vector<CandidateLaunch> settings;
+std::vector<CandidateLaunch> CandidateLaunches::all() const {
+  std::vector<CandidateLaunch> launches;
   if (!proposed.shapes.empty() || !proposed.bounds.empty() || !proposed.noWrap.empty())
-    settings.emplace_back();
+    launches.emplace_back();
   if (!task.domain.subGroupBits.isPoint() && llvm::is_contained(openAxes, 0)) {
-    settings.push_back({.hasSubGroupRows = true});
+    launches.push_back({.hasSubGroupRows = true});
     for (const int64_t rows : {1, 4, 2})
       for (const int64_t size : {2 * WarpSize, WarpSize})
         if (rows == 1 || llvm::is_contained(openAxes, 1))
-          settings.push_back({BlockShape{size, rows, 1}, true});
+          launches.push_back({BlockShape{size, rows, 1}, true});
   }
-  const std::vector<int64_t> likely = likelySizes(task.kernel);
+  const std::vector<int64_t> likely = likelySizes(kernel);
   for (const BlockShape &shape : shapesToTry())
-    settings.push_back({.shape = shape,
+    launches.push_back({.shape = shape,
                         .isSuggested = llvm::is_contained(likely, shape[0] * shape[1] * shape[2]) ||
                                        llvm::is_contained(likely, shape[0])});
-  return settings;
+  return launches;
 }
 
 /// Sizes that the kernel suggests, then the usual ones.
@@ -156,21 +151,21 @@ std::vector<BlockShape> CandidateLaunches::shapesToTry() const {
     BlockShape shape{1, 1, 1};
     for (size_t axis : openAxes)
       shape[axis] = axis == openAxes.front() ? first
-                    : readsPlaceInBlock(task.kernel, axis)
-                        ? std::min(others, shortestArrayAlong(task.kernel, axis))
+                    : readsPlaceInBlock(kernel, axis)
+                        ? std::min(others, shortestArrayAlong(kernel, axis))
                         : 1;
     offer(shape);
   };
-  std::vector<int64_t> likely = likelySizes(task.kernel);
-  if (task.kernel.subGroupSize)
+  std::vector<int64_t> likely = likelySizes(kernel);
+  if (kernel.subGroupSize)
     for (const int64_t count : {1, 2, 4}) {
       // The ids of a sub-group read all three axes, which says nothing of the block's shape.
       if (openAxes.size() == 3)
-        offer({*task.kernel.subGroupSize, count, 1});
+        offer({*kernel.subGroupSize, count, 1});
       else if (openAxes.size() == 2)
-        add(*task.kernel.subGroupSize, count);
+        add(*kernel.subGroupSize, count);
       else
-        add(*task.kernel.subGroupSize * count, 1);
+        add(*kernel.subGroupSize * count, 1);
     }
   for (int64_t size : llvm::ArrayRef(likely).take_front(2))
     add(size, size);
@@ -185,7 +180,7 @@ std::vector<BlockShape> CandidateLaunches::shapesToTry() const {
     add(size, 4);
   for (int64_t size : likely)
     add(size, size);
-  shapes.resize(std::min(shapes.size(), MaxShapesTried));
+  shapes.resize(std::min<size_t>(shapes.size(), task.environment.limits[Limit::BlockShapes]));
   return shapes;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "verify/conditions/ArgumentConditions.h"
-#include "verify/refinement/RefinementLoop.h"
 
 namespace gpuproof::verify {
 
@@ -29,10 +28,10 @@ public:
   explicit CandidateLaunches(const Task &task);
 
   /// The most general first, then the likeliest.
-  std::vector<CandidateLaunch> settings() const;
+  std::vector<CandidateLaunch> all() const;
   Conditions exactly(const BlockShape &shape) const;
-  Conditions blockOf(const CandidateLaunch &setting) const;
-  Conditions argumentsOf(const CandidateLaunch &setting) const;
+  Conditions blockOf(const CandidateLaunch &launch) const;
+  Conditions argumentsOf(const CandidateLaunch &launch) const;
   /// Conditions that make an access unreachable explain nothing.
   bool keepsEveryAccess(const Conditions &conditions);
 
@@ -42,9 +41,10 @@ public:
 
 private:
   std::vector<BlockShape> shapesToTry() const;
-  std::set<ir::LocationId> reachableAccesses(const ir::Kernel &kernel) const;
+  std::set<ir::LocationId> reachableAccesses(const Conditions &conditions) const;
 
   const Task &task;
+  const ir::Kernel kernel;
   std::optional<std::set<ir::LocationId>> reachable;
 };
 

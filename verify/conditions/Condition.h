@@ -1,9 +1,7 @@
-// A precondition that the verifier proposes.
+// A precondition that the verifier proposes, in a form that the search can widen and compare.
 #pragma once
 
-#include "interpreter/Interpreter.h"
-
-#include "llvm/ADT/ArrayRef.h"
+#include "verify/Task.h"
 
 namespace gpuproof::verify {
 
@@ -28,13 +26,13 @@ struct Condition {
 };
 using Conditions = std::vector<Condition>;
 
-/// The kernel with these further preconditions.
-ir::Kernel withConditions(ir::Kernel kernel, llvm::ArrayRef<Condition> conditions);
-
 Conditions operator+(Conditions a, const Conditions &b);
 
+/// The task with the conditions as inferred assumptions of its query.
+Task assuming(Task task, llvm::ArrayRef<Condition> conditions);
+
 /// Whether the launch and arguments of `scenario` meet the conditions.
-bool areMet(const ir::Kernel &kernel, llvm::ArrayRef<Condition> conditions,
+bool areMet(const Task &task, llvm::ArrayRef<Condition> conditions,
             const interpreter::Scenario &scenario);
 
 /// The directives that state the conditions, such as `block=16,16` or `requires pitch >= width`.

@@ -1,6 +1,7 @@
 #include "verify/conditions/ConditionSearch.h"
 
 #include "verify/conditions/CandidateLaunches.h"
+#include "verify/refinement/Decide.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -9,17 +10,9 @@ namespace gpuproof::verify {
 namespace {
 
 using Relation = Condition::Relation;
-using Effort = smt::Solver::Effort;
 
-/// Of the settings that fail at first sight, so many get the more precise attempts too.
-constexpr size_t MaxRefinedSettings = 5;
 constexpr size_t MaxEasyBounds = 2;
 constexpr int64_t LeastEasyBound = 1 << 15;
-// In the units of `Statistics::work`.
-constexpr size_t WorkOnWeakening = 2000;
-constexpr size_t WorkOnSweep = 2500;
-constexpr size_t WorkOnDoubts = 1500;
-constexpr size_t WorkOnFault = 8000;
 
 /// Few bounds, which leave room for every ordinary size.
 bool areEasyToMeet(const Conditions &bounds) {
@@ -30,148 +23,36 @@ bool areEasyToMeet(const Conditions &bounds) {
          });
 }
 
-class Search {
+/// The work that a stage may take, from now on.
+class Budget {
 public:
-  Search(const Task &task, const Decision &decision)
-      : task(task), witnesses(decision.witnesses), isReplayed(!witnesses.empty()),
-        solver(task.environment), candidates(task), proposed(candidates.proposed),
-        openAxes(candidates.openAxes) {}
+  explicit Budget(smt::Environment &environment)
+      : environment(environment), start(environment.statistics.work()) {}
 
-  /// Tries each setting for a quick proof, the most general first.
-  std::optional<Explanation> sweep() {
-    const std::vector<CandidateLaunch> settings = candidates.settings();
-    effortNeeded = Effort::Minimal;
-    for (auto [attempts, count] :
-         {std::pair(1U, settings.size()), {UINT_MAX, MaxRefinedSettings}}) {
-      const size_t end = work() + WorkOnSweep;
-      attemptsNeeded = attempts;
-      for (const CandidateLaunch &setting : llvm::ArrayRef(settings).take_front(count)) {
-        if (work() > end)
-          break;
-        if (isFaultIn(setting))
-          continue;
-        const auto [decision, arguments] = tryOut(setting, Goal::Proof);
-        if (decision.verdict == Verdict::Proved && !decision.isContradictory)
-          if (std::optional<Explanation> weakest = weaken(setting.shape, arguments, decision))
-            return weakest;
-      }
-    }
-    return std::nullopt;
+  bool isSpentFor(const Stage &stage) const {
+    return environment.exceeds(*stage.budget, environment.statistics.work() - start);
   }
-
-  Explanation run(Verdict verdict) {
-    Explanation best{verdict};
-    const size_t start = work();
-    bool hasShape = false;
-    for (const CandidateLaunch &setting : candidates.settings()) {
-      // A fault that a condition might have explained must not pass for a bug.
-      if (work() - start > (best.verdict == Verdict::Bug ? WorkOnFault : WorkOnDoubts)) {
-        best.verdict = Verdict::Unknown;
-        break;
-      }
-      const std::optional<Explanation> explanation = explain(setting);
-      if (!explanation)
-        continue;
-      if (explanation->verdict == Verdict::Conditional)
-        return *explanation;
-      // A fault at the likeliest shape is the one to show, unless some shape leaves it in doubt.
-      if ((!setting.shape && !setting.hasSubGroupRows) ||
-          (best.verdict == Verdict::Bug && (explanation->verdict == Verdict::Unknown || !hasShape)))
-        best = *explanation;
-      hasShape |= setting.shape.has_value();
-    }
-    return best;
-  }
-
-  std::vector<interpreter::Scenario> takeWitnesses() { return std::move(witnesses); }
 
 private:
-  size_t work() const { return task.environment.statistics.work(); }
+  smt::Environment &environment;
+  size_t start;
+};
 
-  Decision attempt(const Conditions &conditions, Goal goal, bool ignoresWrapping) const {
-    solver.checkDeadline();
-    ir::Kernel kernel = withConditions(task.kernel, conditions);
-    return decide({kernel, task.domain, task.options, task.environment, goal, ignoresWrapping,
-                   attemptsNeeded, effortNeeded});
-  }
-  /// The proof that is kept is the last, which is that of the conditions as they are reported.
-  bool proves(const Conditions &conditions) {
-    if (work() > lastWork)
-      return false;
-    Decision decision = attempt(conditions, Goal::Proof, /*ignoresWrapping=*/false);
-    const bool isProved = decision.verdict == Verdict::Proved;
-    if (isProved)
-      lastProof = std::move(decision);
-    return isProved;
-  }
+Decision decideUnder(const Task &task, const Conditions &conditions, const Stage &stage) {
+  smt::Solver(task.environment).checkDeadline();
+  return decide(assuming(task, conditions), stage);
+}
 
-  /// Whether the fault that is to be explained shows in such a block, with sensible arguments.
-  bool isFaultIn(const CandidateLaunch &setting) const {
-    return isReplayed && areMet(task.kernel,
-                                candidates.blockOf(setting) + candidates.argumentsOf(setting) +
-                                    proposed.bounds + proposed.noWrap,
-                                witnesses.front());
-  }
+/// Makes the conditions of a proof as weak as they can be with no more precision than it took.
+class Weakener {
+public:
+  Weakener(const Task &task, CandidateLaunches &candidates, Decision proof, Effort effort)
+      : task(task), candidates(candidates), openAxes(candidates.openAxes),
+        weakening(stage::weakening(effort, proof.attempts)), budget(task.environment),
+        proof(std::move(proof)) {}
 
-  /// The decision in this setting with sensible arguments, and the conditions on those. Bounds on
-  /// sizes would also hide a fault that merely needs a large size, so they come in only once the
-  /// kernel is proved as if nothing wrapped.
-  std::pair<Decision, Conditions> tryOut(const CandidateLaunch &setting, Goal goal) const {
-    auto under = [&](const Conditions &againstWrapping, bool ignoresWrapping) {
-      const Conditions arguments = candidates.argumentsOf(setting) + againstWrapping;
-      return std::pair(attempt(candidates.blockOf(setting) + arguments, goal, ignoresWrapping),
-                       arguments);
-    };
-    auto isProof = [](const Decision &decision) {
-      return decision.verdict == Verdict::Proved && !decision.isContradictory;
-    };
-    const bool mayWrap = !proposed.bounds.empty() || !proposed.noWrap.empty();
-    // The interpreter cannot ignore wrapping, but `nowrap` makes it reject a run that overflows.
-    auto outcome = under(goal == Goal::Proof ? Conditions() : proposed.noWrap, mayWrap);
-    if (!mayWrap || !isProof(outcome.first))
-      return outcome;
-    const bool boundsComeFirst = proposed.noWrap.empty() || areEasyToMeet(proposed.bounds);
-    if (boundsComeFirst)
-      if (outcome = under(proposed.bounds, false);
-          isProof(outcome.first) || proposed.noWrap.empty())
-        return outcome;
-    // `nowrap` also covers hashes and arithmetic on data, which overflow at any size.
-    const Conditions modest = candidates.argumentsOf(setting) + proposed.modest;
-    if (Decision fault = attempt(candidates.blockOf(setting) + modest, Goal::Verdict, false);
-        fault.verdict == Verdict::Bug)
-      return {std::move(fault), modest};
-    outcome = under(proposed.noWrap, false);
-    if (!isProof(outcome.first) && !boundsComeFirst && !proposed.bounds.empty())
-      if (auto bounded = under(proposed.bounds, false); isProof(bounded.first))
-        return bounded;
-    return outcome;
-  }
-
-  /// Empty if the conditions do not count.
-  std::optional<Explanation> explain(const CandidateLaunch &setting) {
-    const Conditions block = candidates.blockOf(setting);
-    if (isFaultIn(setting))
-      return Explanation{
-          Verdict::Bug, {}, block + candidates.argumentsOf(setting) + proposed.noWrap};
-    attemptsNeeded = UINT_MAX;
-    const auto [decision, arguments] = tryOut(setting, Goal::Verdict);
-    llvm::append_range(witnesses, decision.witnesses);
-    if (decision.isContradictory)
-      return std::nullopt;
-    if (decision.verdict == Verdict::Proved)
-      return weaken(setting.shape, arguments, decision);
-    bool counts =
-        decision.verdict == Verdict::Bug || candidates.keepsEveryAccess(block + arguments);
-    return counts ? std::optional(Explanation{decision.verdict, {}, block + arguments})
-                  : std::nullopt;
-  }
-
-  /// Makes a proof as general as it can be with no more precision than it needed.
-  std::optional<Explanation> weaken(std::optional<BlockShape> shape, Conditions arguments,
-                                    const Decision &proof) {
-    attemptsNeeded = proof.attempts;
-    lastProof = proof;
-    lastWork = work() + WorkOnWeakening;
+  /// Empty if no condition is left, or if they make an access unreachable.
+  std::optional<Explanation> run(std::optional<BlockShape> shape, Conditions arguments) && {
     const Conditions block = shape ? candidates.exactly(*shape) : Conditions();
     Conditions widened = block;
     bool isKept = candidates.keepsEveryAccess(block + arguments);
@@ -183,7 +64,7 @@ private:
       isKept = isKept || candidates.keepsEveryAccess(widened + arguments);
     } catch (const smt::LimitReached &) { // NOLINT(bugprone-empty-catch)
     }
-    Conditions conditions = widened + arguments;
+    const Conditions conditions = widened + arguments;
     if (conditions.empty() || !isKept)
       return std::nullopt;
     // `block=` would also set the axes that the host code fixes.
@@ -191,8 +72,21 @@ private:
         widened == block && llvm::all_of(llvm::seq<size_t>(3), [&](size_t axis) {
           return llvm::is_contained(openAxes, axis) || task.domain.blockSize[axis].high == 1;
         });
-    return Explanation{Verdict::Conditional, toDirectives(task.kernel, conditions, fixesBlock),
-                       conditions, lastProof.usedAssumptions, lastProof.findings};
+    return Explanation{.verdict = Verdict::Conditional,
+                       .conditions = conditions,
+                       .directives = toDirectives(*task.query.kernel, conditions, fixesBlock),
+                       .proof = std::move(proof)};
+  }
+
+private:
+  bool proves(const Conditions &conditions) {
+    if (budget.isSpentFor(weakening))
+      return false;
+    Decision decision = decideUnder(task, conditions, weakening);
+    if (!decision.isProved())
+      return false;
+    proof = std::move(decision);
+    return true;
   }
 
   void dropNeedless(const Conditions &block, Conditions &arguments) {
@@ -276,31 +170,159 @@ private:
   }
 
   const Task &task;
+  CandidateLaunches &candidates;
+  const std::vector<size_t> &openAxes;
+  const Stage weakening;
+  const Budget budget;
+  /// The last that succeeded, which is that of the conditions as they are reported.
+  Decision proof;
+};
+
+class ConditionSearch {
+public:
+  ConditionSearch(const Task &task, const Decision &decision)
+      : task(task), witnesses(decision.witnesses), isReplayed(!witnesses.empty()), candidates(task),
+        proposed(candidates.proposed) {}
+
+  /// Tries so many candidate launches for a proof, the most general first.
+  std::optional<Explanation> sweep(const Stage &stage, size_t count) {
+    const Budget budget(task.environment);
+    const std::vector<CandidateLaunch> launches = candidates.all();
+    for (const CandidateLaunch &launch : llvm::ArrayRef(launches).take_front(count)) {
+      if (budget.isSpentFor(stage))
+        break;
+      if (showsFault(launch))
+        continue;
+      if (Outcome outcome = tryOut(launch, stage); outcome.decision.isProved())
+        if (std::optional<Explanation> weakest = weaken(launch, std::move(outcome), stage))
+          return weakest;
+    }
+    return std::nullopt;
+  }
+
+  Explanation run(Verdict verdict) {
+    Explanation best{verdict};
+    const Budget budget(task.environment);
+    bool hasShape = false;
+    for (const CandidateLaunch &launch : candidates.all()) {
+      const Stage &stage =
+          best.verdict == Verdict::Bug ? stage::ExplainingFault : stage::ExplainingCandidate;
+      // A fault that a condition might have explained must not pass for a bug.
+      if (budget.isSpentFor(stage)) {
+        best.verdict = Verdict::Unknown;
+        break;
+      }
+      const std::optional<Explanation> explanation = explain(launch, stage);
+      if (!explanation)
+        continue;
+      if (explanation->verdict == Verdict::Conditional)
+        return *explanation;
+      // A fault at the likeliest shape is the one to show, unless some shape leaves it undecided.
+      if ((!launch.shape && !launch.hasSubGroupRows) ||
+          (best.verdict == Verdict::Bug && (explanation->verdict == Verdict::Unknown || !hasShape)))
+        best = *explanation;
+      hasShape |= launch.shape.has_value();
+    }
+    return best;
+  }
+
+  std::vector<interpreter::Scenario> takeWitnesses() { return std::move(witnesses); }
+
+private:
+  struct Outcome {
+    Decision decision;
+    /// The conditions under which it was reached, but for those on the block.
+    Conditions arguments;
+  };
+
+  /// Whether the fault that is to be explained shows in such a block, with sensible arguments.
+  bool showsFault(const CandidateLaunch &launch) const {
+    return isReplayed && areMet(task,
+                                candidates.blockOf(launch) + candidates.argumentsOf(launch) +
+                                    proposed.bounds + proposed.noWrap,
+                                witnesses.front());
+  }
+
+  /// Decides at this launch with sensible arguments. Bounds on sizes would also hide a fault that
+  /// merely needs a large size, so they come in only once the kernel is proved as if nothing
+  /// wrapped.
+  Outcome tryOut(const CandidateLaunch &launch, const Stage &stage) const {
+    const auto under = [&](const Conditions &againstWrapping, const Stage &variant) {
+      const Conditions arguments = candidates.argumentsOf(launch) + againstWrapping;
+      return Outcome{decideUnder(task, candidates.blockOf(launch) + arguments, variant), arguments};
+    };
+    if (proposed.bounds.empty() && proposed.noWrap.empty())
+      return under({}, stage);
+    Stage unbounded = stage;
+    unbounded.arithmetic = Arithmetic::Unbounded;
+    // The interpreter cannot ignore wrapping, but `nowrap` makes it reject a run that overflows.
+    Outcome outcome = under(stage.goal == Goal::Proof ? Conditions() : proposed.noWrap, unbounded);
+    if (!outcome.decision.isProved())
+      return outcome;
+    const bool boundsComeFirst = proposed.noWrap.empty() || areEasyToMeet(proposed.bounds);
+    if (boundsComeFirst)
+      if (outcome = under(proposed.bounds, stage);
+          outcome.decision.isProved() || proposed.noWrap.empty())
+        return outcome;
+    // `nowrap` also covers hashes and arithmetic on data, which overflow at any size.
+    Stage replaying = stage;
+    replaying.goal = Goal::Verdict;
+    if (outcome = under(proposed.smallSizes, replaying); outcome.decision.verdict == Verdict::Bug)
+      return outcome;
+    outcome = under(proposed.noWrap, stage);
+    if (!outcome.decision.isProved() && !boundsComeFirst && !proposed.bounds.empty())
+      if (Outcome bounded = under(proposed.bounds, stage); bounded.decision.isProved())
+        return bounded;
+    return outcome;
+  }
+
+  /// Empty if the launch does not count, being impossible or leaving out an access.
+  std::optional<Explanation> explain(const CandidateLaunch &launch, const Stage &stage) {
+    const Conditions block = candidates.blockOf(launch);
+    if (showsFault(launch))
+      return Explanation{Verdict::Bug, block + candidates.argumentsOf(launch) + proposed.noWrap};
+    Outcome outcome = tryOut(launch, stage);
+    const Decision &decision = outcome.decision;
+    llvm::append_range(witnesses, decision.witnesses);
+    if (decision.isContradictory)
+      return std::nullopt;
+    if (decision.isProved())
+      return weaken(launch, std::move(outcome), stage);
+    const Conditions conditions = block + outcome.arguments;
+    if (decision.verdict != Verdict::Bug && !candidates.keepsEveryAccess(conditions))
+      return std::nullopt;
+    return Explanation{decision.verdict, conditions};
+  }
+
+  std::optional<Explanation> weaken(const CandidateLaunch &launch, Outcome proved,
+                                    const Stage &stage) {
+    return Weakener(task, candidates, std::move(proved.decision), stage.effort)
+        .run(launch.shape, std::move(proved.arguments));
+  }
+
+  const Task &task;
   /// That of the fault which is to be explained, if it was replayed, and then those of the search.
   std::vector<interpreter::Scenario> witnesses;
   bool isReplayed;
-  smt::Solver solver;
   CandidateLaunches candidates;
   const ArgumentConditions &proposed;
-  const std::vector<size_t> &openAxes;
-  Decision lastProof;
-  size_t lastWork = 0;
-  unsigned attemptsNeeded = UINT_MAX;
-  Effort effortNeeded = Effort::Normal;
 };
 
 } // namespace
 
 std::optional<Explanation> sweepForConditions(const Task &task, const Decision &decision) {
   try {
-    return Search(task, decision).sweep();
+    ConditionSearch search(task, decision);
+    if (std::optional<Explanation> explanation = search.sweep(stage::QuickSweep, SIZE_MAX))
+      return explanation;
+    return search.sweep(stage::RefinedSweep, task.environment.limits[Limit::RefinedLaunches]);
   } catch (const smt::LimitReached &) {
     return std::nullopt;
   }
 }
 
 Explanation searchForConditions(const Task &task, const Decision &decision) {
-  std::optional<Search> search;
+  std::optional<ConditionSearch> search;
   Explanation explanation{Verdict::Unknown};
   try {
     explanation = search.emplace(task, decision).run(decision.verdict);

@@ -1,5 +1,6 @@
 #include "verify/conditions/EncodedKernel.h"
 
+#include "query/Specialize.h"
 #include "smt/term/Polynomial.h"
 
 namespace gpuproof::verify {
@@ -7,12 +8,13 @@ namespace gpuproof::verify {
 using smt::Polynomial;
 using smt::Term;
 
-EncodedKernel::EncodedKernel(ir::Kernel source, const prover::Domain &domain,
-                             const smt::Solver &solver, bool ignoresWrapping)
-    : kernel(std::move(source)), facts(kernel),
-      trace(encode(pool, facts, narrowDomain(facts, domain, solver),
-                   {.racy = facts.pointsTo.written(), .ignoresWrapping = ignoresWrapping},
-                   solver)) {
+EncodedKernel::EncodedKernel(const Task &task, Arithmetic arithmetic)
+    : kernel(specialize(task.query)), facts(kernel) {
+  const smt::Solver solver(task.environment);
+  trace = encode(
+      pool, facts, narrowDomain(facts, task.domain, solver),
+      {.racy = facts.pointsTo.written(), .ignoresWrapping = arithmetic == Arithmetic::Unbounded},
+      solver);
   const prover::Launch &launch = trace->launch;
   for (ir::ParameterId id : kernel.parameters.ids())
     if (kernel.parameters[id].kind <= ir::SourceType::Kind::Unsigned &&

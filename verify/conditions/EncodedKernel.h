@@ -1,15 +1,16 @@
-// The kernel as a trace, with the way back from its terms to the source's quantities.
+// A query's kernel as a trace, with the way back from its terms to the source's quantities.
 #pragma once
 
 #include "prover/encode/Encode.h"
+#include "verify/Stages.h"
 #include "verify/conditions/Condition.h"
 
 namespace gpuproof::verify {
 
 class EncodedKernel {
 public:
-  EncodedKernel(ir::Kernel source, const prover::Domain &domain, const smt::Solver &solver,
-                bool ignoresWrapping);
+  /// Nothing is assumed of what threads load from each other.
+  EncodedKernel(const Task &task, Arithmetic arithmetic);
 
   /// Any offset will do for a read of a buffer that is never written and has no extent.
   bool isChecked(const prover::Access &access) const;
@@ -18,7 +19,7 @@ public:
   /// Empty unless `term` is a polynomial in the quantities.
   std::optional<std::vector<Addend>> toSum(smt::Term term) const;
 
-  ir::Kernel kernel;
+  const ir::Kernel kernel;
   smt::TermPool pool;
   analysis::Facts facts;
   std::unique_ptr<prover::Trace> trace;

@@ -22,7 +22,7 @@ namespace tag = prover::tag;
 /// A bound on sizes that is lower than this would exclude ordinary uses.
 constexpr unsigned LeastBoundBits = 10;
 constexpr unsigned MostBoundBits = 31;
-constexpr unsigned LeastModestBits = 2;
+constexpr unsigned LeastSmallBits = 2;
 /// The low bits that a shift clears come off the modulus of its wrapping.
 constexpr Integer LeastWrappingModulus = smt::twoTo(24);
 
@@ -125,15 +125,15 @@ Conditions boundAlike(const EncodedKernel &encoded, llvm::ArrayRef<Term> variabl
 Conditions proposeBounds(const EncodedKernel &encoded, llvm::ArrayRef<Quantity> open) {
   const Term known = encoded.trace->launch.isValid & encoded.trace->precondition;
   const Wraps wraps = wrapsIn(encoded, known);
-  smt::Terms culprits;
+  smt::Terms wrapped;
   for (const auto &[variable, quantity] : encoded.quantities)
     if (llvm::is_contained(open, quantity) &&
         llvm::any_of(wraps,
                      [own = variable](const auto &wrap) { return contains(wrap.first, own); }))
-      culprits.push_back(variable);
-  if (culprits.empty() || countWrapsWithin(encoded, culprits, LeastBoundBits) >= wraps.size())
+      wrapped.push_back(variable);
+  if (wrapped.empty() || countWrapsWithin(encoded, wrapped, LeastBoundBits) >= wraps.size())
     return {};
-  return boundAlike(encoded, culprits, LeastBoundBits, MostBoundBits);
+  return boundAlike(encoded, wrapped, LeastBoundBits, MostBoundBits);
 }
 
 /// The variables whose size is the caller's to choose. A block's number goes with the grid's size.
@@ -155,35 +155,29 @@ smt::Terms variablesAmong(const EncodedKernel &encoded, llvm::ArrayRef<Quantity>
 
 } // namespace
 
-Conditions proposeBoundsAgainstWrapping(const ir::Kernel &kernel, const prover::Domain &domain,
-                                        const smt::Solver &solver, llvm::ArrayRef<Quantity> open) {
-  const EncodedKernel encoded(kernel, domain, solver, /*ignoresWrapping=*/false);
+Conditions proposeBoundsAgainstWrapping(const Task &task, llvm::ArrayRef<Quantity> open) {
+  const EncodedKernel encoded(task, Arithmetic::Exact);
   const Conditions limits = proposeLimits(encoded, open);
   if (limits.empty())
     return proposeBounds(encoded, open);
-  return proposeBounds(EncodedKernel(withConditions(kernel, limits), domain, solver,
-                                     /*ignoresWrapping=*/false),
-                       open) +
-         limits;
+  return proposeBounds(EncodedKernel(assuming(task, limits), Arithmetic::Exact), open) + limits;
 }
 
-Conditions proposeModestSizes(const ir::Kernel &kernel, const prover::Domain &domain,
-                              const smt::Solver &solver, llvm::ArrayRef<Quantity> open) {
-  const EncodedKernel encoded(kernel, domain, solver, /*ignoresWrapping=*/false);
+Conditions proposeSmallSizes(const Task &task, llvm::ArrayRef<Quantity> open) {
+  const EncodedKernel encoded(task, Arithmetic::Exact);
   smt::Terms variables;
   for (const auto &[variable, quantity] : encoded.quantities)
     if (llvm::is_contained(open, quantity))
       variables.push_back(variable);
-  return boundAlike(encoded, variables, LeastModestBits, LeastBoundBits);
+  return boundAlike(encoded, variables, LeastSmallBits, LeastBoundBits);
 }
 
-Conditions proposeNoWrap(const ir::Kernel &kernel, const prover::Domain &domain,
-                         const smt::Solver &solver, llvm::ArrayRef<Quantity> unbounded) {
-  const EncodedKernel encoded(kernel, domain, solver, /*ignoresWrapping=*/false);
+Conditions proposeNoWrap(const Task &task, llvm::ArrayRef<Quantity> unbounded) {
+  const EncodedKernel encoded(task, Arithmetic::Exact);
   const Term known = encoded.trace->launch.isValid & encoded.trace->precondition;
   const smt::Terms variables = variablesAmong(encoded, unbounded);
   Conditions conditions;
-  for (const ir::ObjectId object : kernel.objects.ids()) {
+  for (const ir::ObjectId object : encoded.kernel.objects.ids()) {
     bool mayOverflow = false;
     for (auto [wrap, event] : wrapsIn(encoded, known, object)) {
       if (llvm::any_of(variables, [own = wrap](Term each) { return contains(own, each); }))
@@ -192,7 +186,8 @@ Conditions proposeNoWrap(const ir::Kernel &kernel, const prover::Domain &domain,
                smt::KnownBounds(known & event->guard).rangeOf(wrap[0]).high >= wrap[1]->value)
         return {};
     }
-    if (mayOverflow && kernel.objects[object].isArgument && !kernel.objects[object].noWrap)
+    if (mayOverflow && encoded.kernel.objects[object].isArgument &&
+        !encoded.kernel.objects[object].noWrap)
       conditions.push_back({object, Relation::DoesNotWrap});
   }
   return conditions;

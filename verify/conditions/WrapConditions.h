@@ -1,23 +1,19 @@
 // Conditions under which index arithmetic does not wrap.
 #pragma once
 
-#include "prover/encode/Encode.h"
 #include "verify/conditions/Condition.h"
 
 namespace gpuproof::verify {
 
 /// Upper bounds on the `open` quantities and on their products.
-Conditions proposeBoundsAgainstWrapping(const ir::Kernel &kernel, const prover::Domain &domain,
-                                        const smt::Solver &solver, llvm::ArrayRef<Quantity> open);
+Conditions proposeBoundsAgainstWrapping(const Task &task, llvm::ArrayRef<Quantity> open);
 
 /// Upper bounds on the `open` quantities, so low that what still wraps does not do so by their
 /// size.
-Conditions proposeModestSizes(const ir::Kernel &kernel, const prover::Domain &domain,
-                              const smt::Solver &solver, llvm::ArrayRef<Quantity> open);
+Conditions proposeSmallSizes(const Task &task, llvm::ArrayRef<Quantity> open);
 
 /// `nowrap` for the buffers whose accesses depend on arithmetic that may overflow. None if any such
 /// arithmetic has nothing `unbounded` in it, since that overflow is a fault.
-Conditions proposeNoWrap(const ir::Kernel &kernel, const prover::Domain &domain,
-                         const smt::Solver &solver, llvm::ArrayRef<Quantity> unbounded);
+Conditions proposeNoWrap(const Task &task, llvm::ArrayRef<Quantity> unbounded);
 
 } // namespace gpuproof::verify

@@ -1,5 +1,7 @@
 #include "verify/findings/Assumptions.h"
 
+#include "analysis/Relevance.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,7 +27,8 @@ std::string listNames(const ir::Kernel &kernel, llvm::ArrayRef<ir::ObjectId> obj
 }
 
 /// OpenCL leaves the largest work-group to the device, and from 2.0 on lets the last be smaller.
-std::optional<std::string> assumeOfGroups(const ir::Kernel &kernel, const Options &options) {
+std::optional<std::string> assumeOfGroups(const ir::Kernel &kernel,
+                                          const query::LaunchSizes &sizes) {
   using enum ir::LaunchValue;
   const bool seesGroups = llvm::any_of(kernel.values, [](const ir::Instruction &each) {
     if (each.has<ir::LaunchQuery>())
@@ -39,10 +42,8 @@ std::optional<std::string> assumeOfGroups(const ir::Kernel &kernel, const Option
   const auto isFixed = [](const std::optional<ir::Shape> &shape) {
     return shape && !llvm::is_contained(*shape, std::nullopt);
   };
-  const bool hasFixedGrid =
-      isFixed(options.grid || options.globalSize ? options.grid : kernel.grid) ||
-      isFixed(options.globalSize);
-  if (!isFixed(options.block ? options.block : kernel.block))
+  const bool hasFixedGrid = isFixed(sizes.grid) || isFixed(sizes.globalSize);
+  if (!isFixed(sizes.block))
     return "all work-groups have the same size, of at most 1024 work-items";
   return hasFixedGrid ? std::nullopt : std::optional("all work-groups have the same size");
 }
@@ -82,7 +83,7 @@ bool leansOnEqualFusing(const ir::Kernel &kernel, const analysis::PointsTo &poin
 
 } // namespace
 
-std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &options,
+std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const query::Query &query,
                                       const UsedAssumptions &usedAssumptions) {
   std::vector<Sentence> sentences;
   auto add = [&](const Sentence &sentence) {
@@ -97,10 +98,11 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &o
   for (const ir::Block &block : kernel.blocks)
     for (ir::ValueId id : block.instructions) {
       const ir::Instruction &instruction = kernel[id];
-      if (instruction.has<ir::HostFact>())
-        hostFacts.push_back(instruction.as<ir::HostFact>().text);
-      else if (instruction.opcode == Opcode::Require)
-        add("requires " + instruction.as<ir::Text>().value);
+      if (const auto *fact = std::get_if<ir::Precondition>(&instruction.detail);
+          fact != nullptr && isFromCaller(fact->origin))
+        hostFacts.push_back(fact->text);
+      else if (fact != nullptr)
+        add("requires " + fact->text);
       else if (instruction.opcode == Opcode::Assume)
         add({instruction.as<ir::Text>().value + " on line ", kernel.positionOf(id)});
       else if (groupOf(instruction) == ir::GroupKind::Grid)
@@ -137,7 +139,7 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &o
   if (arguments.size() > 1 && writesArgument)
     add(listNames(kernel, arguments) + " do not overlap" +
         (kernel.aliases.empty() ? "" : ", unless `alias` lets two be the same"));
-  if (!llvm::is_contained(options.checks, ir::Check::Bounds)) {
+  if (!query.checks.has(ir::Check::Bounds)) {
     add("every access stays within its object, which was not checked");
   } else {
     if (!withExtent.empty())
@@ -148,10 +150,9 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &o
           " large enough: no `extent` is given");
   }
 
-  bool hasGrid = options.grid || options.globalSize || kernel.grid;
-  if (!hasGrid || (!options.block && !kernel.block))
+  if (query.launch.hasDefaultAxes)
     add("launch dimensions that are not given and that the kernel never reads have size 1");
-  if (const std::optional<std::string> sentence = assumeOfGroups(kernel, options))
+  if (const std::optional<std::string> sentence = assumeOfGroups(kernel, query.launch.sizes))
     add(*sentence);
   if (const std::vector<ir::ObjectId> mixed = findMixedScopes(kernel, pointsTo); !mixed.empty())
     add("the atomics on " + listNames(kernel, mixed) +
@@ -171,9 +172,9 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &o
   if (usedAssumptions.phasesEnd)
     add("no wait at a named barrier or mbarrier lasts for ever, which was checked only for two "
         "threads that wait for each other and for a missing arrival");
-  if (options.warpSize)
-    add(formatv("the {0} threads of a warp run in lock step", *options.warpSize).str());
-  if (options.onlyWithinBlocks)
+  if (query.checks.warpSize)
+    add(formatv("the {0} threads of a warp run in lock step", *query.checks.warpSize).str());
+  if (query.checks.onlyWithinBlocks)
     add("different blocks do not race, which was not checked");
   for (auto [index, allowance] : llvm::enumerate(kernel.suppressions))
     if (usedAssumptions.suppressions.contains(index))

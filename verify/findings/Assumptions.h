@@ -1,11 +1,12 @@
 // What a verdict leans on, as sentences.
 #pragma once
 
-#include "verify/refinement/RefinementLoop.h"
+#include "verify/Task.h"
 
 namespace gpuproof::verify {
 
-std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const Options &options,
+/// `kernel` is the query's, specialized.
+std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const query::Query &query,
                                       const UsedAssumptions &usedAssumptions);
 
 } // namespace gpuproof::verify

@@ -188,7 +188,7 @@ private:
 
   Sentence inputHelp(const Step &step) const {
     const ir::ValueId culprit = kernel[step.instruction].operands.front();
-    return dataHelp(facts, culprit).value_or(argumentHelp(facts, culprit).value_or(""));
+    return dataHelp(facts, culprit).value_or(argumentHelp(facts, query, culprit).value_or(""));
   }
 };
 
@@ -202,8 +202,9 @@ Remark remarkAt(const ir::Kernel &kernel, ir::LocationId id, std::string message
   return remark;
 }
 
-Finding describeFault(const analysis::Facts &facts, const Evidence &evidence) {
-  Finding finding = std::visit(FaultDescriber(facts, evidence.scenario), evidence.fault);
+Finding describeFault(const analysis::Facts &facts, const query::Query &query,
+                      const Evidence &evidence) {
+  Finding finding = std::visit(FaultDescriber(facts, query, evidence.scenario), evidence.fault);
   Origin origin{{finding.primary.position}};
   // Whether an element is missed or written twice, and by which stores, varies with the run.
   if (FaultSite site = siteOf(evidence.fault); site.check != ir::Check::Coverage)

@@ -1,6 +1,7 @@
 // Puts faults and doubts in the user's terms.
 #pragma once
 
+#include "query/Query.h"
 #include "result/Result.h"
 #include "verify/findings/FaultSite.h"
 #include "verify/witness/WitnessSearch.h"
@@ -12,7 +13,8 @@ using namespace result;
 Remark remarkAt(const ir::Kernel &kernel, ir::LocationId id, std::string message);
 
 /// An error with its witness.
-Finding describeFault(const analysis::Facts &facts, const Evidence &evidence);
+Finding describeFault(const analysis::Facts &facts, const query::Query &query,
+                      const Evidence &evidence);
 
 /// Whether the two are races of the same accesses, or races that one barrier would cure.
 bool shareCause(const analysis::Facts &facts, const interpreter::Fault &a,

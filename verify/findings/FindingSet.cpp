@@ -4,8 +4,8 @@
 
 namespace gpuproof::verify {
 
-FindingSet::FindingSet(const analysis::Facts &facts, const Options &options)
-    : facts(facts), listsEveryFault(options.listsEveryFault),
+FindingSet::FindingSet(const analysis::Facts &facts, const Task &task)
+    : facts(facts), query(task.query), listsEveryFault(task.options.listsEveryFault),
       barriersBefore(facts.kernel.values.size()) {
   unsigned barriers = 0;
   for (const ir::Block &block : facts.kernel.blocks)
@@ -91,7 +91,7 @@ std::vector<Finding> FindingSet::close(std::vector<Finding> warnings) {
   std::vector<Finding> findings;
   std::vector<const Evidence *> leaders;
   for (const Evidence &fault : faults) {
-    Finding finding = describeFault(facts, fault);
+    Finding finding = describeFault(facts, query, fault);
     auto leader = llvm::find_if(leaders, [&](const Evidence *other) {
       return shareCause(facts, other->fault, fault.fault);
     });

@@ -1,7 +1,8 @@
 // The findings about one kernel, one for each cause.
 #pragma once
 
-#include "verify/refinement/RefinementLoop.h"
+#include "verify/Task.h"
+#include "verify/findings/Faults.h"
 
 namespace gpuproof::verify {
 
@@ -19,7 +20,7 @@ struct Cause {
 
 class FindingSet {
 public:
-  FindingSet(const analysis::Facts &facts, const Options &options);
+  FindingSet(const analysis::Facts &facts, const Task &task);
 
   Cause causeOf(const FaultSite &site) const;
   bool hasFault(const Cause &cause) const { return shown.contains(cause); }
@@ -44,6 +45,7 @@ private:
   Cause likelyCauseOf(const FaultSite &site) const;
 
   const analysis::Facts &facts;
+  const query::Query &query;
   bool listsEveryFault;
   ir::Table<ir::ValueId, unsigned> barriersBefore;
   std::set<Cause> shown;

@@ -65,7 +65,7 @@ private:
   Sentence withArguments(Sentence help) const {
     if (kernel.objects[race.place.object].space == ir::Space::Global && race.first.writes &&
         race.second.writes)
-      if (const auto more = argumentHelp(facts, addresses()))
+      if (const auto more = argumentHelp(facts, narrator.query, addresses()))
         (help.line ? help.after : help.before) += "; " + *more;
     return help;
   }
@@ -113,7 +113,7 @@ private:
     return Sentence("an atomic orders nothing by itself: if the one on line ",
                     kernel.positionOf(*signal),
                     " hands the data over, put " + fence +
-                        (isReleased   ? " between encoded its result and using the data"
+                        (isReleased   ? " between reading its result and using the data"
                          : isAcquired ? " between the first access and the atomic"
                                       : " both before it and after it"));
   }

@@ -95,8 +95,8 @@ std::string whereabouts(const ir::Kernel &kernel, const interpreter::Divergence 
   }
 }
 
-std::string helpFor(const analysis::Facts &facts, const interpreter::Divergence &divergence) {
-  const ir::Kernel &kernel = facts.kernel;
+std::string helpFor(const Narrator &narrator, const interpreter::Divergence &divergence) {
+  const ir::Kernel &kernel = narrator.kernel;
   const ir::Instruction &call = kernel[divergence.arrived.instruction];
   if (divergence.cause == StallCause::OtherArguments)
     return call.opcode == Opcode::NamedBarrier
@@ -116,7 +116,8 @@ std::string helpFor(const analysis::Facts &facts, const interpreter::Divergence 
       "let every thread reach the " + nounFor(call) + ", and guard the work around it instead";
   if (divergence.branch)
     if (const std::optional<ir::ValueId> test = kernel.blocks[*divergence.branch].condition)
-      if (const std::optional<std::string> more = argumentHelp(facts, *test))
+      if (const std::optional<std::string> more =
+              argumentHelp(narrator.facts, narrator.query, *test))
         help += "; " + *more;
   return help;
 }
@@ -161,7 +162,7 @@ Finding describeDivergence(Narrator narrator, const interpreter::Divergence &div
     narrator.relate(finding, *divergence.otherStep, other + " " + whereabouts(kernel, divergence));
   else
     finding.witness->threads.push_back({divergence.other.thread, divergence.other.block, {}});
-  finding.help = helpFor(narrator.facts, divergence);
+  finding.help = helpFor(narrator, divergence);
   return finding;
 }
 

@@ -57,10 +57,10 @@ std::vector<ir::ValueId> barriersWithAllowedExits(const analysis::Facts &facts) 
   return barriers;
 }
 
-bool isReported(const interpreter::Fault &fault, const Options &options) {
+bool isReported(const interpreter::Fault &fault, const query::Checks &checks) {
   const FaultSite site = siteOf(fault);
-  return llvm::is_contained(options.checks, site.check) &&
-         !(options.onlyWithinBlocks && site.pairing == prover::Pairing::BetweenBlocks);
+  return checks.has(site.check) &&
+         !(checks.onlyWithinBlocks && site.pairing == prover::Pairing::BetweenBlocks);
 }
 
 analysis::ObjectSet objectsWithAllowedRaces(const analysis::Facts &facts) {

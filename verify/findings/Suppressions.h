@@ -23,8 +23,8 @@ const ir::Suppression *findAllowance(const analysis::Facts &facts, const interpr
 
 std::vector<ir::ValueId> barriersWithAllowedExits(const analysis::Facts &facts);
 
-/// Whether the options ask for faults of this sort.
-bool isReported(const interpreter::Fault &fault, const Options &options);
+/// Whether the query asks for faults of this sort.
+bool isReported(const interpreter::Fault &fault, const query::Checks &checks);
 
 /// The objects on which a race may be accepted.
 analysis::ObjectSet objectsWithAllowedRaces(const analysis::Facts &facts);

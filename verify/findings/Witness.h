@@ -3,6 +3,7 @@
 
 #include "analysis/Facts.h"
 #include "interpreter/Interpreter.h"
+#include "query/Query.h"
 #include "result/Result.h"
 
 namespace gpuproof::verify {
@@ -16,8 +17,9 @@ Number numberOf(uint64_t bits, unsigned width, ir::SourceType::Kind kind);
 
 class Narrator {
 public:
-  Narrator(const analysis::Facts &facts, const interpreter::Scenario &scenario)
-      : facts(facts), kernel(facts.kernel), scenario(scenario) {}
+  Narrator(const analysis::Facts &facts, const query::Query &query,
+           const interpreter::Scenario &scenario)
+      : facts(facts), kernel(facts.kernel), query(query), scenario(scenario) {}
 
   /// With its block, unless that is the first and `showsBlocks` is not set.
   std::string name(const interpreter::ThreadName &thread) const;
@@ -33,6 +35,7 @@ public:
 
   const analysis::Facts &facts;
   const ir::Kernel &kernel;
+  const query::Query &query;
   const interpreter::Scenario &scenario;
   bool showsBlocks = false;
 

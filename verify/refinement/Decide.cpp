@@ -1,8 +1,11 @@
-// What comes before an investigation: the ways in which arguments may alias, and what wraps.
-#include "prover/encode/Encode.h"
+// Runs one stage on a query, for each way in which its arguments may alias.
+#include "verify/refinement/Decide.h"
+
+#include "query/Print.h"
+#include "verify/findings/Faults.h"
 #include "verify/refinement/RefinementLoop.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <bit>
 #include <numeric>
@@ -10,84 +13,74 @@
 namespace gpuproof::verify {
 namespace {
 
-constexpr size_t MaxAliasPairs = 6;
-
-/// The kernel in which `from` is the same pointer as `into`.
-void mergeObjects(ir::Kernel &kernel, ir::ObjectId from, ir::ObjectId into) {
-  auto isExtentOf = [&](ir::ObjectId object) {
-    return [&kernel, object](ir::ValueId id) {
-      return kernel[id].opcode == ir::Opcode::Extent &&
-             kernel[id].as<ir::ExtentOf>().object == object;
-    };
-  };
-  auto hasExtent = [&](ir::ObjectId object) {
-    return llvm::any_of(kernel.blocks, [&](const ir::Block &block) {
-      return llvm::any_of(block.instructions, isExtentOf(object));
-    });
-  };
-  // A buffer is as large as either directive says, and of unknown size if one says nothing.
-  if (!hasExtent(from) || !hasExtent(into))
-    for (ir::Block &block : kernel.blocks)
-      for (ir::ObjectId object : {from, into})
-        llvm::erase_if(block.instructions, isExtentOf(object));
-  for (ir::Instruction &instruction : kernel.values) {
-    if (auto *object = std::get_if<ir::ObjectId>(&instruction.detail);
-        object != nullptr && *object == from)
-      *object = into;
-    if (auto *extent = std::get_if<ir::ExtentOf>(&instruction.detail);
-        extent != nullptr && extent->object == from)
-      extent->object = into;
+/// The assumptions under which the pairs whose bits are set in `subset` are the same pointers.
+std::vector<query::Assumption> aliasingOf(const ir::Kernel &kernel, unsigned subset) {
+  std::vector<query::Assumption> assumptions;
+  // An object that has become another is no longer there to be merged.
+  auto pairs = kernel.aliases;
+  for (size_t index = 0; index < pairs.size(); ++index) {
+    const auto [kept, merged] = pairs[index];
+    if ((subset >> index & 1) == 0 || merged == kept)
+      continue;
+    assumptions.push_back({ir::Origin::User, query::SamePointer{merged, kept}});
+    for (auto &[first, second] : pairs)
+      for (ir::ObjectId *object : {&first, &second})
+        *object = *object == merged ? kept : *object;
   }
-  for (auto &[first, second] : kernel.aliases)
-    for (ir::ObjectId *object : {&first, &second})
-      *object = *object == from ? into : *object;
-  // `covers` speaks of the stores through one argument, which the case without aliasing checks.
-  kernel.objects[from].covers = kernel.objects[into].covers = std::nullopt;
+  return assumptions;
 }
 
-Decision decideOne(const Task &task, ir::Kernel kernel) {
-  prover::Domain domain = task.domain;
-  try {
-    domain = narrowDomain(analysis::Facts(kernel), domain, smt::Solver(task.environment));
-  } catch (const smt::LimitReached &) { // NOLINT(bugprone-empty-catch)
-    // The wider domain is as sound, and the investigation reports the limit if it meets it too.
+/// All but the empty one. Smaller ones go first, so that a finding names only the pairs it needs.
+std::vector<unsigned> subsetsOf(size_t count) {
+  std::vector<unsigned> subsets((1U << count) - 1);
+  std::iota(subsets.begin(), subsets.end(), 1);
+  std::ranges::stable_sort(subsets, {}, [](unsigned subset) { return std::popcount(subset); });
+  return subsets;
+}
+
+Decision decideCase(Task task, const Stage &stage) {
+  Instance instance(std::move(task));
+  if (const Task &own = instance.task(); own.options.log != nullptr) {
+    own.log() << own.query.kernel->name << ": " << stage.name
+              << (stage.arithmetic == Arithmetic::Unbounded ? ", as if nothing wrapped" : "");
+    for (const query::Assumption &assumption : own.query.assumptions)
+      if (assumption.origin == ir::Origin::Inferred || assumption.origin == ir::Origin::User)
+        own.log() << "; " << describe(instance.kernel(), assumption);
+    own.log() << '\n';
   }
-  for (ir::ValueId id : overflowsInSmallestLaunch(kernel, domain))
-    kernel.values[id].detail = std::monostate();
-  return refine(kernel, {task.kernel, domain, task.options, task.environment, task.goal,
-                         task.ignoresWrapping, task.maxAttempts, task.effort});
+  // Each round takes at least one `NoWrap` away, so this ends.
+  while (true) {
+    std::variant<Decision, MustWrap> outcome = refine(instance, stage);
+    if (auto *decision = std::get_if<Decision>(&outcome))
+      return std::move(*decision);
+    instance.letWrap(std::get<MustWrap>(outcome).instructions);
+  }
 }
 
 } // namespace
 
-Decision decide(const Task &task) {
-  const ir::Kernel &kernel = task.kernel;
-  Decision total = decideOne(task, kernel);
-  if (kernel.aliases.size() > MaxAliasPairs && total.verdict == Verdict::Proved) {
+Decision decide(const Task &task, const Stage &stage) {
+  const ir::Kernel &kernel = *task.query.kernel;
+  Decision total = decideCase(task, stage);
+  if (!total.isProved())
+    return total;
+  if (task.environment.exceeds(Limit::AliasPairs, kernel.aliases.size())) {
     total.verdict = Verdict::Unknown;
     total.findings.push_back({Shortfall::Limit, Severity::Warning,
-                              "more than 6 pairs of arguments may alias",
+                              llvm::formatv("more than {0} pairs of arguments may alias",
+                                            task.environment.limits[Limit::AliasPairs])
+                                  .str(),
                               remarkAt(kernel, kernel.location, "")});
+    return total;
   }
-  // Fewer pairs go first, so that a finding names only those that it needs.
-  std::vector<unsigned> subsets(total.verdict == Verdict::Proved ? (1U << kernel.aliases.size()) - 1
-                                                                 : 0);
-  std::iota(subsets.begin(), subsets.end(), 1);
-  std::ranges::stable_sort(subsets, {}, [](unsigned subset) { return std::popcount(subset); });
-  for (unsigned chosen : subsets) {
-    if (total.verdict != Verdict::Proved)
-      break;
-    ir::Kernel merged = kernel;
+  for (const unsigned subset : subsetsOf(kernel.aliases.size())) {
+    Task aliased = task;
     std::string when;
-    for (size_t pair = 0; pair < kernel.aliases.size(); ++pair) {
-      auto [into, from] = merged.aliases[pair];
-      if ((chosen >> pair & 1) == 0 || from == into)
-        continue;
-      mergeObjects(merged, from, into);
-      when += (when.empty() ? " when '" : " and '") + kernel.objects[from].name + "' is '" +
-              kernel.objects[into].name + "'";
+    for (const query::Assumption &assumption : aliasingOf(kernel, subset)) {
+      aliased.query.assumptions.push_back(assumption);
+      when += (when.empty() ? " when " : " and ") + describe(kernel, assumption);
     }
-    Decision decision = decideOne(task, std::move(merged));
+    Decision decision = decideCase(std::move(aliased), stage);
     if (decision.isContradictory)
       continue;
     total.verdict = decision.verdict;
@@ -101,6 +94,8 @@ Decision decide(const Task &task) {
         finding.message.after += when;
         total.findings.push_back(std::move(finding));
       }
+    if (!total.isProved())
+      break;
   }
   return total;
 }

@@ -1,3 +1,4 @@
+// Turns candidate counterexamples into runs of the interpreter.
 #include "verify/witness/WitnessSearch.h"
 
 #include "ir/Element.h"
@@ -12,12 +13,6 @@ namespace {
 
 using smt::Integer;
 using smt::Term;
-
-constexpr uint64_t ShortRun = 2'000'000;
-constexpr uint64_t LongRun = 60'000'000;
-constexpr uint64_t OverflowProbe = 20'000;
-constexpr size_t MaxShrunkCells = 10;
-constexpr unsigned MaxUnfinishedRuns = 4;
 
 struct Filling {
   interpreter::Fill fill;
@@ -38,7 +33,8 @@ interpreter::Triple evaluate(const smt::Model &model, const prover::PerAxis<Term
 }
 
 /// What to make small, in order of how much it eases reading the witness.
-smt::Terms goalsFor(const prover::Trace &trace, Term formula) {
+smt::Terms goalsFor(const prover::ObligationBuilder &builder, Term formula) {
+  const prover::Trace &trace = builder.trace;
   const prover::Launch &launch = trace.launch;
   smt::Terms goals;
   for (const auto &axes :
@@ -50,7 +46,8 @@ smt::Terms goalsFor(const prover::Trace &trace, Term formula) {
     if (term.is(smt::Kind::Apply) && trace.contents.contains(term->symbol))
       cells.push_back(term);
   });
-  llvm::append_range(goals, llvm::ArrayRef(cells).take_front(MaxShrunkCells));
+  llvm::append_range(goals, llvm::ArrayRef(cells).take_front(
+                                builder.solver.environment.limits[Limit::ShrunkCells]));
   for (const prover::RolledLoop &loop : trace.loops)
     goals.append({loop.iteration, loop.otherIteration});
   for (const auto &axes :
@@ -106,21 +103,23 @@ llvm::DenseMap<ir::ParameterId, uint64_t> requiredFloats(const ir::Kernel &kerne
   return floats;
 }
 
-class ModelSearch {
+/// Runs the models of one candidate counterexample.
+class Replayer {
 public:
-  ModelSearch(const ir::Kernel &kernel, prover::ObligationBuilder &inquiry,
-              const prover::ProofObligation &subject, interpreter::Options options, bool mayRunLong)
-      : kernel(kernel), inquiry(inquiry), subject(subject), options(std::move(options)),
-        hadLongRun(!mayRunLong) {}
+  Replayer(const ir::Kernel &kernel, prover::ObligationBuilder &builder,
+           const prover::ProofObligation &obligation, interpreter::Options options,
+           WitnessBudget budget)
+      : kernel(kernel), builder(builder), obligation(obligation), options(std::move(options)),
+        mayRunLong(budget == WitnessBudget::Exhaustive) {}
 
   /// Each filling in turn, and each with the two threads in either order.
   bool tryModel(const smt::Model &model) {
-    interpreter::Scenario scenario = scenarioOf(kernel, inquiry.trace, model, subject.pairing);
+    interpreter::Scenario scenario = scenarioOf(kernel, builder.trace, model, obligation.pairing);
     // Only a run of the whole launch shows that nobody writes an element.
-    if (subject.event->as<prover::Extent>() != nullptr)
+    if (obligation.event->as<prover::Extent>() != nullptr)
       scenario.focus.clear();
     for (const Filling &filling : Fillings) {
-      if (unfinishedRuns >= MaxUnfinishedRuns)
+      if (environment.exceeds(Limit::UnfinishedRuns, unfinishedRuns + 1))
         break;
       fillIn(kernel, filling.fill, filling.floatArgument, scenario);
       if (tryScenario(scenario) || (hasAtomics && tryInterleaved(scenario)))
@@ -140,23 +139,28 @@ private:
   }
 
   bool tryScenario(const interpreter::Scenario &scenario) {
-    inquiry.solver.checkDeadline();
-    Statistics &statistics = inquiry.solver.environment.statistics;
+    builder.solver.checkDeadline();
+    Statistics &statistics = environment.statistics;
     const Stopwatch stopwatch(statistics.replaySeconds);
     ++statistics.replays;
-    options.steps = ShortRun;
+    Limit steps = Limit::ShortRunSteps;
+    options.steps = environment.limits[steps];
     interpreter::Outcome outcome = interpreter::run(kernel, scenario, options);
     auto isFound = [&] { return llvm::any_of(outcome.faults, options.isWanted); };
     auto ranOutOfSteps = [&] {
       return outcome.obstacle &&
              outcome.obstacle->cause == interpreter::Obstacle::Cause::OutOfSteps;
     };
-    if (outcome.faults.empty() && ranOutOfSteps() && !std::exchange(hadLongRun, true)) {
-      options.steps = LongRun;
+    if (outcome.faults.empty() && ranOutOfSteps() && std::exchange(mayRunLong, false)) {
+      steps = Limit::LongRunSteps;
+      options.steps = environment.limits[steps];
       outcome = interpreter::run(kernel, scenario, options);
     }
     statistics.replaySteps += outcome.steps;
-    unfinishedRuns += ranOutOfSteps() ? 1 : 0;
+    if (ranOutOfSteps()) {
+      ++unfinishedRuns;
+      environment.record(steps);
+    }
     result.foundWanted = isFound();
     if (result.foundWanted)
       result.evidence.clear();
@@ -168,10 +172,12 @@ private:
   }
 
   const ir::Kernel &kernel;
-  prover::ObligationBuilder &inquiry;
-  const prover::ProofObligation &subject;
+  prover::ObligationBuilder &builder;
+  const prover::ProofObligation &obligation;
   interpreter::Options options;
-  bool hadLongRun;
+  smt::Environment &environment = builder.solver.environment;
+  /// Once.
+  bool mayRunLong;
   bool hasAtomics = llvm::any_of(kernel.values, [](const ir::Instruction &instruction) {
     return instruction.opcode == ir::Opcode::Atomic;
   });
@@ -220,16 +226,18 @@ void fillIn(const ir::Kernel &kernel, interpreter::Fill fill, double floatArgume
           required.lookup_or(id, ir::encodeFloat(floatArgument, parameter.width));
 }
 
-SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilder &inquiry,
-                              const prover::ProofObligation &subject,
-                              const prover::Counterexample &doubt, interpreter::Options options,
+SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilder &builder,
+                              const prover::ProofObligation &obligation,
+                              const prover::Counterexample &candidate, interpreter::Options options,
                               SearchEffort effort) {
-  smt::Solver &solver = inquiry.solver;
-  llvm::SaveAndRestore brief(solver.effort, std::min(solver.effort, smt::Solver::Effort::Low));
-  ModelSearch search(kernel, inquiry, subject, std::move(options), effort.isLastChance);
-  Term formula = doubt.formula;
+  smt::Solver &solver = builder.solver;
+  llvm::SaveAndRestore low(solver.effort, std::min(solver.effort, smt::Solver::Effort::Low));
+  const bool isExhaustive = effort.budget == WitnessBudget::Exhaustive;
+  Replayer search(kernel, builder, obligation, std::move(options), effort.budget);
+  Term formula = candidate.formula;
   smt::TermPool &pool = formula.pool();
-  std::optional<smt::Model> model = doubt.answer.isSatisfied() ? doubt.answer.model : std::nullopt;
+  std::optional<smt::Model> model =
+      candidate.answer.isSatisfied() ? candidate.answer.model : std::nullopt;
   auto prefer = [&](Term wish) {
     if (!model || !model->satisfies(wish)) {
       smt::Answer answer = solver.check(formula & wish);
@@ -241,19 +249,19 @@ SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilde
     return true;
   };
 
-  // The doubt holds only the assumptions that bear on it, but a run has to meet them all.
-  prefer(inquiry.assumptions());
+  // The candidate holds only the assumptions that bear on it, but a run has to meet them all.
+  prefer(builder.assumptions());
   // Null pointers and negative indices make poor witnesses, and large numbers make long runs.
   smt::Terms plausible;
   smt::Subterms().visit(formula, [&](Term term) {
-    if (term.is(smt::Kind::Apply) && inquiry.trace.contents.contains(term->symbol))
+    if (term.is(smt::Kind::Apply) && builder.trace.contents.contains(term->symbol))
       plausible.push_back(atLeast(term[0], 0));
-    else if (llvm::is_contained(inquiry.trace.addresses, term))
+    else if (llvm::is_contained(builder.trace.addresses, term))
       plausible.push_back(atLeast(term, 1));
   });
   prefer(pool.all(plausible));
   Term unbounded = formula;
-  smt::Terms goals = goalsFor(inquiry.trace, formula);
+  smt::Terms goals = goalsFor(builder, formula);
   for (Integer bound : {3, 70, 5000}) {
     smt::Terms small;
     for (Term goal : goals)
@@ -264,34 +272,33 @@ SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilde
   }
   if (!model) {
     // With no model of the fault, any run that is allowed is worth a try.
-    if (doubt.answer.model && search.tryModel(*doubt.answer.model))
+    if (candidate.answer.model && search.tryModel(*candidate.answer.model))
       return search.result;
-    if (smt::Answer any = solver.check(inquiry.setting(subject.pairing)); any.isSatisfied())
+    if (smt::Answer any = solver.check(builder.setting(obligation.pairing)); any.isSatisfied())
       search.tryModel(*any.model);
     return search.result;
   }
 
   bool isFound = search.tryModel(*model);
-  if (isFound ? effort.wantsSmallest : effort.isLastChance) {
+  if (isFound ? effort.wantsSmallest : isExhaustive) {
     SearchResult first = search.result;
     if (!search.tryModel(solver.shrink(formula, *model, goals)) && isFound)
       return first;
   }
-  if (search.result.foundWanted || !effort.isLastChance)
+  if (search.result.foundWanted || !isExhaustive)
     return search.result;
 
   // The smallest run may divide by zero, or skip the loop that makes two stored values differ.
   formula = unbounded;
-  for (Term argument : inquiry.trace.launch.arguments)
+  for (Term argument : builder.trace.launch.arguments)
     prefer(atLeast(argument, 2));
-  if (!search.tryModel(solver.shrink(formula, *model, goalsFor(inquiry.trace, formula))) &&
-      doubt.answer.isSatisfied())
-    search.tryModel(*doubt.answer.model);
+  if (!search.tryModel(solver.shrink(formula, *model, goalsFor(builder, formula))) &&
+      candidate.answer.isSatisfied())
+    search.tryModel(*candidate.answer.model);
   return search.result;
 }
 
-std::vector<ir::ValueId> overflowsInSmallestLaunch(const ir::Kernel &kernel,
-                                                   const prover::Domain &domain) {
+interpreter::Scenario smallestScenario(const ir::Kernel &kernel, const prover::Domain &domain) {
   auto smallest = [](smt::Interval range) { return std::clamp<Integer>(0, range.low, range.high); };
   interpreter::Scenario scenario;
   interpreter::ThreadName last;
@@ -312,7 +319,7 @@ std::vector<ir::ValueId> overflowsInSmallestLaunch(const ir::Kernel &kernel,
   scenario.focus = {interpreter::ThreadName()};
   if (last != interpreter::ThreadName())
     scenario.focus.push_back(last);
-  return interpreter::findOverflows(kernel, scenario, OverflowProbe);
+  return scenario;
 }
 
 } // namespace gpuproof::verify

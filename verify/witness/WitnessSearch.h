@@ -1,4 +1,4 @@
-// Turns what the solver suspects into runs of the interpreter.
+// Turns candidate counterexamples into runs of the interpreter.
 #pragma once
 
 #include "interpreter/Interpreter.h"
@@ -12,10 +12,16 @@ struct Evidence {
   interpreter::Scenario scenario;
 };
 
+enum class WitnessBudget : uint8_t {
+  /// Short runs of one model.
+  Quick,
+  /// No more precise attempt follows, so a long run and further models are worth their time.
+  Exhaustive,
+};
+
 struct SearchEffort {
+  WitnessBudget budget;
   bool wantsSmallest;
-  /// No more precise attempt follows, so long runs and further models are worth their time.
-  bool isLastChance;
 };
 
 struct SearchResult {
@@ -34,16 +40,15 @@ interpreter::Scenario scenarioOf(const ir::Kernel &kernel, const prover::Trace &
 void fillIn(const ir::Kernel &kernel, interpreter::Fill fill, double floatArgument,
             interpreter::Scenario &scenario);
 
-/// Tries the smallest launch and arguments that fit the doubt first. What the solver cannot know,
-/// such as floats, is filled in several ways.
-SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilder &inquiry,
-                              const prover::ProofObligation &subject,
-                              const prover::Counterexample &doubt, interpreter::Options options,
+/// Tries the smallest launch and arguments that fit the candidate first. What the solver cannot
+/// know, such as floats, is filled in several ways.
+SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilder &builder,
+                              const prover::ProofObligation &obligation,
+                              const prover::Counterexample &candidate, interpreter::Options options,
                               SearchEffort effort);
 
-/// The instructions that break their `NoWrap` promise in a modest launch, with arguments and
-/// data that are small.
-std::vector<ir::ValueId> overflowsInSmallestLaunch(const ir::Kernel &kernel,
-                                                   const prover::Domain &domain);
+/// A small launch of the domain, with small arguments and data. Its first and last threads are in
+/// focus.
+interpreter::Scenario smallestScenario(const ir::Kernel &kernel, const prover::Domain &domain);
 
 } // namespace gpuproof::verify

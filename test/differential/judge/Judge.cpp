@@ -1,7 +1,8 @@
 // Verifies one kernel, and holds the verdict against runs of it.
 #include "test/differential/judge/Judge.h"
 
-#include "analysis/Wrapping.h"
+#include "engine/Compiler.h"
+#include "query/Specialize.h"
 #include "test/differential/Files.h"
 #include "test/differential/judge/Oclgrind.h"
 #include "test/differential/judge/Runs.h"
@@ -32,14 +33,14 @@ bool lists(const result::Result &result, llvm::StringRef words) {
 class Judge {
 public:
   Judge(const Case &subject, const Effort &effort, const std::string &folder)
-      : subject(subject), options(subject.settings.verify), effort(effort),
+      : subject(subject), checks(subject.settings.checks), effort(effort),
         path(folder + "/" + subject.fileName) {}
 
   Judgement run() {
     if (!translate(subject.text))
       return judgement;
-    const auto answer =
-        timed(judgement.secondsVerifying, [&] { return verify::verify(kernel, options); });
+    const auto answer = timed(judgement.secondsVerifying,
+                              [&] { return verify::verify(asked, subject.settings.verify); });
     if (const auto *error = std::get_if<verify::InputError>(&answer)) {
       reject(error->message);
       return judgement;
@@ -86,8 +87,9 @@ private:
     frontend::Translation translation = timed(judgement.secondsTranslating, [&] {
       return frontend::translate(path, subject.settings.frontend);
     });
-    if (translation.kernels.size() == 1)
-      kernel = std::move(translation.kernels.front());
+    std::vector<query::Query> queries = queriesOf(translation, subject.settings);
+    if (queries.size() == 1)
+      kernel = specialize(asked = std::move(queries.front()));
     else
       reject(translation.errors.empty() ? "not one kernel" : translation.errors.front().message);
     return judgement.answer != Answer::Rejected;
@@ -99,7 +101,7 @@ private:
         continue;
       const std::string words =
           finding.message.text() + " on line " + std::to_string(finding.primary.position.line);
-      if (!reproduces(kernel, options, finding))
+      if (!reproduces(kernel, asked, finding))
         fail(Failure::FalseWitness, words);
       judgement.isFaultSeen = true;
       if (subject.isCorrect)
@@ -112,9 +114,9 @@ private:
   /// A fault that is not checked for is assumed not to happen.
   bool isAssumedAway(const interpreter::Fault &fault) const {
     const auto *race = std::get_if<interpreter::Race>(&fault);
-    return !llvm::is_contained(options.checks, checkOf(fault)) ||
+    return !checks.has(checkOf(fault)) ||
            (assumesWaitsEnd && std::holds_alternative<interpreter::Deadlock>(fault)) ||
-           (options.onlyWithinBlocks && race != nullptr &&
+           (checks.onlyWithinBlocks && race != nullptr &&
             race->first.thread.block != race->second.thread.block);
   }
 
@@ -124,7 +126,7 @@ private:
     for (unsigned mends = 0; mends < MaxMends && scenarios.allows(scenario); ++mends) {
       interpreter::Outcome outcome = interpreter::run(
           variant, scenario,
-          {.warpSize = options.warpSize, .strict = options.strict, .steps = effort.steps});
+          {.warpSize = checks.warpSize, .strict = checks.strict, .steps = effort.steps});
       if (llvm::any_of(outcome.faults, [&](const auto &fault) { return isAssumedAway(fault); }))
         break;
       if (!outcome.obstacle ||
@@ -144,11 +146,10 @@ private:
     // A proof must hold without the assumptions that it does not list.
     assumesWaitsEnd = !isUnknown && lists(result, "lasts for ever");
     ir::Kernel assumed = kernel;
-    analysis::applyDefaultNoWrap(assumed);
     if (!isUnknown && !lists(result, "do not overflow") && !lists(result, "do not wrap"))
       assumed = wrapping(assumed);
     const std::vector<ir::Kernel> variants = aliasings(assumed);
-    Scenarios scenarios(kernel, options, random, isUnknown || lists(result, "all the way round"));
+    Scenarios scenarios(kernel, asked, random, isUnknown || lists(result, "all the way round"));
 
     for (size_t number = 0; number < effort.runs + subject.trials.size(); ++number) {
       const ir::Kernel &variant = variants[number % variants.size()];
@@ -168,17 +169,16 @@ private:
 
   void consultOclgrind(const result::Result &result) {
     // Oclgrind has no lock step.
-    if (options.warpSize)
+    if (checks.warpSize)
       return;
-    ir::Kernel assumed = kernel;
-    analysis::applyDefaultNoWrap(assumed);
-    Scenarios scenarios(kernel, options, random, true);
+
+    Scenarios scenarios(kernel, asked, random, true);
     for (unsigned number = 0; number < effort.comparisons; ++number) {
       interpreter::Scenario scenario =
           scenarios.draw(number < subject.trials.size() ? subject.trials[number] : Trial());
-      if (!runWithin(assumed, scenarios, scenario))
+      if (!runWithin(kernel, scenarios, scenario))
         continue;
-      const auto comparison = compareWithOclgrind(kernel, path, scenario, options.strict);
+      const auto comparison = compareWithOclgrind(kernel, path, scenario, checks.strict);
       if (!comparison)
         continue;
       ++judgement.comparedRuns;
@@ -195,16 +195,26 @@ private:
   }
 
   const Case &subject;
-  const verify::Options &options;
+  const query::Checks &checks;
   const Effort &effort;
   std::string path;
   Random random{0};
+  query::Query asked;
+  /// Specialized.
   ir::Kernel kernel;
   Judgement judgement;
   bool assumesWaitsEnd = false;
 };
 
 } // namespace
+
+std::vector<query::Query> queriesOf(frontend::Translation &translation,
+                                    const engine::Settings &settings) {
+  std::vector<query::Query> queries;
+  for (const query::QuerySet &set : engine::takeQueries(translation, settings))
+    llvm::append_range(queries, set.queries());
+  return queries;
+}
 
 Judgement judge(const Case &subject, const Effort &effort, const std::string &folder) {
   return Judge(subject, effort, folder).run();

@@ -66,4 +66,8 @@ struct Judgement {
 /// Writes its files into `folder`.
 Judgement judge(const Case &subject, const Effort &effort, const std::string &folder);
 
+/// Those of all its kernels, which it gives up.
+std::vector<query::Query> queriesOf(frontend::Translation &translation,
+                                    const engine::Settings &settings);
+
 } // namespace gpuproof::differential

@@ -19,8 +19,7 @@ constexpr std::array FillNames = {"zeros", "ones", "ascending numbers", "small s
 class Scenarios {
 public:
   /// With `isModest`, arguments, data and grids are small, unless an assumption asks for more.
-  Scenarios(const ir::Kernel &kernel, const verify::Options &options, Random &random,
-            bool isModest);
+  Scenarios(const ir::Kernel &kernel, const query::Query &asked, Random &random, bool isModest);
 
   interpreter::Scenario draw(const Trial &trial = {});
   /// Draws anew some of what decides whether the assumption at `instruction` holds.
@@ -41,7 +40,7 @@ private:
   void drawMemory(interpreter::Scenario &scenario);
 
   const ir::Kernel &kernel;
-  const verify::Options &options;
+  const query::Query &asked;
   Random &random;
   bool isModest;
   /// Those of the kernel, and the lengths of its arrays.
@@ -61,7 +60,7 @@ std::string describe(const ir::Kernel &kernel, const interpreter::Fault &fault);
 std::string describe(const ir::Kernel &kernel, const interpreter::Scenario &scenario);
 
 /// Whether the reported data of a finding, and nothing else, make a run that shows it.
-bool reproduces(const ir::Kernel &kernel, const verify::Options &options,
+bool reproduces(const ir::Kernel &kernel, const query::Query &asked,
                 const result::Finding &finding);
 
 } // namespace gpuproof::differential

@@ -49,9 +49,9 @@ llvm::SetVector<ir::ValueId> sliceOf(const ir::Kernel &kernel, ir::ValueId start
 
 } // namespace
 
-Scenarios::Scenarios(const ir::Kernel &kernel, const verify::Options &options, Random &random,
+Scenarios::Scenarios(const ir::Kernel &kernel, const query::Query &asked, Random &random,
                      bool isModest)
-    : kernel(kernel), options(options), random(random), isModest(isModest), constants{1} {
+    : kernel(kernel), asked(asked), random(random), isModest(isModest), constants{1} {
   for (const ir::Block &block : kernel.blocks)
     for (const ir::ValueId id : block.instructions)
       if (kernel[id].opcode == Opcode::Constant)
@@ -79,14 +79,13 @@ bool Scenarios::usesClusters() const {
 /// Empty if the size is open.
 std::optional<uint64_t> Scenarios::fixedSize(ir::LaunchQuery query, uint64_t blockSize) const {
   const bool isGrid = query.value == LaunchValue::GridSize;
-  if (isGrid && options.globalSize) {
-    const std::optional<uint64_t> total = (*options.globalSize)[query.axis];
+  if (isGrid && asked.launch.sizes.globalSize) {
+    const std::optional<uint64_t> total = (*asked.launch.sizes.globalSize)[query.axis];
     return total ? std::optional(*total / blockSize) : std::nullopt;
   }
-  if (const auto &given = isGrid ? options.grid : options.block)
+  if (const auto &given = isGrid ? asked.launch.sizes.grid : asked.launch.sizes.block)
     return (*given)[query.axis];
-  if (const auto &stated = isGrid ? kernel.grid : kernel.block)
-    return (*stated)[query.axis];
+
   if (isGrid &&
       (kernel.cluster ? (*kernel.cluster)[query.axis] != 1 : query.axis == 0 && usesClusters()))
     return std::nullopt;
@@ -109,7 +108,8 @@ bool Scenarios::allows(const interpreter::Scenario &scenario) const {
     };
     if (!fits(LaunchValue::BlockSize, threads, isCuda && axis == 2 ? 64 : MaxBlockThreads) ||
         !fits(LaunchValue::GridSize, blocks, isCuda && axis > 0 ? 65535 : MaxThreadsPerAxis) ||
-        (options.globalSize && (*options.globalSize)[axis].value_or(0) % threads != 0))
+        (asked.launch.sizes.globalSize &&
+         (*asked.launch.sizes.globalSize)[axis].value_or(0) % threads != 0))
       return false;
     const std::optional<uint64_t> cluster = kernel.cluster ? (*kernel.cluster)[axis] : std::nullopt;
     if (blocks % scenario.clusterSize[axis] != 0 ||
@@ -169,14 +169,14 @@ void Scenarios::drawLaunch(interpreter::Scenario &scenario, llvm::ArrayRef<int64
       const uint64_t cluster = scenario.clusterSize[axis] = drawClusterSize(axis);
       scenario.gridSize[axis] = fixedSize({LaunchValue::GridSize, axis}, scenario.blockSize[axis])
                                     .value_or(llvm::alignTo(blocks, cluster));
-      if (options.globalOffset || reads({LaunchValue::GlobalOffset}, axis))
+      if (asked.launch.sizes.globalOffset || reads({LaunchValue::GlobalOffset}, axis))
         scenario.globalOffset[axis] =
-            options.globalOffset.value_or(ir::Shape())[axis].value_or(random.below(4));
+            asked.launch.sizes.globalOffset.value_or(ir::Shape())[axis].value_or(random.below(4));
     }
-  scenario.dimensions = options.dimensions.value_or(3);
+  scenario.dimensions = asked.launch.sizes.dimensions.value_or(3);
   if (kernel.language == ir::Language::OpenCL && reads({LaunchValue::SubGroupSize}, 0))
     scenario.subGroupSize =
-        kernel.subGroupSize.value_or(options.warpSize.value_or(1 << random.below(7)));
+        kernel.subGroupSize.value_or(asked.checks.warpSize.value_or(1 << random.below(7)));
   drawOrder(scenario);
 }
 

@@ -99,16 +99,16 @@ bool isReported(const ir::Kernel &kernel, const interpreter::Fault &fault,
 
 } // namespace
 
-bool reproduces(const ir::Kernel &kernel, const verify::Options &options,
+bool reproduces(const ir::Kernel &kernel, const query::Query &asked,
                 const result::Finding &finding) {
   if (!finding.witness)
     return false;
   interpreter::Scenario scenario = scenarioOf(kernel, *finding.witness);
   Random unused(0);
-  if (!Scenarios(kernel, options, unused, false).allows(scenario))
+  if (!Scenarios(kernel, asked, unused, false).allows(scenario))
     return false;
-  interpreter::Options run{.warpSize = options.warpSize,
-                           .strict = options.strict,
+  interpreter::Options run{.warpSize = asked.checks.warpSize,
+                           .strict = asked.checks.strict,
                            .isWanted = [&](const interpreter::Fault &fault) {
                              return isReported(kernel, fault, finding);
                            }};
@@ -130,9 +130,10 @@ bool reproduces(const ir::Kernel &kernel, const verify::Options &options,
     orders.emplace_back();
   const auto shows = [&](const ir::Kernel &variant) {
     for (const std::vector<interpreter::ThreadName> &order : orders)
-      for (unsigned dimensions = 1; dimensions <= (options.dimensions ? 1U : 3U); ++dimensions) {
+      for (unsigned dimensions = 1; dimensions <= (asked.launch.sizes.dimensions ? 1U : 3U);
+           ++dimensions) {
         scenario.focus = order;
-        scenario.dimensions = options.dimensions.value_or(dimensions);
+        scenario.dimensions = asked.launch.sizes.dimensions.value_or(dimensions);
         if (llvm::any_of(interpreter::run(variant, scenario, run).faults, run.isWanted))
           return true;
       }

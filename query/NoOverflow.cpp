@@ -1,12 +1,13 @@
-#include "analysis/Wrapping.h"
+// What the claim `NoOverflow` assumes.
+#include "query/NoOverflow.h"
 
 #include "analysis/ControlFlow.h"
-#include "analysis/PlainIndices.h"
+#include "analysis/Relevance.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
-namespace gpuproof::analysis {
+namespace gpuproof::query {
 namespace {
 
 using ir::Opcode;
@@ -16,7 +17,7 @@ using ir::Opcode;
 class UpperBounds {
 public:
   UpperBounds(const ir::Kernel &kernel, const ir::Loop &loop) : kernel(kernel), loop(loop) {
-    llvm::SetVector<ir::BlockId> goesRound = cycleOf(kernel, loop);
+    llvm::SetVector<ir::BlockId> goesRound = analysis::cycleOf(kernel, loop);
     for (ir::BlockId id : goesRound)
       if (const ir::Block &block = kernel.blocks[id];
           block.condition &&
@@ -85,7 +86,8 @@ private:
 };
 
 /// Rewrites `(int)((long)counter + x)`, as in `i += get_local_size(0)`, as `counter + (int)x`.
-void narrowStep(ir::Kernel &kernel, ir::ValueId counter, ir::ValueId step) {
+void narrowStep(ir::Builder &builder, ir::ValueId counter, ir::ValueId step) {
+  ir::Kernel &kernel = builder.kernel;
   if (kernel[step].opcode != Opcode::Extract || kernel[step].as<ir::Bits>().value != 0)
     return;
   const ir::Instruction sum = kernel[kernel[step].operands[0]];
@@ -96,18 +98,19 @@ void narrowStep(ir::Kernel &kernel, ir::ValueId counter, ir::ValueId step) {
   });
   if (sum.opcode != Opcode::Add || widened == sum.operands.end())
     return;
-  ir::Instruction amount = kernel[step];
-  amount.operands = {sum.operands[widened == sum.operands.begin() ? 1 : 0]};
-  const ir::ValueId narrowed = kernel.values.add(amount);
-  kernel.values[step] = {Opcode::Add, amount.width, {counter, narrowed}, {}, amount.location};
-  for (ir::Block &block : kernel.blocks)
-    if (auto place = llvm::find(block.instructions, step); place != block.instructions.end())
-      block.instructions.insert(place, narrowed);
+  const unsigned width = kernel[step].width;
+  for (const ir::BlockId block : kernel.blocks.ids())
+    if (llvm::is_contained(kernel.blocks[block].instructions, step))
+      builder.insertBefore(block, step);
+  const ir::ValueId amount =
+      builder.extract(sum.operands[widened == sum.operands.begin() ? 1 : 0], 0, width);
+  kernel.values[step] = {Opcode::Add, width, {counter, amount}, {}, builder.location};
 }
 
 /// Marks `step` if it moves `counter` up. A shift becomes the product that it stands for.
-void markCounterStep(ir::Kernel &kernel, ir::ValueId counter, ir::ValueId step, bool isSigned) {
-  narrowStep(kernel, counter, step);
+void markCounterStep(ir::Builder &builder, ir::ValueId counter, ir::ValueId step, bool isSigned) {
+  ir::Kernel &kernel = builder.kernel;
+  narrowStep(builder, counter, step);
   ir::Instruction instruction = kernel[step];
   auto &operands = instruction.operands;
   bool commutes = instruction.opcode == Opcode::Add || instruction.opcode == Opcode::Mul;
@@ -128,10 +131,7 @@ void markCounterStep(ir::Kernel &kernel, ir::ValueId counter, ir::ValueId step, 
     if (constant >= instruction.width - 1)
       return;
     instruction.opcode = Opcode::Mul;
-    operands[1] =
-        kernel.values.add({Opcode::Constant, amount.width, {}, ir::Bits{uint64_t{1} << constant}});
-    std::vector<ir::ValueId> &entry = kernel.blocks[ir::BlockId{0}].instructions;
-    entry.insert(entry.begin(), operands[1]);
+    operands[1] = builder.constant(amount.width, uint64_t{1} << constant);
   }
   instruction.detail = isSigned ? ir::NoWrap::Signed : ir::NoWrap::Counter;
   kernel.values[step] = instruction;
@@ -139,64 +139,23 @@ void markCounterStep(ir::Kernel &kernel, ir::ValueId counter, ir::ValueId step, 
 
 } // namespace
 
-ir::Table<ir::ValueId, uint8_t> guessSignedness(const ir::Kernel &kernel) {
-  ir::Table<ir::ValueId, int> votes(kernel.values.size());
-  for (const ir::Block &block : llvm::reverse(kernel.blocks))
-    for (ir::ValueId value : llvm::reverse(block.instructions)) {
-      const ir::Instruction &instruction = kernel[value];
-      int vote = 0;
-      if (llvm::is_contained(
-              {Opcode::SLess, Opcode::SExt, Opcode::SDiv, Opcode::SRem, Opcode::AShr},
-              instruction.opcode))
-        vote = 2;
-      else if (llvm::is_contained(
-                   {Opcode::ULess, Opcode::ZExt, Opcode::UDiv, Opcode::URem, Opcode::LShr},
-                   instruction.opcode))
-        vote = -2;
-      else if (instruction.has<ir::NoWrap>())
-        vote = instruction.as<ir::NoWrap>() == ir::NoWrap::Signed ? 3 : -3;
-      // Converting an `int` for a comparison or a sum leaves no trace, but these come from its
-      // type.
-      if (instruction.opcode == Opcode::SExt || instruction.opcode == Opcode::ZExt ||
-          instruction.has<ir::NoWrap>())
-        vote *= 4;
-      for (ir::ValueId operand : instruction.operands)
-        votes[operand] += vote;
-    }
-
-  ir::Table<ir::ValueId, uint8_t> isSigned(kernel.values.size());
-  for (ir::ValueId value : kernel.values.ids()) {
-    int total = votes[value];
-    if (kernel[value].opcode == Opcode::Phi)
-      for (ir::ValueId operand : kernel[value].operands) {
-        const ir::Instruction &source = kernel[operand];
-        total += source.opcode == Opcode::Constant ? 0 : std::clamp(votes[operand], -1, 1);
-        // The step of a counter decides, for that is the reading in which it does not wrap.
-        if (source.has<ir::NoWrap>() && llvm::is_contained(source.operands, value))
-          total += source.as<ir::NoWrap>() == ir::NoWrap::Signed ? 1000 : -1000;
-      }
-    isSigned[value] = total > 0 && kernel[value].width > 1 ? 1 : 0;
-  }
-  return isSigned;
-}
-
-void applyDefaultNoWrap(ir::Kernel &kernel) {
+void markDefaultNoOverflow(ir::Builder &builder) {
+  ir::Kernel &kernel = builder.kernel;
   for (const ir::Loop &loop : kernel.loops) {
     UpperBounds bounds(kernel, loop);
-    for (ir::ValueId phi : phisOf(kernel, loop.header))
+    for (ir::ValueId phi : analysis::phisOf(kernel, loop.header))
       // A narrower counter can wrap in runs that people really make.
       if (std::optional<bool> isSigned = bounds.isSigned(phi); isSigned && kernel[phi].width >= 32)
         for (auto [from, step] : llvm::zip(kernel.blocks[loop.header].predecessors,
                                            llvm::to_vector(kernel[phi].operands)))
           if (from >= loop.header)
-            markCounterStep(kernel, phi, step, *isSigned);
+            markCounterStep(builder, phi, step, *isSigned);
   }
 
-  Relevance isRelevant(kernel, PointsTo(kernel));
+  const analysis::Relevance isRelevant(kernel, analysis::PointsTo(kernel));
   for (ir::ValueId value : kernel.values.ids())
     if (kernel[value].has<ir::NoWrap>() && !isRelevant(value))
       kernel.values[value].detail = std::monostate();
-  applyStatedNoWrap(kernel);
 }
 
-} // namespace gpuproof::analysis
+} // namespace gpuproof::query

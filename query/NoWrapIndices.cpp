@@ -1,11 +1,12 @@
-#include "analysis/PlainIndices.h"
+// What the directive `nowrap` assumes.
+#include "query/NoOverflow.h"
 
 #include "analysis/PointsTo.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 
-namespace gpuproof::analysis {
+namespace gpuproof::query {
 namespace {
 
 using ir::Opcode;
@@ -20,7 +21,7 @@ bool isRingOperation(const ir::Instruction &instruction) {
 
 /// Stops at loads and floats, and at an exclusive or, which is the mark of a hash.
 llvm::SetVector<ValueId> indexArithmetic(const ir::Kernel &kernel) {
-  const PointsTo pointsTo(kernel);
+  const analysis::PointsTo pointsTo(kernel);
   llvm::SetVector<ValueId> slice;
   for (const ir::Block &block : kernel.blocks) {
     if (block.condition)
@@ -44,30 +45,24 @@ llvm::SetVector<ValueId> indexArithmetic(const ir::Kernel &kernel) {
 /// bits that it gave.
 class Marker {
 public:
-  explicit Marker(ir::Kernel &kernel) : kernel(kernel), slice(indexArithmetic(kernel)) {}
+  explicit Marker(ir::Builder &builder) : builder(builder), kernel(builder.kernel) {}
 
-  void run() {
-    for (ir::Block &block : kernel.blocks) {
-      for (const ValueId id : block.instructions) {
-        if (slice.contains(id))
+  void run(ir::Origin origin) {
+    const llvm::SetVector<ValueId> slice = indexArithmetic(kernel);
+    for (const ir::BlockId block : kernel.blocks.ids())
+      for (const ValueId id : llvm::to_vector(kernel.blocks[block].instructions))
+        if (slice.contains(id) && kernel[id].width >= IntWidth) {
+          builder.insertBefore(block, id);
           rewrite(id);
-        emitted.push_back(id);
-      }
-      block.instructions = std::exchange(emitted, {});
-    }
-    location = kernel.location;
+        }
+    builder.insertAtEntry();
     for (const ir::ParameterId id : operandArguments)
-      requireSigned(id);
-    std::vector<ValueId> &entry = kernel.blocks[ir::BlockId{0}].instructions;
-    entry.insert(entry.begin(), emitted.begin(), emitted.end());
+      requireSigned(id, origin);
   }
 
 private:
   void rewrite(ValueId id) {
     const ir::Instruction instruction = kernel[id];
-    location = instruction.location;
-    if (instruction.width < IntWidth)
-      return;
     const bool isTruncation =
         instruction.opcode == Opcode::Extract && instruction.as<ir::Bits>().value == 0;
     if (const auto rewritten = isTruncation ? marked(instruction.operands[0], instruction.width, 1)
@@ -82,7 +77,7 @@ private:
       if (const uint64_t amount = kernel[result.operands[1]].as<ir::Bits>().value;
           amount < width - 1) {
         result.opcode = Opcode::Mul;
-        result.operands[1] = emit(Opcode::Constant, width, {}, ir::Bits{uint64_t{1} << amount});
+        result.operands[1] = builder.constant(width, uint64_t{1} << amount);
       }
     if (!isRingOperation(result) || depth > MaxNarrowedDepth)
       return std::nullopt;
@@ -91,7 +86,8 @@ private:
       if (const auto *argument = std::get_if<ir::ParameterId>(&kernel[operand].detail))
         operandArguments.insert(*argument);
     }
-    return ir::Instruction{result.opcode, width, result.operands, ir::NoWrap::Signed, location};
+    return ir::Instruction{result.opcode, width, result.operands, ir::NoWrap::Signed,
+                           builder.location};
   }
 
   ValueId narrowed(ValueId id, unsigned width, unsigned depth) {
@@ -102,40 +98,33 @@ private:
         kernel[source.operands[0]].width == width)
       return source.operands[0];
     if (const std::optional<ir::Instruction> low = marked(id, width, depth))
-      return emitted.emplace_back(kernel.values.add(*low));
-    return emit(Opcode::Extract, width, {id}, ir::Bits{0});
+      return builder.emit(low->opcode, width, low->operands, low->detail);
+    return builder.extract(id, 0, width);
   }
 
   /// Otherwise a large unsigned argument would count as a small negative one.
-  void requireSigned(ir::ParameterId id) {
+  void requireSigned(ir::ParameterId id, ir::Origin origin) {
     const ir::Parameter &parameter = kernel.parameters[id];
     if (parameter.kind != ir::SourceType::Kind::Unsigned)
       return;
     const uint64_t limit = uint64_t{1} << (parameter.width - 1);
-    const ValueId fits = emit(Opcode::ULess, 1,
-                              {emit(Opcode::Parameter, parameter.width, {}, id),
-                               emit(Opcode::Constant, parameter.width, {}, ir::Bits{limit})});
-    emit(Opcode::Require, 0, {fits}, ir::Text{parameter.name + " <= " + std::to_string(limit - 1)});
+    const ValueId argument = builder.emit(Opcode::Parameter, parameter.width, {}, id);
+    builder.emit(
+        Opcode::Require, 0,
+        {builder.less(argument, builder.constantLike(argument, limit), /*isSigned=*/false)},
+        ir::Precondition{parameter.name + " <= " + std::to_string(limit - 1), origin});
   }
 
-  ValueId emit(Opcode opcode, unsigned width, llvm::SmallVector<ValueId, 3> operands,
-               ir::Detail detail = {}) {
-    return emitted.emplace_back(
-        kernel.values.add({opcode, width, std::move(operands), std::move(detail), location}));
-  }
-
+  ir::Builder &builder;
   ir::Kernel &kernel;
-  llvm::SetVector<ValueId> slice;
   llvm::SetVector<ir::ParameterId> operandArguments;
-  std::vector<ValueId> emitted;
-  ir::LocationId location = {};
 };
 
 } // namespace
 
-void applyStatedNoWrap(ir::Kernel &kernel) {
-  if (llvm::any_of(kernel.objects, std::mem_fn(&ir::Object::noWrap)))
-    Marker(kernel).run();
+void markNoWrapIndices(ir::Builder &builder, ir::Origin origin) {
+  if (llvm::any_of(builder.kernel.objects, std::mem_fn(&ir::Object::noWrap)))
+    Marker(builder).run(origin);
 }
 
-} // namespace gpuproof::analysis
+} // namespace gpuproof::query

@@ -1,0 +1,84 @@
+// What a query takes for granted beyond what the kernel's source states, and on whose word.
+//
+// To add a kind of assumption, add a claim here. `specialize` and `describe` do not compile until
+// they handle it.
+#pragma once
+
+#include "query/Expression.h"
+
+namespace gpuproof::query {
+
+using ir::Origin;
+
+/// The one-bit condition is true.
+struct Holds {
+  Expression condition;
+};
+
+/// At least one of the one-bit conditions is true.
+struct OneOf {
+  std::vector<Expression> conditions;
+};
+
+/// The caller passes this value, in which only parameters that have no such claim occur.
+struct ArgumentValue {
+  ir::ParameterId parameter;
+  Expression value;
+};
+
+/// The pointer argument `object` leads `offset` bytes into the allocation of `within`, which may be
+/// its own.
+struct PointsInto {
+  ir::ObjectId object;
+  ir::ObjectId within;
+  Expression offset;
+};
+
+/// The buffer has `count` elements, where `count` is signed and 64 bits wide.
+struct BufferExtent {
+  ir::ObjectId object;
+  Expression count;
+  /// Whether it counts bytes in place of elements of the buffer's type.
+  bool countsBytes;
+};
+
+/// The 32-bit word that the buffer holds at the launch.
+struct InitialWord {
+  ir::ObjectId object;
+  unsigned index;
+  Expression value;
+};
+
+struct Nullness {
+  ir::ObjectId object;
+  bool isNull;
+};
+
+/// One case of an `alias` directive: `object` is the same pointer as `other`. Unlike with
+/// `PointsInto`, directives may speak of both.
+struct SamePointer {
+  ir::ObjectId object;
+  ir::ObjectId other;
+};
+
+/// Signed arithmetic on the way to an address or a branch does not overflow, nor does a loop
+/// counter that counts up. Without this claim, all the kernel's arithmetic wraps.
+struct NoOverflow {};
+
+/// What the directive `nowrap` says of the buffer.
+struct NoWrapIndices {
+  ir::ObjectId object;
+};
+
+using Claim = std::variant<Holds, OneOf, ArgumentValue, PointsInto, BufferExtent, InitialWord,
+                           Nullness, SamePointer, NoOverflow, NoWrapIndices>;
+
+struct Assumption {
+  Origin origin;
+  Claim claim;
+  /// If not, the kernel still gets the claim's arguments, pointers and extents, but no precondition
+  /// rules any launch out. That is for finding out which inputs are left to choose.
+  bool isPrecondition = true;
+};
+
+} // namespace gpuproof::query

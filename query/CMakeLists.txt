@@ -1,0 +1,1 @@
+gpuproof_library(query USES gpuproof_analysis)

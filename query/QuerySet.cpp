@@ -1,0 +1,57 @@
+// Decides which queries give a kernel its verdicts, from what is known of its launches.
+#include "query/QuerySet.h"
+
+namespace gpuproof::query {
+namespace {
+
+Query atLaunch(Query query, const LaunchSpec &spec) {
+  assert(!spec.launch.sites.empty() && "a known launch is made somewhere");
+  const Launch stated = std::exchange(query.launch, spec.launch);
+  Launch &launch = query.launch;
+  launch.sizes = stated.sizes;
+  if (stated.blockOrigin == Origin::User)
+    launch.blockOrigin = Origin::User;
+  else
+    launch.sizes.block = spec.launch.sizes.block;
+  if (stated.gridOrigin == Origin::User)
+    launch.gridOrigin = Origin::User;
+  else
+    launch.sizes.grid = spec.launch.sizes.grid;
+  if (!stated.sizes.cluster)
+    launch.sizes.cluster = spec.launch.sizes.cluster;
+  launch.hasDefaultAxes |=
+      llvm::is_contained({launch.blockOrigin, launch.gridOrigin}, Origin::Default);
+  llvm::append_range(query.assumptions, spec.assumptions);
+  return query;
+}
+
+} // namespace
+
+QuerySet::QuerySet(Query anyLaunch, KnownLaunches launches)
+    : anyLaunch(std::move(anyLaunch)), known(std::move(launches)) {}
+
+std::vector<Query> QuerySet::queries() const {
+  std::vector<Query> all;
+  all.reserve(known.specs.size() + 1);
+  for (const LaunchSpec &spec : known.specs)
+    all.push_back(atLaunch(anyLaunch, spec));
+  if (!known.areComplete())
+    all.push_back(anyLaunch);
+  return all;
+}
+
+QuerySet::Retraction QuerySet::retract(const Position &site) {
+  assert(retracted < known.specs.size() && "only a known launch is retracted, and only once");
+  ++retracted;
+  Retraction retraction;
+  if (!known.areComplete())
+    return retraction;
+  if (llvm::any_of(kernel().values, std::mem_fn(&ir::Instruction::has<ir::Precondition>)))
+    retraction.warning = {site,
+                          "this launch does not meet the preconditions of '" + kernel().name + "'"};
+  if (retracted == known.specs.size())
+    retraction.replacement = anyLaunch;
+  return retraction;
+}
+
+} // namespace gpuproof::query

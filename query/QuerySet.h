@@ -1,0 +1,52 @@
+// Decides which queries give a kernel its verdicts, from what is known of its launches.
+#pragma once
+
+#include "query/Query.h"
+#include "support/Diagnostic.h"
+
+namespace gpuproof::query {
+
+/// One way in which a program launches a kernel.
+struct LaunchSpec {
+  /// It leaves out the sizes that the user gives.
+  Launch launch;
+  std::vector<Assumption> assumptions;
+};
+
+struct KnownLaunches {
+  std::vector<LaunchSpec> specs;
+  /// Whether the kernel is also launched in a way that none of those covers.
+  bool hasOthers = false;
+
+  bool empty() const { return specs.empty() && !hasOthers; }
+  /// Whether the kernel needs no verdict for any launch.
+  bool areComplete() const { return !specs.empty() && !hasOthers; }
+};
+
+class QuerySet {
+public:
+  /// `anyLaunch` is from `makeQuery`.
+  QuerySet(Query anyLaunch, KnownLaunches launches);
+
+  const ir::Kernel &kernel() const { return *anyLaunch.kernel; }
+  const KnownLaunches &launches() const { return known; }
+
+  /// One for each known launch, and then one for any launch unless those are complete.
+  std::vector<Query> queries() const;
+
+  struct Retraction {
+    std::optional<Diagnostic> warning;
+    /// To be verified in its place.
+    std::optional<Query> replacement;
+  };
+  /// Takes back the query about the launch at `site`, which nothing satisfies: it is dead code, or
+  /// the user's directives contradict it. A kernel never ends up with no verdict in this way.
+  Retraction retract(const Position &site);
+
+private:
+  Query anyLaunch;
+  KnownLaunches known;
+  size_t retracted = 0;
+};
+
+} // namespace gpuproof::query

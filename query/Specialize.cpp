@@ -1,0 +1,235 @@
+// Makes the kernel that the prover and the interpreter work on.
+#include "query/Specialize.h"
+
+#include "ir/Verifier.h"
+#include "ir/transforms/Passes.h"
+#include "query/NoOverflow.h"
+#include "query/Print.h"
+
+namespace gpuproof::query {
+namespace {
+
+using ir::Opcode;
+using ir::ValueId;
+
+/// Turns expressions into straight-line code, and computes equal parts once.
+class ExpressionEmitter {
+public:
+  explicit ExpressionEmitter(ir::Builder &builder) : builder(builder) {}
+
+  ValueId emit(const Expression &expression) {
+    if (const std::optional<uint64_t> bits = expression.asConstant())
+      return builder.constant(expression.width, *bits);
+    ir::Scalars operands;
+    for (const auto [index, operand] : llvm::enumerate(expression.operands)) {
+      const std::optional<bool> guard = expression.guardOf(index);
+      if (guard)
+        guards.emplace_back(operands[0], *guard);
+      operands.push_back(emit(operand));
+      if (guard)
+        guards.pop_back();
+    }
+    // Straight-line code also computes what the expression skips. An operation that must not
+    // overflow gets zeros there, or it would rule out launches that the expression allows.
+    if (std::holds_alternative<ir::NoWrap>(expression.detail) && !find(expression, operands))
+      for (ValueId &operand : operands)
+        if (!guards.empty() && !builder.constantOf(operand))
+          operand = builder.select(isEvaluated(), operand, builder.constantLike(operand, 0));
+    if (const std::optional<ValueId> known = find(expression, operands))
+      return *known;
+    return emitted.emplace_back(
+        builder.emit(expression.opcode, expression.width, operands, expression.detail));
+  }
+
+private:
+  std::optional<ValueId> find(const Expression &operation, const ir::Scalars &operands) const {
+    for (const ValueId id : emitted)
+      if (const ir::Instruction &each = builder.kernel[id];
+          each.opcode == operation.opcode && each.width == operation.width &&
+          llvm::equal(each.operands, operands) && each.detail == operation.detail)
+        return id;
+    return std::nullopt;
+  }
+
+  ValueId isEvaluated() {
+    ValueId all = builder.constant(1, 1);
+    for (const auto &[condition, value] : guards)
+      all = builder.binary(Opcode::And, all, value ? condition : builder.complement(condition));
+    return all;
+  }
+
+  ir::Builder &builder;
+  /// The conditions under which the present operand is evaluated, each with the value it must have.
+  llvm::SmallVector<std::pair<ValueId, bool>> guards;
+  std::vector<ValueId> emitted;
+};
+
+/// Makes `object` the same pointer as `other`.
+void mergeObjects(ir::Kernel &kernel, ir::ObjectId object, ir::ObjectId other) {
+  const auto isExtentOf = [&](ir::ObjectId buffer) {
+    return [&kernel, buffer](ValueId id) {
+      return kernel[id].has<ir::ExtentOf>() && kernel[id].as<ir::ExtentOf>().object == buffer;
+    };
+  };
+  const auto hasExtent = [&](ir::ObjectId buffer) {
+    return llvm::any_of(kernel.blocks, [&](const ir::Block &block) {
+      return llvm::any_of(block.instructions, isExtentOf(buffer));
+    });
+  };
+  // A buffer is as large as either directive says, and of unknown size if one says nothing.
+  if (!hasExtent(object) || !hasExtent(other))
+    for (ir::Block &block : kernel.blocks)
+      for (const ir::ObjectId buffer : {object, other})
+        llvm::erase_if(block.instructions, isExtentOf(buffer));
+  for (ir::Instruction &instruction : kernel.values) {
+    if (instruction.detail == ir::Detail(object))
+      instruction.detail = other;
+    if (auto *extent = std::get_if<ir::ExtentOf>(&instruction.detail);
+        extent != nullptr && extent->object == object)
+      extent->object = other;
+  }
+  // `covers` speaks of the stores through one argument, which the case without aliasing checks.
+  kernel.objects[object].covers = kernel.objects[other].covers = std::nullopt;
+}
+
+class Specializer {
+public:
+  explicit Specializer(const Query &query)
+      : query(query), source(*query.kernel), kernel(source), builder(ir::Builder::amending(kernel)),
+        expressions(builder) {}
+
+  ir::Kernel run() && {
+    kernel.block = query.launch.sizes.block;
+    kernel.grid = query.launch.sizes.grid;
+    kernel.cluster = query.launch.sizes.cluster;
+    for (const ir::Parameter &value : query.launch.hostValues)
+      kernel.parameters.add(value);
+
+    builder.atLaunch = true;
+    for (const Assumption &assumption : query.assumptions) {
+      origin = assumption.origin;
+      const Condition condition =
+          std::visit([&](const auto &claim) { return state(claim); }, assumption.claim);
+      if (condition && assumption.isPrecondition)
+        builder.emit(Opcode::Require, 0, {*condition},
+                     ir::Precondition{describe(kernel, assumption), origin});
+    }
+    replacements.apply(kernel);
+    llvm::erase_if(kernel.blocks[ir::Builder::Entry].instructions,
+                   [&](ValueId id) { return replacements.resolve(id) != id; });
+
+    markNoOverflow();
+    for (const SamePointer &pair : merges)
+      mergeObjects(kernel, pair.object, pair.other);
+    assert(!ir::verify(kernel) && "an assumption was stated wrongly");
+    return std::move(kernel);
+  }
+
+private:
+  /// The precondition that states a claim, if it takes one.
+  using Condition = std::optional<ValueId>;
+
+  Condition state(const Holds &claim) { return expressions.emit(claim.condition); }
+
+  Condition state(const OneOf &claim) {
+    ValueId any = builder.constant(1, 0);
+    for (const Expression &condition : claim.conditions)
+      any = builder.binary(Opcode::Or, any, expressions.emit(condition));
+    return any;
+  }
+
+  /// The kernel uses the value itself. The equation is there for witnesses to show the argument.
+  Condition state(const ArgumentValue &claim) {
+    const ValueId value = expressions.emit(claim.value);
+    replaceLeaves(claim.parameter, value);
+    return builder.equal(
+        expressions.emit({Opcode::Parameter, claim.value.width, {}, claim.parameter}), value);
+  }
+
+  /// The precondition is trivial, and serves to list the claim with the others.
+  Condition state(const PointsInto &claim) {
+    replaceLeaves(claim.object, builder.binary(Opcode::Offset, builder.address(claim.within),
+                                               expressions.emit(claim.offset)));
+    return builder.constant(1, 1);
+  }
+
+  /// No allocation of 2^63 bytes succeeds, so the count is not negative.
+  Condition state(const BufferExtent &claim) {
+    const ir::TypeId element = kernel.types[kernel.objects[claim.object].type].element;
+    const ValueId count = expressions.emit(claim.count);
+    builder.emit(Opcode::Extent, 0, {count},
+                 ir::ExtentOf{claim.object, claim.countsBytes ? 1 : kernel.types[element].bytes});
+    return builder.complement(builder.less(count, builder.constant(64, 0), /*isSigned=*/true));
+  }
+
+  Condition state(const InitialWord &claim) {
+    const ValueId place = builder.offset(builder.address(claim.object), int64_t{4} * claim.index);
+    const ValueId held = builder.load(place, 32);
+    return builder.equal(held, expressions.emit(claim.value));
+  }
+
+  Condition state(const Nullness &claim) {
+    const ValueId isNotNull = builder.isNonZero(builder.address(claim.object));
+    return claim.isNull ? builder.complement(isNotNull) : isNotNull;
+  }
+
+  Condition state(const SamePointer &claim) {
+    merges.push_back(claim);
+    return std::nullopt;
+  }
+
+  Condition state(const NoOverflow & /*claim*/) {
+    assumesNoOverflow = true;
+    return std::nullopt;
+  }
+
+  Condition state(const NoWrapIndices &claim) {
+    if (llvm::none_of(source.objects, std::mem_fn(&ir::Object::noWrap)))
+      noWrapOrigin = origin;
+    kernel.objects[claim.object].noWrap = true;
+    return std::nullopt;
+  }
+
+  /// Replaces the source's uses of a parameter, or of an object's address.
+  void replaceLeaves(const ir::Detail &leaf, ValueId value) {
+    for (const ValueId id : source.values.ids())
+      if (source[id].detail == leaf)
+        replacements.add(id, value);
+  }
+
+  void markNoOverflow() {
+    const auto letWrap = [&](ValueId id) {
+      if (kernel[id].has<ir::NoWrap>())
+        kernel.values[id].detail = std::monostate();
+    };
+    if (assumesNoOverflow)
+      markDefaultNoOverflow(builder);
+    else
+      llvm::for_each(source.values.ids(), letWrap);
+    markNoWrapIndices(builder, noWrapOrigin);
+    for (const ValueId id : query.wrapping) {
+      assert(kernel[id].has<ir::NoWrap>() && "the assumptions have changed since this was listed");
+      letWrap(id);
+    }
+  }
+
+  const Query &query;
+  const ir::Kernel &source;
+  ir::Kernel kernel;
+  ir::Builder builder;
+  ExpressionEmitter expressions;
+  ir::Replacements replacements;
+  /// They are made last, so that all else sees each argument as a buffer of its own.
+  std::vector<SamePointer> merges;
+  bool assumesNoOverflow = false;
+  /// Of the assumption that is being stated.
+  Origin origin = Origin::User;
+  /// The user's, if the source has any `nowrap`.
+  Origin noWrapOrigin = Origin::User;
+};
+
+} // namespace
+
+ir::Kernel specialize(const Query &query) { return Specializer(query).run(); }
+
+} // namespace gpuproof::query

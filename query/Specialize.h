@@ -1,0 +1,13 @@
+// Makes the kernel that the prover and the interpreter work on.
+#pragma once
+
+#include "query/Query.h"
+
+namespace gpuproof::query {
+
+/// A copy of the query's kernel in which its launch sizes and assumptions are stated: as `Require`
+/// and `Extent` instructions at the entry, as the values of arguments, and as `NoWrap` on exactly
+/// the arithmetic that is assumed not to overflow. Objects, parameters and values keep their ids.
+ir::Kernel specialize(const Query &query);
+
+} // namespace gpuproof::query

@@ -1,0 +1,115 @@
+// The order in which proofs, conditions and witnesses are looked for.
+#include "verify/Strategy.h"
+
+#include "verify/conditions/ConditionSearch.h"
+#include "verify/refinement/Decide.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace gpuproof::verify {
+namespace {
+
+bool isSameFault(const Finding &a, const Finding &b) {
+  return a.severity == Severity::Error && b.severity == Severity::Error && a.kind == b.kind &&
+         a.primary.position == b.primary.position &&
+         std::ranges::equal(a.related, b.related, {}, &Remark::position, &Remark::position);
+}
+
+/// What goes wrong without the conditions is kept as a warning, since it says why they are needed.
+Decision asConditional(const Decision &unconditional, Explanation explanation) {
+  Decision decision{.verdict = Verdict::Conditional,
+                    .findings = {unconditional.findings.front()},
+                    .usedAssumptions = std::move(explanation.proof.usedAssumptions),
+                    .conditions = std::move(explanation.directives)};
+  decision.findings.front().severity = Severity::Warning;
+  decision.findings.front().help = "";
+  llvm::append_range(decision.findings, explanation.proof.findings);
+  return decision;
+}
+
+/// A quick conditional proof does not show that the conditions are needed, unless a fault was
+/// replayed without them.
+Decision dropConditionsIfNeedless(const Task &task, const Decision &screened,
+                                  Explanation explanation) {
+  smt::Environment &environment = task.environment;
+  const llvm::SaveAndRestore budget(environment.wasteBudget,
+                                    environment.statistics.z3ResourcesInVain +
+                                        environment.limits[Limit::Z3WasteOnceConditional]);
+  if (screened.verdict == Verdict::Unknown)
+    if (Decision proof = decide(task, stage::UnconditionalProof); proof.isProved())
+      return proof;
+  return asConditional(screened, std::move(explanation));
+}
+
+/// No condition helps and nothing was replayed. A report ends with a higher effort of the solver,
+/// which may yet decide.
+Decision reportUndecided(const Task &task, Decision first) {
+  if (!first.solverGaveUp)
+    return first;
+  Decision report = decide(task, stage::Report);
+  return report.isProved() || !report.isIncomplete() ? report : first;
+}
+
+/// The faults are shown at the likeliest launch, or at a smaller block where they show there too.
+Decision reportBug(const Task &task, Decision first, const Conditions &likeliest) {
+  Decision report = decide(assuming(task, likeliest), stage::Report);
+  if (report.verdict != Verdict::Bug)
+    return first;
+  Conditions smaller = likeliest;
+  for (Condition &condition : smaller)
+    if (condition.relation == Condition::Relation::Equal)
+      condition.relation = Condition::Relation::AtMost;
+  if (smaller != likeliest)
+    for (const Finding &simpler : decide(assuming(task, smaller), stage::Report).findings)
+      for (Finding &finding : report.findings)
+        if (isSameFault(finding, simpler))
+          finding = simpler;
+  return report;
+}
+
+/// A fault was replayed, but there is a likely launch at which it is neither shown nor ruled out.
+Decision reportUnconfirmedFault(const Task &task, Decision first, const Explanation &explanation) {
+  Decision report = decide(assuming(task, explanation.conditions), stage::Report);
+  Finding fault = first.findings.front();
+  fault.severity = Severity::Warning;
+  fault.help = "this may need a launch or arguments that are never used: state yours with "
+               "`// gpuproof: block=...` and `// gpuproof: requires ...`";
+  llvm::erase_if(report.findings,
+                 [](const Finding &finding) { return finding.severity == Severity::Error; });
+  report.findings.insert(report.findings.begin(), std::move(fault));
+  report.verdict = Verdict::Unknown;
+  report.witnesses = std::move(first.witnesses);
+  llvm::append_range(report.witnesses, explanation.witnesses);
+  return report;
+}
+
+} // namespace
+
+Decision runStages(const Task &task) {
+  Decision screened = decide(task, stage::Screening);
+  if (screened.isProved() || screened.isContradictory)
+    return screened;
+
+  // A kernel that needs conditions is hard to reason about without them, so they are looked for
+  // before much effort is spent.
+  if (!screened.findings.empty())
+    if (std::optional<Explanation> explanation = sweepForConditions(task, screened))
+      return dropConditionsIfNeedless(task, screened, std::move(*explanation));
+
+  Decision first =
+      screened.verdict == Verdict::Bug ? std::move(screened) : decide(task, stage::FirstFinding);
+  if (first.isProved() || first.isContradictory ||
+      (first.verdict == Verdict::Unknown && first.isIncomplete()))
+    return first;
+
+  Explanation explanation = searchForConditions(task, first);
+  if (explanation.verdict == Verdict::Conditional)
+    return asConditional(first, std::move(explanation));
+  if (explanation.verdict == Verdict::Bug)
+    return reportBug(task, std::move(first), explanation.conditions);
+  return first.verdict == Verdict::Unknown
+             ? reportUndecided(task, std::move(first))
+             : reportUnconfirmedFault(task, std::move(first), explanation);
+}
+
+} // namespace gpuproof::verify

@@ -1,0 +1,68 @@
+// What the parts of the verifier hand each other.
+#pragma once
+
+#include "interpreter/Interpreter.h"
+#include "prover/trace/Launch.h"
+#include "smt/solver/Solver.h"
+#include "verify/Verify.h"
+
+#include <set>
+
+namespace gpuproof::verify {
+
+/// A query, with the means to work on it.
+struct Task {
+  query::Query query;
+  /// The query's launch sizes and the types of its arguments, as ranges.
+  prover::Domain domain;
+  const Options &options;
+  smt::Environment &environment;
+
+  llvm::raw_ostream &log() const { return options.log != nullptr ? *options.log : llvm::nulls(); }
+};
+
+/// What a proof rests on that the query does not list, or that it lists and might not have needed.
+struct UsedAssumptions {
+  std::set<ir::NoWrap> noWrap;
+  std::set<ir::ObjectId> atomicCounters;
+  /// Indices into the kernel's suppressions.
+  std::set<size_t> suppressions;
+  bool termination = false;
+  bool phasesEnd = false;
+
+  void add(UsedAssumptions &other) {
+    termination |= other.termination;
+    phasesEnd |= other.phasesEnd;
+    noWrap.merge(other.noWrap);
+    atomicCounters.merge(other.atomicCounters);
+    suppressions.merge(other.suppressions);
+  }
+};
+
+/// What one stage, or all of them together, made of a task.
+struct Decision {
+  Verdict verdict = Verdict::Unknown;
+  std::vector<Finding> findings;
+  UsedAssumptions usedAssumptions;
+  /// Of a conditional verdict, as directives.
+  std::vector<std::string> conditions;
+  /// The runs that showed faults, that of the first finding first.
+  std::vector<interpreter::Scenario> witnesses;
+  /// The kinds of fault that were neither ruled out nor shown.
+  std::set<ir::Check> openChecks;
+  /// Nothing satisfies the preconditions. The verdict is then unknown.
+  bool isContradictory = false;
+  /// Whether some obligation is open because the solver neither refuted it nor found a model.
+  bool solverGaveUp = false;
+  unsigned attempts = 0;
+
+  bool isProved() const { return verdict == Verdict::Proved; }
+  /// Whether a limit was reached, or something that is not modelled.
+  bool isIncomplete() const {
+    return llvm::any_of(findings, [](const Finding &finding) {
+      return std::holds_alternative<Shortfall>(finding.kind);
+    });
+  }
+};
+
+} // namespace gpuproof::verify

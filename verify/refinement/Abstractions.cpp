@@ -1,0 +1,92 @@
+// The traces of one kernel, from the cheapest to the most precise.
+#include "verify/refinement/Abstractions.h"
+
+#include "prover/lemmas/Lemmas.h"
+#include "verify/findings/Suppressions.h"
+
+namespace gpuproof::verify {
+
+prover::ObligationBuilder *Abstractions::build(Abstraction abstraction) {
+  assert((closedForms || abstraction == Abstraction::ClosedForms) && "built out of order");
+  switch (abstraction) {
+  case Abstraction::ClosedForms:
+    if (!closedForms)
+      if (std::unique_ptr<prover::Trace> trace = encode(prover::Precision::Quick))
+        closedForms.emplace(std::move(trace), solver);
+    return closedForms ? &closedForms->builder : nullptr;
+  case Abstraction::ExploredRanges: {
+    if (closedForms->trace->loops.empty() || facts.isRelevant.privateObjects().none())
+      return nullptr;
+    const analysis::ExploredRanges ranges = explore(facts);
+    return ranges.empty() ? nullptr : adopt(encode(prover::Precision::Quick, &ranges));
+  }
+  case Abstraction::Invariants:
+    return inferInvariants(closedForms->builder) ? &closedForms->builder : nullptr;
+  case Abstraction::Unrolling: {
+    const prover::Trace &rolled = *closedForms->trace;
+    std::unique_ptr<prover::Trace> trace =
+        rolled.canBeRefined ? encode(prover::Precision::Thorough) : nullptr;
+    if (!trace || (trace->events.size() == rolled.events.size() &&
+                   trace->loops.size() == rolled.loops.size()))
+      return nullptr;
+    prover::ObligationBuilder *builder = adopt(std::move(trace));
+    inferInvariants(*builder);
+    return builder;
+  }
+  }
+  llvm_unreachable("every abstraction is handled");
+}
+
+prover::ObligationBuilder *Abstractions::adopt(std::unique_ptr<prover::Trace> trace) {
+  if (!trace)
+    return nullptr;
+  prover::ObligationBuilder &builder = latest.emplace(std::move(trace), solver).builder;
+  addRelations(builder);
+  return &builder;
+}
+
+void Abstractions::addRelations(prover::ObligationBuilder &builder) {
+  relateInputs(facts.kernel, builder);
+  relateAtomicCounters(facts, builder, used.atomicCounters);
+}
+
+/// Nothing is known of what threads load from each other unless races are ruled out, and all that
+/// orders threads does so in program order.
+analysis::ObjectSet Abstractions::racyObjects() const {
+  const bool hasPhases = llvm::any_of(facts.kernel.values, [](const ir::Instruction &each) {
+    return each.opcode == ir::Opcode::NamedBarrier || each.opcode == ir::Opcode::MbarrierWait;
+  });
+  return task.query.checks.has(ir::Check::Race) && !hasPhases && !countsBarriers
+             ? objectsWithAllowedRaces(facts)
+             : facts.pointsTo.written();
+}
+
+/// The encoder is optimistic about unaligned barriers and about the sources of shuffles. So this
+/// encodes again, with less optimism, until the trace bears out what it took for granted.
+std::unique_ptr<prover::Trace> Abstractions::encode(prover::Precision precision,
+                                                    const analysis::ExploredRanges *ranges) {
+  prover::EncodingOptions options{.precision = precision,
+                                  .lockStep = task.query.checks.warpSize.has_value(),
+                                  .ranges = ranges,
+                                  .ignoresWrapping = arithmetic == Arithmetic::Unbounded};
+  while (true) {
+    options.racy = racyObjects();
+    options.countsBarriers = countsBarriers;
+    std::unique_ptr<prover::Trace> trace =
+        prover::encode(pool, facts, task.domain, options, solver);
+    wrapping = trace->takenToWrap;
+    if (!wrapping.empty())
+      return nullptr;
+    prover::ObligationBuilder builder(*trace, solver);
+    if (!closedForms && !countsBarriers && mayMeetAtDifferentBarriers(facts, builder)) {
+      countsBarriers = true;
+      continue;
+    }
+    const std::vector<ir::ValueId> doubtful = findDoubtfulShuffles(builder);
+    if (doubtful.empty())
+      return trace;
+    options.doubtfulShuffles.insert_range(doubtful);
+  }
+}
+
+} // namespace gpuproof::verify

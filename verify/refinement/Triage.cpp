@@ -1,0 +1,150 @@
+// Decides which proof obligations are worth asking, and what becomes of those that fail.
+#include "verify/refinement/Triage.h"
+
+#include "verify/findings/Suppressions.h"
+#include "verify/refinement/RunChecks.h"
+
+namespace gpuproof::verify {
+
+void Triage::beginAttempt(prover::ObligationBuilder &asked, WitnessBudget budget) {
+  if (builder != nullptr)
+    pending = std::exchange(open, {});
+  builder = &asked;
+  witnessBudget = budget;
+  candidatesByCause.clear();
+  earlierCandidates = std::exchange(candidates, {});
+}
+
+void Triage::endAttempt() { earlierCandidates.clear(); }
+
+bool Triage::wants(const prover::ProofObligation &obligation) {
+  const ObligationKey key = keyOf(obligation);
+  if ((pending && !pending->contains(key)) || open.contains(key))
+    return false;
+  if (!obligation.check)
+    return true;
+  if (!needs(task.query.checks, *obligation.check) ||
+      (goal != Goal::Report && findings.hasFaults()))
+    return false;
+  if (const SuppressionIndex suppression = suppressionFor(obligation))
+    return !used.suppressions.contains(*suppression);
+  const Cause cause = findings.causeOf(siteOf(obligation));
+  if (findings.hasFault(cause))
+    return false;
+  // An obligation that is not asked stays open, so no proof can rest on it.
+  const bool isPostponed =
+      candidatesByCause[cause] >= task.environment.limits[Limit::CandidatesPerCause] ||
+      (stopsAtFirstCandidate(goal) && !open.empty());
+  if (isPostponed)
+    open.insert(key);
+  return !isPostponed;
+}
+
+void Triage::suspect(const prover::ProofObligation &obligation,
+                     const prover::Counterexample &candidate) {
+  SearchResult search;
+  const SuppressionIndex suppression = suppressionFor(obligation);
+  if (obligation.check && task.query.checks.has(*obligation.check) && goal != Goal::Proof)
+    search = replay(obligation, candidate, suppression);
+  const auto described = [&] {
+    return describeDoubt(kernel, builder->trace, obligation, candidate, search.obstacle);
+  };
+  if (suppression)
+    return suppress(described(), *suppression);
+  if (search.foundWanted)
+    return;
+  open.insert(keyOf(obligation));
+  solverGaveUp |= !candidate.answer.isSatisfied();
+  isUnsupportedReached |= kernel[obligation.event->instruction].opcode == ir::Opcode::Unsupported;
+  if (!obligation.check || candidatesByCause[findings.causeOf(siteOf(obligation))]++ == 0)
+    candidates.push_back(described());
+}
+
+void Triage::sameValue(const prover::ProofObligation &obligation) {
+  findings.addNote(describeSameValue(kernel, obligation));
+}
+
+void Triage::addLimit(std::string message, std::string help) {
+  limits.push_back({Shortfall::Limit, Severity::Warning, std::move(message),
+                    remarkAt(kernel, kernel.location, "")});
+  limits.back().help = std::move(help);
+}
+
+Decision Triage::conclude() && {
+  Decision decision{.verdict = findings.hasFaults()             ? Verdict::Bug
+                               : limits.empty() && open.empty() ? Verdict::Proved
+                                                                : Verdict::Unknown,
+                    .solverGaveUp = solverGaveUp};
+  std::vector<Finding> warnings = std::move(limits);
+  llvm::append_range(warnings, earlierCandidates);
+  llvm::append_range(warnings, candidates);
+  decision.findings = findings.close(std::move(warnings));
+  decision.witnesses = findings.witnesses();
+  for (const ObligationKey &key : open)
+    if (key.check)
+      decision.openChecks.insert(*key.check);
+  return decision;
+}
+
+Triage::ObligationKey Triage::keyOf(const prover::ProofObligation &obligation) const {
+  const FaultSite site = siteOf(obligation);
+  const auto [first, second] = std::minmax(
+      {kernel[site.instructions.front()].location, kernel[site.instructions.back()].location});
+  return {obligation.check, site.pairing, first, second};
+}
+
+Triage::SuppressionIndex Triage::indexOf(const ir::Suppression *suppression) const {
+  return suppression != nullptr ? std::optional(suppression - kernel.suppressions.data())
+                                : std::nullopt;
+}
+
+Triage::SuppressionIndex Triage::suppressionFor(const prover::ProofObligation &obligation) const {
+  return obligation.check
+             ? indexOf(findAllowance(facts, siteOf(obligation), obligation.otherEvent == nullptr))
+             : std::nullopt;
+}
+
+Triage::SuppressionIndex Triage::suppressionFor(const interpreter::Fault &fault) const {
+  return indexOf(findAllowance(facts, fault));
+}
+
+SearchResult Triage::replay(const prover::ProofObligation &obligation,
+                            const prover::Counterexample &candidate, SuppressionIndex suppression) {
+  const query::Checks &checks = task.query.checks;
+  interpreter::Options run{
+      .warpSize = checks.warpSize, .strict = checks.strict, .deadline = task.environment.deadline};
+  if (!suppression || obligation.check != ir::Check::Divergence)
+    run.forgivingBarriers = barriersWithAllowedExits(facts);
+  run.isWanted = [&,
+                  cause = findings.causeOf(siteOf(obligation))](const interpreter::Fault &fault) {
+    return findings.causeOf(siteOf(fault)) == cause && suppressionFor(fault) == suppression;
+  };
+  SearchResult search =
+      searchForWitness(kernel, *builder, obligation, candidate, run,
+                       {.budget = witnessBudget, .wantsSmallest = goal >= Goal::FirstCandidate});
+
+  for (Evidence &evidence : search.evidence) {
+    if (!isReported(evidence.fault, checks))
+      continue;
+    if (run.isWanted(evidence.fault) && suppression)
+      suppress(describeFault(facts, task.query, evidence), *suppression);
+    else if (run.isWanted(evidence.fault))
+      findings.addFault(std::move(evidence));
+    else if (!suppressionFor(evidence.fault))
+      findings.addIncidental(std::move(evidence));
+  }
+  return search;
+}
+
+void Triage::suppress(Finding finding, size_t suppression) {
+  if (!used.suppressions.insert(suppression).second)
+    return;
+  const std::string &reason = kernel.suppressions[suppression].reason;
+  finding.severity = Severity::Note;
+  finding.allowedBecause = reason;
+  finding.message.after += " (allowed: " + reason + ")";
+  finding.help = "";
+  findings.addNote(std::move(finding));
+}
+
+} // namespace gpuproof::verify
