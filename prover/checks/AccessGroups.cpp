@@ -1,7 +1,5 @@
-// Rules out many pairs of accesses at once, by their addresses alone.
 #include "prover/checks/AccessGroups.h"
 
-#include "prover/checks/Checks.h"
 #include "smt/term/Polynomial.h"
 
 namespace gpuproof::prover {
@@ -29,7 +27,7 @@ AccessGroups::AccessGroups(ObligationBuilder &builder, Pairing pairing,
     home.span = hull(home.span, span);
     ++home.size;
     home.writes |= access.writes;
-    home.hasCopy |= access.isAsynchronous();
+    home.hasCopy |= access.as<AsyncCopy>() != nullptr;
   }
 }
 

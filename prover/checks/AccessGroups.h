@@ -5,9 +5,9 @@
 
 namespace gpuproof::prover {
 
-/// A neighbourhood is the accesses of one loop whose offsets differ only by constants, as those of
+/// A group is the accesses of one loop whose offsets differ only by constants, as those of
 /// an unrolled loop or a stencil do. If two threads cannot meet anywhere in the spans of two
-/// neighbourhoods, in any iterations, then no access of the one meets any of the other.
+/// groups, in any iterations, then no access of the one meets any of the other.
 class AccessGroups {
 public:
   AccessGroups(ObligationBuilder &builder, Pairing pairing, llvm::ArrayRef<const Event *> accesses);
@@ -41,7 +41,7 @@ private:
   ObligationBuilder &builder;
   Pairing pairing;
   std::vector<Group> all;
-  /// The neighbourhood of each access.
+  /// The group of each access.
   std::vector<size_t> numbers;
 };
 

@@ -134,12 +134,10 @@ void checkWrittenOnce(const ProofContext &context, const Event &a, const Event &
   const Launch &launch = builder.trace.launch;
   for (Pairing pairing : {Pairing::WithinBlockOrSame, Pairing::BetweenBlocks}) {
     Substitution second = builder.secondThread(pairing, b.loop);
-    Term claim = a.guard & second(b.guard) &
-                 within(accessOf(a).offset - second(accessOf(b).offset),
-                        {1 - accessOf(a).bytes, accessOf(b).bytes - 1});
+    Term claim = a.guard & second(b.guard) & overlap(accessOf(a), accessOf(b), second);
     if (&a == &b && pairing != Pairing::BetweenBlocks) {
       // A copy is one write for the whole block.
-      Terms same = accessOf(a).copyEvent
+      Terms same = tokenOf<EventToken>(a) != nullptr
                        ? Terms{launch.self.element}
                        : Terms(launch.self.thread.begin(), launch.self.thread.end());
       for (const RolledLoop *loop = a.loop; loop != nullptr; loop = loop->parent)
@@ -148,8 +146,7 @@ void checkWrittenOnce(const ProofContext &context, const Event &a, const Event &
         variable = equal(variable, second(variable));
       claim = claim & negate(claim.pool().all(same));
     }
-    context.discharge({ir::Check::Coverage, &a, &b, pairing}, claim,
-                      {ObligationBuilder::at(a), ObligationBuilder::at(b, &second)});
+    context.discharge({ir::Check::Coverage, &a, &b, pairing}, claim, {{a}, {b, &second}});
   }
 }
 
@@ -161,11 +158,8 @@ void checkCoverage(CheckContext &context) {
     const auto *extent = declaration.as<Extent>();
     if (extent == nullptr || !context.facts.kernel.objects[extent->object].covers)
       continue;
-    std::vector<const Event *> stores;
-    for (const Event &event : trace.events)
-      if (const auto *access = event.as<Access>();
-          access != nullptr && access->writes && access->object == extent->object)
-        stores.push_back(&event);
+    std::vector<const Event *> stores = trace.accessesTo(extent->object);
+    llvm::erase_if(stores, [](const Event *event) { return !accessOf(*event).writes; });
 
     // Where all stores are aligned to a unit, the first byte of each unit stands for the rest.
     Term size = trace.sizes[extent->object];
@@ -177,14 +171,13 @@ void checkCoverage(CheckContext &context) {
     Term byte = size.pool().variable("unit", {0, twoTo(63)}) * std::max<Integer>(unit, 1);
     Term isMissed = less(byte, size);
     for (auto [index, store] : llvm::enumerate(stores)) {
-      // An atomic may leave memory as it was, and nobody need wait for a transfer.
-      if (!accessOf(*store).atomicScope && !accessOf(*store).transfer)
+      // An atomic may leave memory as it was, and nobody need wait for a copy of one thread.
+      if (accessAs<PlainAccess>(*store) != nullptr || tokenOf<EventToken>(*store) != nullptr)
         isMissed = isMissed & misses(*store, byte, trace.launch);
       for (const Event *earlier : llvm::ArrayRef(stores).take_front(index + 1))
         checkWrittenOnce(context, *earlier, *store);
     }
-    context.discharge({ir::Check::Coverage, &declaration}, isMissed,
-                      ObligationBuilder::at(declaration));
+    context.discharge({ir::Check::Coverage, &declaration}, isMissed, {declaration});
   }
 }
 

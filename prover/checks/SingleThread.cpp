@@ -1,3 +1,4 @@
+// The checks whose obligations each concern one event of one thread.
 #include "prover/checks/Checks.h"
 #include "prover/trace/History.h"
 #include "prover/trace/ProgramOrder.h"
@@ -20,11 +21,11 @@ Term liesOutside(const Access &access, const ProofContext &context) {
 
 } // namespace
 
-void checkPeers(const ProofContext &context) {
+void checkPeers(CheckContext &context) {
   const Trace &trace = context.builder.trace;
   auto spansCluster = [](const Event &event) {
     const auto *barrier = event.as<Barrier>();
-    return barrier != nullptr && barrier->participants.team >= ir::GroupKind::Cluster;
+    return barrier != nullptr && barrier->participants.kind >= ir::GroupKind::Cluster;
   };
   for (const Event &event : trace.events) {
     const auto *access = event.as<Access>();
@@ -35,26 +36,36 @@ void checkPeers(const ProofContext &context) {
       return spansCluster(earlier) ? pool.truth(false) : Term();
     });
     Term mayBeLate = pool.truth(true);
-    for (const Event &later : llvm::drop_begin(trace.events, context.builder.positionOf(event)))
+    for (const Event &later :
+         llvm::drop_begin(trace.events, context.builder.trace.positionOf(event)))
       if (spansCluster(later) && commonLoop(later.loop, event.loop) == later.loop)
         mayBeLate = mayBeLate & negate(later.guard);
     const Term isOwn = equal(access->owner, trace.launch.blockRankOf(trace.launch.self));
     context.discharge({.check = ir::Check::Race, .event = &event, .hazard = Hazard::PeerNotRunning},
-                      event.guard & negate(isOwn) & (mayBeEarly | mayBeLate),
-                      ObligationBuilder::at(event));
+                      event.guard & negate(isOwn) & (mayBeEarly | mayBeLate), {event});
   }
 }
 
 void checkSingleThread(CheckContext &context) {
   for (const Event &event : context.builder.trace.events) {
-    ProgramPoint here = ObligationBuilder::at(event);
+    ProgramPoint here(event);
     if (const auto *access = event.as<Access>())
       context.discharge({ir::Check::Bounds, &event}, event.guard & liesOutside(*access, context),
                         here);
-    else if (const auto *obligation = event.as<SafetyCondition>())
-      context.discharge({obligation->check, &event}, event.guard & negate(obligation->holds), here);
+    else if (const auto *condition = event.as<SafetyCondition>())
+      context.discharge({condition->check, &event}, event.guard & negate(condition->holds), here);
     else if (event.as<Unmodelled>() != nullptr)
       context.discharge({std::nullopt, &event}, event.guard, here);
+  }
+}
+
+void checkAsyncCopies(CheckContext &context) {
+  HappensBefore &order = context.happensBefore();
+  for (const Event &event : context.builder.trace.events) {
+    if (const auto *issue = event.as<IssueCopy>())
+      context.discharge({ir::Check::Async, &event}, event.guard & issue->hasZeroStride, {event});
+    if (event.as<Access>() == nullptr)
+      order.checkCompletion(context, event);
   }
 }
 

@@ -27,25 +27,27 @@ std::optional<ir::AccessMode> modeOf(const ir::Kernel &kernel, ir::ValueId id) {
 
 /// Joins the scalars of one source access again, so that a vector costs one query and not sixteen.
 void Encoder::emitAccess(ir::ValueId id, Term condition, Access access) {
+  const auto &part = std::get<PlainAccess>(access.kind);
   Event *last = trace->events.empty() ? nullptr : &trace->events.back();
   auto *whole = last != nullptr ? std::get_if<Access>(&last->action) : nullptr;
-  bool continuesLast = whole != nullptr && last->instruction < id &&
-                       kernel[last->instruction].location == kernel[id].location &&
-                       facts.flow.blockOf(last->instruction) == facts.flow.blockOf(id) &&
-                       last->loop == currentLoop && last->guard == (guard & condition) &&
-                       whole->object == access.object && whole->writes == access.writes &&
-                       !whole->atomicScope && !whole->isAsynchronous() && !whole->isOfMbarrier &&
-                       !access.atomicScope && whole->owner == access.owner &&
-                       whole->mode == access.mode && whole->offset + whole->bytes == access.offset;
+  bool continuesLast =
+      whole != nullptr && last->instruction < id &&
+      kernel[last->instruction].location == kernel[id].location &&
+      facts.flow.blockOf(last->instruction) == facts.flow.blockOf(id) &&
+      last->loop == currentLoop && last->guard == (guard & condition) &&
+      whole->object == access.object && whole->writes == access.writes &&
+      whole->as<PlainAccess>() != nullptr && whole->as<PlainAccess>()->mode == part.mode &&
+      whole->owner == access.owner && whole->offset + whole->bytes == access.offset;
   if (!continuesLast) {
     emit(id, condition, std::move(access));
     return;
   }
   whole->bytes += access.bytes;
-  if (whole->pieceBytes == access.pieceBytes && !whole->stored.empty())
-    whole->stored.append(access.stored);
+  auto &pieces = std::get<PlainAccess>(whole->kind);
+  if (pieces.pieceBytes == part.pieceBytes && !pieces.stored.empty())
+    pieces.stored.append(part.stored);
   else
-    whole->stored.clear();
+    pieces.stored.clear();
 }
 
 Encoder::Target Encoder::inOwnersMemory(ir::ValueId id, Target target) {
@@ -110,12 +112,8 @@ Value Encoder::load(ir::ValueId id) {
     } else {
       value = target.owner ? ownValue(id) : memory.load(place, id, iterations);
       emitAccess(id, target.chosen,
-                 {.object = target.object,
-                  .offset = target.offset,
-                  .bytes = bytes,
-                  .writes = false,
-                  .owner = target.owner,
-                  .mode = modeOf(kernel, id)});
+                 {target.object, target.offset, bytes, /*writes=*/false,
+                  PlainAccess{modeOf(kernel, id)}, target.owner});
       if (kernel.isNonCoherent(id) && kernel.objects[target.object].space == ir::Space::Shared)
         emit(id, target.chosen, Unmodelled{"a read-only load, such as '__ldg', of shared memory"});
       if (facts.isRelevant(id) && !isSummarising && !target.owner)
@@ -135,14 +133,13 @@ void Encoder::store(ir::ValueId id) {
   ir::ValueId stored = kernel[id].operands[1];
   unsigned bytes = kernel[stored].width / 8;
   for (const Target &target : targetsOf(id, kernel[id].operands[0])) {
-    Access access{target.object, target.offset, bytes, true};
-    access.owner = target.owner;
-    access.mode = modeOf(kernel, id);
+    PlainAccess plain{modeOf(kernel, id)};
     if (kernel.objects[target.object].space != ir::Space::Private) {
-      access.stored = {values[stored].object ? number(stored, false) : values[stored].term};
-      access.pieceBytes = bytes;
+      plain.stored = {values[stored].object ? number(stored, false) : values[stored].term};
+      plain.pieceBytes = bytes;
     }
-    emitAccess(id, target.chosen, std::move(access));
+    emitAccess(id, target.chosen,
+               {target.object, target.offset, bytes, /*writes=*/true, plain, target.owner});
     // The shares of a warp's other lanes reach this one with no barrier between.
     if (target.owner || kernel[id].is(ir::AccessMode::ByWarp))
       memory.clobber(target.object, iterations);
@@ -159,71 +156,25 @@ Value Encoder::atomic(ir::ValueId id) {
   bool writes = detail.operation != Operation::Load;
   Value old = memory.arbitrary("atomic", instruction.width, facts.isSigned[id] != 0, iterations);
 
-  Term amount;
-  Term limit;
+  AtomicAccess atomic{detail.scope, detail.order, old.term};
   if (writes && !values[instruction.operands[1]].object) {
     Term operand = values[instruction.operands[1]].term;
     if (detail.operation == Operation::Add || detail.operation == Operation::Sub)
-      amount = detail.operation == Operation::Add ? operand : -operand;
+      atomic.addend = detail.operation == Operation::Add ? operand : -operand;
     else if (detail.operation == Operation::IncrementWrap && operand.constant() == -1)
-      amount = pool.constant(1);
+      atomic.addend = pool.constant(1);
     else if (detail.operation == Operation::IncrementWrap)
-      limit = number(instruction.operands[1], false);
+      atomic.limit = number(instruction.operands[1], false);
   }
   for (const Target &target : targetsOf(id, instruction.operands[0])) {
     emit(id, target.chosen,
-         Access{.object = target.object,
-                .offset = target.offset,
-                .bytes = instruction.width / 8,
-                .writes = writes,
-                .atomicScope = detail.scope,
-                .ticket = amount || limit ? old.term : Term(),
-                .amount = amount,
-                .limit = limit,
-                .order = detail.order,
-                .owner = target.owner});
+         Access{target.object, target.offset, instruction.width / 8, writes, atomic, target.owner});
     if (writes)
       memory.clobber(target.object, iterations);
   }
   if (detail.order != ir::MemoryOrder::Relaxed)
     memory.synchronise();
   return old;
-}
-
-Value Encoder::copy(ir::ValueId id) {
-  llvm::ArrayRef<ir::ValueId> operands = kernel[id].operands;
-  Integer elementBytes = kernel[id].as<ir::Bits>().value;
-  Term count = number(operands[2], false);
-  std::array strides{number(operands[3], false), number(operands[4], false)};
-
-  Integer first = EventNumbers.low * (1 + static_cast<Integer>(trace->newEvents.size()));
-  const Symbol *&fresh = trace->newEvents[id];
-  if (fresh == nullptr)
-    fresh = pool.symbol("event", {first, first + EventNumbers.low - 1});
-  Term given = number(operands[5], false);
-  Term event = ite(equal(given, 0), pool.apply(fresh, allIterations), given);
-
-  Terms arguments{count, strides[0], strides[1], given};
-  for (ir::ValueId operand : operands.take_front(2)) {
-    Value pointer = operations.asPointer(values[operand]);
-    arguments.append({pointer.object, pointer.term});
-  }
-  emit(id, pool.truth(true),
-       Copy{arguments, equal(strides[0], 0) | equal(strides[1], 0), given, event});
-
-  Term element = trace->launch.self.element;
-  for (size_t side : {1, 0})
-    for (const Target &target : targetsOf(id, operands[side])) {
-      emit(id, target.chosen & less(element, count),
-           Access{.object = target.object,
-                  .offset = target.offset + element * strides[side] * elementBytes,
-                  .bytes = elementBytes,
-                  .writes = side == 0,
-                  .copyEvent = event});
-      if (side == 0)
-        memory.clobber(target.object, iterations);
-    }
-  return Value::of(event);
 }
 
 Value Encoder::pixel(ir::ValueId id) {
@@ -241,18 +192,16 @@ Value Encoder::pixel(ir::ValueId id) {
         whole->offset != offset || whole->writes != writes ||
         last->guard != (guard & target.chosen) ||
         kernel[last->instruction].location != instruction.location) {
-      if (!emit(id, target.chosen,
-                Access{.object = target.object,
-                       .offset = offset,
-                       .bytes = detail.span,
-                       .writes = writes,
-                       .mode = modeOf(kernel, id)}))
+      if (!emit(
+              id, target.chosen,
+              Access{target.object, offset, detail.span, writes, PlainAccess{modeOf(kernel, id)}}))
         continue;
       whole = &std::get<Access>(trace->events.back().action);
     }
     if (writes) {
-      whole->stored.push_back(number(operands.back(), false));
-      whole->pieceBytes = std::max<Integer>(whole->pieceBytes, kernel[operands.back()].width / 8);
+      auto &pieces = std::get<PlainAccess>(whole->kind);
+      pieces.stored.push_back(number(operands.back(), false));
+      pieces.pieceBytes = std::max<Integer>(pieces.pieceBytes, kernel[operands.back()].width / 8);
     }
   }
   return writes ? Value() : memory.arbitrary("pixel", instruction.width, false, iterations);

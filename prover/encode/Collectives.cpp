@@ -83,7 +83,7 @@ Value Encoder::collective(ir::ValueId id) {
     break;
   case CollectiveKind::Ballot:
     result = commonValue(id, team);
-    if (call.participants.team == ir::GroupKind::Lanes && instruction.width == ir::WarpLanes &&
+    if (call.participants.kind == ir::GroupKind::Lanes && instruction.width == ir::WarpLanes &&
         facts.isRelevant(id))
       noteBallot(call.participants, operations.read(result, ir::WarpLanes, false).term,
                  values[instruction.operands[1]].term);

@@ -3,8 +3,7 @@
 
 #include "analysis/Exploration.h"
 #include "analysis/Facts.h"
-#include "prover/trace/Trace.h"
-#include "smt/solver/Solver.h"
+#include "prover/obligation/ObligationBuilder.h"
 
 namespace gpuproof::prover {
 
@@ -42,5 +41,13 @@ Domain narrowDomain(const analysis::Facts &facts, Domain domain, const Solver &s
 /// The solver is there for its environment.
 std::unique_ptr<Trace> encode(TermPool &pool, const analysis::Facts &facts, const Domain &domain,
                               const EncodingOptions &options, const Solver &solver);
+
+/// The shuffles whose values the trace takes from a thread that may be absent. The trace is sound
+/// only if there are none.
+std::vector<ir::ValueId> findDoubtfulShuffles(ObligationBuilder &builder);
+
+/// Whether two threads may be at unaligned barriers of which no one thread passes both. Only
+/// counting them can then prove that they pair.
+bool mayMeetAtDifferentBarriers(const analysis::Facts &facts, ObligationBuilder &builder);
 
 } // namespace gpuproof::prover

@@ -88,7 +88,6 @@ private:
   void store(ir::ValueId id);
   Value atomic(ir::ValueId id);
   Value pixel(ir::ValueId id);
-  Value copy(ir::ValueId id);
   void emitAccess(ir::ValueId id, Term condition, Access access);
 
   // Collectives.cpp
@@ -104,13 +103,18 @@ private:
   /// Null if the instruction is no such step.
   Value butterflyStep(ir::ValueId id);
 
-  // Transfers.cpp
+  // AsyncCopies.cpp
+  Value workGroupCopy(ir::ValueId id);
+  void waitEvents(ir::ValueId id);
+  void asyncCopy(ir::ValueId id);
+  void issueCopy(ir::ValueId id, Term condition, const AsyncCopy &copy);
+
+  // CountingBarriers.cpp
   llvm::SmallVector<Target, 2> useMbarrier(ir::ValueId id, ir::ValueId pointer);
-  void transfer(ir::ValueId id);
-  void emitTransfer(ir::ValueId id, Term condition, const Transfer &transfer);
+  Value mbarrierOperation(ir::ValueId id);
   void namedBarrier(ir::ValueId id);
-  void arriveAt(ir::ValueId id, const CountingBarrier &gate, Term threads, bool waits);
-  Value usePhases(ir::ValueId id);
+  void arriveAt(ir::ValueId id, const CountingBarrier &barrier, Term threads,
+                ir::NamedBarrierKind kind);
 
   TermPool &pool;
   const analysis::Facts &facts;

@@ -16,7 +16,8 @@ void Encoder::addFact(Term holds, Fact::Source source) {
 bool Encoder::emit(ir::ValueId id, Term condition, decltype(Event::action) action) {
   Term happens = guard & condition;
   if (!happens.isFalse())
-    trace->events.push_back({id, happens, currentLoop, ++clock, std::move(action)});
+    trace->events.push_back(
+        {id, happens, currentLoop, ++clock, memory.state.epoch, std::move(action)});
   return !happens.isFalse();
 }
 
@@ -173,7 +174,7 @@ void Encoder::execute(ir::ValueId id) {
   case Opcode::Barrier:
     if (options.countsBarriers && instruction.has<ir::Unaligned>())
       arriveAt(id, {std::nullopt, pool.constant(UnalignedBarrier)}, trace->launch.threadsInBlock(),
-               /*waits=*/true);
+               {.waits = true});
     else
       emit(id, pool.truth(true), Barrier{number(operands[0], false), participantsOf(instruction)});
     memory.synchronise();
@@ -182,7 +183,7 @@ void Encoder::execute(ir::ValueId id) {
     result = collective(id);
     break;
   case Opcode::AsyncCopy:
-    transfer(id);
+    asyncCopy(id);
     break;
   case Opcode::AsyncWaitGroup:
     emit(id, pool.truth(true),
@@ -197,7 +198,7 @@ void Encoder::execute(ir::ValueId id) {
   case Opcode::MbarrierInit:
   case Opcode::MbarrierArrive:
   case Opcode::MbarrierWait:
-    result = usePhases(id);
+    result = mbarrierOperation(id);
     break;
   case Opcode::CheckIndex: {
     Term holds = less(number(operands[0], false), number(operands[1], false));
@@ -234,12 +235,10 @@ void Encoder::execute(ir::ValueId id) {
     addFact(pool.truth(false), Fact::Source::Assumption);
     break;
   case Opcode::WorkGroupCopy:
-    result = copy(id);
+    result = workGroupCopy(id);
     break;
   case Opcode::WaitGroupEvents:
-    emit(id, pool.truth(true), WaitEvents{Terms(llvm::map_range(operands, [&](ir::ValueId event) {
-           return number(event, false);
-         }))});
+    waitEvents(id);
     break;
   case Opcode::Unsupported:
     emit(id, pool.truth(true), Unmodelled{constructOf(instruction)});

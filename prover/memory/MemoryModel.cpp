@@ -39,13 +39,12 @@ Value MemoryModel::function(const std::string &name, unsigned width, bool isSign
 void MemoryModel::store(const Place &place, Term guard, const Value &value,
                         llvm::ArrayRef<Term> iterations, bool isReachedByAll) {
   const Write *&latest = state.latest[place.object];
-  latest = &writes.emplace_back(Write{latest, Terms(iterations), state.synchronisations, guard,
-                                      place.offset, place.bytes, value, isReachedByAll});
+  latest = &writes.emplace_back(Write{latest, Terms(iterations), state.epoch, guard, place.offset,
+                                      place.bytes, value, isReachedByAll});
 }
 
 void MemoryModel::clobber(ir::ObjectId object, llvm::ArrayRef<Term> iterations) {
-  state.latest[object] =
-      &writes.emplace_back(Write{nullptr, Terms(iterations), state.synchronisations});
+  state.latest[object] = &writes.emplace_back(Write{nullptr, Terms(iterations), state.epoch});
 }
 
 Value MemoryModel::initialiser(const Place &place, bool isSigned, bool relevant) {
@@ -200,20 +199,20 @@ Term MemoryModel::fromOtherThread(const Write &write, const Place &place, const 
 }
 
 Term MemoryModel::forwarding(const Place &place, const Value &loaded) {
-  // Another thread's write in between would race, unless the two synchronised after it. That cannot
-  // have been so for the latest write, as the other's would then be later in program order.
+  // Lemma 3. Nothing comes between the latest write and the load in program order, so that write is
+  // seen in any epoch. An earlier store is seen only within its own epoch: there, nothing could
+  // order another thread's overwriting it before the load, so that would be a race.
   Term holds = pool.truth(true);
   if (trace.untracked.test(indexOf(place.object)) ||
       facts.kernel.objects[place.object].space == ir::Space::Private)
     return holds;
   Term missed = pool.truth(true);
   const Write *write = state.latest[place.object];
-  if (write != nullptr && write->isReachedByAll &&
-      write->synchronisations != state.synchronisations)
+  if (write != nullptr && write->isReachedByAll && write->epoch != state.epoch)
     holds = fromOtherThread(*write, place, loaded);
   for (size_t count = 0; count < MaxForwardedStores && write != nullptr && write->guard;
        ++count, write = write->previous) {
-    if (count > 0 && write->synchronisations != state.synchronisations)
+    if (count > 0 && write->epoch != state.epoch)
       break;
     Term distance = place.offset - write->offset;
     if (write->bytes == place.bytes && !write->value.object) {

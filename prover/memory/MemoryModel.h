@@ -1,4 +1,4 @@
-// What loads give.
+// The memory model: what loads give.
 #pragma once
 
 #include "analysis/Facts.h"
@@ -6,10 +6,10 @@
 
 namespace gpuproof::prover {
 
-/// A load of memory that threads share is a function of the address and of the last write to the
-/// object in program order, whichever threads made it. Two threads that load one address between
-/// the same two writes can differ only if a write races with one of the loads, and that race is
-/// found without knowing what they loaded. So this holds up to the first fault.
+/// A load of a tracked object is a function of its address and of the object's *version*: the last
+/// write to it in program order, whichever threads made that write. This rests on happens-before
+/// ordering the conflicting accesses to such an object as the program does (Lemmas 2 and 3 of
+/// docs/internals/soundness.md). A load of an object in `Trace::untracked` gives any value.
 class MemoryModel {
 public:
   MemoryModel(TermPool &pool, const analysis::Facts &facts, Trace &trace, Operations &operations);
@@ -32,8 +32,8 @@ public:
              bool isReachedByAll);
   /// Stands for writes of which nothing is known.
   void clobber(ir::ObjectId object, llvm::ArrayRef<Term> iterations);
-  /// Notes a point after which the thread may see what others stored.
-  void synchronise() { ++state.synchronisations; }
+  /// Starts an epoch. Each instruction through which one thread may follow another must call this.
+  void synchronise() { ++state.epoch; }
 
   /// A value of this width that may differ in every thread and iteration.
   Value arbitrary(const std::string &name, unsigned width, bool isSigned,
@@ -44,7 +44,8 @@ public:
   struct Write;
   struct State {
     ir::Table<ir::ObjectId, const Write *> latest;
-    unsigned synchronisations = 0;
+    /// See `Event::epoch`.
+    unsigned epoch = 0;
   };
   /// May be saved and put back.
   State state;
@@ -52,7 +53,7 @@ public:
   struct Write {
     const Write *previous;
     Terms iterations;
-    unsigned synchronisations;
+    unsigned epoch;
     /// Null for a clobber, which has none of the rest either.
     Term guard = {};
     Term offset = {};

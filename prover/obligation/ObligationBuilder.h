@@ -1,4 +1,5 @@
-// Puts questions about a trace to the solver, each with the facts that bear on it.
+// Builds the formula of a proof obligation, from its violation and the facts that bear on that,
+// and puts it to the solver.
 #pragma once
 
 #include "prover/trace/Trace.h"
@@ -9,15 +10,20 @@
 
 namespace gpuproof::prover {
 
-/// A point that a thread has come to.
+/// A point that a thread has come to, so that the facts up to there hold of it.
 struct ProgramPoint {
+  ProgramPoint(SequenceNumber sequence, const RolledLoop *loop, Substitution *renaming = nullptr)
+      : sequence(sequence), loop(loop), renaming(renaming) {}
+  ProgramPoint(const Event &event, Substitution *renaming = nullptr)
+      : ProgramPoint(event.sequence, event.loop, renaming) {}
+
   SequenceNumber sequence;
   const RolledLoop *loop;
   /// Gives the thread's terms from the trace's. Null for the first thread.
-  Substitution *renaming = nullptr;
+  Substitution *renaming;
 };
 
-/// A formula that could not be refuted.
+/// A violation that could not be refuted. It need not be that of a real run.
 struct Counterexample {
   /// With all the facts that a run must meet.
   Term formula;
@@ -28,10 +34,6 @@ class ObligationBuilder {
 public:
   ObligationBuilder(Trace &trace, Solver &solver);
 
-  static ProgramPoint at(const Event &event, Substitution *renaming = nullptr) {
-    return {event.sequence, event.loop, renaming};
-  }
-  size_t positionOf(const Event &event) const { return &event - trace.events.data(); }
   /// The second thread, with iteration numbers of its own in the loops around `loop`.
   Substitution secondThread(Pairing pairing, const RolledLoop *loop) const;
   /// That the launch is allowed and, with a pairing, that there is such a second thread.
@@ -39,7 +41,7 @@ public:
     return pairing ? pairSettings[static_cast<size_t>(*pairing)] : soloSetting;
   }
 
-  /// Empty if `claim` holds in no run in which threads come to these viewpoints.
+  /// Empty if `claim` holds in no run in which threads come to these points.
   std::optional<Counterexample> examine(Term claim, std::optional<Pairing> pairing,
                                         llvm::ArrayRef<ProgramPoint> points);
   /// As `examine`, but only whether it was refuted, and with less effort spent if it is not.
@@ -53,7 +55,7 @@ public:
 
   /// Gives a valid formula about two different applications of related functions.
   using Relation = std::function<Term(Term, Term)>;
-  /// Has every question that mentions two applications of these symbols relate them.
+  /// Has every formula that mentions two applications of these symbols relate them.
   void relate(std::vector<const Symbol *> related, Relation relation) {
     relations.emplace_back(std::move(related), std::move(relation));
   }

@@ -42,15 +42,17 @@ llvm::SmallVector<ThreadPairs, 2> classesOf(const Trace &trace, Pairing pairing)
       isNear = widest.has(tag::Varying) ? always : launch.inSameRun(widest);
     }
   }
-  llvm::SmallVector<ThreadPairs, 2> circles{{pairing, negate(isNear), false},
+  llvm::SmallVector<ThreadPairs, 2> classes{{pairing, negate(isNear), false},
                                             {pairing, isNear, true}};
-  llvm::erase_if(circles, [](const ThreadPairs &circle) { return circle.premise.isFalse(); });
-  return circles;
+  llvm::erase_if(classes, [](const ThreadPairs &threads) { return threads.premise.isFalse(); });
+  if (pairing == Pairing::WithinBlock)
+    classes.back().standsForOneThread = true;
+  return classes;
 }
 
-BarrierIntervals::BarrierIntervals(const ObligationBuilder &builder, const ThreadPairs &circle,
+BarrierIntervals::BarrierIntervals(const ObligationBuilder &builder, const ThreadPairs &threads,
                                    ir::Space space, bool threadsMayExit, const EventSet &missed)
-    : builder(builder), pairs(circle), space(space), threadsMayExit(threadsMayExit),
+    : builder(builder), pairs(threads), space(space), threadsMayExit(threadsMayExit),
       missed(missed) {
   Substitution other = builder.trace.launch.exchange(pairs.pairing);
   for (auto [position, event] : llvm::enumerate(builder.trace.events))
@@ -71,14 +73,14 @@ Term BarrierIntervals::orders(const Event &event) const {
       isWithin ? (pairs.isNear ? ir::GroupKind::Lanes : ir::GroupKind::Block)
                : (pairs.isNear ? ir::GroupKind::Cluster : ir::GroupKind::Grid);
   Terms conditions =
-      hasMembers(barrier->participants.team) ? conjunctsOf(barrier->participants.names) : Terms();
+      hasMembers(barrier->participants.kind) ? conjunctsOf(barrier->participants.names) : Terms();
   llvm::erase(conditions, pairs.premise);
   if (const Participants &participants = barrier->participants;
-      pairs.needsWholeWarp && hasMembers(participants.team))
-    conditions.push_back(atLeast(participants.members, participants.team == ir::GroupKind::Lanes
+      pairs.needsWholeWarp && hasMembers(participants.kind))
+    conditions.push_back(atLeast(participants.members, participants.kind == ir::GroupKind::Lanes
                                                            ? twoTo(ir::WarpLanes) - 1
                                                            : ir::WarpLanes));
-  conditions.append({pool.truth(barrier->participants.team >= smallest),
+  conditions.append({pool.truth(barrier->participants.kind >= smallest),
                      equal(mod(div(barrier->flags, flagFor(space)), 2), 1)});
   return pool.all(conditions);
 }
@@ -127,7 +129,7 @@ BarrierIntervals::Stretch BarrierIntervals::leave(const Event &event, const Roll
   auto [entry, isNew] = leavings.try_emplace({&event, outer});
   if (!isNew)
     return entry->second;
-  Stretch stretch{event.guard.pool().truth(true), builder.positionOf(event) + 1};
+  Stretch stretch{event.guard.pool().truth(true), builder.trace.positionOf(event) + 1};
   for (const RolledLoop *loop = event.loop; loop != outer; loop = loop->parent) {
     if (hasBarrier(*loop) && !threadsMayExit) {
       Term inNext = Substitution(loop->iteration, loop->iteration + 1)(
@@ -146,7 +148,7 @@ BarrierIntervals::Stretch BarrierIntervals::enter(const Event &event, const Roll
   auto [entry, isNew] = enterings.try_emplace({&event, outer});
   if (!isNew)
     return entry->second;
-  Stretch stretch{event.guard.pool().truth(true), builder.positionOf(event)};
+  Stretch stretch{event.guard.pool().truth(true), builder.trace.positionOf(event)};
   for (const RolledLoop *loop = event.loop; loop != outer; loop = loop->parent) {
     if (hasBarrier(*loop)) {
       Term inPrevious = Substitution(loop->iteration, loop->iteration - 1)(noneInIteration(*loop));
@@ -154,7 +156,8 @@ BarrierIntervals::Stretch BarrierIntervals::enter(const Event &event, const Roll
                         noneIn(Side::Later, loop->begin, stretch.position, loop, event.guard) &
                         implies(atLeast(loop->iteration, 1), inPrevious);
     }
-    // The earlier thread may have been there for the first iteration only.
+    // A barrier counts only while the earlier thread is there too. It may have exited after the
+    // first iteration, so the barriers of that one are named besides those of the previous one.
     if (hasMissedBarrier(*loop))
       stretch.isClear =
           stretch.isClear & implies(atLeast(loop->iteration, 1),
@@ -178,7 +181,7 @@ Substitution BarrierIntervals::sharing(const Event &event, const RolledLoop *sha
 /// around that barrier, stands between `later` and all that came before it.
 BarrierIntervals::Window BarrierIntervals::windowBefore(const Event &later) const {
   const Terms known = conjunctsOf(later.guard);
-  Window window{0, builder.positionOf(later) + 1};
+  Window window{0, builder.trace.positionOf(later) + 1};
   auto after =
       llvm::partition_point(passages, [&](const Passage &p) { return p.position < window.end; });
   auto sure = std::find_if(std::reverse_iterator(after), passages.rend(), [&](const Passage &p) {
@@ -199,7 +202,8 @@ llvm::SmallVector<Concurrency, 2> BarrierIntervals::between(const Event &earlier
   const RolledLoop *common = commonLoop(earlier.loop, later.loop);
   while (common != nullptr && !hasBarrier(*common))
     common = common->parent;
-  // Either thread's view of a barrier will do, but only the second is sure to have come past it.
+  // By Lemma 5 both threads pass the same barriers, so either one's guards may be used. But where
+  // exits are allowed, the first thread may have left without passing those that follow it.
   auto noneForBoth = [&](size_t begin, size_t end, const RolledLoop *loop, Term laterKnows) {
     Term first = threadsMayExit ? laterKnows.pool().truth(true)
                                 : noneIn(Side::Earlier, begin, end, loop,
@@ -220,7 +224,7 @@ llvm::SmallVector<Concurrency, 2> BarrierIntervals::between(const Event &earlier
       if (!gap.isFalse()) {
         Substitution second = sharing(later, common);
         Term condition = out.isClear & gap & second(in.isClear);
-        ways.push_back({condition, std::move(second), true});
+        ways.push_back({condition, std::move(second)});
       }
     }
   }
@@ -243,14 +247,14 @@ llvm::SmallVector<Concurrency, 2> BarrierIntervals::between(const Event &earlier
     Substitution adjacent = sharing(later, loop);
     adjacent.set(loop->iteration, loop->iteration + 1);
     Term condition = tail & adjacent(head);
-    ways.push_back({condition, std::move(adjacent), false});
+    ways.push_back({condition, std::move(adjacent)});
 
     Term skipped = Substitution(loop->iteration, loop->iteration - 1)(noneInIteration(*loop));
     if (skipped.isFalse())
       continue;
     Substitution distant = sharing(later, loop->parent);
     condition = tail & distant(head & skipped) & less(loop->iteration + 1, loop->otherIteration);
-    ways.push_back({condition, std::move(distant), false});
+    ways.push_back({condition, std::move(distant)});
   }
   return ways;
 }

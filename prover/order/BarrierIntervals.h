@@ -1,4 +1,4 @@
-// When two events of different threads have no barrier between them.
+// Barrier intervals: when two events of different threads have no barrier between them (Lemma 6).
 #pragma once
 
 #include "prover/order/NonArrival.h"
@@ -11,11 +11,9 @@ struct Concurrency {
   Term condition;
   /// The second thread: which iteration numbers it shares, and how the others relate.
   Substitution second;
-  /// Whether the two may be in the same iteration of all loops around both.
-  bool mayBeSameIteration;
 };
 
-/// Pairs of threads that the same kinds of barrier can order.
+/// A class of pairs of threads that the same kinds of barrier can order.
 struct ThreadPairs {
   Pairing pairing;
   /// What makes a pair one of these.
@@ -24,9 +22,11 @@ struct ThreadPairs {
   bool isNear;
   /// Whether one of the two stands for any lane of its warp, so that a barrier must name them all.
   bool needsWholeWarp = false;
+  /// Set in one class, which also answers for what a thread's copies do to that thread itself.
+  bool standsForOneThread = false;
 };
 
-/// Circles that between them hold all pairs of that kind.
+/// Classes that between them hold all pairs of that kind.
 llvm::SmallVector<ThreadPairs, 2> classesOf(const Trace &trace, Pairing pairing);
 
 /// All threads that a barrier names pass it in the same iterations or have exited, or there is a
@@ -40,10 +40,10 @@ class BarrierIntervals {
 public:
   /// Considers the barriers that order `space` for such a pair. If `threadsMayExit`, only the later
   /// thread's passing a barrier shows that it took place.
-  BarrierIntervals(const ObligationBuilder &builder, const ThreadPairs &circle, ir::Space space,
+  BarrierIntervals(const ObligationBuilder &builder, const ThreadPairs &threads, ir::Space space,
                    bool threadsMayExit, const EventSet &missed);
 
-  const ThreadPairs &circle() const { return pairs; }
+  const ThreadPairs &threads() const { return pairs; }
   bool isEmpty() const { return passages.empty(); }
   /// That the event, if it happens, is a barrier that orders the two.
   Term orders(const Event &event) const;

@@ -1,24 +1,26 @@
-#include "prover/order/CopyEventRule.h"
+// An `async_work_group_copy` is complete, for the whole work-group, at a `wait_group_events` that
+// lists its event (Lemma 8).
+#include "prover/order/OrderingRule.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace gpuproof::prover {
 namespace {
 
+/// That no wait lists `event` between the first thread's copy and the second's `until`, or else the
+/// end of the kernel. All threads make the same waits, or there is a divergence. Only the waits of
+/// the next few iterations are named, which makes the formula weaker and never wrong.
 class Lookahead {
 public:
   Lookahead(const Trace &trace, Term event, const Event *until)
       : trace(trace), pool(event.pool()), event(event), until(until),
         // Stands for the copy's event while iteration numbers are being replaced.
-        named(pool.variable("named", event->range, tag::Placeholder)) {
-    for (const RolledLoop *loop = until != nullptr ? until->loop : nullptr; loop != nullptr;
-         loop = loop->parent)
-      second.set(loop->iteration, loop->otherIteration);
-  }
+        named(pool.variable("named", event->range, tag::Placeholder)),
+        second(otherIterations(until != nullptr ? until->loop : nullptr)) {}
 
   Term from(const Event &copy) {
     Terms conditions;
-    size_t position = &copy - trace.events.data();
+    size_t position = trace.positionOf(copy);
     for (const RolledLoop *loop = copy.loop; loop != nullptr; loop = loop->parent) {
       Term k = loop->iteration;
       conditions.append({missesIn(position, loop->end, loop), successorFacts(*loop, 1),
@@ -36,7 +38,7 @@ private:
     for (const Event &wait : llvm::ArrayRef(trace.events).slice(begin, end - begin)) {
       if (wait.loop != loop || wait.as<WaitEvents>() == nullptr)
         continue;
-      Term isInTime = until != nullptr ? precedes(wait, *until, second) : pool.truth(true);
+      Term isInTime = until != nullptr ? precedes(wait, {*until, &second}) : pool.truth(true);
       for (Term listed : wait.as<WaitEvents>()->events)
         conditions.push_back(negate(wait.guard & isInTime & equal(listed, named)));
     }
@@ -75,10 +77,59 @@ private:
   Substitution second;
 };
 
+class CopyEventRule final : public OrderingRule {
+public:
+  using OrderingRule::OrderingRule;
+
+  Term ordersAsWritten(const AccessPair &pair) override {
+    const auto *token = tokenOf<EventToken>(pair.first.event);
+    if (token == nullptr || pair.which != AccessPair::Case::AfterCopy ||
+        pair.pairing == Pairing::BetweenBlocks)
+      return never;
+    return negate(Lookahead(trace, token->event, &pair.second.event).from(pair.first.event));
+  }
+
+  /// Each event that a copy or wait is given is live: a copy made it, and no wait has released it.
+  void checkConditions(const ProofContext &context) override {
+    struct Use {
+      const Event &user;
+      Term event;
+      Term guard;
+    };
+    std::vector<Use> uses;
+    for (const Event &user : trace.events) {
+      if (const auto *token = tokenOf<EventToken>(user);
+          token != nullptr && user.as<IssueCopy>() != nullptr)
+        uses.push_back({user, token->given, user.guard & negate(equal(token->given, 0))});
+      else if (const auto *wait = user.as<WaitEvents>())
+        for (Term event : wait->events)
+          uses.push_back({user, event, user.guard});
+    }
+    for (const Use &use : uses) {
+      // Nothing but a copy makes a number in this range.
+      const ProofObligation obligation{ir::Check::Async, &use.user};
+      context.discharge(obligation, use.guard & negate(within(use.event, EventNumbers)),
+                        {use.user});
+      Substitution later = otherIterations(use.user.loop);
+      for (const Use &release : uses)
+        if (release.user.as<WaitEvents>() != nullptr && !use.guard.isFalse())
+          context.discharge(obligation,
+                            precedes(release.user, {use.user, &later}) & release.guard &
+                                later(use.guard) & equal(release.event, later(use.event)),
+                            {{release.user}, {use.user, &later}});
+    }
+  }
+
+  void checkCompletion(const ProofContext &context, const Event &event) override {
+    if (const auto *token = tokenOf<EventToken>(event))
+      requireCompleteAtExit(context, event, Lookahead(trace, token->event, nullptr).from(event));
+  }
+};
+
 } // namespace
 
-Term isInFlight(const Trace &trace, const Event &copy, Term event, const Event *until) {
-  return Lookahead(trace, event, until).from(copy);
+std::unique_ptr<OrderingRule> makeCopyEventRule(HappensBefore &order) {
+  return std::make_unique<CopyEventRule>(order);
 }
 
 } // namespace gpuproof::prover

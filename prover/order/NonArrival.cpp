@@ -1,5 +1,7 @@
 #include "prover/order/NonArrival.h"
 
+#include "prover/trace/ProgramOrder.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace gpuproof::prover {
@@ -7,16 +9,12 @@ namespace gpuproof::prover {
 llvm::SmallVector<NonArrival, 2> nonArrivalsAt(const Event &event, const Participants &participants,
                                                const ObligationBuilder &builder, Pairing pairing,
                                                Substitution &second) {
-  ProgramPoint here = ObligationBuilder::at(event, &second);
-  auto futureIn = [&](const RolledLoop *loop, size_t otherwise) {
-    for (; loop != nullptr; loop = loop->parent)
-      otherwise = loop->begin;
-    return otherwise;
-  };
+  ProgramPoint here(event, &second);
+  const size_t nestBegin = loopNestOf(builder.trace, event).first;
   llvm::SmallVector<NonArrival, 2> nonArrivals;
   if (event.guard.has(differingIds(pairing)))
     nonArrivals.push_back({participants.names & negate(second(event.guard)), here,
-                           futureIn(event.loop, builder.positionOf(event) + 1)});
+                           event.loop != nullptr ? nestBegin : nestBegin + 1});
   for (const RolledLoop *loop = event.loop; loop != nullptr && !loop->holds(participants.formedIn);
        loop = loop->parent) {
     if (!loop->continues.has(differingIds(pairing)))
@@ -26,7 +24,7 @@ llvm::SmallVector<NonArrival, 2> nonArrivalsAt(const Event &event, const Partici
     nonArrivals.push_back(
         {participants.names & second(loop->entered) & less(left, loop->iteration) & firstWentOn,
          {loop->iterationEnd + 1, loop->parent, &second},
-         futureIn(loop->parent, loop->end)});
+         loop->parent != nullptr ? nestBegin : loop->end});
   }
   return nonArrivals;
 }
@@ -41,7 +39,7 @@ EventSet findMissedBarriers(ObligationBuilder &builder) {
         llvm::any_of(nonArrivalsAt(event, barrier->participants, builder, pairing, second),
                      [&](const NonArrival &nonArrival) {
                        return !builder.refutes(event.guard & nonArrival.formula, pairing,
-                                               {ObligationBuilder::at(event), nonArrival.point});
+                                               {{event}, nonArrival.point});
                      }))
       missed.insert(&event);
   }

@@ -8,19 +8,19 @@ namespace {
 constexpr size_t MaxBarriers = 32;
 constexpr size_t MaxSamples = 4;
 
-void addBarrier(std::vector<KnownBarrier> &gates, CountingBarrier gate, Term expected) {
+void addBarrier(std::vector<KnownBarrier> &barriers, CountingBarrier barrier, Term expected) {
   auto liesApart = [&](const KnownBarrier &known) {
-    const Integer distance = (gate.offset - known.gate.offset).constant().value_or(0);
-    return known.gate.object != gate.object ||
-           magnitude(distance) >= (gate.object ? MbarrierBytes : 1);
+    const Integer distance = (barrier.offset - known.barrier.offset).constant().value_or(0);
+    return known.barrier.object != barrier.object ||
+           magnitude(distance) >= (barrier.object ? MbarrierBytes : 1);
   };
-  if (gates.size() < MaxBarriers && !gate.offset.has(tag::Varying | tag::Data) &&
-      !expected.has(tag::Varying | tag::Data) && llvm::all_of(gates, liesApart))
-    gates.push_back({gate, expected});
+  if (barriers.size() < MaxBarriers && !barrier.offset.has(tag::Varying | tag::Data) &&
+      !expected.has(tag::Varying | tag::Data) && llvm::all_of(barriers, liesApart))
+    barriers.push_back({barrier, expected});
 }
 
-/// Runs the start for each thread that every block has, and each iteration of its loop.
-void addInitialisedBarriers(std::vector<KnownBarrier> &gates, const Launch &launch,
+/// Runs `mbarrier.init` for each thread that every block has, and each iteration of its loop.
+void addInitialisedBarriers(std::vector<KnownBarrier> &barriers, const Launch &launch,
                             const Event &event, const MbarrierInit &start) {
   TermPool &pool = event.guard.pool();
   const RolledLoop *loop = event.loop;
@@ -32,7 +32,7 @@ void addInitialisedBarriers(std::vector<KnownBarrier> &gates, const Launch &laun
       if (loop != nullptr)
         instance.set(loop->iteration, pool.constant(number));
       if (instance(event.guard).isTrue())
-        addBarrier(gates, {start.gate.object, instance(start.gate.offset)},
+        addBarrier(barriers, {start.barrier.object, instance(start.barrier.offset)},
                    instance(start.arrivals));
       if (loop == nullptr || !instance(loop->entered & loop->continues).isTrue())
         break;
@@ -94,35 +94,35 @@ std::optional<Membership> listMembers(const Launch &launch, llvm::ArrayRef<Arriv
 
 } // namespace
 
-Term uses(const Event &event, const CountingBarrier &gate) {
-  return event.guard & barrierOf(event)->is(gate);
+Term uses(const Event &event, const CountingBarrier &barrier) {
+  return event.guard & barrierOf(event)->is(barrier);
 }
 
 std::vector<KnownBarrier> findCountingBarriers(const Trace &trace) {
-  std::vector<KnownBarrier> gates;
+  std::vector<KnownBarrier> barriers;
   for (const Event &event : trace.events) {
     if (const auto *start = event.as<MbarrierInit>())
-      addInitialisedBarriers(gates, trace.launch, event, *start);
-    if (const auto *arrival = event.as<Arrival>(); arrival != nullptr && !arrival->gate.object)
+      addInitialisedBarriers(barriers, trace.launch, event, *start);
+    if (const auto *arrival = event.as<Arrival>(); arrival != nullptr && !arrival->barrier.object)
       for (Integer number = UnalignedBarrier; number < Integer{ir::NamedBarriers}; ++number)
-        if (CountingBarrier gate{std::nullopt, event.guard.pool().constant(number)};
-            !uses(event, gate).isFalse())
-          addBarrier(gates, gate, arrival->threads);
+        if (CountingBarrier barrier{std::nullopt, event.guard.pool().constant(number)};
+            !uses(event, barrier).isFalse())
+          addBarrier(barriers, barrier, arrival->threads);
   }
-  return gates;
+  return barriers;
 }
 
-std::optional<Membership> findMembers(const Trace &trace, const CountingBarrier &gate) {
+std::optional<Membership> findMembers(const Trace &trace, const CountingBarrier &barrier) {
   const Launch &launch = trace.launch;
   llvm::SmallVector<Arriving> places;
-  Term isMember = gate.offset.pool().truth(false);
+  Term isMember = barrier.offset.pool().truth(false);
   for (const Event &event : trace.events) {
     const auto *arrival = event.as<Arrival>();
-    if (arrival == nullptr || arrival->arrivals.constant() == 0 || uses(event, gate).isFalse())
+    if (arrival == nullptr || arrival->arrivals.constant() == 0 || uses(event, barrier).isFalse())
       continue;
     if (!arrival->arrivals.is(Kind::Constant))
       return std::nullopt;
-    places.push_back({partOnIds(uses(event, gate), launch), arrival->arrivals->value});
+    places.push_back({partOnIds(uses(event, barrier), launch), arrival->arrivals->value});
     isMember = isMember | places.back().condition;
   }
   if (std::optional<Membership> listed = listMembers(launch, places, isMember))

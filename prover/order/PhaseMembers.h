@@ -5,17 +5,18 @@
 
 namespace gpuproof::prover {
 
-/// That `event` happens, and uses `gate`.
-Term uses(const Event &event, const CountingBarrier &gate);
+/// That `event` happens, and uses `barrier`.
+Term uses(const Event &event, const CountingBarrier &barrier);
 
 struct KnownBarrier {
   /// The same in all threads.
-  CountingBarrier gate;
+  CountingBarrier barrier;
   /// The arrivals that end a phase.
   Term expected;
 };
 
-/// Gates that do not overlap, of which each mbarrier is surely started. Others may be in use too.
+/// Barriers that do not overlap, of which each mbarrier surely has its `mbarrier.init`. Others may
+/// be in use too.
 std::vector<KnownBarrier> findCountingBarriers(const Trace &trace);
 
 struct Membership {
@@ -28,6 +29,6 @@ struct Membership {
 };
 
 /// Empty if a thread's arrivals differ in what they count for, or the threads cannot be listed.
-std::optional<Membership> findMembers(const Trace &trace, const CountingBarrier &gate);
+std::optional<Membership> findMembers(const Trace &trace, const CountingBarrier &barrier);
 
 } // namespace gpuproof::prover

@@ -127,7 +127,7 @@ Term EventCounter::before(const Event &event) {
   if (Term found = known.lookup(&event))
     return found;
   Sum sum;
-  size_t position = &event - trace.events.data();
+  size_t position = trace.positionOf(event);
   for (const RolledLoop *loop = event.loop; loop != nullptr; loop = loop->parent) {
     addStretch(sum, loop->begin, position, loop);
     addIterations(sum, *loop, loop->iteration);

@@ -13,7 +13,7 @@ public:
 
   Term from(const Event &point) {
     Terms holds;
-    size_t position = &point - trace.events.data();
+    size_t position = trace.positionOf(point);
     for (const RolledLoop *loop = point.loop; loop != nullptr; loop = loop->parent) {
       holds.push_back(stretch(loop->begin, position, loop, point.guard));
       if (sureEvents >= EnoughSureEvents)

@@ -43,13 +43,13 @@ Term hasLane(Term mask, Term lane) {
   return mask.pool().any(runs);
 }
 
-Participants allOf(const Launch &launch, ir::GroupKind team) {
+Participants allOf(const Launch &launch, ir::GroupKind kind) {
   const Term always = launch.isValid.pool().truth(true);
-  return {team, team == ir::GroupKind::Cluster ? launch.inSameCluster() : always, always};
+  return {kind, kind == ir::GroupKind::Cluster ? launch.inSameCluster() : always, always};
 }
 
-Participants alignedRun(const Launch &launch, ir::GroupKind team, Term size) {
-  return {team, launch.inSameRun(size), size.pool().truth(true), size, size};
+Participants alignedRun(const Launch &launch, ir::GroupKind kind, Term size) {
+  return {kind, launch.inSameRun(size), size.pool().truth(true), size, size};
 }
 
 Participants lanesOf(const Launch &launch, Term mask) {

@@ -6,10 +6,10 @@
 namespace gpuproof::prover {
 
 /// A block, a cluster or the grid.
-Participants allOf(const Launch &launch, ir::GroupKind team);
+Participants allOf(const Launch &launch, ir::GroupKind kind);
 
 /// The aligned run of `size` threads around the caller.
-Participants alignedRun(const Launch &launch, ir::GroupKind team, Term size);
+Participants alignedRun(const Launch &launch, ir::GroupKind kind, Term size);
 
 /// The lanes of the caller's warp whose bits are set in `mask`.
 Participants lanesOf(const Launch &launch, Term mask);

@@ -1,19 +1,6 @@
 #include "prover/trace/ProgramOrder.h"
 
 namespace gpuproof::prover {
-namespace {
-
-/// `direction` is 1 if `b` is to be the later one, and -1 if `a` is.
-Term isAhead(const Event &a, const Event &b, Substitution &second, Integer direction) {
-  Term holds = a.guard.pool().truth((Integer{b.sequence} - a.sequence) * direction > 0);
-  for (const RolledLoop *loop = commonLoop(a.loop, b.loop); loop != nullptr; loop = loop->parent) {
-    Term lead = (second(loop->iteration) - loop->iteration) * direction;
-    holds = atLeast(lead, 1) | (atLeast(lead, 0) & holds);
-  }
-  return holds;
-}
-
-} // namespace
 
 const RolledLoop *commonLoop(const RolledLoop *a, const RolledLoop *b) {
   while (a != nullptr && !a->holds(b))
@@ -21,19 +8,34 @@ const RolledLoop *commonLoop(const RolledLoop *a, const RolledLoop *b) {
   return a;
 }
 
-Term precedes(const Event &a, const Event &b, Substitution &second) {
-  return isAhead(a, b, second, 1);
+std::pair<size_t, size_t> loopNestOf(const Trace &trace, const Event &event) {
+  std::pair<size_t, size_t> nest{trace.positionOf(event), trace.positionOf(event) + 1};
+  for (const RolledLoop *loop = event.loop; loop != nullptr; loop = loop->parent)
+    nest = {loop->begin, loop->end};
+  return nest;
 }
 
-Term follows(const Event &a, const Event &b, Substitution &second) {
-  return isAhead(a, b, second, -1);
+Substitution otherIterations(const RolledLoop *loop) {
+  Substitution renaming;
+  for (; loop != nullptr; loop = loop->parent)
+    renaming.set(loop->iteration, loop->otherIteration);
+  return renaming;
 }
 
-Term inSameIterations(const Event &a, const Event &b, Substitution &second) {
+Term precedes(Instance a, Instance b) {
+  Term holds = a.event.guard.pool().truth(a.event.sequence < b.event.sequence);
+  for (auto *loop = commonLoop(a.event.loop, b.event.loop); loop != nullptr; loop = loop->parent) {
+    const Term lead = b(loop->iteration) - a(loop->iteration);
+    holds = atLeast(lead, 1) | (atLeast(lead, 0) & holds);
+  }
+  return holds;
+}
+
+Term inSameIterations(Instance a, Instance b) {
   Terms holds;
-  for (const RolledLoop *loop = commonLoop(a.loop, b.loop); loop != nullptr; loop = loop->parent)
-    holds.push_back(equal(loop->iteration, second(loop->iteration)));
-  return a.guard.pool().all(holds);
+  for (auto *loop = commonLoop(a.event.loop, b.event.loop); loop != nullptr; loop = loop->parent)
+    holds.push_back(equal(a(loop->iteration), b(loop->iteration)));
+  return a.event.guard.pool().all(holds);
 }
 
 /// For a loop that never ends, `last` may be taken to lie beyond all the iterations in question.

@@ -45,7 +45,7 @@ struct RolledLoop {
   size_t begin = 0;
   size_t end = 0;
   /// When the loop is entered, and when its symbolic iteration ends. Facts of the start of an
-  /// iteration come one moment after the entry, and that of the exit one moment after the end.
+  /// iteration have the number after the entry, and that of the exit the number after the end.
   SequenceNumber entry = 0;
   SequenceNumber iterationEnd = 0;
   std::vector<Recurrence> recurrences = {};
@@ -62,8 +62,8 @@ struct RolledLoop {
 
 constexpr Integer MbarrierBytes = 8;
 
-/// A barrier that counts arrivals: an mbarrier at an offset in an object, or the named barrier with
-/// that number.
+/// A barrier that counts arrivals: an mbarrier at an offset in an object, or the named barrier
+/// (`bar.sync`, `bar.arrive`) with that number.
 struct CountingBarrier {
   std::optional<ir::ObjectId> object;
   Term offset;
@@ -73,56 +73,98 @@ struct CountingBarrier {
   }
 };
 
-/// The number of the gate at which a block's unaligned barriers pair, where they are counted.
+/// Where a block's unaligned barriers (`barrier.sync 0`) are counted, they have this number.
 constexpr Integer UnalignedBarrier = -1;
 
-/// What completes the access of a copy that a thread makes on its own.
-struct Transfer {
-  ir::AsyncCopyKind kind;
-  /// One of these is set.
-  Term group = {};
-  CountingBarrier gate = {};
-  /// Of a joint transfer: that the second thread shares in the first one's call.
-  Term isPartner = {};
+/// The numbers that stand for OpenCL's events. Each call of a copy has a range of its own in here.
+constexpr Interval EventNumbers{twoTo(32), twoTo(62)};
+
+/// Of `async_work_group_copy`, which is complete once a `WaitEvents` lists `event`. The call
+/// stands for the whole work-group, so the copy is not even ordered with its caller.
+struct EventToken {
+  Term event;
+  /// The event that the call was given, or 0 if it makes a new one.
+  Term given;
+};
+
+/// Of `cp.async` and `cp.async.bulk.bulk_group`, which a `WaitGroup` of their thread completes.
+struct GroupToken {
+  Term group;
+  /// The weakest wait that is enough.
+  ir::Completion completion;
+};
+
+/// Of a copy that is complete when the phase to which it reports its bytes has ended.
+struct PhaseToken {
+  CountingBarrier mbarrier;
+};
+
+/// An asynchronous copy may touch its bytes at any time from its issue, which is its place in the
+/// trace, until a wait for its token.
+struct AsyncCopy {
+  std::variant<EventToken, GroupToken, PhaseToken> token;
+  /// That the second thread, if it makes this call too, shares one copy with the first.
+  Term isShared;
+  /// As `cp.async.bulk` does, which needs a `ProxyFence` after ordinary accesses.
+  bool usesAsyncProxy = false;
+};
+
+struct PlainAccess {
+  std::optional<ir::AccessMode> mode = {};
+  /// What a write stores, in pieces of `pieceBytes`. Empty if the pieces differ in size.
+  Terms stored = {};
+  Integer pieceBytes = 0;
+};
+
+struct AtomicAccess {
+  ir::Scope scope;
+  ir::MemoryOrder order;
+  /// The value that it fetches.
+  Term old;
+  /// Of a fetch-add: what it adds, which is negative for a subtraction.
+  Term addend = {};
+  /// Of `atomicInc`: the value after which it returns to 0.
+  Term limit = {};
+};
+
+/// What an operation does to the bytes of its mbarrier, so that a use which does not follow
+/// `mbarrier.init` is a race.
+struct MbarrierAccess {
+  bool isInit;
 };
 
 struct Access {
   ir::ObjectId object;
-  /// In an image, x + 2^34 y + 2^68 z.
+  /// In an image, x + 2^34 y + 2^68 z. Of a copy with no fixed size, that of any one element.
   Term offset;
   Integer bytes;
   bool writes;
-  std::optional<ir::Scope> atomicScope = {};
-  /// What a plain write stores, in pieces of `pieceBytes`. Empty if the pieces differ in size.
-  Terms stored = {};
-  Integer pieceBytes = 0;
-  /// Of a copy's access: the event that completes it. The offset and the guard are then those of
-  /// any one element.
-  Term copyEvent = {};
-  /// Of an atomic addition: what it gives, and what it adds, which is negative for a subtraction.
-  Term ticket = {};
-  Term amount = {};
-  /// Of an increment that gives a ticket and has no amount: the value after which it returns to 0.
-  Term limit = {};
-  ir::MemoryOrder order = ir::MemoryOrder::Relaxed;
-  std::optional<Transfer> transfer = {};
+  std::variant<PlainAccess, AtomicAccess, AsyncCopy, MbarrierAccess> kind;
   /// The rank in the cluster of the block whose memory it is. Null for the thread's own block.
   Term owner = {};
-  bool isOfMbarrier = false;
-  std::optional<ir::AccessMode> mode = {};
 
-  bool isAsynchronous() const { return copyEvent || transfer; }
+  template <typename T> const T *as() const { return std::get_if<T>(&kind); }
+  bool is(ir::AccessMode mode) const {
+    return as<PlainAccess>() != nullptr && as<PlainAccess>()->mode == mode;
+  }
+  /// Towards which threads it is atomic, if any.
+  std::optional<ir::Scope> atomicScope() const {
+    if (const auto *atomic = as<AtomicAccess>())
+      return atomic->scope;
+    const auto *use = as<MbarrierAccess>();
+    return use != nullptr && !use->isInit ? std::optional(ir::Scope::Block) : std::nullopt;
+  }
 };
 
-/// The call of a copy, whose accesses follow as events of their own.
-struct Copy {
-  Terms arguments;
+/// The call of a copy. Its read and its write follow as accesses.
+struct IssueCopy {
+  AsyncCopy copy;
+  /// That it must be complete before its block exits.
+  Term mustComplete;
   Term hasZeroStride;
-  /// The event that it was given, and the one that it returns.
-  Term given;
-  Term event;
 };
 
+/// `wait_group_events`.
 struct WaitEvents {
   Terms events;
 };
@@ -132,24 +174,22 @@ struct Extent {
   ir::ObjectId object;
 };
 
-/// The numbers that stand for events. Each call of a copy has a range of its own in here.
-constexpr Interval EventNumbers{twoTo(32), twoTo(62)};
-
-/// The threads that a call names.
+/// The threads that a barrier or collective names.
 struct Participants {
-  ir::GroupKind team;
-  /// That it names the second thread, which is in the same block unless the team is larger.
+  ir::GroupKind kind;
+  /// That it names the second thread, which is in the same block unless the group is larger.
   Term names;
   Term namesCaller;
-  /// Of a team within a block: the operand that gives it, and the size of the run that holds it.
+  /// Of a group within a block: its mask or size, and the size of the aligned run that holds it.
   Term members = {};
   Term reach = {};
   /// All who are named came to the same iteration of this loop as the caller.
   const RolledLoop *formedIn = nullptr;
 
-  bool excusesExits() const { return team == ir::GroupKind::Lanes || team == ir::GroupKind::Tile; }
+  bool excusesExits() const { return kind == ir::GroupKind::Lanes || kind == ir::GroupKind::Tile; }
 };
 
+/// Pairs by instruction and iteration, as `__syncthreads`, `__syncwarp` and `barrier` do.
 struct Barrier {
   Term flags;
   Participants participants;
@@ -168,21 +208,25 @@ struct Fence {
   ir::Ordering ordering;
 };
 
+/// `fence.proxy.async`, or in OpenCL a fence on images.
 struct ProxyFence {};
 
+/// `cp.async.wait_group` and `cp.async.bulk.wait_group`.
 struct WaitGroup {
   /// The first that it does not wait for.
   Term group;
   ir::Completion completion;
 };
 
+/// `mbarrier.init`.
 struct MbarrierInit {
-  CountingBarrier gate;
+  CountingBarrier barrier;
   Term arrivals;
 };
 
+/// `mbarrier.arrive`, `mbarrier.expect_tx`, `bar.arrive`, and the first half of `bar.sync`.
 struct Arrival {
-  CountingBarrier gate;
+  CountingBarrier barrier;
   Term arrivals;
   /// That the phase is to expect.
   Term bytes;
@@ -193,15 +237,16 @@ struct Arrival {
   bool mayComplete = true;
 };
 
-/// The start of a transfer that reports to an mbarrier.
+/// The issue of a copy that will perform a `complete_tx` of so many bytes on an mbarrier.
 struct CompleteTx {
-  CountingBarrier gate;
+  CountingBarrier barrier;
   Term bytes;
   bool isCooperative;
 };
 
+/// A loop on `mbarrier.try_wait` or `mbarrier.test_wait`, and the second half of `bar.sync`.
 struct WaitPhase {
-  CountingBarrier gate;
+  CountingBarrier barrier;
   /// Null at a named barrier, where the wait is for the round of the last arrival.
   Term parity;
 };
@@ -223,7 +268,9 @@ struct Event {
   Term guard;
   const RolledLoop *loop;
   SequenceNumber sequence;
-  std::variant<Access, Barrier, Collective, Copy, WaitEvents, Fence, ProxyFence, WaitGroup,
+  /// How many points come before it in the trace at which threads may synchronise.
+  unsigned epoch;
+  std::variant<Access, Barrier, Collective, IssueCopy, WaitEvents, Fence, ProxyFence, WaitGroup,
                MbarrierInit, Arrival, CompleteTx, WaitPhase, Extent, SafetyCondition, Unmodelled>
       action;
 
@@ -234,8 +281,8 @@ struct Event {
 inline const CountingBarrier *barrierOf(const Event &event) {
   return std::visit(
       [](const auto &action) -> const CountingBarrier * {
-        if constexpr (requires { action.gate; })
-          return &action.gate;
+        if constexpr (requires { action.barrier; })
+          return &action.barrier;
         return nullptr;
       },
       event.action);
@@ -243,6 +290,18 @@ inline const CountingBarrier *barrierOf(const Event &event) {
 
 /// Of an event that is known to be an access.
 inline const Access &accessOf(const Event &event) { return std::get<Access>(event.action); }
+
+/// Null unless the event is an access of that kind.
+template <typename T> const T *accessAs(const Event &event) {
+  return event.as<Access>() != nullptr ? accessOf(event).as<T>() : nullptr;
+}
+
+/// Null unless the event is the issue or an access of a copy with that kind of token.
+template <typename T> const T *tokenOf(const Event &event) {
+  const auto *issue = event.as<IssueCopy>();
+  const AsyncCopy *copy = issue != nullptr ? &issue->copy : accessAs<AsyncCopy>(event);
+  return copy != nullptr ? std::get_if<T>(&copy->token) : nullptr;
+}
 
 /// That the first thread's access and the second's have a byte in common, if one block owns both.
 inline Term overlap(const Access &a, const Access &b, Substitution &second) {
@@ -301,6 +360,24 @@ struct Trace {
   /// Whether `Precision::Thorough` would give a different trace.
   bool canBeRefined = false;
 
+  size_t positionOf(const Event &event) const {
+    assert(&event >= events.data() && &event < events.data() + events.size());
+    return &event - events.data();
+  }
+  std::vector<const Event *> accessesTo(ir::ObjectId object) const {
+    std::vector<const Event *> accesses;
+    for (const Event &event : events)
+      if (event.as<Access>() != nullptr && accessOf(event).object == object)
+        accesses.push_back(&event);
+    return accesses;
+  }
+  /// What the object held at launch under the access. Null unless the kernel mentions that.
+  Term contentsAtLaunch(const Access &access) const {
+    for (const auto &[symbol, of] : contents)
+      if (of.object == access.object && of.isAtLaunch && Integer{of.bytes} == access.bytes)
+        return access.offset.pool().apply(symbol, {access.offset});
+    return {};
+  }
   /// Whether the kernel uses a named barrier or an mbarrier.
   bool hasCountingBarriers() const {
     return llvm::any_of(events, [](const Event &event) { return barrierOf(event) != nullptr; });

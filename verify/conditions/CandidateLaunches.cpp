@@ -107,7 +107,7 @@ std::set<ir::LocationId> CandidateLaunches::reachableAccesses(const Conditions &
   for (const prover::Event &event : encoded.trace->events)
     if (ir::LocationId location = encoded.kernel[event.instruction].location;
         event.as<prover::Access>() != nullptr && !locations.contains(location) &&
-        !builder.refutes(event.guard, std::nullopt, prover::ObligationBuilder::at(event)))
+        !builder.refutes(event.guard, std::nullopt, {event}))
       locations.insert(location);
   return locations;
 }

@@ -1,0 +1,63 @@
+// What the encoder takes for granted, held against the trace that it made.
+#include "prover/encode/Encode.h"
+#include "prover/order/NonArrival.h"
+#include "prover/trace/ProgramOrder.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace gpuproof::prover {
+namespace {
+
+bool isSourcePresent(ObligationBuilder &builder, const Event &event, const Collective &shuffle) {
+  const Launch &launch = builder.trace.launch;
+  const Pairing pairing = Pairing::WithinBlock;
+  const ProgramPoint here(event);
+  const Term isSource = event.guard & equal(launch.rankOf(launch.other), shuffle.source);
+  Substitution second = launch.exchange(pairing);
+  return builder.refutes(event.guard & lessOrEqual(launch.threadsInBlock(), shuffle.source),
+                         std::nullopt, here) &&
+         builder.refutes(isSource & negate(shuffle.participants.names), pairing, here) &&
+         // Where no exit is excused, an absence is a fault of its own.
+         (!shuffle.participants.excusesExits() ||
+          llvm::all_of(nonArrivalsAt(event, shuffle.participants, builder, pairing, second),
+                       [&](const NonArrival &nonArrival) {
+                         const std::array points{here, nonArrival.point};
+                         return builder.refutes(event.guard & nonArrival.formula, pairing,
+                                                points) ||
+                                builder.refutes(isSource & nonArrival.formula, pairing, points);
+                       }));
+}
+
+} // namespace
+
+bool mayMeetAtDifferentBarriers(const analysis::Facts &facts, ObligationBuilder &builder) {
+  llvm::SmallVector<const Event *> earlier;
+  for (const Event &event : builder.trace.events) {
+    if (!facts.kernel[event.instruction].has<ir::Unaligned>() || !event.guard.has(tag::Thread) ||
+        llvm::any_of(earlier, [&](const Event *other) { return other->guard == event.guard; }))
+      continue;
+    Substitution second = builder.secondThread(Pairing::WithinBlock, event.loop);
+    for (const Event *other : earlier)
+      if (((other->guard & event.guard).isFalse() ||
+           facts.flow.areExclusive(facts.flow.blockOf(other->instruction),
+                                   facts.flow.blockOf(event.instruction))) &&
+          !builder.refutes(other->guard & inSameIterations(*other, {event, &second}) &
+                               second(event.guard),
+                           Pairing::WithinBlock, {{*other}, {event, &second}}))
+        return true;
+    earlier.push_back(&event);
+  }
+  return false;
+}
+
+std::vector<ir::ValueId> findDoubtfulShuffles(ObligationBuilder &builder) {
+  std::vector<ir::ValueId> doubtful;
+  for (const Event &event : builder.trace.events)
+    if (const auto *call = event.as<Collective>();
+        call != nullptr && call->source && !llvm::is_contained(doubtful, event.instruction) &&
+        !isSourcePresent(builder, event, *call))
+      doubtful.push_back(event.instruction);
+  return doubtful;
+}
+
+} // namespace gpuproof::prover

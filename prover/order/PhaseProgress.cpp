@@ -1,0 +1,93 @@
+// Rules out the common deadlocks at named barriers and mbarriers: a missing arrival, and two
+// threads that wait for each other. No edge of happens-before rests on this.
+#include "prover/order/Phases.h"
+#include "prover/trace/History.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace gpuproof::prover {
+namespace {
+
+const Participants *participantsOf(const Event &event) {
+  if (const auto *barrier = event.as<Barrier>())
+    return &barrier->participants;
+  const auto *call = event.as<Collective>();
+  return call != nullptr ? &call->participants : nullptr;
+}
+
+} // namespace
+
+void Phases::checkProgress() {
+  for (Usage &usage : usages)
+    for (const Event *event : users)
+      if (event->as<WaitPhase>() != nullptr && !checkProgress(usage, *event))
+        return;
+}
+
+Term Phases::Usage::holdsUp(Term phase, Instance point) {
+  const Term arrived = point(arrivals.before(point.event));
+  Term isDue = lessOrEqual(arrived, phase);
+  if (copiesLate)
+    isDue = isDue | (equal(arrived, phase + 1) & atLeast(point(owed.before(point.event)), 1));
+  return point(members.isMember) & isDue;
+}
+
+/// That no member ends without the arrival that is waited for, or waits for this thread first.
+bool Phases::checkProgress(Usage &usage, const Event &wait) {
+  const Pairing pairing = Pairing::WithinBlockOrSame;
+  Term isHere = uses(wait, usage.barrier);
+  if (isHere.isFalse())
+    return true;
+  for (const RolledLoop *loop = wait.loop; loop != nullptr; loop = loop->parent)
+    isHere = isHere & successorFacts(*loop, 1);
+  Substitution atEnd = builder.secondThread(pairing, nullptr);
+  if (!refute(Hazard::ExitWithoutArrival,
+              isHere & atEnd(usage.members.isMember) &
+                  lessOrEqual(atEnd(usage.arrivals.atEnd()), usage.ended(wait)),
+              pairing, {{wait}, {EndOfThread, nullptr, &atEnd}}))
+    return false;
+  for (const Event *other : users)
+    for (Usage &theirs : usages) {
+      if (other->as<WaitPhase>() == nullptr || other < &wait ||
+          uses(*other, theirs.barrier).isFalse())
+        continue;
+      Substitution second = builder.secondThread(pairing, other->loop);
+      const Term isCycle = isHere & second(uses(*other, theirs.barrier)) &
+                           usage.holdsUp(usage.ended(wait), {*other, &second}) &
+                           theirs.holdsUp(second(theirs.ended(*other)), wait);
+      if (!refute(Hazard::MutualWait, isCycle, pairing, {{wait}, {*other, &second}}))
+        return false;
+    }
+  return checkMeetingsAfter(usage, wait, isHere);
+}
+
+/// That no member holds up the phase at a barrier or collective which needs the waiting thread. One
+/// that comes before the wait has been met, or there is a divergence.
+bool Phases::checkMeetingsAfter(Usage &usage, const Event &wait, Term isHere) {
+  const Pairing pairing = Pairing::WithinBlock;
+  const llvm::ArrayRef<Event> events = builder.trace.events;
+  const size_t position = builder.trace.positionOf(wait);
+  const size_t lapStart = loopNestOf(builder.trace, wait).first;
+  llvm::DenseSet<Term> asked;
+  for (const Event &meeting : llvm::concat<const Event>(
+           events.drop_front(position), events.slice(lapStart, position - lapStart))) {
+    const Participants *participants = participantsOf(meeting);
+    if (participants == nullptr)
+      continue;
+    Substitution second = builder.secondThread(pairing, meeting.loop);
+    const Term isCycle = isHere & second(meeting.guard & participants->names) &
+                         precedes(wait, {meeting, &second}) &
+                         usage.holdsUp(usage.ended(wait), {meeting, &second});
+    if (asked.insert(isCycle).second &&
+        !refute(Hazard::ArrivalBehindBarrier, isCycle, pairing, {{wait}, {meeting, &second}}))
+      return false;
+    // No thread gets beyond a barrier of the block that the waiting one is bound for.
+    if (&meeting > &wait && !hasMembers(participants->kind) &&
+        commonLoop(meeting.loop, wait.loop) == meeting.loop &&
+        followsFrom(meeting.guard, wait.guard))
+      break;
+  }
+  return true;
+}
+
+} // namespace gpuproof::prover
