@@ -14,9 +14,18 @@ enum class Precision : uint8_t {
   Thorough,
 };
 
+/// How threads are taken to order each other. All the traces of one proof must agree on this, since
+/// what is proved of one leans on what is left to another.
+struct OrderingModel {
+  /// Pairs the block's unaligned barriers by count, as named ones are, and not by instruction.
+  bool countsBarriers = false;
+  /// Objects whose accesses may be ordered against program order, so that they are not tracked.
+  analysis::ObjectSet reordered = {};
+};
+
 struct EncodingOptions {
   Precision precision = Precision::Quick;
-  /// Objects on which races are accepted.
+  /// Objects on which races are accepted or not looked for, so that they are not tracked.
   analysis::ObjectSet racy;
   /// Whether threads also order each other by running in lock step.
   bool lockStep = false;
@@ -27,8 +36,7 @@ struct EncodingOptions {
   bool ignoresWrapping = false;
   /// Shuffles whose source may be absent, so that nothing is known of what they give.
   llvm::DenseSet<ir::ValueId> doubtfulShuffles = {};
-  /// Pairs the block's unaligned barriers by count, as named ones are, and not by instruction.
-  bool countsBarriers = false;
+  OrderingModel ordering = {};
 };
 
 /// Only as much of the trace as holds the kernel's preconditions.
@@ -46,8 +54,8 @@ std::unique_ptr<Trace> encode(TermPool &pool, const analysis::Facts &facts, cons
 /// only if there are none.
 std::vector<ir::ValueId> findDoubtfulShuffles(ObligationBuilder &builder);
 
-/// Whether two threads may be at unaligned barriers of which no one thread passes both. Only
-/// counting them can then prove that they pair.
-bool mayMeetAtDifferentBarriers(const analysis::Facts &facts, ObligationBuilder &builder);
+/// Gives up what the builder's trace, which was made with `model`, does not bear out. False if that
+/// is nothing. The checks are sound with any model, but prove more with a fitting one.
+bool reviseOrdering(const analysis::Facts &facts, ObligationBuilder &builder, OrderingModel &model);
 
 } // namespace gpuproof::prover

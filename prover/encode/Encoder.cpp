@@ -28,7 +28,7 @@ Encoder::Encoder(TermPool &pool, const analysis::Facts &facts, const Domain &dom
     smallestLaunch.assign(trace->launch.self.thread[axis], modestBlockSize(domain, axis) - 1);
     smallestLaunch.assign(trace->launch.self.block[axis], domain.gridSize[axis].low - 1);
   }
-  trace->untracked = options.racy;
+  trace->untracked = options.racy | options.ordering.reordered;
   secondThread.assign(trace->launch.self.thread[0], 1);
   for (ir::ObjectId object : kernel.objects.ids())
     if (std::optional<uint64_t> bytes = kernel.objects[object].bytes)

@@ -172,7 +172,7 @@ void Encoder::execute(ir::ValueId id) {
     memory.synchronise();
     break;
   case Opcode::Barrier:
-    if (options.countsBarriers && instruction.has<ir::Unaligned>())
+    if (options.ordering.countsBarriers && instruction.has<ir::Unaligned>())
       arriveAt(id, {std::nullopt, pool.constant(UnalignedBarrier)}, trace->launch.threadsInBlock(),
                {.waits = true});
     else

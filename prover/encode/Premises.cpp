@@ -1,7 +1,6 @@
 // What the encoder takes for granted, held against the trace that it made.
 #include "prover/encode/Encode.h"
-#include "prover/order/NonArrival.h"
-#include "prover/trace/ProgramOrder.h"
+#include "prover/order/HappensBefore.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -28,8 +27,8 @@ bool isSourcePresent(ObligationBuilder &builder, const Event &event, const Colle
                        }));
 }
 
-} // namespace
-
+/// Whether two threads may be at unaligned barriers of which no one thread passes both. Only
+/// counting them can then prove that they pair.
 bool mayMeetAtDifferentBarriers(const analysis::Facts &facts, ObligationBuilder &builder) {
   llvm::SmallVector<const Event *> earlier;
   for (const Event &event : builder.trace.events) {
@@ -48,6 +47,23 @@ bool mayMeetAtDifferentBarriers(const analysis::Facts &facts, ObligationBuilder 
     earlier.push_back(&event);
   }
   return false;
+}
+
+} // namespace
+
+bool reviseOrdering(const analysis::Facts &facts, ObligationBuilder &builder,
+                    OrderingModel &model) {
+  if (!model.countsBarriers && mayMeetAtDifferentBarriers(facts, builder))
+    return model.countsBarriers = true;
+  const CheckOptions options;
+  HappensBefore order(facts, builder, options);
+  analysis::ObjectSet reordered(facts.kernel.objects.size());
+  for (ir::ObjectId object : facts.kernel.objects.ids())
+    reordered[indexOf(object)] = !builder.trace.untracked.test(indexOf(object)) &&
+                                 facts.kernel.objects[object].space != ir::Space::Private &&
+                                 order.mayReorder(builder.trace.accessesTo(object));
+  model.reordered |= reordered;
+  return reordered.any();
 }
 
 std::vector<ir::ValueId> findDoubtfulShuffles(ObligationBuilder &builder) {

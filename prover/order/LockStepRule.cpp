@@ -1,5 +1,5 @@
 // Lanes that run in lock step keep to program order, but for one instruction and for the arms of a
-// branch (Lemma 12). The user asks for this with --warp-size, so it has no conditions.
+// branch (Lemma 12). The user asks for this with --warp-sync, so it has no conditions.
 #include "prover/order/HappensBefore.h"
 
 namespace gpuproof::prover {

@@ -11,7 +11,13 @@ namespace {
 
 class PhaseRule final : public OrderingRule {
 public:
-  using OrderingRule::OrderingRule;
+  explicit PhaseRule(HappensBefore &order) : OrderingRule(order) {
+    for (const Event &event : trace.events)
+      if (event.as<WaitPhase>() != nullptr && firstWait == nullptr)
+        firstWait = &event;
+      else if (event.as<Arrival>() != nullptr || tokenOf<PhaseToken>(event) != nullptr)
+        lastArrival = &event;
+  }
 
   Term orders(Instance from, Instance to, Pairing pairing) override {
     const Access &a = accessOf(from.event);
@@ -32,18 +38,21 @@ public:
   /// An edge ends after a wait, and starts before an arrival or at a copy. So one that does not
   /// lead forwards has both its ends between the first of the former and the last of the latter.
   bool mayReorder(llvm::ArrayRef<const Event *> accesses) override {
-    size_t begin = SIZE_MAX;
-    size_t end = 0;
-    for (const Event &event : trace.events)
-      if (event.as<WaitPhase>() != nullptr)
-        begin = std::min(begin, loopNestOf(trace, event).first);
-      else if (event.as<Arrival>() != nullptr || tokenOf<PhaseToken>(event) != nullptr)
-        end = loopNestOf(trace, event).second;
+    if (firstWait == nullptr || lastArrival == nullptr)
+      return false;
+    const size_t begin = loopNestOf(trace, *firstWait).first;
+    const size_t end = loopNestOf(trace, *lastArrival).second;
     accesses =
         accesses.drop_while([&](const Event *event) { return trace.positionOf(*event) < begin; })
             .take_while([&](const Event *event) { return trace.positionOf(*event) < end; });
     if (llvm::none_of(accesses, [](const Event *event) { return accessOf(*event).writes; }))
       return false;
+    // Where a producer and a consumer take turns from two arms of a branch, spare the solver.
+    auto isOfOtherRole = [&last = *accesses.back()](const Event &event) {
+      return commonLoop(event.loop, last.loop) == nullptr && (event.guard & last.guard).isFalse();
+    };
+    if (isOfOtherRole(*firstWait) && isOfOtherRole(*accesses.front()))
+      return true;
     // If the pairing is not proved yet, a more precise attempt may still find any edge.
     return phases().usages.empty() || order.mayReorder(accesses, *this, Pairing::WithinBlockOrSame);
   }
@@ -147,6 +156,8 @@ private:
   }
 
   std::optional<Phases> proof;
+  const Event *firstWait = nullptr;
+  const Event *lastArrival = nullptr;
 };
 
 } // namespace

@@ -50,19 +50,14 @@ void Abstractions::addRelations(prover::ObligationBuilder &builder) {
   relateAtomicCounters(facts, builder, used.atomicCounters);
 }
 
-/// Nothing is known of what threads load from each other unless races are ruled out, and all that
-/// orders threads does so in program order.
+/// Nothing is known of what threads load from each other unless races are ruled out.
 analysis::ObjectSet Abstractions::racyObjects() const {
-  const bool hasPhases = llvm::any_of(facts.kernel.values, [](const ir::Instruction &each) {
-    return each.opcode == ir::Opcode::NamedBarrier || each.opcode == ir::Opcode::MbarrierWait;
-  });
-  return task.query.checks.has(ir::Check::Race) && !hasPhases && !countsBarriers
-             ? objectsWithAllowedRaces(facts)
-             : facts.pointsTo.written();
+  return task.query.checks.has(ir::Check::Race) ? objectsWithAllowedRaces(facts)
+                                                : facts.pointsTo.written();
 }
 
-/// The encoder is optimistic about unaligned barriers and about the sources of shuffles. So this
-/// encodes again, with less optimism, until the trace bears out what it took for granted.
+/// The encoder is optimistic about how threads are ordered and about the sources of shuffles. So
+/// this encodes again, with less optimism, until the trace bears out what it took for granted.
 std::unique_ptr<prover::Trace> Abstractions::encode(prover::Precision precision,
                                                     const analysis::ExploredRanges *ranges) {
   prover::EncodingOptions options{.precision = precision,
@@ -71,17 +66,15 @@ std::unique_ptr<prover::Trace> Abstractions::encode(prover::Precision precision,
                                   .ignoresWrapping = arithmetic == Arithmetic::Unbounded};
   while (true) {
     options.racy = racyObjects();
-    options.countsBarriers = countsBarriers;
+    options.ordering = ordering;
     std::unique_ptr<prover::Trace> trace =
         prover::encode(pool, facts, task.domain, options, solver);
     wrapping = trace->takenToWrap;
     if (!wrapping.empty())
       return nullptr;
     prover::ObligationBuilder builder(*trace, solver);
-    if (!closedForms && !countsBarriers && mayMeetAtDifferentBarriers(facts, builder)) {
-      countsBarriers = true;
+    if (!closedForms && reviseOrdering(facts, builder, ordering))
       continue;
-    }
     const std::vector<ir::ValueId> doubtful = findDoubtfulShuffles(builder);
     if (doubtful.empty())
       return trace;

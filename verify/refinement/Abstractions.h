@@ -59,8 +59,8 @@ private:
   std::optional<Encoding> closedForms;
   std::optional<Encoding> latest;
   std::vector<ir::ValueId> wrapping;
-  /// See `prover::EncodingOptions`. The first trace decides it for all.
-  bool countsBarriers = false;
+  /// The first trace decides it for all.
+  prover::OrderingModel ordering;
 };
 
 } // namespace gpuproof::verify
