@@ -1,5 +1,6 @@
 #include "analysis/Exploration.h"
 
+#include "ir/Effects.h"
 #include "ir/Evaluate.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -115,13 +116,12 @@ private:
     return found->second.value;
   }
 
-  void write(State &state, ir::ValueId id) const {
-    const ir::Instruction &instruction = kernel[id];
-    std::optional<Known> pointer = valueOf(state, instruction.operands[0]);
+  void write(State &state, const ir::Instruction &instruction, ir::ValueId destination) const {
+    std::optional<Known> pointer = valueOf(state, destination);
     bool isPlain = pointer && pointer->object && instruction.opcode == Opcode::Store;
     auto offset = static_cast<int64_t>(isPlain ? pointer->bits : 0);
     unsigned bytes = isPlain ? kernel[instruction.operands[1]].width / 8 : 0;
-    auto targets = facts.pointsTo.targets(instruction.operands[0]);
+    auto targets = facts.pointsTo.targets(destination);
     std::erase_if(state.memory, [&](const auto &entry) {
       auto [object, start] = entry.first;
       return isPlain ? object == pointer->object && start < offset + bytes &&
@@ -163,8 +163,8 @@ private:
     spent += block.instructions.size() + state.values.size() + state.memory.size() + 1;
     for (ir::ValueId id : block.instructions) {
       const ir::Instruction &instruction = kernel[id];
-      if (instruction.opcode == Opcode::Store || instruction.opcode == Opcode::Atomic)
-        write(state, id);
+      for (ir::ValueId destination : pointersWritten(instruction))
+        write(state, instruction, destination);
       if (!llvm::is_contained({Opcode::Constant, Opcode::Address, Opcode::Phi},
                               instruction.opcode) &&
           facts.isRelevant(id))

@@ -1,19 +1,12 @@
 #include "analysis/PointsTo.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "ir/Effects.h"
+#include "ir/Operands.h"
 
 namespace gpuproof::analysis {
 namespace {
 
 using ir::Opcode;
-
-bool writesThroughFirstOperand(const ir::Instruction &instruction) {
-  if (instruction.opcode == Opcode::Atomic)
-    return instruction.as<ir::AtomicAccess>().operation != ir::AtomicOperation::Load;
-  return llvm::is_contained({Opcode::Store, Opcode::PixelStore, Opcode::WorkGroupCopy,
-                             Opcode::AsyncCopy, Opcode::MbarrierInit, Opcode::MbarrierArrive},
-                            instruction.opcode);
-}
 
 bool include(ObjectSet &set, const ObjectSet &more) {
   bool grows = more.test(set);
@@ -39,45 +32,34 @@ PointsTo::PointsTo(const ir::Kernel &kernel)
     for (ir::ValueId value : block.instructions) {
       if (kernel[value].opcode == Opcode::MapSharedRank)
         mapped |= sets[value];
-      if (!writesThroughFirstOperand(kernel[value]))
-        continue;
-      const ObjectSet &objects = sets[kernel[value].operands[0]];
-      writtenAnywhere |= objects;
-      for (auto loop = block.loop; loop; loop = kernel.loops[*loop].parent)
-        writtenInLoop[*loop] |= objects;
+      for (ir::ValueId pointer : pointersWritten(kernel[value])) {
+        writtenAnywhere |= sets[pointer];
+        for (auto loop = block.loop; loop; loop = kernel.loops[*loop].parent)
+          writtenInLoop[*loop] |= sets[pointer];
+      }
     }
 }
 
 bool PointsTo::update(const ir::Kernel &kernel, ir::ValueId value) {
   const ir::Instruction &instruction = kernel[value];
-  llvm::ArrayRef<ir::ValueId> sources;
+  bool isOther = kindOf(instruction.opcode) != ir::OpcodeKind::Forwarding;
+  ir::Operands sources =
+      isOther ? ir::Operands() : operandsWith(instruction, {ir::Role::Forwarded});
   bool changed = false;
-  bool isOther = true;
   switch (instruction.opcode) {
   case Opcode::Address:
     sets[value].set(indexOf(instruction.as<ir::ObjectId>()));
     return false;
-  case Opcode::Offset:
-  case Opcode::MapSharedRank:
-    sources = instruction.operands.front();
-    isOther = false;
-    break;
-  case Opcode::Select:
-  case Opcode::Phi:
-    sources = llvm::ArrayRef(instruction.operands)
-                  .drop_front(instruction.opcode == Opcode::Select ? 1 : 0);
-    isOther = false;
-    break;
   case Opcode::Collective:
     if (instruction.width == ir::PointerWidth)
-      sources = instruction.operands[1];
+      sources = {*ir::op::Collective(instruction).value()};
     break;
   case Opcode::Add:
   case Opcode::Sub:
   case Opcode::And:
   case Opcode::Or:
   case Opcode::Xor:
-    sources = instruction.operands;
+    sources.assign(instruction.operands);
     break;
   case Opcode::Load:
     for (ir::ObjectId object : targets(instruction.operands[0]))
@@ -89,6 +71,7 @@ bool PointsTo::update(const ir::Kernel &kernel, ir::ValueId value) {
         changed |= include(contents[object], sets[instruction.operands[1]]);
     break;
   default:
+    // The result points into no known object, and an access through it is not modelled.
     break;
   }
   for (ir::ValueId source : sources) {

@@ -2,7 +2,7 @@
 #include "driver/Inspection.h"
 
 #include "engine/Compiler.h"
-#include "ir/Printer.h"
+#include "ir/text/Printer.h"
 #include "query/Specialize.h"
 #include "report/Excerpt.h"
 

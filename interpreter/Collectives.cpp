@@ -119,7 +119,7 @@ void passCollective(const Machine &machine, llvm::ArrayRef<Thread *> callers) {
       result = reduction.add(share.value);
 
   for (const auto [caller, share] : llvm::zip_equal(callers, shares)) {
-    if (kind.exchange <= CollectiveKind::ShuffleXor)
+    if (isShuffle(kind.exchange))
       result = shuffle(kind, shares, share);
     else if (kind.exchange == CollectiveKind::Scan)
       result = reduction.add(share.value);

@@ -11,9 +11,10 @@ namespace {
 
 using ir::Opcode;
 
-bool isAccess(Opcode opcode) {
-  return (opcode >= Opcode::Load && opcode <= Opcode::PixelStore) ||
-         (opcode >= Opcode::AsyncCopy && opcode <= Opcode::MbarrierWait);
+/// Whether other threads may tell when it runs.
+bool isVisible(Opcode opcode) {
+  using enum ir::OpcodeKind;
+  return hasKind(opcode, Access, AtomicAccess, AsyncCopy, AsyncWait, CountingBarrier);
 }
 
 } // namespace
@@ -47,6 +48,13 @@ bool Executor::evaluate(Thread &thread, const Operation &operation) const {
   const std::optional<uint64_t> bits =
       unknown ? std::nullopt : ir::evaluate(instruction, {operands.data(), count});
   thread.registers[operation.result] = bits ? Value{*bits} : Unknown;
+  return true;
+}
+
+bool Executor::sample(Thread &thread, const Operation &operation) const {
+  const auto operands = machine.operandsOf(thread, operation.instruction);
+  thread.registers[operation.result] = {
+      machine.input.sample(machine.kernel[operation.instruction], operands), anyUnknown(operands)};
   return true;
 }
 
@@ -120,11 +128,6 @@ bool Executor::executeRare(Thread &thread, const Operation &operation) {
     result = {machine.input.arbitrary(place) & operation.mask, !machine.input.fillsUnset()};
     return true;
   }
-  case Opcode::Sample: {
-    const auto operands = machine.operandsOf(thread, id);
-    result = {machine.input.sample(instruction, operands), anyUnknown(operands)};
-    return true;
-  }
   case Opcode::PixelLoad:
   case Opcode::PixelStore:
     return accessPixel(machine, thread, operation);
@@ -162,9 +165,27 @@ bool Executor::executeRare(Thread &thread, const Operation &operation) {
   case Opcode::Trap:
     machine.log.endRun({Obstacle::Cause::Trapped, id});
     return machine.stop(thread, Obstacle::Cause::Trapped, id);
-  default:
+  case Opcode::Unsupported:
     return machine.stop(thread, Obstacle::Cause::Unsupported, id);
+#define IR_COMPUTATION(Name, ...) case Opcode::Name:
+#include "ir/Opcodes.def"
+    return evaluate(thread, operation);
+  // `execute` or `Program` deals with these, and a finished kernel has no markers.
+  case Opcode::Load:
+  case Opcode::Store:
+  case Opcode::Atomic:
+  case Opcode::CheckIndex:
+  case Opcode::Constant:
+  case Opcode::Parameter:
+  case Opcode::Address:
+  case Opcode::Uncomputed:
+  case Opcode::OtherThread:
+  case Opcode::Phi:
+  case Opcode::LifetimeStart:
+  case Opcode::KeepAlive:
+    break;
   }
+  llvm_unreachable("not an instruction that runs here");
 }
 
 /// The commonest operations are computed in place, and the others by `ir::evaluate`.
@@ -214,23 +235,14 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE bool Executor::execute(Thread &thread, const Operat
     if (!a.unknown && !b.unknown && windowOf(a.bits + b.bits) != windowOf(a.bits))
       return machine.stop(thread, Obstacle::Cause::WildPointer, operation.instruction);
     return give(a.bits + b.bits);
-  case Opcode::UDiv:
-  case Opcode::SDiv:
-  case Opcode::URem:
-  case Opcode::SRem:
-  case Opcode::Shl:
-  case Opcode::LShr:
-  case Opcode::AShr:
-  case Opcode::Extract:
-  case Opcode::Concat:
-  case Opcode::Math:
-    return evaluate(thread, operation);
   case Opcode::Load:
   case Opcode::Store:
   case Opcode::Atomic:
     return accessMemory(machine, thread, operation);
   case Opcode::CheckIndex:
     return checkIndex(thread, operation);
+  case Opcode::Sample:
+    return sample(thread, operation);
   default:
     return executeRare(thread, operation);
   }
@@ -298,7 +310,7 @@ void Executor::step(Thread &thread) {
     if (!execute(thread, operation))
       return machine.spend(taken);
     ++thread.point.operation;
-    if (isAccess(operation.opcode))
+    if (isVisible(operation.opcode))
       return machine.spend(taken);
   }
   branch(thread);

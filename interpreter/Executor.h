@@ -27,6 +27,7 @@ private:
   bool executeRare(Thread &thread, const Operation &operation);
   bool evaluate(Thread &thread, const Operation &operation) const;
   bool keepsPromise(Thread &thread, const Operation &operation);
+  bool sample(Thread &thread, const Operation &operation) const;
   bool checkIndex(Thread &thread, const Operation &operation);
   bool checkOperand(Thread &thread, const Operation &operation);
   bool checkCondition(Thread &thread, const Operation &operation);

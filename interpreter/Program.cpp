@@ -1,6 +1,8 @@
 // A kernel in the form that the interpreter executes.
 #include "interpreter/Program.h"
 
+#include "ir/Effects.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <queue>
@@ -142,33 +144,14 @@ Edge decodeEdge(const ir::Kernel &kernel, const Program &program, BlockId from, 
 /// Accesses to the other objects cannot race and need no history.
 ir::Table<ir::ObjectId, bool> findWrittenObjects(const ir::Kernel &kernel, const Program &program) {
   std::vector<ValueId> pointers;
-  for (const Operation &operation : program.operations) {
-    const ir::Instruction &instruction = kernel[operation.instruction];
-    if (llvm::is_contained({Opcode::Store, Opcode::Atomic, Opcode::PixelStore,
-                            Opcode::WorkGroupCopy, Opcode::AsyncCopy, Opcode::MbarrierInit},
-                           operation.opcode))
-      pointers.push_back(instruction.operands[0]);
-  }
+  for (const Operation &operation : program.operations)
+    llvm::append_range(pointers, pointersWritten(kernel[operation.instruction]));
 
   ir::Table<ir::ObjectId, bool> written(kernel.objects.size());
-  ir::Table<ValueId, bool> seen(kernel.values.size());
-  while (!pointers.empty()) {
-    const ValueId value = pointers.back();
-    pointers.pop_back();
-    if (seen[value])
-      continue;
-    seen[value] = true;
-    const ir::Instruction &pointer = kernel[value];
-    if (pointer.opcode == Opcode::Address)
-      written[pointer.as<ir::ObjectId>()] = true;
-    else if (pointer.opcode == Opcode::Offset || pointer.opcode == Opcode::MapSharedRank)
-      pointers.push_back(pointer.operands[0]);
-    else if (pointer.opcode == Opcode::Select)
-      llvm::append_range(pointers, llvm::drop_begin(pointer.operands));
-    else if (pointer.opcode == Opcode::Phi)
-      llvm::append_range(pointers, pointer.operands);
-    else
+  for (const ValueId root : rootsOf(kernel, pointers)) {
+    if (kernel[root].opcode != Opcode::Address)
       return ir::Table<ir::ObjectId, bool>(kernel.objects.size(), true);
+    written[kernel[root].as<ir::ObjectId>()] = true;
   }
   return written;
 }

@@ -116,8 +116,11 @@ std::optional<Pseudo> Builder::pseudoOf(ValueId value) const {
 
 ValueId Builder::emit(Opcode opcode, unsigned width, llvm::ArrayRef<ValueId> operands,
                       Detail detail) {
-  Instruction instruction{
-      opcode, width, {operands.begin(), operands.end()}, std::move(detail), location};
+  return append({opcode, width, {operands.begin(), operands.end()}, std::move(detail)});
+}
+
+ValueId Builder::append(Instruction instruction) {
+  instruction.location = location;
   if (const auto folded = fold(*this, instruction))
     return *folded;
   const ValueId value = kernel.values.add(std::move(instruction));
@@ -149,9 +152,10 @@ ValueId Builder::address(ObjectId object) {
   return sharedLeaf(Opcode::Address, PointerWidth, indexOf(object), object);
 }
 
-ValueId Builder::launch(LaunchValue value, unsigned axis, unsigned width) {
-  return sharedLeaf(Opcode::Launch, width, (static_cast<uint64_t>(value) * 3) + axis,
-                    LaunchQuery{value, static_cast<uint8_t>(axis)});
+ValueId Builder::launch(LaunchQuery query, unsigned width) {
+  const uint64_t key =
+      llvm::to_underlying(query.value) << 3 | query.axis << 1 | (query.isPartOfRank ? 1 : 0);
+  return sharedLeaf(Opcode::Launch, width, key, query);
 }
 
 ValueId Builder::noWrap(Opcode opcode, ValueId a, ValueId b) {
@@ -193,13 +197,32 @@ ValueId Builder::element(ValueId pointer, ValueId index, uint64_t stride) {
   return binary(Opcode::Offset, pointer, noWrap(Opcode::Mul, wide, constant(64, stride)));
 }
 
-ValueId Builder::load(ValueId pointer, unsigned width) {
-  const Detail detail = atLaunch ? Detail(AtLaunch{}) : Detail();
-  return resize(emit(Opcode::Load, llvm::alignTo(width, 8), {pointer}, detail), width);
+ValueId Builder::access(Instruction scalar, unsigned width, std::optional<AccessMode> mode) {
+  if (scalar.shape)
+    scalar.operands.front() = offset(scalar.operands.front(), scalar.shape->offset);
+  if (scalar.shape == AccessShape{0, width / 8, width / 8})
+    scalar.shape.reset();
+  if (atLaunch && scalar.opcode == Opcode::Load)
+    scalar.detail = AtLaunch();
+  else if (mode)
+    scalar.detail = *mode;
+  return append(std::move(scalar));
 }
 
-void Builder::store(ValueId pointer, ValueId value) {
-  emit(Opcode::Store, 0, {pointer, resize(value, llvm::alignTo(widthOf(value), 8))});
+ValueId Builder::load(ValueId pointer, unsigned width, std::optional<AccessShape> shape,
+                      std::optional<AccessMode> mode) {
+  const unsigned stored = llvm::alignTo(width, 8);
+  return resize(
+      access({.opcode = Opcode::Load, .width = stored, .operands = {pointer}, .shape = shape},
+             stored, mode),
+      width);
+}
+
+void Builder::store(ValueId pointer, ValueId value, std::optional<AccessShape> shape,
+                    std::optional<AccessMode> mode) {
+  const unsigned stored = llvm::alignTo(widthOf(value), 8);
+  access({.opcode = Opcode::Store, .operands = {pointer, resize(value, stored)}, .shape = shape},
+         stored, mode);
 }
 
 void Builder::checkIndex(llvm::ArrayRef<ValueId> operands) {

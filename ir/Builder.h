@@ -36,7 +36,7 @@ enum class Pseudo : uint8_t {
 enum class Counter : uint8_t { Commits, BulkCommits };
 
 /// Until `finish`, a kernel departs from `Kernel` in three ways: its blocks are in no order,
-/// leaves that depend on no place are shared and listed in no block, and it holds declarations.
+/// leaves that depend on no place are shared and listed in no block, and it holds markers.
 class Builder {
 public:
   explicit Builder(Kernel &kernel);
@@ -99,7 +99,11 @@ public:
   ValueId constantLike(ValueId model, uint64_t bits) { return constant(widthOf(model), bits); }
   ValueId real(unsigned width, double value);
   ValueId address(ObjectId object);
-  ValueId launch(LaunchValue value, unsigned axis, unsigned width);
+  ValueId launch(LaunchQuery query, unsigned width);
+  ValueId launch(LaunchValue value, unsigned axis, unsigned width) {
+    return launch({value, static_cast<uint8_t>(axis)}, width);
+  }
+  void keepAlive(ValueId value) { emit(Opcode::KeepAlive, 0, {value}); }
   ValueId arbitrary(unsigned width) { return emit(Opcode::Havoc, width); }
 
   // Arithmetic.
@@ -119,10 +123,12 @@ public:
   ValueId offset(ValueId pointer, int64_t bytes);
   /// `pointer + index * stride`, for a signed index of any width.
   ValueId element(ValueId pointer, ValueId index, uint64_t stride);
-  ValueId load(ValueId pointer, unsigned width);
-  void store(ValueId pointer, ValueId value);
-  /// Marks the start of a private object's life, where its bytes become arbitrary.
-  void declare(ObjectId object) { emit(Opcode::Havoc, 0, {address(object)}); }
+  /// With a shape, `pointer` is the start of the whole access.
+  ValueId load(ValueId pointer, unsigned width, std::optional<AccessShape> shape = {},
+               std::optional<AccessMode> mode = {});
+  void store(ValueId pointer, ValueId value, std::optional<AccessShape> shape = {},
+             std::optional<AccessMode> mode = {});
+  void declare(ObjectId object) { emit(Opcode::LifetimeStart, 0, {address(object)}); }
   void checkIndex(llvm::ArrayRef<ValueId> operands);
   /// The address of a new private variable that the source does not have.
   ValueId addVariable(uint64_t bytes);
@@ -140,6 +146,8 @@ public:
 private:
   Builder(Kernel &kernel, bool isFinished) : kernel(kernel), isFinished(isFinished) {}
 
+  ValueId append(Instruction instruction);
+  ValueId access(Instruction scalar, unsigned width, std::optional<AccessMode> mode);
   ValueId sharedLeaf(Opcode opcode, unsigned width, uint64_t key, Detail detail);
 
   bool isFinished = false;
@@ -149,10 +157,6 @@ private:
   llvm::DenseMap<std::tuple<Opcode, unsigned, uint64_t>, ValueId> sharedLeaves;
   llvm::SmallDenseMap<Counter, ValueId> counters;
 };
-
-inline bool isDeclaration(const Instruction &instruction) {
-  return instruction.opcode == Opcode::Havoc && instruction.width == 0;
-}
 
 constexpr bool isSharedLeaf(Opcode opcode) {
   return opcode == Opcode::Constant || opcode == Opcode::Address || opcode == Opcode::Launch;

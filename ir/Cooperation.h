@@ -7,8 +7,9 @@ namespace gpuproof::ir {
 
 constexpr unsigned WarpLanes = 32;
 
-/// The threads that a barrier or collective names. Threads are ranked by their linear id in the
-/// block, and the first three kinds are given by a 32-bit operand, `members`.
+/// The threads that a barrier or collective names, from the fewest to the most. Threads are ranked
+/// by their linear id in the block, and the first three kinds are given by a 32-bit operand,
+/// `members`.
 enum class GroupKind : uint8_t {
   /// Those of the caller's warp whose bits are set in `members`. A lane that the block does not
   /// have is not waited for, nor is one that exits without going past the call.
@@ -22,7 +23,9 @@ enum class GroupKind : uint8_t {
   Grid,
 };
 
-constexpr bool hasMembers(GroupKind team) { return team < GroupKind::Block; }
+constexpr bool hasMembers(GroupKind team) {
+  return team == GroupKind::Lanes || team == GroupKind::Tile || team == GroupKind::SubGroup;
+}
 
 /// What a collective gives each caller. A member's *lane* is its place in the warp for
 /// `GroupKind::Lanes`, and its place in the team otherwise.
@@ -46,6 +49,11 @@ enum class CollectiveKind : uint8_t {
   /// some other lanes that make this call in the same iteration, all of which get that mask.
   Active,
 };
+
+constexpr bool isShuffle(CollectiveKind kind) {
+  using enum CollectiveKind;
+  return kind == Shuffle || kind == ShuffleUp || kind == ShuffleDown || kind == ShuffleXor;
+}
 
 /// The threads towards which an atomic access is atomic, or a fence orders.
 enum class Scope : uint8_t { Block, Cluster, Device };

@@ -205,7 +205,8 @@ std::optional<ValueId> fold(Builder &builder, const Instruction &instruction) {
     return foldLoad(builder, operands[0], instruction.width);
   if (opcode == Opcode::Offset)
     return foldOffset(builder, operands[0], operands[1]);
-  if (isEffect(opcode) || opcode == Opcode::Phi || opcode == Opcode::MapSharedRank)
+  if (isEffect(opcode) || kindOf(opcode) == OpcodeKind::Marker || opcode == Opcode::Phi ||
+      opcode == Opcode::MapSharedRank)
     return std::nullopt;
   if (const auto constant = foldConstants(builder, instruction))
     return constant;

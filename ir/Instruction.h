@@ -1,4 +1,4 @@
-// The instructions of the kernel IR.
+// An instruction of the kernel IR, and the details that go with its opcode.
 //
 // A value is 1 to 64 bits with no further type: integers, floats and pointers are told apart only
 // by the instructions that use them. Vectors and aggregates have been split into scalars.
@@ -7,9 +7,11 @@
 #include "ir/Cooperation.h"
 #include "ir/Id.h"
 #include "ir/Math.h"
+#include "ir/Opcode.h"
 
 #include "llvm/ADT/SmallVector.h"
 
+#include <optional>
 #include <string>
 #include <variant>
 
@@ -17,109 +19,9 @@ namespace gpuproof::ir {
 
 constexpr unsigned PointerWidth = 64;
 
-/// Each comment gives the operands, then the `Instruction::detail` that goes with them.
-enum class Opcode : uint8_t {
-  // Leaves.
-  Constant,  ///< (); Bits
-  Parameter, ///< (); ParameterId
-  Address,   ///< (); ObjectId. The start of the object. The null pointer is the constant 0.
-  Launch,    ///< (); LaunchQuery
-  Havoc,     ///< (). Any value, anew for each thread and execution: undef, poison, a clock.
-  /// (). Like `Havoc` to the prover, but not free for the interpreter to choose.
-  Uncomputed,
-
-  // Integer arithmetic on two operands of the result's width. Division by zero and a shift by the
-  // width or more give an unspecified function of the operands.
-  Add, ///< (a, b); optionally NoWrap
-  Sub, ///< (a, b); optionally NoWrap
-  Mul, ///< (a, b); optionally NoWrap
-  UDiv,
-  SDiv,
-  URem,
-  SRem,
-  Shl,
-  LShr,
-  AShr,
-  And,
-  Or,
-  Xor,
-
-  // Comparisons of integers or pointers, one bit wide.
-  Equal,
-  ULess,
-  SLess,
-
-  ZExt,    ///< (a)
-  SExt,    ///< (a)
-  Extract, ///< (a); Bits, the lowest bit taken. A truncation starts at bit 0.
-  Concat,  ///< (low, high)
-  Select,  ///< (condition, ifTrue, ifFalse)
-  Phi,     ///< One operand for each of the block's predecessors, in their order.
-  Offset,  ///< (pointer, signed 64-bit bytes). Stays with the pointer's object.
-  /// (pointer, 32-bit rank). The same place in the shared memory of that block of the cluster.
-  MapSharedRank,
-
-  Math,   ///< (operands...); MathFunction
-  Opaque, ///< (operands...); Text, a name. A pure function of which nothing more is known.
-  /// (operands...); Text, a name. Input that no thread can write, as a function of the operands:
-  /// one component of a texel or of a read-only image. Or (image); ImageAxis: its size along that
-  /// axis, which is 32 bits wide and positive.
-  Sample,
-  /// (a). GPUVerify's `__other_int`: what `a` is in the other thread of the pair being checked.
-  OtherThread,
-
-  // Effects.
-  Load,       ///< (pointer); optionally AtLaunch or AccessMode. Widths in memory are whole bytes.
-  Store,      ///< (pointer, value); optionally AccessMode
-  Atomic,     ///< (pointer, [operand, [expected]]); AtomicAccess. Gives the old value.
-  PixelLoad,  ///< (image, x, y, z); PixelAccess. Coordinates are signed and 32 bits wide.
-  PixelStore, ///< (image, x, y, z, value); PixelAccess
-  Fence,      ///< (flags); Ordering. Flags are 32 bits of `FenceFlag`.
-  /// (flags, [members]); optionally GroupKind, which is otherwise the block, or Unaligned.
-  Barrier,
-  Collective, ///< (members, ...); Collective. Orders no memory. A block's `members` is 0.
-  /// (destination, source, count, destinationStride, sourceStride, event); Bits, the element size
-  /// in bytes. All operands are 64 bits wide, and counts and strides are in elements. Starts a
-  /// block-wide asynchronous copy. Gives `event`, or a new non-zero event if that is 0.
-  WorkGroupCopy,
-  /// (events...). Completes the copies of these events and releases the events.
-  WaitGroupEvents,
-  /// (destination, source, bytes, sourceBytes, group or mbarrier, members); AsyncCopyKind. Starts a
-  /// copy of the caller's own, which writes zeros after `sourceBytes`. `members` is 32 bits wide
-  /// and the rest 64. A thread's group numbers are signed, and never decrease.
-  AsyncCopy,
-  /// (group); Completion. Completes the caller's transfers with lower group numbers.
-  AsyncWaitGroup,
-  /// (). In OpenCL, what lets a thread read the pixels that it has written.
-  ProxyFence,
-  /// (number, threads), both 32 bits wide; NamedBarrierKind. A round of the block's barrier of that
-  /// number ends when so many threads have arrived. Whole warps call it, and each counts as full.
-  NamedBarrier,
-  /// (mbarrier, 32-bit arrivals). Sets how many arrivals each phase needs, and starts phase 0. It
-  /// is a plain write of 8 bytes, and other uses of the mbarrier are atomic accesses to those.
-  MbarrierInit,
-  /// (mbarrier, arrivals, bytes), the last two 32 bits wide; optionally NoComplete. Expects so many
-  /// more bytes in the current phase, then arrives. Gives the parity of that phase, in one bit.
-  MbarrierArrive,
-  /// (mbarrier, 1-bit parity). Waits until the current phase has the other parity.
-  MbarrierWait,
-  /// (index, length, [array]). A subscript of one dimension: index < length, both unsigned and 64
-  /// bits wide. `array` points to that dimension's first element, and serves only to name it. With
-  /// an ImageAxis, it is an image and the index a coordinate.
-  CheckIndex,
-  /// (condition, operand); Rule. The condition is that the operand keeps to the rule.
-  CheckOperand,
-  Extent, ///< (signed 64-bit count); ExtentOf. For the whole launch; of several, the largest.
-  /// (condition); Precondition. Launches that break it are not considered.
-  Require,
-  Assume, ///< (condition); Text
-  Assert, ///< (condition); Text
-  Trap,   ///< (). Ends the launch; what follows it in the IR never runs.
-  /// (any...); Text, a noun phrase naming the construct, or OpaqueCall. May have any effect.
-  Unsupported,
-};
-
 enum FenceFlag : uint8_t { FenceShared = 1, FenceGlobal = 2, FenceImage = 4, FenceAll = 7 };
+
+using NoDetail = std::monostate;
 
 struct Bits {
   uint64_t value;
@@ -215,6 +117,9 @@ enum class LaunchValue : uint8_t {
 struct LaunchQuery {
   LaunchValue value;
   uint8_t axis;
+  /// A rank, such as a lane's number, is computed from all three axes though its reader names none.
+  /// Its y and z parts have this mark, and do not count as reads of their axes.
+  bool isPartOfRank = false;
   bool operator==(const LaunchQuery &) const = default;
 };
 
@@ -269,11 +174,20 @@ struct ExtentOf {
   bool operator==(const ExtentOf &) const = default;
 };
 
-using Detail =
-    std::variant<std::monostate, Bits, Text, OpaqueCall, ParameterId, ObjectId, LaunchQuery, NoWrap,
-                 MathFunction, AtLaunch, Precondition, AtomicAccess, PixelAccess, ExtentOf,
-                 Ordering, GroupKind, Collective, AsyncCopyKind, Completion, Unaligned,
-                 NamedBarrierKind, NoComplete, AccessMode, ImageAxis, Rule>;
+using Detail = std::variant<NoDetail, Bits, Text, OpaqueCall, ParameterId, ObjectId, LaunchQuery,
+                            NoWrap, MathFunction, AtLaunch, Precondition, AtomicAccess, PixelAccess,
+                            ExtentOf, Ordering, GroupKind, Collective, AsyncCopyKind, Completion,
+                            Unaligned, NamedBarrierKind, NoComplete, AccessMode, ImageAxis, Rule>;
+
+/// The access of the source, such as that of a `float4`, of which a load or store is one scalar.
+struct AccessShape {
+  /// Of the scalar within the whole.
+  uint32_t offset;
+  uint32_t bytes;
+  /// What the source's type or instruction asks of the address of the whole.
+  uint32_t alignment;
+  bool operator==(const AccessShape &) const = default;
+};
 
 struct Instruction {
   Opcode opcode;
@@ -283,14 +197,13 @@ struct Instruction {
   Detail detail = {};
   /// The scalars into which one source access was split share their location.
   LocationId location = {};
+  /// Of a load or store, unless that is a whole scalar which is aligned to its size.
+  std::optional<AccessShape> shape = {};
 
   template <typename T> const T &as() const { return std::get<T>(detail); }
   template <typename T> bool has() const { return std::holds_alternative<T>(detail); }
   bool is(AccessMode mode) const { return has<AccessMode>() && as<AccessMode>() == mode; }
 };
-
-/// Whether the instruction matters even when its result is unused.
-constexpr bool isEffect(Opcode opcode) { return opcode >= Opcode::Load; }
 
 /// What an `Unsupported` instruction stands for.
 inline const std::string &constructOf(const Instruction &instruction) {

@@ -2,7 +2,6 @@
 #include "ir/Verifier.h"
 
 #include "ir/Dominators.h"
-#include "ir/Printer.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseSet.h"
@@ -27,7 +26,6 @@ bool are(Widths widths, std::initializer_list<unsigned> expected) {
   return llvm::equal(widths, expected);
 }
 bool isFloat(unsigned width) { return width == 16 || width == 32 || width == 64; }
-bool isWholeBytes(unsigned width) { return width != 0 && width % 8 == 0; }
 
 bool fitsMath(MathFunction function, unsigned width, Widths in) {
   using enum MathFunction;
@@ -71,15 +69,10 @@ bool fitsMath(MathFunction function, unsigned width, Widths in) {
   }
 }
 
-bool fitsAtomic(AtomicOperation operation, unsigned width, Widths in) {
-  switch (operation) {
-  case AtomicOperation::Load:
-    return isWholeBytes(width) && are(in, {PointerWidth});
-  case AtomicOperation::CompareExchange:
-    return isWholeBytes(width) && are(in, {PointerWidth, width, width});
-  default:
-    return isWholeBytes(width) && are(in, {PointerWidth, width});
-  }
+size_t operandCountOf(AtomicOperation operation) {
+  return operation == AtomicOperation::Load              ? 1
+         : operation == AtomicOperation::CompareExchange ? 3
+                                                         : 2;
 }
 
 bool fitsCollective(CollectiveKind exchange, unsigned width, Widths in) {
@@ -101,175 +94,98 @@ bool fitsCollective(CollectiveKind exchange, unsigned width, Widths in) {
 }
 
 bool hasRightDetail(const Kernel &kernel, const Instruction &instruction) {
-  const bool plain = instruction.has<std::monostate>();
-  using enum Opcode;
+  if ((infoOf(instruction.opcode).details >> instruction.detail.index() & 1) == 0)
+    return false;
+  const auto isSound = llvm::makeVisitor(
+      [&](ParameterId parameter) { return holds(kernel.parameters, parameter); },
+      [&](ObjectId object) { return holds(kernel.objects, object); },
+      [&](ExtentOf extent) { return holds(kernel.objects, extent.object); },
+      [&](LaunchQuery query) { return query.axis < 3; },
+      [&](NoWrap kind) { return kind == NoWrap::Signed || instruction.opcode != Opcode::Sub; },
+      [&](AccessMode mode) {
+        return mode == AccessMode::ByWarp || instruction.opcode == Opcode::Load;
+      },
+      [&](Collective collective) { return collective.team <= GroupKind::Block; },
+      [&](Completion completion) { return completion != Completion::Phase; },
+      [&](PixelAccess access) { return access.span != 0; }, [](const auto &) { return true; });
+  return std::visit(isSound, instruction.detail);
+}
+
+std::optional<unsigned> exactWidth(Width rule, const Kernel &kernel, const Instruction &user) {
+  switch (rule) {
+  case Width::None:
+    return 0;
+  case Width::Bit:
+    return 1;
+  case Width::I32:
+    return 32;
+  case Width::I64:
+    return 64;
+  case Width::Pointer:
+    return PointerWidth;
+  case Width::OfResult:
+    return user.width;
+  case Width::OfFirst:
+    return kernel[user.operands.front()].width;
+  case Width::Bytes:
+  case Width::Any:
+  case Width::AnyOrNone:
+    return std::nullopt;
+  }
+  llvm_unreachable("every rule is handled");
+}
+
+bool fitsTable(const Kernel &kernel, const Instruction &instruction, Widths in) {
+  const auto fits = [&](unsigned width, Width rule) {
+    if (const std::optional<unsigned> exact = exactWidth(rule, kernel, instruction))
+      return width == exact;
+    return width <= 64 && (width != 0 || rule == Width::AnyOrNone) &&
+           (width % 8 == 0 || rule != Width::Bytes);
+  };
+  const OpcodeInfo &info = infoOf(instruction.opcode);
+  for (const auto [index, width] : llvm::enumerate(in))
+    if (info.operandAt(index) == nullptr || !fits(width, info.operandAt(index)->width))
+      return false;
+  const OperandInfo *missing = info.operandAt(in.size());
+  return (missing == nullptr || missing->count != OperandInfo::Count::One) &&
+         fits(instruction.width, info.result);
+}
+
+/// What the table cannot say, as it depends on the detail or relates several widths.
+bool fitsDetail(const Kernel &kernel, const Instruction &instruction, Widths in) {
+  const unsigned width = instruction.width;
   switch (instruction.opcode) {
-  case Constant:
-  case Extract:
-  case WorkGroupCopy:
-    return instruction.has<Bits>();
-  case Parameter:
-    return instruction.has<ParameterId>() &&
-           holds(kernel.parameters, instruction.as<ParameterId>());
-  case Address:
-    return instruction.has<ObjectId>() && holds(kernel.objects, instruction.as<ObjectId>());
-  case Launch:
-    return instruction.has<LaunchQuery>() && instruction.as<LaunchQuery>().axis < 3;
-  case Add:
-  case Mul:
-    return plain || instruction.has<NoWrap>();
-  case Sub:
-    return plain || instruction.detail == Detail(NoWrap::Signed);
-  case Math:
-    return instruction.has<MathFunction>();
-  case Sample:
-    return instruction.has<Text>() || instruction.has<ImageAxis>();
-  case Opaque:
-  case Assume:
-  case Assert:
-    return instruction.has<Text>();
-  case Unsupported:
-    return instruction.has<Text>() || instruction.has<OpaqueCall>();
-  case Load:
-    return plain || instruction.has<AtLaunch>() || instruction.has<AccessMode>();
-  case Store:
-    return plain || instruction.is(AccessMode::ByWarp);
-  case Atomic:
-    return instruction.has<AtomicAccess>();
-  case Require:
-    return instruction.has<Precondition>();
-  case Fence:
-    return instruction.has<Ordering>();
-  case Barrier:
-    return plain || instruction.has<GroupKind>() || instruction.has<Unaligned>();
-  case Collective:
-    return instruction.has<ir::Collective>() && groupOf(instruction) <= GroupKind::Block;
-  case AsyncCopy:
-    return instruction.has<AsyncCopyKind>();
-  case AsyncWaitGroup:
-    return instruction.has<Completion>() && instruction.as<Completion>() != Completion::Phase;
-  case NamedBarrier:
-    return instruction.has<NamedBarrierKind>();
-  case MbarrierArrive:
-    return plain || instruction.has<NoComplete>();
-  case CheckIndex:
-    return plain || instruction.has<ImageAxis>();
-  case CheckOperand:
-    return instruction.has<Rule>();
-  case PixelLoad:
-  case PixelStore:
-    return instruction.has<PixelAccess>() && instruction.as<PixelAccess>().span != 0;
-  case Extent:
-    return instruction.has<ExtentOf>() && holds(kernel.objects, instruction.as<ExtentOf>().object);
+  case Opcode::Constant:
+    return llvm::isUIntN(width, instruction.as<Bits>().value);
+  case Opcode::Parameter:
+    return width == kernel.parameters[instruction.as<ParameterId>()].width;
+  case Opcode::ZExt:
+  case Opcode::SExt:
+    return in[0] <= width;
+  case Opcode::Extract:
+    return instruction.as<Bits>().value + width <= in[0];
+  case Opcode::Concat:
+    return in[0] + in[1] == width;
+  case Opcode::Math:
+    return fitsMath(instruction.as<MathFunction>(), width, in);
+  case Opcode::Atomic:
+    return in.size() == operandCountOf(instruction.as<AtomicAccess>().operation);
+  case Opcode::Barrier:
+    return in.size() == (hasMembers(groupOf(instruction)) ? 2 : 1);
+  case Opcode::Collective:
+    return fitsCollective(instruction.as<Collective>().exchange, width, in);
   default:
-    return plain;
+    return true;
   }
 }
 
-bool hasRightWidths(const Kernel &kernel, const Instruction &instruction, Widths in) {
-  const unsigned width = instruction.width;
-  if (width > 64 || (width == 0 && !isEffect(instruction.opcode)) || llvm::is_contained(in, 0U))
-    return false;
-  const auto allAre = [&](unsigned each) { return llvm::count(in, each) == std::ssize(in); };
-  using enum Opcode;
-  switch (instruction.opcode) {
-  case Constant:
-    return in.empty() && llvm::isUIntN(width, instruction.as<Bits>().value);
-  case Parameter:
-    return in.empty() && width == kernel.parameters[instruction.as<ParameterId>()].width;
-  case Address:
-    return in.empty() && width == PointerWidth;
-  case Launch:
-  case Havoc:
-  case Uncomputed:
-    return in.empty();
-  case Add:
-  case Sub:
-  case Mul:
-  case UDiv:
-  case SDiv:
-  case URem:
-  case SRem:
-  case Shl:
-  case LShr:
-  case AShr:
-  case And:
-  case Or:
-  case Xor:
-    return are(in, {width, width});
-  case Equal:
-  case ULess:
-  case SLess:
-    return width == 1 && in.size() == 2 && in[0] == in[1];
-  case ZExt:
-  case SExt:
-    return in.size() == 1 && in[0] <= width;
-  case Extract:
-    return in.size() == 1 && instruction.as<Bits>().value + width <= in[0];
-  case Concat:
-    return in.size() == 2 && in[0] + in[1] == width;
-  case Select:
-    return are(in, {1, width, width});
-  case Phi:
-    return allAre(width);
-  case Offset:
-    return width == PointerWidth && are(in, {PointerWidth, 64});
-  case MapSharedRank:
-    return width == PointerWidth && are(in, {PointerWidth, 32});
-  case Math:
-    return fitsMath(instruction.as<MathFunction>(), width, in);
-  case Opaque:
-  case Sample:
-  case Unsupported:
+bool hasRightShape(const Instruction &instruction, Widths in) {
+  if (!instruction.shape)
     return true;
-  case OtherThread:
-    return are(in, {width});
-  case Load:
-    return isWholeBytes(width) && are(in, {PointerWidth});
-  case Store:
-    return width == 0 && in.size() == 2 && in[0] == PointerWidth && isWholeBytes(in[1]);
-  case Atomic:
-    return fitsAtomic(instruction.as<AtomicAccess>().operation, width, in);
-  case PixelLoad:
-    return width != 0 && are(in, {PointerWidth, 32, 32, 32});
-  case PixelStore:
-    return width == 0 && in.size() == 5 && are(in.drop_back(), {PointerWidth, 32, 32, 32});
-  case ProxyFence:
-  case Trap:
-    return width == 0 && in.empty();
-  case Fence:
-  case Barrier:
-    return width == 0 && in.size() == (hasMembers(groupOf(instruction)) ? 2 : 1) && allAre(32);
-  case Collective:
-    return fitsCollective(instruction.as<ir::Collective>().exchange, width, in);
-  case AsyncCopy:
-    return width == 0 && are(in, {PointerWidth, PointerWidth, 64, 64, 64, 32});
-  case AsyncWaitGroup:
-    return width == 0 && are(in, {64});
-  case NamedBarrier:
-    return width == 0 && are(in, {32, 32});
-  case MbarrierInit:
-    return width == 0 && are(in, {PointerWidth, 32});
-  case MbarrierArrive:
-    return width == 1 && are(in, {PointerWidth, 32, 32});
-  case MbarrierWait:
-    return width == 0 && are(in, {PointerWidth, 1});
-  case WorkGroupCopy:
-    return width == 64 && in.size() == 6 && allAre(64);
-  case WaitGroupEvents:
-    return width == 0 && allAre(64);
-  case CheckIndex:
-    return width == 0 && (in.size() == 2 || in.size() == 3) && allAre(64);
-  case CheckOperand:
-    return width == 0 && in.size() == 2 && in[0] == 1;
-  case Extent:
-    return width == 0 && are(in, {64});
-  case Require:
-  case Assume:
-  case Assert:
-    return width == 0 && are(in, {1});
-  }
-  return false;
+  const auto [offset, bytes, alignment] = *instruction.shape;
+  return (instruction.opcode == Opcode::Load || instruction.opcode == Opcode::Store) &&
+         offset + (instruction.width != 0 ? instruction.width : in.back()) / 8 <= bytes &&
+         llvm::isPowerOf2_32(alignment);
 }
 
 class Verifier {
@@ -413,10 +329,14 @@ private:
         return about(value, "is not dominated by operand " + std::to_string(index));
       widths.push_back(kernel[operand].width);
     }
+    if (kindOf(instruction.opcode) == OpcodeKind::Marker)
+      return about(value, "is left over from construction");
     if (!hasRightDetail(kernel, instruction))
       return about(value, "has the wrong detail");
-    if (!hasRightWidths(kernel, instruction, widths))
+    if (!fitsTable(kernel, instruction, widths) || !fitsDetail(kernel, instruction, widths))
       return about(value, "has the wrong operands or width");
+    if (!hasRightShape(instruction, widths))
+      return about(value, "has the wrong shape");
     if (!holds(kernel.locations, instruction.location))
       return about(value, "has no location");
     return std::nullopt;
@@ -441,6 +361,12 @@ private:
 };
 
 } // namespace
+
+std::optional<unsigned> impliedWidth(const Kernel &kernel, const Instruction &user,
+                                     size_t operand) {
+  const OperandInfo *info = infoOf(user.opcode).operandAt(operand);
+  return info != nullptr ? exactWidth(info->width, kernel, user) : std::nullopt;
+}
 
 std::optional<std::string> verify(const Kernel &kernel) { return Verifier(kernel).run(); }
 

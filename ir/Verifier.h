@@ -9,4 +9,7 @@ namespace gpuproof::ir {
 /// there is none.
 std::optional<std::string> verify(const Kernel &kernel);
 
+/// The width that an operand must have, if the result and the operands before it settle that.
+std::optional<unsigned> impliedWidth(const Kernel &kernel, const Instruction &user, size_t operand);
+
 } // namespace gpuproof::ir

@@ -1,7 +1,5 @@
 #include "verify/Domain.h"
 
-#include "ir/Rank.h"
-
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -24,8 +22,8 @@ bool reads(const ir::Kernel &kernel, std::initializer_list<ir::LaunchValue> valu
   return llvm::any_of(kernel.blocks, [&](const ir::Block &block) {
     return llvm::any_of(block.instructions, [&](ir::ValueId id) {
       const auto *query = std::get_if<ir::LaunchQuery>(&kernel[id].detail);
-      return query != nullptr && ir::opensAxis(kernel[id]) &&
-             llvm::is_contained(values, query->value) && (!axis || query->axis == *axis);
+      return query != nullptr && !query->isPartOfRank && llvm::is_contained(values, query->value) &&
+             (!axis || query->axis == *axis);
     });
   });
 }

@@ -1,9 +1,6 @@
 // What the many spellings of ranks, barriers, ordered atomics and copies have in common.
 #include "frontend/builtins/Cooperation.h"
 
-#include "ir/Rank.h"
-#include "ir/transforms/LaunchRead.h"
-
 namespace gpuproof::frontend {
 namespace {
 
@@ -14,9 +11,10 @@ using AlongAxis = llvm::function_ref<ValueId(unsigned axis)>;
 
 ValueId rankPart(Builder &b, LaunchValue value, unsigned axis, unsigned width) {
   if (axis != 0)
-    return b.resize(b.launch(value, axis, ir::RankPartWidth), width);
+    return b.resize(b.launch({value, static_cast<uint8_t>(axis), /*isPartOfRank=*/true}, 32),
+                    width);
   const ValueId x = b.launch(value, axis, 32);
-  noteLaunchRead(b, x);
+  b.keepAlive(x);
   return b.resize(x, width);
 }
 
@@ -238,11 +236,6 @@ void emitScopedBarrier(Builder &b, GroupKind team, llvm::ArrayRef<ValueId> opera
     emitFence(b, {*scope, MemoryOrder::AcquireRelease}, flags);
 }
 
-ValueId loadNonCoherent(Builder &b, ValueId pointer, unsigned width) {
-  return b.atLaunch ? b.load(pointer, width)
-                    : b.emit(Opcode::Load, width, {pointer}, ir::AccessMode::NonCoherent);
-}
-
 void emitTransfer(Builder &b, const Transfer &transfer) {
   const ValueId bytes = b.resize(transfer.bytes, 64);
   const ValueId sourceBytes = b.resize(transfer.sourceBytes.value_or(bytes), 64);
@@ -302,15 +295,14 @@ ValueId pointsInto(Builder &b, ValueId pointer, ir::Space space) {
   return b.equal(actual, b.constant(8, static_cast<uint64_t>(space)));
 }
 
-void touchBytes(Builder &b, ValueId start, uint64_t bytes, bool writes, const ir::Detail &mode) {
-  const uint64_t chunk = llvm::MinAlign(bytes, 8);
-  for (uint64_t done = 0; done < bytes; done += chunk) {
-    const ValueId pointer = b.offset(start, static_cast<int64_t>(done));
+void touchBytes(Builder &b, ValueId start, uint32_t bytes, uint32_t alignment, bool writes,
+                std::optional<ir::AccessMode> mode) {
+  const uint32_t chunk = llvm::MinAlign(bytes, 8);
+  for (ir::AccessShape shape{0, bytes, alignment}; shape.offset < bytes; shape.offset += chunk)
     if (writes)
-      b.emit(Opcode::Store, 0, {pointer, b.arbitrary(chunk * 8)}, mode);
+      b.store(start, b.arbitrary(chunk * 8), shape, mode);
     else
-      b.emit(Opcode::Load, chunk * 8, {pointer}, mode);
-  }
+      b.load(start, chunk * 8, shape, mode);
 }
 
 } // namespace gpuproof::frontend

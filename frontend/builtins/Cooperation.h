@@ -52,7 +52,6 @@ void emitScopedBarrier(Builder &b, ir::GroupKind team, llvm::ArrayRef<ValueId> o
                        std::optional<ir::Scope> scope);
 /// What any of OpenCL's fences and barriers does for the caller's own accesses to images.
 void fenceOwnPixels(Builder &b, ValueId flags);
-ValueId loadNonCoherent(Builder &b, ValueId pointer, unsigned width);
 
 // Copies.
 
@@ -86,9 +85,8 @@ void awaitCluster(Builder &b);
 /// One bit: whether the pointer points into that space.
 ValueId pointsInto(Builder &b, ValueId pointer, ir::Space space);
 
-/// Accesses whose values are not modelled. The start is aligned to 8 bytes, or to `bytes` if those
-/// are fewer.
-void touchBytes(Builder &b, ValueId start, uint64_t bytes, bool writes,
-                const ir::Detail &mode = {});
+/// An access whose values are not modelled.
+void touchBytes(Builder &b, ValueId start, uint32_t bytes, uint32_t alignment, bool writes,
+                std::optional<ir::AccessMode> mode = {});
 
 } // namespace gpuproof::frontend

@@ -1,7 +1,6 @@
 // OpenCL's work-item functions, barriers, copies, and vector loads and stores.
 #include "frontend/builtins/Builtins.h"
 #include "frontend/builtins/Cooperation.h"
-#include "ir/transforms/LaunchRead.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -23,7 +22,7 @@ template <uint64_t Beyond, typename Read> Lowered alongAxis(const Call &call, Re
   ValueId result = b.constant(64, Beyond);
   for (unsigned axis = 3; axis-- > 0;)
     result = b.select(b.equal(call[0], b.constantLike(call[0], axis)), read(axis), result);
-  noteLaunchRead(b, result);
+  b.keepAlive(result);
   return Scalars{result};
 }
 
@@ -224,11 +223,16 @@ static_assert(isSorted(Functions));
 struct VectorAccess {
   VectorAccess(llvm::StringRef suffix, unsigned laneWidth, size_t lanes)
       : isHalf(suffix.contains("_half")), width(isHalf ? 16 : laneWidth),
-        stride((suffix.starts_with("a") ? llvm::PowerOf2Ceil(lanes) : lanes) * width / 8) {}
+        stride((suffix.starts_with("a") ? llvm::PowerOf2Ceil(lanes) : lanes) * width / 8),
+        bytes(lanes * width / 8), alignment(suffix.starts_with("a") ? stride : width / 8) {}
+
+  ir::AccessShape shapeOf(uint32_t lane) const { return {lane * width / 8, bytes, alignment}; }
 
   bool isHalf;
   unsigned width;
-  uint64_t stride;
+  uint32_t stride;
+  uint32_t bytes;
+  uint32_t alignment;
 };
 
 Scalars loadVector(const Call &call, llvm::StringRef suffix) {
@@ -237,8 +241,7 @@ Scalars loadVector(const Call &call, llvm::StringRef suffix) {
   const ValueId start = b.element(call[1], call[0], access.stride);
   Scalars result;
   for (const auto [lane, width] : llvm::enumerate(call.resultWidths)) {
-    const ValueId value =
-        b.load(b.offset(start, static_cast<int64_t>(lane * access.width / 8)), access.width);
+    const ValueId value = b.load(start, access.width, access.shapeOf(lane));
     result.push_back(access.isHalf ? b.math(MathFunction::Resize, width, {value}) : value);
   }
   return result;
@@ -255,7 +258,7 @@ void storeVector(const Call &call, llvm::StringRef suffix) {
     if (access.isHalf)
       value = roundsToNearest ? b.math(MathFunction::Resize, 16, {given})
                               : b.emit(Opcode::Opaque, 16, {given}, ir::Text{call.name.str()});
-    b.store(b.offset(start, static_cast<int64_t>(lane * access.width / 8)), value);
+    b.store(start, value, access.shapeOf(lane));
   }
 }
 

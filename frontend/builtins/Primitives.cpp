@@ -1,6 +1,5 @@
 // What our own headers call, and the part of the C library that kernels may use.
 #include "frontend/builtins/Builtins.h"
-#include "ir/transforms/LaunchRead.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Regex.h"
@@ -73,7 +72,7 @@ constexpr auto Primitives = std::to_array<Builtin>({
     {"__gpuproof_exchanged", 0, 0, fresh<Opcode::Uncomputed>},
     {"__gpuproof_launch_read", 1, 1,
      [](const Call &call) -> Lowered {
-       noteLaunchRead(call.builder, call[0]);
+       call.builder.keepAlive(call[0]);
        return Scalars{call[0]};
      }},
     {"__gpuproof_sample", 6, 6, sample},

@@ -95,7 +95,7 @@ bool mbarrier(const Step &s) {
   else if (s.has("expect_tx") && count == 2)
     b.emit(Opcode::MbarrierArrive, 1, {s.address(0), none, s.read(1, 32)});
   else if (s.has("inval"))
-    touchBytes(b, s.address(0), 8, /*writes=*/true);
+    touchBytes(b, s.address(0), 8, /*alignment=*/8, /*writes=*/true);
   else
     return false;
   return true;

@@ -50,24 +50,30 @@ template <bool IsStore> bool access(const Step &s) {
   if (!type)
     return false;
   const auto order = s.has("volatile") ? MemoryOrder::Relaxed : orderOf(s);
-  const auto perform = [&](const Scalars &operands) {
-    const auto operation = IsStore ? AtomicOperation::Store : AtomicOperation::Load;
-    if (order)
-      return emitAtomic(b, {operation, scopeOf(s), *order}, type->width, operands);
-    if (IsStore)
-      return b.emit(Opcode::Store, 0, operands);
-    return s.has("nc") || s.name() == "ldu" ? loadNonCoherent(b, operands[0], type->width)
-                                            : b.load(operands[0], type->width);
-  };
   const ValueId start = s.address(IsStore ? 0 : 1);
-  for (const auto [index, part] : llvm::enumerate(partsOf(s.operands[IsStore ? 1 : 0]))) {
+  const auto parts = partsOf(s.operands[IsStore ? 1 : 0]);
+  const uint32_t size = type->width / 8;
+  const uint32_t whole = size * parts.size();
+  const auto mode =
+      s.has("nc") || s.name() == "ldu" ? std::optional(ir::AccessMode::NonCoherent) : std::nullopt;
+  for (const auto [index, part] : llvm::enumerate(parts)) {
     if (part == "_")
       continue;
-    const ValueId pointer = b.offset(start, static_cast<int64_t>(index * type->width / 8));
-    if (IsStore)
-      perform({pointer, s.read(part, type->width)});
+    const ir::AccessShape shape{static_cast<uint32_t>(index * size), whole, std::bit_floor(whole)};
+    const auto atomically = [&](AtomicOperation operation, llvm::ArrayRef<ValueId> stored) {
+      Scalars operands{b.offset(start, shape.offset)};
+      llvm::append_range(operands, stored);
+      return emitAtomic(b, {operation, scopeOf(s), *order}, type->width, operands);
+    };
+    if (!IsStore)
+      s.write(part,
+              order ? atomically(AtomicOperation::Load, {})
+                    : b.load(start, type->width, shape, mode),
+              type->isSigned());
+    else if (order)
+      atomically(AtomicOperation::Store, s.read(part, type->width));
     else
-      s.write(part, perform({pointer}), type->isSigned());
+      b.store(start, s.read(part, type->width), shape);
   }
   return true;
 }

@@ -183,7 +183,7 @@ template <bool IsStore> bool moveRows(const Step &s) {
   emitMatrixMeeting(b);
   b.when(rows < ir::WarpLanes ? b.less(laneId(b), b.constant(32, rows), /*isSigned=*/false)
                               : b.constant(1, 1),
-         [&] { touchBytes(b, row, 16, IsStore, ir::AccessMode::ByWarp); });
+         [&] { touchBytes(b, row, 16, /*alignment=*/16, IsStore, ir::AccessMode::ByWarp); });
   emitAgree(b, GroupKind::SubGroup, {b.constant(32, ir::WarpLanes)});
   if (!IsStore)
     obscureResult(s);

@@ -65,16 +65,15 @@ Lowered collective(const Call &call) {
 
 /// Replaces each aligned word of the object that the first three arguments describe.
 Lowered updateWords(const Call &call,
-                    llvm::function_ref<ValueId(ValueId pointer, unsigned width)> update) {
+                    llvm::function_ref<ValueId(ir::AccessShape word, unsigned width)> update) {
   const auto bytes = call.constantAt(1);
   const auto alignment = call.constantAt(2);
   if (!bytes || !alignment)
     return std::nullopt;
-  const uint64_t word = llvm::MinAlign(*alignment, 8);
-  for (uint64_t done = 0; done < *bytes; done += word) {
-    const ValueId pointer = call.builder.offset(call[0], static_cast<int64_t>(done));
-    call.builder.store(pointer, update(pointer, word * 8));
-  }
+  const uint32_t size = llvm::MinAlign(*alignment, 8);
+  for (ir::AccessShape word{0, static_cast<uint32_t>(*bytes), static_cast<uint32_t>(*alignment)};
+       word.offset < word.bytes; word.offset += size)
+    call.builder.store(call[0], update(word, size * 8), word);
   return Scalars{};
 }
 
@@ -83,23 +82,21 @@ Lowered shuffle(const Call &call) {
   const auto exchange = enumAt<CollectiveKind::ShuffleXor>(call, 4);
   if (!team || !exchange)
     return std::nullopt;
-  return updateWords(call, [&](ValueId pointer, unsigned width) {
+  return updateWords(call, [&](ir::AccessShape word, unsigned width) {
     return emitCollective(call.builder, {*team, *exchange}, width,
-                          {call[5], call.builder.load(pointer, width), call[6], call[7]});
+                          {call[5], call.builder.load(call[0], width, word), call[6], call[7]});
   });
 }
 
 Lowered obscure(const Call &call) {
-  return updateWords(call, [&](ValueId /*pointer*/, unsigned width) {
+  return updateWords(call, [&](ir::AccessShape /*word*/, unsigned width) {
     return call.builder.emit(Opcode::Uncomputed, width);
   });
 }
 
 Lowered loadObject(const Call &call) {
-  Builder &b = call.builder;
-  ValueId source = call[3];
-  return updateWords(call, [&](ValueId /*pointer*/, unsigned width) {
-    return loadNonCoherent(b, std::exchange(source, b.offset(source, width / 8)), width);
+  return updateWords(call, [&](ir::AccessShape word, unsigned width) {
+    return call.builder.load(call[3], width, word, ir::AccessMode::NonCoherent);
   });
 }
 
@@ -108,8 +105,9 @@ template <bool IsByWarp> Lowered touch(const Call &call) {
   const auto writes = call.constantAt(2);
   if (!bytes || !writes)
     return std::nullopt;
-  touchBytes(call.builder, call[0], *bytes, *writes != 0,
-             IsByWarp ? ir::AccessMode::ByWarp : ir::Detail());
+  // The primitive stands for a library's own accesses, whose alignment it is not told.
+  touchBytes(call.builder, call[0], *bytes, /*alignment=*/1, *writes != 0,
+             IsByWarp ? std::optional(ir::AccessMode::ByWarp) : std::nullopt);
   return Scalars{};
 }
 

@@ -26,10 +26,17 @@ constexpr uint64_t MaxUnrolledBytes = 512;
 /// What is known of a block of memory that is copied or filled.
 struct Span {
   ValueId bytes;
+  /// Of the destination.
   llvm::Align alignment;
+  llvm::Align sourceAlignment;
   /// Of its contents, or null.
   llvm::Type *type;
 };
+
+ir::AccessShape shapeOfLeaf(const Leaf &leaf, uint64_t bytes, llvm::Align alignment) {
+  return {static_cast<uint32_t>(leaf.offset), static_cast<uint32_t>(bytes),
+          static_cast<uint32_t>(alignment.value())};
+}
 
 /// What `pointer` points to, where the way in which it was computed tells.
 llvm::Type *pointeeOf(const llvm::Value *pointer) {
@@ -50,16 +57,18 @@ class BlockAccess {
 public:
   BlockAccess(Context &context, const Span &span)
       : b(context.builder), layout(context.layout), span(span), bytes(b.constantOf(span.bytes)),
-        chunk(llvm::MinAlign(std::min<uint64_t>(span.alignment.value(), 8), bytes.value_or(1))) {}
+        chunk(
+            llvm::MinAlign(std::min({span.alignment, span.sourceAlignment, llvm::Align(8)}).value(),
+                           bytes.value_or(1))) {}
 
   void copy(ValueId destination, ValueId source, bool mayOverlap) {
     if (isShort()) {
       const Leaves parts = pieces();
       Scalars values;
       for (const Leaf &part : parts)
-        values.push_back(b.load(at(source, part), part.width));
+        values.push_back(b.load(source, part.width, shapeOf(part, span.sourceAlignment)));
       for (const auto [part, value] : llvm::zip(parts, values))
-        b.store(at(destination, part), value);
+        b.store(destination, value, shapeOf(part, span.alignment));
       return;
     }
     const ValueId count = chunkCount();
@@ -80,7 +89,7 @@ public:
     };
     if (isShort()) {
       for (const Leaf &part : pieces())
-        b.store(at(destination, part), repeated(part.width));
+        b.store(destination, repeated(part.width), shapeOf(part, span.alignment));
       return;
     }
     const ValueId value = repeated(chunk * 8);
@@ -90,8 +99,8 @@ public:
 
 private:
   bool isShort() const { return bytes && *bytes <= MaxUnrolledBytes; }
-  ValueId at(ValueId start, const Leaf &part) {
-    return b.offset(start, static_cast<int64_t>(part.offset));
+  ir::AccessShape shapeOf(const Leaf &part, llvm::Align alignment) const {
+    return shapeOfLeaf(part, *bytes, alignment);
   }
   ValueId chunkCount() {
     return b.binary(Opcode::UDiv, b.resize(span.bytes, 64), b.constant(64, chunk));
@@ -132,9 +141,9 @@ private:
 void lowerBlockAccess(Context &context, const llvm::MemIntrinsic &call,
                       llvm::ArrayRef<Scalars> operands) {
   const auto *transfer = dyn_cast<llvm::MemTransferInst>(&call);
-  Span span{operands[2][0], call.getDestAlign().valueOrOne(), nullptr};
-  if (transfer != nullptr)
-    span.alignment = std::min(span.alignment, transfer->getSourceAlign().valueOrOne());
+  const llvm::Align alignment = call.getDestAlign().valueOrOne();
+  Span span{operands[2][0], alignment,
+            transfer != nullptr ? transfer->getSourceAlign().valueOrOne() : alignment, nullptr};
   for (llvm::Type *type : {pointeeOf(call.getArgOperand(1)), pointeeOf(call.getArgOperand(0))})
     if (type != nullptr && type->isSized() &&
         context.builder.constantOf(span.bytes) ==
@@ -236,23 +245,26 @@ std::optional<Scalars> lowerAccess(Context &context, const llvm::Instruction &in
   llvm::Type *type = llvm::getLoadStoreType(&instruction);
   if (type->isVectorTy() && type->getScalarType()->isIntegerTy(1)) // Packed into bits.
     return std::nullopt;
+  // That is how Clang writes `__nvvm_ldg_*`.
+  const auto mode = instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load)
+                        ? std::optional(ir::AccessMode::NonCoherent)
+                        : std::nullopt;
   Scalars loaded;
   for (const auto [index, leaf] : llvm::enumerate(leavesOf(type, context.layout))) {
-    const ValueId pointer = b.offset(operands.back()[0], static_cast<int64_t>(leaf.offset));
-    // That is how Clang writes `__nvvm_ldg_*`.
-    if (instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load))
-      loaded.push_back(loadNonCoherent(b, pointer, leaf.width));
-    else if (llvm::isa<llvm::LoadInst>(instruction))
-      loaded.push_back(b.load(pointer, leaf.width));
+    const ir::AccessShape shape = shapeOfLeaf(leaf, context.layout.getTypeStoreSize(type),
+                                              llvm::getLoadStoreAlignment(&instruction));
+    if (llvm::isa<llvm::LoadInst>(instruction))
+      loaded.push_back(b.load(operands[0][0], leaf.width, shape, mode));
     else
-      b.store(pointer, operands[0][index]);
+      b.store(operands[1][0], operands[0][index], shape);
   }
   return loaded;
 }
 
 void copyValue(Context &context, ValueId destination, ValueId source, llvm::Type *type) {
-  const Span span{context.builder.constant(64, context.layout.getTypeAllocSize(type)),
-                  context.layout.getABITypeAlign(type), type};
+  const llvm::Align alignment = context.layout.getABITypeAlign(type);
+  const Span span{context.builder.constant(64, context.layout.getTypeAllocSize(type)), alignment,
+                  alignment, type};
   BlockAccess(context, span).copy(destination, source, /*mayOverlap=*/false);
 }
 

@@ -120,7 +120,7 @@ private:
   std::optional<Scalars> compute() {
     const unsigned opcode = operation.getOpcode();
     if (const auto integer = meaningOf(IntegerOperations, opcode)) {
-      const bool noWrap = *integer <= Opcode::Mul &&
+      const bool noWrap = kindOf(*integer) == ir::OpcodeKind::Ring &&
                           llvm::cast<llvm::OverflowingBinaryOperator>(operation).hasNoSignedWrap();
       return eachLane([&](const Scalars &x, unsigned) {
         return noWrap ? b.noWrap(*integer, x[0], x[1]) : b.binary(*integer, x[0], x[1]);

@@ -1,5 +1,4 @@
 // Removes what a kernel does not use.
-#include "ir/transforms/LaunchRead.h"
 #include "ir/transforms/Passes.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -13,7 +12,7 @@ Table<ValueId, bool> findLiveValues(const Kernel &kernel) {
     for (const ValueId value : block.instructions)
       if (isEffect(kernel[value].opcode))
         pending.push_back(value);
-      else if (isLaunchRead(kernel[value]))
+      else if (kernel[value].opcode == Opcode::KeepAlive)
         pending.push_back(kernel[value].operands[0]);
     if (block.condition)
       pending.push_back(*block.condition);
@@ -86,7 +85,7 @@ void removeDeadValues(Kernel &kernel) {
   const auto live = findLiveValues(kernel);
   for (Block &block : kernel.blocks)
     std::erase_if(block.instructions, [&](ValueId value) {
-      return !live[value] && !isDeclaration(kernel[value]) && !isLaunchRead(kernel[value]);
+      return !live[value] && kindOf(kernel[value].opcode) != OpcodeKind::Marker;
     });
 }
 

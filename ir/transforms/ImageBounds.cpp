@@ -20,6 +20,10 @@ bool isId(const Instruction &instruction) {
          llvm::is_contained({ThreadId, BlockId, GlobalId}, instruction.as<LaunchQuery>().value);
 }
 
+bool isIntegerArithmetic(const Instruction &instruction) {
+  return !isEffect(instruction.opcode) && kindOf(instruction.opcode) != OpcodeKind::Function;
+}
+
 /// Whether integer arithmetic leads from such an instruction to the value.
 bool isComputedFrom(const Kernel &kernel, ValueId value, Test test) {
   llvm::SetVector<ValueId> slice;
@@ -28,7 +32,7 @@ bool isComputedFrom(const Kernel &kernel, ValueId value, Test test) {
     const Instruction &part = kernel[slice[done]];
     if (test(part))
       return true;
-    if (part.opcode < Opcode::Math)
+    if (isIntegerArithmetic(part))
       slice.insert_range(part.operands);
   }
   return false;
@@ -109,7 +113,7 @@ private:
 
   bool isIndex(ValueId value) const {
     return isComputedFrom(kernel, value, [](const Instruction &part) {
-      return isId(part) || part.opcode == Opcode::Phi || part.opcode >= Opcode::Math;
+      return isId(part) || part.opcode == Opcode::Phi || !isIntegerArithmetic(part);
     });
   }
 

@@ -1,7 +1,6 @@
 // The order of the passes, and what they share.
 #include "ir/transforms/Passes.h"
 
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
@@ -66,26 +65,6 @@ std::vector<BlockId> reversePostOrder(const Kernel &kernel) {
   }
   std::ranges::reverse(order);
   return order;
-}
-
-Scalars rootsOf(const Kernel &kernel, ValueId pointer) {
-  Scalars roots;
-  llvm::SmallDenseSet<ValueId> seen;
-  for (Scalars pending{pointer}; !pending.empty();) {
-    const ValueId value = pending.pop_back_val();
-    if (!seen.insert(value).second)
-      continue;
-    const Instruction &instruction = kernel[value];
-    if (instruction.opcode == Opcode::Offset || instruction.opcode == Opcode::MapSharedRank)
-      pending.push_back(instruction.operands[0]);
-    else if (instruction.opcode == Opcode::Select)
-      llvm::append_range(pending, llvm::drop_begin(instruction.operands));
-    else if (instruction.opcode == Opcode::Phi)
-      llvm::append_range(pending, instruction.operands);
-    else
-      roots.push_back(value);
-  }
-  return roots;
 }
 
 void Replacements::add(ValueId replaced, ValueId replacement) {

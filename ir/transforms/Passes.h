@@ -5,6 +5,7 @@
 #pragma once
 
 #include "ir/Builder.h"
+#include "ir/Effects.h"
 
 namespace gpuproof::ir {
 
@@ -14,7 +15,7 @@ void finish(Builder &builder);
 /// Folds instructions, phis and branches until none is left to fold, then joins straight lines.
 void simplify(Builder &builder);
 
-/// Removes the values that no effect or branch needs. Declarations stay.
+/// Removes the values that no effect or branch needs. Markers stay.
 void removeDeadValues(Kernel &kernel);
 
 /// Rewrites a variable subscript of a small private array of pointers or events as a choice among
@@ -25,7 +26,7 @@ void expandSubscripts(Builder &builder);
 /// offsets. Returns whether there was one.
 bool promote(Builder &builder);
 
-/// Gives each pending instruction its meaning, where that can be found.
+/// Gives each pseudo-instruction its meaning, where that can be found.
 void lowerPseudos(Builder &builder);
 
 /// The part of `lowerPseudos` for `Pseudo::SharedAddress`.
@@ -37,14 +38,11 @@ void layOut(Builder &builder);
 /// Turns each `Pseudo::PixelCheck` into a check or an assumption. Needs the layout.
 void boundImages(Builder &builder);
 
-/// Lists the shared leaves, drops declarations and unused objects, and numbers values in order.
+/// Lists the shared leaves, drops markers and unused objects, and numbers values in order.
 void compact(Kernel &kernel);
 
 /// The blocks that can be reached, each before its successors but for back edges.
 std::vector<BlockId> reversePostOrder(const Kernel &kernel);
-
-/// The values that flow into `pointer` by way of offsets, selects and phis.
-Scalars rootsOf(const Kernel &kernel, ValueId pointer);
 
 /// Values that have been replaced by others, whose uses are all updated at once.
 class Replacements {

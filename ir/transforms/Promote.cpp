@@ -56,7 +56,7 @@ private:
     if (user.opcode == Opcode::Offset)
       return position == 0 && builder.opcodeOf(user.operands[0]) == Opcode::Address &&
              builder.constantOf(user.operands[1]);
-    return isDeclaration(user) || (user.opcode == Opcode::CheckIndex && position == 2);
+    return roleOf(user, position) == Role::Label;
   }
 
   void noteUses(const Instruction &user) {
@@ -102,7 +102,7 @@ private:
     builder.enter(block);
     for (const ValueId value : std::exchange(kernel.blocks[block].instructions, {})) {
       const Instruction instruction = kernel[value];
-      const auto address = isAccess(instruction) || isDeclaration(instruction)
+      const auto address = isAccess(instruction) || instruction.opcode == Opcode::LifetimeStart
                                ? fixedAddressOf(builder, instruction.operands[0])
                                : std::nullopt;
       builder.location = instruction.location;

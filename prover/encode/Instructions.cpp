@@ -245,20 +245,26 @@ void Encoder::execute(ir::ValueId id) {
     if (instruction.width != 0)
       result = memory.arbitrary("unmodelled", instruction.width, false, iterations);
     break;
-  default: {
-    llvm::SmallVector<Value, 3> inputs;
-    for (ir::ValueId operand : operands)
-      inputs.push_back(values[operand]);
-    result = arithmetic(id, inputs);
-    if (instruction.has<ir::MathFunction>() && facts.isRelevant(id))
-      boundBitCount(id);
-    if (const Value common = butterflyStep(id)) {
-      if (facts.isRelevant(id) && instruction.opcode != Opcode::Math)
-        addFact(equal(operations.read(common, instruction.width, true).term, number(id, true)),
-                Fact::Source::Forwarding);
-      result = common;
+  case Opcode::Phi:
+  case Opcode::LifetimeStart:
+  case Opcode::KeepAlive:
+    llvm_unreachable("phis are merged along edges, and a finished kernel has no markers");
+#define IR_COMPUTATION(Name, ...) case Opcode::Name:
+#include "ir/Opcodes.def"
+    {
+      llvm::SmallVector<Value, 3> inputs;
+      for (ir::ValueId operand : operands)
+        inputs.push_back(values[operand]);
+      result = arithmetic(id, inputs);
+      if (instruction.has<ir::MathFunction>() && facts.isRelevant(id))
+        boundBitCount(id);
+      if (const Value common = butterflyStep(id)) {
+        if (facts.isRelevant(id) && instruction.opcode != Opcode::Math)
+          addFact(equal(operations.read(common, instruction.width, true).term, number(id, true)),
+                  Fact::Source::Forwarding);
+        result = common;
+      }
     }
-  }
   }
   if (options.lockStep && isEffect(instruction.opcode))
     memory.synchronise();

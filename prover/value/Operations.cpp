@@ -1,7 +1,7 @@
 #include "prover/value/Operations.h"
 
 #include "ir/Portable.h"
-#include "ir/Printer.h"
+#include "ir/text/Printer.h"
 #include "smt/term/NonNegativity.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -398,6 +398,7 @@ Value Operations::compute(const ir::Instruction &instruction, llvm::ArrayRef<Val
                           bool relevant) {
   unsigned width = instruction.width;
   Opcode opcode = instruction.opcode;
+  using enum ir::OpcodeKind;
   if (opcode == Opcode::Select)
     return choose(context().simplify(operands[0].term), operands[1], operands[2]);
   if (opcode == Opcode::Sample)
@@ -407,11 +408,11 @@ Value Operations::compute(const ir::Instruction &instruction, llvm::ArrayRef<Val
     Value bytes = read(operands[1], ir::PointerWidth, true);
     return {pointer.term + bytes.term, pointer.range + bytes.range, pointer.object};
   }
-  if (opcode == Opcode::Equal || opcode == Opcode::ULess || opcode == Opcode::SLess) {
+  if (kindOf(opcode) == Comparison) {
     Term holds = compare(opcode, operands[0], operands[1], widthOf(instruction, 0));
     return {relevant ? context().simplify(holds) : holds};
   }
-  if (width == 1 && opcode >= Opcode::And && opcode <= Opcode::Xor) {
+  if (width == 1 && kindOf(opcode) == Bitwise) {
     Term a = operands[0].term;
     Term b = operands[1].term;
     return {opcode == Opcode::Xor ? ite(b, negate(a), a) : opcode == Opcode::And ? a & b : a | b};
@@ -430,9 +431,10 @@ Value Operations::compute(const ir::Instruction &instruction, llvm::ArrayRef<Val
     if (std::optional<uint64_t> bits = ir::evaluate(instruction, constants))
       return fromNumber(Value::of(reduceCoefficients(pool.constant(*bits), width)), width);
 
-  bool isCheap = opcode <= Opcode::Mul || opcode >= Opcode::ZExt ||
-                 (constants.size() == 1 && !numbers[0].term.has(tag::Data | tag::Placeholder) &&
-                  !numbers[1].term.has(tag::Data | tag::Placeholder) && opcode < Opcode::And);
+  bool isCheap =
+      hasKind(opcode, Ring, Cast, Function) ||
+      (constants.size() == 1 && !numbers[0].term.has(tag::Data | tag::Placeholder) &&
+       !numbers[1].term.has(tag::Data | tag::Placeholder) && hasKind(opcode, Division, Shift));
   Value result = relevant || isCheap
                      ? unlessTooLarge([&] { return interpret(instruction, numbers); }, Value())
                      : Value();

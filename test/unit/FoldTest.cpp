@@ -1,7 +1,7 @@
 // Folding keeps the value of what the builder is asked to emit.
 #include "ir/Builder.h"
 
-#include "ir/Printer.h"
+#include "ir/text/Printer.h"
 #include "test/unit/Catch.h"
 #include "test/unit/IntegerReference.h"
 #include "test/unit/Valuation.h"

@@ -20,7 +20,7 @@ constexpr std::array BinaryOpcodes{Opcode::Add,  Opcode::Sub,   Opcode::Mul,   O
                                    Opcode::Xor,  Opcode::Equal, Opcode::ULess, Opcode::SLess};
 
 constexpr unsigned resultWidth(Opcode binary, unsigned width) {
-  return binary >= Opcode::Equal && binary <= Opcode::SLess ? 1 : width;
+  return kindOf(binary) == ir::OpcodeKind::Comparison ? 1 : width;
 }
 
 inline unsigned countedBits(ir::MathFunction function, const APInt &a) {
@@ -37,8 +37,8 @@ inline std::optional<APInt> referenceResult(const ir::Instruction &instruction,
   const APInt &b = operands.back();
   Opcode opcode = instruction.opcode;
   using enum Opcode;
-  if ((opcode >= UDiv && opcode <= SRem && b.isZero()) ||
-      (opcode >= Shl && opcode <= AShr && b.uge(a.getBitWidth())))
+  if ((kindOf(opcode) == ir::OpcodeKind::Division && b.isZero()) ||
+      (kindOf(opcode) == ir::OpcodeKind::Shift && b.uge(a.getBitWidth())))
     return std::nullopt;
   if (opcode == Math)
     return APInt(instruction.width, countedBits(instruction.as<ir::MathFunction>(), a));

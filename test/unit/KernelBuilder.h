@@ -31,7 +31,7 @@ public:
                ir::Bits{static_cast<uint64_t>(value) << (64 - width) >> (64 - width)});
   }
   ValueId apply(Opcode opcode, ValueId a, ValueId b) {
-    const bool compares = opcode >= Opcode::Equal && opcode <= Opcode::SLess;
+    const bool compares = kindOf(opcode) == ir::OpcodeKind::Comparison;
     return add(opcode, compares ? 1 : kernel[a].width, {a, b});
   }
   ValueId apply(Opcode opcode, ValueId a, int64_t b) {

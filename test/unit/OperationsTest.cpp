@@ -1,7 +1,7 @@
 // The encoding of each instruction has the bits that running it gives.
 #include "prover/value/Operations.h"
 
-#include "ir/Printer.h"
+#include "ir/text/Printer.h"
 #include "test/unit/Catch.h"
 #include "test/unit/IntegerReference.h"
 #include "test/unit/Valuation.h"

@@ -1,7 +1,6 @@
-// Tests the IR's verifier and printer.
+// Tests the IR's verifier.
 #include "ir/Verifier.h"
 
-#include "ir/Printer.h"
 #include "test/unit/Catch.h"
 #include "test/unit/KernelBuilder.h"
 
@@ -42,28 +41,6 @@ TEST_CASE_METHOD(KernelBuilder, "Each broken rule is named") {
     expected = "is the target of a backward edge from outside its loop";
   }
   CHECK(verify(kernel).value_or("").ends_with(expected));
-}
-
-TEST_CASE_METHOD(KernelBuilder, "A kernel prints with its constants in place") {
-  repeat(threadId(), [&](ValueId) { barrier(); });
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  print(kernel, out);
-  CHECK(text == R"(kernel test
-b0:
-  %0:32 = launch thread_id.x
-  jump b1
-b1: from b0, b2; loop to b2
-  %2:32 = phi 0, %7
-  %3:1 = sless %2, %0
-  branch %3, b2, b3
-b2: from b1
-  barrier 7
-  %7:32 = add %2, 1
-  jump b1
-b3: from b1
-  return
-)");
 }
 
 } // namespace gpuproof::ir

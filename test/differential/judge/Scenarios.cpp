@@ -1,7 +1,6 @@
 // Draws launches, arguments, memory and orders of threads.
 #include "ir/Element.h"
 #include "ir/Evaluate.h"
-#include "ir/Rank.h"
 #include "test/differential/judge/Runs.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -56,7 +55,8 @@ Scenarios::Scenarios(const ir::Kernel &kernel, const query::Query &asked, Random
     for (const ir::ValueId id : block.instructions)
       if (kernel[id].opcode == Opcode::Constant)
         constants.push_back(valueOf(kernel[id]));
-      else if (kernel[id].opcode == Opcode::Launch && ir::opensAxis(kernel[id]))
+      else if (kernel[id].opcode == Opcode::Launch &&
+               !kernel[id].as<ir::LaunchQuery>().isPartOfRank)
         queries.push_back(kernel[id].as<ir::LaunchQuery>());
   for (const ir::SourceType &type : kernel.types)
     if (type.kind == ir::SourceType::Kind::Array && type.bytes != 0)

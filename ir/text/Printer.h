@@ -3,13 +3,10 @@
 
 #include "ir/Kernel.h"
 
-#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace gpuproof::ir {
 
 void print(const Kernel &kernel, llvm::raw_ostream &out);
-
-llvm::StringRef nameOf(Opcode opcode);
 
 } // namespace gpuproof::ir
