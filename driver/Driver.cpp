@@ -6,11 +6,11 @@
 #include "driver/StatisticsTable.h"
 #include "driver/Verification.h"
 #include "lsp/Server.h"
-#include "report/Explain.h"
-#include "report/HtmlReport.h"
-#include "report/JsonReport.h"
-#include "report/SarifReport.h"
-#include "report/TextReport.h"
+#include "report/formats/JsonReport.h"
+#include "report/formats/SarifReport.h"
+#include "report/formats/TextReport.h"
+#include "report/html/HtmlReport.h"
+#include "report/messages/Topics.h"
 
 namespace gpuproof::driver {
 namespace {

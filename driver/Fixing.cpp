@@ -61,8 +61,8 @@ public:
       const std::vector<const engine::Job *> includers = includersOf(job);
       for (const engine::Job *includer : includers) {
         Report theirs = engine::check(*includer, resources);
-        std::erase_if(theirs.kernels, [&](const result::Result &result) {
-          return frontend::canonicalPath(result.position.file) != frontend::canonicalPath(job.path);
+        std::erase_if(theirs.kernels, [&](const report::KernelReport &result) {
+          return canonicalPath(result.position.file) != canonicalPath(job.path);
         });
         apply(*includer, theirs);
       }
@@ -88,8 +88,7 @@ private:
   /// Whether the command line names the file, or a folder that holds it, though it is excluded.
   bool wasAskedFor(const std::string &file) const {
     return llvm::any_of(inputs.sources, [&](const Source &source) {
-      return source.configuration.isExcluded &&
-             frontend::canonicalPath(source.path) == frontend::canonicalPath(file);
+      return source.configuration.isExcluded && canonicalPath(source.path) == canonicalPath(file);
     });
   }
 
@@ -100,14 +99,15 @@ private:
   void addNeighbours() {
     engine::NeighbourQuery query;
     for (const engine::Job &job : jobs)
-      query.compiled.insert(frontend::canonicalPath(job.path));
+      query.compiled.insert(canonicalPath(job.path));
     for (auto [job, report] : llvm::zip_equal(jobs, reports))
-      for (const result::Result &result : llvm::make_filter_range(report.kernels, fix::mayHaveFix))
+      for (const report::KernelReport &result :
+           llvm::make_filter_range(report.kernels, fix::mayHaveFix))
         if (job.role == engine::Job::Role::Header || result.position.file != job.path)
-          query.files.insert(frontend::canonicalPath(result.position.file));
+          query.files.insert(canonicalPath(result.position.file));
     for (size_t known = 0; !query.files.empty() && std::exchange(known, all.size()) < all.size();)
       for (engine::Neighbour &neighbour : neighbours(query)) {
-        query.compiled.insert(frontend::canonicalPath(neighbour.job.path));
+        query.compiled.insert(canonicalPath(neighbour.job.path));
         all.push_back(std::move(neighbour.job));
       }
     scope.jobs = all;
@@ -117,12 +117,12 @@ private:
   std::vector<const engine::Job *> includersOf(const engine::Job &job) const {
     if (job.role != engine::Job::Role::Header || all.size() == jobs.size())
       return {};
-    const std::string header = frontend::canonicalPath(job.path);
+    const std::string header = canonicalPath(job.path);
     std::vector<const engine::Job *> includers;
     for (const engine::Job &other : llvm::drop_begin(all, jobs.size()))
       if (const auto files = scope.includedFiles.find(other.path);
           files != scope.includedFiles.end() &&
-          llvm::is_contained(llvm::map_range(files->second, frontend::canonicalPath), header))
+          llvm::is_contained(llvm::map_range(files->second, canonicalPath), header))
         includers.push_back(&other);
     return includers;
   }
@@ -140,8 +140,8 @@ private:
 
   void propose(const engine::Job &job, Report &report) const {
     // A fix is verified for all the launches of its kernel, which are listed in a row.
-    const result::Result *searched = nullptr;
-    for (result::Result &result : report.kernels)
+    const report::KernelReport *searched = nullptr;
+    for (report::KernelReport &result : report.kernels)
       if (result.verdict != result::Verdict::Proved &&
           (searched == nullptr || searched->name != result.name ||
            searched->position != result.position || searched->verdict != result.verdict)) {
@@ -157,7 +157,7 @@ private:
     if (auto *error = std::get_if<Diagnostic>(&outcome))
       addError(std::move(*error));
     else
-      llvm::append_range(applied, std::get<std::vector<result::Fix>>(outcome));
+      llvm::append_range(applied, std::get<std::vector<report::Fix>>(outcome));
   }
 
   void addError(Diagnostic error) {
@@ -177,7 +177,7 @@ private:
   fix::Scope scope;
   /// One for each job.
   std::vector<Report> reports;
-  std::vector<result::Fix> applied;
+  std::vector<report::Fix> applied;
   std::vector<Diagnostic> errors;
 };
 

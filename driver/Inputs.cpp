@@ -12,7 +12,6 @@ namespace fs = std::filesystem;
 using Entry = SourceFinder::Entry;
 using Exclusions = SourceFinder::Exclusions;
 using Role = engine::Job::Role;
-using frontend::canonicalPath;
 
 constexpr const char *StandardInputName = "<stdin>";
 

@@ -8,7 +8,6 @@ namespace gpuproof::driver {
 namespace {
 
 namespace fs = std::filesystem;
-using frontend::canonicalPath;
 
 std::optional<fs::path> nearestFolderWith(const fs::path &path, const char *name) {
   std::error_code ignored;

@@ -88,13 +88,13 @@ const std::map<std::string, std::string> *SourceFinder::compiledFiles(const Entr
   const auto [files, isNew] = compiled.try_emplace(commands);
   if (isNew)
     for (const std::string &file : commands->files())
-      files->second.emplace(frontend::canonicalPath(file), file);
+      files->second.emplace(canonicalPath(file), file);
   return &files->second;
 }
 
 Role SourceFinder::roleOf(const fs::path &path, const Entry &entry) {
   if (const auto *files = compiledFiles(entry);
-      files != nullptr && files->contains(frontend::canonicalPath(path)))
+      files != nullptr && files->contains(canonicalPath(path)))
     return Role::Source;
   const FileKind kind = kindOf(path);
   return kind == FileKind::DeviceHeader || kind == FileKind::Header ? Role::Header

@@ -12,7 +12,7 @@ void printStatistics(const report::Report &report, llvm::raw_ostream &out) {
   out << "  -------- processor time in ms --------\n"
          "  encode  reason      Z3  replay   total  encodings  pairs  to Z3  queries  "
          "replays  kernel\n";
-  for (const result::Result &result : report.kernels) {
+  for (const report::KernelReport &result : report.kernels) {
     const Statistics &spent = result.statistics;
     const double reasoning =
         result.seconds - spent.encodingSeconds - spent.z3Seconds - spent.replaySeconds;

@@ -3,7 +3,7 @@
 
 #include "driver/Fixing.h"
 #include "driver/ProgressLine.h"
-#include "report/Baseline.h"
+#include "report/baseline/Baseline.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -39,9 +39,10 @@ bool existsElsewhere(const std::string &name, const Inputs &inputs, const Option
 void reportMissingKernels(const Inputs &inputs, const Options &options,
                           const engine::Resources &resources, Report &report) {
   for (const std::string &name : options.kernelNames)
-    if (llvm::none_of(
-            report.kernels,
-            [&](const result::Result &each) { return frontend::namesKernel(name, each.name); }) &&
+    if (llvm::none_of(report.kernels,
+                      [&](const report::KernelReport &each) {
+                        return frontend::namesKernel(name, each.name);
+                      }) &&
         !existsElsewhere(name, inputs, options, resources))
       report.errors.push_back({{}, "no kernel named '" + name + "' found"});
   if (report.kernels.empty() && options.kernelNames.empty() && !options.allowEmpty &&
@@ -54,7 +55,8 @@ void reportMissingKernels(const Inputs &inputs, const Options &options,
 
 report::BaselineScope scopeOf(llvm::ArrayRef<engine::Job> jobs, const Inputs &inputs,
                               const Options &options) {
-  report::BaselineScope scope{query::Checks().enabled};
+  auto checks = llvm::map_range(ir::allChecks(), std::mem_fn(&ir::CheckInfo::check));
+  report::BaselineScope scope{{checks.begin(), checks.end()}};
   if (options.kernelNames.empty() && inputs.otherShards.empty() && inputs.errors.empty())
     scope.folders = inputs.folders;
   for (const engine::Job &job : jobs) {

@@ -22,8 +22,7 @@
 namespace cereal {
 
 template <typename Archive, typename T>
-  requires(gpuproof::engine::Record<T> && !std::is_same_v<T, std::monostate>) ||
-          std::is_same_v<T, gpuproof::result::Sentence>
+  requires(gpuproof::engine::Record<T> && !std::is_same_v<T, std::monostate>)
 void serialize(Archive &archive, T &record) {
   gpuproof::engine::forEachField(record, [&](auto &field) {
     // Where a log goes is no part of a question.

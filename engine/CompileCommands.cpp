@@ -99,7 +99,7 @@ std::variant<CompileCommands, Diagnostic> CompileCommands::read(const std::strin
     const std::string fault = flags ? "" : toString(flags.takeError());
     if (!hasCudaName(source) && !(fault.empty() ? flags->isCuda : namesCuda(command.CommandLine)))
       continue;
-    Entry &entry = commands.entries[frontend::canonicalPath(source)];
+    Entry &entry = commands.entries[canonicalPath(source)];
     entry.path = source;
     if (!fault.empty())
       entry.complaint = fault;
@@ -128,7 +128,7 @@ const CompileCommands::Entry *CompileCommands::nearestTo(const fs::path &path) c
 
 std::variant<std::vector<CompilerFlags>, Diagnostic>
 CompileCommands::flagsOf(const std::string &path) const {
-  const Entry *entry = nearestTo(frontend::canonicalPath(path));
+  const Entry *entry = nearestTo(canonicalPath(path));
   if (entry == nullptr)
     return std::vector<CompilerFlags>();
   if (entry->complaint)

@@ -79,7 +79,7 @@ bool Configurations::excludes(const fs::path &file, const fs::path &source) {
     return false;
   };
   return isExcluded(fs::absolute(file, ignored).lexically_normal()) ||
-         isExcluded(frontend::canonicalPath(file));
+         isExcluded(canonicalPath(file));
 }
 
 std::optional<std::string> Configurations::fileFor(const fs::path &path) {

@@ -1,21 +1,17 @@
 // What is reported when a worker had to be ended, or crashed.
 #include "engine/Failures.h"
 
-#include <llvm/Support/FormatVariadic.h>
+#include "report/messages/Findings.h"
 
 namespace gpuproof::engine {
 namespace {
 
-std::string describeLimit(Failure::Cause cause, const WorkerLimits &limits) {
-  return cause == Failure::Cause::OutOfTime
-             ? "the time limit was reached"
-             : llvm::formatv("the memory limit of {0} MB was reached", limits.memoryBytes >> 20)
-                   .str();
-}
-
-std::string adviceOn(Failure::Cause cause) {
-  return cause == Failure::Cause::OutOfTime ? "--timeout gives it more time"
-                                            : "--memory gives it more memory";
+result::Finding findingOf(const Position &position, const Failure &failure,
+                          const WorkerLimits &limits) {
+  using enum result::LimitHit::Cause;
+  return result::limitFinding(position, failure.cause == Failure::Cause::OutOfTime
+                                            ? result::LimitHit{Time}
+                                            : result::LimitHit{Memory, limits.memoryBytes >> 20});
 }
 
 } // namespace
@@ -24,9 +20,12 @@ frontend::Translation failedTranslation(const std::string &path, const Failure &
                                         const WorkerLimits &limits) {
   if (failure.cause == Failure::Cause::Crashed)
     return {.errors = {{{path}, "internal error while compiling: " + failure.detail}}};
-  return {.errors = {{{path},
-                      describeLimit(failure.cause, limits) + " while compiling",
-                      {{{path}, adviceOn(failure.cause)}}}}};
+  return {.errors = {
+              {{path},
+               report::describe(findingOf({path}, failure, limits)).message + " while compiling",
+               {{{path},
+                 failure.cause == Failure::Cause::OutOfTime ? "--timeout gives it more time"
+                                                            : "--memory gives it more memory"}}}}};
 }
 
 Answer failedAnswer(const query::Query &query, const Failure &failure, const WorkerLimits &limits) {
@@ -37,13 +36,9 @@ Answer failedAnswer(const query::Query &query, const Failure &failure, const Wor
         position, "internal error while verifying '" + kernel.name + "': " + failure.detail,
         verify::InputError::Cause::Crash};
   result::Result result = verify::undecided(query);
-  result.findings.push_back({result::Shortfall::Limit,
-                             result::Severity::Warning,
-                             describeLimit(failure.cause, limits),
-                             {position, ""}});
-  result.findings.back().help = adviceOn(failure.cause);
+  result.findings = {findingOf(position, failure, limits)};
   result.ranOutOfTime = true;
-  result.openKinds = {result::Shortfall::Limit};
+  result.openKinds = {result::Incompleteness::Limit};
   return result;
 }
 

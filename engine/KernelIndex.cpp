@@ -10,20 +10,13 @@ bool isProvisional(const ir::Kernel &kernel, const query::KnownLaunches &launche
   return kernel.language == ir::Language::Cuda && launches.empty();
 }
 
-const std::string &KernelIndex::canonical(const std::string &path) {
-  const auto [entry, isNew] = canonicalPaths.try_emplace(path);
-  if (isNew)
-    entry->second = frontend::canonicalPath(path);
-  return entry->second;
-}
-
-Position KernelIndex::canonical(Position position) {
+Position KernelIndex::canonicalAt(Position position) {
   position.file = canonical(position.file);
   return position;
 }
 
 KernelIndex::Site KernelIndex::siteOf(const ir::Kernel &kernel) {
-  return {canonical(kernel.locations[kernel.location].position), kernel.name};
+  return {canonicalAt(kernel.locations[kernel.location].position), kernel.name};
 }
 
 bool KernelIndex::standsAlone(const Job &job, const ir::Kernel &kernel) {

@@ -16,22 +16,21 @@ public:
   bool supersedes(const Job &job, const ir::Kernel &kernel);
   /// Whether some source that compiles includes this one.
   bool isIncluded(const Job &job) { return included.contains(canonical(job.path)); }
-  bool hasKernelAt(const Position &position) { return positions.contains(canonical(position)); }
+  bool hasKernelAt(const Position &position) { return positions.contains(canonicalAt(position)); }
 
   /// Asks for the files that could supersede it.
   void addToQuery(const Job &job, const ir::Kernel &kernel, NeighbourQuery &query);
 
-  const std::string &canonical(const std::string &path);
+  CanonicalPaths canonical;
 
 private:
   using Site = std::pair<Position, std::string>;
   using Prototype = std::pair<std::string, std::string>;
 
-  Position canonical(Position position);
+  Position canonicalAt(Position position);
   Site siteOf(const ir::Kernel &kernel);
   bool standsAlone(const Job &job, const ir::Kernel &kernel);
 
-  std::map<std::string, std::string> canonicalPaths;
   std::set<std::string> included;
   /// Of every kernel with a body, and so of every template with an instance.
   std::set<Position> positions;

@@ -57,16 +57,14 @@ Complaint readShape(Preferences &preferences, StringRef text) {
 }
 
 Complaint readChecks(Preferences &preferences, StringRef text) {
-  const std::vector<ir::Check> all = query::Checks().enabled;
-  auto names = llvm::map_range(all, [](ir::Check check) { return report::nameOf(check); });
-  llvm::SmallVector<StringRef> entries;
-  text.split(entries, ',');
   std::set<ir::Check> chosen;
-  for (StringRef entry : entries) {
-    auto found = llvm::find(names, entry.trim());
-    if (found == names.end())
-      return formatv("'{0}' is not one of {1}", entry, llvm::join(names, ", ")).str();
-    chosen.insert(*found.getCurrent());
+  for (StringRef entry : llvm::split(text, ',')) {
+    const ir::CheckInfo *info = ir::findCheck(entry.trim());
+    if (info == nullptr) {
+      auto ids = llvm::map_range(ir::allChecks(), std::mem_fn(&ir::CheckInfo::id));
+      return formatv("'{0}' is not one of {1}", entry, llvm::join(ids, ", ")).str();
+    }
+    chosen.insert(info->check);
   }
   preferences.settings.checks.enabled.assign(chosen.begin(), chosen.end());
   return std::nullopt;
@@ -113,10 +111,16 @@ Complaint readFailOn(Preferences &preferences, StringRef text) {
   return std::nullopt;
 }
 
+const std::string ChecksHelp = [] {
+  const auto idOf = [](ir::Check check) { return ir::infoOf(check).id; };
+  return "What to report (default: " +
+         llvm::join(llvm::map_range(ir::defaultChecks(), idOf), ", ") + ")";
+}();
+
 using enum Option::Group;
 using enum Option::Form;
 
-constexpr auto Options = std::to_array<Option>({
+const auto Options = std::to_array<Option>({
     {Input, "requires", "--requires", Repeated, "EXPR", "Add a precondition; may be repeated",
      [](Preferences &p, StringRef v) { return append(p.settings.frontend.preconditions, v); }},
     {Input, "define", "-D", Repeated, "NAME[=VALUE]", "Define a macro",
@@ -151,8 +155,7 @@ constexpr auto Options = std::to_array<Option>({
        return readSwitch(p.settings.frontend.ignoresHostCode, v);
      }},
 
-    {Checks, "checks", "--checks", Set, "KIND,KIND",
-     "What to report (default: race, divergence, async, bounds, assertion, coverage)", readChecks},
+    {Checks, "checks", "--checks", Set, "KIND,KIND", ChecksHelp, readChecks},
     {Checks, "strict", "--strict", Switch, "", "Two writes of the same value race too",
      [](Preferences &p, StringRef v) { return readSwitch(p.settings.checks.strict, v); }},
     {Checks, "only-intra-group", "--only-intra-group", Switch, "", "Ignore races between blocks",

@@ -13,6 +13,8 @@ namespace gpuproof::engine {
 namespace {
 
 using Role = Job::Role;
+/// An `Answer`, as the report is to have it.
+using Reply = std::variant<report::KernelReport, verify::InputError>;
 
 const Position &positionOf(const ir::Kernel &kernel) {
   return kernel.locations[kernel.location].position;
@@ -82,7 +84,7 @@ private:
     std::optional<query::QuerySet> set;
     /// One for each query, once they are handed to the verifier. That of a retracted one stays
     /// empty.
-    std::vector<std::optional<Answer>> answers = {};
+    std::vector<std::optional<Reply>> answers = {};
     size_t unanswered = 0;
 
     bool isWaiting() const { return answers.empty(); }
@@ -176,10 +178,10 @@ private:
     }
   }
 
-  void verify(Unit &unit, Slot &slot, query::Query query, std::optional<Answer> &place) {
+  void verify(Unit &unit, Slot &slot, query::Query query, std::optional<Reply> &place) {
     const std::vector<Position> sites = query.launch.sites;
-    const auto finish = [this, sites, &unit, &slot, &place](Answer answer,
-                                                            Verifier::Source source) {
+    const auto finish = [this, sites, &unit, &slot, &place](Answer answer, Verifier::Source source,
+                                                            const std::string &digest) {
       const auto *error = std::get_if<verify::InputError>(&answer);
       if (error != nullptr && error->cause == verify::InputError::Cause::Unsatisfiable &&
           !sites.empty()) {
@@ -190,7 +192,12 @@ private:
           return verify(unit, slot, std::move(*replacement), place);
         --progress.kernels;
       } else {
-        accept(unit, slot.set->kernel(), place.emplace(std::move(answer)), source);
+        place = error != nullptr
+                    ? Reply(*error)
+                    : accept(unit, slot.set->kernel(),
+                             {std::get<result::Result>(std::move(answer)), {}, digest});
+        progress.kernelsRecalled += source == Verifier::Source::Cache ? 1 : 0;
+        ++progress.kernelsVerified;
       }
       if (--slot.unanswered == 0)
         slot.set.reset();
@@ -199,15 +206,13 @@ private:
     verifier.verify(std::move(query), unit.job.settings.verify, finish);
   }
 
-  void accept(const Unit &unit, const ir::Kernel &kernel, Answer &answer, Verifier::Source source) {
-    if (auto *result = std::get_if<result::Result>(&answer)) {
-      if (kernel.language == ir::Language::Cuda)
-        result->targets = {unit.job.settings.frontend.cudaArch};
-      if (observer.onResult)
-        observer.onResult(*result);
-    }
-    progress.kernelsRecalled += source == Verifier::Source::Cache ? 1 : 0;
-    ++progress.kernelsVerified;
+  report::KernelReport accept(const Unit &unit, const ir::Kernel &kernel,
+                              report::KernelReport result) const {
+    if (kernel.language == ir::Language::Cuda)
+      result.targets = {unit.job.settings.frontend.cudaArch};
+    if (observer.onResult)
+      observer.onResult(result);
+    return result;
   }
 
   void addDiagnostics(Unit &unit, report::Report &report) {
@@ -228,7 +233,7 @@ private:
       if (unit.origin == Origin::Job && unit.translation && !isCovered(unit))
         addDiagnostics(unit, byUnit[&unit]);
       for (Slot &slot : unit.slots)
-        for (std::optional<Answer> &answer : slot.answers) {
+        for (std::optional<Reply> &answer : slot.answers) {
           if (!answer)
             continue;
           const std::string &file =
@@ -240,7 +245,7 @@ private:
           if (const auto *error = std::get_if<verify::InputError>(&*answer))
             report.errors.push_back({error->position, error->message});
           else
-            report.kernels.push_back(std::get<result::Result>(std::move(*answer)));
+            report.kernels.push_back(std::get<report::KernelReport>(std::move(*answer)));
         }
     }
     std::vector<report::Report> reports;

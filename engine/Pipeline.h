@@ -26,7 +26,7 @@ struct Progress {
 struct Observer {
   std::function<void(const Progress &)> onProgress = {};
   /// Each verdict as it arrives, in no fixed order.
-  std::function<void(const result::Result &)> onResult = {};
+  std::function<void(const report::KernelReport &)> onResult = {};
   /// What the front end made of a job, or of a neighbour.
   std::function<void(const Job &, const frontend::Translation &)> onTranslation = {};
   /// A request to stop ends the work at once, and leaves the report incomplete.

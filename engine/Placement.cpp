@@ -10,8 +10,8 @@
 namespace gpuproof::engine {
 namespace {
 
-template <typename T> void forEachPosition(T &value, llvm::function_ref<void(Position &)> visit) {
-  auto descend = [&](auto &part) { forEachPosition(part, visit); };
+template <typename T> void visitPositions(T &value, llvm::function_ref<void(Position &)> visit) {
+  auto descend = [&](auto &part) { visitPositions(part, visit); };
   if constexpr (std::is_same_v<T, Position>) {
     visit(value);
   } else if constexpr (std::is_same_v<T, ir::Suppression>) {
@@ -43,21 +43,25 @@ template <typename T> void forEachPosition(T &value, llvm::function_ref<void(Pos
 Placement::Placement(query::Query &query) {
   // Rank 0 is for a position that is nowhere.
   std::set<Line> mentioned = {{}};
-  forEachPosition(query, [&](Position &at) { mentioned.emplace(at.file, at.line); });
+  visitPositions(query, [&](Position &at) { mentioned.emplace(at.file, at.line); });
   lines.assign(mentioned.begin(), mentioned.end());
   auto rankOf = [&](const Line &line) { return llvm::lower_bound(lines, line) - lines.begin(); };
-  forEachPosition(query, [&](Position &at) {
+  visitPositions(query, [&](Position &at) {
     at.line = rankOf({at.file, at.line});
     at.file = std::to_string(rankOf({at.file, 0}));
   });
 }
 
 void Placement::restore(Answer &answer) const {
-  forEachPosition(answer, [&](Position &at) { std::tie(at.file, at.line) = lines.at(at.line); });
+  visitPositions(answer, [&](Position &at) { std::tie(at.file, at.line) = lines.at(at.line); });
 }
 
-void canonicalize(Answer &answer) {
-  forEachPosition(answer, [](Position &at) { at.file = frontend::canonicalPath(at.file); });
+void forEachPosition(result::Result &result, llvm::function_ref<void(Position &)> visit) {
+  visitPositions(result, visit);
+}
+
+void forEachPosition(result::Finding &finding, llvm::function_ref<void(Position &)> visit) {
+  visitPositions(finding, visit);
 }
 
 } // namespace gpuproof::engine

@@ -20,7 +20,8 @@ private:
   std::vector<Line> lines;
 };
 
-/// Gives each file that the answer mentions its canonical path.
-void canonicalize(Answer &answer);
+// These find the positions by reflection, so none can be missed.
+void forEachPosition(result::Result &result, llvm::function_ref<void(Position &)> visit);
+void forEachPosition(result::Finding &finding, llvm::function_ref<void(Position &)> visit);
 
 } // namespace gpuproof::engine

@@ -15,20 +15,17 @@ namespace {
 using Label = std::pair<Position, std::string>;
 
 Label labelOf(Position position, std::string text) {
-  position.file = frontend::canonicalPath(position.file);
+  position.file = canonicalPath(position.file);
   return {std::move(position), std::move(text)};
 }
 
-/// All that a result says, but for what it cost and the code that it came from.
+/// All that a result says, but for what it cost.
 std::string identityOf(result::Result result) {
   result.seconds = 0;
   result.statistics = {};
   result.ranOutOfTime = false;
-  result.targets.clear();
-  result.digest.clear();
-  Answer answer = std::move(result);
-  canonicalize(answer);
-  return pack(answer);
+  forEachPosition(result, [](Position &at) { at.file = canonicalPath(at.file); });
+  return pack(Answer(std::move(result)));
 }
 
 /// Repeats within one list stay.
@@ -40,9 +37,9 @@ void dropSeen(std::vector<T> &list, std::set<Key> &seen, KeyOf keyOf) {
 }
 
 void mergeTargets(std::vector<report::Report> &reports) {
-  std::map<std::string, result::Result *> first;
+  std::map<std::string, report::KernelReport *> first;
   for (report::Report &report : reports)
-    for (result::Result &result : report.kernels) {
+    for (report::KernelReport &result : report.kernels) {
       std::vector<std::string> &all =
           first.emplace(identityOf(result), &result).first->second->targets;
       for (const std::string &target : result.targets)

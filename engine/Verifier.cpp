@@ -35,16 +35,16 @@ void Verifier::pruneCache() const {
 void Verifier::verify(query::Query query, const verify::Options &options, Callback finish) {
   Placement placement(query);
   const std::string bytes = pack(query, options);
-  Callback place = [placement = std::move(placement), finish = std::move(finish)](Answer answer,
-                                                                                  Source source) {
+  Callback place = [placement = std::move(placement), finish = std::move(finish)](
+                       Answer answer, Source source, const std::string &digest) {
     placement.restore(answer);
-    finish(std::move(answer), source);
+    finish(std::move(answer), source, digest);
   };
   const auto [entry, isNew] =
       requests.try_emplace(llvm::BLAKE3::hash(llvm::arrayRefFromStringRef(bytes)));
   Request &request = entry->second;
   if (request.answer)
-    return place(*request.answer, request.source);
+    return place(*request.answer, request.source, request.digest);
   request.waiting.push_back(std::move(place));
   if (!isNew)
     return;
@@ -97,12 +97,11 @@ void Verifier::recover(Request &request, Answer failed) {
 }
 
 void Verifier::settle(Request &request, Answer answer) {
-  if (auto *result = std::get_if<result::Result>(&answer))
-    result->digest = digestOf(request.query, *request.options);
+  request.digest = digestOf(request.query, *request.options);
   request.query = {};
   request.answer = std::move(answer);
   for (const Callback &finish : std::exchange(request.waiting, {}))
-    finish(*request.answer, request.source);
+    finish(*request.answer, request.source, request.digest);
 }
 
 } // namespace gpuproof::engine

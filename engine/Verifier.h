@@ -13,7 +13,8 @@ namespace gpuproof::engine {
 class Verifier {
 public:
   enum class Source : uint8_t { Worker, Cache };
-  using Callback = std::function<void(Answer, Source)>;
+  /// The digest is a hash of the question, but for the time that it was given.
+  using Callback = std::function<void(Answer, Source, const std::string &digest)>;
 
   Verifier(Workers &workers, const Resources &resources);
 
@@ -28,6 +29,7 @@ private:
     const verify::Options *options = nullptr;
     std::optional<Answer> answer;
     Source source = Source::Worker;
+    std::string digest;
     std::vector<Callback> waiting;
   };
 

@@ -54,7 +54,7 @@ Path pathTo(llvm::ArrayRef<Position> calls, const Position &position) {
 class SiteFinder {
 public:
   SiteFinder(const Race &race, const frontend::Translation &translation, const std::string &path)
-      : race(race), translation(translation), file(frontend::canonicalPath(path)) {
+      : race(race), translation(translation), file(canonicalPath(path)) {
     findLoop();
     addSitesAlong(race.later);
     addSitesAlong(race.earlier);
@@ -120,8 +120,7 @@ private:
     for (const auto [frame, position] : llvm::enumerate(access)) {
       const frontend::FunctionStructure *function = functionAt(translation, position);
       // A function in a header may have callers in other files, which are not verified here.
-      if (function == nullptr ||
-          (!function->isKernel && frontend::canonicalPath(position.file) != file))
+      if (function == nullptr || (!function->isKernel && canonicalPath(position.file) != file))
         continue;
       const auto calls = llvm::ArrayRef(access).take_front(frame);
       for (const frontend::FenceFlags &barrier : function->barriers)

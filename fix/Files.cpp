@@ -39,7 +39,8 @@ std::optional<Diagnostic> write(const Edits &edits, Trials &trials) {
   std::map<std::string, StagedFile> staged;
   std::map<std::filesystem::path, std::string> folders;
   for (const auto &[file, itsEdits] : files) {
-    llvm::Expected<StagedFile> text = stage(file, fix::apply(*trials.originalOf(file), itsEdits));
+    llvm::Expected<StagedFile> text =
+        stage(file, EditedText(SourceText(*trials.originalOf(file)), itsEdits).content());
     if (!text)
       return cannotWrite(nameOf(file), text.takeError());
     staged.emplace(file, std::move(*text));
@@ -68,17 +69,17 @@ class Selection {
 public:
   Selection(Trials &trials, Readers &readers) : trials(trials), readers(readers) {}
 
-  std::vector<result::Fix> fixes;
+  std::vector<report::Fix> fixes;
   Edits edits;
 
   /// Returns false if the source no longer gives the findings that the fixes are for.
-  bool consider(const result::Result &result) {
+  bool consider(const report::KernelReport &result) {
     const ir::Kernel *kernel = findKernel(trials.translation(), result);
-    const result::Result *now = kernel != nullptr ? trials.run(*kernel, {}) : nullptr;
+    const report::KernelReport *now = kernel != nullptr ? trials.run(*kernel, {}) : nullptr;
     if (now == nullptr)
       return false;
     Judge judge(trials, *kernel, *now);
-    for (const result::Fix &fix : result.fixes) {
+    for (const report::Fix &fix : result.fixes) {
       Findings races;
       for (const size_t index : fix.cures) {
         races.push_back(&result.findings[index]);
@@ -90,7 +91,7 @@ public:
         continue;
       Edits more = edits;
       llvm::copy_if(fix.edits, std::back_inserter(more),
-                    [&](const result::Edit &edit) { return !isChosen(edit); });
+                    [&](const Edit &edit) { return !isChosen(edit); });
       if (judge.accepts(more, races, edits.size()) && readers.accept(more, races, edits.size())) {
         edits = std::move(more);
         fixes.push_back(fix);
@@ -100,8 +101,8 @@ public:
   }
 
 private:
-  bool isChosen(const result::Edit &edit) const {
-    return llvm::any_of(edits, [&](const result::Edit &other) {
+  bool isChosen(const Edit &edit) const {
+    return llvm::any_of(edits, [&](const Edit &other) {
       return other.position == edit.position && other.text == edit.text;
     });
   }
@@ -112,18 +113,19 @@ private:
 
 } // namespace
 
-std::variant<std::vector<result::Fix>, Diagnostic> applyToFiles(const engine::Job &job,
+std::variant<std::vector<report::Fix>, Diagnostic> applyToFiles(const engine::Job &job,
                                                                 const report::Report &report,
                                                                 const engine::Resources &resources,
                                                                 const Scope &scope) {
   auto fixable = llvm::make_filter_range(
-      report.kernels, [](const result::Result &result) { return !result.fixes.empty(); });
+      report.kernels, [](const report::KernelReport &result) { return !result.fixes.empty(); });
   if (fixable.empty())
-    return std::vector<result::Fix>();
+    return std::vector<report::Fix>();
   Trials trials(job, resources, {});
   Readers readers(job, trials, scope);
   Selection selection(trials, readers);
-  if (!llvm::all_of(fixable, [&](const result::Result &each) { return selection.consider(each); }))
+  if (!llvm::all_of(fixable,
+                    [&](const report::KernelReport &each) { return selection.consider(each); }))
     return changedMeanwhile(job.path);
   if (std::optional<Diagnostic> error = write(selection.edits, trials))
     return *error;

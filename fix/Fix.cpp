@@ -38,19 +38,19 @@ bool shareSite(const Cure &a, const Cure &b) {
 class Search {
 public:
   Search(const engine::Job &job, const Scope &scope, Trials &trials, const ir::Kernel &kernel,
-         const result::Result &before)
+         const report::KernelReport &before)
       : job(job), scope(scope), trials(trials), kernel(kernel), before(before),
         judge(trials, kernel, before), readers(job, trials, scope) {}
 
-  std::vector<result::Fix> run() {
+  std::vector<report::Fix> run() {
     for (const Finding &race : llvm::make_filter_range(before.findings, isCurable))
       if (!isCuredAlready(race))
         if (auto cure = extend({{}, {&race}}, race, MaxSites))
           adopt(prune(std::move(*cure)));
 
-    std::vector<result::Fix> fixes;
+    std::vector<report::Fix> fixes;
     for (const Cure &cure : cures) {
-      result::Fix &fix = fixes.emplace_back(spell(cure.patch, kernel.language));
+      report::Fix &fix = fixes.emplace_back(spell(cure.patch, kernel.language));
       for (const auto [index, finding] : llvm::enumerate(before.findings))
         if (llvm::is_contained(cure.races, &finding))
           fix.cures.push_back(index);
@@ -88,7 +88,7 @@ private:
       if (!scope.mayEdit(job, positionOf(patch.front().site).file))
         continue;
       Cure cure = unite(start, {patch, {&race}});
-      const result::Result *after = trials.run(kernel, editsOf(cure));
+      const report::KernelReport *after = trials.run(kernel, editsOf(cure));
       if (after == nullptr)
         continue;
       if (holds(cure))
@@ -136,7 +136,7 @@ private:
   const Scope &scope;
   Trials &trials;
   const ir::Kernel &kernel;
-  const result::Result &before;
+  const report::KernelReport &before;
   Judge judge;
   Readers readers;
   std::vector<Cure> cures;
@@ -144,10 +144,12 @@ private:
 
 } // namespace
 
-bool mayHaveFix(const result::Result &result) { return llvm::any_of(result.findings, isCurable); }
+bool mayHaveFix(const report::KernelReport &result) {
+  return llvm::any_of(result.findings, isCurable);
+}
 
-void propose(const engine::Job &job, result::Result &result, const engine::Resources &resources,
-             const Scope &scope, std::stop_token stop) {
+void propose(const engine::Job &job, report::KernelReport &result,
+             const engine::Resources &resources, const Scope &scope, std::stop_token stop) {
   result.fixes.clear();
   if (!mayHaveFix(result))
     return;

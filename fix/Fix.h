@@ -22,23 +22,20 @@ struct Scope {
 };
 
 /// Whether it has a race within a block, without which `propose` costs nothing and finds nothing.
-bool mayHaveFix(const result::Result &result);
+bool mayHaveFix(const report::KernelReport &result);
 
 /// Fills in `result.fixes`, where `result` is one of those that `engine::check` gave for `job`.
 /// Safe to call from several threads at once.
-void propose(const engine::Job &job, result::Result &result, const engine::Resources &resources,
-             const Scope &scope = {}, std::stop_token stop = {});
-
-/// The edits are all for this text, in any order, and do not overlap. Lines end as they do for
-/// Clang, and columns count bytes.
-std::string apply(llvm::StringRef text, llvm::ArrayRef<result::Edit> edits);
+void propose(const engine::Job &job, report::KernelReport &result,
+             const engine::Resources &resources, const Scope &scope = {},
+             std::stop_token stop = {});
 
 /// Writes to disk the fixes that `propose` put into `report`, which is that of `job` alone, as far
 /// as they hold together. Each file is replaced atomically and keeps its permissions and all its
 /// other bytes. The files are read and verified anew first: it is an error if they no longer give
 /// the findings to be cured, differ from the job's unsaved text, or change meanwhile.
 /// Returns the fixes that were written, with the positions that their edits had before.
-std::variant<std::vector<result::Fix>, Diagnostic> applyToFiles(const engine::Job &job,
+std::variant<std::vector<report::Fix>, Diagnostic> applyToFiles(const engine::Job &job,
                                                                 const report::Report &report,
                                                                 const engine::Resources &resources,
                                                                 const Scope &scope = {});

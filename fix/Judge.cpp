@@ -12,15 +12,15 @@
 namespace gpuproof::fix {
 namespace {
 
+using report::KernelReport;
 using result::Finding;
-using result::Result;
 using result::Verdict;
 using Question = Trials::Question;
 
 /// How often other races are set aside before the rest of a kernel must be proved.
 constexpr unsigned MaxRounds = 6;
 
-auto faultsOf(const Result &result) {
+auto faultsOf(const KernelReport &result) {
   return llvm::make_filter_range(result.findings, [](const Finding &finding) {
     return finding.severity != result::Severity::Note;
   });
@@ -31,14 +31,14 @@ bool isAmong(const Finding &finding, const Findings &findings) {
 }
 
 /// A conditional verdict will do, unless it is one of the `races` that needs the condition.
-bool rulesOut(const Result &result, const Findings &races) {
+bool rulesOut(const KernelReport &result, const Findings &races) {
   return (result.verdict == Verdict::Proved || result.verdict == Verdict::Conditional) &&
          llvm::none_of(faultsOf(result), [&](const Finding &each) { return isAmong(each, races); });
 }
 
 bool touchesLine(const Finding &finding, const Position &line) {
-  const auto passesLine = [&](const result::Remark &remark) {
-    return llvm::any_of(pathOf(remark), [&](const Position &position) {
+  const auto passesLine = [&](const result::Site &site) {
+    return llvm::any_of(pathOf(site), [&](const Position &position) {
       return position.line == line.line && position.file == line.file;
     });
   };
@@ -46,11 +46,11 @@ bool touchesLine(const Finding &finding, const Position &line) {
 }
 
 /// An `allow` that sets `other` aside and none of the `races`.
-std::optional<result::Edit> allowanceFor(const Finding &other, const Findings &races) {
+std::optional<Edit> allowanceFor(const Finding &other, const Findings &races) {
   const Race race(other);
   for (const Position &position : llvm::concat<const Position>(race.later, race.earlier))
     if (llvm::none_of(races, [&](const Finding *each) { return touchesLine(*each, position); }))
-      return result::Edit{position, 0, " /* gpuproof: allow race -- another fault */ "};
+      return Edit{position, 0, " /* gpuproof: allow race -- another fault */ "};
   return std::nullopt;
 }
 
@@ -75,7 +75,7 @@ bool provesNoDivergence(Trials &trials, const ir::Kernel &affected, const Edits 
   const auto diverges = [](const Finding &finding) {
     return finding.kind == result::FindingKind(ir::Check::Divergence);
   };
-  const Result *after = trials.run(affected, edits);
+  const KernelReport *after = trials.run(affected, edits);
   if (after == nullptr || after->verdict != Verdict::Proved ||
       !llvm::is_contained(after->checks, ir::Check::Divergence))
     after = trials.run(affected, edits, Question::Divergence);
@@ -83,15 +83,15 @@ bool provesNoDivergence(Trials &trials, const ir::Kernel &affected, const Edits 
     return false;
   if (after->verdict != Verdict::Conditional)
     return after->verdict == Verdict::Proved && llvm::none_of(after->findings, diverges);
-  const Result *unedited = trials.run(affected, {}, Question::Divergence);
+  const KernelReport *unedited = trials.run(affected, {}, Question::Divergence);
   return unedited != nullptr && unedited->conditions == after->conditions;
 }
 
 bool isNoWorse(Trials &trials, const ir::Kernel &other, const Edits &edits) {
-  const Result *after = trials.run(other, edits);
+  const KernelReport *after = trials.run(other, edits);
   if (after == nullptr || after->verdict == Verdict::Proved)
     return after != nullptr;
-  const Result *unedited = trials.run(other, {});
+  const KernelReport *unedited = trials.run(other, {});
   if (unedited == nullptr || unedited->verdict == Verdict::Proved)
     return false;
   if (after->verdict == Verdict::Conditional)
@@ -105,7 +105,7 @@ bool isNoWorse(Trials &trials, const ir::Kernel &other, const Edits &edits) {
 
 } // namespace
 
-Findings Judge::objectionsTo(const Result &after, const Findings &races) const {
+Findings Judge::objectionsTo(const KernelReport &after, const Findings &races) const {
   Findings objections;
   // The bug may have hidden that the kernel needs a condition.
   if (!rulesOut(after, races))
@@ -123,7 +123,7 @@ bool Judge::accepts(const Edits &edits, const Findings &races, size_t settled) {
 }
 
 bool Judge::cures(const Edits &edits, const Findings &races) {
-  const Result *after = trials.run(kernel, edits);
+  const KernelReport *after = trials.run(kernel, edits);
   return after != nullptr && objectionsTo(*after, races).empty() &&
          provesNoDivergence(trials, kernel, edits) &&
          (rulesOut(*after, races) || provesGone(edits, races));
@@ -132,7 +132,7 @@ bool Judge::cures(const Edits &edits, const Findings &races) {
 /// Beside other faults, proves the kernel with these set aside.
 bool Judge::provesGone(Edits edits, const Findings &races) {
   for (unsigned round = 0; round < MaxRounds; ++round) {
-    const Result *result = trials.run(kernel, edits, Question::RacesWithinBlocks);
+    const KernelReport *result = trials.run(kernel, edits, Question::RacesWithinBlocks);
     if (result == nullptr)
       return false;
     if (rulesOut(*result, races))
@@ -147,10 +147,9 @@ bool Judge::provesGone(Edits edits, const Findings &races) {
   return false;
 }
 
-Functions functionsOf(llvm::ArrayRef<result::Edit> edits,
-                      const frontend::Translation &translation) {
+Functions functionsOf(llvm::ArrayRef<Edit> edits, const frontend::Translation &translation) {
   Functions functions;
-  for (const result::Edit &edit : edits)
+  for (const Edit &edit : edits)
     if (const frontend::FunctionStructure *function = functionAt(translation, edit.position))
       functions.push_back({function->body, function->isKernel});
   return functions;
@@ -173,9 +172,10 @@ bool curesAlike(Trials &trials, const Edits &edits, const Functions &edited,
   return llvm::all_of(trials.translation().kernels, [&](const ir::Kernel &kernel) {
     if (!runsCodeOf(kernel, edited))
       return true;
-    if (const Result *after = trials.run(kernel, edits); after && after->verdict == Verdict::Proved)
+    if (const KernelReport *after = trials.run(kernel, edits);
+        after && after->verdict == Verdict::Proved)
       return true;
-    const Result *before = trials.run(kernel, {});
+    const KernelReport *before = trials.run(kernel, {});
     if (before == nullptr)
       return false;
     Findings alike;

@@ -10,11 +10,11 @@ using Findings = std::vector<const result::Finding *>;
 /// Judges edits on behalf of one kernel, whose result without them is `before`.
 class Judge {
 public:
-  Judge(Trials &trials, const ir::Kernel &kernel, const result::Result &before)
+  Judge(Trials &trials, const ir::Kernel &kernel, const report::KernelReport &before)
       : trials(trials), kernel(kernel), before(before) {}
 
   /// The findings of the edited kernel that are new, or are what has become of the `races`.
-  Findings objectionsTo(const result::Result &after, const Findings &races) const;
+  Findings objectionsTo(const report::KernelReport &after, const Findings &races) const;
 
   /// Whether the kernel has no objections, the `races` are proved to be gone, and no kernel that
   /// runs the edited code may diverge or gets worse. The first `settled` edits have passed already.
@@ -28,7 +28,7 @@ private:
 
   Trials &trials;
   const ir::Kernel &kernel;
-  const result::Result &before;
+  const report::KernelReport &before;
 };
 
 struct EditedFunction {
@@ -38,7 +38,7 @@ struct EditedFunction {
 using Functions = std::vector<EditedFunction>;
 
 /// Those that hold the edits, as far as the translation describes them.
-Functions functionsOf(llvm::ArrayRef<result::Edit> edits, const frontend::Translation &translation);
+Functions functionsOf(llvm::ArrayRef<Edit> edits, const frontend::Translation &translation);
 
 /// Whether no kernel that runs one of the `edited` functions may diverge or gets worse. One that
 /// is `spared` has been judged already.

@@ -23,11 +23,10 @@ std::string flagsAt(const Site &site, const Patch &patch) {
   return llvm::join(names, " | ");
 }
 
-result::Edit addFlags(const frontend::FenceFlags &given, const std::string &flags) {
+Edit addFlags(const frontend::FenceFlags &given, const std::string &flags) {
   const bool isPlainZero = given.value == 0U && given.end.line == given.position.line &&
                            given.end.column == given.position.column + 1;
-  return isPlainZero ? result::Edit{given.position, 1, flags}
-                     : result::Edit{given.end, 0, " | " + flags};
+  return isPlainZero ? Edit{given.position, 1, flags} : Edit{given.end, 0, " | " + flags};
 }
 
 } // namespace
@@ -43,12 +42,12 @@ Patch unite(Patch patch, llvm::ArrayRef<Change> more) {
   return patch;
 }
 
-result::Fix spell(const Patch &patch, ir::Language language) {
+report::Fix spell(const Patch &patch, ir::Language language) {
   std::map<Position, Site> sites;
   for (const Change &change : patch)
     sites.emplace(positionOf(change.site), change.site);
 
-  result::Fix fix;
+  report::Fix fix;
   // What is done, and in how many places.
   std::map<std::string, unsigned> deeds;
   for (const auto &[position, site] : sites) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/Structure.h"
-#include "result/Result.h"
+#include "report/Report.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -26,6 +26,6 @@ using Patch = std::vector<Change>;
 Patch unite(Patch patch, llvm::ArrayRef<Change> more);
 
 /// It cures nothing yet.
-result::Fix spell(const Patch &patch, ir::Language language);
+report::Fix spell(const Patch &patch, ir::Language language);
 
 } // namespace gpuproof::fix

@@ -12,12 +12,12 @@ bool spansBlocks(const result::Finding &race) {
 
 } // namespace
 
-Path pathOf(const result::Remark &remark) {
+Path pathOf(const result::Site &site) {
   Path path;
-  path.reserve(remark.calls.size() + 1);
-  for (const result::Call &call : llvm::reverse(remark.calls))
+  path.reserve(site.calls.size() + 1);
+  for (const result::Call &call : llvm::reverse(site.calls))
     path.push_back(call.position);
-  path.push_back(remark.position);
+  path.push_back(site.position);
   return path;
 }
 
@@ -38,9 +38,8 @@ Race::Race(const result::Finding &finding)
     }
   const bool runsPrimaryFirst = isPrimaryLater == goesRoundLoop;
   const auto &first =
-      runsPrimaryFirst || finding.related.empty() ? finding.primary.deed : finding.related[0].deed;
-  startsWithCopy = first && (first->action == result::Action::CopyFrom ||
-                             first->action == result::Action::CopyTo);
+      runsPrimaryFirst || finding.related.empty() ? finding.primary.step : finding.related[0].step;
+  startsWithCopy = first && first->isCopy();
 }
 
 bool isRace(const result::Finding &finding) {
@@ -59,20 +58,6 @@ bool isAlike(const result::Finding &a, const result::Finding &b) {
   const Race second(b);
   return first.earlier == second.earlier && first.later == second.later &&
          spansBlocks(a) == spansBlocks(b);
-}
-
-void forEachPosition(result::Finding &finding, llvm::function_ref<void(Position &)> visit) {
-  const auto visitRemark = [&](result::Remark &remark) {
-    visit(remark.position);
-    for (result::Call &call : remark.calls)
-      visit(call.position);
-  };
-  visitRemark(finding.primary);
-  llvm::for_each(finding.related, visitRemark);
-  if (finding.witness)
-    for (result::WitnessThread &thread : finding.witness->threads)
-      for (result::Iteration &iteration : thread.iterations)
-        visit(iteration.loop);
 }
 
 bool hasFinding(const result::Result &result, const result::Finding &finding) {

@@ -3,15 +3,13 @@
 
 #include "result/Result.h"
 
-#include <llvm/ADT/STLFunctionalExtras.h>
-
 namespace gpuproof::fix {
 
 /// The calls that lead from the kernel to a place, and then that place. Paths sort as the text of
 /// the kernel would with all calls inlined.
 using Path = std::vector<Position>;
 
-Path pathOf(const result::Remark &remark);
+Path pathOf(const result::Site &site);
 
 /// Two accesses that race, or may.
 struct Race {
@@ -36,9 +34,6 @@ bool isCurable(const result::Finding &finding);
 
 /// Whether they are of one kind and at the same places, however severe they are.
 bool isAlike(const result::Finding &a, const result::Finding &b);
-
-/// Visits the positions by which findings are compared.
-void forEachPosition(result::Finding &finding, llvm::function_ref<void(Position &)> visit);
 
 /// Whether one of the result's findings is alike and just as severe.
 bool hasFinding(const result::Result &result, const result::Finding &finding);

@@ -1,6 +1,7 @@
 // The other compilations that an edit reaches: commands, targets, and files that include it.
 #include "fix/Readers.h"
 
+#include "engine/Placement.h"
 #include "fix/Candidates.h"
 #include "fix/Race.h"
 
@@ -12,7 +13,7 @@ bool Readers::accept(const Edits &edits, const Findings &races, size_t settled) 
   const std::map<std::string, Edits> files = groupByFile(edits);
   return llvm::all_of(scope.jobs, [&](const engine::Job &other) {
     const auto isRead = [&](const std::string &file) {
-      return frontend::canonicalPath(other.path) == file || includes(other, file);
+      return canonical(other.path) == file || includes(other, file);
     };
     return &other == &job || isCovered(other) ||
            llvm::none_of(llvm::make_first_range(files), isRead) ||
@@ -25,12 +26,7 @@ Trials &Readers::trialsOf(const engine::Job &other) {
 }
 
 bool Readers::includes(const engine::Job &other, const std::string &file) {
-  const auto isFile = [&](const std::string &included) {
-    const auto [entry, isNew] = canonicalPaths.try_emplace(included);
-    if (isNew)
-      entry->second = frontend::canonicalPath(included);
-    return entry->second == file;
-  };
+  const auto isFile = [&](const std::string &included) { return canonical(included) == file; };
   const auto known = scope.includedFiles.find(other.path);
   return known != scope.includedFiles.end()
              ? llvm::any_of(known->second, isFile)
@@ -41,7 +37,7 @@ bool Readers::includes(const engine::Job &other, const std::string &file) {
 bool Readers::isCovered(const engine::Job &other) {
   if (other.role != engine::Job::Role::Header)
     return false;
-  const std::string header = frontend::canonicalPath(other.path);
+  const std::string header = canonical(other.path);
   return llvm::any_of(scope.jobs, [&](const engine::Job &whole) {
     return whole.role != engine::Job::Role::Header && includes(whole, header);
   });
@@ -53,7 +49,7 @@ bool Readers::acceptIn(const engine::Job &other, Edits edits, const Findings &ra
   // A file that compiles only where another includes it is judged as a part of that one.
   if (other.role != engine::Job::Role::Source && !theirs.translation().errors.empty() &&
       llvm::any_of(scope.jobs, [&](const engine::Job &whole) {
-        return includes(whole, frontend::canonicalPath(other.path));
+        return includes(whole, canonical(other.path));
       }))
     return true;
 
@@ -64,13 +60,13 @@ bool Readers::acceptIn(const engine::Job &other, Edits edits, const Findings &ra
     respell(function.body.first);
     respell(function.body.last);
   }
-  for (result::Edit &edit : edits)
+  for (Edit &edit : edits)
     respell(edit.position);
   llvm::append_range(edited,
                      functionsOf(llvm::ArrayRef(edits).drop_front(settled), theirs.translation()));
   std::vector<result::Finding> cured;
   for (const result::Finding *race : races)
-    forEachPosition(cured.emplace_back(*race), respell);
+    engine::forEachPosition(cured.emplace_back(*race), respell);
   return doesNoHarm(theirs, edits, edited) && curesAlike(theirs, edits, edited, cured);
 }
 

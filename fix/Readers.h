@@ -27,7 +27,7 @@ private:
   const Trials &own;
   const Scope &scope;
   std::map<const engine::Job *, Trials> trials;
-  std::map<std::string, std::string> canonicalPaths;
+  CanonicalPaths canonical;
 };
 
 } // namespace gpuproof::fix

@@ -2,8 +2,8 @@
 #include "fix/Trials.h"
 
 #include "engine/Compiler.h"
-#include "fix/Race.h"
-#include "fix/Text.h"
+
+#include "engine/Placement.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -12,13 +12,13 @@
 namespace gpuproof::fix {
 namespace {
 
-bool isAbout(const result::Result &result, const ir::Kernel &kernel) {
+bool isAbout(const report::KernelReport &result, const ir::Kernel &kernel) {
   return result.name == kernel.name &&
          result.position == kernel.locations[kernel.location].position;
 }
 
 /// What two launches of one kernel give together.
-result::Result unite(result::Result result, const result::Result &other) {
+report::KernelReport unite(report::KernelReport result, const report::KernelReport &other) {
   using enum result::Verdict;
   constexpr std::array Worsening{Proved, Conditional, Unknown, Bug};
   result.verdict =
@@ -65,15 +65,13 @@ void ask(Trials::Question question, query::Checks &checks) {
   }
 }
 
-/// Moves the positions by which findings are compared.
+/// Gives a result about the edited `texts` the positions that it has in the original ones.
 void moveBack(result::Result &result, const std::map<std::string, EditedText> &texts) {
-  const auto movePosition = [&](Position &position) {
-    if (const auto text = texts.find(frontend::canonicalPath(position.file)); text != texts.end())
+  CanonicalPaths canonical;
+  engine::forEachPosition(result, [&](Position &position) {
+    if (const auto text = texts.find(canonical(position.file)); text != texts.end())
       position = text->second.originOf(position);
-  };
-  movePosition(result.position);
-  for (result::Finding &finding : result.findings)
-    forEachPosition(finding, movePosition);
+  });
 }
 
 } // namespace
@@ -82,7 +80,7 @@ Trials::Trials(engine::Job original, const engine::Resources &resources, std::st
     : resources(resources), stop(std::move(stop)), job(std::move(original)) {
   frontend::Options &options = job.settings.frontend;
   for (auto &[file, text] : std::exchange(options.unsavedFiles, {}))
-    options.unsavedFiles.emplace(frontend::canonicalPath(file), std::move(text));
+    options.unsavedFiles.emplace(canonicalPath(file), std::move(text));
   originalOf(job.path);
   chooseAllKernels(options);
   job.settings.verify.solverLog = job.settings.verify.log = nullptr;
@@ -92,12 +90,12 @@ Trials::Trials(engine::Job original, const engine::Resources &resources, std::st
 }
 
 std::string Trials::nameOf(const std::string &file) const {
-  const std::string canonical = frontend::canonicalPath(file);
+  const std::string canonical = canonicalPath(file);
   std::set<std::string> tried;
   for (const ir::Kernel &kernel : translated.kernels)
     for (const ir::Location &location : kernel.locations)
       if (const std::string &name = location.position.file;
-          tried.insert(name).second && frontend::canonicalPath(name) == canonical)
+          tried.insert(name).second && canonicalPath(name) == canonical)
         return name;
   return file;
 }
@@ -107,17 +105,13 @@ const std::string *Trials::originalOf(const std::string &file) {
   auto text = frontend::readSource(file, options);
   if (!text)
     return nullptr;
-  return &options.unsavedFiles.try_emplace(frontend::canonicalPath(file), std::move(*text))
-              .first->second;
+  return &options.unsavedFiles.try_emplace(canonicalPath(file), std::move(*text)).first->second;
 }
 
-const result::Result *Trials::run(const ir::Kernel &kernel, const Edits &edits, Question question) {
-  std::vector<EditKey> key;
-  key.reserve(edits.size());
-  for (const auto &[position, length, text] : edits)
-    key.emplace_back(position, length, text);
-  const auto [entry, isNew] = results.try_emplace({&kernel, std::move(key), question});
-  std::optional<result::Result> &result = entry->second;
+const report::KernelReport *Trials::run(const ir::Kernel &kernel, const Edits &edits,
+                                        Question question) {
+  const auto [entry, isNew] = results.try_emplace({&kernel, edits, question});
+  std::optional<report::KernelReport> &result = entry->second;
   if (!isNew || stop.stop_requested())
     return result ? &*result : nullptr;
 
@@ -126,18 +120,18 @@ const result::Result *Trials::run(const ir::Kernel &kernel, const Edits &edits, 
     const std::string *original = originalOf(file);
     if (original == nullptr)
       return nullptr;
-    texts.try_emplace(file, *original, itsEdits);
+    texts.try_emplace(file, SourceText(*original), itsEdits);
   }
   engine::Job edited = job;
   edited.settings.frontend.kernelNames = {"::" + kernel.name};
   for (const auto &[file, text] : texts)
-    edited.settings.frontend.unsavedFiles[file] = text.text();
+    edited.settings.frontend.unsavedFiles[file] = text.content();
   ask(question, edited.settings.checks);
 
   const auto start = engine::timeOfEndedWorkers();
   report::Report report = engine::check(edited, resources, {.stop = stop});
   spent += engine::timeOfEndedWorkers() - start;
-  for (result::Result &each : report.kernels) {
+  for (report::KernelReport &each : report.kernels) {
     moveBack(each, texts);
     if (isAbout(each, kernel))
       result = result ? unite(std::move(*result), each) : std::move(each);
@@ -147,13 +141,13 @@ const result::Result *Trials::run(const ir::Kernel &kernel, const Edits &edits, 
 
 std::map<std::string, Edits> groupByFile(const Edits &edits) {
   std::map<std::string, Edits> groups;
-  for (const result::Edit &edit : edits)
-    groups[frontend::canonicalPath(edit.position.file)].push_back(edit);
+  for (const Edit &edit : edits)
+    groups[canonicalPath(edit.position.file)].push_back(edit);
   return groups;
 }
 
 const ir::Kernel *findKernel(const frontend::Translation &translation,
-                             const result::Result &result) {
+                             const report::KernelReport &result) {
   const auto found = llvm::find_if(
       translation.kernels, [&](const ir::Kernel &kernel) { return isAbout(result, kernel); });
   return found != translation.kernels.end() ? &*found : nullptr;

@@ -5,7 +5,7 @@
 
 namespace gpuproof::fix {
 
-using Edits = std::vector<result::Edit>;
+using Edits = std::vector<Edit>;
 
 /// Each file that is edited is read once, so all trials start from the same text.
 class Trials {
@@ -20,8 +20,8 @@ public:
 
   /// The result has the positions that it would have without the edits. It is null if there is an
   /// error, or a request to stop.
-  const result::Result *run(const ir::Kernel &kernel, const Edits &edits,
-                            Question question = Question::AsAsked);
+  const report::KernelReport *run(const ir::Kernel &kernel, const Edits &edits,
+                                  Question question = Question::AsAsked);
   size_t count() const { return results.size(); }
   /// The processor time that they have taken.
   std::chrono::duration<double> time() const { return spent; }
@@ -40,9 +40,7 @@ private:
   frontend::Translation translated;
   std::chrono::duration<double> spent{};
 
-  using EditKey = std::tuple<Position, unsigned, std::string>;
-  std::map<std::tuple<const ir::Kernel *, std::vector<EditKey>, Question>,
-           std::optional<result::Result>>
+  std::map<std::tuple<const ir::Kernel *, Edits, Question>, std::optional<report::KernelReport>>
       results;
 };
 
@@ -51,6 +49,6 @@ std::map<std::string, Edits> groupByFile(const Edits &edits);
 
 /// The kernel that a result is about, or null.
 const ir::Kernel *findKernel(const frontend::Translation &translation,
-                             const result::Result &result);
+                             const report::KernelReport &result);
 
 } // namespace gpuproof::fix

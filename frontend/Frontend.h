@@ -4,6 +4,7 @@
 #include "frontend/Structure.h"
 #include "query/QuerySet.h"
 #include "support/Diagnostic.h"
+#include "support/Paths.h"
 
 #include "llvm/Support/ErrorOr.h"
 
@@ -64,9 +65,6 @@ struct Translation {
   /// The paths at which the compiler looked for a file or folder in vain.
   std::vector<std::string> absentFiles = {};
 };
-
-/// The same for every spelling of a path. The file need not exist.
-std::string canonicalPath(const std::string &path);
 
 /// The text that `translate` would see.
 llvm::ErrorOr<std::string> readSource(const std::string &path, const Options &options);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/Kernel.h"
+#include "result/Causes.h"
 #include "support/CpuClock.h"
 
 #include <functional>
@@ -25,15 +26,7 @@ struct Cell {
   uint64_t value;
 };
 
-/// What input holds where the scenario does not say: memory, samples and `Havoc` values. Each
-/// is a fixed function of the place and the seed, shaped by the source type found there.
-enum class Fill : uint8_t {
-  Zeros,
-  Ones,      ///< 1 or 1.0
-  Ascending, ///< The element's index, so that buffers are `distinct` and `sorted`.
-  Small,     ///< Scattered integers in [0, 8) and floats in (-1, 1).
-  Wide,      ///< Scattered integers in [0, 2^16) and floats in (-1000, 1000).
-};
+using result::Fill;
 
 struct Scenario {
   Triple blockSize = {1, 1, 1};
@@ -94,16 +87,10 @@ struct Race {
   Cause cause = Cause::Unordered;
 };
 
-/// `arrived` waits for its team, and `other` does not join it.
+/// `arrived` waits for its team, and `other` does not join it. With `OutsideMask` they are the
+/// same.
 struct Divergence {
-  enum class Cause : uint8_t {
-    Exited,
-    Elsewhere,
-    OtherArguments,
-    OtherMask,   ///< At a call of the same kind.
-    WentPast,    ///< To `otherStep`, and then exited.
-    OutsideMask, ///< Its own mask leaves out `arrived`, which is also `other`.
-  };
+  using Cause = result::DivergenceCause;
   Cause cause;
   Step arrived;
   ThreadName other;
@@ -128,7 +115,7 @@ struct Deadlock {
 
 /// An access to the shared memory of another block that may not be there.
 struct AbsentPeer {
-  enum class Cause : uint8_t { NotStarted, Exited, OutsideCluster };
+  using Cause = result::AbsenceCause;
   Cause cause;
   Step access;
   Place place;
@@ -165,16 +152,7 @@ struct BadOperand {
 };
 
 struct AsyncMisuse {
-  enum class Cause : uint8_t {
-    NeverWaited,
-    EventReleased,
-    ZeroStride,
-    NotStarted,      ///< Of an mbarrier.
-    TooManyArrivals, ///< More than the phase of an mbarrier still expects.
-    EndsPhase,       ///< An arrival that is marked `NoComplete`.
-    WrongDirection,
-    OutlastsBlock,
-  };
+  using Cause = result::MisuseCause;
   Cause cause;
   Step step;
 };
@@ -191,18 +169,7 @@ using Fault = std::variant<Race, Divergence, OutOfBounds, BadIndex, FailedAssert
 
 /// Why a run, or part of it, could not go on.
 struct Obstacle {
-  enum class Cause : uint8_t {
-    /// A `Require`, `Assume`, `NoWrap`, `distinct` or `sorted` does not hold, so the scenario is
-    /// no witness of anything.
-    BrokenAssumption,
-    Trapped,
-    Unsupported,
-    /// An address or a branch depends on a value that the interpreter cannot compute.
-    UnknownValue,
-    /// An access through a null pointer, or one that belongs to no object.
-    WildPointer,
-    OutOfSteps,
-  };
+  using Cause = result::ObstacleCause;
   Cause cause;
   std::optional<ir::ValueId> instruction;
 };

@@ -1,6 +1,7 @@
 // A kernel in SSA form with all calls inlined, and what the user stated about it.
 #pragma once
 
+#include "ir/Check.h"
 #include "ir/Instruction.h"
 #include "ir/Source.h"
 
@@ -71,8 +72,6 @@ struct Loop {
 
   bool contains(BlockId block) const { return header <= block && block <= last; }
 };
-
-enum class Check : uint8_t { Race, Divergence, Async, Bounds, Assertion, Coverage };
 
 constexpr Check checkOf(Rule rule) {
   return rule >= Rule::BarrierNumber ? Check::Divergence : Check::Async;

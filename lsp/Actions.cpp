@@ -56,22 +56,19 @@ private:
   /// A race is mended from either of its accesses.
   bool isWanted(const Page::Finding &each) {
     return isWanted(each.range) ||
-           llvm::any_of(each.finding.related, [&](const result::Remark &remark) {
+           llvm::any_of(each.finding.related, [&](const result::Site &remark) {
              const gpuproof::Position *site = page.siteOf(remark);
              return site != nullptr && isWanted(page.anchorOf(*site));
            });
   }
 
   void offerFixes(const Page::Finding &each) {
-    const result::Result &result = each.kernel.result;
     actions.awaitsFixes |= each.kernel.fixes != Verification::Fixes::Known;
-    for (const result::Fix &fix : result.fixes)
-      if (llvm::is_contained(fix.cures,
-                             static_cast<size_t>(&each.finding - result.findings.data())))
-        offerFix(fix);
+    for (const report::Fix *fix : each.kernel.result.fixesFor(each.finding))
+      offerFix(*fix);
   }
 
-  void offerFix(const result::Fix &fix) {
+  void offerFix(const report::Fix &fix) {
     llvm::lsp::WorkspaceEdit edit;
     for (const auto &[position, length, text] : fix.edits) {
       const Page::File *file = page.fileAt(position.file);
@@ -84,7 +81,7 @@ private:
     offer(fix.title + " (proved to cure the race)", std::move(edit), /*isPreferred=*/true);
   }
 
-  void offerConditions(const result::Result &result) {
+  void offerConditions(const report::KernelReport &result) {
     const Page::File *file = page.fileAt(result.position.file);
     if (result.conditions.empty() || file == nullptr)
       return;
@@ -99,7 +96,7 @@ private:
     bool isCoverage = check != nullptr && *check == ir::Check::Coverage;
     if (check == nullptr || (isCoverage && (!finding.witness || finding.witness->threads.empty())))
       return;
-    const result::Remark &remark =
+    const result::Site &remark =
         isCoverage && !finding.related.empty() ? finding.related.front() : finding.primary;
     const gpuproof::Position *site = page.siteOf(remark);
     const gpuproof::Position &position = site != nullptr ? *site : remark.position;

@@ -3,7 +3,8 @@
 
 #include "report/Excerpt.h"
 #include "report/Report.h"
-#include "report/Wording.h"
+#include "report/messages/Findings.h"
+#include "report/messages/Verdicts.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -29,8 +30,9 @@ struct Draft {
 };
 
 /// What would not fail a run is no error or warning here.
-DiagnosticSeverity severityOf(const result::Finding &finding, report::FailOn failOn) {
-  if (finding.isKnown)
+DiagnosticSeverity severityOf(const result::Finding &finding, const report::KernelReport &kernel,
+                              report::FailOn failOn) {
+  if (kernel.knows(finding))
     return DiagnosticSeverity::Hint;
   switch (finding.severity) {
   case result::Severity::Error:
@@ -53,30 +55,31 @@ Draft draftOf(const gpuproof::Diagnostic &error, DiagnosticSeverity severity) {
   return {severity, "", error.position, error.message, "", error.notes};
 }
 
-Draft draftOf(const result::Finding &finding, const result::Result &kernel, report::FailOn failOn) {
-  const result::Remark &primary = finding.primary;
-  Draft draft{severityOf(finding, failOn), report::nameOf(finding.kind).str(), primary.position,
-              finding.message.text(), primary.message};
-  auto addCalls = [&](const result::Remark &remark) {
+Draft draftOf(const result::Finding &finding, const report::KernelReport &kernel,
+              report::FailOn failOn) {
+  const auto &[message, primary, related, help] = report::describe(finding);
+  Draft draft{severityOf(finding, kernel, failOn), report::nameOf(finding.kind).str(),
+              primary.position, message, primary.message};
+  auto addCalls = [&](const report::Remark &remark) {
     for (const result::Call &call : remark.calls)
-      draft.notes.push_back({call.position, "in '" + call.callee + "', called here"});
+      draft.notes.push_back({call.position, report::describe(call)});
   };
   addCalls(primary);
-  for (const result::Remark &remark : finding.related) {
+  for (const report::Remark &remark : related) {
     draft.notes.push_back({remark.position, remark.message});
     addCalls(remark);
   }
   for (const gpuproof::Position &site : kernel.launchedAt)
     draft.notes.push_back({site, "launched here"});
 
-  if (finding.isKnown)
+  if (kernel.knows(finding))
     draft.details.emplace_back("known: the baseline lists this");
   if (finding.witness)
     draft.details.push_back(
         "witness: " +
         llvm::join(report::describeWitness(*finding.witness, primary.position.file), "; "));
-  if (!finding.help.empty())
-    draft.details.push_back("help: " + finding.help.text());
+  if (!help.empty())
+    draft.details.push_back("help: " + help);
   if (finding.severity == result::Severity::Warning && !kernel.conditions.empty()) {
     draft.details.push_back("help: '" + kernel.name + "' is proved once you state this above it:");
     for (const std::string &condition : kernel.conditions)

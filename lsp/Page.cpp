@@ -1,6 +1,8 @@
 // What bears on one open document, and where in it that is shown.
 #include "lsp/Page.h"
 
+#include "report/messages/Verdicts.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -14,8 +16,8 @@ std::vector<std::pair<const Verification::Kernel *, bool>> Page::kernels() const
       for (const Verification::Kernel &kernel : source.verification->kernels)
         all.emplace_back(&kernel, &source == &document);
   llvm::stable_sort(all, [](const auto &a, const auto &b) {
-    auto key = [](const result::Result &result) {
-      return std::tie(result.position, result.name, result.launch);
+    auto key = [](const report::KernelReport &result) {
+      return std::tuple(result.position, result.name, report::describeSizes(result));
     };
     return key(a.first->result) < key(b.first->result);
   });
@@ -43,10 +45,7 @@ std::vector<Page::Finding> Page::findings() {
 const std::string &Page::canonicalPathOf(const std::string &path) {
   if (auto open = documents.find(path); open != documents.end())
     return open->second.canonicalPath;
-  auto [entry, isNew] = canonicalPaths.try_emplace(path);
-  if (isNew)
-    entry->second = frontend::canonicalPath(path);
-  return entry->second;
+  return canonical(path);
 }
 
 const Page::File *Page::fileAt(const std::string &path) {
@@ -90,7 +89,7 @@ Range Page::anchorOf(const gpuproof::Position &position) {
   return document.text.rangeOf(include.value_or(document.text.lineAround(0)));
 }
 
-const gpuproof::Position *Page::siteOf(const result::Remark &remark) {
+const gpuproof::Position *Page::siteOf(const result::Site &remark) {
   if (holds(remark.position))
     return &remark.position;
   for (const result::Call &call : remark.calls)

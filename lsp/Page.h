@@ -30,7 +30,7 @@ public:
 
   /// A verdict or finding, with its place in the document.
   struct Verdict {
-    const result::Result &result;
+    const report::KernelReport &result;
     Range range;
   };
   struct Finding {
@@ -59,7 +59,7 @@ public:
   /// The position itself if the document holds it, and otherwise the `#include` that leads there.
   Range anchorOf(const gpuproof::Position &position);
   /// The remark's position, or the innermost call on the way there, that the document holds.
-  const gpuproof::Position *siteOf(const result::Remark &remark);
+  const gpuproof::Position *siteOf(const result::Site &remark);
 
 private:
   const std::string &canonicalPathOf(const std::string &path);
@@ -69,7 +69,7 @@ private:
 
   /// By canonical path.
   std::map<std::string, std::unique_ptr<File>> files;
-  std::map<std::string, std::string> canonicalPaths;
+  CanonicalPaths canonical;
 };
 
 } // namespace gpuproof::lsp

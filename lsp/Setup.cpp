@@ -92,8 +92,7 @@ std::vector<engine::Job> Setup::otherJobs() const {
   for (const std::string &file : commands->files()) {
     const auto found = configurations.lookUp(file);
     if (const auto *entry = std::get_if<Entry>(&found);
-        entry != nullptr && !entry->isExcluded &&
-        frontend::canonicalPath(file) != frontend::canonicalPath(path))
+        entry != nullptr && !entry->isExcluded && canonicalPath(file) != canonicalPath(path))
       llvm::append_range(all, jobsOf(file, *entry));
   }
   return all;

@@ -3,7 +3,7 @@
 
 #include "engine/Configuration.h"
 #include "lsp/Stamps.h"
-#include "report/Baseline.h"
+#include "report/baseline/Baseline.h"
 
 namespace gpuproof::lsp {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lsp/Protocol.h"
+#include "support/SourceText.h"
 
 namespace gpuproof::lsp {
 
@@ -11,8 +12,7 @@ struct Span {
   size_t end;
 };
 
-/// Lines end at LF, CR LF or CR. What lies beyond the end of a line or of the text is taken to be
-/// at that end.
+/// What lies beyond the end of a line or of the text is taken to be at that end.
 class Text {
 public:
   /// Editors hide the byte order mark of a file that they load. One that they send is a character.
@@ -20,7 +20,7 @@ public:
 
   Text(std::string content, Encoding encoding, Origin origin = Origin::Editor);
 
-  const std::string &content() const { return bytes; }
+  const std::string &content() const { return source.content(); }
   /// The first that the text has.
   llvm::StringRef lineEnding() const;
   /// The line that holds a byte, without its ending or a byte order mark.
@@ -38,15 +38,15 @@ public:
   std::optional<size_t> follow(size_t offset, const Text &later) const;
 
 private:
-  size_t lineOf(size_t offset) const;
-  /// The line as the editor has it.
+  /// The line as the editor has it. It counts from 1.
   Span spanOfLine(size_t line) const;
   /// Steps over the character at `offset`, and returns how much that counts in a position.
   unsigned advance(size_t &offset) const;
 
-  std::string bytes;
+  SourceText source;
   Encoding encoding;
-  std::vector<size_t> lineStarts;
+  /// Where the editor's text starts.
+  size_t start;
 };
 
 } // namespace gpuproof::lsp

@@ -3,7 +3,8 @@
 
 #include "report/Excerpt.h"
 #include "report/Report.h"
-#include "report/Wording.h"
+#include "report/messages/Findings.h"
+#include "report/messages/Verdicts.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -14,15 +15,15 @@ namespace {
 using result::Severity;
 using result::Verdict;
 
-std::vector<std::string> messagesOf(const result::Result &result, Severity severity) {
+std::vector<std::string> messagesOf(const report::KernelReport &result, Severity severity) {
   std::vector<std::string> messages;
   for (const result::Finding &finding : result.findings)
     if (finding.severity == severity)
-      messages.push_back(finding.message.text());
+      messages.push_back(report::describe(finding).message);
   return messages;
 }
 
-std::string summarize(const result::Result &result) {
+std::string summarize(const report::KernelReport &result) {
   std::string verdict = report::nameOf(result.verdict).str() + (result.isKnown ? " (known)" : "");
   switch (result.verdict) {
   case Verdict::Proved:
@@ -47,7 +48,7 @@ class HoverWriter {
 public:
   explicit HoverWriter(bool isMarkdown) : isMarkdown(isMarkdown) {}
 
-  std::string describe(const result::Result &result) const {
+  std::string describe(const report::KernelReport &result) const {
     std::string verdict = report::nameOf(result.verdict).str();
     std::string text = (isMarkdown ? "**" + verdict + "**" : verdict) + ": kernel " +
                        quote("'" + result.name + "'");
@@ -61,7 +62,7 @@ public:
       text += section("Faults", messagesOf(result, Severity::Error)) +
               section("Undecided", messagesOf(result, Severity::Warning));
     return text + section("For", report::describeLaunches(result)) +
-           section("Assuming", report::textsOf(result.assumptions));
+           section("Assuming", report::describeAssumptions(result));
   }
 
 private:

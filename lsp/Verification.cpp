@@ -15,9 +15,9 @@ void markKnown(const Setup &setup, const Texts &texts, report::Report &report) {
     report::applyBaseline(*setup.baseline, {}, report);
 }
 
-bool editsHeader(const result::Result &result, const std::string &path) {
-  return llvm::any_of(result.fixes, [&](const result::Fix &fix) {
-    return llvm::any_of(fix.edits, [&](const result::Edit &edit) {
+bool editsHeader(const report::KernelReport &result, const std::string &path) {
+  return llvm::any_of(result.fixes, [&](const report::Fix &fix) {
+    return llvm::any_of(fix.edits, [&](const Edit &edit) {
       return edit.position.file != path || !llvm::StringRef(path).ends_with_insensitive(".cu");
     });
   });
@@ -25,7 +25,7 @@ bool editsHeader(const result::Result &result, const std::string &path) {
 
 /// `own` is an index into `jobs`.
 void findFixes(std::vector<engine::Job> jobs, size_t own, fix::Scope scope, const Setup &setup,
-               result::Result &result, const std::stop_token &stop) {
+               report::KernelReport &result, const std::stop_token &stop) {
   engine::Configurations configurations;
   scope.mayEdit = [&](const engine::Job &job, const std::string &file) {
     return !configurations.excludes(file, job.path);
@@ -83,14 +83,14 @@ void Verification::start(Texts unsavedFiles, bool mayLackKernels) {
     observer.onTranslation = [&](const engine::Job &, const frontend::Translation &translation) {
       Inputs read{.mayLackSome = !translation.errors.empty()};
       for (const std::string &file : translation.includedFiles) {
-        read.included.insert(frontend::canonicalPath(file));
+        read.included.insert(canonicalPath(file));
         read.stamps.add(file, start);
       }
       for (const std::string &file : translation.absentFiles)
         read.stamps.addAbsent(file);
       mailbox.post([this, read = std::move(read)]() mutable { add(std::move(read)); });
     };
-    observer.onResult = [&](const result::Result &result) {
+    observer.onResult = [&](const report::KernelReport &result) {
       report::Report report{.kernels = {result}};
       markKnown(*setup, texts, report);
       mailbox.post([this, result = std::move(report.kernels.front())] { add(result); });
@@ -119,7 +119,7 @@ void Verification::add(Inputs more) {
     onNews(News::Outdated);
 }
 
-void Verification::add(result::Result result) {
+void Verification::add(report::KernelReport result) {
   const Fixes fixes = fix::mayHaveFix(result) ? Fixes::Wanted : Fixes::Known;
   kernels.push_back({std::move(result), fixes});
   if (std::exchange(hasUntoldVerdicts, true))
@@ -136,7 +136,7 @@ void Verification::add(result::Result result) {
 void Verification::finish(std::vector<report::Report> reports) {
   kernels.clear();
   for (auto [job, report] : llvm::enumerate(reports)) {
-    for (result::Result &result : report.kernels) {
+    for (report::KernelReport &result : report.kernels) {
       const Fixes fixes = fix::mayHaveFix(result) ? Fixes::Wanted : Fixes::Known;
       kernels.push_back({std::move(result), fixes, job});
     }

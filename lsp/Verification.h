@@ -20,7 +20,7 @@ public:
   enum class Fixes : uint8_t { Wanted, UnderWay, Known };
 
   struct Kernel {
-    result::Result result;
+    report::KernelReport result;
     Fixes fixes;
     /// Among those of the setup. Of several, it is known once the verification is complete.
     size_t job = 0;
@@ -84,7 +84,7 @@ private:
   };
 
   Mailbox mailbox() const { return {loop, stop.get_token()}; }
-  void add(result::Result result);
+  void add(report::KernelReport result);
   void add(Inputs more);
   void finish(std::vector<report::Report> reports);
   std::vector<engine::Job> jobsWith(const Texts &unsavedFiles) const;

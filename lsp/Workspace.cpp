@@ -54,7 +54,7 @@ void Workspace::open(const llvm::lsp::DidOpenTextDocumentParams &params) {
   if (uri.file().contains('\0') || llvm::sys::fs::is_directory(uri.file()))
     return;
   focus = uri.file();
-  Document opened{uri, frontend::canonicalPath(focus), version, {text, capabilities.encoding}};
+  Document opened{uri, canonicalPath(focus), version, {text, capabilities.encoding}};
   // One that is opened twice may have had other text.
   const bool wasOpen = documents.contains(focus);
   Document &document = documents.insert_or_assign(focus, std::move(opened)).first->second;
@@ -141,7 +141,7 @@ void Workspace::verify(Document &document, std::chrono::milliseconds delay) {
 }
 
 void Workspace::verifyDependents(const std::string &path) {
-  const std::string changed = frontend::canonicalPath(path);
+  const std::string changed = canonicalPath(path);
   for (auto &[other, document] : documents)
     if (other != path && document.verification && document.verification->isOutdatedBy(changed))
       verify(document, DependentDelay);

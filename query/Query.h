@@ -39,8 +39,7 @@ struct Launch {
 
 /// What counts as a fault.
 struct Checks {
-  std::vector<ir::Check> enabled = {ir::Check::Race,   ir::Check::Divergence, ir::Check::Async,
-                                    ir::Check::Bounds, ir::Check::Assertion,  ir::Check::Coverage};
+  std::vector<ir::Check> enabled = ir::defaultChecks();
   bool onlyWithinBlocks = false;
   bool strict = false;
   /// Set if warps of so many threads run in lock step.

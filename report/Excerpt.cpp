@@ -1,7 +1,7 @@
 // Quotes the user's text in a form that is safe and lines up on a terminal.
 #include "report/Excerpt.h"
 
-#include "frontend/Frontend.h"
+#include "support/Paths.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
@@ -56,14 +56,12 @@ std::vector<Glyph> glyphsOf(llvm::StringRef text) {
   return glyphs;
 }
 
-std::vector<std::string> readLines(const std::string &path) {
+std::string readRegularFile(const std::string &path) {
   // A `#line` directive can name anything, and a device or a pipe may never end.
   if (!llvm::sys::fs::is_regular_file(path))
     return {};
   auto buffer = llvm::MemoryBuffer::getFile(path);
-  if (!buffer)
-    return {};
-  return splitLines((*buffer)->getBuffer());
+  return buffer ? (*buffer)->getBuffer().str() : "";
 }
 
 } // namespace
@@ -73,17 +71,6 @@ std::string printable(llvm::StringRef text) {
   for (const Glyph &glyph : glyphsOf(text))
     shown += glyph.text;
   return shown;
-}
-
-std::vector<std::string> splitLines(llvm::StringRef text) {
-  std::vector<std::string> lines;
-  for (llvm::StringRef rest = text; !rest.empty();) {
-    size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
-    end += rest.substr(end).starts_with("\r\n") ? 2 : 1;
-    lines.emplace_back(rest.take_front(end));
-    rest = rest.substr(end);
-  }
-  return lines;
 }
 
 size_t wordLength(llvm::StringRef line, unsigned column) {
@@ -121,22 +108,23 @@ Excerpt excerptOf(llvm::StringRef line, unsigned column) {
 
 SourceFiles::SourceFiles(const std::map<std::string, std::string> &unsaved) {
   for (const auto &[path, text] : unsaved)
-    this->unsaved.emplace(frontend::canonicalPath(path), text);
+    this->unsaved.emplace(canonicalPath(path), text);
 }
 
-llvm::ArrayRef<std::string> SourceFiles::linesOf(const std::string &file) {
-  auto [entry, isNew] = linesByFile.try_emplace(file);
+const SourceText &SourceFiles::textOf(const std::string &file) {
+  auto [entry, isNew] = texts.try_emplace(file);
   if (isNew) {
-    const auto text = unsaved.find(frontend::canonicalPath(file));
-    entry->second = text != unsaved.end() ? splitLines(text->second) : readLines(file);
+    const auto text = unsaved.find(canonicalPath(file));
+    entry->second = SourceText(text != unsaved.end() ? text->second : readRegularFile(file));
   }
   return entry->second;
 }
 
 std::optional<llvm::StringRef> SourceFiles::lineAt(const Position &position) {
-  if (position.line == 0 || position.line > linesOf(position.file).size())
+  const SourceText &text = textOf(position.file);
+  if (position.line == 0 || text.startOf(position.line) == text.content().size())
     return std::nullopt;
-  return llvm::StringRef(linesOf(position.file)[position.line - 1]).rtrim("\r\n");
+  return text.line(position.line);
 }
 
 std::optional<Excerpt> SourceFiles::excerptAt(const Position &position) {
@@ -150,14 +138,8 @@ std::optional<Excerpt> SourceFiles::excerptAt(const Position &position) {
 
 Position SourceFiles::advance(Position position, unsigned bytes) {
   position.column = std::max(position.column, 1U) + bytes;
-  llvm::ArrayRef<std::string> lines = linesOf(position.file);
-  for (; position.line > 0 && position.line <= lines.size(); ++position.line) {
-    const std::string &line = lines[position.line - 1];
-    if (position.column <= line.size() || (!line.ends_with('\n') && !line.ends_with('\r')))
-      break;
-    position.column -= line.size();
-  }
-  return position;
+  const SourceText &text = textOf(position.file);
+  return lineAt(position) ? text.positionOf(text.offsetOf(position), position.file) : position;
 }
 
 } // namespace gpuproof::report

@@ -1,9 +1,8 @@
 // Quotes the user's text in a form that is safe and lines up on a terminal.
 #pragma once
 
-#include "ir/Source.h"
+#include "support/SourceText.h"
 
-#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringMap.h>
 
 #include <map>
@@ -12,9 +11,6 @@ namespace gpuproof::report {
 
 /// Expands tabs, and spells out control characters as `<U+001B>` and invalid UTF-8 as `<FF>`.
 std::string printable(llvm::StringRef text);
-
-/// Each with its line break, which as for Clang is LF, CR LF or CR.
-std::vector<std::string> splitLines(llvm::StringRef text);
 
 /// The bytes that the word at `column` takes up, which are none if no word starts there.
 size_t wordLength(llvm::StringRef line, unsigned column);
@@ -37,8 +33,8 @@ public:
   /// The `unsaved` texts stand in for the files at their paths.
   explicit SourceFiles(const std::map<std::string, std::string> &unsaved = {});
 
-  /// Each with its line break. None if the file cannot be read.
-  llvm::ArrayRef<std::string> linesOf(const std::string &file);
+  /// Empty if the file cannot be read.
+  const SourceText &textOf(const std::string &file);
 
   /// Without its line break. Nothing if there is no such file or line.
   std::optional<llvm::StringRef> lineAt(const Position &position);
@@ -50,7 +46,7 @@ public:
 private:
   /// By canonical path.
   std::map<std::string, std::string> unsaved;
-  llvm::StringMap<std::vector<std::string>> linesByFile;
+  llvm::StringMap<SourceText> texts;
 };
 
 } // namespace gpuproof::report

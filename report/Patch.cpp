@@ -2,35 +2,31 @@
 #include "report/Patch.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 
 namespace gpuproof::report {
 namespace {
 
-using result::Edit;
-
-std::string joinLines(llvm::ArrayRef<std::string> lines, unsigned first, unsigned last) {
-  return llvm::join(lines.take_front(last).drop_front(first - 1), "");
+std::vector<std::string> splitLines(std::string content) {
+  const SourceText text(std::move(content));
+  std::vector<std::string> lines;
+  while (text.startOf(lines.size() + 1) < text.content().size())
+    lines.emplace_back(text.line(lines.size() + 1));
+  return lines;
 }
 
 /// Applies edits, in source order, to the lines from that of the first up to `last`.
-Hunk hunkOf(llvm::ArrayRef<Edit> edits, unsigned last, SourceFiles &sources) {
-  const Position &start = edits.front().position;
-  llvm::ArrayRef<std::string> lines = sources.linesOf(start.file);
-  std::string before = joinLines(lines, start.line, last);
-  std::string after = before;
-  for (const auto &[position, length, text] : llvm::reverse(edits)) {
-    size_t offset =
-        joinLines(lines, start.line, position.line - 1).size() + std::max(position.column, 1U) - 1;
-    after.replace(std::min(offset, after.size()), length, text);
-  }
+Hunk hunkOf(std::vector<Edit> edits, unsigned last, SourceFiles &sources) {
+  const Position start = edits.front().position;
+  const SourceText &text = sources.textOf(start.file);
+  const size_t offset = text.startOf(start.line);
+  const std::string before = text.content().substr(offset, text.startOf(last + 1) - offset);
+  for (Edit &edit : edits)
+    edit.position.line -= start.line - 1;
 
-  Hunk hunk{start.file, start.line, splitLines(before), splitLines(after)};
-  for (std::vector<std::string> *side : {&hunk.removed, &hunk.added})
-    for (std::string &line : *side)
-      line.resize(llvm::StringRef(line).rtrim("\r\n").size());
+  Hunk hunk{start.file, start.line, splitLines(before),
+            splitLines(EditedText(SourceText(before), edits).content())};
   auto [removed, added] = std::ranges::mismatch(hunk.removed, hunk.added);
   hunk.line += removed - hunk.removed.begin();
   hunk.removed.erase(hunk.removed.begin(), removed);
@@ -44,7 +40,7 @@ Hunk hunkOf(llvm::ArrayRef<Edit> edits, unsigned last, SourceFiles &sources) {
 
 } // namespace
 
-std::vector<Hunk> hunksOf(const result::Fix &fix, SourceFiles &sources) {
+std::vector<Hunk> hunksOf(const Fix &fix, SourceFiles &sources) {
   std::vector<Edit> edits = fix.edits;
   llvm::erase_if(edits, [&](const Edit &edit) { return !sources.lineAt(edit.position); });
   std::ranges::stable_sort(edits, {}, &Edit::position);
@@ -64,7 +60,7 @@ std::vector<Hunk> hunksOf(const result::Fix &fix, SourceFiles &sources) {
   return hunks;
 }
 
-Position positionOf(const result::Fix &fix) {
+Position positionOf(const Fix &fix) {
   return fix.edits.empty() ? Position() : fix.edits.front().position;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/Excerpt.h"
-#include "result/Result.h"
+#include "report/Report.h"
 
 namespace gpuproof::report {
 
@@ -16,9 +16,9 @@ struct Hunk {
 };
 
 /// In source order. Edits to what cannot be read are left out.
-std::vector<Hunk> hunksOf(const result::Fix &fix, SourceFiles &sources);
+std::vector<Hunk> hunksOf(const Fix &fix, SourceFiles &sources);
 
 /// Where the first edit is.
-Position positionOf(const result::Fix &fix);
+Position positionOf(const Fix &fix);
 
 } // namespace gpuproof::report

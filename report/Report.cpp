@@ -12,39 +12,51 @@ namespace {
 using result::Finding;
 using result::Verdict;
 
-size_t countFindings(const Report &report, bool (*test)(const Finding &)) {
-  size_t count = 0;
-  for (const result::Result &kernel : report.kernels)
-    count += llvm::count_if(kernel.findings, test);
-  return count;
-}
-
 /// A kernel whose faults are all known may still have a new warning, which is no new bug.
-bool hasNewBug(const result::Result &kernel) {
+bool hasNewBug(const KernelReport &kernel) {
   auto faults = llvm::make_filter_range(kernel.findings, [](const Finding &finding) {
     return finding.severity == result::Severity::Error;
   });
   return kernel.verdict == Verdict::Bug &&
-         (faults.empty() || !llvm::all_of(faults, std::mem_fn(&Finding::isKnown)));
+         (faults.empty() || !llvm::all_of(faults, std::bind_front(&KernelReport::knows, &kernel)));
 }
 
-bool isNewlyUnproved(const result::Result &kernel) {
+bool isNewlyUnproved(const KernelReport &kernel) {
   return kernel.verdict != Verdict::Proved && !kernel.isKnown;
 }
 
 } // namespace
 
+size_t KernelReport::indexOf(const Finding &finding) const {
+  assert(findings.data() <= &finding && &finding < findings.data() + findings.size());
+  return &finding - findings.data();
+}
+
+std::vector<const Fix *> KernelReport::fixesFor(const Finding &finding) const {
+  std::vector<const Fix *> curing;
+  for (const Fix &fix : fixes)
+    if (llvm::is_contained(fix.cures, indexOf(finding)))
+      curing.push_back(&fix);
+  return curing;
+}
+
 size_t Report::count(Verdict verdict) const {
-  return std::ranges::count(kernels, verdict, &result::Result::verdict);
+  return std::ranges::count(kernels, verdict, &KernelReport::verdict);
 }
 
 size_t Report::countKnown() const {
-  return countFindings(*this, [](const Finding &finding) { return finding.isKnown; });
+  size_t count = 0;
+  for (const KernelReport &kernel : kernels)
+    count += kernel.knownFindings.size();
+  return count;
 }
 
 size_t Report::countAllowed() const {
-  return countFindings(*this,
-                       [](const Finding &finding) { return finding.allowedBecause.has_value(); });
+  size_t count = 0;
+  for (const KernelReport &kernel : kernels)
+    count += llvm::count_if(kernel.findings,
+                            [](const Finding &each) { return each.allowedBecause.has_value(); });
+  return count;
 }
 
 ExitStatus exitStatusOf(const Report &report, FailOn failOn) {
@@ -83,32 +95,14 @@ llvm::StringRef nameOf(result::Severity severity) {
   llvm_unreachable("invalid severity");
 }
 
-llvm::StringRef nameOf(result::Shortfall shortfall) {
-  switch (shortfall) {
-  case result::Shortfall::Unsupported:
+llvm::StringRef nameOf(result::Incompleteness kind) {
+  switch (kind) {
+  case result::Incompleteness::Unsupported:
     return "unsupported";
-  case result::Shortfall::Limit:
+  case result::Incompleteness::Limit:
     return "limit";
   }
-  llvm_unreachable("invalid shortfall");
-}
-
-llvm::StringRef nameOf(ir::Check check) {
-  switch (check) {
-  case ir::Check::Race:
-    return "race";
-  case ir::Check::Divergence:
-    return "divergence";
-  case ir::Check::Async:
-    return "async";
-  case ir::Check::Bounds:
-    return "bounds";
-  case ir::Check::Assertion:
-    return "assertion";
-  case ir::Check::Coverage:
-    return "coverage";
-  }
-  llvm_unreachable("invalid check");
+  llvm_unreachable("invalid kind");
 }
 
 llvm::StringRef nameOf(const result::FindingKind &kind) {
@@ -119,12 +113,11 @@ llvm::StringRef nameOf(const EntryKind &kind) {
   return std::visit([](auto alternative) { return report::nameOf(alternative); }, kind);
 }
 
-std::vector<const result::Fix *> fixesFor(const result::Result &kernel, size_t finding) {
-  std::vector<const result::Fix *> fixes;
-  for (const result::Fix &fix : kernel.fixes)
-    if (llvm::is_contained(fix.cures, finding))
-      fixes.push_back(&fix);
-  return fixes;
+std::vector<result::FindingKind> allFindingKinds() {
+  auto checks = llvm::map_range(ir::allChecks(), std::mem_fn(&ir::CheckInfo::check));
+  std::vector<result::FindingKind> kinds(checks.begin(), checks.end());
+  kinds.insert(kinds.end(), {result::Incompleteness::Unsupported, result::Incompleteness::Limit});
+  return kinds;
 }
 
 } // namespace gpuproof::report

@@ -1,12 +1,46 @@
 // All that a run found, as data, and the names that every output format gives to its parts.
 #pragma once
 
-#include "frontend/Frontend.h"
 #include "result/Result.h"
+#include "support/Diagnostic.h"
+#include "support/SourceText.h"
 
 #include <llvm/ADT/StringRef.h>
 
+#include <map>
+#include <set>
+
 namespace gpuproof::report {
+
+/// A change to the source that was verified to cure findings and to cause none.
+struct Fix {
+  /// Such as "insert barrier(CLK_LOCAL_MEM_FENCE)".
+  std::string title;
+  std::vector<Edit> edits;
+  /// Indices into the kernel's findings.
+  std::vector<size_t> cures;
+};
+
+/// The verifier's result, with what the rest of the run adds to it.
+struct KernelReport : result::Result {
+  /// The CUDA targets that have this verdict.
+  std::vector<std::string> targets = {};
+  /// A hash of all that the verdict depends on, but for the time that it was given.
+  std::string digest = {};
+  /// They may all be applied together.
+  std::vector<Fix> fixes = {};
+  /// The indices of the findings that a baseline lists.
+  std::set<size_t> knownFindings = {};
+  /// Whether a baseline lists all that keeps the kernel from being proved.
+  bool isKnown = false;
+
+  // These take one of the kernel's own findings, and no copy.
+  size_t indexOf(const result::Finding &finding) const;
+  bool knows(const result::Finding &finding) const {
+    return knownFindings.contains(indexOf(finding));
+  }
+  std::vector<const Fix *> fixesFor(const result::Finding &finding) const;
+};
 
 /// A fault of one kind, or `Unknown` or `Conditional` for all of a kernel's warnings.
 using EntryKind = std::variant<ir::Check, result::Verdict>;
@@ -24,7 +58,7 @@ struct EntryDetails {
   std::vector<std::string> conditions = {};
   /// Of an `Unknown` entry.
   std::vector<result::FindingKind> open = {};
-  /// As in `result::Result`.
+  /// As in `KernelReport`.
   std::string digest = {};
   bool ranOutOfTime = false;
 };
@@ -52,12 +86,12 @@ struct BaselineUse {
 
 struct Report {
   /// In the order of the inputs, and within a file in source order.
-  std::vector<result::Result> kernels;
+  std::vector<KernelReport> kernels;
   /// An error about the run as a whole has no file.
   std::vector<Diagnostic> errors;
   std::vector<Diagnostic> warnings;
   /// What `--fix` changed. Positions are those before the change, and `cures` means nothing.
-  std::vector<result::Fix> applied = {};
+  std::vector<Fix> applied = {};
   std::optional<BaselineUse> baseline = {};
   /// The texts that were verified in place of what is on disk, by path.
   std::map<std::string, std::string> unsavedFiles = {};
@@ -77,12 +111,12 @@ ExitStatus exitStatusOf(const Report &report, FailOn failOn);
 
 llvm::StringRef nameOf(result::Verdict verdict);
 llvm::StringRef nameOf(result::Severity severity);
-llvm::StringRef nameOf(result::Shortfall shortfall);
-llvm::StringRef nameOf(ir::Check check);
+llvm::StringRef nameOf(result::Incompleteness kind);
+inline llvm::StringRef nameOf(ir::Check check) { return ir::infoOf(check).id; }
 llvm::StringRef nameOf(const result::FindingKind &kind);
 llvm::StringRef nameOf(const EntryKind &kind);
 
-/// The fixes of the kernel that cure one of its findings.
-std::vector<const result::Fix *> fixesFor(const result::Result &kernel, size_t finding);
+/// The checks, then the kinds that are no faults.
+std::vector<result::FindingKind> allFindingKinds();
 
 } // namespace gpuproof::report

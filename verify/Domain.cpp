@@ -50,18 +50,12 @@ Interval subGroupBitsOf(const ir::Kernel &kernel, const query::Checks &checks) {
                                           : Interval{0, MaxSubGroupBits};
 }
 
-std::string describeShape(const PerAxis<Interval> &sizes) {
-  size_t count = 3;
-  while (count > 1 && sizes[count - 1] == Interval::point(1))
-    --count;
-  std::string text;
-  for (Interval size : llvm::ArrayRef(sizes).take_front(count))
-    text += (text.empty() ? "" : " x ") + (size.isPoint() ? smt::toString(size.low) : "any");
-  bool isOpen =
-      llvm::none_of(llvm::ArrayRef(sizes).take_front(count), std::mem_fn(&Interval::isPoint));
-  return !isOpen      ? text
-         : count == 1 ? "any number of"
-                      : "any " + std::to_string(count) + "-D array of";
+ir::Shape shapeOf(const PerAxis<Interval> &sizes) {
+  ir::Shape shape;
+  for (size_t axis = 0; axis < shape.size(); ++axis)
+    if (sizes[axis].isPoint())
+      shape[axis] = static_cast<uint64_t>(sizes[axis].low);
+  return shape;
 }
 
 } // namespace
@@ -126,11 +120,8 @@ std::variant<prover::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
   return domain;
 }
 
-std::string describeLaunch(const prover::Domain &domain) {
-  std::string blocks = describeShape(domain.gridSize);
-  std::string threads = describeShape(domain.blockSize);
-  return blocks + (blocks == "1" ? " block of " : " blocks of ") + threads +
-         (threads == "1" ? " thread" : " threads");
+result::Launch launchOf(const prover::Domain &domain) {
+  return {.block = shapeOf(domain.blockSize), .grid = shapeOf(domain.gridSize)};
 }
 
 } // namespace gpuproof::verify

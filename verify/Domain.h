@@ -11,7 +11,6 @@ namespace gpuproof::verify {
 std::variant<prover::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
                                                       const query::Query &query);
 
-/// Such as "blocks of 16x16 threads, any number of blocks".
-std::string describeLaunch(const prover::Domain &domain);
+result::Launch launchOf(const prover::Domain &domain);
 
 } // namespace gpuproof::verify

@@ -73,7 +73,7 @@ public:
           calls.certainAmong(interpreter::run(calls.skipped(), scenario, options).faults));
     FindingSet ledger(facts, task);
     for (interpreter::Fault &fault : outcome.faults)
-      if (isReported(fault, task.query.checks) && findAllowance(facts, fault) == nullptr)
+      if (isReported(fault, task.query.checks) && findSuppression(facts, fault) == nullptr)
         ledger.addFault({std::move(fault), scenario});
     if (ledger.hasFaults())
       return {Trial::Outcome::Faulty, ledger.close({})};

@@ -12,7 +12,7 @@ namespace {
 bool isSameFault(const Finding &a, const Finding &b) {
   return a.severity == Severity::Error && b.severity == Severity::Error && a.kind == b.kind &&
          a.primary.position == b.primary.position &&
-         std::ranges::equal(a.related, b.related, {}, &Remark::position, &Remark::position);
+         std::ranges::equal(a.related, b.related, {}, &Site::position, &Site::position);
 }
 
 /// What goes wrong without the conditions is kept as a warning, since it says why they are needed.
@@ -22,7 +22,7 @@ Decision asConditional(const Decision &unconditional, Explanation explanation) {
                     .usedAssumptions = std::move(explanation.proof.usedAssumptions),
                     .conditions = std::move(explanation.directives)};
   decision.findings.front().severity = Severity::Warning;
-  decision.findings.front().help = "";
+  decision.findings.front().advice.clear();
   llvm::append_range(decision.findings, explanation.proof.findings);
   return decision;
 }
@@ -72,8 +72,7 @@ Decision reportUnconfirmedFault(const Task &task, Decision first, const Explanat
   Decision report = decide(assuming(task, explanation.conditions), stage::Report);
   Finding fault = first.findings.front();
   fault.severity = Severity::Warning;
-  fault.help = "this may need a launch or arguments that are never used: state yours with "
-               "`// gpuproof: block=...` and `// gpuproof: requires ...`";
+  fault.advice = {DependsOnLaunch()};
   llvm::erase_if(report.findings,
                  [](const Finding &finding) { return finding.severity == Severity::Error; });
   report.findings.insert(report.findings.begin(), std::move(fault));

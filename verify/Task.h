@@ -60,7 +60,7 @@ struct Decision {
   /// Whether a limit was reached, or something that is not modelled.
   bool isIncomplete() const {
     return llvm::any_of(findings, [](const Finding &finding) {
-      return std::holds_alternative<Shortfall>(finding.kind);
+      return std::holds_alternative<Incompleteness>(finding.kind);
     });
   }
 };

@@ -24,10 +24,8 @@ Position positionOfPreconditions(const ir::Kernel &kernel) {
 void reportIdleAllowances(const query::Query &query, Decision &decision) {
   for (auto [index, allowance] : llvm::enumerate(query.kernel->suppressions))
     if (!decision.usedAssumptions.suppressions.contains(index) && query.checks.has(allowance.check))
-      decision.findings.push_back({allowance.check,
-                                   Severity::Note,
-                                   "this `allow` matches no finding",
-                                   {allowance.directive, ""}});
+      decision.findings.push_back(
+          {allowance.check, Severity::Note, UnusedAllow(), {allowance.directive}});
 }
 
 std::vector<NamedNumber> integerConstantsOf(const query::Query &query) {
@@ -86,7 +84,7 @@ std::variant<Result, InputError> verify(const query::Query &query, const Options
   result.verdict = decision.verdict;
   result.conditions = std::move(decision.conditions);
   result.checks = checksThatApply(kernel, query.checks.enabled);
-  result.launch = describeLaunch(task.domain);
+  result.launch = launchOf(task.domain);
   result.assumptions = listAssumptions(kernel, query, decision.usedAssumptions);
   result.ranOutOfTime = ranOutOfTime;
   result.openKinds = openKindsOf(decision);

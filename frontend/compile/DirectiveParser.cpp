@@ -11,12 +11,12 @@ namespace {
 
 namespace tok = clang::tok;
 
-template <typename T> struct Keyword {
+struct Keyword {
   llvm::StringLiteral name;
-  T meaning;
+  Directive::Kind meaning;
 };
 
-constexpr auto DirectiveNames = std::to_array<Keyword<Directive::Kind>>({
+constexpr auto DirectiveNames = std::to_array<Keyword>({
     {"block", Directive::Kind::Block},
     {"grid", Directive::Kind::Grid},
     {"requires", Directive::Kind::Requires},
@@ -32,30 +32,17 @@ constexpr auto DirectiveNames = std::to_array<Keyword<Directive::Kind>>({
     {"allow", Directive::Kind::Allow},
 });
 
-constexpr auto CheckNames = std::to_array<Keyword<ir::Check>>({
-    {"race", ir::Check::Race},
-    {"divergence", ir::Check::Divergence},
-    {"async", ir::Check::Async},
-    {"bounds", ir::Check::Bounds},
-    {"assertion", ir::Check::Assertion},
-    {"coverage", ir::Check::Coverage},
-});
-
-template <typename T, size_t N>
-std::optional<T> lookUp(const std::array<Keyword<T>, N> &keywords, llvm::StringRef word) {
-  for (const auto &[name, meaning] : keywords)
+std::optional<Directive::Kind> directiveNamed(llvm::StringRef word) {
+  for (const auto &[name, meaning] : DirectiveNames)
     if (name == word)
       return meaning;
   return std::nullopt;
 }
 
 /// Advice for one who wrote `word` instead of a keyword.
-template <typename T, size_t N>
-std::string suggest(const std::array<Keyword<T>, N> &keywords, llvm::StringRef word) {
+std::string suggest(const auto &keywords, auto nameOf, llvm::StringRef word) {
   constexpr unsigned MaxEdits = 2;
-  llvm::SmallVector<llvm::StringRef> names;
-  for (const auto &keyword : keywords)
-    names.push_back(keyword.name);
+  const auto names = llvm::to_vector(llvm::map_range(keywords, std::mem_fn(nameOf)));
   const auto distance = [&](llvm::StringRef name) { return name.edit_distance_insensitive(word); };
   const llvm::StringRef closest = std::ranges::min(names, {}, distance);
   if (distance(closest) <= MaxEdits)
@@ -69,9 +56,8 @@ llvm::StringRef firstWord(llvm::StringRef text) {
 
 /// Tells "covers out" and "requires n > 0" from a sentence about what gpuproof covers or requires.
 bool resemblesDirective(llvm::StringRef text) {
-  return lookUp(DirectiveNames, firstWord(text)) &&
-         (text.find_first_of("=<>[") != llvm::StringRef::npos || text.contains(" -- ") ||
-          text.count(' ') == 1);
+  return directiveNamed(firstWord(text)) && (text.find_first_of("=<>[") != llvm::StringRef::npos ||
+                                             text.contains(" -- ") || text.count(' ') == 1);
 }
 
 int nestingChange(const clang::Token &token) {
@@ -174,9 +160,10 @@ llvm::StringRef DirectiveParser::spellingOf(const clang::Token &token) const {
 bool DirectiveParser::parseLine(llvm::StringRef text, clang::SourceLocation start,
                                 std::vector<ParsedDirective> &found) {
   const llvm::StringRef word = firstWord(text);
-  const auto kind = lookUp(DirectiveNames, word);
+  const auto kind = directiveNamed(word);
   if (!kind)
-    return fail(start, "unknown directive '" + word + "'; " + suggest(DirectiveNames, word));
+    return fail(start, "unknown directive '" + word + "'; " +
+                           suggest(DirectiveNames, &Keyword::name, word));
   const Tokens tokens = lex(text, start);
   const TokenRange operands = TokenRange(tokens).drop_front();
   ParsedDirective parsed = begin(*kind, start);
@@ -215,7 +202,7 @@ bool DirectiveParser::parseLine(llvm::StringRef text, clang::SourceLocation star
 std::optional<Directive::Kind> DirectiveParser::shapeKindAt(TokenRange tokens) const {
   if (tokens.size() < 2 || tokens[1].isNot(tok::equal))
     return std::nullopt;
-  const auto kind = lookUp(DirectiveNames, spellingOf(tokens[0]));
+  const auto kind = directiveNamed(spellingOf(tokens[0]));
   return kind == Directive::Kind::Block || kind == Directive::Kind::Grid ? kind : std::nullopt;
 }
 
@@ -333,14 +320,14 @@ bool DirectiveParser::parseBuffers(TokenRange tokens, ParsedDirective &parsed) {
 
 bool DirectiveParser::parseAllow(llvm::StringRef text, ParsedDirective &parsed) {
   const llvm::StringRef word = firstWord(text);
-  const auto check = lookUp(CheckNames, word);
-  if (!check)
-    return fail(parsed.location,
-                "unknown kind of finding '" + word + "'; " + suggest(CheckNames, word));
+  const ir::CheckInfo *info = ir::findCheck(word);
+  if (info == nullptr)
+    return fail(parsed.location, "unknown kind of finding '" + word + "'; " +
+                                     suggest(ir::allChecks(), &ir::CheckInfo::id, word));
   llvm::StringRef reason = text.drop_front(word.size()).ltrim();
   if (!reason.consume_front("--") || reason.trim().empty())
     return fail(parsed.location, "expected a reason, as in 'allow " + word + " -- why it is safe'");
-  parsed.directive.check = *check;
+  parsed.directive.check = info->check;
   parsed.directive.text = reason.trim();
   return true;
 }

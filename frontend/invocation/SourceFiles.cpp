@@ -95,13 +95,6 @@ private:
 
 } // namespace
 
-std::string canonicalPath(const std::string &path) {
-  std::error_code error;
-  const std::filesystem::path resolved =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-  return error ? path : resolved.string();
-}
-
 llvm::IntrusiveRefCntPtr<vfs::FileSystem>
 makeSourceFiles(const std::map<std::string, std::string> &unsaved,
                 std::vector<std::string> *absent) {

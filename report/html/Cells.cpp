@@ -38,9 +38,9 @@ public:
   explicit CellRow(const Finding &finding)
       : finding(finding), touched(*finding.element),
         isStray(finding.kind == result::FindingKind(ir::Check::Bounds)) {
-    for (const result::Remark *remark : remarksOf(finding))
-      if (remark->deed)
-        deeds.push_back(*remark->deed);
+    for (const result::Site &site : finding.sites())
+      if (site.step)
+        steps.push_back(*site.step);
   }
 
   Markup draw() {
@@ -49,19 +49,20 @@ public:
     else
       drawArray();
     // There is room for one thread above the row and one below.
-    for (const auto &[thread, action] : llvm::ArrayRef(deeds).take_front(2))
-      drawPointer(colorOf(thread), actorOf(finding, thread) + " " + verbOf(action).str(),
-                  thread == deeds.front().thread);
-    if (deeds.empty())
+    for (const result::Step &step : llvm::ArrayRef(steps).take_front(2))
+      drawPointer(colorOf(step.thread),
+                  actorOf(finding, step.thread) + " " + verbOf(finding, step).str(),
+                  step.thread == steps.front().thread);
+    if (steps.empty())
       drawPointer("nobody", "no thread writes", true);
 
     int width = right + Margin;
-    int height = PointerHeight + CellHeight + (deeds.size() > 1 ? PointerHeight : Margin);
+    int height = PointerHeight + CellHeight + (steps.size() > 1 ? PointerHeight : Margin);
     Markup picture = element("svg", "", shapes,
                              {{"viewBox", llvm::formatv("0 0 {0} {1}", width, height)},
                               number("width", width),
                               {"role", "img"},
-                              {"aria-label", finding.message.text()}});
+                              {"aria-label", describe(finding).message}});
     return element("figure", "cells", picture + element("figcaption", "", caption()));
   }
 
@@ -114,7 +115,7 @@ private:
   void drawCell(const std::string &text, bool isTouched, bool liesOutside) {
     int width = std::max(NarrowestCell, widthOf(text) + 2 * CharacterWidth);
     std::string classes = isTouched ? "touched" : "plain";
-    if (liesOutside || (isTouched && deeds.empty()))
+    if (liesOutside || (isTouched && steps.empty()))
       classes += " missing";
     shapes += element("rect", classes, {},
                       {number("x", right + 1), number("y", PointerHeight),
@@ -153,7 +154,7 @@ private:
   const Finding &finding;
   const result::Element &touched;
   bool isStray;
-  std::vector<result::Deed> deeds;
+  std::vector<result::Step> steps;
   Markup shapes;
   /// Of what is drawn so far.
   int right = Margin;

@@ -1,6 +1,6 @@
 // Draws what the threads of a witness do, line by line beside the source.
-#include "report/Wording.h"
 #include "report/html/Drawings.h"
+#include "report/messages/Verdicts.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/ErrorHandling.h>
@@ -10,19 +10,16 @@
 namespace gpuproof::report::html {
 namespace {
 
-using result::Action;
 using result::Finding;
-using result::Remark;
+using result::Operation;
 
 /// Lines between two that matter are shown if there are no more than this.
 constexpr unsigned LongestGap = 8;
 constexpr size_t LongestMarkedLine = 200;
 
-bool isCopy(Action action) { return action == Action::CopyFrom || action == Action::CopyTo; }
-
-bool touchesElement(Action action) {
-  return isCopy(action) ||
-         llvm::is_contained({Action::Read, Action::Write, Action::Atomic, Action::Index}, action);
+/// Whether the step stands for the reads or writes of a copy, and not for the call that starts it.
+bool isInFlight(const Finding &finding, const result::Step &step) {
+  return step.isCopy() && finding.element;
 }
 
 /// Something to say at a line: in a thread's lane, or else under the line.
@@ -72,13 +69,14 @@ size_t depthOf(const Position &loop, llvm::ArrayRef<Position> path) {
 
 class Timeline {
 public:
-  Timeline(const Finding &finding, const Position &start, SourceFiles &sources)
+  Timeline(const Finding &finding, const Description &description, const Position &start,
+           SourceFiles &sources)
       : finding(finding), sources(sources), file(start.file),
         lanes(finding.witness ? finding.witness->threads.size() : 0) {
     if (start.line > 0)
       lineOf(kernel, start);
-    for (const Remark *remark : remarksOf(finding))
-      add(*remark);
+    for (const Remark &remark : description.remarks())
+      add(remark);
   }
 
   Markup draw() {
@@ -86,7 +84,7 @@ public:
     for (size_t thread = 0; thread < lanes.size(); ++thread)
       heads += element("div", laneClasses(thread),
                        element("b", "", actorOf(finding, thread)) +
-                           (lanes[thread].hasDeeds ? "" : " is elsewhere"));
+                           (lanes[thread].hasSteps ? "" : " is elsewhere"));
     if (!lanes.empty())
       rows += element("div", "row heads", element("div", "source") + heads);
     drawFrame(kernel, 0);
@@ -95,16 +93,16 @@ public:
 
 private:
   struct Lane {
-    /// Its deeds that are still to be drawn.
+    /// Its steps that are still to be drawn.
     unsigned pending = 0;
-    bool hasDeeds = false;
+    bool hasSteps = false;
     bool isCopy = false;
   };
 
   void add(const Remark &remark) {
     std::optional<size_t> thread;
-    if (remark.deed)
-      thread = remark.deed->thread;
+    if (remark.step)
+      thread = remark.step->thread;
     std::vector<Position> path;
     path.reserve(remark.calls.size() + 1);
     for (const result::Call &call : llvm::reverse(remark.calls))
@@ -114,7 +112,7 @@ private:
     Frame *frame = &kernel;
     for (auto [depth, position] : llvm::enumerate(path)) {
       // The iterations are those in which the thread ends up, and not those in which it parts.
-      if (thread && remark.deed->action != Action::Branch)
+      if (thread && remark.step->operation != Operation::Branch)
         for (const auto &[loop, number] : finding.witness->threads[*thread].iterations)
           if (depthOf(loop, path) == depth)
             lineOf(*frame, loop).marks.push_back({thread, ordinal(number + 1) + " iteration"});
@@ -125,24 +123,24 @@ private:
         frame = &calleeOf(line, remark.calls[remark.calls.size() - 1 - depth].callee);
     }
     if (thread)
-      lanes[*thread] = {lanes[*thread].pending + 1, true, isCopy(remark.deed->action)};
+      lanes[*thread] = {lanes[*thread].pending + 1, true, isInFlight(finding, *remark.step)};
   }
 
   Markup textOf(const Remark &remark) const {
-    if (!remark.deed)
+    if (!remark.step)
       return remark.message;
-    Markup text = verbOf(remark.deed->action);
-    if (finding.element && touchesElement(remark.deed->action))
+    Markup text = verbOf(finding, *remark.step);
+    if (finding.element)
       text += " " + element("code", "", finding.element->name);
     return text;
   }
 
-  /// A lane is drawn up to the thread's last deed, and that of a copy goes on while it is in
+  /// A lane is drawn up to the thread's last step, and that of a copy goes on while it is in
   /// flight.
   std::string laneClasses(size_t thread) const {
     const Lane &lane = lanes[thread];
     const char *state = lane.pending > 0                ? " running"
-                        : lane.isCopy || !lane.hasDeeds ? " away"
+                        : lane.isCopy || !lane.hasSteps ? " away"
                                                         : "";
     return std::string("lane ") + colorOf(thread) + state;
   }
@@ -257,51 +255,57 @@ private:
 
 } // namespace
 
-Markup drawTimeline(const Finding &finding, const Position &start, SourceFiles &sources) {
-  return Timeline(finding, start, sources).draw();
-}
-
-std::vector<const Remark *> remarksOf(const Finding &finding) {
-  std::vector<const Remark *> remarks = {&finding.primary};
-  llvm::append_range(remarks, llvm::make_pointer_range(finding.related));
-  return remarks;
+Markup drawTimeline(const Finding &finding, const Description &description, const Position &start,
+                    SourceFiles &sources) {
+  return Timeline(finding, description, start, sources).draw();
 }
 
 std::string actorOf(const Finding &finding, size_t thread) {
-  for (const Remark *remark : remarksOf(finding))
-    if (remark->deed && remark->deed->thread == thread && isCopy(remark->deed->action))
+  for (const result::Site &site : finding.sites())
+    if (site.step && site.step->thread == thread && isInFlight(finding, *site.step))
       return "async copy" + describeBlock(*finding.witness, thread);
   return describeThread(*finding.witness, thread);
 }
 
-llvm::StringRef verbOf(Action action) {
-  switch (action) {
-  case Action::Read:
-  case Action::CopyFrom:
-    return "reads";
-  case Action::Write:
-  case Action::CopyTo:
-    return "writes";
-  case Action::Atomic:
+llvm::StringRef verbOf(const Finding &finding, const result::Step &step) {
+  using enum Operation;
+  const llvm::StringRef access = step.writes ? "writes" : "reads";
+  switch (step.operation) {
+  case Access:
+  case WarpAccess:
+    return access;
+  case WorkGroupCopy:
+  case AsyncCopy:
+    return isInFlight(finding, step) ? access : "starts this copy";
+  case MbarrierInit:
+    return "initialises";
+  case Atomic:
+  case MbarrierArrive:
     return "atomically accesses";
-  case Action::Index:
+  case MbarrierWait:
+    return finding.element ? "atomically accesses" : "waits at this barrier";
+  case Index:
     return "indexes";
-  case Action::Assert:
+  case Assert:
     return "finds this false";
-  case Action::Barrier:
+  case Barrier:
+  case NamedBarrier:
     return "waits at this barrier";
-  case Action::Collective:
+  case Broadcast:
+  case Shuffle:
+  case Vote:
+  case Match:
+  case Scan:
+  case Collective:
     return "is at the collective";
-  case Action::StartCopy:
-    return "starts this copy";
-  case Action::AwaitCopy:
+  case WaitForCopy:
     return "waits for a copy";
-  case Action::Branch:
+  case Branch:
     return "goes the other way";
-  case Action::Exit:
+  case Exit:
     return "goes the other way, and exits";
   }
-  llvm_unreachable("invalid action");
+  llvm_unreachable("invalid operation");
 }
 
 const char *colorOf(size_t thread) { return thread % 2 == 0 ? "first" : "second"; }

@@ -1,7 +1,8 @@
 // What a baseline excuses, what it does not, and what writing one keeps.
-#include "report/Baseline.h"
-#include "report/JsonReport.h"
-#include "report/TextReport.h"
+#include "report/baseline/Baseline.h"
+#include "report/formats/JsonReport.h"
+#include "report/formats/TextReport.h"
+#include "report/messages/Findings.h"
 #include "test/unit/ReportFixture.h"
 
 #include <thread>
@@ -82,10 +83,10 @@ struct Project {
   /// A report that is made up, with a finding of each of the severities.
   Report madeUp(Verdict verdict, const std::vector<Severity> &severities,
                 const std::string &file = "src/a.cl", const std::string &name = "shift") const {
-    result::Result kernel{name, {folder.write(file, RacyKernel), 2, 13}, verdict};
+    KernelReport kernel{{name, {folder.write(file, RacyKernel), 2, 13}, verdict}};
     for (Severity severity : severities)
       kernel.findings.push_back(
-          {ir::Check::Race, severity, "words", {{kernel.position.file, 5, 3}, ""}});
+          {ir::Check::Race, severity, result::Unmodelled{"this"}, {{kernel.position.file, 5, 3}}});
     return {{kernel}};
   }
 
@@ -118,7 +119,7 @@ TEST_CASE_METHOD(Project, "a known finding stays in the report, briefly, and fai
   folder.write("baseline.json", GENERATE(Version1, Version2));
   Report report = compare(reportOn(RacyKernel));
   CHECK(statusOf(report) == ExitStatus::Success);
-  std::string message = report.kernels.at(0).findings.at(0).message.text();
+  std::string message = describe(report.kernels.at(0).findings.at(0)).message;
   CHECK(replaced(test::printed(printVerdicts, report), folder.path() + "/", "") ==
         "src/a.cl:6:12: known: " + message + R"( [race]
 src/a.cl:2:13: bug: kernel 'shift' has 1 known fault
@@ -204,7 +205,7 @@ TEST_CASE_METHOD(Project, "a kernel that is verified twice has its faults once")
 TEST_CASE_METHOD(Project, "an unproved kernel is known until it gets worse") {
   Report unknown = madeUp(Verdict::Unknown, {Severity::Warning});
   Report timedOut = unknown;
-  timedOut.kernels[0].findings[0].kind = result::Shortfall::Limit;
+  timedOut.kernels[0].findings[0].kind = result::Incompleteness::Limit;
   Report conditional = madeUp(Verdict::Conditional, {Severity::Warning});
   Report bug = bugIn("src/a.cl");
 
@@ -281,7 +282,7 @@ TEST_CASE_METHOD(Project, "writing keeps what the run did not look at") {
   }
   SECTION("a kernel that ran out of time") {
     Report late = madeUp(Verdict::Unknown, {Severity::Warning}, "a.cl", "one");
-    late.kernels[0].findings[0].kind = result::Shortfall::Limit;
+    late.kernels[0].findings[0].kind = result::Incompleteness::Limit;
     record(late);
     CHECK(listed().size() == 4);
   }

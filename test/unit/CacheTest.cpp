@@ -1,6 +1,7 @@
 // The cache answers exactly the questions that it has seen, as a fresh run would.
 #include "engine/Pipeline.h"
-#include "report/JsonReport.h"
+#include "report/formats/JsonReport.h"
+#include "report/messages/Verdicts.h"
 #include "test/Support.h"
 #include "test/unit/Catch.h"
 
@@ -47,7 +48,7 @@ public:
   }
 
   static std::string withoutTimes(report::Report report) {
-    for (result::Result &result : report.kernels)
+    for (report::KernelReport &result : report.kernels)
       result.seconds = 0;
     std::string text;
     llvm::raw_string_ostream out(text);
@@ -68,7 +69,7 @@ TEST_CASE_METHOD(Fixture, "an edit re-proves only the kernel that it touches") {
   CHECK(recalled(both) == 2);
   CHECK(recalled("kernel void first(global int *p) {}\n\n\n" + both) == 2);
   CHECK(last.kernels.at(1).position.line == 4);
-  CHECK(llvm::is_contained(last.kernels.at(1).assumptions,
+  CHECK(llvm::is_contained(report::describeAssumptions(last.kernels.at(1)),
                            "what line 7 allows is harmless: any may win"));
   name = "elsewhere/b.cl";
   CHECK(recalled(std::string(Racy) + "// gpuproof: block=4\n" + Assuming) == 1);

@@ -1,5 +1,5 @@
 // Every example that `gpuproof explain` prints gets the answer that it claims.
-#include "report/Explain.h"
+#include "report/messages/Topics.h"
 #include "test/unit/ReportFixture.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -10,7 +10,7 @@ namespace {
 
 using result::Verdict;
 
-result::Result resultOf(const Topic &topic, llvm::StringRef source) {
+KernelReport resultOf(const Topic &topic, llvm::StringRef source) {
   test::ScratchFolder folder;
   Report report = test::reportOn(
       {folder.write(topic.language == ir::Language::Cuda ? "a.cu" : "a.cl", source)});
@@ -23,7 +23,7 @@ result::Result resultOf(const Topic &topic, llvm::StringRef source) {
 TEST_CASE("each example shows its topic and nothing else, and its mend is proved") {
   const Topic &topic = topics()[GENERATE(range(size_t{0}, topics().size()))];
   INFO(topic.name().str());
-  result::Result result = resultOf(topic, topic.example);
+  KernelReport result = resultOf(topic, topic.example);
   if (const auto *kind = std::get_if<result::FindingKind>(&topic.subject)) {
     CHECK(result.verdict ==
           (std::holds_alternative<ir::Check>(*kind) ? Verdict::Bug : Verdict::Unknown));
@@ -34,7 +34,7 @@ TEST_CASE("each example shows its topic and nothing else, and its mend is proved
   }
   if (result.verdict == Verdict::Proved)
     return;
-  result::Result mended = resultOf(topic, topic.mended);
+  KernelReport mended = resultOf(topic, topic.mended);
   CHECK(mended.verdict == Verdict::Proved);
   CHECK(mended.findings.empty());
 }
@@ -49,7 +49,7 @@ TEST_CASE("the advised `allow` accepts the example's finding") {
     topic.example.split(lines, '\n');
     unsigned line = resultOf(topic, topic.example).findings.at(0).primary.position.line;
     lines.insert(lines.begin() + line - 1, directive);
-    result::Result result = resultOf(topic, llvm::join(lines, "\n"));
+    KernelReport result = resultOf(topic, llvm::join(lines, "\n"));
     CHECK(result.verdict != Verdict::Bug);
     CHECK(llvm::any_of(result.findings, [](const result::Finding &finding) {
       return finding.allowedBecause == "REASON";
@@ -58,8 +58,7 @@ TEST_CASE("the advised `allow` accepts the example's finding") {
 }
 
 TEST_CASE("every kind and verdict has a page that fits a terminal") {
-  std::string name = GENERATE("race", "divergence", "async", "bounds", "assertion", "coverage",
-                              "unsupported", "limit", "proved", "bug", "conditional", "unknown");
+  const std::string name = topics()[GENERATE(range(size_t{0}, topics().size()))].name().str();
   std::string page = explain(name).value_or("");
   CHECK(page.starts_with(name + ": "));
   CHECK(llvm::StringRef(listTopics()).contains(name + " "));

@@ -1,6 +1,6 @@
 // Tests which fixes are offered, and how they are written.
 #include "fix/Fix.h"
-#include "fix/Text.h"
+
 #include "test/Support.h"
 #include "test/unit/Catch.h"
 
@@ -22,7 +22,7 @@ report::Report checkAndPropose(const engine::Job &job) {
   INFO((report.errors.empty() ? "" : report.errors[0].message));
   REQUIRE(report.errors.empty());
   REQUIRE(report.kernels.at(0).verdict == Verdict::Bug);
-  for (result::Result &result : report.kernels)
+  for (report::KernelReport &result : report.kernels)
     propose(job, result, {});
   return report;
 }
@@ -40,12 +40,12 @@ struct Marked {
 };
 
 /// Checks that the first kernel gets just the marked fixes, which may be none, and returns it.
-result::Result expectFixes(const std::string &path, const Marked &source) {
-  result::Result result = checkAndPropose(jobFor(path, source.faulty)).kernels[0];
-  std::vector<result::Edit> edits;
-  for (const result::Fix &fix : result.fixes)
+report::KernelReport expectFixes(const std::string &path, const Marked &source) {
+  report::KernelReport result = checkAndPropose(jobFor(path, source.faulty)).kernels[0];
+  std::vector<Edit> edits;
+  for (const report::Fix &fix : result.fixes)
     llvm::append_range(edits, fix.edits);
-  CHECK(fix::apply(source.faulty, edits) == source.fixed);
+  CHECK(EditedText(SourceText(source.faulty), edits).content() == source.fixed);
   return result;
 }
 
@@ -66,10 +66,10 @@ Marked inCuda(const std::string &body, const std::string &above = "") {
 }
 
 TEST_CASE("edits count lines and columns as Clang does") {
-  const std::vector<result::Edit> edits{
+  const std::vector<Edit> edits{
       {{"", 4, 2}, 0, "!"}, {{"", 2, 1}, 1, "XY\n"}, {{"", 3, 1}, 0, ">"}, {{"", 9, 9}, 5, "."}};
-  const EditedText edited("a\r\nbc\rd\ne", edits);
-  CHECK(edited.text() == "a\r\nXY\nc\r>d\ne!.");
+  const EditedText edited(SourceText("a\r\nbc\rd\ne"), edits);
+  CHECK(edited.content() == "a\r\nXY\nc\r>d\ne!.");
   CHECK(edited.originOf({"f", 1, 1}) == Position{"f", 1, 1});
   CHECK(edited.originOf({"f", 2, 2}) == Position{"f", 2, 1});
   CHECK(edited.originOf({"f", 3, 1}) == Position{"f", 2, 2});
@@ -92,7 +92,7 @@ TEST_CASE("a barrier gets the narrowest flags that work") {
        "@  barrier(CLK_GLOBAL_MEM_FENCE);\n@  out[t] = g[t + 1];",
        "insert barrier(CLK_GLOBAL_MEM_FENCE)"},
   }));
-  const result::Result result = expectFixes("k.cl", inOpenCl(body));
+  const report::KernelReport result = expectFixes("k.cl", inOpenCl(body));
   REQUIRE(result.fixes.size() == 1);
   CHECK(result.fixes[0].title == title);
   CHECK(result.fixes[0].cures == std::vector<size_t>{0});
@@ -100,8 +100,8 @@ TEST_CASE("a barrier gets the narrowest flags that work") {
 
 TEST_CASE("a flag takes the place of 0") {
   const std::string source = inOpenCl("s[t] = t; barrier(0); out[t] = s[t + 1];").faulty;
-  const result::Result result = checkAndPropose(jobFor("k.cl", source)).kernels[0];
-  CHECK(fix::apply(source, result.fixes.at(0).edits) ==
+  const report::KernelReport result = checkAndPropose(jobFor("k.cl", source)).kernels[0];
+  CHECK(EditedText(SourceText(source), result.fixes.at(0).edits).content() ==
         inOpenCl("s[t] = t; barrier(CLK_LOCAL_MEM_FENCE); out[t] = s[t + 1];").fixed);
 }
 
@@ -188,7 +188,7 @@ TEST_CASE("a race between iterations gets a barrier round the loop") {
 }
 
 TEST_CASE("two independent races get two fixes") {
-  const result::Result result = expectFixes("k.cl", inOpenCl(R"(
+  const report::KernelReport result = expectFixes("k.cl", inOpenCl(R"(
   s[t] = t;
 @  barrier(CLK_LOCAL_MEM_FENCE);
 @  int x = s[t + 1];
@@ -202,7 +202,7 @@ TEST_CASE("two independent races get two fixes") {
 
 TEST_CASE("a race is fixed beside faults that no barrier cures") {
   const std::string fault = GENERATE("out[64] = t;", "s[66] = 0;");
-  const result::Result result =
+  const report::KernelReport result =
       expectFixes("k.cu", inCuda("s[t] = t;\n@__syncthreads();\n@int x = s[t + 1];\n" + fault));
   REQUIRE(result.fixes.size() == 1);
   CHECK(result.findings.at(result.fixes[0].cures.at(0)).primary.position.line == 7);
@@ -309,7 +309,7 @@ TEST_CASE("a template is edited only if all its instantiations can bear it") {
 }
 
 struct Applied {
-  std::vector<result::Fix> fixes;
+  std::vector<report::Fix> fixes;
   report::Report report;
 };
 
@@ -318,7 +318,7 @@ Applied expectApplied(const engine::Job &job) {
   const auto *error = std::get_if<Diagnostic>(&outcome);
   INFO((error != nullptr ? error->message : ""));
   REQUIRE(error == nullptr);
-  return {std::get<std::vector<result::Fix>>(outcome), engine::check(job, {})};
+  return {std::get<std::vector<report::Fix>>(outcome), engine::check(job, {})};
 }
 
 TEST_CASE("a fix is written with the file's line endings, and all else stays") {
@@ -383,7 +383,7 @@ TEST_CASE("a file that has changed or is read-only is left alone") {
 
 TEST_CASE("a request to stop ends the search") {
   const engine::Job job = jobFor("k.cu", inCuda("s[t] = t;\nout[t] = s[t + 1];").faulty);
-  result::Result result = checkAndPropose(job).kernels[0];
+  report::KernelReport result = checkAndPropose(job).kernels[0];
   REQUIRE(result.fixes.size() == 1);
   std::stop_source source;
   source.request_stop();

@@ -1,6 +1,6 @@
 // What the page draws of each kind of finding, and that the user's text stays text in it.
-#include "report/Explain.h"
-#include "report/HtmlReport.h"
+#include "report/html/HtmlReport.h"
+#include "report/messages/Topics.h"
 #include "test/unit/ReportFixture.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -87,11 +87,12 @@ TEST_CASE("a verdict comes with its conditions and assumptions") {
 }
 
 TEST_CASE("what fails the run comes first, and what is known is folded") {
-  Report report = {{{"fine", {}, result::Verdict::Proved},
-                    {"old", {}, result::Verdict::Bug},
-                    {"open", {}, result::Verdict::Unknown}}};
+  Report report = {{{{"fine", {}, result::Verdict::Proved}},
+                    {{"old", {}, result::Verdict::Bug}},
+                    {{"open", {}, result::Verdict::Unknown}}}};
   report.kernels[1].isKnown = true;
-  report.kernels[1].findings = {{.severity = result::Severity::Error, .isKnown = true}};
+  report.kernels[1].findings = {{.severity = result::Severity::Error}};
+  report.kernels[1].knownFindings = {0};
   std::string page = test::printed(printHtml, report);
   CHECK(textsIn(page, "<a href") == Texts{"open", "old", "fine"});
   CHECK(llvm::StringRef(page).contains("<details><summary>"));
@@ -101,7 +102,7 @@ TEST_CASE("cells are drawn for any index") {
   int64_t index = GENERATE(INT64_MIN, int64_t{-1}, int64_t{0}, INT64_MAX);
   auto length =
       GENERATE(std::optional<int64_t>(), std::optional<int64_t>(0), std::optional<int64_t>(8));
-  Report report = {{{"f", {}, result::Verdict::Bug}}};
+  Report report = {{{{"f", {}, result::Verdict::Bug}}}};
   report.kernels[0].findings = {
       {.kind = ir::Check::Bounds, .element = result::Element{"a[i]", "a", index, length}}};
   CHECK(textsIn(test::printed(printHtml, report), "<text class=\"touched") ==
@@ -117,10 +118,11 @@ TEST_CASE("source, names and reasons stay text") {
        folder.write("b.cl", test::replaced(source, "*/", "*/ // gpuproof: allow race -- <img>&")),
        folder.write("c.cl", "#error <img>&\n")});
   REQUIRE(report.kernels.size() == 2);
-  result::Result &kernel = report.kernels[0];
+  KernelReport &kernel = report.kernels[0];
   result::Finding &finding = kernel.findings.at(0);
   kernel.name = finding.element->name = finding.element->array = odd;
-  finding.message = finding.help = odd;
+  finding.problem = result::Race{{{odd}}};
+  finding.advice = {result::DependsOnData{odd}};
   kernel.conditions = {odd};
   kernel.fixes = report.applied = {{odd, {{finding.primary.position, 0, odd}}, {0}}};
   report.baseline = {odd, false, 1, {{odd, odd, ir::Check::Race}}};

@@ -1,7 +1,7 @@
 // The text, the JSON and the exit status of reports that are built by hand.
-#include "report/JsonReport.h"
-#include "report/TextReport.h"
-#include "report/Wording.h"
+#include "report/formats/JsonReport.h"
+#include "report/formats/TextReport.h"
+#include "report/messages/Verdicts.h"
 #include "test/Support.h"
 #include "test/unit/Catch.h"
 
@@ -11,7 +11,6 @@ namespace gpuproof::report {
 namespace {
 
 using nlohmann::json;
-using result::Result;
 using result::Verdict;
 
 constexpr const char *Source = R"(void put(local int *tile, int i) { tile[i] = i; }
@@ -28,32 +27,36 @@ kernel void shift(global int *idx, int n) {
 struct Fixture {
   Position at(unsigned line, unsigned column) const { return {file, line, column}; }
 
-  Result resultWith(Verdict verdict) const {
-    return {.name = "shift",
-            .position = at(2, 13),
-            .verdict = verdict,
-            .checks = {ir::Check::Race, ir::Check::Divergence, ir::Check::Bounds},
-            .launch = "blocks of 64 threads, any number of blocks"};
+  KernelReport resultWith(Verdict verdict) const {
+    return {{.name = "shift",
+             .position = at(2, 13),
+             .verdict = verdict,
+             .checks = {ir::Check::Race, ir::Check::Divergence, ir::Check::Bounds},
+             .launch = result::Launch{.block = {64, 1, 1}, .grid = {std::nullopt, 1, 1}}}};
   }
 
-  Result race() const {
+  KernelReport race() const {
     result::Witness witness = {
         .block = {64, 1, 1},
         .grid = {1, 1, 1},
         .globalOffset = {},
         .arguments = {{"n", int64_t{2}}},
         .memory = {{"idx[3]", int64_t{1}}},
-        .otherInput = "zeros",
+        .otherInput = result::Fill::Zeros,
         .threads = {{{0, 0, 0}, {}, {{at(4, 3), 0}}}, {{1, 0, 0}, {}, {{at(4, 3), 1}}}}};
-    Result result = resultWith(Verdict::Bug);
+    KernelReport result = resultWith(Verdict::Bug);
     result.findings = {
         {.kind = ir::Check::Race,
          .severity = result::Severity::Error,
-         .message = "read-write race on 'tile[1]'",
-         .primary = {at(6, 10), "read here by thread (0,0,0)"},
-         .related = {{at(1, 36), "written here by thread (1,0,0)", {{"put", at(5, 5)}}}},
+         .problem = result::Race{{{"tile[1]", false}}},
+         .primary = {at(6, 10), {}, result::Step{0, result::Operation::Access, false}},
+         .related = {{at(1, 36),
+                      {{"put", at(5, 5)}},
+                      result::Step{1, result::Operation::Access, true}}},
          .witness = witness,
-         .help = "put a barrier between the two"}};
+         .advice = {result::RaceAdvice{.kind = result::RaceAdvice::Kind::NoBarrier,
+                                       .language = ir::Language::OpenCL,
+                                       .space = ir::Space::Shared}}}};
     return result;
   }
 
@@ -96,44 +99,42 @@ a.cl:5:5: note: in 'put', called here
             n = 2, idx[3] = 1, zeros as all other input
             thread (0,0,0) in the 1st iteration of the loop on line 4
             thread (1,0,0) in the 2nd iteration of the loop on line 4
-      help: put a barrier between the two
+      help: no barrier(CLK_LOCAL_MEM_FENCE) separates the two accesses
 
 a.cl:2:13: bug: kernel 'shift' has 1 fault
 )");
 }
 
 TEST_CASE_METHOD(Fixture, "a proof says what holds, for which launch and on which assumptions") {
-  Result proof = resultWith(Verdict::Proved);
-  proof.assumptions = {"pointer arguments do not overlap",
-                       "signed arithmetic on the way to an address or a branch does not overflow, "
-                       "and no loop counter wraps"};
+  KernelReport proof = resultWith(Verdict::Proved);
+  using enum result::Assumption::Kind;
+  proof.assumptions = {{NoOverlap, {"a", "b", "c"}}, {Assume, {"n > 0"}, at(4, 0)}, {NoDeadlock}};
   CHECK(textOf({{proof}}) == R"(
 a.cl:2:13: proved: kernel 'shift'
    free of: data races, barrier divergence and out-of-bounds accesses
-       for: blocks of 64 threads, any number of blocks
-  assuming: pointer arguments do not overlap
-            signed arithmetic on the way to an address or a branch does not overflow, and no loop
-              counter wraps
+       for: any number of blocks of 64 threads
+  assuming: 'a', 'b' and 'c' do not overlap
+            n > 0 on line 4
+            no wait at a named barrier or mbarrier lasts for ever, which was checked only for two
+              threads that wait for each other and for a missing arrival
 )");
 }
 
 TEST_CASE_METHOD(Fixture, "conditions are directives, and several kernels get a summary") {
-  Result conditional = resultWith(Verdict::Conditional);
+  KernelReport conditional = resultWith(Verdict::Conditional);
   conditional.conditions = {"block=64", "requires n > 0"};
-  Result unknown = resultWith(Verdict::Unknown);
-  unknown.findings = {{result::Shortfall::Limit,
-                       result::Severity::Warning,
-                       "out of time",
-                       {{"<built-in>", 7, 1}, "while in this loop"}}};
+  KernelReport unknown = resultWith(Verdict::Unknown);
+  unknown.findings = {
+      result::limitFinding({"<built-in>", 7, 1}, {result::LimitHit::Cause::Memory, 64})};
   CHECK(textOf({{conditional, unknown}}) == R"(
 a.cl:2:13: conditional: kernel 'shift' is proved once you state this above it
             // gpuproof: block=64
             // gpuproof: requires n > 0
    free of: data races, barrier divergence and out-of-bounds accesses
-       for: blocks of 64 threads, any number of blocks, as far as the above allows
+       for: any number of blocks of 64 threads, as far as the above allows
 
-<built-in>:7:1: warning: out of time [limit]
-<built-in>:7:1: note: while in this loop
+<built-in>:7:1: warning: the memory limit of 64 MB was reached [limit]
+      help: --memory gives it more memory
 
 a.cl:2:13: unknown: kernel 'shift' is neither proved nor shown to have a fault
 
@@ -143,10 +144,10 @@ a.cl:2:13: unknown: kernel 'shift' is neither proved nor shown to have a fault
 
 TEST_CASE_METHOD(Fixture,
                  "a fix is shown under the finding that it cures, as the lines it changes") {
-  Result result = race();
+  KernelReport result = race();
   result.fixes = {{"insert a barrier", {{at(6, 1), 0, "    barrier(1);\n"}}, {0}}};
   CHECK(llvm::StringRef(textOf({{result}})).contains(R"(
-      help: put a barrier between the two
+      help: no barrier(CLK_LOCAL_MEM_FENCE) separates the two accesses
        fix: insert a barrier (verified; --fix applies it)
     6 +     barrier(1);
 
@@ -172,9 +173,9 @@ TEST_CASE_METHOD(Fixture,
 }
 
 TEST_CASE_METHOD(Fixture, "the summary counts what was fixed, known and allowed") {
-  Result result = race();
+  KernelReport result = race();
   result.findings.push_back(result.findings.front());
-  result.findings[0].isKnown = true;
+  result.knownFindings = {0};
   result.findings[1].severity = result::Severity::Note;
   result.findings[1].allowedBecause = "it is harmless";
   Report report = {.kernels = {result},
@@ -202,6 +203,15 @@ a.cl:2: note: in here
 b<U+001B>.cl: error: cannot read
 gpuproof: error: no kernel found
 )");
+}
+
+TEST_CASE_METHOD(Fixture, "a label that has no source to stand under is a note") {
+  KernelReport result = race();
+  result.findings[0].primary.position = {"<built-in>", 7, 1};
+  CHECK(textOf({{result}}).starts_with(R"(
+<built-in>:7:1: error: read-write race on 'tile[1]' [race]
+<built-in>:7:1: note: read here by thread (0,0,0)
+)"));
 }
 
 TEST_CASE_METHOD(Fixture, "colour is used only on a stream that allows it") {
@@ -238,7 +248,7 @@ TEST_CASE_METHOD(Fixture, "JSON holds all of a finding") {
   CHECK(finding["severity"] == "error");
   CHECK(finding["line"] == 6);
   CHECK(finding["column"] == 10);
-  CHECK(finding["help"] == "put a barrier between the two");
+  CHECK(finding["help"] == "no barrier(CLK_LOCAL_MEM_FENCE) separates the two accesses");
   CHECK(finding["related"][0]["calls"][0]["callee"] == "put");
   json &witness = finding["witness"];
   CHECK(witness["block"] == json{64, 1, 1});
@@ -249,7 +259,7 @@ TEST_CASE_METHOD(Fixture, "JSON holds all of a finding") {
 }
 
 TEST_CASE_METHOD(Fixture, "JSON survives invalid UTF-8 and numbers that it lacks") {
-  Result result = race();
+  KernelReport result = race();
   result.findings[0].witness->arguments = {{"x\xff", -std::numeric_limits<double>::infinity()}};
   json report = jsonOf({{result}, {{{}, "caf\xe9"}}});
   CHECK(report["kernels"][0]["findings"][0]["witness"]["arguments"] == json{{"x\ufffd", "-inf"}});
@@ -258,12 +268,12 @@ TEST_CASE_METHOD(Fixture, "JSON survives invalid UTF-8 and numbers that it lacks
 }
 
 TEST_CASE("an error outranks a bug, and a bug an unproved kernel") {
-  Report report = {{{.verdict = Verdict::Proved}}};
+  Report report = {{{{.verdict = Verdict::Proved}}}};
   CHECK(exitStatusOf(report, FailOn::Unproved) == ExitStatus::Success);
-  report.kernels.push_back({.verdict = GENERATE(Verdict::Conditional, Verdict::Unknown)});
+  report.kernels.push_back({{.verdict = GENERATE(Verdict::Conditional, Verdict::Unknown)}});
   CHECK(exitStatusOf(report, FailOn::Unproved) == ExitStatus::Unproved);
   CHECK(exitStatusOf(report, FailOn::Bug) == ExitStatus::Success);
-  report.kernels.push_back({.verdict = Verdict::Bug});
+  report.kernels.push_back({{.verdict = Verdict::Bug}});
   CHECK(exitStatusOf(report, FailOn::Unproved) == ExitStatus::Bug);
   CHECK(exitStatusOf(report, FailOn::Bug) == ExitStatus::Bug);
   report.errors.emplace_back();

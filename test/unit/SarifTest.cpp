@@ -1,5 +1,5 @@
 // What the SARIF standard and code scanning services need of our output.
-#include "report/SarifReport.h"
+#include "report/formats/SarifReport.h"
 #include "test/unit/ReportFixture.h"
 
 namespace gpuproof::report {
@@ -32,9 +32,10 @@ json region(int startLine, int startColumn, int endLine, int endColumn) {
 
 json placeOf(const json &result) { return result.at("locations").at(0).at("physicalLocation"); }
 
-Report findingAt(const Position &position, const std::string &message = "words") {
-  result::Result kernel{"f", position, result::Verdict::Bug};
-  kernel.findings = {{ir::Check::Bounds, result::Severity::Error, message, {position, ""}}};
+Report findingAt(const Position &position, const std::string &construct = "this") {
+  KernelReport kernel{{"f", position, result::Verdict::Bug}};
+  kernel.findings = {
+      {ir::Check::Bounds, result::Severity::Error, result::Unmodelled{construct}, {position}}};
   return {{kernel}};
 }
 
@@ -69,12 +70,13 @@ TEST_CASE("of more results than code scanning keeps, the most urgent stay") {
   Report report = findingAt({"a.cl", 1, 1});
   std::vector<result::Finding> &findings = report.kernels[0].findings;
   result::Finding known = findings[0];
-  known.isKnown = true;
-  known.message = "old";
+  known.problem = result::Unmodelled{"that"};
   findings.insert(findings.begin(), 5000, known);
+  for (size_t index = 0; index < 5000; ++index)
+    report.kernels[0].knownFindings.insert(index);
   json run = runOf(report);
   REQUIRE(run["results"].size() == 5000);
-  CHECK(run["results"].back()["message"]["text"] == "In kernel 'f': words.");
+  CHECK(run["results"].back()["message"]["text"] == "In kernel 'f': this is not modelled.");
   CHECK(run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
             .get<std::string>()
             .starts_with("only the 5000 most urgent of 5001"));
@@ -120,8 +122,8 @@ TEST_CASE("the user's text is neither a placeholder nor a link") {
   auto textOf = [](const std::string &message) {
     return runOf(findingAt({"a.cl", 1, 1}, message))["results"][0]["message"]["text"];
   };
-  CHECK(textOf("a[0] == T{0}") == "In kernel 'f': a[0] == T{{0}}.");
-  CHECK(textOf("table[i](1) \xff") == "In kernel 'f': table\\[i\\](1) <FF>.");
+  CHECK(textOf("a[0] == T{0}") == "In kernel 'f': a[0] == T{{0}} is not modelled.");
+  CHECK(textOf("table[i](1) \xff") == "In kernel 'f': table\\[i\\](1) <FF> is not modelled.");
 }
 
 TEST_CASE("fingerprints survive what does not change the finding") {
@@ -156,7 +158,7 @@ TEST_CASE("with a baseline every result has a state") {
   Report report = findingAt({"a.cl", 1, 1});
   std::vector<result::Finding> &findings = report.kernels[0].findings;
   findings.push_back(findings.front());
-  findings.back().isKnown = true;
+  report.kernels[0].knownFindings = {1};
   report.baseline = {"baseline.json"};
   json results = runOf(report)["results"];
   CHECK(results[0]["baselineState"] == "new");

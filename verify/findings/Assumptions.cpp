@@ -3,9 +3,6 @@
 #include "analysis/Relevance.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 #include <map>
 
@@ -13,22 +10,11 @@ namespace gpuproof::verify {
 namespace {
 
 using ir::Opcode;
-using llvm::formatv;
-
-/// Such as "'a', 'b' and 'c'".
-std::string listNames(const ir::Kernel &kernel, llvm::ArrayRef<ir::ObjectId> objects) {
-  std::string text;
-  for (auto [index, object] : llvm::enumerate(objects))
-    text += (index == 0                    ? "'"
-             : index + 1 == objects.size() ? " and '"
-                                           : ", '") +
-            kernel.objects[object].name + "'";
-  return text;
-}
+using result::Assumption;
 
 /// OpenCL leaves the largest work-group to the device, and from 2.0 on lets the last be smaller.
-std::optional<std::string> assumeOfGroups(const ir::Kernel &kernel,
-                                          const query::LaunchSizes &sizes) {
+std::optional<Assumption::Kind> assumeOfGroups(const ir::Kernel &kernel,
+                                               const query::LaunchSizes &sizes) {
   using enum ir::LaunchValue;
   const bool seesGroups = llvm::any_of(kernel.values, [](const ir::Instruction &each) {
     if (each.has<ir::LaunchQuery>())
@@ -44,8 +30,8 @@ std::optional<std::string> assumeOfGroups(const ir::Kernel &kernel,
   };
   const bool hasFixedGrid = isFixed(sizes.grid) || isFixed(sizes.globalSize);
   if (!isFixed(sizes.block))
-    return "all work-groups have the same size, of at most 1024 work-items";
-  return hasFixedGrid ? std::nullopt : std::optional("all work-groups have the same size");
+    return Assumption::Kind::UniformBoundedGroups;
+  return hasFixedGrid ? std::nullopt : std::optional(Assumption::Kind::UniformGroups);
 }
 
 /// Before OpenCL 3.1, "inclusive scope" also asks that two scopes be equal.
@@ -65,7 +51,7 @@ std::vector<ir::ObjectId> findMixedScopes(const ir::Kernel &kernel,
 
 /// The prover takes equal operands to give equal results, wherever they are computed. A compiler
 /// may fuse a product with its sum in one place and not in another.
-bool leansOnEqualFusing(const ir::Kernel &kernel, const analysis::PointsTo &pointsTo) {
+bool reliesOnEqualRounding(const ir::Kernel &kernel, const analysis::PointsTo &pointsTo) {
   using enum ir::MathFunction;
   const auto is = [&](ir::ValueId id, ir::MathFunction function) {
     return kernel[id].detail == ir::Detail(function);
@@ -83,13 +69,20 @@ bool leansOnEqualFusing(const ir::Kernel &kernel, const analysis::PointsTo &poin
 
 } // namespace
 
-std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const query::Query &query,
-                                      const UsedAssumptions &usedAssumptions) {
-  std::vector<Sentence> sentences;
-  auto add = [&](const Sentence &sentence) {
-    if (!llvm::is_contained(sentences, sentence))
-      sentences.push_back(sentence);
+std::vector<Assumption> listAssumptions(const ir::Kernel &kernel, const query::Query &query,
+                                        const UsedAssumptions &usedAssumptions) {
+  using enum Assumption::Kind;
+  std::vector<Assumption> assumptions;
+  const auto add = [&](const Assumption &assumption) {
+    if (!llvm::is_contained(assumptions, assumption))
+      assumptions.push_back(assumption);
   };
+  const auto addFor = [&](Assumption::Kind kind, llvm::ArrayRef<ir::ObjectId> objects) {
+    auto names = llvm::map_range(objects, [&](ir::ObjectId id) { return kernel.objects[id].name; });
+    if (!objects.empty())
+      add({kind, {names.begin(), names.end()}});
+  };
+  const auto lineOf = [](const Position &at) { return Position{at.file, at.line}; };
 
   std::vector<std::string> hostFacts;
   analysis::PointsTo pointsTo(kernel);
@@ -98,23 +91,22 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const query::Que
   for (const ir::Block &block : kernel.blocks)
     for (ir::ValueId id : block.instructions) {
       const ir::Instruction &instruction = kernel[id];
-      if (const auto *fact = std::get_if<ir::Precondition>(&instruction.detail);
-          fact != nullptr && isFromCaller(fact->origin))
+      const auto *fact = std::get_if<ir::Precondition>(&instruction.detail);
+      if (fact != nullptr && isFromCaller(fact->origin))
         hostFacts.push_back(fact->text);
       else if (fact != nullptr)
-        add("requires " + fact->text);
+        add({Precondition, {fact->text}});
       else if (instruction.opcode == Opcode::Assume)
-        add({instruction.as<ir::Text>().value + " on line ", kernel.positionOf(id)});
+        add({Assume, {instruction.as<ir::Text>().value}, lineOf(kernel.positionOf(id))});
       else if (groupOf(instruction) == ir::GroupKind::Grid)
-        add("the launch is cooperative");
+        add({CooperativeLaunch});
       else if (instruction.opcode == Opcode::Address)
         used.set(indexOf(instruction.as<ir::ObjectId>()));
       else if (instruction.opcode == Opcode::Extent)
         sized.set(indexOf(instruction.as<ir::ExtentOf>().object));
     }
-
   if (!hostFacts.empty())
-    sentences.insert(sentences.begin(), "as in the host code: " + llvm::join(hostFacts, "; "));
+    assumptions.insert(assumptions.begin(), {HostFacts, hostFacts});
 
   std::vector<ir::ObjectId> arguments;
   std::vector<ir::ObjectId> withExtent;
@@ -130,57 +122,48 @@ std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const query::Que
     if (!object.bytes && object.space != ir::Space::Image)
       (sized.test(index) ? withExtent : unbounded).push_back(id);
     if (object.distinct)
-      add("the elements of '" + object.name + "' all differ");
+      addFor(Distinct, id);
     if (object.sorted)
-      add("the elements of '" + object.name + "' never decrease");
+      addFor(Sorted, id);
     if (object.noWrap)
-      add("the arithmetic of branches and of indices into '" + object.name + "' does not wrap");
+      addFor(NoWrap, id);
   }
   if (arguments.size() > 1 && writesArgument)
-    add(listNames(kernel, arguments) + " do not overlap" +
-        (kernel.aliases.empty() ? "" : ", unless `alias` lets two be the same"));
-  if (!query.checks.has(ir::Check::Bounds)) {
-    add("every access stays within its object, which was not checked");
+    addFor(kernel.aliases.empty() ? NoOverlap : NoOverlapButAliases, arguments);
+  if (query.checks.has(ir::Check::Bounds)) {
+    addFor(Extents, withExtent);
+    addFor(LargeEnough, unbounded);
   } else {
-    if (!withExtent.empty())
-      add(listNames(kernel, withExtent) + (withExtent.size() == 1 ? " has its" : " have their") +
-          " stated extent");
-    if (!unbounded.empty())
-      add(listNames(kernel, unbounded) + (unbounded.size() == 1 ? " is" : " are") +
-          " large enough: no `extent` is given");
+    add({BoundsUnchecked});
   }
 
   if (query.launch.hasDefaultAxes)
-    add("launch dimensions that are not given and that the kernel never reads have size 1");
-  if (const std::optional<std::string> sentence = assumeOfGroups(kernel, query.launch.sizes))
-    add(*sentence);
-  if (const std::vector<ir::ObjectId> mixed = findMixedScopes(kernel, pointsTo); !mixed.empty())
-    add("the atomics on " + listNames(kernel, mixed) +
-        " are atomic towards each other although their scopes differ, as from OpenCL 3.1 on");
-  if (leansOnEqualFusing(kernel, pointsTo))
-    add("float expressions that are written alike are rounded alike, fused or not");
+    add({UnreadAxes});
+  if (const std::optional<Assumption::Kind> kind = assumeOfGroups(kernel, query.launch.sizes))
+    add({*kind});
+  addFor(MixedScopes, findMixedScopes(kernel, pointsTo));
+  if (reliesOnEqualRounding(kernel, pointsTo))
+    add({EqualRounding});
   if (usedAssumptions.noWrap.contains(ir::NoWrap::Signed))
-    add("loop counters, and signed arithmetic on the way to an address or a branch, do not "
-        "overflow");
+    add({NoSignedOverflow});
   if (usedAssumptions.noWrap.contains(ir::NoWrap::Counter))
-    add("loop counters that count up do not wrap");
+    add({NoCounterWrap});
   for (ir::ObjectId counter : usedAssumptions.atomicCounters)
-    add("the atomic additions to '" + kernel.objects[counter].name +
-        "' do not take it all the way round");
+    addFor(NoAtomicWrap, counter);
   if (usedAssumptions.termination)
-    add("every loop ends");
+    add({Termination});
   if (usedAssumptions.phasesEnd)
-    add("no wait at a named barrier or mbarrier lasts for ever, which was checked only for two "
-        "threads that wait for each other and for a missing arrival");
+    add({NoDeadlock});
   if (query.checks.warpSize)
-    add(formatv("the {0} threads of a warp run in lock step", *query.checks.warpSize).str());
+    add({LockStep, {std::to_string(*query.checks.warpSize)}});
   if (query.checks.onlyWithinBlocks)
-    add("different blocks do not race, which was not checked");
-  for (auto [index, allowance] : llvm::enumerate(kernel.suppressions))
+    add({BlocksUnchecked});
+  for (auto [index, suppression] : llvm::enumerate(kernel.suppressions))
     if (usedAssumptions.suppressions.contains(index))
-      add({"what line ", allowance.directive, " allows is harmless: " + allowance.reason});
-  llvm::for_each(kernel.assumptions, add);
-  return sentences;
+      add({Allow, {suppression.reason}, lineOf(suppression.directive)});
+  for (const std::string &text : kernel.assumptions)
+    add({Translation, {text}});
+  return assumptions;
 }
 
 } // namespace gpuproof::verify

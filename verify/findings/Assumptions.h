@@ -1,4 +1,4 @@
-// What a verdict leans on, as sentences.
+// Lists what a verdict takes for granted.
 #pragma once
 
 #include "verify/Task.h"
@@ -6,7 +6,7 @@
 namespace gpuproof::verify {
 
 /// `kernel` is the query's, specialized.
-std::vector<Sentence> listAssumptions(const ir::Kernel &kernel, const query::Query &query,
-                                      const UsedAssumptions &usedAssumptions);
+std::vector<result::Assumption> listAssumptions(const ir::Kernel &kernel, const query::Query &query,
+                                                const UsedAssumptions &usedAssumptions);
 
 } // namespace gpuproof::verify

@@ -1,30 +1,17 @@
-// Puts faults and doubts in the user's terms.
+// Turns the faults of a run into findings, which speak of the source and not of the IR.
 #pragma once
 
+#include "analysis/Facts.h"
+#include "interpreter/Interpreter.h"
 #include "query/Query.h"
-#include "result/Result.h"
-#include "verify/findings/FaultSite.h"
-#include "verify/witness/WitnessSearch.h"
+#include "result/Finding.h"
 
 namespace gpuproof::verify {
 
-using namespace result;
+result::Site siteAt(const ir::Kernel &kernel, ir::LocationId id);
 
-Remark remarkAt(const ir::Kernel &kernel, ir::LocationId id, std::string message);
-
-/// An error with its witness.
-Finding describeFault(const analysis::Facts &facts, const query::Query &query,
-                      const Evidence &evidence);
-
-/// Whether the two are races of the same accesses, or races that one barrier would cure.
-bool shareCause(const analysis::Facts &facts, const interpreter::Fault &a,
-                const interpreter::Fault &b);
-
-/// A warning that says why the subject is neither refuted nor shown.
-Finding describeDoubt(const ir::Kernel &kernel, const prover::Trace &trace,
-                      const prover::ProofObligation &subject, const prover::Counterexample &doubt,
-                      const std::optional<interpreter::Obstacle> &obstacle);
-
-Finding describeSameValue(const ir::Kernel &kernel, const prover::ProofObligation &subject);
+/// An error, with the run of `scenario` that showed the fault as its witness.
+result::Finding findingOf(const analysis::Facts &facts, const query::Query &query,
+                          const interpreter::Scenario &scenario, const interpreter::Fault &fault);
 
 } // namespace gpuproof::verify

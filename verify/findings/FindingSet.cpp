@@ -1,8 +1,24 @@
 #include "verify/findings/FindingSet.h"
 
+#include "verify/findings/Faults.h"
+#include "verify/findings/RaceWindow.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace gpuproof::verify {
+namespace {
+
+/// Whether two findings say the same, wherever they are. No two faults do, as each has its own run.
+bool sayTheSame(const Finding &a, const Finding &b) {
+  const auto isInB = [&]<typename T>(const T &problem) {
+    if constexpr (std::equality_comparable<T>)
+      return std::holds_alternative<T>(b.problem) && std::get<T>(b.problem) == problem;
+    return false;
+  };
+  return a.kind == b.kind && a.allowedBecause == b.allowedBecause && std::visit(isInB, a.problem);
+}
+
+} // namespace
 
 FindingSet::FindingSet(const analysis::Facts &facts, const Task &task)
     : facts(facts), query(task.query), listsEveryFault(task.options.listsEveryFault),
@@ -36,40 +52,48 @@ Cause FindingSet::causeOf(const FaultSite &site) const {
 }
 
 Cause FindingSet::likelyCauseOf(const FaultSite &site) const {
-  const auto involves = [&](std::initializer_list<ir::Opcode> opcodes) {
+  using enum ir::CheckInfo::Grouping;
+  using ir::Opcode;
+  const auto involves = [&](std::initializer_list<Opcode> opcodes) {
     return llvm::any_of(site.instructions, [&](ir::ValueId id) {
       return llvm::is_contained(opcodes, facts.kernel[id].opcode);
     });
   };
-  // An access to a peer that may be absent, or a misused mbarrier.
-  if ((site.check == ir::Check::Race && site.instructions.size() == 1) ||
-      (site.check == ir::Check::Async &&
-       involves({ir::Opcode::AsyncCopy, ir::Opcode::MbarrierArrive, ir::Opcode::MbarrierWait})))
-    return {site.check};
-  // The stages of a pipeline all suffer from one wrong wait.
-  if (site.check == ir::Check::Race && involves({ir::Opcode::AsyncCopy}))
-    return {site.check, site.pairing, site.object};
-  if (site.check == ir::Check::Race) {
-    std::pair<unsigned, unsigned> phases = std::minmax(
-        {barriersBefore[site.instructions.front()], barriersBefore[site.instructions.back()]});
-    return {site.check, site.pairing, site.object,
-            site.pairing == prover::Pairing::WithinBlock ? phases : std::pair(0U, 0U)};
+
+  const auto lineOnly = [&] {
+    return Cause{.check = site.check,
+                 .place = {facts.kernel.positionOf(site.instructions.front()).line, 0}};
+  };
+  switch (ir::infoOf(site.check).grouping) {
+  case ByLine:
+    return lineOnly();
+  case ByObject:
+    return {.check = site.check, .object = site.object};
+  case ByArray: {
+    const ir::Instruction &first = facts.kernel[site.instructions.front()];
+    const auto objects = facts.pointsTo.targets(
+        first.opcode == Opcode::CheckIndex ? first.operands.back() : first.operands.front());
+    return objects.size() == 1 && !involves({Opcode::WorkGroupCopy, Opcode::AsyncCopy})
+               ? Cause{.check = site.check, .object = objects.front()}
+               : lineOnly();
   }
-  // After one divergence, the barriers that follow pair up in no way worth reporting.
-  if (site.check == ir::Check::Divergence || site.check == ir::Check::Coverage)
-    return {site.check, std::nullopt, site.object};
-  if (site.check == ir::Check::Bounds) {
-    const ir::Instruction &access = facts.kernel[site.instructions.front()];
-    bool isCheck = access.opcode == ir::Opcode::CheckIndex;
-    if (auto objects =
-            facts.pointsTo.targets(isCheck ? access.operands.back() : access.operands.front());
-        objects.size() == 1 && !involves({ir::Opcode::WorkGroupCopy, ir::Opcode::AsyncCopy}))
-      return {site.check, std::nullopt, objects.front()};
+  case ByCopy:
+    return involves({Opcode::AsyncCopy, Opcode::MbarrierArrive, Opcode::MbarrierWait})
+               ? Cause{site.check}
+               : lineOnly();
+  case ByBarrierInterval: {
+    // A fault of one access is that the block which owns the memory may not be running.
+    if (site.instructions.size() == 1)
+      return {site.check};
+    Cause cause{site.check, site.pairing, site.object};
+    // No barrier of a block orders two blocks, and one wrong wait harms all stages of a pipeline.
+    if (site.pairing == prover::Pairing::WithinBlock && !involves({Opcode::AsyncCopy}))
+      cause.place = std::minmax(barriersBefore[site.instructions.front()],
+                                barriersBefore[site.instructions.back()]);
+    return cause;
   }
-  return {site.check,
-          std::nullopt,
-          std::nullopt,
-          {facts.kernel.positionOf(site.instructions.front()).line, 0}};
+  }
+  llvm_unreachable("invalid grouping");
 }
 
 void FindingSet::addFault(Evidence evidence) {
@@ -78,7 +102,7 @@ void FindingSet::addFault(Evidence evidence) {
 }
 
 void FindingSet::addNote(Finding note) {
-  if (llvm::none_of(notes, [&](const Finding &other) { return other.message == note.message; }))
+  if (llvm::none_of(notes, std::bind_front(sayTheSame, std::cref(note))))
     notes.push_back(std::move(note));
 }
 
@@ -91,7 +115,7 @@ std::vector<Finding> FindingSet::close(std::vector<Finding> warnings) {
   std::vector<Finding> findings;
   std::vector<const Evidence *> leaders;
   for (const Evidence &fault : faults) {
-    Finding finding = describeFault(facts, query, fault);
+    Finding finding = findingOf(facts, query, fault.scenario, fault.fault);
     auto leader = llvm::find_if(leaders, [&](const Evidence *other) {
       return shareCause(facts, other->fault, fault.fault);
     });
@@ -102,17 +126,19 @@ std::vector<Finding> FindingSet::close(std::vector<Finding> warnings) {
     }
     Finding &first = findings[leader - leaders.begin()];
     llvm::append_range(first.origins, finding.origins);
-    if (first.primary.position != finding.primary.position)
-      first.related.push_back({finding.primary.position,
-                               "for the same reason, a " + finding.message.text(),
-                               finding.primary.calls});
+    if (first.primary.position != finding.primary.position) {
+      first.related.push_back({finding.primary.position, finding.primary.calls});
+      llvm::append_range(std::get<result::Race>(first.problem).conflicts,
+                         std::get<result::Race>(finding.problem).conflicts);
+    }
   }
 
-  // A doubt says little beside a fault of its kind, or beside what was not modelled at all.
+  // An open obligation says little beside a fault of its kind, or beside what was not modelled at
+  // all.
   for (Finding &warning : warnings)
     if (llvm::none_of(findings, [&](const Finding &other) {
-          bool isUnmodelled = other.kind == FindingKind(Shortfall::Unsupported);
-          return other.message == warning.message ||
+          bool isUnmodelled = other.kind == FindingKind(Incompleteness::Unsupported);
+          return sayTheSame(other, warning) ||
                  (other.severity == Severity::Error && other.kind == warning.kind &&
                   !listsEveryFault) ||
                  (isUnmodelled && std::holds_alternative<ir::Check>(warning.kind));

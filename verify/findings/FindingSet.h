@@ -2,7 +2,9 @@
 #pragma once
 
 #include "verify/Task.h"
+#include "verify/findings/FaultSite.h"
 #include "verify/findings/Faults.h"
+#include "verify/witness/WitnessSearch.h"
 
 namespace gpuproof::verify {
 
@@ -35,10 +37,10 @@ public:
   /// A fault that turned up in the search for another. It is as real, but is reported only if its
   /// own kind has no witness, which would be smaller.
   void addIncidental(Evidence evidence) { incidental.push_back(std::move(evidence)); }
-  /// Unless one with the same message is there already.
+  /// Unless one that says the same is there already.
   void addNote(Finding note);
 
-  /// The faults, then those `warnings` that they do not eclipse, then the notes.
+  /// The faults, then those `warnings` that they do not explain, then the notes.
   std::vector<Finding> close(std::vector<Finding> warnings);
 
 private:

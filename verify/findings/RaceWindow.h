@@ -1,4 +1,4 @@
-// The part of the program between the two accesses of a race.
+// The part of the program between the two accesses of a race, where a barrier would help.
 #pragma once
 
 #include "analysis/Facts.h"
@@ -6,22 +6,25 @@
 
 namespace gpuproof::verify {
 
-/// Where an instruction stands in the layout.
-using Order = std::pair<ir::BlockId, ptrdiff_t>;
+/// A block and an index into it. Points sort in layout order.
+using ProgramPoint = std::pair<ir::BlockId, ptrdiff_t>;
 
-Order orderOf(const analysis::Facts &facts, ir::ValueId id);
+ProgramPoint pointOf(const analysis::Facts &facts, ir::ValueId id);
 
-/// Where a barrier would help.
-struct Gap {
+struct RaceWindow {
   /// In program order, which need not be that of the run.
   const interpreter::Step *earlier;
   const interpreter::Step *later;
-  Order from;
-  Order to;
-  /// The loop whose end the gap spans.
+  ProgramPoint from;
+  ProgramPoint to;
+  /// The loop whose back edge lies between the two.
   std::optional<ir::LoopId> around;
 };
 
-Gap gapOf(const analysis::Facts &facts, const interpreter::Race &race);
+RaceWindow windowOf(const analysis::Facts &facts, const interpreter::Race &race);
+
+/// Whether the two are races of the same accesses, or races that one barrier would cure.
+bool shareCause(const analysis::Facts &facts, const interpreter::Fault &a,
+                const interpreter::Fault &b);
 
 } // namespace gpuproof::verify

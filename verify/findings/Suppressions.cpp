@@ -2,15 +2,15 @@
 
 namespace gpuproof::verify {
 
-const ir::Suppression *findAllowance(const ir::Kernel &kernel, ir::Check check,
-                                     llvm::ArrayRef<ir::LocationId> locations) {
-  for (const ir::Suppression &allowance : kernel.suppressions)
+const ir::Suppression *findSuppression(const ir::Kernel &kernel, ir::Check check,
+                                       llvm::ArrayRef<ir::LocationId> locations) {
+  for (const ir::Suppression &suppression : kernel.suppressions)
     for (ir::LocationId innermost : locations)
       for (std::optional<ir::LocationId> id = innermost; id; id = kernel.locations[*id].caller) {
         const Position &position = kernel.locations[*id].position;
-        if (allowance.check == check && position.line == allowance.line &&
-            position.file == allowance.directive.file)
-          return &allowance;
+        if (suppression.check == check && position.line == suppression.line &&
+            position.file == suppression.directive.file)
+          return &suppression;
       }
   return nullptr;
 }
@@ -24,11 +24,11 @@ const ir::Suppression *findAllowedExit(const analysis::Facts &facts, ir::ValueId
     if (block < facts.flow.blockOf(barrier) ||
         facts.flow.areExclusive(block, facts.flow.blockOf(barrier)))
       locations.push_back(kernel.blocks[block].location);
-  return findAllowance(kernel, ir::Check::Divergence, locations);
+  return findSuppression(kernel, ir::Check::Divergence, locations);
 }
 
-const ir::Suppression *findAllowance(const analysis::Facts &facts, const FaultSite &site,
-                                     bool isExit) {
+const ir::Suppression *findSuppression(const analysis::Facts &facts, const FaultSite &site,
+                                       bool isExit) {
   const ir::Kernel &kernel = facts.kernel;
   if (site.check == ir::Check::Divergence)
     return isExit && kernel[site.instructions.front()].opcode == ir::Opcode::Barrier
@@ -37,15 +37,15 @@ const ir::Suppression *findAllowance(const analysis::Facts &facts, const FaultSi
   llvm::SmallVector<ir::LocationId> locations;
   for (ir::ValueId id : site.instructions)
     locations.push_back(kernel[id].location);
-  return findAllowance(kernel, site.check, locations);
+  return findSuppression(kernel, site.check, locations);
 }
 
-const ir::Suppression *findAllowance(const analysis::Facts &facts,
-                                     const interpreter::Fault &fault) {
+const ir::Suppression *findSuppression(const analysis::Facts &facts,
+                                       const interpreter::Fault &fault) {
   const auto *divergence = std::get_if<interpreter::Divergence>(&fault);
-  return findAllowance(facts, siteOf(fault),
-                       divergence != nullptr &&
-                           divergence->cause == interpreter::Divergence::Cause::Exited);
+  return findSuppression(facts, siteOf(fault),
+                         divergence != nullptr &&
+                             divergence->cause == interpreter::Divergence::Cause::Exited);
 }
 
 std::vector<ir::ValueId> barriersWithAllowedExits(const analysis::Facts &facts) {
@@ -69,7 +69,7 @@ analysis::ObjectSet objectsWithAllowedRaces(const analysis::Facts &facts) {
   for (const ir::Block &block : kernel.blocks)
     for (ir::ValueId id : block.instructions)
       if (isEffect(kernel[id].opcode) &&
-          findAllowance(kernel, ir::Check::Race, kernel[id].location) != nullptr)
+          findSuppression(kernel, ir::Check::Race, kernel[id].location) != nullptr)
         for (ir::ValueId operand : kernel[id].operands)
           for (ir::ObjectId object : facts.pointsTo.targets(operand))
             objects.set(indexOf(object));

@@ -1,48 +1,20 @@
-// Tells of the threads of a run, and builds findings that carry it as their witness.
+// The launch, input and threads of a run, in the source's names and types.
 #pragma once
 
 #include "analysis/Facts.h"
 #include "interpreter/Interpreter.h"
-#include "query/Query.h"
-#include "result/Result.h"
+#include "result/Finding.h"
 
 namespace gpuproof::verify {
 
-using namespace result;
+result::Number numberOf(uint64_t bits, unsigned width, ir::SourceType::Kind kind);
 
-/// Such as "(1,0,0)".
-std::string nameOf(const Triple &ids);
+/// It has no threads yet.
+result::Witness witnessOf(const analysis::Facts &facts, const interpreter::Scenario &scenario);
 
-Number numberOf(uint64_t bits, unsigned width, ir::SourceType::Kind kind);
+result::WitnessThread threadOf(const ir::Kernel &kernel, const interpreter::Step &step);
 
-class Narrator {
-public:
-  Narrator(const analysis::Facts &facts, const query::Query &query,
-           const interpreter::Scenario &scenario)
-      : facts(facts), kernel(facts.kernel), query(query), scenario(scenario) {}
-
-  /// With its block, unless that is the first and `showsBlocks` is not set.
-  std::string name(const interpreter::ThreadName &thread) const;
-  /// Such as "written here by thread (1,0,0)".
-  std::string access(const interpreter::Step &step) const;
-  /// Its linear id in the block.
-  uint64_t rankOf(const interpreter::ThreadName &thread) const;
-
-  Witness witness() const;
-  Finding error(ir::Check check, std::string message, const interpreter::Step &step,
-                std::string label) const;
-  void relate(Finding &finding, const interpreter::Step &step, std::string label) const;
-
-  const analysis::Facts &facts;
-  const ir::Kernel &kernel;
-  const query::Query &query;
-  const interpreter::Scenario &scenario;
-  bool showsBlocks = false;
-
-private:
-  WitnessThread threadOf(const interpreter::Step &step) const;
-  /// Adds the step's thread to the witness, and says what it does.
-  Remark enlist(Finding &finding, const interpreter::Step &step, std::string label) const;
-};
+/// Of an instruction that can take part in a fault.
+result::Operation operationOf(const ir::Instruction &instruction);
 
 } // namespace gpuproof::verify

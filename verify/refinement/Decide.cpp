@@ -2,10 +2,7 @@
 #include "verify/refinement/Decide.h"
 
 #include "query/Print.h"
-#include "verify/findings/Faults.h"
 #include "verify/refinement/RefinementLoop.h"
-
-#include "llvm/Support/FormatVariadic.h"
 
 #include <bit>
 #include <numeric>
@@ -66,19 +63,18 @@ Decision decide(const Task &task, const Stage &stage) {
     return total;
   if (task.environment.exceeds(Limit::AliasPairs, kernel.aliases.size())) {
     total.verdict = Verdict::Unknown;
-    total.findings.push_back({Shortfall::Limit, Severity::Warning,
-                              llvm::formatv("more than {0} pairs of arguments may alias",
-                                            task.environment.limits[Limit::AliasPairs])
-                                  .str(),
-                              remarkAt(kernel, kernel.location, "")});
+    total.findings.push_back(
+        limitFinding(kernel.locations[kernel.location].position,
+                     {LimitHit::Cause::AliasPairs, task.environment.limits[Limit::AliasPairs]}));
     return total;
   }
   for (const unsigned subset : subsetsOf(kernel.aliases.size())) {
     Task aliased = task;
-    std::string when;
+    std::vector<Alias> aliases;
     for (const query::Assumption &assumption : aliasingOf(kernel, subset)) {
       aliased.query.assumptions.push_back(assumption);
-      when += (when.empty() ? " when " : " and ") + describe(kernel, assumption);
+      const auto &[object, other] = std::get<query::SamePointer>(assumption.claim);
+      aliases.push_back({kernel.objects[object].name, kernel.objects[other].name});
     }
     Decision decision = decideCase(std::move(aliased), stage);
     if (decision.isContradictory)
@@ -91,7 +87,7 @@ Decision decide(const Task &task, const Stage &stage) {
     total.usedAssumptions.add(decision.usedAssumptions);
     for (Finding &finding : decision.findings)
       if (finding.severity != Severity::Note) {
-        finding.message.after += when;
+        finding.aliases = aliases;
         total.findings.push_back(std::move(finding));
       }
     if (!total.isProved())

@@ -60,8 +60,9 @@ public:
       }
     } catch (const smt::LimitReached &limit) {
       task.log() << "  " << limit.what() << '\n';
-      triage.addLimit(limit.what(), "fixing the launch and bounding the arguments makes the work "
-                                    "smaller, and --timeout gives it more time");
+      triage.addLimit(dynamic_cast<const smt::NumberTooLarge *>(&limit) != nullptr
+                          ? LimitHit::Cause::NumberTooLarge
+                          : LimitHit::Cause::Time);
     }
     Decision decision = std::move(triage).conclude();
     assert((attempts > 0 || !decision.isProved()) && "a proof takes at least one attempt");
@@ -106,9 +107,9 @@ private:
     const smt::Satisfiability launches = builder.hasRun(/*toTheEnd=*/false);
     isContradictory = launches == smt::Satisfiability::Unsatisfiable;
     if (launches != smt::Satisfiability::Satisfiable)
-      triage.addLimit("cannot tell whether anything satisfies the preconditions");
+      triage.addLimit(LimitHit::Cause::UndecidedPreconditions);
     else if (builder.hasRun(/*toTheEnd=*/true) == smt::Satisfiability::Unsatisfiable)
-      triage.addLimit("every run of this kernel traps or breaks an assumption");
+      triage.addLimit(LimitHit::Cause::NoCompleteRun);
   }
 
   const Task &task;

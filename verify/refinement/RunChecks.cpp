@@ -1,8 +1,18 @@
 // Which of the prover's checks a query takes.
 #include "verify/refinement/RunChecks.h"
 
+#include "llvm/ADT/SetVector.h"
+
 namespace gpuproof::verify {
 namespace {
+
+using ProveFunction = void (*)(prover::CheckContext &);
+
+constexpr ProveFunction ProveFunctions[] = {
+#define GPUPROOF_CHECK(Name, Id, Description, Default, Needs, Applies, Grouping, Obligations)      \
+  prover::Obligations,
+#include "ir/Checks.def"
+};
 
 /// A thread that never leaves a loop misses the barriers after it, and the stores that `covers`
 /// needs.
@@ -20,25 +30,8 @@ bool assumesTermination(const ir::Kernel &kernel, const prover::Trace &trace) {
 
 } // namespace
 
-/// Barriers and waits order nothing unless all threads meet them, with live events.
-bool needs(const query::Checks &checks, ir::Check check) {
-  return checks.has(check) || ((check == ir::Check::Divergence || check == ir::Check::Async) &&
-                               (checks.has(ir::Check::Race) || checks.has(ir::Check::Divergence)));
-}
-
 std::vector<ir::Check> checksThatApply(const ir::Kernel &kernel, std::vector<ir::Check> checks) {
-  auto has = [&](ir::Opcode opcode) {
-    return llvm::any_of(kernel.values,
-                        [&](const ir::Instruction &each) { return each.opcode == opcode; });
-  };
-  bool covers = llvm::any_of(kernel.objects,
-                             [](const ir::Object &object) { return object.covers.has_value(); });
-  llvm::erase_if(checks, [&](ir::Check check) {
-    return (check == ir::Check::Async && !has(ir::Opcode::WorkGroupCopy) &&
-            !has(ir::Opcode::AsyncCopy) && !has(ir::Opcode::MbarrierArrive)) ||
-           (check == ir::Check::Assertion && !has(ir::Opcode::Assert)) ||
-           (check == ir::Check::Coverage && !covers);
-  });
+  llvm::erase_if(checks, [&](ir::Check check) { return !ir::infoOf(check).applies(kernel); });
   return checks;
 }
 
@@ -50,15 +43,17 @@ void runChecks(prover::CheckContext &context, const query::Checks &checks, UsedA
   used.termination |= assumesTermination(kernel, trace);
   used.phasesEnd |= trace.hasCountingBarriers();
 
-  checkSingleThread(context);
-  if (checks.has(ir::Check::Divergence))
-    checkDivergence(context);
-  if (checks.has(ir::Check::Async))
-    checkAsyncCopies(context);
-  if (checks.has(ir::Check::Race))
-    checkRaces(context);
-  if (checks.has(ir::Check::Coverage))
-    checkCoverage(context);
+  // That nothing unmodelled is reached must be proved whichever checks are enabled.
+  llvm::SetVector<ProveFunction> functions;
+  functions.insert(prover::checkSingleThread);
+  // Prerequisites go first, since their faults are the likely cause of the others.
+  for (const ir::Check check : checks.enabled)
+    for (const ir::Check each :
+         llvm::concat<const ir::Check>(ir::infoOf(check).prerequisites, llvm::ArrayRef(check)))
+      if (checks.has(each))
+        functions.insert(ProveFunctions[llvm::to_underlying(each)]);
+  for (const ProveFunction prove : functions)
+    prove(context);
 }
 
 } // namespace gpuproof::verify

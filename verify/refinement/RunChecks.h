@@ -6,9 +6,6 @@
 
 namespace gpuproof::verify {
 
-/// Whether the check is enabled, or one that is rests on it.
-bool needs(const query::Checks &checks, ir::Check check);
-
 /// The enabled checks for which the kernel has anything to check.
 std::vector<ir::Check> checksThatApply(const ir::Kernel &kernel, std::vector<ir::Check> checks);
 

@@ -2,6 +2,7 @@
 #include "verify/refinement/Triage.h"
 
 #include "verify/findings/Suppressions.h"
+#include "verify/findings/Unproved.h"
 #include "verify/refinement/RunChecks.h"
 
 namespace gpuproof::verify {
@@ -23,7 +24,7 @@ bool Triage::wants(const prover::ProofObligation &obligation) {
     return false;
   if (!obligation.check)
     return true;
-  if (!needs(task.query.checks, *obligation.check) ||
+  if (!ir::isNeeded(*obligation.check, task.query.checks.enabled) ||
       (goal != Goal::Report && findings.hasFaults()))
     return false;
   if (const SuppressionIndex suppression = suppressionFor(obligation))
@@ -47,7 +48,7 @@ void Triage::suspect(const prover::ProofObligation &obligation,
   if (obligation.check && task.query.checks.has(*obligation.check) && goal != Goal::Proof)
     search = replay(obligation, candidate, suppression);
   const auto described = [&] {
-    return describeDoubt(kernel, builder->trace, obligation, candidate, search.obstacle);
+    return unprovedFinding(kernel, builder->trace, obligation, candidate, search.obstacle);
   };
   if (suppression)
     return suppress(described(), *suppression);
@@ -61,13 +62,11 @@ void Triage::suspect(const prover::ProofObligation &obligation,
 }
 
 void Triage::sameValue(const prover::ProofObligation &obligation) {
-  findings.addNote(describeSameValue(kernel, obligation));
+  findings.addNote(sameValueFinding(kernel, obligation));
 }
 
-void Triage::addLimit(std::string message, std::string help) {
-  limits.push_back({Shortfall::Limit, Severity::Warning, std::move(message),
-                    remarkAt(kernel, kernel.location, "")});
-  limits.back().help = std::move(help);
+void Triage::addLimit(LimitHit::Cause cause) {
+  limits.push_back(limitFinding(kernel.locations[kernel.location].position, {cause}));
 }
 
 Decision Triage::conclude() && {
@@ -100,12 +99,12 @@ Triage::SuppressionIndex Triage::indexOf(const ir::Suppression *suppression) con
 
 Triage::SuppressionIndex Triage::suppressionFor(const prover::ProofObligation &obligation) const {
   return obligation.check
-             ? indexOf(findAllowance(facts, siteOf(obligation), obligation.otherEvent == nullptr))
+             ? indexOf(findSuppression(facts, siteOf(obligation), obligation.otherEvent == nullptr))
              : std::nullopt;
 }
 
 Triage::SuppressionIndex Triage::suppressionFor(const interpreter::Fault &fault) const {
-  return indexOf(findAllowance(facts, fault));
+  return indexOf(findSuppression(facts, fault));
 }
 
 SearchResult Triage::replay(const prover::ProofObligation &obligation,
@@ -127,7 +126,7 @@ SearchResult Triage::replay(const prover::ProofObligation &obligation,
     if (!isReported(evidence.fault, checks))
       continue;
     if (run.isWanted(evidence.fault) && suppression)
-      suppress(describeFault(facts, task.query, evidence), *suppression);
+      suppress(findingOf(facts, task.query, evidence.scenario, evidence.fault), *suppression);
     else if (run.isWanted(evidence.fault))
       findings.addFault(std::move(evidence));
     else if (!suppressionFor(evidence.fault))
@@ -139,11 +138,11 @@ SearchResult Triage::replay(const prover::ProofObligation &obligation,
 void Triage::suppress(Finding finding, size_t suppression) {
   if (!used.suppressions.insert(suppression).second)
     return;
-  const std::string &reason = kernel.suppressions[suppression].reason;
+
   finding.severity = Severity::Note;
-  finding.allowedBecause = reason;
-  finding.message.after += " (allowed: " + reason + ")";
-  finding.help = "";
+  finding.allowedBecause = kernel.suppressions[suppression].reason;
+
+  finding.advice.clear();
   findings.addNote(std::move(finding));
 }
 

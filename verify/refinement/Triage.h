@@ -24,7 +24,7 @@ public:
   void sameValue(const prover::ProofObligation &obligation) override;
 
   /// Rules a proof out, for a reason that is about no single obligation.
-  void addLimit(std::string message, std::string help = "");
+  void addLimit(LimitHit::Cause cause);
 
   size_t openObligations() const { return open.size(); }
   bool hasFaults() const { return findings.hasFaults(); }

@@ -3,6 +3,7 @@
 
 #include "engine/Compiler.h"
 #include "query/Specialize.h"
+#include "report/messages/Findings.h"
 #include "test/differential/Files.h"
 #include "test/differential/judge/Oclgrind.h"
 #include "test/differential/judge/Runs.h"
@@ -24,10 +25,10 @@ template <typename Work> auto timed(double &seconds, Work work) {
   return result;
 }
 
-bool lists(const result::Result &result, llvm::StringRef words) {
-  return llvm::any_of(result.assumptions, [&](const result::Sentence &assumption) {
-    return llvm::StringRef(assumption.text()).contains(words);
-  });
+using Assumed = result::Assumption::Kind;
+
+bool lists(const result::Result &result, Assumed kind) {
+  return std::ranges::count(result.assumptions, kind, &result::Assumption::kind) > 0;
 }
 
 class Judge {
@@ -99,8 +100,8 @@ private:
     for (const result::Finding &finding : result.findings) {
       if (finding.severity != result::Severity::Error)
         continue;
-      const std::string words =
-          finding.message.text() + " on line " + std::to_string(finding.primary.position.line);
+      const std::string words = report::describe(finding).message + " on line " +
+                                std::to_string(finding.primary.position.line);
       if (!reproduces(kernel, asked, finding))
         fail(Failure::FalseWitness, words);
       judgement.isFaultSeen = true;
@@ -142,14 +143,16 @@ private:
   void searchForFault(const result::Result &result) {
     const bool isUnknown = result.verdict == result::Verdict::Unknown;
     if (isUnknown)
-      judgement.detail = result.findings.front().message.text();
+      judgement.detail = report::describe(result.findings.front()).message;
     // A proof must hold without the assumptions that it does not list.
-    assumesWaitsEnd = !isUnknown && lists(result, "lasts for ever");
+    assumesWaitsEnd = !isUnknown && lists(result, Assumed::NoDeadlock);
     ir::Kernel assumed = kernel;
-    if (!isUnknown && !lists(result, "do not overflow") && !lists(result, "do not wrap"))
+
+    if (!isUnknown && !lists(result, Assumed::NoSignedOverflow) &&
+        !lists(result, Assumed::NoCounterWrap))
       assumed = wrapping(assumed);
     const std::vector<ir::Kernel> variants = aliasings(assumed);
-    Scenarios scenarios(kernel, asked, random, isUnknown || lists(result, "all the way round"));
+    Scenarios scenarios(kernel, asked, random, isUnknown || lists(result, Assumed::NoAtomicWrap));
 
     for (size_t number = 0; number < effort.runs + subject.trials.size(); ++number) {
       const ir::Kernel &variant = variants[number % variants.size()];

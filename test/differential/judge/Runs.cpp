@@ -1,6 +1,8 @@
 // The variants of a kernel that are run, and words for what a run shows.
 #include "test/differential/judge/Runs.h"
 
+#include "report/messages/Verdicts.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/MathExtras.h>
@@ -134,7 +136,7 @@ std::string describe(const ir::Kernel &kernel, const interpreter::Scenario &scen
             (parameter.kind == ir::SourceType::Kind::Signed
                  ? std::to_string(llvm::SignExtend64(bits, parameter.width))
                  : std::to_string(bits));
-  return text + formatv(", {0}{1}{2}", FillNames[static_cast<size_t>(scenario.fill)],
+  return text + formatv(", {0}{1}{2}", report::describeFill(scenario.fill),
                         scenario.cells.empty() ? "" : " with some elements changed",
                         scenario.interleaves ? ", threads interleaved" : "")
                     .str();

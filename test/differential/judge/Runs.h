@@ -11,10 +11,6 @@
 
 namespace gpuproof::differential {
 
-/// As a witness words each `interpreter::Fill`.
-constexpr std::array FillNames = {"zeros", "ones", "ascending numbers", "small scattered numbers",
-                                  "scattered numbers"};
-
 /// Draws scenarios whose launch the options and directives allow.
 class Scenarios {
 public:

@@ -80,8 +80,7 @@ interpreter::Scenario scenarioOf(const ir::Kernel &kernel, const result::Witness
           cell->value = bitsOf(value, 8 * cell->bytes);
           scenario.cells.push_back(*cell);
         }
-  if (const auto *fill = llvm::find(FillNames, witness.otherInput); fill != FillNames.end())
-    scenario.fill = static_cast<interpreter::Fill>(fill - FillNames.begin());
+  scenario.fill = witness.otherInput.value_or(scenario.fill);
   for (const result::WitnessThread &thread : witness.threads)
     scenario.focus.push_back({thread.block, thread.thread});
   return scenario;

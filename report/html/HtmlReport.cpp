@@ -1,10 +1,10 @@
 // The report for a review.
-#include "report/HtmlReport.h"
+#include "report/html/HtmlReport.h"
 
 #include "report/Patch.h"
-#include "report/Wording.h"
 #include "report/html/Drawings.h"
 #include "report/html/Style.h"
+#include "report/messages/Verdicts.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -17,7 +17,6 @@ namespace {
 using html::element;
 using html::Markup;
 using result::Finding;
-using result::Result;
 using result::Severity;
 using result::Verdict;
 
@@ -30,7 +29,7 @@ Markup badge(llvm::StringRef color, const Markup &text) {
 }
 
 Markup place(const Position &position) {
-  return position.file.empty() ? Markup() : element("span", "place", spell(position));
+  return position.file.empty() ? Markup() : element("span", "place", toString(position));
 }
 
 /// Our sentences have code in backquotes.
@@ -68,14 +67,14 @@ Markup fold(bool isOpen, const Markup &title, const Markup &content) {
 }
 
 /// Of one that is not known, if there is any.
-std::string describeFindings(const Result &kernel) {
+std::string describeFindings(const KernelReport &kernel) {
   if (!kernel.conditions.empty())
     return llvm::join(kernel.conditions, "; ");
   if (kernel.findings.empty())
     return "";
-  auto first = llvm::find_if_not(kernel.findings, std::mem_fn(&Finding::isKnown));
+  auto first = llvm::find_if_not(kernel.findings, std::bind_front(&KernelReport::knows, &kernel));
   std::string text =
-      (first == kernel.findings.end() ? kernel.findings.front() : *first).message.text();
+      describe(first == kernel.findings.end() ? kernel.findings.front() : *first).message;
   size_t others = kernel.findings.size() - 1;
   return others == 0 ? text : text + ", and " + std::to_string(others) + " more";
 }
@@ -85,7 +84,7 @@ public:
   explicit Page(const Report &report) : report(report) {
     for (bool isKnown : {false, true})
       for (Verdict verdict : VerdictsByUrgency)
-        for (const Result &kernel : report.kernels)
+        for (const KernelReport &kernel : report.kernels)
           if (kernel.verdict == verdict &&
               isKnown == (kernel.isKnown || verdict == Verdict::Proved))
             kernels.push_back(&kernel);
@@ -133,18 +132,18 @@ private:
   }
 
   Markup diagnostic(const Diagnostic &diagnostic, Severity severity) {
-    Finding finding{{}, severity, diagnostic.message, {diagnostic.position, ""}};
+    Description description{diagnostic.message, {{diagnostic.position}, ""}};
     std::vector<std::string> unplaced;
     for (const auto &[position, message] : diagnostic.notes)
       if (diagnostic.position.line > 0 && position.line > 0)
-        finding.related.push_back({position, message});
+        description.related.push_back({{position}, message});
       else
         unplaced.push_back(message);
     return fold(severity == Severity::Error,
                 badge(nameOf(severity), nameOf(severity)) + element("h3", "", diagnostic.message) +
                     place(diagnostic.position),
                 (diagnostic.position.line > 0
-                     ? html::drawTimeline(finding, diagnostic.position, sources)
+                     ? html::drawTimeline({}, description, diagnostic.position, sources)
                      : Markup()) +
                     fields(field("note", list(unplaced))));
   }
@@ -161,8 +160,8 @@ private:
   }
 
   Markup changes() const {
-    auto applied = llvm::to_vector(llvm::map_range(report.applied, [](const result::Fix &fix) {
-      return spell(positionOf(fix)) + ": " + fix.title;
+    auto applied = llvm::to_vector(llvm::map_range(report.applied, [](const Fix &fix) {
+      return toString(positionOf(fix)) + ": " + fix.title;
     }));
     Markup content = field("fixed", list(applied));
     if (report.baseline)
@@ -171,7 +170,7 @@ private:
     return content.empty() ? content : element("section", "changes", fields(content));
   }
 
-  static Markup verdictOf(const Result &kernel) {
+  static Markup verdictOf(const KernelReport &kernel) {
     return badge(nameOf(kernel.verdict), nameOf(kernel.verdict));
   }
 
@@ -196,7 +195,7 @@ private:
     return element("section", "", element("table", "", rows));
   }
 
-  Markup section(const Result &kernel, size_t number) {
+  Markup section(const KernelReport &kernel, size_t number) {
     Markup conditions;
     for (const std::string &condition : kernel.conditions)
       conditions += element("code", "paste", "// gpuproof: " + condition);
@@ -205,25 +204,25 @@ private:
     if (isProof)
       facts += field("free of", describeFaults(kernel.checks));
     facts += field("for", describeLaunches(kernel)) +
-             field("assuming", list(textsOf(kernel.assumptions)));
+             field("assuming", list(describeAssumptions(kernel)));
 
     Markup content =
         element("div", "title",
                 verdictOf(kernel) + element("h2", "", headlineOf(kernel)) + place(kernel.position));
     if (isProof)
       content += fields(facts);
-    for (size_t index = 0; index < kernel.findings.size(); ++index)
-      content += card(kernel, index);
+    for (const Finding &finding : kernel.findings)
+      content += card(kernel, finding);
     if (!isProof && !facts.empty())
       content += fold(false, element("span", "quiet", "launch and assumptions"), fields(facts));
     return element("section", "kernel " + nameOf(kernel.verdict).str(), content,
                    {{"id", anchorOf(number)}});
   }
 
-  Markup card(const Result &kernel, size_t index) {
-    const Finding &finding = kernel.findings[index];
+  Markup card(const KernelReport &kernel, const Finding &finding) {
+    const Description description = describe(finding);
     Markup title = badge(nameOf(finding.severity), nameOf(finding.kind)) +
-                   element("h3", "", finding.message.text()) + knownBadge(finding.isKnown) +
+                   element("h3", "", description.message) + knownBadge(kernel.knows(finding)) +
                    place(finding.primary.position);
     Markup facts;
     if (finding.witness)
@@ -231,17 +230,17 @@ private:
           field("witness", list(describeWitness(*finding.witness, finding.primary.position.file)));
     if (!kernel.launchedAt.empty())
       facts += field("for", describeLaunches(kernel));
-    facts += field("help", prose(finding.help.text()));
+    facts += field("help", prose(description.help));
     Markup fixes;
-    for (const result::Fix *fix : fixesFor(kernel, index))
+    for (const Fix *fix : kernel.fixesFor(finding))
       fixes += field("fix", fix->title + prose(" (verified; `--fix` applies it)") + patch(*fix));
-    return fold(finding.severity != Severity::Note && !finding.isKnown, title,
-                html::drawTimeline(finding, kernel.position, sources) +
+    return fold(finding.severity != Severity::Note && !kernel.knows(finding), title,
+                html::drawTimeline(finding, description, kernel.position, sources) +
                     element("div", "evidence", fields(facts) + html::drawCells(finding)) +
                     fields(fixes));
   }
 
-  Markup patch(const result::Fix &fix) {
+  Markup patch(const Fix &fix) {
     Markup rows;
     auto add = [&](const char *change, const char *sign, unsigned first,
                    llvm::ArrayRef<std::string> lines) {
@@ -258,7 +257,7 @@ private:
   }
 
   const Report &report;
-  std::vector<const Result *> kernels;
+  std::vector<const KernelReport *> kernels;
   SourceFiles sources{report.unsavedFiles};
 };
 

@@ -1,17 +1,19 @@
 // The text of every topic. A test verifies each kernel here.
-#include "report/Explain.h"
+#include "report/messages/Topics.h"
 
 namespace gpuproof::report {
 namespace {
+namespace topic {
 
 using ir::Check;
 using ir::Language;
-using result::Shortfall;
+using result::Incompleteness;
 using result::Verdict;
 
 constexpr Topic Race = {
     .subject = Check::Race,
     .title = "Data race",
+    .oneFault = "a race",
     .meaning =
         "Two threads, or a thread and an asynchronous copy in flight, touch the same byte or "
         "pixel with nothing to order them. At least one writes, and they are not both "
@@ -43,6 +45,7 @@ kernel void rotate_left(global int *out) {
 constexpr Topic Divergence = {
     .subject = Check::Divergence,
     .title = "Barrier divergence",
+    .oneFault = "divergence",
     .meaning = "The threads that a barrier or collective names do not all reach it together, or "
                "they disagree on arguments that must agree. The kernel may hang, or go on with "
                "accesses unordered.",
@@ -73,6 +76,7 @@ __global__ void reverse(int *data, int n) {
 constexpr Topic Async = {
     .subject = Check::Async,
     .title = "Misused asynchronous copy",
+    .oneFault = "misuse of an asynchronous copy",
     .meaning = "A copy is never waited for, an event is used after a wait has released it, or a "
                "strided copy has a stride of 0.",
     .language = Language::OpenCL,
@@ -100,6 +104,7 @@ kernel void store(global int *out) {
 constexpr Topic Bounds = {
     .subject = Check::Bounds,
     .title = "Index out of bounds",
+    .oneFault = "an index out of bounds",
     .meaning = "An access lies outside an object of known size: a shared, private or constant "
                "array, a global variable, or a buffer with an `extent` directive. Each dimension "
                "of a nested array counts.",
@@ -127,6 +132,7 @@ __global__ void clear(float *out, int n) {
 constexpr Topic Assertion = {
     .subject = Check::Assertion,
     .title = "Failed assertion",
+    .oneFault = "a failure of this assertion",
     .meaning = "An `assert`, an `__assert` or an `assert` directive is false in some run.",
     .language = Language::OpenCL,
     .example = R"(
@@ -151,6 +157,7 @@ kernel void mirror(global int *out) {
 constexpr Topic Coverage = {
     .subject = Check::Coverage,
     .title = "Element not written exactly once",
+    .oneFault = "an element that is not written exactly once",
     .meaning = "An element of a buffer that a `covers` directive names is written by no thread, or "
                "more than once.",
     .language = Language::OpenCL,
@@ -187,7 +194,7 @@ __global__ void announce(int *out) {
 })";
 
 constexpr Topic Unsupported = {
-    .subject = Shortfall::Unsupported,
+    .subject = Incompleteness::Unsupported,
     .title = "Construct that is not modelled",
     .meaning = "The kernel can reach something whose effect gpuproof does not know, such as a "
                "function with no body. This is no fault, but the kernel cannot be proved.",
@@ -200,7 +207,7 @@ constexpr Topic Unsupported = {
         "it does not fail the run."};
 
 constexpr Topic Limit = {
-    .subject = Shortfall::Limit,
+    .subject = Incompleteness::Limit,
     .title = "Limit of the verifier",
     .meaning = "gpuproof ran out of time or memory, or the kernel has no complete run to prove "
                "anything about. This is no fault, but the kernel is not proved.",
@@ -289,11 +296,18 @@ constexpr Topic Unknown = {
     .mended = VisibleCall,
     .acceptance = Conditional.acceptance};
 
-constexpr std::array Topics = {Race,        Divergence, Async,  Bounds, Assertion,   Coverage,
-                               Unsupported, Limit,      Proved, Bug,    Conditional, Unknown};
+constexpr std::array All = {
+#define GPUPROOF_CHECK(Name, ...) Name,
+#include "ir/Checks.def"
+    Unsupported, Limit, Proved, Bug, Conditional, Unknown};
 
+} // namespace topic
 } // namespace
 
-llvm::ArrayRef<Topic> topics() { return Topics; }
+llvm::ArrayRef<Topic> topics() { return topic::All; }
+
+const Topic &topicOf(const result::FindingKind &kind) {
+  return *std::ranges::find(topic::All, decltype(Topic::subject)(kind), &Topic::subject);
+}
 
 } // namespace gpuproof::report

@@ -1,10 +1,10 @@
 // Compares the findings of a run with the entries of a baseline.
-#include "report/Baseline.h"
+#include "report/baseline/Baseline.h"
 
-#include "report/BaselineFile.h"
-#include "report/Fingerprint.h"
-#include "report/Wording.h"
-#include "verify/Verify.h"
+#include "report/baseline/BaselineFile.h"
+#include "report/baseline/Fingerprint.h"
+#include "report/messages/Verdicts.h"
+#include "support/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -18,7 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using result::Finding;
-using result::Result;
 using result::Severity;
 using result::Verdict;
 
@@ -51,7 +50,7 @@ bool isSameEntry(const BaselineEntry &a, const BaselineEntry &b) {
 }
 
 /// Warnings share one entry, since which of them a kernel gets varies with the solver's luck.
-std::optional<Verdict> doubtAbout(const Result &kernel) {
+std::optional<Verdict> entryKindOfWarnings(const KernelReport &kernel) {
   if (kernel.verdict == Verdict::Conditional || kernel.verdict == Verdict::Unknown)
     return kernel.verdict;
   if (std::ranges::count(kernel.findings, Severity::Warning, &Finding::severity) > 0)
@@ -59,53 +58,43 @@ std::optional<Verdict> doubtAbout(const Result &kernel) {
   return std::nullopt;
 }
 
-bool metLimit(const Result &kernel) {
+bool metLimit(const KernelReport &kernel) {
   return kernel.ranOutOfTime ||
          llvm::is_contained(llvm::map_range(kernel.findings, std::mem_fn(&Finding::kind)),
-                            result::FindingKind(result::Shortfall::Limit));
+                            result::FindingKind(result::Incompleteness::Limit));
 }
 
 /// From unknown to conditional is progress, and the other way a proof is lost. At a limit, all
 /// kinds were open.
-bool excusesWarnings(const BaselineEntry &entry, const Result &kernel) {
+bool excusesWarnings(const BaselineEntry &entry, const KernelReport &kernel) {
   if (entry.kind == EntryKind(Verdict::Conditional))
     return kernel.verdict == Verdict::Conditional &&
            (!entry.details || includesAll(entry.details->conditions, kernel.conditions));
   return entry.kind == EntryKind(Verdict::Unknown) &&
          (!entry.details || includesAll(entry.details->open, kernel.openKinds) ||
-          llvm::is_contained(entry.details->open, result::FindingKind(result::Shortfall::Limit)));
+          llvm::is_contained(entry.details->open,
+                             result::FindingKind(result::Incompleteness::Limit)));
 }
 
-std::string describe(const result::StatedLaunch &launch) {
+std::string launchText(const result::StatedLaunch &launch) {
   std::vector<std::string> parts;
-  const auto sizeOf = [](std::optional<uint64_t> size) {
-    return size ? std::to_string(*size) : "any";
-  };
   for (const auto &[name, shape] : {std::pair("block=", launch.block), {"grid=", launch.grid}})
     if (shape)
-      parts.push_back(name + llvm::join(llvm::map_range(*shape, sizeOf), ","));
+      parts.push_back(name + llvm::join(llvm::map_range(*shape, describeExtent), ","));
   for (const auto &[name, value] : launch.arguments)
-    parts.push_back(name + "=" + spell(value));
+    parts.push_back(name + "=" + toString(value));
   return asUtf8(llvm::join(parts, " "));
-}
-
-/// Symbolic links are followed, so that all ways to name a file agree.
-fs::path resolve(const std::string &path) {
-  std::error_code error;
-  fs::path absolute = fs::absolute(path, error).lexically_normal();
-  fs::path resolved = fs::weakly_canonical(fs::absolute(path, error), error);
-  return error ? absolute : resolved;
 }
 
 /// Holds a report against the entries of one baseline file.
 class Comparison {
 public:
   Comparison(const std::string &path, const BaselineScope &scope, Report &report)
-      : folder(resolve(path).parent_path()), scope(scope), report(report),
+      : folder(fs::path(canonicalPath(path)).parent_path()), scope(scope), report(report),
         sources(report.unsavedFiles) {
     for (const std::string &file : scope.files)
       wholeFiles.insert(relative(file));
-    for (const Result &kernel : report.kernels)
+    for (const KernelReport &kernel : report.kernels)
       verified[kernelKeyOf(entryOf(kernel, Verdict::Unknown))].push_back(&kernel);
   }
 
@@ -115,7 +104,7 @@ public:
     for (const BaselineEntry &entry : entries)
       byKernel[kernelKeyOf(entry)].push_back(&entry);
     used.clear();
-    for (Result &kernel : report.kernels)
+    for (KernelReport &kernel : report.kernels)
       if (kernel.verdict != Verdict::Proved)
         markKnown(kernel, byKernel[kernelKeyOf(entryOf(kernel, Verdict::Unknown))]);
     std::vector<BaselineEntry> obsolete;
@@ -132,7 +121,7 @@ public:
     for (BaselineEntry &entry : std::exchange(entries, {}))
       (wouldMeet(entry) ? replaced : kept)[kernelKeyOf(entry)].push_back(std::move(entry));
     // Several files may give a kernel one verdict, which makes no further copies of its faults.
-    for (const Result &kernel : report.kernels) {
+    for (const KernelReport &kernel : report.kernels) {
       const std::vector<BaselineEntry> own = entriesOf(kernel);
       for (BaselineEntry entry : own) {
         const auto isCopy = std::bind_front(isSameEntry, entry);
@@ -154,17 +143,17 @@ private:
   using Entries = std::vector<const BaselineEntry *>;
 
   std::string relative(const std::string &path) const {
-    return asUtf8(resolve(path).lexically_relative(folder).generic_string());
+    return asUtf8(fs::path(canonicalPath(path)).lexically_relative(folder).generic_string());
   }
 
-  BaselineEntry entryOf(const Result &kernel, EntryKind kind, Code code = {}) const {
+  BaselineEntry entryOf(const KernelReport &kernel, EntryKind kind, Code code = {}) const {
     return {relative(kernel.position.file), asUtf8(kernel.name), kind, std::move(code)};
   }
 
   /// One for each of the host's calls that the verdict is about, or one if there are none.
-  std::vector<EntryDetails> launchesOf(const Result &kernel) {
+  std::vector<EntryDetails> launchesOf(const KernelReport &kernel) {
     const EntryDetails common{.parameters = asUtf8(kernel.signature),
-                              .launch = describe(kernel.stated),
+                              .launch = launchText(kernel.stated),
                               .targets = kernel.targets,
                               .digest = kernel.digest,
                               .ranOutOfTime = kernel.ranOutOfTime};
@@ -179,7 +168,7 @@ private:
     return launches.empty() ? std::vector{common} : launches;
   }
 
-  std::vector<BaselineEntry> faultsOf(const Result &kernel, const Finding &finding) {
+  std::vector<BaselineEntry> faultsOf(const KernelReport &kernel, const Finding &finding) {
     std::vector<BaselineEntry> entries;
     if (finding.severity == Severity::Error)
       for (Code &code : codeOf(finding, sources))
@@ -187,27 +176,29 @@ private:
     return entries;
   }
 
-  std::vector<BaselineEntry> entriesOf(const Result &kernel) {
+  std::vector<BaselineEntry> entriesOf(const KernelReport &kernel) {
     std::vector<BaselineEntry> entries;
     for (EntryDetails &details : launchesOf(kernel)) {
       for (const Finding &finding : kernel.findings)
         for (BaselineEntry &fault : faultsOf(kernel, finding))
           entries.emplace_back(std::move(fault)).details = details;
-      if (const std::optional<Verdict> doubt = doubtAbout(kernel)) {
+      if (const std::optional<Verdict> kind = entryKindOfWarnings(kernel)) {
         details.conditions = kernel.conditions;
-        if (*doubt == Verdict::Unknown)
+        if (*kind == Verdict::Unknown)
           details.open = kernel.openKinds;
-        entries.emplace_back(entryOf(kernel, *doubt)).details = details;
+        entries.emplace_back(entryOf(kernel, *kind)).details = details;
       }
     }
     return entries;
   }
 
   /// A finding is known if it is listed for each launch and target of the verdict.
-  void markKnown(Result &kernel, const Entries &listed) {
+  void markKnown(KernelReport &kernel, const Entries &listed) {
     kernel.isKnown = true;
-    for (Finding &finding : kernel.findings)
-      finding.isKnown = finding.severity != Severity::Note;
+    kernel.knownFindings.clear();
+    for (auto [index, finding] : llvm::enumerate(kernel.findings))
+      if (finding.severity != Severity::Note)
+        kernel.knownFindings.insert(index);
     for (const EntryDetails &launch : launchesOf(kernel))
       for (size_t target = 0; target < std::max<size_t>(kernel.targets.size(), 1); ++target) {
         Entries applying;
@@ -221,7 +212,7 @@ private:
       }
   }
 
-  void markUnlisted(Result &kernel, Entries listed) {
+  void markUnlisted(KernelReport &kernel, Entries listed) {
     // A kernel that has not changed has nothing new, though a limit may have hidden it before.
     const auto unchanged = llvm::find_if(listed, [&](const BaselineEntry *entry) {
       return entry->details && !kernel.digest.empty() && entry->details->digest == kernel.digest;
@@ -229,20 +220,20 @@ private:
     const bool differsOnlyInTime =
         unchanged != listed.end() && (kernel.ranOutOfTime || (*unchanged)->details->ranOutOfTime);
 
-    const std::optional<Verdict> doubt = doubtAbout(kernel);
-    bool areWarningsKnown = !doubt || differsOnlyInTime;
+    const std::optional<Verdict> kind = entryKindOfWarnings(kernel);
+    bool areWarningsKnown = !kind || differsOnlyInTime;
     for (const BaselineEntry *entry : listed)
-      if (doubt && excusesWarnings(*entry, kernel)) {
+      if (kind && excusesWarnings(*entry, kernel)) {
         areWarningsKnown = true;
-        if (entry->kind == EntryKind(*doubt))
+        if (entry->kind == EntryKind(*kind))
           used.insert(entry);
       }
     kernel.isKnown &= areWarningsKnown;
 
     for (size_t index : inSourceOrder(kernel)) {
-      Finding &finding = kernel.findings[index];
-      if (finding.severity == Severity::Warning)
-        finding.isKnown &= areWarningsKnown;
+      const Finding &finding = kernel.findings[index];
+      if (finding.severity == Severity::Warning && !areWarningsKnown)
+        kernel.knownFindings.erase(index);
       for (const BaselineEntry &fault : faultsOf(kernel, finding)) {
         const auto entry = llvm::find_if(
             listed, [&](const BaselineEntry *each) { return isSameFinding(*each, fault); });
@@ -250,14 +241,15 @@ private:
           used.insert(*entry);
           listed.erase(entry);
         } else if (!differsOnlyInTime) {
-          kernel.isKnown = finding.isKnown = false;
+          kernel.isKnown = false;
+          kernel.knownFindings.erase(index);
         }
       }
     }
   }
 
   /// Whether the run would have seen this launch and these targets, were they still there.
-  bool coversLaunchOf(const BaselineEntry &entry, llvm::ArrayRef<const Result *> kernels) {
+  bool coversLaunchOf(const BaselineEntry &entry, llvm::ArrayRef<const KernelReport *> kernels) {
     if (!entry.details)
       return true;
     const EntryDetails &details = *entry.details;
@@ -265,22 +257,22 @@ private:
                details.targets,
                [&](const std::string &target) { return scope.targets.contains(target); }) &&
            (details.launchFile.empty() || isWholeOrDeleted(details.launchFile) ||
-            llvm::any_of(kernels, [&](const Result *kernel) {
+            llvm::any_of(kernels, [&](const KernelReport *kernel) {
               return llvm::any_of(launchesOf(*kernel), std::bind_front(isSameLaunch, details));
             }));
   }
 
   /// Whether the run would have found what the entry excuses, were it still there.
   bool wouldMeet(const BaselineEntry &entry) {
-    const std::vector<const Result *> &kernels = verified[kernelKeyOf(entry)];
+    const std::vector<const KernelReport *> &kernels = verified[kernelKeyOf(entry)];
     if (kernels.empty())
       return isWholeOrDeleted(entry.file) && coversLaunchOf(entry, kernels);
     if (!coversLaunchOf(entry, kernels))
       return false;
     const auto *check = std::get_if<ir::Check>(&entry.kind);
     if (check == nullptr)
-      return includesAll(scope.checks, query::Checks().enabled);
-    return llvm::all_of(kernels, [&](const Result *kernel) {
+      return includesAll(scope.checks, ir::defaultChecks());
+    return llvm::all_of(kernels, [&](const KernelReport *kernel) {
       return (llvm::is_contained(scope.checks, *check) ||
               llvm::is_contained(kernel->checks, *check)) &&
              !metLimit(*kernel);
@@ -297,7 +289,7 @@ private:
     std::error_code error;
     return !fs::exists(path, error) && !error &&
            llvm::any_of(scope.folders, [&](const std::string &searched) {
-             return *path.lexically_relative(resolve(searched)).begin() != "..";
+             return *path.lexically_relative(canonicalPath(searched)).begin() != "..";
            });
   }
 
@@ -306,7 +298,7 @@ private:
   Report &report;
   SourceFiles sources;
   std::set<std::string> wholeFiles;
-  std::map<KernelKey, std::vector<const Result *>> verified;
+  std::map<KernelKey, std::vector<const KernelReport *>> verified;
   std::set<const BaselineEntry *> used;
 };
 

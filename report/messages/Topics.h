@@ -11,7 +11,10 @@ struct Topic {
   std::variant<result::FindingKind, result::Verdict> subject;
   /// A few words.
   llvm::StringRef title;
-  /// One paragraph. As in all the prose here, code stands in backquotes.
+  /// Of a check: what a warning says cannot be ruled out, such as "a race".
+  llvm::StringRef oneFault = "";
+  /// One paragraph, with which its section of the manual opens. As in all the prose here, code
+  /// stands in backquotes.
   llvm::StringRef meaning;
   /// Of both kernels below.
   ir::Language language;
@@ -28,6 +31,7 @@ struct Topic {
 
 /// The kinds of finding, then the verdicts.
 llvm::ArrayRef<Topic> topics();
+const Topic &topicOf(const result::FindingKind &kind);
 
 /// For a terminal. Nothing if no topic has that name.
 std::optional<std::string> explain(llvm::StringRef name);

@@ -1,9 +1,10 @@
 // The report for people, in the style of a compiler.
-#include "report/TextReport.h"
+#include "report/formats/TextReport.h"
 
 #include "report/Excerpt.h"
 #include "report/Patch.h"
-#include "report/Wording.h"
+#include "report/messages/Findings.h"
+#include "report/messages/Verdicts.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -47,14 +48,14 @@ Color colorOf(Verdict verdict) {
 }
 
 std::string taggedMessage(const result::Finding &finding) {
-  return finding.message.text() + " [" + nameOf(finding.kind).str() + "]";
+  return describe(finding).message + " [" + nameOf(finding.kind).str() + "]";
 }
 
 bool repeats(const result::Finding &finding, const result::Finding &earlier) {
   return finding.kind == earlier.kind && finding.severity == earlier.severity &&
          finding.primary.position == earlier.primary.position &&
-         std::ranges::equal(finding.related, earlier.related, {}, &result::Remark::position,
-                            &result::Remark::position);
+         std::ranges::equal(finding.related, earlier.related, {}, &result::Site::position,
+                            &result::Site::position);
 }
 
 /// All text that may come from the user passes through `printable` here.
@@ -68,14 +69,14 @@ public:
       printMessage(note.position, Severity::Note, note.message);
   }
 
-  void printKernel(const result::Result &result) {
+  void printKernel(const KernelReport &result) {
     if (launched == nullptr || launched->name != result.name ||
         launched->position != result.position)
       shown.clear();
     launched = result.launchedAt.empty() && result.targets.empty() ? nullptr : &result;
     std::vector<std::string> repeated;
-    for (auto [index, finding] : llvm::enumerate(result.findings)) {
-      if (finding.isKnown)
+    for (const result::Finding &finding : result.findings) {
+      if (result.knows(finding))
         continue;
       // What an earlier launch of the kernel has shown is only named.
       if (llvm::any_of(shown,
@@ -85,13 +86,13 @@ public:
         continue;
       }
       printFinding(finding);
-      for (const result::Fix *fix : fixesFor(result, index))
+      for (const Fix *fix : result.fixesFor(finding))
         printFix(*fix, finding.primary.position.file);
       out << '\n';
     }
     llvm::append_range(shown, llvm::make_pointer_range(result.findings));
     for (const result::Finding &finding : result.findings)
-      if (finding.isKnown)
+      if (result.knows(finding))
         printHeadline(finding.primary.position, "known", Color::CYAN, taggedMessage(finding));
     printHeadline(result.position, nameOf(result.verdict), colorOf(result.verdict),
                   headlineOf(result));
@@ -105,7 +106,7 @@ public:
         (result.verdict == Verdict::Conditional && !result.isKnown)) {
       printField("free of", describeFaults(result.checks));
       printField("for", describeLaunches(result));
-      printList("assuming", textsOf(result.assumptions));
+      printList("assuming", describeAssumptions(result));
     } else if (!result.launchedAt.empty()) {
       printField("for", describeLaunches(result));
     } else {
@@ -116,7 +117,7 @@ public:
 
   /// What the run did to files, and what it found to be out of date in the baseline.
   void printChanges(const Report &report) {
-    for (const result::Fix &fix : report.applied)
+    for (const Fix &fix : report.applied)
       printHeadline(positionOf(fix), "fixed", Color::GREEN, fix.title);
     if (report.baseline)
       for (const std::string &sentence : describeBaseline(*report.baseline))
@@ -147,19 +148,19 @@ public:
 
 private:
   void printFinding(const result::Finding &finding) {
-    const result::Remark &primary = finding.primary;
+    const auto &[message, primary, related, help] = describe(finding);
     printMessage(primary.position, finding.severity, taggedMessage(finding), primary.message);
     printCalls(primary.calls);
-    for (const result::Remark &remark : finding.related) {
+    for (const Remark &remark : related) {
       printMessage(remark.position, Severity::Note, remark.message);
       printCalls(remark.calls);
     }
     if (finding.witness)
       printList("witness", describeWitness(*finding.witness, primary.position.file));
-    printField("help", finding.help.text());
+    printField("help", help);
   }
 
-  void printFix(const result::Fix &fix, llvm::StringRef file) {
+  void printFix(const Fix &fix, llvm::StringRef file) {
     printField("fix", fix.title + " (verified; --fix applies it)");
     for (const Hunk &hunk : hunksOf(fix, sources)) {
       if (hunk.file != file)
@@ -180,7 +181,7 @@ private:
 
   void printCalls(llvm::ArrayRef<result::Call> calls) {
     for (const result::Call &call : calls)
-      printMessage(call.position, Severity::Note, describeCall(call));
+      printMessage(call.position, Severity::Note, describe(call));
   }
 
   void printMessage(const Position &position, Severity severity, llvm::StringRef message,
@@ -194,7 +195,7 @@ private:
 
   void printHeadline(const Position &position, llvm::StringRef tag, Color color,
                      llvm::StringRef message) {
-    printBold(spell(position) + ": ");
+    printBold(toString(position) + ": ");
     printBold(tag.str() + ": ", color);
     printBold(message);
     out << '\n';
@@ -238,7 +239,7 @@ private:
   llvm::raw_ostream &out;
   SourceFiles sources;
   /// The last result, if it was about a launch or a target, and the findings of its kernel so far.
-  const result::Result *launched = nullptr;
+  const KernelReport *launched = nullptr;
   std::vector<const result::Finding *> shown;
 };
 
@@ -255,8 +256,7 @@ void printDiagnostics(const Report &report, llvm::raw_ostream &out) {
 void printVerdicts(const Report &report, llvm::raw_ostream &out) {
   Printer printer(report, out);
   llvm::interleave(
-      report.kernels, out, [&](const result::Result &result) { printer.printKernel(result); },
-      "\n");
+      report.kernels, out, [&](const KernelReport &result) { printer.printKernel(result); }, "\n");
   bool hasSummary = !report.kernels.empty() && (report.kernels.size() + report.errors.size() > 1 ||
                                                 report.baseline || !report.applied.empty());
   if (hasSummary)

@@ -1,5 +1,5 @@
 // What identifies a finding from one run to the next. Users' baselines depend on all of it.
-#include "report/Fingerprint.h"
+#include "report/baseline/Fingerprint.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
@@ -68,7 +68,7 @@ std::string identityOf(llvm::StringRef kernel, llvm::StringRef kind, const Code 
   return withoutSpaces(kernel.str()) + "\n" + kind.str() + "\n" + llvm::join(lines, "\n");
 }
 
-std::vector<size_t> inSourceOrder(const result::Result &kernel) {
+std::vector<size_t> inSourceOrder(const KernelReport &kernel) {
   auto all = llvm::seq(kernel.findings.size());
   std::vector<size_t> indices(all.begin(), all.end());
   std::ranges::stable_sort(indices, {},

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/Excerpt.h"
-#include "result/Result.h"
+#include "report/Report.h"
 
 namespace gpuproof::report {
 
@@ -19,7 +19,7 @@ std::string codeOfLine(const Position &position, SourceFiles &sources);
 std::string identityOf(llvm::StringRef kernel, llvm::StringRef kind, const Code &code);
 
 /// Indices of the kernel's findings. Unlike the order in which they were found, this one repeats.
-std::vector<size_t> inSourceOrder(const result::Result &kernel);
+std::vector<size_t> inSourceOrder(const KernelReport &kernel);
 
 /// With U+FFFD for bytes that are not UTF-8, so that the text comes back from JSON as it went in.
 std::string asUtf8(llvm::StringRef text);

@@ -1,7 +1,7 @@
 // Lays out a topic for a terminal, or as Markdown.
-#include "report/Explain.h"
+#include "report/messages/Topics.h"
 
-#include "report/Wording.h"
+#include "report/messages/Phrases.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>

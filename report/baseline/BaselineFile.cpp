@@ -1,7 +1,7 @@
 // A baseline on disk. Users commit these files, so every later release must read them.
-#include "report/BaselineFile.h"
+#include "report/baseline/BaselineFile.h"
 
-#include "report/Json.h"
+#include "report/formats/Json.h"
 #include "support/AtomicFile.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -19,23 +19,20 @@ using Names = std::vector<std::string>;
 
 constexpr int BaselineVersion = 2;
 
-constexpr std::array<EntryKind, 8> EntryKinds = {
-    ir::Check::Race,          ir::Check::Divergence,       ir::Check::Async,
-    ir::Check::Bounds,        ir::Check::Assertion,        ir::Check::Coverage,
-    result::Verdict::Unknown, result::Verdict::Conditional};
+std::optional<EntryKind> entryKindNamed(llvm::StringRef name) {
+  if (const ir::CheckInfo *info = ir::findCheck(name))
+    return info->check;
+  for (const result::Verdict verdict : {result::Verdict::Unknown, result::Verdict::Conditional})
+    if (nameOf(verdict) == name)
+      return verdict;
+  return std::nullopt;
+}
 
-constexpr std::array<result::FindingKind, 8> FindingKinds = {ir::Check::Race,
-                                                             ir::Check::Divergence,
-                                                             ir::Check::Async,
-                                                             ir::Check::Bounds,
-                                                             ir::Check::Assertion,
-                                                             ir::Check::Coverage,
-                                                             result::Shortfall::Unsupported,
-                                                             result::Shortfall::Limit};
-
-template <typename Kinds> const auto *kindNamed(const Kinds &kinds, const std::string &name) {
-  const auto *found = llvm::find_if(kinds, [&](const auto &each) { return nameOf(each) == name; });
-  return found != kinds.end() ? found : nullptr;
+std::optional<result::FindingKind> findingKindNamed(llvm::StringRef name) {
+  for (const result::FindingKind &kind : allFindingKinds())
+    if (nameOf(kind) == name)
+      return kind;
+  return std::nullopt;
 }
 
 Diagnostic damaged(const std::string &path, const std::string &cause) {
@@ -61,8 +58,8 @@ std::variant<Baseline, Diagnostic> parse(const std::string &path, llvm::StringRe
   Baseline baseline{path};
   for (const Json &entry : document.at("entries")) {
     auto name = entry.at("kind").get<std::string>();
-    const EntryKind *kind = kindNamed(EntryKinds, name);
-    if (kind == nullptr)
+    const std::optional<EntryKind> kind = entryKindNamed(name);
+    if (!kind)
       return damaged(path, "'" + name + "' is no kind of entry");
     baseline.entries.push_back({entry.at("file").get<std::string>(),
                                 entry.at("kernel").get<std::string>(), *kind,
@@ -79,8 +76,8 @@ std::variant<Baseline, Diagnostic> parse(const std::string &path, llvm::StringRe
                      .digest = entry.value("digest", ""),
                      .ranOutOfTime = entry.value("ranOutOfTime", false)});
     for (const std::string &open : entry.value("open", Names())) {
-      const result::FindingKind *found = kindNamed(FindingKinds, open);
-      if (found == nullptr)
+      const std::optional<result::FindingKind> found = findingKindNamed(open);
+      if (!found)
         return damaged(path, "'" + open + "' is no kind of finding");
       details.open.push_back(*found);
     }

@@ -1,10 +1,11 @@
 // The report in SARIF 2.1.0. Section numbers are those of the OASIS standard.
-#include "report/SarifReport.h"
+#include "report/formats/SarifReport.h"
 
-#include "report/Explain.h"
-#include "report/Fingerprint.h"
-#include "report/Json.h"
-#include "report/Wording.h"
+#include "report/baseline/Fingerprint.h"
+#include "report/formats/Json.h"
+#include "report/messages/Findings.h"
+#include "report/messages/Topics.h"
+#include "report/messages/Verdicts.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -21,7 +22,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using result::Finding;
-using result::Result;
 using result::Severity;
 
 constexpr const char *Schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
@@ -69,21 +69,14 @@ size_t utf16Length(llvm::StringRef text) {
   return units.size();
 }
 
-auto rules() {
-  return llvm::make_filter_range(topics(), [](const Topic &topic) {
-    return std::holds_alternative<result::FindingKind>(topic.subject);
-  });
-}
-
 size_t ruleIndexOf(const result::FindingKind &kind) {
-  auto all = rules();
-  return std::distance(all.begin(), llvm::find_if(all, [&](const Topic &rule) {
-                         return rule.name() == nameOf(kind);
-                       }));
+  const std::vector<result::FindingKind> kinds = allFindingKinds();
+  return llvm::find(kinds, kind) - kinds.begin();
 }
 
-Json ruleJson(const Topic &topic) {
-  bool isFault = std::holds_alternative<ir::Check>(std::get<result::FindingKind>(topic.subject));
+Json ruleJson(const result::FindingKind &kind) {
+  const Topic &topic = topicOf(kind);
+  const bool isFault = std::holds_alternative<ir::Check>(kind);
   const char *level = isFault ? "error" : "warning";
   return {{"id", topic.name().str()},
           {"shortDescription", {{"text", withDoubledBraces(topic.title)}}},
@@ -101,7 +94,7 @@ Json ruleJson(const Topic &topic) {
 /// A finding that is to become a result.
 struct Entry {
   size_t number;
-  const Result *kernel;
+  const KernelReport *kernel;
   size_t finding;
   std::string fingerprint;
 };
@@ -111,8 +104,8 @@ size_t keepMostUrgent(std::vector<Entry> &entries) {
   const size_t excess = entries.size() - std::min(entries.size(), MaxResults);
   std::ranges::sort(entries, {}, [](const Entry &entry) {
     const Finding &finding = entry.kernel->findings[entry.finding];
-    return std::tuple(finding.isKnown || finding.severity == Severity::Note, finding.severity,
-                      entry.number);
+    return std::tuple(entry.kernel->knows(finding) || finding.severity == Severity::Note,
+                      finding.severity, entry.number);
   });
   entries.resize(entries.size() - excess);
   std::ranges::sort(entries, {}, &Entry::number);
@@ -128,7 +121,7 @@ public:
 
   Json run() {
     std::vector<Entry> entries;
-    for (const Result &kernel : report.kernels)
+    for (const KernelReport &kernel : report.kernels)
       for (auto [index, fingerprint] : llvm::enumerate(fingerprintsOf(kernel)))
         entries.push_back({entries.size(), &kernel, index, fingerprint});
     const size_t leftOut = keepMostUrgent(entries);
@@ -138,7 +131,7 @@ public:
     Json driver = {{"name", "gpuproof"},
                    {"version", GPUPROOF_VERSION},
                    {"semanticVersion", GPUPROOF_VERSION},
-                   {"rules", arrayOf(rules(), ruleJson)}};
+                   {"rules", arrayOf(allFindingKinds(), ruleJson)}};
     Json rootJson = Json::object();
     if (!root.empty())
       rootJson["uri"] = "file://" + percentEncoded(root / "");
@@ -200,7 +193,7 @@ private:
   Json notificationJson(const Diagnostic &diagnostic, Severity severity) {
     std::string text = literal(diagnostic.message);
     for (const auto &[position, message] : diagnostic.notes)
-      text += "\n" + literal(spell(position) + ": note: " + message);
+      text += "\n" + literal(toString(position) + ": note: " + message);
     Json notification = {{"level", nameOf(severity).str()}, {"message", {{"text", text}}}};
     if (!diagnostic.position.file.empty())
       notification["locations"] = Json::array({locationJson(diagnostic.position)});
@@ -229,7 +222,7 @@ private:
   }
 
   /// A hash of what each finding is, and which one it is among its like in the file.
-  std::vector<std::string> fingerprintsOf(const Result &kernel) {
+  std::vector<std::string> fingerprintsOf(const KernelReport &kernel) {
     std::vector<std::string> fingerprints(kernel.findings.size());
     for (size_t index : inSourceOrder(kernel)) {
       const Finding &finding = kernel.findings[index];
@@ -246,30 +239,31 @@ private:
     return fingerprints;
   }
 
-  Json relatedJson(const Result &kernel, const Finding &finding) {
+  Json relatedJson(const KernelReport &kernel, const Description &description) {
     Json locations = Json::array();
     auto add = [&](const Position &position, llvm::StringRef message) {
       Json location = {{"id", locations.size() + 1}};
       location.update(locationJson(position, message));
       locations.push_back(location);
     };
-    for (const result::Remark &remark : finding.related)
+    for (const Remark &remark : description.related)
       add(remark.position, remark.message);
-    for (const result::Remark &remark :
-         llvm::concat<const result::Remark>(llvm::ArrayRef(finding.primary), finding.related))
+    for (const Remark &remark : description.remarks())
       for (const result::Call &call : remark.calls)
-        add(call.position, describeCall(call));
+        add(call.position, describe(call));
     for (const Position &site : kernel.launchedAt)
       add(site, "launched here");
     return locations;
   }
 
   /// Code scanning shows a related location only if the message links to it.
-  static std::string textOf(const Result &kernel, const Finding &finding) {
-    std::string text = literal("In kernel '" + kernel.name + "': " + finding.message.text() + ".");
-    if (!finding.primary.message.empty())
-      text += "\n" + literal("At this line: " + finding.primary.message + ".");
-    for (auto [index, remark] : llvm::enumerate(finding.related))
+  static std::string textOf(const KernelReport &kernel, const Finding &finding,
+                            const Description &description) {
+    const auto &[message, primary, related, help] = description;
+    std::string text = literal("In kernel '" + kernel.name + "': " + message + ".");
+    if (!primary.message.empty())
+      text += "\n" + literal("At this line: " + primary.message + ".");
+    for (auto [index, remark] : llvm::enumerate(related))
       text += llvm::formatv("\nAt [line {0}]({1}): {2}.", remark.position.line, index + 1,
                             literal(remark.message));
     if (finding.witness)
@@ -281,8 +275,8 @@ private:
       text += "\nFor " + literal(describeLaunches(kernel)) + ".";
     else if (!kernel.targets.empty())
       text += "\nFor " + literal(describeTargets(kernel)) + ".";
-    if (!finding.help.empty())
-      text += "\nHelp: " + literal(finding.help.text()) + ".";
+    if (!help.empty())
+      text += "\nHelp: " + literal(help) + ".";
     if (finding.severity == Severity::Warning && !kernel.conditions.empty()) {
       text += "\nThe kernel is proved once you state this above it:";
       for (const std::string &condition : kernel.conditions)
@@ -292,15 +286,14 @@ private:
   }
 
   /// For each thread of the witness, the calls that it makes and what it does there.
-  Json threadFlowsJson(const Finding &finding) {
+  Json threadFlowsJson(const Finding &finding, const Description &description) {
     std::map<size_t, Json> steps;
-    for (const result::Remark &remark :
-         llvm::concat<const result::Remark>(llvm::ArrayRef(finding.primary), finding.related)) {
-      if (!remark.deed)
+    for (const Remark &remark : description.remarks()) {
+      if (!remark.step)
         continue;
       size_t depth = 0;
       auto add = [&](const Position &position, llvm::StringRef message) {
-        steps[remark.deed->thread].push_back(
+        steps[remark.step->thread].push_back(
             {{"location", locationJson(position, message)}, {"nestingLevel", depth++}});
       };
       for (const result::Call &call : llvm::reverse(remark.calls))
@@ -313,9 +306,9 @@ private:
     });
   }
 
-  Json fixJson(const result::Fix &fix) {
-    std::vector<result::Edit> edits = fix.edits;
-    std::ranges::stable_sort(edits, {}, &result::Edit::position);
+  Json fixJson(const Fix &fix) {
+    std::vector<Edit> edits = fix.edits;
+    std::ranges::stable_sort(edits, {}, &Edit::position);
     std::map<std::string, Json> replacements;
     for (const auto &[position, length, text] : edits)
       replacements[position.file].push_back(
@@ -327,9 +320,10 @@ private:
              })}};
   }
 
-  Json resultJson(const Result &kernel, size_t index, const std::string &fingerprint) {
+  Json resultJson(const KernelReport &kernel, size_t index, const std::string &fingerprint) {
     const Finding &finding = kernel.findings[index];
-    const result::Remark &primary = finding.primary;
+    const Description description = describe(finding);
+    const Remark &primary = description.primary;
     Json location = locationJson(primary.position.file.empty() ? kernel.position : primary.position,
                                  primary.message);
     location["logicalLocations"] =
@@ -337,9 +331,9 @@ private:
     Json result = {{"ruleId", nameOf(finding.kind).str()},
                    {"ruleIndex", ruleIndexOf(finding.kind)},
                    {"level", nameOf(finding.severity).str()},
-                   {"message", {{"text", textOf(kernel, finding)}}},
+                   {"message", {{"text", textOf(kernel, finding, description)}}},
                    {"locations", Json::array({location})},
-                   {"relatedLocations", relatedJson(kernel, finding)},
+                   {"relatedLocations", relatedJson(kernel, description)},
                    // GitHub reads no fingerprint but the second.
                    {"partialFingerprints",
                     {{"gpuproof/v1", fingerprint}, {"primaryLocationLineHash", fingerprint}}},
@@ -350,10 +344,10 @@ private:
           {{"kind", "inSource"}, {"justification", *finding.allowedBecause}});
     if (report.baseline)
       result["baselineState"] =
-          finding.isKnown || finding.severity == Severity::Note ? "unchanged" : "new";
-    if (Json flows = threadFlowsJson(finding); !flows.empty())
+          kernel.knows(finding) || finding.severity == Severity::Note ? "unchanged" : "new";
+    if (Json flows = threadFlowsJson(finding, description); !flows.empty())
       result["codeFlows"] = Json::array({{{"threadFlows", flows}}});
-    for (const result::Fix *fix : fixesFor(kernel, index))
+    for (const Fix *fix : kernel.fixesFor(finding))
       result["fixes"].push_back(fixJson(*fix));
     result["properties"] = {{"verdict", nameOf(kernel.verdict).str()}};
     return result;

@@ -1,37 +1,29 @@
-// Puts the parts of a result into English.
+// Puts verdicts, launches, witnesses and summaries into words.
 #pragma once
 
 #include "report/Report.h"
+#include "report/messages/Phrases.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace gpuproof::report {
 
-/// "1 fault", "2 faults".
-std::string counted(size_t count, llvm::StringRef noun);
-
-/// "1st", "12th".
-std::string ordinal(uint64_t number);
-
-/// Breaks text at spaces into lines of at most `width` bytes, where its words allow.
-std::vector<llvm::StringRef> wrap(llvm::StringRef text, size_t width);
-
-std::vector<std::string> textsOf(llvm::ArrayRef<result::Sentence> sentences);
-
-std::string spell(const result::Number &number);
-/// "a.cl:3:7", as far as it is known.
-std::string spell(const Position &position);
-
 /// "kernel 'shift' has 1 fault".
-std::string headlineOf(const result::Result &result);
+std::string headlineOf(const KernelReport &result);
 
+std::vector<std::string> describeAssumptions(const result::Result &result);
+
+/// "64" or "any".
+std::string describeExtent(std::optional<uint64_t> size);
+/// "any number of blocks of 64 threads", or nothing if the verifier did not get that far.
+std::string describeSizes(const result::Result &result);
 /// "as launched at a.cu:12", or nothing if the verdict is about any launch.
-std::string describeLaunchSites(const result::Result &result);
+std::string describeLaunchSites(const KernelReport &result);
 /// "sm_80 and sm_90", or nothing for OpenCL.
-std::string describeTargets(const result::Result &result);
+std::string describeTargets(const KernelReport &result);
 /// The launches that the verdict is about: their sizes and targets, and where the host makes them.
-std::string describeLaunches(const result::Result &result);
+std::string describeLaunches(const KernelReport &result);
 
 /// "2 with a bug".
 std::string describeCount(size_t count, result::Verdict verdict);
@@ -42,8 +34,8 @@ std::vector<std::string> describeExcused(const Report &report);
 /// That the baseline was written, or else which of its entries no longer occur.
 std::vector<std::string> describeBaseline(const BaselineUse &baseline);
 
-/// "in 'load', called here".
-std::string describeCall(const result::Call &call);
+/// "zeros".
+std::string describeFill(result::Fill fill);
 
 /// " of block (1,0,0)", or nothing if the launch has only one.
 std::string describeBlock(const result::Witness &witness, size_t thread);

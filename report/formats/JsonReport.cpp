@@ -1,8 +1,9 @@
 // The report for programs.
-#include "report/JsonReport.h"
+#include "report/formats/JsonReport.h"
 
-#include "report/Json.h"
-#include "report/Wording.h"
+#include "report/formats/Json.h"
+#include "report/messages/Findings.h"
+#include "report/messages/Verdicts.h"
 
 #include <cmath>
 
@@ -22,7 +23,7 @@ Json located(Json object, const Position &position) {
 Json numberJson(const result::Number &number) {
   // JSON has no infinity and no NaN.
   if (const auto *real = std::get_if<double>(&number); real && !std::isfinite(*real))
-    return spell(number);
+    return toString(number);
   return std::visit([](auto value) { return Json(value); }, number);
 }
 
@@ -54,8 +55,8 @@ Json witnessJson(const result::Witness &witness) {
     object["cluster"] = *witness.cluster;
   if (witness.subGroupSize)
     object["subGroupSize"] = *witness.subGroupSize;
-  if (!witness.otherInput.empty())
-    object["otherInput"] = witness.otherInput;
+  if (witness.otherInput)
+    object["otherInput"] = describeFill(*witness.otherInput);
   return object;
 }
 
@@ -63,60 +64,61 @@ Json callJson(const result::Call &call) {
   return located({{"callee", call.callee}}, call.position);
 }
 
-Json remarkJson(const result::Remark &remark) {
+Json remarkJson(const Remark &remark) {
   Json object = located({{"message", remark.message}}, remark.position);
   object["calls"] = arrayOf(remark.calls, callJson);
   return object;
 }
 
-Json findingJson(const result::Finding &finding) {
+Json findingJson(const KernelReport &kernel, const result::Finding &finding) {
+  const auto &[message, primary, related, help] = describe(finding);
   Json object = located({{"kind", nameOf(finding.kind).str()},
                          {"severity", nameOf(finding.severity).str()},
-                         {"message", finding.message.text()}},
-                        finding.primary.position);
-  if (!finding.primary.message.empty())
-    object["label"] = finding.primary.message;
-  object["calls"] = arrayOf(finding.primary.calls, callJson);
-  object["related"] = arrayOf(finding.related, remarkJson);
+                         {"message", message}},
+                        primary.position);
+  if (!primary.message.empty())
+    object["label"] = primary.message;
+  object["calls"] = arrayOf(primary.calls, callJson);
+  object["related"] = arrayOf(related, remarkJson);
   if (finding.witness)
     object["witness"] = witnessJson(*finding.witness);
-  if (!finding.help.empty())
-    object["help"] = finding.help.text();
+  if (!help.empty())
+    object["help"] = help;
   if (finding.allowedBecause)
     object["allowedBecause"] = *finding.allowedBecause;
-  object["known"] = finding.isKnown;
+  object["known"] = kernel.knows(finding);
   return object;
 }
 
-Json editJson(const result::Edit &edit) {
+Json editJson(const Edit &edit) {
   return located({{"length", edit.length}, {"text", edit.text}}, edit.position);
 }
 
-Json changeJson(const result::Fix &fix) {
+Json changeJson(const Fix &fix) {
   return {{"title", fix.title}, {"edits", arrayOf(fix.edits, editJson)}};
 }
 
-Json fixJson(const result::Fix &fix) {
+Json fixJson(const Fix &fix) {
   Json object = changeJson(fix);
   object["cures"] = fix.cures;
   return object;
 }
 
-Json kernelJson(const result::Result &result) {
+Json kernelJson(const KernelReport &result) {
   Json object = located({{"name", result.name}}, result.position);
   object["verdict"] = nameOf(result.verdict).str();
   object["known"] = result.isKnown;
   object["seconds"] = std::round(result.seconds * 1000) / 1000;
   object["checks"] = arrayOf(result.checks, [](ir::Check check) { return nameOf(check).str(); });
   object["launch"] =
-      result.launch + (result.conditions.empty() ? "" : ", as far as the above allows");
+      describeSizes(result) + (result.conditions.empty() ? "" : ", as far as the above allows");
   object["targets"] = result.targets;
   object["launchedAt"] = arrayOf(result.launchedAt, [](const Position &position) {
     return located(Json::object(), position);
   });
-  object["assumptions"] = textsOf(result.assumptions);
+  object["assumptions"] = describeAssumptions(result);
   object["conditions"] = result.conditions;
-  object["findings"] = arrayOf(result.findings, findingJson);
+  object["findings"] = arrayOf(result.findings, std::bind_front(findingJson, std::cref(result)));
   object["fixes"] = arrayOf(result.fixes, fixJson);
   return object;
 }

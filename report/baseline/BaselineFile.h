@@ -1,7 +1,7 @@
 // A baseline on disk.
 #pragma once
 
-#include "report/Baseline.h"
+#include "report/baseline/Baseline.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 

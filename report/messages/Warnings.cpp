@@ -1,0 +1,140 @@
+// The words for findings that are no faults: what keeps a kernel from being proved, and notes.
+#include "report/messages/Phrases.h"
+#include "report/messages/Problems.h"
+#include "report/messages/Topics.h"
+
+#include <llvm/Support/FormatVariadic.h>
+
+namespace gpuproof::report {
+namespace {
+
+std::string onLine(const result::Unproved &unproved) {
+  return unproved.where ? " on line " + std::to_string(unproved.where->line) : "";
+}
+
+std::string whyUnproved(result::Hazard hazard, const result::Unproved & /*unproved*/) {
+  using enum result::Hazard;
+  switch (hazard) {
+  case PeerNotRunning:
+    return "the block that owns it may not be running";
+  case CopyInFlightAtExit:
+    return "it may still be in flight when its block exits";
+  case NoCompleteEndsPhase:
+    return "an arrival that is marked noComplete may end its phase";
+  case BarrierNotInitialised:
+    return "a barrier may be used that was not started";
+  case BarrierReinitialised:
+    return "a barrier may be set up anew while it is in use";
+  case ArrivalsNotCountable:
+    return "the arrivals at a barrier cannot be counted";
+  case WrongArrivalCount:
+    return "the threads that arrive at a barrier may not be as many as it expects";
+  case WrongByteCount:
+    return "the bytes that a phase expects may not be those that are copied";
+  case WaitSkipsPhase:
+    return "a thread may not wait for the phases of a barrier one by one";
+  case ArrivalBeforePhaseEnds:
+    return "a thread may arrive at a barrier before its last phase has ended";
+  case ExitWithoutArrival:
+    return "a thread may end without an arrival that another waits for";
+  case MutualWait:
+    return "two threads may wait for each other";
+  case ArrivalBehindBarrier:
+    return "a thread may wait for an arrival that comes after a barrier which needs it";
+  }
+  llvm_unreachable("invalid hazard");
+}
+
+std::string whyUnproved(result::Unproved::Reason reason, const result::Unproved &unproved) {
+  using enum result::Unproved::Reason;
+  switch (reason) {
+  case SolverGaveUp:
+    return "the solver could not decide it";
+  case UntrackedFence:
+    return "fences are followed only around the last ticket of a counter";
+  case LoopWithoutClosedForm:
+    return "a variable of the loop" + onLine(unproved) + " has no closed form";
+  case UntrackedStores:
+    return "the values that the kernel stores in " + inQuotes(unproved.what) + " are not followed";
+  case OpenValues:
+    return "it rests on floats, atomics or other values that the prover leaves open";
+  case NoWitness:
+    return "no run that was tried shows it";
+  }
+  llvm_unreachable("invalid reason");
+}
+
+std::string whyUnproved(result::ObstacleCause obstacle, const result::Unproved &unproved) {
+  using enum result::ObstacleCause;
+  const std::string run = "the run that was tried ";
+  switch (obstacle) {
+  case BrokenAssumption:
+    return run + "breaks an assumption" + onLine(unproved);
+  case Trapped:
+    return run + "traps" + onLine(unproved);
+  case Unsupported:
+    return run + "meets something unmodelled" + onLine(unproved);
+  case UnknownValue:
+    return run + "depends on an undefined or inexact value" + onLine(unproved);
+  case WildPointer:
+    return run + "follows a null or stray pointer" + onLine(unproved);
+  case OutOfSteps:
+    return "the run that would show it is too long";
+  }
+  llvm_unreachable("invalid obstacle");
+}
+
+} // namespace
+
+void ProblemWording::word(const result::Unproved &unproved) {
+  message = "cannot rule out " + topicOf(finding.kind).oneFault.str();
+  if (!unproved.object.empty())
+    message += " on " + inQuotes(unproved.object);
+  if (unproved.isBetweenBlocks)
+    message += " between blocks";
+  message += ": " + std::visit([&](const auto &reason) { return whyUnproved(reason, unproved); },
+                               unproved.reason);
+  notes.assign(finding.related.size(), "another thread may be here");
+  remedy = unproved.reason == decltype(unproved.reason)(result::Unproved::Reason::SolverGaveUp)
+               ? "bounds on the arguments and a launch size make the arithmetic easier: see "
+                 "`requires`, `block` and `grid`"
+               : "if you know why it cannot happen, state that with `// gpuproof: requires ...` or "
+                 "`// gpuproof: assume ...`";
+}
+
+void ProblemWording::word(const result::Unmodelled &unmodelled) {
+  say(unmodelled.construct + " is not modelled");
+}
+
+void ProblemWording::word(const result::LimitHit &limit) {
+  using enum result::LimitHit::Cause;
+  constexpr const char *LessWork = "fixing the launch and bounding the arguments makes the work "
+                                   "smaller, and --timeout gives it more time";
+  switch (limit.cause) {
+  case Time:
+    return say("the time limit was reached", LessWork);
+  case Memory:
+    return say(llvm::formatv("the memory limit of {0} MB was reached", limit.amount),
+               "--memory gives it more memory");
+  case NumberTooLarge:
+    return say("the index arithmetic needs numbers of more than 120 bits", LessWork);
+  case AliasPairs:
+    return say(llvm::formatv("more than {0} pairs of arguments may alias", limit.amount));
+  case UndecidedPreconditions:
+    return say("cannot tell whether anything satisfies the preconditions");
+  case NoCompleteRun:
+    return say("every run of this kernel traps or breaks an assumption");
+  }
+}
+
+void ProblemWording::word(const result::SameValue &note) {
+  say("several threads may write one element of " + inQuotes(note.object) + ", but the same value",
+      "--strict makes this an error");
+  notes.assign(finding.related.size(), "the other write");
+}
+
+void ProblemWording::word(const result::UnusedAllow & /*note*/) {
+  say("this `allow` matches no finding");
+}
+
+} // namespace gpuproof::report
