@@ -217,11 +217,47 @@ void readOnlyLoad(Writer &w) {
   emit(w, sum);
 }
 
+/// The first warp replaces a value of each lane of the second. The store and the load stand in any
+/// order in the text, and the load always comes after the store.
+void replacedValue(Writer &w) {
+  const Expr cells = w.array(Space::Shared, {Scalar::UInt}, {w.capacity});
+  const bool isNamed = w.random.chance(50);
+  const Expr barrier = isNamed ? Expr(5) : startMbarriers(w, 1, 32)[0];
+  const Expr seen = w.let(Scalar::UInt, 0);
+  const Expr isProducer = w.thread < 32;
+  w.assign(cells[w.thread], 1);
+  w.sync(cells);
+  const Statements store =
+      w.record([&] { w.when(isProducer, [&] { w.assign(cells[w.thread + 32], 2); }); });
+  const Statements arrive = w.record([&] {
+    w.when(isProducer, [&] {
+      isNamed ? perform(w, ArriveNamed, {barrier, w.capacity}) : perform(w, Arrive, {barrier});
+    });
+  });
+  const Statements wait = w.record([&] {
+    w.when(!isProducer, [&] {
+      isNamed ? perform(w, SyncNamed, {barrier, w.capacity}) : awaitParity(w, barrier, 0);
+    });
+  });
+  const Statements load = w.record([&] { w.assign(seen, cells[w.thread]); });
+  const std::array orders{
+      std::array{&store, &arrive, &wait, &load}, std::array{&wait, &store, &arrive, &load},
+      std::array{&wait, &load, &store, &arrive}, std::array{&wait, &store, &load, &arrive}};
+  const int order = w.random.below(4);
+  for (const Statements *step : orders[order])
+    w.append(*step);
+  // The prover follows the value only where the text and the barrier agree.
+  if (const bool isStale = w.slips(60); isStale || order < 2)
+    insist(w, w.thread / 32 != 1 || seen == (isStale ? 1 : 2));
+  emit(w, seen);
+}
+
 constexpr int Once = Phase::NeedsCuda | Phase::RunsOnce;
 
 constexpr auto Table = std::to_array<Phase>({
     {"named-teams", namedTeams, 2, Once | Phase::NeedsTwoWarps | Phase::ComesLast},
     {"named-trays", namedTrays, 7, Once | Phase::NeedsTwoWarps | Phase::ComesLast},
+    {"replaced-value", replacedValue, 4, Once | Phase::NeedsTwoWarps},
     {"split-barrier", splitBarrier, 4, Once},
     {"unaligned-roles", unalignedRoles, 4, Once | Phase::ComesLast},
     {"read-only-load", readOnlyLoad, 3, Once},
