@@ -12,7 +12,8 @@ llvm::SmallVector<Encoder::Target, 2> Encoder::useMbarrier(ir::ValueId id, ir::V
       emit(id, target.chosen, Unmodelled{"an mbarrier outside the block's shared memory"});
     emit(id, target.chosen,
          Access{target.object, target.offset, MbarrierBytes, /*writes=*/true, use});
-    memory.clobber(target.object, iterations);
+    if (kernel[id].opcode != ir::Opcode::MbarrierWait)
+      memory.clobber(target.object, iterations);
   }
   return targets;
 }

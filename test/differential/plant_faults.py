@@ -23,6 +23,7 @@ class Fault:
     file: str
     text: str
     replacement: str
+    cooperative: bool = False
 
     def planted(self) -> str:
         source = (ROOT / self.file).read_text()
@@ -46,8 +47,10 @@ def build(scratch: Path) -> Path:
     return scratch / "build/gpuproof-differential"
 
 
-def first_false_proof(program: Path, seed: int, count: int) -> int | None:
+def first_false_proof(program: Path, fault: Fault, seed: int, count: int) -> int | None:
     command = [str(program), f"--seed={seed}", f"--count={count}", "--stop", "--show=0"]
+    if fault.cooperative:
+        command.append("--cooperative")
     run = subprocess.run(command, stdout=subprocess.PIPE, text=True)
     if run.returncode not in (0, 1):
         sys.exit(f"the campaign ended with status {run.returncode}")
@@ -55,10 +58,10 @@ def first_false_proof(program: Path, seed: int, count: int) -> int | None:
     return int(match[1]) if match else None
 
 
-def hunt(program: Path, sound: Path, first: int, count: int) -> int | None:
+def hunt(program: Path, sound: Path, fault: Fault, first: int, count: int) -> int | None:
     """The first seed with a false proof that the prover does not give without the fault."""
     end = first + count
-    while (seed := first_false_proof(program, first, end - first)) and first_false_proof(sound, seed, 1):
+    while (seed := first_false_proof(program, fault, first, end - first)) and first_false_proof(sound, fault, seed, 1):
         first = seed + 1
     return seed
 
@@ -87,7 +90,7 @@ def main() -> int:
             file = scratch / fault.file
             original = file.read_text()
             file.write_text(source)
-            seed = hunt(build(scratch), sound, options.seed, options.count)
+            seed = hunt(build(scratch), sound, fault, options.seed, options.count)
             file.write_text(original)
             found += seed is not None
             print(f"{fault.name:16} {'MISSED' if seed is None else f'seed {seed}':11} {fault.fault}", flush=True)
