@@ -114,7 +114,7 @@ private:
   std::string nameOf(const Input &input) const {
     if (const auto *parameter = std::get_if<ir::ParameterId>(&input))
       return kernel.parameters[*parameter].name;
-    const auto [value, axis] = std::get<ir::LaunchQuery>(input);
+    const auto [value, axis, use] = std::get<ir::LaunchQuery>(input);
     if (value == ir::LaunchValue::SubGroupSize)
       return "get_max_sub_group_size()";
     const bool isBlock = value == ir::LaunchValue::BlockSize;

@@ -79,7 +79,7 @@ query::Claim claimOf(const ir::Kernel &kernel, const Condition &condition) {
 uint64_t valueIn(const interpreter::Scenario &scenario, const query::Input &input) {
   if (const auto *parameter = std::get_if<ir::ParameterId>(&input))
     return scenario.arguments[*parameter];
-  const auto [value, axis] = std::get<ir::LaunchQuery>(input);
+  const auto [value, axis, use] = std::get<ir::LaunchQuery>(input);
   return value == ir::LaunchValue::SubGroupSize ? scenario.subGroupSize
          : value == ir::LaunchValue::BlockSize  ? scenario.blockSize[axis]
                                                 : scenario.gridSize[axis];
