@@ -40,7 +40,7 @@ if(GPUPROOF_BUNDLE)
 
   # A file of each package whose headers we carry or compile in. Boost asks no notice of binaries.
   set(header_packages ${GPUPROOF_CLANG_RESOURCE_DIR}/include/stddef.h
-    ${CLI11_CONFIG} ${cereal_CONFIG} ${nlohmann_json_CONFIG} ${tomlplusplus_CONFIG})
+    ${CLI11_CONFIG} ${cereal_CONFIG} ${tomlplusplus_CONFIG})
   find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
   string(CONFIGURE [[
     set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")

@@ -158,8 +158,8 @@ private:
     auto take = [this, &option](const CLI::results_t &values) {
       for (const std::string &value : values) {
         auto choice = engine::choose(option, value);
-        if (const auto *complaint = std::get_if<std::string>(&choice))
-          throw CLI::ValidationError(option.flags.split(',').first.str(), *complaint);
+        if (const auto *error = std::get_if<std::string>(&choice))
+          throw CLI::ValidationError(option.flags.split(',').first.str(), *error);
         options.choices.push_back(std::get<engine::Choice>(std::move(choice)));
       }
       return true;

@@ -52,14 +52,14 @@ struct Performer {
     if (options.showConfig)
       printConfiguration(inputs, out);
     else if (options.dumpIr)
-      printIr(inputs.jobs(options), inputs.preferences.resources, report, out);
+      printIr(inputs.jobs(options), inputs.resolved.resources, report, out);
     else
       report = verifyInputs(inputs, options, errors);
     print(report, options.format);
     out.flush();
     if (options.statistics)
       printStatistics(report, errors);
-    return exitStatusOf(report, inputs.preferences.failOn);
+    return exitStatusOf(report, inputs.resolved.failOn);
   }
 
   ExitStatus refuse(const std::string &message, const std::string &hint, Format format) const {

@@ -37,7 +37,7 @@ public:
   Inputs run() {
     const std::optional<Entry> whole =
         finder.lookUp(options.inputs.empty() ? "." : commonAncestor(options.inputs));
-    inputs.preferences = engine::resolve(whole ? whole->choices : options.choices);
+    inputs.resolved = engine::resolve(whole ? whole->choices : options.choices);
     for (const std::string &input : options.inputs)
       if (llvm::StringRef(input) == StandardInput)
         addStandardInput();
@@ -107,7 +107,7 @@ private:
       return;
     if (files->empty() && folder.empty())
       finder.errors.push_back(
-          {{*inputs.preferences.compileCommands}, "none of its compile commands is for CUDA"});
+          {{*inputs.resolved.compileCommands}, "none of its compile commands is for CUDA"});
     for (const auto &[path, spelling] : *files) {
       if (!liesIn(path, folder) || canonical.contains(path))
         continue;
@@ -131,7 +131,8 @@ private:
       const std::vector<fs::path> behind =
           SourceFinder(configurations()).filesIn(link, Exclusions::Apply);
       const auto missed = llvm::find_if(behind, [&](const fs::path &file) {
-        return kindOf(file) == FileKind::DeviceSource && !canonical.contains(canonicalPath(file));
+        return frontend::kindByName(file.native()) == frontend::FileKind::DeviceSource &&
+               !canonical.contains(canonicalPath(file));
       });
       if (missed != behind.end())
         inputs.warnings.push_back({{link},

@@ -17,7 +17,7 @@ struct Inputs {
   std::map<std::string, std::string> unsavedFiles;
   std::shared_ptr<Project> project;
   /// For the run as a whole, from the configuration of the deepest folder that holds all inputs.
-  engine::Preferences preferences;
+  engine::ResolvedOptions resolved;
   std::vector<Diagnostic> errors;
   std::vector<Diagnostic> warnings;
 

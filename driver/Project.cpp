@@ -40,7 +40,7 @@ void Project::list() {
   std::erase_if(files,
                 [&](const fs::path &file) { return !seen.insert(absolutePath(file)).second; });
   for (const fs::path &file : files)
-    if (kindOf(file) != FileKind::Other)
+    if (frontend::kindByName(file.native()) != frontend::FileKind::Other)
       filesByName[file.filename()].insert(absolutePath(file));
   for (const fs::path &file : files)
     if (std::optional<Source> source = finder.asDeviceSource(file))

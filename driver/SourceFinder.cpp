@@ -5,13 +5,13 @@
 #include "frontend/SourceScan.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringSwitch.h>
 
 namespace gpuproof::driver {
 namespace {
 
 namespace fs = std::filesystem;
 using Role = engine::Job::Role;
+using frontend::FileKind;
 
 bool definesKernel(const fs::path &path) {
   const auto text = frontend::readSource(path, {});
@@ -27,15 +27,6 @@ bool hasLanguage(const fs::path &path, const SourceFinder::Entry &entry) {
 }
 
 } // namespace
-
-FileKind kindOf(const fs::path &path) {
-  return llvm::StringSwitch<FileKind>(llvm::StringRef(path.extension().native()).lower())
-      .Cases({".cl", ".cu", ".ocl", ".opencl"}, FileKind::DeviceSource)
-      .Cases({".c", ".cc", ".cpp", ".cxx", ".hip"}, FileKind::HostSource)
-      .Cases({".clh", ".cuh"}, FileKind::DeviceHeader)
-      .Cases({".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".tpp"}, FileKind::Header)
-      .Default(FileKind::Other);
-}
 
 fs::path absolutePath(const fs::path &path) {
   std::error_code ignored;
@@ -96,13 +87,13 @@ Role SourceFinder::roleOf(const fs::path &path, const Entry &entry) {
   if (const auto *files = compiledFiles(entry);
       files != nullptr && files->contains(canonicalPath(path)))
     return Role::Source;
-  const FileKind kind = kindOf(path);
+  const FileKind kind = frontend::kindByName(path.native());
   return kind == FileKind::DeviceHeader || kind == FileKind::Header ? Role::Header
                                                                     : Role::PossiblePart;
 }
 
 std::optional<Source> SourceFinder::asDeviceSource(const fs::path &path) {
-  const FileKind kind = kindOf(path);
+  const FileKind kind = frontend::kindByName(path.native());
   std::optional<Entry> entry =
       kind == FileKind::DeviceSource || kind == FileKind::HostSource ? lookUp(path) : std::nullopt;
   if (!entry || entry->isExcluded || !hasLanguage(path, *entry))
@@ -117,7 +108,7 @@ std::optional<Source> SourceFinder::examine(const fs::path &path, Exclusions exc
     return std::nullopt;
   const Role role = roleOf(path, *entry);
   const auto as = [&](Role chosen) { return Source{path, std::move(*entry), false, chosen}; };
-  switch (kindOf(path)) {
+  switch (frontend::kindByName(path.native())) {
   case FileKind::DeviceSource:
   case FileKind::DeviceHeader:
     return as(role);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/Configuration.h"
+#include "frontend/Language.h"
 
 #include <set>
 
@@ -14,11 +15,6 @@ struct Source {
   bool isNamed = false;
   engine::Job::Role role = engine::Job::Role::PossiblePart;
 };
-
-/// What a file's extension says of it.
-enum class FileKind : uint8_t { DeviceSource, HostSource, DeviceHeader, Header, Other };
-
-FileKind kindOf(const std::filesystem::path &path);
 
 std::filesystem::path absolutePath(const std::filesystem::path &path);
 

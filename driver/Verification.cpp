@@ -13,7 +13,7 @@ namespace {
 using report::Report;
 
 engine::Resources resourcesOf(const Inputs &inputs, const Options &options) {
-  engine::Resources resources = inputs.preferences.resources;
+  engine::Resources resources = inputs.resolved.resources;
   if (options.noCache || options.workersPrint() || options.statistics)
     resources.cacheFolder.reset();
   if (options.workersPrint())
@@ -76,8 +76,8 @@ report::BaselineScope scopeOf(llvm::ArrayRef<engine::Job> jobs, const Inputs &in
 
 Report verifyInputs(const Inputs &inputs, const Options &options, llvm::raw_ostream &errors) {
   std::optional<report::Baseline> baseline;
-  if (inputs.preferences.baseline && !options.baselineToWrite) {
-    auto read = report::readBaseline(*inputs.preferences.baseline);
+  if (inputs.resolved.baseline && !options.baselineToWrite) {
+    auto read = report::readBaseline(*inputs.resolved.baseline);
     if (const auto *error = std::get_if<Diagnostic>(&read))
       return {.errors = {*error}};
     baseline = std::get<report::Baseline>(std::move(read));

@@ -1,6 +1,7 @@
 // The CUDA entries of a compile_commands.json.
 #include "engine/CompileCommands.h"
 
+#include "frontend/Language.h"
 #include "support/Parsing.h"
 
 #include <clang/Tooling/JSONCompilationDatabase.h>
@@ -16,8 +17,7 @@ namespace tooling = clang::tooling;
 constexpr const char *FileName = "compile_commands.json";
 
 bool hasCudaName(const fs::path &path) {
-  const std::string extension = llvm::StringRef(path.extension().native()).lower();
-  return extension == ".cu" || extension == ".cuh";
+  return frontend::languageByName(path.native()) == ir::Language::Cuda;
 }
 
 /// Whether a command, split as on Windows, was written there. On other systems no backslash
@@ -50,13 +50,13 @@ llvm::Expected<std::vector<Command>> readCommands(const fs::path &file) {
   // Clang reads the file as YAML, and would take the start of a truncated one for the whole.
   if (llvm::Error malformed = parseJson(*text).takeError())
     return malformed;
-  std::string complaint;
+  std::string message;
   const auto load = [&](tooling::JSONCommandLineSyntax syntax) {
-    return tooling::JSONCompilationDatabase::loadFromBuffer(*text, complaint, syntax);
+    return tooling::JSONCompilationDatabase::loadFromBuffer(*text, message, syntax);
   };
   const auto posix = load(tooling::JSONCommandLineSyntax::Gnu);
   if (!posix)
-    return llvm::createStringError(complaint);
+    return llvm::createStringError(message);
   std::vector<Command> commands;
   for (const auto &[asPosix, asWindows] :
        llvm::zip_equal(posix->getAllCompileCommands(),
@@ -102,7 +102,7 @@ std::variant<CompileCommands, Diagnostic> CompileCommands::read(const std::strin
     Entry &entry = commands.entries[canonicalPath(source)];
     entry.path = source;
     if (!fault.empty())
-      entry.complaint = fault;
+      entry.error = fault;
     else if (!llvm::is_contained(entry.flags, *flags))
       entry.flags.push_back(std::move(*flags));
   }
@@ -131,8 +131,8 @@ CompileCommands::flagsOf(const std::string &path) const {
   const Entry *entry = nearestTo(canonicalPath(path));
   if (entry == nullptr)
     return std::vector<CompilerFlags>();
-  if (entry->complaint)
-    return Diagnostic{{entry->path}, "in its compile command: " + *entry->complaint};
+  if (entry->error)
+    return Diagnostic{{entry->path}, "in its compile command: " + *entry->error};
   return entry->flags;
 }
 

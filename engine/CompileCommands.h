@@ -27,7 +27,7 @@ private:
   struct Entry {
     std::string path;
     std::vector<CompilerFlags> flags;
-    std::optional<std::string> complaint;
+    std::optional<std::string> error;
   };
 
   const Entry *nearestTo(const std::filesystem::path &path) const;

@@ -1,10 +1,11 @@
 // What one gpuproof.toml says.
 #include "engine/ConfigurationFile.h"
 
+#include "support/Parsing.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <toml++/toml.h>
 
@@ -86,8 +87,8 @@ private:
     }
     for (std::string &value : valuesOf(*option, key, node)) {
       auto choice = choose(*option, std::move(value));
-      if (const auto *complaint = std::get_if<std::string>(&choice))
-        fail(node, formatv("{0}: {1}", key.str(), *complaint));
+      if (const auto *error = std::get_if<std::string>(&choice))
+        fail(node, formatv("{0}: {1}", key.str(), *error));
       section.choices.push_back(std::get<Choice>(std::move(choice)));
     }
     if (llvm::count_if(section.choices, [](const Choice &choice) {
@@ -219,8 +220,7 @@ std::variant<ConfigurationFile, Diagnostic> readConfiguration(const std::string 
   Reader reader(path);
   try {
     // TOML forbids other encodings even in comments, where they do no harm.
-    return reader.read(
-        toml::parse(llvm::json::isUTF8(bytes) ? bytes.str() : llvm::json::fixUTF8(bytes)));
+    return reader.read(toml::parse(asUtf8(bytes)));
   } catch (const toml::parse_error &fault) {
     return Diagnostic{reader.positionOf(fault.source()), std::string(fault.description())};
   } catch (const Diagnostic &fault) {

@@ -16,24 +16,24 @@ namespace {
 
 using llvm::formatv;
 using llvm::StringRef;
-using Complaint = Option::Complaint;
+using ValueError = Option::ValueError;
 
-Complaint append(std::vector<std::string> &list, StringRef value, StringRef prefix = "") {
+ValueError append(std::vector<std::string> &list, StringRef value, StringRef prefix = "") {
   list.push_back((prefix + value).str());
   return std::nullopt;
 }
 
-template <typename T> Complaint assign(T &target, StringRef value) {
+template <typename T> ValueError assign(T &target, StringRef value) {
   target = value.str();
   return std::nullopt;
 }
 
-Complaint readSwitch(bool &target, StringRef value) {
+ValueError readSwitch(bool &target, StringRef value) {
   target = value == "true";
   return std::nullopt;
 }
 
-template <typename T> Complaint readNumber(T &target, StringRef text, unsigned most) {
+template <typename T> ValueError readNumber(T &target, StringRef text, unsigned most) {
   auto [end, error] = std::from_chars(text.begin(), text.end(), target);
   if (error == std::errc() && end == text.end() && target > 0 && target <= most)
     return std::nullopt;
@@ -41,13 +41,13 @@ template <typename T> Complaint readNumber(T &target, StringRef text, unsigned m
 }
 
 template <std::optional<ir::Shape> query::LaunchSizes::*Shape, uint64_t Least>
-Complaint readShape(Preferences &preferences, StringRef text) {
+ValueError readShape(ResolvedOptions &resolved, StringRef text) {
   std::optional<ListedShape> listed = parseShape(text, Least);
   if (!listed)
     return formatv("'{0}' is not a list of one to three entries, each 'any' or a number from {1}",
                    text, Least)
         .str();
-  query::LaunchSizes &sizes = preferences.settings.frontend.launch;
+  query::LaunchSizes &sizes = resolved.settings.frontend.launch;
   // These two say the same thing, so the later one replaces the earlier.
   if (Shape == &query::LaunchSizes::grid || Shape == &query::LaunchSizes::globalSize)
     sizes.grid = sizes.globalSize = std::nullopt;
@@ -56,7 +56,7 @@ Complaint readShape(Preferences &preferences, StringRef text) {
   return std::nullopt;
 }
 
-Complaint readChecks(Preferences &preferences, StringRef text) {
+ValueError readChecks(ResolvedOptions &resolved, StringRef text) {
   std::set<ir::Check> chosen;
   for (StringRef entry : llvm::split(text, ',')) {
     const ir::CheckInfo *info = ir::findCheck(entry.trim());
@@ -66,48 +66,48 @@ Complaint readChecks(Preferences &preferences, StringRef text) {
     }
     chosen.insert(info->check);
   }
-  preferences.settings.checks.enabled.assign(chosen.begin(), chosen.end());
+  resolved.settings.checks.enabled.assign(chosen.begin(), chosen.end());
   return std::nullopt;
 }
 
-Complaint readTargets(Preferences &preferences, StringRef text) {
+ValueError readTargets(ResolvedOptions &resolved, StringRef text) {
   for (const StringRef name : llvm::split(text, ','))
-    if (llvm::Error error = addTargets(preferences.targets, name.trim()))
+    if (llvm::Error error = addTargets(resolved.targets, name.trim()))
       return toString(std::move(error));
-  preferences.settings.frontend.cudaArch = preferences.targets.front();
+  resolved.settings.frontend.cudaArch = resolved.targets.front();
   return std::nullopt;
 }
 
-Complaint readLanguage(Preferences &preferences, StringRef text) {
+ValueError readLanguage(ResolvedOptions &resolved, StringRef text) {
   if (!frontend::languageCalled(text))
     return formatv("'{0}' is not one of cuda, cl", text).str();
-  return append(preferences.settings.frontend.compilerArguments, text, "-x");
+  return append(resolved.settings.frontend.compilerArguments, text, "-x");
 }
 
-Complaint readTimeout(Preferences &preferences, StringRef text) {
+ValueError readTimeout(ResolvedOptions &resolved, StringRef text) {
   double seconds = 0;
-  Complaint complaint = readNumber(seconds, text, 1'000'000);
-  preferences.settings.verify.timeout = std::chrono::duration<double>(seconds);
-  return complaint;
+  ValueError error = readNumber(seconds, text, 1'000'000);
+  resolved.settings.verify.timeout = std::chrono::duration<double>(seconds);
+  return error;
 }
 
-Complaint readMemory(Preferences &preferences, StringRef text) {
+ValueError readMemory(ResolvedOptions &resolved, StringRef text) {
   uint64_t megabytes = 0;
-  Complaint complaint = readNumber(megabytes, text, 1U << 24);
-  preferences.resources.memoryBytes = megabytes << 20;
-  return complaint;
+  ValueError error = readNumber(megabytes, text, 1U << 24);
+  resolved.resources.memoryBytes = megabytes << 20;
+  return error;
 }
 
-Complaint readLimit(Preferences &preferences, StringRef text) {
-  if (llvm::Error error = preferences.settings.verify.limits.set(text))
+ValueError readLimit(ResolvedOptions &resolved, StringRef text) {
+  if (llvm::Error error = resolved.settings.verify.limits.set(text))
     return toString(std::move(error));
   return std::nullopt;
 }
 
-Complaint readFailOn(Preferences &preferences, StringRef text) {
+ValueError readFailOn(ResolvedOptions &resolved, StringRef text) {
   if (text != "bug" && text != "unproved")
     return formatv("'{0}' is not one of bug, unproved", text).str();
-  preferences.failOn = text == "bug" ? report::FailOn::Bug : report::FailOn::Unproved;
+  resolved.failOn = text == "bug" ? report::FailOn::Bug : report::FailOn::Unproved;
   return std::nullopt;
 }
 
@@ -122,23 +122,25 @@ using enum Option::Form;
 
 const auto Options = std::to_array<Option>({
     {Input, "requires", "--requires", Repeated, "EXPR", "Add a precondition; may be repeated",
-     [](Preferences &p, StringRef v) { return append(p.settings.frontend.preconditions, v); }},
+     [](ResolvedOptions &p, StringRef v) { return append(p.settings.frontend.preconditions, v); }},
     {Input, "define", "-D", Repeated, "NAME[=VALUE]", "Define a macro",
-     [](Preferences &p, StringRef v) {
+     [](ResolvedOptions &p, StringRef v) {
        return append(p.settings.frontend.compilerArguments, v, "-D");
      }},
     {Input, "include", "-I", Repeated, "DIR", "Search a folder for headers",
-     [](Preferences &p, StringRef v) {
+     [](ResolvedOptions &p, StringRef v) {
        return append(p.settings.frontend.compilerArguments, v, "-I");
      },
      true},
     {Input, "compiler-arguments", "", Repeated, "", "",
-     [](Preferences &p, StringRef v) { return append(p.settings.frontend.compilerArguments, v); }},
+     [](ResolvedOptions &p, StringRef v) {
+       return append(p.settings.frontend.compilerArguments, v);
+     }},
     {Input, "language", "-x", Value, "cuda|cl", "The language, whatever a file's name",
      readLanguage},
     {Input, "compile-commands", "-p", Value, "BUILD_DIR",
      "Read flags from its compile_commands.json, and with no FILE its CUDA files too",
-     [](Preferences &p, StringRef v) { return assign(p.compileCommands, v); }, true},
+     [](ResolvedOptions &p, StringRef v) { return assign(p.compileCommands, v); }, true},
     {Input, "arch", "--arch", List, "sm_NN,sm_NN",
      "The CUDA targets (default: the build's, or sm_90)", readTargets},
 
@@ -151,17 +153,19 @@ const auto Options = std::to_array<Option>({
     {Launch, "global-offset", "--global_offset", List, "X,Y,Z", "OpenCL's global offset",
      readShape<&query::LaunchSizes::globalOffset, 0>},
     {Launch, "any-launch", "--any-launch", Switch, "", "Do not read launches from the host code",
-     [](Preferences &p, StringRef v) {
+     [](ResolvedOptions &p, StringRef v) {
        return readSwitch(p.settings.frontend.ignoresHostCode, v);
      }},
 
     {Checks, "checks", "--checks", Set, "KIND,KIND", ChecksHelp, readChecks},
     {Checks, "strict", "--strict", Switch, "", "Two writes of the same value race too",
-     [](Preferences &p, StringRef v) { return readSwitch(p.settings.checks.strict, v); }},
+     [](ResolvedOptions &p, StringRef v) { return readSwitch(p.settings.checks.strict, v); }},
     {Checks, "only-intra-group", "--only-intra-group", Switch, "", "Ignore races between blocks",
-     [](Preferences &p, StringRef v) { return readSwitch(p.settings.checks.onlyWithinBlocks, v); }},
+     [](ResolvedOptions &p, StringRef v) {
+       return readSwitch(p.settings.checks.onlyWithinBlocks, v);
+     }},
     {Checks, "warp-sync", "--warp-sync", Value, "N", "Warps of N threads run in lock step",
-     [](Preferences &p, StringRef v) {
+     [](ResolvedOptions &p, StringRef v) {
        return readNumber(p.settings.checks.warpSize.emplace(), v, 1024);
      }},
     {Checks, "timeout", "--timeout", Value, "SECONDS",
@@ -173,13 +177,13 @@ const auto Options = std::to_array<Option>({
     {Run, "fail-on", "--fail-on", Value, "bug|unproved", "What fails the run (default: unproved)",
      readFailOn},
     {Run, "baseline", "--baseline", Value, "FILE", "Fail only on findings that are not in FILE",
-     [](Preferences &p, StringRef v) { return assign(p.baseline, v); }, true},
+     [](ResolvedOptions &p, StringRef v) { return assign(p.baseline, v); }, true},
     {Run, "jobs", "-j", Value, "N", "Workers (default: all cores)",
-     [](Preferences &p, StringRef v) { return readNumber(p.resources.workers, v, 1024); }},
+     [](ResolvedOptions &p, StringRef v) { return readNumber(p.resources.workers, v, 1024); }},
     {Run, "memory", "--memory", Value, "MB", "Memory for each worker (default: 4096)", readMemory},
     {Run, "cache-dir", "--cache-dir", Value, "DIR",
      "Where verdicts are stored (default: ~/.cache/gpuproof/verdicts)",
-     [](Preferences &p, StringRef v) { return assign(p.resources.cacheFolder, v); }, true},
+     [](ResolvedOptions &p, StringRef v) { return assign(p.resources.cacheFolder, v); }, true},
 });
 
 } // namespace
@@ -194,9 +198,9 @@ const Option *findOption(StringRef key) {
 std::variant<Choice, std::string> choose(const Option &option, std::string value) {
   if (value.empty())
     return "the value is empty";
-  Preferences scratch{.resources = {}};
-  if (Complaint complaint = option.apply(scratch, value))
-    return *complaint;
+  ResolvedOptions scratch{.resources = {}};
+  if (ValueError error = option.apply(scratch, value))
+    return *error;
   return Choice{&option, std::move(value)};
 }
 
@@ -210,11 +214,11 @@ std::vector<Choice> withoutOverridden(llvm::ArrayRef<Choice> choices) {
   return kept;
 }
 
-Preferences resolve(llvm::ArrayRef<Choice> choices) {
-  Preferences preferences;
+ResolvedOptions resolve(llvm::ArrayRef<Choice> choices) {
+  ResolvedOptions resolved;
   for (const Choice &choice : withoutOverridden(choices))
-    choice.option->apply(preferences, choice.value);
-  return preferences;
+    choice.option->apply(resolved, choice.value);
+  return resolved;
 }
 
 } // namespace gpuproof::engine

@@ -10,7 +10,7 @@
 namespace gpuproof::engine {
 
 /// All that these options set.
-struct Preferences {
+struct ResolvedOptions {
   Settings settings;
   /// Those that override the compile commands'. `settings` has the first.
   Targets targets;
@@ -34,7 +34,7 @@ struct Option {
     Repeated,
   };
   /// What is wrong with a value, if anything.
-  using Complaint = std::optional<std::string>;
+  using ValueError = std::optional<std::string>;
 
   Group group;
   /// In gpuproof.toml.
@@ -44,7 +44,7 @@ struct Option {
   Form form;
   llvm::StringRef valueName;
   llvm::StringRef help;
-  Complaint (*apply)(Preferences &, llvm::StringRef value);
+  ValueError (*apply)(ResolvedOptions &, llvm::StringRef value);
   /// Then a relative one in gpuproof.toml starts from that file's folder.
   bool isPath = false;
 };
@@ -54,7 +54,7 @@ llvm::ArrayRef<Option> allOptions();
 /// Null if there is none.
 const Option *findOption(llvm::StringRef key);
 
-/// An option with a value that it has no complaint about.
+/// An option with a value that it accepts.
 struct Choice {
   const Option *option;
   std::string value;
@@ -65,6 +65,6 @@ std::variant<Choice, std::string> choose(const Option &option, std::string value
 /// Of several choices for an option that is not `Repeated`, the last counts.
 std::vector<Choice> withoutOverridden(llvm::ArrayRef<Choice> choices);
 
-Preferences resolve(llvm::ArrayRef<Choice> choices);
+ResolvedOptions resolve(llvm::ArrayRef<Choice> choices);
 
 } // namespace gpuproof::engine

@@ -2,8 +2,8 @@
 #include "engine/Pipeline.h"
 
 #include "engine/Compiler.h"
+#include "engine/Deduplicate.h"
 #include "engine/KernelIndex.h"
-#include "engine/Repeats.h"
 #include "engine/Verifier.h"
 #include "frontend/Language.h"
 
@@ -252,7 +252,7 @@ private:
     reports.reserve(jobCount);
     for (size_t job = 0; job < jobCount; ++job)
       reports.push_back(std::move(byUnit[&units[job]]));
-    dropRepeats(reports);
+    deduplicate(reports);
     return reports;
   }
 

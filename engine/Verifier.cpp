@@ -2,7 +2,7 @@
 #include "engine/Verifier.h"
 
 #include "engine/Failures.h"
-#include "engine/Placement.h"
+#include "engine/PositionMap.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -33,11 +33,11 @@ void Verifier::pruneCache() const {
 }
 
 void Verifier::verify(query::Query query, const verify::Options &options, Callback finish) {
-  Placement placement(query);
+  PositionMap positions(query);
   const std::string bytes = pack(query, options);
-  Callback place = [placement = std::move(placement), finish = std::move(finish)](
+  Callback place = [positions = std::move(positions), finish = std::move(finish)](
                        Answer answer, Source source, const std::string &digest) {
-    placement.restore(answer);
+    positions.restore(answer);
     finish(std::move(answer), source, digest);
   };
   const auto [entry, isNew] =

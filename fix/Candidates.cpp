@@ -43,7 +43,7 @@ std::vector<ir::FenceFlag> flagsFor(const Race &race, const ir::Kernel &kernel) 
 }
 
 /// Where a site is, as seen from the two accesses.
-enum class Stretch : uint8_t { Before, Between, After };
+enum class Region : uint8_t { Before, Between, After };
 
 Path pathTo(llvm::ArrayRef<Position> calls, const Position &position) {
   Path path = calls.vec();
@@ -76,7 +76,7 @@ public:
 private:
   struct Found {
     Site site;
-    /// Of its stretch; lower is better.
+    /// Of its region; lower is better.
     size_t preference;
     /// How many blocks and calls are around it.
     size_t depth;
@@ -101,18 +101,18 @@ private:
   }
 
   /// Empty where no barrier can help.
-  std::optional<Stretch> stretchOf(const Path &site) const {
+  std::optional<Region> regionOf(const Path &site) const {
     if (race.earlier < site && site <= race.later)
-      return race.goesRoundLoop ? std::nullopt : std::optional(Stretch::Between);
+      return race.goesRoundLoop ? std::nullopt : std::optional(Region::Between);
     if (!loop || site <= loop->first || loop->second < site)
       return std::nullopt;
-    return site <= race.earlier ? Stretch::Before : Stretch::After;
+    return site <= race.earlier ? Region::Before : Region::After;
   }
 
-  void add(Site site, Stretch stretch, size_t depth) {
-    constexpr std::array Preferred{Stretch::Between, Stretch::After, Stretch::Before};
+  void add(Site site, Region region, size_t depth) {
+    constexpr std::array Preferred{Region::Between, Region::After, Region::Before};
     found.push_back(
-        {site, static_cast<size_t>(llvm::find(Preferred, stretch) - Preferred.begin()), depth});
+        {site, static_cast<size_t>(llvm::find(Preferred, region) - Preferred.begin()), depth});
   }
 
   void addSitesAlong(const Path &access) {
@@ -124,24 +124,24 @@ private:
         continue;
       const auto calls = llvm::ArrayRef(access).take_front(frame);
       for (const frontend::FenceFlags &barrier : function->barriers)
-        if (const auto stretch = stretchOf(pathTo(calls, barrier.position)))
-          add(&barrier, *stretch, depth);
+        if (const auto region = regionOf(pathTo(calls, barrier.position)))
+          add(&barrier, *region, depth);
       for (const frontend::Braces &block : function->blocks)
         if (block.range.contains(position))
           addGaps(block, calls, depth++);
     }
   }
 
-  /// Of a stretch, the last gap also serves the writes that follow the first access, and the first
+  /// Of a region, the last gap also serves the writes that follow the first access, and the first
   /// comes before any `return`. Those between have neither merit.
   void addGaps(const frontend::Braces &block, llvm::ArrayRef<Position> calls, size_t depth) {
-    std::map<Stretch, std::vector<const frontend::Gap *>> stretches;
+    std::map<Region, std::vector<const frontend::Gap *>> regions;
     for (const frontend::Gap &gap : block.gaps)
-      if (const auto stretch = stretchOf(pathTo(calls, gap.position)))
-        stretches[*stretch].push_back(&gap);
-    for (const auto &[stretch, gaps] : stretches) {
-      add(gaps.back(), stretch, depth);
-      add(gaps.front(), stretch, depth);
+      if (const auto region = regionOf(pathTo(calls, gap.position)))
+        regions[*region].push_back(&gap);
+    for (const auto &[region, gaps] : regions) {
+      add(gaps.back(), region, depth);
+      add(gaps.front(), region, depth);
     }
   }
 

@@ -1,7 +1,7 @@
 // Writes fixes into the user's files.
+#include "fix/Dependents.h"
 #include "fix/Fix.h"
 #include "fix/Race.h"
-#include "fix/Readers.h"
 #include "support/AtomicFile.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -33,14 +33,14 @@ llvm::Expected<StagedFile> stage(const std::string &path, llvm::StringRef text) 
 }
 
 /// Replaces no file until the new text of all is on disk, and all are seen to be as they were.
-std::optional<Diagnostic> write(const Edits &edits, Trials &trials) {
+std::optional<Diagnostic> write(const Edits &edits, EditVerifier &verifier) {
   const std::map<std::string, Edits> files = groupByFile(edits);
   const auto nameOf = [&](const std::string &file) { return files.at(file).front().position.file; };
   std::map<std::string, StagedFile> staged;
   std::map<std::filesystem::path, std::string> folders;
   for (const auto &[file, itsEdits] : files) {
     llvm::Expected<StagedFile> text =
-        stage(file, EditedText(SourceText(*trials.originalOf(file)), itsEdits).content());
+        stage(file, EditedText(SourceText(*verifier.originalOf(file)), itsEdits).content());
     if (!text)
       return cannotWrite(nameOf(file), text.takeError());
     staged.emplace(file, std::move(*text));
@@ -56,7 +56,7 @@ std::optional<Diagnostic> write(const Edits &edits, Trials &trials) {
   }
   for (const std::string &file : llvm::make_first_range(files))
     if (const auto onDisk = frontend::readSource(file, {});
-        !onDisk || *onDisk != *trials.originalOf(file))
+        !onDisk || *onDisk != *verifier.originalOf(file))
       return changedMeanwhile(nameOf(file));
   for (auto &[file, text] : staged)
     if (llvm::Error error = text.commit())
@@ -67,18 +67,19 @@ std::optional<Diagnostic> write(const Edits &edits, Trials &trials) {
 /// Gathers the fixes of several kernels, which may share code.
 class Selection {
 public:
-  Selection(Trials &trials, Readers &readers) : trials(trials), readers(readers) {}
+  Selection(EditVerifier &verifier, Dependents &dependents)
+      : verifier(verifier), dependents(dependents) {}
 
   std::vector<report::Fix> fixes;
   Edits edits;
 
   /// Returns false if the source no longer gives the findings that the fixes are for.
   bool consider(const report::KernelReport &result) {
-    const ir::Kernel *kernel = findKernel(trials.translation(), result);
-    const report::KernelReport *now = kernel != nullptr ? trials.run(*kernel, {}) : nullptr;
+    const ir::Kernel *kernel = findKernel(verifier.translation(), result);
+    const report::KernelReport *now = kernel != nullptr ? verifier.run(*kernel, {}) : nullptr;
     if (now == nullptr)
       return false;
-    Judge judge(trials, *kernel, *now);
+    Validator validator(verifier, *kernel, *now);
     for (const report::Fix &fix : result.fixes) {
       Findings races;
       for (const size_t index : fix.cures) {
@@ -87,12 +88,13 @@ public:
           return false;
       }
       // The fix for one instantiation of a template mostly cures the others too.
-      if (judge.accepts(edits, races, edits.size()))
+      if (validator.accepts(edits, races, edits.size()))
         continue;
       Edits more = edits;
       llvm::copy_if(fix.edits, std::back_inserter(more),
                     [&](const Edit &edit) { return !isChosen(edit); });
-      if (judge.accepts(more, races, edits.size()) && readers.accept(more, races, edits.size())) {
+      if (validator.accepts(more, races, edits.size()) &&
+          dependents.accept(more, races, edits.size())) {
         edits = std::move(more);
         fixes.push_back(fix);
       }
@@ -107,8 +109,8 @@ private:
     });
   }
 
-  Trials &trials;
-  Readers &readers;
+  EditVerifier &verifier;
+  Dependents &dependents;
 };
 
 } // namespace
@@ -121,13 +123,13 @@ std::variant<std::vector<report::Fix>, Diagnostic> applyToFiles(const engine::Jo
       report.kernels, [](const report::KernelReport &result) { return !result.fixes.empty(); });
   if (fixable.empty())
     return std::vector<report::Fix>();
-  Trials trials(job, resources, {});
-  Readers readers(job, trials, scope);
-  Selection selection(trials, readers);
+  EditVerifier verifier(job, resources, {});
+  Dependents dependents(job, verifier, scope);
+  Selection selection(verifier, dependents);
   if (!llvm::all_of(fixable,
                     [&](const report::KernelReport &each) { return selection.consider(each); }))
     return changedMeanwhile(job.path);
-  if (std::optional<Diagnostic> error = write(selection.edits, trials))
+  if (std::optional<Diagnostic> error = write(selection.edits, verifier))
     return *error;
   return std::move(selection.fixes);
 }

@@ -1,4 +1,4 @@
-// Barriers to insert and fence flags to add, and the edits that spell them.
+// Barriers to insert and fence flags to add, and the edits that write them.
 #include "fix/Patch.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -42,29 +42,29 @@ Patch unite(Patch patch, llvm::ArrayRef<Change> more) {
   return patch;
 }
 
-report::Fix spell(const Patch &patch, ir::Language language) {
+report::Fix toFix(const Patch &patch, ir::Language language) {
   std::map<Position, Site> sites;
   for (const Change &change : patch)
     sites.emplace(positionOf(change.site), change.site);
 
   report::Fix fix;
   // What is done, and in how many places.
-  std::map<std::string, unsigned> deeds;
+  std::map<std::string, unsigned> actions;
   for (const auto &[position, site] : sites) {
     const std::string flags = flagsAt(site, patch);
     if (const auto *const *gap = std::get_if<const frontend::Gap *>(&site)) {
       const std::string call =
           language == ir::Language::Cuda ? "__syncthreads()" : "barrier(" + flags + ")";
       fix.edits.push_back({position, 0, (*gap)->before + call + ";" + (*gap)->after});
-      ++deeds["insert " + call];
+      ++actions["insert " + call];
     } else {
       fix.edits.push_back(addFlags(*std::get<const frontend::FenceFlags *>(site), flags));
-      ++deeds["add " + flags + " to the barrier"];
+      ++actions["add " + flags + " to the barrier"];
     }
   }
   llvm::ListSeparator separator(" and ");
-  for (const auto &[deed, places] : deeds)
-    fix.title += llvm::StringRef(separator).str() + deed +
+  for (const auto &[action, places] : actions)
+    fix.title += llvm::StringRef(separator).str() + action +
                  (places > 1 ? " in " + std::to_string(places) + " places" : "");
   return fix;
 }

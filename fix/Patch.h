@@ -1,4 +1,4 @@
-// Barriers to insert and fence flags to add, and the edits that spell them.
+// Barriers to insert and fence flags to add, and the edits that write them.
 #pragma once
 
 #include "frontend/Structure.h"
@@ -26,6 +26,6 @@ using Patch = std::vector<Change>;
 Patch unite(Patch patch, llvm::ArrayRef<Change> more);
 
 /// It cures nothing yet.
-report::Fix spell(const Patch &patch, ir::Language language);
+report::Fix toFix(const Patch &patch, ir::Language language);
 
 } // namespace gpuproof::fix

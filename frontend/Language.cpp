@@ -1,18 +1,36 @@
 // Tells the language of a source file.
 #include "frontend/Language.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
 namespace gpuproof::frontend {
 
+namespace {
+
+struct FileType {
+  FileKind kind;
+  std::optional<ir::Language> language = {};
+};
+
+FileType fileTypeOf(llvm::StringRef path) {
+  using enum FileKind;
+  return llvm::StringSwitch<FileType>(llvm::sys::path::extension(path).lower())
+      .Cases({".cl", ".ocl", ".opencl"}, {DeviceSource, ir::Language::OpenCL})
+      .Case(".clh", {DeviceHeader, ir::Language::OpenCL})
+      .Case(".cu", {DeviceSource, ir::Language::Cuda})
+      .Case(".cuh", {DeviceHeader, ir::Language::Cuda})
+      .Cases({".c", ".cc", ".cpp", ".cxx", ".hip"}, {HostSource})
+      .Cases({".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".tpp"}, {Header})
+      .Default({Other});
+}
+
+} // namespace
+
+FileKind kindByName(llvm::StringRef path) { return fileTypeOf(path).kind; }
+
 std::optional<ir::Language> languageByName(llvm::StringRef path) {
-  const std::string extension = llvm::sys::path::extension(path).lower();
-  if (llvm::is_contained({".cl", ".clh", ".ocl", ".opencl"}, extension))
-    return ir::Language::OpenCL;
-  if (llvm::is_contained({".cu", ".cuh"}, extension))
-    return ir::Language::Cuda;
-  return std::nullopt;
+  return fileTypeOf(path).language;
 }
 
 std::optional<ir::Language> languageCalled(llvm::StringRef name) {

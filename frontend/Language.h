@@ -8,7 +8,10 @@
 
 namespace gpuproof::frontend {
 
-/// By the file's extension alone.
+enum class FileKind : uint8_t { DeviceSource, HostSource, DeviceHeader, Header, Other };
+
+// These go by the file's extension alone.
+FileKind kindByName(llvm::StringRef path);
 std::optional<ir::Language> languageByName(llvm::StringRef path);
 
 /// As `-x` spells it.

@@ -3,6 +3,7 @@
 
 #include "report/Excerpt.h"
 #include "report/Report.h"
+#include "support/Parsing.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -22,28 +23,28 @@ TextEdit insertDirectives(const Text &text, size_t offset, llvm::ArrayRef<std::s
   std::string inserted = before == indentation ? "" : lineBreak;
   for (const std::string &directive : directives)
     inserted.append("// gpuproof: ").append(directive).append(lineBreak);
-  return {text.positionOf(offset), json::fixUTF8(inserted)};
+  return {text.positionOf(offset), asUtf8(inserted)};
 }
 
 class ActionCollector {
 public:
-  ActionCollector(Page &page, Range range) : page(page), wanted(range) {}
+  ActionCollector(DocumentView &view, Range range) : view(view), wanted(range) {}
 
   Actions collect() && {
-    std::vector<Page::Finding> findings = page.findings();
-    for (const Page::Finding &each : findings)
+    std::vector<DocumentView::Finding> findings = view.findings();
+    for (const DocumentView::Finding &each : findings)
       if (isWanted(each))
         offerFixes(each);
-    for (const auto &[result, range] : page.verdicts())
+    for (const auto &[result, range] : view.verdicts())
       if (isWanted(range))
         offerConditions(result);
-    for (const Page::Finding &each : findings)
+    for (const DocumentView::Finding &each : findings)
       if (each.finding.severity != Severity::Note && isWanted(each.range)) {
         // The warning of a conditional kernel is just one example of what its conditions rule out.
         if (each.kernel.result.verdict == result::Verdict::Conditional)
           offerConditions(each.kernel.result);
         else
-          offerAllowance(each.finding);
+          offerSuppression(each.finding);
       }
     return std::move(actions);
   }
@@ -53,16 +54,16 @@ private:
     return wanted.start.line <= range.end.line && range.start.line <= wanted.end.line;
   }
 
-  /// A race is mended from either of its accesses.
-  bool isWanted(const Page::Finding &each) {
+  /// A race can be fixed from either of its accesses.
+  bool isWanted(const DocumentView::Finding &each) {
     return isWanted(each.range) ||
            llvm::any_of(each.finding.related, [&](const result::Site &remark) {
-             const gpuproof::Position *site = page.siteOf(remark);
-             return site != nullptr && isWanted(page.anchorOf(*site));
+             const gpuproof::Position *site = view.siteOf(remark);
+             return site != nullptr && isWanted(view.anchorOf(*site));
            });
   }
 
-  void offerFixes(const Page::Finding &each) {
+  void offerFixes(const DocumentView::Finding &each) {
     actions.awaitsFixes |= each.kernel.fixes != Verification::Fixes::Known;
     for (const report::Fix *fix : each.kernel.result.fixesFor(each.finding))
       offerFix(*fix);
@@ -71,18 +72,18 @@ private:
   void offerFix(const report::Fix &fix) {
     llvm::lsp::WorkspaceEdit edit;
     for (const auto &[position, length, text] : fix.edits) {
-      const Page::File *file = page.fileAt(position.file);
+      const DocumentView::File *file = view.fileAt(position.file);
       if (file == nullptr)
         return;
       size_t offset = file->offsetOf(position);
       edit.changes[file->uri.uri().str()].push_back(
-          {file->text.rangeOf({offset, offset + length}), json::fixUTF8(text)});
+          {file->text.rangeOf({offset, offset + length}), asUtf8(text)});
     }
     offer(fix.title + " (proved to cure the race)", std::move(edit), /*isPreferred=*/true);
   }
 
   void offerConditions(const report::KernelReport &result) {
-    const Page::File *file = page.fileAt(result.position.file);
+    const DocumentView::File *file = view.fileAt(result.position.file);
     if (result.conditions.empty() || file == nullptr)
       return;
     size_t start = file->syntax().startOfDeclaration(file->offsetOf(result.position));
@@ -90,7 +91,7 @@ private:
               *file, insertDirectives(file->text, start, result.conditions), /*isPreferred=*/true);
   }
 
-  void offerAllowance(const result::Finding &finding) {
+  void offerSuppression(const result::Finding &finding) {
     const auto *check = std::get_if<ir::Check>(&finding.kind);
     // A finding on coverage stands at its directive. It touches the stores only if they overlap.
     bool isCoverage = check != nullptr && *check == ir::Check::Coverage;
@@ -98,9 +99,9 @@ private:
       return;
     const result::Site &remark =
         isCoverage && !finding.related.empty() ? finding.related.front() : finding.primary;
-    const gpuproof::Position *site = page.siteOf(remark);
+    const gpuproof::Position *site = view.siteOf(remark);
     const gpuproof::Position &position = site != nullptr ? *site : remark.position;
-    const Page::File *file = page.fileAt(position.file);
+    const DocumentView::File *file = view.fileAt(position.file);
     if (file == nullptr)
       return;
     std::string allow = "allow " + report::nameOf(*check).str();
@@ -114,9 +115,9 @@ private:
               /*isPreferred=*/false);
   }
 
-  void offerEdit(const std::string &title, const Page::File &file, TextEdit edit,
+  void offerEdit(const std::string &title, const DocumentView::File &file, TextEdit edit,
                  bool isPreferred) {
-    if (!configurations.excludes(file.uri.file().str(), page.document.uri.file().str()))
+    if (!configurations.excludes(file.uri.file().str(), view.document.uri.file().str()))
       offer(title, {{{file.uri.uri().str(), {std::move(edit)}}}}, isPreferred);
   }
 
@@ -131,19 +132,19 @@ private:
          .edit = std::move(edit)});
   }
 
-  Page &page;
+  DocumentView &view;
   Range wanted;
   Actions actions;
   engine::Configurations configurations;
 };
 
-json::Value encode(const llvm::lsp::WorkspaceEdit &edit, const Page &page) {
-  if (!page.capabilities.takesVersionedEdits)
+json::Value encode(const llvm::lsp::WorkspaceEdit &edit, const DocumentView &view) {
+  if (!view.capabilities.takesVersionedEdits)
     return edit;
   json::Array changes;
   for (const auto &[uri, edits] : edit.changes) {
     json::Object identifier{{"uri", uri}, {"version", nullptr}};
-    for (const Document &document : llvm::make_second_range(page.documents))
+    for (const Document &document : llvm::make_second_range(view.documents))
       if (document.uri.uri() == uri)
         identifier["version"] = document.version;
     changes.push_back(json::Object{{"textDocument", std::move(identifier)}, {"edits", edits}});
@@ -153,13 +154,15 @@ json::Value encode(const llvm::lsp::WorkspaceEdit &edit, const Page &page) {
 
 } // namespace
 
-Actions actionsAt(Page &page, Range range) { return ActionCollector(page, range).collect(); }
+Actions actionsAt(DocumentView &view, Range range) {
+  return ActionCollector(view, range).collect();
+}
 
-json::Value encode(llvm::ArrayRef<CodeAction> actions, const Page &page) {
+json::Value encode(llvm::ArrayRef<CodeAction> actions, const DocumentView &view) {
   json::Array all;
   for (const CodeAction &action : actions) {
-    json::Value edit = encode(*action.edit, page);
-    if (page.capabilities.takesActionLiterals) {
+    json::Value edit = encode(*action.edit, view);
+    if (view.capabilities.takesActionLiterals) {
       all.push_back(action);
       (*all.back().getAsObject())["edit"] = std::move(edit);
     } else {

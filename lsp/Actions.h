@@ -1,7 +1,7 @@
 // The edits that answer a finding: a proved fix, a verdict's conditions, or an `allow`.
 #pragma once
 
-#include "lsp/Page.h"
+#include "lsp/DocumentView.h"
 
 namespace gpuproof::lsp {
 
@@ -13,9 +13,9 @@ struct Actions {
 };
 
 /// For the findings and kernels on the lines that the range touches.
-Actions actionsAt(Page &page, Range range);
+Actions actionsAt(DocumentView &view, Range range);
 
 /// In the form that the client takes: as literals, or else as commands.
-json::Value encode(llvm::ArrayRef<CodeAction> actions, const Page &page);
+json::Value encode(llvm::ArrayRef<CodeAction> actions, const DocumentView &view);
 
 } // namespace gpuproof::lsp

@@ -1,10 +1,10 @@
 // Findings and errors as the editor's diagnostics.
 #pragma once
 
-#include "lsp/Page.h"
+#include "lsp/DocumentView.h"
 
 namespace gpuproof::lsp {
 
-std::vector<Diagnostic> diagnosticsOf(Page &page);
+std::vector<Diagnostic> diagnosticsOf(DocumentView &view);
 
 } // namespace gpuproof::lsp

@@ -13,7 +13,7 @@ struct Document {
   std::string canonicalPath;
   int64_t version;
   Text text;
-  std::shared_ptr<const Setup> setup = {};
+  std::shared_ptr<const DocumentSettings> settings = {};
   /// Of the present text and settings. Null unless the file is in a kernel language.
   std::unique_ptr<Verification> verification = {};
   /// Offsets of the kernels that earlier versions had, which keep their lenses in the meantime.

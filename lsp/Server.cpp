@@ -3,6 +3,8 @@
 
 #include "lsp/Workspace.h"
 
+#include <llvm/ADT/StringMap.h>
+
 #include <thread>
 
 namespace gpuproof::lsp {
@@ -27,47 +29,43 @@ public:
   int exitStatus() const { return hasShutDown ? 0 : 1; }
 
 private:
+  using Handler = void (Server::*)(const Message &);
+
   void handleRequest(const Message &request) {
+    static const llvm::StringMap<Handler> Handlers = {
+        {"initialize", &Server::initialize},
+        {"shutdown", &Server::shutDown},
+        {"textDocument/codeLens", &Server::forwardTo<&Workspace::codeLens>},
+        {"textDocument/hover", &Server::forwardTo<&Workspace::hover>},
+        {"textDocument/codeAction", &Server::forwardTo<&Workspace::codeAction>},
+        {"workspace/executeCommand", &Server::forwardTo<&Workspace::executeCommand>}};
+    const Handler handler = Handlers.lookup(request.method);
     const json::Value &id = *request.id;
     if (hasShutDown)
       connection.refuse(id, ErrorCode::InvalidRequest, "the server has shut down");
-    else if (request.method == "initialize")
-      initialize(request);
-    else if (!workspace)
+    else if (!workspace && handler != &Server::initialize)
       connection.refuse(id, ErrorCode::ServerNotInitialized, "'initialize' must come first");
-    else if (request.method == "shutdown")
-      shutDown(id);
-    else if (request.method == "textDocument/codeLens")
-      forward(request, &Workspace::codeLens);
-    else if (request.method == "textDocument/hover")
-      forward(request, &Workspace::hover);
-    else if (request.method == "textDocument/codeAction")
-      forward(request, &Workspace::codeAction);
-    else if (request.method == "workspace/executeCommand")
-      forward(request, &Workspace::executeCommand);
-    else
+    else if (handler == nullptr)
       connection.refuse(id, ErrorCode::MethodNotFound, "method not found: " + request.method);
+    else
+      (this->*handler)(request);
   }
 
   void handleNotification(const Message &notification) {
-    const std::string &method = notification.method;
-    if (method == "initialized")
-      watchFiles();
-    else if (method == "textDocument/didOpen")
-      forward(notification, &Workspace::open);
-    else if (method == "textDocument/didChange")
-      forward(notification, &Workspace::change);
-    else if (method == "textDocument/didSave")
-      forward(notification, &Workspace::save);
-    else if (method == "textDocument/didClose")
-      forward(notification, &Workspace::close);
-    else if (method == "workspace/didChangeWatchedFiles")
-      forward(notification, &Workspace::changeOnDisk);
-    else if (method == "workspace/didChangeConfiguration")
-      forward(notification, &Workspace::reconfigure);
-    else if (method == "$/cancelRequest")
-      forward(notification, &Workspace::cancel);
+    static const llvm::StringMap<Handler> Handlers = {
+        {"initialized", &Server::watchFiles},
+        {"textDocument/didOpen", &Server::forwardTo<&Workspace::open>},
+        {"textDocument/didChange", &Server::forwardTo<&Workspace::change>},
+        {"textDocument/didSave", &Server::forwardTo<&Workspace::save>},
+        {"textDocument/didClose", &Server::forwardTo<&Workspace::close>},
+        {"workspace/didChangeWatchedFiles", &Server::forwardTo<&Workspace::changeOnDisk>},
+        {"workspace/didChangeConfiguration", &Server::forwardTo<&Workspace::reconfigure>},
+        {"$/cancelRequest", &Server::forwardTo<&Workspace::cancel>}};
+    if (const Handler handler = Handlers.lookup(notification.method))
+      (this->*handler)(notification);
   }
+
+  template <auto Method> void forwardTo(const Message &message) { forward(message, Method); }
 
   /// Tells the client what is wrong with parameters that do not decode.
   template <typename Params> std::optional<Params> decode(const Message &message) {
@@ -138,7 +136,7 @@ private:
   }
 
   /// The workspace looks at its files by itself, so this only brings the news sooner.
-  void watchFiles() {
+  void watchFiles(const Message & /*notification*/) {
     if (!clientWatchesFiles)
       return;
     json::Object watcher{{"globPattern", FilesToWatch}};
@@ -150,10 +148,10 @@ private:
                     json::Object{{"registrations", json::Array{std::move(registration)}}});
   }
 
-  void shutDown(const json::Value &id) {
+  void shutDown(const Message &request) {
     workspace->shutDown();
     hasShutDown = true;
-    connection.reply(id, nullptr);
+    connection.reply(*request.id, nullptr);
   }
 
   EventLoop &loop;

@@ -1,16 +1,13 @@
 // The text of a file, addressed as Clang does and as editors do.
 #include "lsp/Text.h"
 
+#include "support/Parsing.h"
+
 #include <llvm/Support/ConvertUTF.h>
 
 #include <algorithm>
 
 namespace gpuproof::lsp {
-namespace {
-
-constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
-
-} // namespace
 
 Text::Text(std::string content, Encoding encoding, Origin origin)
     : source(std::move(content)), encoding(encoding),

@@ -93,11 +93,11 @@ private:
 
 } // namespace
 
-std::vector<CodeLens> lensesOf(Page &page) {
-  std::vector<Page::Verdict> verdicts = page.verdicts();
+std::vector<CodeLens> lensesOf(DocumentView &view) {
+  std::vector<DocumentView::Verdict> verdicts = view.verdicts();
   auto namesOnLine = [&](Range range) {
     std::set<llvm::StringRef> names;
-    for (const Page::Verdict &verdict : verdicts)
+    for (const DocumentView::Verdict &verdict : verdicts)
       if (verdict.range.start.line == range.start.line)
         names.insert(verdict.result.name);
     return names;
@@ -110,11 +110,11 @@ std::vector<CodeLens> lensesOf(Page &page) {
   };
   for (const auto &[result, range] : verdicts) {
     bool needsName =
-        namesOnLine(range).size() > 1 || !page.holds(result.position) || result.name.ends_with('>');
+        namesOnLine(range).size() > 1 || !view.holds(result.position) || result.name.ends_with('>');
     add(range, (needsName ? result.name + ": " : "") + summarize(result));
   }
   // A lens that came and went would make the text jump as one types.
-  const Document &document = page.document;
+  const Document &document = view.document;
   for (size_t offset : document.knownKernels)
     if (Range range = document.text.rangeOf({offset, offset}); namesOnLine(range).empty())
       add(range,
@@ -122,11 +122,11 @@ std::vector<CodeLens> lensesOf(Page &page) {
   return lenses;
 }
 
-std::optional<Hover> hoverAt(Page &page, Position position) {
-  bool isMarkdown = page.capabilities.showsMarkdown;
+std::optional<Hover> hoverAt(DocumentView &view, Position position) {
+  bool isMarkdown = view.capabilities.showsMarkdown;
   std::optional<Hover> hover;
   std::vector<std::string> parts;
-  for (const auto &[result, range] : page.verdicts()) {
+  for (const auto &[result, range] : view.verdicts()) {
     if (range.start.line != position.line)
       continue;
     hover.emplace(range);

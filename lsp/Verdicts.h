@@ -1,13 +1,13 @@
 // Each kernel's verdict, in brief as a code lens and in full on hover.
 #pragma once
 
-#include "lsp/Page.h"
+#include "lsp/DocumentView.h"
 
 namespace gpuproof::lsp {
 
-std::vector<CodeLens> lensesOf(Page &page);
+std::vector<CodeLens> lensesOf(DocumentView &view);
 
 /// Of the kernels whose names are on the position's line.
-std::optional<Hover> hoverAt(Page &page, Position position);
+std::optional<Hover> hoverAt(DocumentView &view, Position position);
 
 } // namespace gpuproof::lsp

@@ -7,12 +7,12 @@ namespace gpuproof::lsp {
 namespace {
 
 /// How long a verdict waits for those of the other kernels, so that findings do not flicker.
-constexpr std::chrono::milliseconds Grace(100);
+constexpr std::chrono::milliseconds PublishDelay(100);
 
-void markKnown(const Setup &setup, const Texts &texts, report::Report &report) {
+void markKnown(const DocumentSettings &settings, const Texts &texts, report::Report &report) {
   report.unsavedFiles = texts;
-  if (setup.baseline)
-    report::applyBaseline(*setup.baseline, {}, report);
+  if (settings.baseline)
+    report::applyBaseline(*settings.baseline, {}, report);
 }
 
 bool editsHeader(const report::KernelReport &result, const std::string &path) {
@@ -24,25 +24,26 @@ bool editsHeader(const report::KernelReport &result, const std::string &path) {
 }
 
 /// `own` is an index into `jobs`.
-void findFixes(std::vector<engine::Job> jobs, size_t own, fix::Scope scope, const Setup &setup,
-               report::KernelReport &result, const std::stop_token &stop) {
+void findFixes(std::vector<engine::Job> jobs, size_t own, fix::Scope scope,
+               const DocumentSettings &settings, report::KernelReport &result,
+               const std::stop_token &stop) {
   engine::Configurations configurations;
   scope.mayEdit = [&](const engine::Job &job, const std::string &file) {
     return !configurations.excludes(file, job.path);
   };
   scope.jobs = jobs;
-  fix::propose(jobs[own], result, setup.resources, scope, stop);
-  if (!editsHeader(result, setup.path))
+  fix::propose(jobs[own], result, settings.resources, scope, stop);
+  if (!editsHeader(result, settings.path))
     return;
   // Which of the build's files include the header is known only by compiling them all.
   const size_t open = jobs.size();
-  for (engine::Job &job : setup.otherJobs()) {
+  for (engine::Job &job : settings.otherJobs()) {
     job.settings.frontend.unsavedFiles = jobs[own].settings.frontend.unsavedFiles;
     jobs.push_back(std::move(job));
   }
   scope.jobs = jobs;
   if (jobs.size() > open)
-    fix::propose(jobs[own], result, setup.resources, scope, stop);
+    fix::propose(jobs[own], result, settings.resources, scope, stop);
 }
 
 } // namespace
@@ -62,7 +63,7 @@ void Verification::after(std::chrono::milliseconds delay, EventLoop::Callback ca
 }
 
 std::vector<engine::Job> Verification::jobsWith(const Texts &unsavedFiles) const {
-  std::vector<engine::Job> jobs = setup->jobs;
+  std::vector<engine::Job> jobs = settings->jobs;
   for (engine::Job &job : jobs)
     job.settings.frontend.unsavedFiles = unsavedFiles;
   return jobs;
@@ -77,8 +78,9 @@ void Verification::start(Texts unsavedFiles, bool mayLackKernels) {
   if (jobs.empty())
     return after({}, [this] { finish({}); });
 
-  loop.spawn([this, mailbox = mailbox(), jobs = std::move(jobs), setup = setup, texts = texts] {
-    const Stamps::Time start = Stamps::Time::clock::now();
+  loop.spawn([this, mailbox = mailbox(), jobs = std::move(jobs), settings = settings,
+              texts = texts] {
+    const FileStamps::Time start = FileStamps::Time::clock::now();
     engine::Observer observer{.stop = mailbox.stop};
     observer.onTranslation = [&](const engine::Job &, const frontend::Translation &translation) {
       Inputs read{.mayLackSome = !translation.errors.empty()};
@@ -92,12 +94,12 @@ void Verification::start(Texts unsavedFiles, bool mayLackKernels) {
     };
     observer.onResult = [&](const report::KernelReport &result) {
       report::Report report{.kernels = {result}};
-      markKnown(*setup, texts, report);
+      markKnown(*settings, texts, report);
       mailbox.post([this, result = std::move(report.kernels.front())] { add(result); });
     };
-    std::vector<report::Report> reports = engine::checkEach(jobs, setup->resources, observer);
+    std::vector<report::Report> reports = engine::checkEach(jobs, settings->resources, observer);
     for (report::Report &report : reports)
-      markKnown(*setup, texts, report);
+      markKnown(*settings, texts, report);
     mailbox.post([this, reports = std::move(reports)]() mutable { finish(std::move(reports)); });
   });
 }
@@ -116,19 +118,19 @@ void Verification::add(Inputs more) {
   if (llvm::any_of(changedMeanwhile, [&](const std::string &file) {
         return inputs.mayLackSome || inputs.included.contains(file);
       }))
-    onNews(News::Outdated);
+    onEvent(Event::Outdated);
 }
 
 void Verification::add(report::KernelReport result) {
   const Fixes fixes = fix::mayHaveFix(result) ? Fixes::Wanted : Fixes::Known;
   kernels.push_back({std::move(result), fixes});
-  if (std::exchange(hasUntoldVerdicts, true))
+  if (std::exchange(hasUnpublishedVerdicts, true))
     return;
-  after(Grace, [this] {
-    if (!std::exchange(hasUntoldVerdicts, false))
+  after(PublishDelay, [this] {
+    if (!std::exchange(hasUnpublishedVerdicts, false))
       return;
     stage = Stage::Partial;
-    onNews(News::Verdicts);
+    onEvent(Event::Verdicts);
   });
 }
 
@@ -144,38 +146,39 @@ void Verification::finish(std::vector<report::Report> reports) {
     llvm::append_range(warnings, report.warnings);
   }
   stage = Stage::Complete;
-  hasUntoldVerdicts = false;
-  onNews(News::Verdicts);
+  hasUnpublishedVerdicts = false;
+  onEvent(Event::Verdicts);
 }
 
-bool Verification::isSeekingFixes() const {
+bool Verification::isSearchingForFixes() const {
   return llvm::is_contained(llvm::map_range(kernels, std::mem_fn(&Kernel::fixes)), Fixes::UnderWay);
 }
 
 void Verification::proposeFixes(llvm::ArrayRef<const Verification *> all) {
   const auto kernel = std::ranges::find(kernels, Fixes::Wanted, &Kernel::fixes);
-  if (kernel == kernels.end() || isSeekingFixes() || (!isComplete() && setup->jobs.size() > 1))
+  if (kernel == kernels.end() || isSearchingForFixes() ||
+      (!isComplete() && settings->jobs.size() > 1))
     return;
   std::vector<engine::Job> jobs = jobsWith(texts);
   fix::Scope scope;
   for (const Verification *each : all) {
     if (each != this)
       llvm::append_range(jobs, each->jobsWith(texts));
-    if (each->translatedJobs >= each->setup->jobs.size())
-      scope.includedFiles[each->setup->path] = each->inputs.included;
+    if (each->translatedJobs >= each->settings->jobs.size())
+      scope.includedFiles[each->settings->path] = each->inputs.included;
   }
   kernel->fixes = Fixes::UnderWay;
   loop.spawn([this, &kernel = *kernel, own = kernel->job, result = kernel->result,
               wasComplete = isComplete(), mailbox = mailbox(), jobs = std::move(jobs),
-              scope = std::move(scope), setup = setup]() mutable {
-    findFixes(std::move(jobs), own, std::move(scope), *setup, result, mailbox.stop);
+              scope = std::move(scope), settings = settings]() mutable {
+    findFixes(std::move(jobs), own, std::move(scope), *settings, result, mailbox.stop);
     mailbox.post([this, &kernel, wasComplete, fixes = std::move(result.fixes)] {
       // Otherwise `finish` has replaced the kernel.
       if (wasComplete != isComplete())
         return;
       kernel.result.fixes = fixes;
       kernel.fixes = Fixes::Known;
-      onNews(News::Fixes);
+      onEvent(Event::Fixes);
     });
   });
 }

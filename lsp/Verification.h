@@ -2,8 +2,8 @@
 #pragma once
 
 #include "fix/Fix.h"
+#include "lsp/DocumentSettings.h"
 #include "lsp/EventLoop.h"
-#include "lsp/Setup.h"
 
 #include <deque>
 #include <functional>
@@ -26,16 +26,16 @@ public:
     size_t job = 0;
   };
 
-  enum class News : uint8_t {
+  enum class Event : uint8_t {
     Verdicts,
     Fixes,
     /// It has read an earlier text of some file.
     Outdated,
   };
 
-  Verification(EventLoop &loop, std::shared_ptr<const Setup> setup,
-               std::function<void(News)> onNews)
-      : setup(std::move(setup)), loop(loop), onNews(std::move(onNews)) {}
+  Verification(EventLoop &loop, std::shared_ptr<const DocumentSettings> settings,
+               std::function<void(Event)> onEvent)
+      : settings(std::move(settings)), loop(loop), onEvent(std::move(onEvent)) {}
   ~Verification() { stop.request_stop(); }
   Verification(const Verification &) = delete;
   Verification &operator=(const Verification &) = delete;
@@ -48,18 +48,18 @@ public:
   /// will hold for `all`, which are the verifications of the open documents.
   void proposeFixes(llvm::ArrayRef<const Verification *> all);
 
-  /// Whether a change to that file is known to call for a new start. If it turns out to, that is
-  /// news.
+  /// Whether a change to that file is known to call for a new start. If it turns out to later, that
+  /// is an `Event::Outdated`.
   bool isOutdatedBy(const std::string &canonicalPath);
   bool isOutdatedOnDisk() const { return inputs.stamps.areStale(); }
 
-  bool isSeekingFixes() const;
+  bool isSearchingForFixes() const;
   bool hasStarted() const { return stage != Stage::Waiting; }
-  /// Whether `onNews` has told of any verdicts, or of the end.
+  /// Whether `onEvent` has told of any verdicts, or of the end.
   bool hasReported() const { return stage >= Stage::Partial; }
   bool isComplete() const { return stage == Stage::Complete; }
 
-  const std::shared_ptr<const Setup> setup;
+  const std::shared_ptr<const DocumentSettings> settings;
   std::deque<Kernel> kernels;
   std::vector<gpuproof::Diagnostic> errors;
   std::vector<gpuproof::Diagnostic> warnings;
@@ -78,7 +78,7 @@ private:
   struct Inputs {
     /// By canonical path.
     std::set<std::string> included = {};
-    Stamps stamps = {};
+    FileStamps stamps = {};
     /// An error may have kept it from listing them all.
     bool mayLackSome = false;
   };
@@ -90,14 +90,14 @@ private:
   std::vector<engine::Job> jobsWith(const Texts &unsavedFiles) const;
 
   EventLoop &loop;
-  std::function<void(News)> onNews;
+  std::function<void(Event)> onEvent;
   std::stop_source stop;
   Texts texts;
   Inputs inputs;
   size_t translatedJobs = 0;
   std::set<std::string> changedMeanwhile;
   Stage stage = Stage::Waiting;
-  bool hasUntoldVerdicts = false;
+  bool hasUnpublishedVerdicts = false;
 };
 
 } // namespace gpuproof::lsp

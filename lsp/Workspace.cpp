@@ -19,8 +19,8 @@ constexpr auto EditDelay = 20ms;
 /// For the files that the user is not typing in.
 constexpr auto DependentDelay = 150ms;
 /// How long requests wait for a slow kernel. Editors hold back the answers of other servers too.
-constexpr auto LensPatience = 2s;
-constexpr auto CursorPatience = 3s;
+constexpr auto LensTimeout = 2s;
+constexpr auto CursorTimeout = 3s;
 constexpr size_t MostFilesAtOnce = 2;
 constexpr auto DiskInterval = 500ms;
 
@@ -73,7 +73,7 @@ void Workspace::change(const llvm::lsp::DidChangeTextDocumentParams &params) {
     return;
   Document &document = found->second;
   focus = found->first;
-  hurryQueries(document);
+  flushRequests(document);
   document.version = params.textDocument.version;
   for (const auto &change : params.contentChanges) {
     Text later = document.text.edited(change);
@@ -111,29 +111,30 @@ void Workspace::changeOnDisk(const WatchedFilesParams &params) {
 
 void Workspace::reconfigure(const llvm::lsp::NoParams & /*params*/) {
   for (Document &document : llvm::make_second_range(documents)) {
-    document.setup.reset();
+    document.settings.reset();
     verify(document, DependentDelay);
   }
 }
 
 void Workspace::shutDown() {
   documents.clear();
-  answerQueries();
+  answerPending();
 }
 
 void Workspace::verify(Document &document, std::chrono::milliseconds delay) {
   std::string path = document.uri.file().str();
-  if (!document.setup || document.setup->stamps.areStale())
-    document.setup = std::make_shared<Setup>(path);
+  if (!document.settings || document.settings->stamps.areStale())
+    document.settings = std::make_shared<DocumentSettings>(path);
   due.erase(path);
-  if (!document.setup->holdsKernels) {
+  if (!document.settings->holdsKernels) {
     document.knownKernels.clear();
     if (std::exchange(document.verification, nullptr))
       publish(&document);
     return;
   }
   document.verification = std::make_unique<Verification>(
-      loop, document.setup, [this, &document](Verification::News news) { onNews(document, news); });
+      loop, document.settings,
+      [this, &document](Verification::Event event) { onEvent(document, event); });
   document.verification->after(delay, [this, path] {
     due.insert(path);
     startWhatIsDue();
@@ -155,7 +156,7 @@ void Workspace::verifyOthers(const std::string &path) {
 
 void Workspace::followDisk() {
   for (Document &document : llvm::make_second_range(documents))
-    if (document.setup->stamps.areStale() ||
+    if (document.settings->stamps.areStale() ||
         (document.verification && document.verification->isOutdatedOnDisk()))
       verify(document, DependentDelay);
 }
@@ -170,7 +171,7 @@ void Workspace::startWhatIsDue() {
     if (!due.contains(path))
       continue;
     // A limit on the workers is for all documents together, so they take turns.
-    const bool runsAlone = document.setup->limitsWorkers;
+    const bool runsAlone = document.settings->limitsWorkers;
     const size_t running = llvm::count_if(llvm::make_second_range(documents), isRunning);
     if (path != focus && running >= (runsAlone ? 1 : MostFilesAtOnce))
       continue;
@@ -193,15 +194,15 @@ void Workspace::proposeFixes(Document &document) {
   document.verification->proposeFixes(all);
 }
 
-void Workspace::onNews(Document &document, Verification::News news) {
-  switch (news) {
-  case Verification::News::Outdated:
+void Workspace::onEvent(Document &document, Verification::Event event) {
+  switch (event) {
+  case Verification::Event::Outdated:
     // Not from within the verification, which this replaces.
     return document.verification->after({}, [this, &document] { verify(document, EditDelay); });
-  case Verification::News::Fixes:
+  case Verification::Event::Fixes:
     proposeFixes(document);
-    return answerQueries();
-  case Verification::News::Verdicts:
+    return answerPending();
+  case Verification::Event::Verdicts:
     rememberKernels(document);
     publish(&document);
     if (document.verification->isComplete())
@@ -213,20 +214,20 @@ void Workspace::onNews(Document &document, Verification::News news) {
 void Workspace::rememberKernels(Document &document) {
   const Verification &verification = *document.verification;
   if (verification.isComplete() && verification.errors.empty() &&
-      (!verification.setup->error || !verification.setup->jobs.empty()))
+      (!verification.settings->error || !verification.settings->jobs.empty()))
     document.knownKernels.clear();
-  Page page(documents, document, capabilities);
+  DocumentView view(documents, document, capabilities);
   for (const Verification::Kernel &kernel : verification.kernels)
     document.knownKernels.insert(
-        document.text.offsetOf(page.anchorOf(kernel.result.position).start));
+        document.text.offsetOf(view.anchorOf(kernel.result.position).start));
 }
 
 void Workspace::publish(const Document *source) {
   for (Document &document : llvm::make_second_range(documents)) {
     if (document.verification && !document.verification->hasReported())
       continue;
-    Page page(documents, document, capabilities);
-    json::Value diagnostics = diagnosticsOf(page);
+    DocumentView view(documents, document, capabilities);
+    json::Value diagnostics = diagnosticsOf(view);
     if (&document != source && diagnostics == document.diagnostics)
       continue;
     document.diagnostics = diagnostics;
@@ -235,25 +236,25 @@ void Workspace::publish(const Document *source) {
                                    {"version", document.version},
                                    {"diagnostics", std::move(diagnostics)}});
   }
-  answerQueries();
+  answerPending();
   refreshLenses();
 }
 
-/// Editors ask again after an edit, so lenses that have only moved are no news.
+/// Editors ask again after an edit, so lenses that have only moved need no refresh.
 void Workspace::refreshLenses() {
-  bool isNews = false;
+  bool hasChanged = false;
   for (Document &document : llvm::make_second_range(documents)) {
     if (document.verification && !document.verification->hasReported())
       continue;
-    Page page(documents, document, capabilities);
-    std::vector<std::string> titles = titlesOf(lensesOf(page));
-    isNews |= std::exchange(document.lensTitles, titles) != titles;
+    DocumentView view(documents, document, capabilities);
+    std::vector<std::string> titles = titlesOf(lensesOf(view));
+    hasChanged |= std::exchange(document.lensTitles, titles) != titles;
   }
-  if (isNews && capabilities.refreshesLenses)
+  if (hasChanged && capabilities.refreshesLenses)
     connection.call("workspace/codeLens/refresh");
 }
 
-bool Workspace::isSettled(const Document &document) const {
+bool Workspace::isComplete(const Document &document) const {
   if (document.verification)
     return document.verification->isComplete();
   return llvm::all_of(llvm::make_second_range(documents), [](const Document &each) {
@@ -262,26 +263,26 @@ bool Workspace::isSettled(const Document &document) const {
 }
 
 void Workspace::codeLens(const DocumentParams &params, json::Value id) {
-  auto answer = [this](Page &page, bool mustHurry) -> std::optional<json::Value> {
+  auto answer = [this](DocumentView &view, bool isOverdue) -> std::optional<json::Value> {
     // A client that cannot be told to ask again would keep a partial answer.
-    if (!isSettled(page.document) && !(mustHurry && capabilities.refreshesLenses))
+    if (!isComplete(view.document) && !(isOverdue && capabilities.refreshesLenses))
       return std::nullopt;
-    std::vector<CodeLens> lenses = lensesOf(page);
-    documents.find(page.document.uri.file())->second.lensTitles = titlesOf(lenses);
+    std::vector<CodeLens> lenses = lensesOf(view);
+    documents.find(view.document.uri.file())->second.lensTitles = titlesOf(lenses);
     return json::Value(lenses);
   };
-  ask({std::move(id), params.textDocument.uri.file().str(), answer}, LensPatience);
+  defer({std::move(id), params.textDocument.uri.file().str(), answer}, LensTimeout);
 }
 
 void Workspace::hover(const llvm::lsp::TextDocumentPositionParams &params, json::Value id) {
-  auto answer = [this, position = params.position](Page &page,
-                                                   bool mustHurry) -> std::optional<json::Value> {
-    std::optional<Hover> found = hoverAt(page, position);
-    if (found || mustHurry || isSettled(page.document))
+  auto answer = [this, position = params.position](DocumentView &view,
+                                                   bool isOverdue) -> std::optional<json::Value> {
+    std::optional<Hover> found = hoverAt(view, position);
+    if (found || isOverdue || isComplete(view.document))
       return json::Value(found);
     return std::nullopt;
   };
-  ask({std::move(id), params.textDocument.uri.file().str(), answer}, CursorPatience);
+  defer({std::move(id), params.textDocument.uri.file().str(), answer}, CursorTimeout);
 }
 
 void Workspace::codeAction(const llvm::lsp::CodeActionParams &params, json::Value id) {
@@ -292,20 +293,22 @@ void Workspace::codeAction(const llvm::lsp::CodeActionParams &params, json::Valu
   // An edit must not be made from a text that is gone.
   followDisk();
   // One who asks about a finding of ours is willing to wait.
-  bool isPatient = llvm::any_of(shown, [](const auto &each) { return each.source == ServerName; });
+  bool waitsForFixes =
+      llvm::any_of(shown, [](const auto &each) { return each.source == ServerName; });
   auto answer = [this, range = params.range,
-                 isPatient](Page &page, bool mustHurry) -> std::optional<json::Value> {
-    Actions actions = actionsAt(page, range);
+                 waitsForFixes](DocumentView &view, bool isOverdue) -> std::optional<json::Value> {
+    Actions actions = actionsAt(view, range);
     if (actions.awaitsFixes) {
       for (Document &document : llvm::make_second_range(documents))
         if (document.verification)
           proposeFixes(document);
-    } else if (!actions.offered.empty() || isSettled(page.document) || (mustHurry && !isPatient)) {
-      return encode(actions.offered, page);
+    } else if (!actions.offered.empty() || isComplete(view.document) ||
+               (isOverdue && !waitsForFixes)) {
+      return encode(actions.offered, view);
     }
     return std::nullopt;
   };
-  ask({std::move(id), params.textDocument.uri.file().str(), answer}, CursorPatience);
+  defer({std::move(id), params.textDocument.uri.file().str(), answer}, CursorTimeout);
 }
 
 void Workspace::executeCommand(const CommandParams &params, json::Value id) {
@@ -316,40 +319,40 @@ void Workspace::executeCommand(const CommandParams &params, json::Value id) {
 }
 
 void Workspace::cancel(const CancelParams &params) {
-  queries.remove_if([&](const Query &query) {
-    if (query.id == params.id)
-      connection.refuse(query.id, ErrorCode::RequestCancelled, "the request was cancelled");
-    return query.id == params.id;
+  pending.remove_if([&](const PendingRequest &request) {
+    if (request.id == params.id)
+      connection.refuse(request.id, ErrorCode::RequestCancelled, "the request was cancelled");
+    return request.id == params.id;
   });
 }
 
-void Workspace::ask(Query query, std::chrono::milliseconds patience) {
-  query.deadline = Clock::now() + patience;
-  queries.push_back(std::move(query));
-  answerQueries();
-  if (!queries.empty())
-    loop.post([this] { answerQueries(); }, patience);
+void Workspace::defer(PendingRequest request, std::chrono::milliseconds timeout) {
+  request.deadline = Clock::now() + timeout;
+  pending.push_back(std::move(request));
+  answerPending();
+  if (!pending.empty())
+    loop.post([this] { answerPending(); }, timeout);
 }
 
-void Workspace::answerQueries() {
-  queries.remove_if([&](const Query &query) {
+void Workspace::answerPending() {
+  pending.remove_if([&](const PendingRequest &request) {
     std::optional<json::Value> result(std::in_place, nullptr);
-    if (auto found = documents.find(query.path); found != documents.end()) {
-      Page page(documents, found->second, capabilities);
-      result = query.answer(page, Clock::now() >= query.deadline);
+    if (auto found = documents.find(request.path); found != documents.end()) {
+      DocumentView view(documents, found->second, capabilities);
+      result = request.answer(view, Clock::now() >= request.deadline);
     }
     if (result)
-      connection.reply(query.id, *result);
+      connection.reply(request.id, *result);
     return result.has_value();
   });
 }
 
-void Workspace::hurryQueries(Document &document) {
-  queries.remove_if([&](const Query &query) {
-    if (query.path != document.uri.file())
+void Workspace::flushRequests(Document &document) {
+  pending.remove_if([&](const PendingRequest &request) {
+    if (request.path != document.uri.file())
       return false;
-    Page page(documents, document, capabilities);
-    connection.reply(query.id, query.answer(page, /*mustHurry=*/true).value_or(nullptr));
+    DocumentView view(documents, document, capabilities);
+    connection.reply(request.id, request.answer(view, /*isOverdue=*/true).value_or(nullptr));
     return true;
   });
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lsp/Connection.h"
-#include "lsp/Page.h"
+#include "lsp/DocumentView.h"
 
 #include <list>
 
@@ -32,11 +32,11 @@ public:
 
 private:
   /// A request that waits for verdicts or fixes.
-  struct Query {
+  struct PendingRequest {
     json::Value id;
     std::string path;
-    /// Gives nothing to wait on. `mustHurry` asks for what is known, though more may come.
-    std::function<std::optional<json::Value>(Page &page, bool mustHurry)> answer;
+    /// Gives nothing to wait on. `isOverdue` asks for what is known, though more may come.
+    std::function<std::optional<json::Value>(DocumentView &view, bool isOverdue)> answer;
     std::chrono::steady_clock::time_point deadline = {};
   };
 
@@ -49,18 +49,18 @@ private:
   void keepFollowingDisk();
   void startWhatIsDue();
   void proposeFixes(Document &document);
-  void onNews(Document &document, Verification::News news);
+  void onEvent(Document &document, Verification::Event event);
   void rememberKernels(Document &document);
   /// Tells the client what has changed in any document, and of `source` in any case.
   void publish(const Document *source);
   void refreshLenses();
-  /// Whether all that bears on the document is known, but for fixes.
-  bool isSettled(const Document &document) const;
+  /// Whether all that concerns the document is known, but for fixes.
+  bool isComplete(const Document &document) const;
 
-  void ask(Query query, std::chrono::milliseconds patience);
-  void answerQueries();
+  void defer(PendingRequest request, std::chrono::milliseconds timeout);
+  void answerPending();
   /// Answers those about a document with what is known, since its text is about to change.
-  void hurryQueries(Document &document);
+  void flushRequests(Document &document);
 
   EventLoop &loop;
   Connection &connection;
@@ -70,7 +70,7 @@ private:
   std::set<std::string> due;
   /// The one opened or edited last, which never waits for its turn.
   std::string focus;
-  std::list<Query> queries;
+  std::list<PendingRequest> pending;
 };
 
 } // namespace gpuproof::lsp

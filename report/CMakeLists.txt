@@ -1,1 +1,1 @@
-gpuproof_library(report USES gpuproof_ir nlohmann_json::nlohmann_json)
+gpuproof_library(report USES gpuproof_ir)

@@ -28,12 +28,16 @@ bool nestsTooDeeply(llvm::StringRef json) {
 
 } // namespace
 
+std::string asUtf8(llvm::StringRef text) {
+  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+}
+
 llvm::Expected<std::string> readText(const std::string &path) {
   const auto buffer = llvm::MemoryBuffer::getFile(path);
   if (!buffer)
     return llvm::errorCodeToError(buffer.getError());
   llvm::StringRef bytes = (*buffer)->getBuffer();
-  bytes.consume_front("\xEF\xBB\xBF");
+  bytes.consume_front(ByteOrderMark);
   const llvm::ArrayRef<char> units(bytes.data(), bytes.size());
   std::string text;
   if (!llvm::hasUTF16ByteOrderMark(units))
@@ -49,8 +53,7 @@ llvm::Expected<std::string> readText(const std::string &path) {
 llvm::Expected<llvm::json::Value> parseJson(llvm::StringRef text) {
   if (nestsTooDeeply(text))
     return llvm::createStringError("it is nested more than %d deep", MaxJsonDepth);
-  return llvm::json::isUTF8(text) ? llvm::json::parse(text)
-                                  : llvm::json::parse(llvm::json::fixUTF8(text));
+  return llvm::json::parse(asUtf8(text));
 }
 
 } // namespace gpuproof

@@ -5,6 +5,11 @@
 
 namespace gpuproof {
 
+constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
+
+/// With U+FFFD for bytes that are not UTF-8, as JSON and TOML require.
+std::string asUtf8(llvm::StringRef text);
+
 /// The file's text with no byte-order mark, in UTF-8 if such a mark said UTF-16.
 llvm::Expected<std::string> readText(const std::string &path);
 

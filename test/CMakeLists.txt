@@ -1,4 +1,6 @@
 find_package(Catch2 REQUIRED CONFIG)
+# The tests read reports with another library than the one that writes them.
+find_package(nlohmann_json 3.11 REQUIRED CONFIG)
 get_property(libraries GLOBAL PROPERTY GPUPROOF_LIBRARIES)
 
 add_library(gpuproof_test_support STATIC Main.cpp Support.cpp)

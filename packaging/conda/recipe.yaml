@@ -32,7 +32,6 @@ requirements:
     - llvmdev ${{ clang }}.*
     - libz3 5.1.*
     - libboost-headers
-    - nlohmann_json
     - cli11
     - cereal
     - tomlplusplus

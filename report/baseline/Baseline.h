@@ -25,7 +25,7 @@ struct BaselineScope {
   std::vector<ir::Check> checks;
   /// Files of which every kernel was to be verified. None if only some kernels were chosen.
   std::vector<std::string> files = {};
-  /// Folders that were searched and verified in full, where a file that is gone counts as mended.
+  /// Folders that were searched and verified in full, where a file that is gone counts as fixed.
   std::vector<std::string> folders = {};
   std::set<std::string> targets = {};
 };

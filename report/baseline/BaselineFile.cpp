@@ -1,13 +1,12 @@
 // A baseline on disk. Users commit these files, so every later release must read them.
 #include "report/baseline/BaselineFile.h"
 
-#include "report/formats/Json.h"
+#include "report/formats/JsonWriter.h"
 #include "support/AtomicFile.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 #include <filesystem>
 
@@ -41,93 +40,111 @@ Diagnostic damaged(const std::string &path, const std::string &cause) {
           {{{path}, "restore it, or delete it and run with --write-baseline"}}};
 }
 
-/// Throws what the JSON library does.
-std::variant<Baseline, Diagnostic> parse(const std::string &path, llvm::StringRef text) {
-  Json document = Json::parse(text.begin(), text.end());
-  const Json &version = document.at("version");
-  if (!version.is_number_unsigned() || version == 0)
-    return damaged(path, "its 'version' is no positive integer");
-  if (version > BaselineVersion)
-    return Diagnostic{{path},
-                      llvm::formatv("this baseline has version {0}, and this gpuproof reads up to "
-                                    "version {1}: use a newer gpuproof",
-                                    version.dump(), BaselineVersion)};
-  if (!document.at("entries").is_array())
-    return damaged(path, "its 'entries' are no array");
-
-  Baseline baseline{path};
-  for (const Json &entry : document.at("entries")) {
-    auto name = entry.at("kind").get<std::string>();
-    const std::optional<EntryKind> kind = entryKindNamed(name);
-    if (!kind)
-      return damaged(path, "'" + name + "' is no kind of entry");
-    baseline.entries.push_back({entry.at("file").get<std::string>(),
-                                entry.at("kernel").get<std::string>(), *kind,
-                                entry.at("code").get<Names>()});
-    if (!entry.contains("parameters"))
-      continue;
-    EntryDetails &details = baseline.entries.back().details.emplace(
-        EntryDetails{.parameters = entry.at("parameters").get<std::string>(),
-                     .launch = entry.value("launch", ""),
-                     .launchFile = entry.value("launchFile", ""),
-                     .launchCode = entry.value("launchCode", ""),
-                     .targets = entry.value("targets", Names()),
-                     .conditions = entry.value("conditions", Names()),
-                     .digest = entry.value("digest", ""),
-                     .ranOutOfTime = entry.value("ranOutOfTime", false)});
-    for (const std::string &open : entry.value("open", Names())) {
-      const std::optional<result::FindingKind> found = findingKindNamed(open);
-      if (!found)
-        return damaged(path, "'" + open + "' is no kind of finding");
-      details.open.push_back(*found);
-    }
-  }
-  return baseline;
+bool reject(llvm::json::Path path, llvm::StringLiteral message) {
+  path.report(message);
+  return false;
 }
 
-Json storedJson(const BaselineEntry &entry) {
-  Json object = entryJson(entry);
+bool readDetails(llvm::json::ObjectMapper &mapper, EntryDetails &details, llvm::json::Path path) {
+  Names open;
+  if (!mapper.map("parameters", details.parameters) ||
+      !mapper.mapOptional("launch", details.launch) ||
+      !mapper.mapOptional("launchFile", details.launchFile) ||
+      !mapper.mapOptional("launchCode", details.launchCode) ||
+      !mapper.mapOptional("targets", details.targets) ||
+      !mapper.mapOptional("conditions", details.conditions) || !mapper.mapOptional("open", open) ||
+      !mapper.mapOptional("digest", details.digest) ||
+      !mapper.mapOptional("ranOutOfTime", details.ranOutOfTime))
+    return false;
+  for (const std::string &name : open) {
+    const std::optional<result::FindingKind> kind = findingKindNamed(name);
+    if (!kind)
+      return reject(path.field("open"), "unknown kind of finding");
+    details.open.push_back(*kind);
+  }
+  return true;
+}
+
+void writeStoredEntry(JsonWriter &json, const BaselineEntry &entry) {
+  writeEntry(json, entry);
   if (!entry.details)
-    return object;
+    return;
   const EntryDetails &details = *entry.details;
   const auto add = [&](const char *key, const auto &value) {
     if (!value.empty())
-      object[key] = value;
+      json.attribute(key, value);
   };
-  object["parameters"] = details.parameters;
+  const auto name = [](const result::FindingKind &kind) { return nameOf(kind); };
+  json.attribute("parameters", details.parameters);
   add("launch", details.launch);
   add("launchFile", details.launchFile);
   add("launchCode", details.launchCode);
   add("targets", details.targets);
-  add("conditions", details.conditions);
-  add("open",
-      arrayOf(details.open, [](const result::FindingKind &kind) { return nameOf(kind).str(); }));
+  if (!details.conditions.empty())
+    json.texts("conditions", details.conditions);
+  if (!details.open.empty())
+    json.texts("open", llvm::map_range(details.open, name));
   add("digest", details.digest);
   if (details.ranOutOfTime)
-    object["ranOutOfTime"] = true;
-  return object;
+    json.attribute("ranOutOfTime", true);
 }
 
 void print(std::vector<BaselineEntry> entries, llvm::raw_ostream &out) {
   std::ranges::sort(entries, {}, [](const BaselineEntry &entry) {
-    return std::tuple(entry.file, entry.kernel, nameOf(entry.kind), entry.code,
-                      storedJson(entry).dump(-1, ' ', false, Json::error_handler_t::replace));
+    std::string whole;
+    llvm::raw_string_ostream stream(whole);
+    JsonWriter json(stream);
+    json.object([&] { writeStoredEntry(json, entry); });
+    return std::tuple(entry.file, entry.kernel, nameOf(entry.kind), entry.code, whole);
   });
-  printDocument({{"version", BaselineVersion}, {"entries", arrayOf(entries, storedJson)}}, out);
+  printDocument(out, [&](JsonWriter &json) {
+    json.object([&] {
+      json.attribute("version", BaselineVersion);
+      json.objects("entries", entries, writeStoredEntry);
+    });
+  });
 }
 
 } // namespace
 
+/// LLVM's mapper finds this by its name.
+static bool fromJSON(const llvm::json::Value &value, BaselineEntry &entry, llvm::json::Path path) {
+  llvm::json::ObjectMapper mapper(value, path);
+  std::string name;
+  if (!mapper || !mapper.map("kind", name))
+    return false;
+  const std::optional<EntryKind> kind = entryKindNamed(name);
+  if (!kind)
+    return reject(path.field("kind"), "unknown kind of entry");
+  entry.kind = *kind;
+  return mapper.map("file", entry.file) && mapper.map("kernel", entry.kernel) &&
+         mapper.map("code", entry.code) &&
+         (value.getAsObject()->get("parameters") == nullptr ||
+          readDetails(mapper, entry.details.emplace(), path));
+}
+
 std::variant<Baseline, Diagnostic> readBaseline(const std::string &path) {
-  auto buffer = llvm::MemoryBuffer::getFile(path);
-  if (!buffer)
-    return Diagnostic{{path}, "cannot read the baseline: " + buffer.getError().message()};
-  try {
-    return parse(path, (*buffer)->getBuffer());
-  } catch (const Json::exception &exception) {
-    // The library's messages start with an identifier in brackets.
-    return damaged(path, llvm::StringRef(exception.what()).split("] ").second.str());
-  }
+  llvm::Expected<std::string> text = readText(path);
+  if (!text)
+    return Diagnostic{{path}, "cannot read the baseline: " + llvm::toString(text.takeError())};
+  llvm::Expected<llvm::json::Value> document = parseJson(*text);
+  if (!document)
+    return damaged(path, llvm::toString(document.takeError()));
+
+  llvm::json::Path::Root root("baseline");
+  llvm::json::ObjectMapper mapper(*document, root);
+  int64_t version = 0;
+  if (!mapper || !mapper.map("version", version) || version < 1)
+    return damaged(path, "it has no 'version' that is a positive integer");
+  if (version > BaselineVersion)
+    return Diagnostic{{path},
+                      llvm::formatv("this baseline has version {0}, and this gpuproof reads up to "
+                                    "version {1}: use a newer gpuproof",
+                                    version, BaselineVersion)};
+  Baseline baseline{path};
+  if (!mapper.map("entries", baseline.entries))
+    return damaged(path, llvm::toString(root.getError()));
+  return baseline;
 }
 
 std::optional<Diagnostic> updateBaseline(const std::string &path,

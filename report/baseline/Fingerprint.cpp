@@ -4,7 +4,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/JSON.h>
 
 #include <set>
 
@@ -24,7 +23,7 @@ std::string withoutComments(llvm::StringRef line) {
 }
 
 std::string tidy(llvm::StringRef line) {
-  line.consume_front("\xEF\xBB\xBF");
+  line.consume_front(ByteOrderMark);
   std::string code = withoutComments(line);
   llvm::SmallVector<llvm::StringRef> words;
   llvm::SplitString(code, words);
@@ -74,10 +73,6 @@ std::vector<size_t> inSourceOrder(const KernelReport &kernel) {
   std::ranges::stable_sort(indices, {},
                            [&](size_t index) { return kernel.findings[index].primary.position; });
   return indices;
-}
-
-std::string asUtf8(llvm::StringRef text) {
-  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
 }
 
 } // namespace gpuproof::report

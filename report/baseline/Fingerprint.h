@@ -3,6 +3,7 @@
 
 #include "report/Excerpt.h"
 #include "report/Report.h"
+#include "support/Parsing.h"
 
 namespace gpuproof::report {
 
@@ -20,8 +21,5 @@ std::string identityOf(llvm::StringRef kernel, llvm::StringRef kind, const Code 
 
 /// Indices of the kernel's findings. Unlike the order in which they were found, this one repeats.
 std::vector<size_t> inSourceOrder(const KernelReport &kernel);
-
-/// With U+FFFD for bytes that are not UTF-8, so that the text comes back from JSON as it went in.
-std::string asUtf8(llvm::StringRef text);
 
 } // namespace gpuproof::report

@@ -1,10 +1,13 @@
 // The report for programs.
 #include "report/formats/JsonReport.h"
 
-#include "report/formats/Json.h"
+#include "report/formats/JsonWriter.h"
 #include "report/messages/Findings.h"
 #include "report/messages/Verdicts.h"
 
+#include <llvm/ADT/MapVector.h>
+
+#include <charconv>
 #include <cmath>
 
 namespace gpuproof::report {
@@ -12,141 +15,160 @@ namespace {
 
 constexpr int FormatVersion = 1;
 
-/// Adds the position to an object. What is not known of it is null.
-Json located(Json object, const Position &position) {
-  object["file"] = position.file.empty() ? Json() : Json(position.file);
-  object["line"] = position.line == 0 ? Json() : Json(position.line);
-  object["column"] = position.line == 0 ? Json() : Json(std::max(position.column, 1U));
-  return object;
+/// What is not known of it is null.
+void writePosition(JsonWriter &json, const Position &position) {
+  const bool hasLine = position.line > 0;
+  json.attribute("file",
+                 position.file.empty() ? std::nullopt : std::optional(asUtf8(position.file)));
+  json.attribute("line", hasLine ? std::optional(position.line) : std::nullopt);
+  json.attribute("column", hasLine ? std::optional(std::max(position.column, 1U)) : std::nullopt);
 }
 
-Json numberJson(const result::Number &number) {
+void writeNumber(JsonWriter &json, llvm::StringRef key, const result::Number &number) {
+  const auto *real = std::get_if<double>(&number);
+  if (real == nullptr)
+    return std::visit([&](auto value) { json.attribute(key, value); }, number);
   // JSON has no infinity and no NaN.
-  if (const auto *real = std::get_if<double>(&number); real && !std::isfinite(*real))
-    return toString(number);
-  return std::visit([](auto value) { return Json(value); }, number);
+  if (!std::isfinite(*real))
+    return json.text(key, toString(number));
+  // LLVM would print 17 digits, and a whole number as an integer.
+  std::array<char, 32> buffer = {};
+  const std::string digits(buffer.data(), std::to_chars(buffer.begin(), buffer.end(), *real).ptr);
+  json.attributeBegin(key);
+  json.rawValue(digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits);
+  json.attributeEnd();
 }
 
-Json valuesJson(const std::vector<result::NamedNumber> &values) {
-  Json object = Json::object();
+void writeValues(JsonWriter &json, llvm::StringRef key,
+                 llvm::ArrayRef<result::NamedNumber> values) {
+  // Parts of one element share its name, and no key may be repeated.
+  llvm::MapVector<llvm::StringRef, result::Number> byName;
   for (const auto &[name, value] : values)
-    object[name] = numberJson(value);
-  return object;
-}
-
-Json iterationJson(const result::Iteration &iteration) {
-  return located({{"iteration", iteration.number}}, iteration.loop);
-}
-
-Json threadJson(const result::WitnessThread &thread) {
-  return {{"thread", thread.thread},
-          {"block", thread.block},
-          {"iterations", arrayOf(thread.iterations, iterationJson)}};
-}
-
-Json witnessJson(const result::Witness &witness) {
-  Json object = {{"block", witness.block},
-                 {"grid", witness.grid},
-                 {"offset", witness.globalOffset},
-                 {"arguments", valuesJson(witness.arguments)},
-                 {"memory", valuesJson(witness.memory)},
-                 {"threads", arrayOf(witness.threads, threadJson)}};
-  if (witness.cluster)
-    object["cluster"] = *witness.cluster;
-  if (witness.subGroupSize)
-    object["subGroupSize"] = *witness.subGroupSize;
-  if (witness.otherInput)
-    object["otherInput"] = describeFill(*witness.otherInput);
-  return object;
-}
-
-Json callJson(const result::Call &call) {
-  return located({{"callee", call.callee}}, call.position);
-}
-
-Json remarkJson(const Remark &remark) {
-  Json object = located({{"message", remark.message}}, remark.position);
-  object["calls"] = arrayOf(remark.calls, callJson);
-  return object;
-}
-
-Json findingJson(const KernelReport &kernel, const result::Finding &finding) {
-  const auto &[message, primary, related, help] = describe(finding);
-  Json object = located({{"kind", nameOf(finding.kind).str()},
-                         {"severity", nameOf(finding.severity).str()},
-                         {"message", message}},
-                        primary.position);
-  if (!primary.message.empty())
-    object["label"] = primary.message;
-  object["calls"] = arrayOf(primary.calls, callJson);
-  object["related"] = arrayOf(related, remarkJson);
-  if (finding.witness)
-    object["witness"] = witnessJson(*finding.witness);
-  if (!help.empty())
-    object["help"] = help;
-  if (finding.allowedBecause)
-    object["allowedBecause"] = *finding.allowedBecause;
-  object["known"] = kernel.knows(finding);
-  return object;
-}
-
-Json editJson(const Edit &edit) {
-  return located({{"length", edit.length}, {"text", edit.text}}, edit.position);
-}
-
-Json changeJson(const Fix &fix) {
-  return {{"title", fix.title}, {"edits", arrayOf(fix.edits, editJson)}};
-}
-
-Json fixJson(const Fix &fix) {
-  Json object = changeJson(fix);
-  object["cures"] = fix.cures;
-  return object;
-}
-
-Json kernelJson(const KernelReport &result) {
-  Json object = located({{"name", result.name}}, result.position);
-  object["verdict"] = nameOf(result.verdict).str();
-  object["known"] = result.isKnown;
-  object["seconds"] = std::round(result.seconds * 1000) / 1000;
-  object["checks"] = arrayOf(result.checks, [](ir::Check check) { return nameOf(check).str(); });
-  object["launch"] =
-      describeSizes(result) + (result.conditions.empty() ? "" : ", as far as the above allows");
-  object["targets"] = result.targets;
-  object["launchedAt"] = arrayOf(result.launchedAt, [](const Position &position) {
-    return located(Json::object(), position);
+    byName[name] = value;
+  json.attributeObject(key, [&] {
+    for (const auto &[name, value] : byName)
+      writeNumber(json, asUtf8(name), value);
   });
-  object["assumptions"] = describeAssumptions(result);
-  object["conditions"] = result.conditions;
-  object["findings"] = arrayOf(result.findings, std::bind_front(findingJson, std::cref(result)));
-  object["fixes"] = arrayOf(result.fixes, fixJson);
-  return object;
 }
 
-Json noteJson(const Diagnostic::Note &note) {
-  return located({{"message", note.message}}, note.position);
+void writeIteration(JsonWriter &json, const result::Iteration &iteration) {
+  json.attribute("iteration", iteration.number);
+  writePosition(json, iteration.loop);
 }
 
-Json diagnosticJson(const Diagnostic &diagnostic) {
-  Json object = located({{"message", diagnostic.message}}, diagnostic.position);
-  object["related"] = arrayOf(diagnostic.notes, noteJson);
-  return object;
+void writeThread(JsonWriter &json, const result::WitnessThread &thread) {
+  json.attribute("thread", llvm::json::Array(thread.thread));
+  json.attribute("block", llvm::json::Array(thread.block));
+  json.objects("iterations", thread.iterations, writeIteration);
+}
+
+void writeWitness(JsonWriter &json, const result::Witness &witness) {
+  json.attribute("block", llvm::json::Array(witness.block));
+  json.attribute("grid", llvm::json::Array(witness.grid));
+  json.attribute("offset", llvm::json::Array(witness.globalOffset));
+  writeValues(json, "arguments", witness.arguments);
+  writeValues(json, "memory", witness.memory);
+  json.objects("threads", witness.threads, writeThread);
+  if (witness.cluster)
+    json.attribute("cluster", llvm::json::Array(*witness.cluster));
+  if (witness.subGroupSize)
+    json.attribute("subGroupSize", *witness.subGroupSize);
+  if (witness.otherInput)
+    json.text("otherInput", describeFill(*witness.otherInput));
+}
+
+void writeCall(JsonWriter &json, const result::Call &call) {
+  json.text("callee", call.callee);
+  writePosition(json, call.position);
+}
+
+void writeRemark(JsonWriter &json, const Remark &remark) {
+  json.text("message", remark.message);
+  writePosition(json, remark.position);
+  json.objects("calls", remark.calls, writeCall);
+}
+
+void writeFinding(const KernelReport &kernel, JsonWriter &json, const result::Finding &finding) {
+  const auto &[message, primary, related, help] = describe(finding);
+  json.text("kind", nameOf(finding.kind));
+  json.text("severity", nameOf(finding.severity));
+  json.text("message", message);
+  writePosition(json, primary.position);
+  if (!primary.message.empty())
+    json.text("label", primary.message);
+  json.objects("calls", primary.calls, writeCall);
+  json.objects("related", related, writeRemark);
+  if (finding.witness)
+    json.attributeObject("witness", [&] { writeWitness(json, *finding.witness); });
+  if (!help.empty())
+    json.text("help", help);
+  if (finding.allowedBecause)
+    json.text("allowedBecause", *finding.allowedBecause);
+  json.attribute("known", kernel.knows(finding));
+}
+
+void writeEdit(JsonWriter &json, const Edit &edit) {
+  json.attribute("length", edit.length);
+  json.text("text", edit.text);
+  writePosition(json, edit.position);
+}
+
+void writeChange(JsonWriter &json, const Fix &fix) {
+  json.text("title", fix.title);
+  json.objects("edits", fix.edits, writeEdit);
+}
+
+void writeFix(JsonWriter &json, const Fix &fix) {
+  writeChange(json, fix);
+  json.attribute("cures", fix.cures);
+}
+
+void writeKernel(JsonWriter &json, const KernelReport &kernel) {
+  json.text("name", kernel.name);
+  writePosition(json, kernel.position);
+  json.text("verdict", nameOf(kernel.verdict));
+  json.attribute("known", kernel.isKnown);
+  writeNumber(json, "seconds", std::round(kernel.seconds * 1000) / 1000);
+  json.texts("checks", llvm::map_range(kernel.checks, [](ir::Check each) { return nameOf(each); }));
+  json.text("launch", describeSizes(kernel) +
+                          (kernel.conditions.empty() ? "" : ", as far as the above allows"));
+  json.texts("targets", kernel.targets);
+  json.objects("launchedAt", kernel.launchedAt, writePosition);
+  json.texts("assumptions", describeAssumptions(kernel));
+  json.texts("conditions", kernel.conditions);
+  json.objects("findings", kernel.findings, std::bind_front(writeFinding, std::cref(kernel)));
+  json.objects("fixes", kernel.fixes, writeFix);
+}
+
+void writeNote(JsonWriter &json, const Diagnostic::Note &note) {
+  json.text("message", note.message);
+  writePosition(json, note.position);
+}
+
+void writeDiagnostic(JsonWriter &json, const Diagnostic &diagnostic) {
+  writeNote(json, {diagnostic.position, diagnostic.message});
+  json.objects("related", diagnostic.notes, writeNote);
+}
+
+void writeReport(JsonWriter &json, const Report &report) {
+  json.attribute("version", FormatVersion);
+  json.objects("kernels", report.kernels, writeKernel);
+  json.objects("errors", report.errors, writeDiagnostic);
+  json.objects("warnings", report.warnings, writeDiagnostic);
+  json.objects("applied", report.applied, writeChange);
+  if (report.baseline)
+    json.attributeObject("baseline", [&] {
+      json.text("file", report.baseline->path);
+      json.attribute("written", report.baseline->wasWritten);
+      json.attribute("entries", report.baseline->entries);
+      json.objects("obsolete", report.baseline->obsolete, writeEntry);
+    });
 }
 
 } // namespace
 
 void printJson(const Report &report, llvm::raw_ostream &out) {
-  Json document = {{"version", FormatVersion},
-                   {"kernels", arrayOf(report.kernels, kernelJson)},
-                   {"errors", arrayOf(report.errors, diagnosticJson)},
-                   {"warnings", arrayOf(report.warnings, diagnosticJson)},
-                   {"applied", arrayOf(report.applied, changeJson)}};
-  if (report.baseline)
-    document["baseline"] = {{"file", report.baseline->path},
-                            {"written", report.baseline->wasWritten},
-                            {"entries", report.baseline->entries},
-                            {"obsolete", arrayOf(report.baseline->obsolete, entryJson)}};
-  printDocument(document, out);
+  printDocument(out, [&](JsonWriter &json) { json.object([&] { writeReport(json, report); }); });
 }
 
 } // namespace gpuproof::report

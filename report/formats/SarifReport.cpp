@@ -2,10 +2,11 @@
 #include "report/formats/SarifReport.h"
 
 #include "report/baseline/Fingerprint.h"
-#include "report/formats/Json.h"
+#include "report/formats/JsonWriter.h"
 #include "report/messages/Findings.h"
 #include "report/messages/Topics.h"
 #include "report/messages/Verdicts.h"
+#include "support/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -21,6 +22,8 @@ namespace gpuproof::report {
 namespace {
 
 namespace fs = std::filesystem;
+using llvm::json::Array;
+using llvm::json::Object;
 using result::Finding;
 using result::Severity;
 
@@ -51,7 +54,8 @@ std::string literal(llvm::StringRef text) {
   return withDoubledBraces(escaped);
 }
 
-Json messageJson(llvm::StringRef text) { return {{"text", literal(text)}}; }
+Object textJson(std::string text) { return Object{{"text", std::move(text)}}; }
+Object messageJson(llvm::StringRef text) { return textJson(literal(text)); }
 
 std::string percentEncoded(const fs::path &path) {
   std::string uri;
@@ -74,21 +78,19 @@ size_t ruleIndexOf(const result::FindingKind &kind) {
   return llvm::find(kinds, kind) - kinds.begin();
 }
 
-Json ruleJson(const result::FindingKind &kind) {
+Object ruleJson(const result::FindingKind &kind) {
   const Topic &topic = topicOf(kind);
   const bool isFault = std::holds_alternative<ir::Check>(kind);
   const char *level = isFault ? "error" : "warning";
-  return {{"id", topic.name().str()},
-          {"shortDescription", {{"text", withDoubledBraces(topic.title)}}},
-          {"fullDescription", {{"text", withDoubledBraces(topic.meaning)}}},
-          {"help",
-           {{"text", withDoubledBraces(*explain(topic.name()))},
-            {"markdown", withDoubledBraces(asMarkdown(topic))}}},
-          {"defaultConfiguration", {{"level", level}}},
-          {"properties",
-           {{"tags", Json::array({isFault ? "correctness" : "verifier"})},
-            {"precision", "very-high"},
-            {"problem.severity", level}}}};
+  return Object{{"id", topic.name()},
+                {"shortDescription", textJson(withDoubledBraces(topic.title))},
+                {"fullDescription", textJson(withDoubledBraces(topic.meaning))},
+                {"help", Object{{"text", withDoubledBraces(*explain(topic.name()))},
+                                {"markdown", withDoubledBraces(asMarkdown(topic))}}},
+                {"defaultConfiguration", Object{{"level", level}}},
+                {"properties", Object{{"tags", Array{isFault ? "correctness" : "verifier"}},
+                                      {"precision", "very-high"},
+                                      {"problem.severity", level}}}};
 }
 
 /// A finding that is to become a result.
@@ -119,40 +121,40 @@ public:
     root = fs::current_path(ignored);
   }
 
-  Json run() {
+  Object run() {
     std::vector<Entry> entries;
     for (const KernelReport &kernel : report.kernels)
       for (auto [index, fingerprint] : llvm::enumerate(fingerprintsOf(kernel)))
         entries.push_back({entries.size(), &kernel, index, fingerprint});
     const size_t leftOut = keepMostUrgent(entries);
-    const Json results = arrayOf(entries, [&](const Entry &entry) {
-      return resultJson(*entry.kernel, entry.finding, entry.fingerprint);
-    });
-    Json driver = {{"name", "gpuproof"},
-                   {"version", GPUPROOF_VERSION},
-                   {"semanticVersion", GPUPROOF_VERSION},
-                   {"rules", arrayOf(allFindingKinds(), ruleJson)}};
-    Json rootJson = Json::object();
+    Array results;
+    for (const Entry &entry : entries)
+      results.push_back(resultJson(*entry.kernel, entry.finding, entry.fingerprint));
+    Array rules;
+    for (const result::FindingKind &kind : allFindingKinds())
+      rules.push_back(ruleJson(kind));
+    Object driver{{"name", "gpuproof"},
+                  {"version", GPUPROOF_VERSION},
+                  {"semanticVersion", GPUPROOF_VERSION},
+                  {"rules", std::move(rules)}};
+    Object rootJson;
     if (!root.empty())
       rootJson["uri"] = "file://" + percentEncoded(root / "");
-    return {{"tool", {{"driver", driver}}},
-            {"invocations", Json::array({invocationJson(leftOut)})},
-            {"originalUriBaseIds", {{RootId, rootJson}}},
-            {"columnKind", "utf16CodeUnits"},
-            {"results", results}};
+    return Object{{"tool", Object{{"driver", std::move(driver)}}},
+                  {"invocations", Array{invocationJson(leftOut)}},
+                  {"originalUriBaseIds", Object{{RootId, std::move(rootJson)}}},
+                  {"columnKind", "utf16CodeUnits"},
+                  {"results", std::move(results)}};
   }
 
 private:
   /// Links are followed, since code scanning shows nothing in a file that is one.
-  Json artifactJson(const std::string &file) const {
-    std::error_code error;
-    fs::path path = fs::weakly_canonical(root / file, error);
-    if (error)
-      path = (root / file).lexically_normal();
+  Object artifactJson(const std::string &file) const {
+    const fs::path path = canonicalPath(root / file);
     fs::path relative = path.lexically_relative(root);
     if (path.is_absolute() && (relative.empty() || *relative.begin() == ".."))
-      return {{"uri", "file://" + percentEncoded(path)}};
-    return {{"uri", percentEncoded(relative)}, {"uriBaseId", RootId}};
+      return Object{{"uri", "file://" + percentEncoded(path)}};
+    return Object{{"uri", percentEncoded(relative)}, {"uriBaseId", RootId}};
   }
 
   /// Our columns count bytes, those of a byte order mark among them.
@@ -161,47 +163,47 @@ private:
     if (!line)
       return position.column;
     llvm::StringRef before = line->take_front(position.column - 1);
-    before.consume_front("\xEF\xBB\xBF");
+    before.consume_front(ByteOrderMark);
     return utf16Length(before) + 1;
   }
 
-  Json regionJson(const Position &position, unsigned bytes) {
+  Object regionJson(const Position &position, unsigned bytes) {
     Position start = sources.advance(position, 0);
     Position end = sources.advance(position, bytes);
-    return {{"startLine", start.line},
-            {"startColumn", columnOf(start)},
-            {"endLine", end.line},
-            {"endColumn", columnOf(end)}};
+    return Object{{"startLine", start.line},
+                  {"startColumn", columnOf(start)},
+                  {"endLine", end.line},
+                  {"endColumn", columnOf(end)}};
   }
 
   /// Spans the word at the position, or its line if it has no column.
-  Json locationJson(const Position &position, llvm::StringRef message = "") {
-    Json location = Json::object();
+  Object locationJson(const Position &position, llvm::StringRef message = "") {
+    Object location;
     if (!position.file.empty()) {
-      Json &physical = location["physicalLocation"];
-      physical["artifactLocation"] = artifactJson(position.file);
+      Object physical{{"artifactLocation", artifactJson(position.file)}};
       llvm::StringRef line = sources.lineAt(position).value_or("");
       size_t bytes = position.column == 0 ? line.size() : wordLength(line, position.column);
       if (position.line > 0)
         physical["region"] = regionJson(position, std::max<size_t>(bytes, 1));
+      location["physicalLocation"] = std::move(physical);
     }
     if (!message.empty())
       location["message"] = messageJson(message);
     return location;
   }
 
-  Json notificationJson(const Diagnostic &diagnostic, Severity severity) {
+  Object notificationJson(const Diagnostic &diagnostic, Severity severity) {
     std::string text = literal(diagnostic.message);
     for (const auto &[position, message] : diagnostic.notes)
       text += "\n" + literal(toString(position) + ": note: " + message);
-    Json notification = {{"level", nameOf(severity).str()}, {"message", {{"text", text}}}};
+    Object notification{{"level", nameOf(severity)}, {"message", textJson(text)}};
     if (!diagnostic.position.file.empty())
-      notification["locations"] = Json::array({locationJson(diagnostic.position)});
+      notification["locations"] = Array{locationJson(diagnostic.position)};
     return notification;
   }
 
-  Json invocationJson(size_t leftOut) {
-    Json notifications = Json::array();
+  Object invocationJson(size_t leftOut) {
+    Array notifications;
     for (const Diagnostic &error : report.errors)
       notifications.push_back(notificationJson(error, Severity::Error));
     for (const Diagnostic &warning : report.warnings)
@@ -217,8 +219,8 @@ private:
       for (const std::string &sentence : describeBaseline(*report.baseline))
         notifications.push_back(
             notificationJson({{report.baseline->path}, sentence}, Severity::Note));
-    return {{"executionSuccessful", report.errors.empty()},
-            {"toolExecutionNotifications", notifications}};
+    return Object{{"executionSuccessful", report.errors.empty()},
+                  {"toolExecutionNotifications", std::move(notifications)}};
   }
 
   /// A hash of what each finding is, and which one it is among its like in the file.
@@ -230,7 +232,7 @@ private:
           llvm::sys::path::filename(kernel.position.file).str() + "\n" +
           identityOf(kernel.name, nameOf(finding.kind), codeOf(finding, sources).front());
       auto hash = llvm::SHA256::hash(llvm::arrayRefFromStringRef(identity));
-      std::string uri = artifactJson(finding.primary.position.file)["uri"];
+      const std::string uri = artifactJson(finding.primary.position.file).getString("uri")->str();
       fingerprints[index] = llvm::formatv(
           "{0}:{1}",
           llvm::toHex(llvm::ArrayRef(hash).take_front(FingerprintBytes), /*LowerCase=*/true),
@@ -239,12 +241,12 @@ private:
     return fingerprints;
   }
 
-  Json relatedJson(const KernelReport &kernel, const Description &description) {
-    Json locations = Json::array();
+  Array relatedJson(const KernelReport &kernel, const Description &description) {
+    Array locations;
     auto add = [&](const Position &position, llvm::StringRef message) {
-      Json location = {{"id", locations.size() + 1}};
-      location.update(locationJson(position, message));
-      locations.push_back(location);
+      Object location = locationJson(position, message);
+      location["id"] = locations.size() + 1;
+      locations.push_back(std::move(location));
     };
     for (const Remark &remark : description.related)
       add(remark.position, remark.message);
@@ -286,70 +288,75 @@ private:
   }
 
   /// For each thread of the witness, the calls that it makes and what it does there.
-  Json threadFlowsJson(const Finding &finding, const Description &description) {
-    std::map<size_t, Json> steps;
+  Array threadFlowsJson(const Finding &finding, const Description &description) {
+    std::map<size_t, Array> steps;
     for (const Remark &remark : description.remarks()) {
       if (!remark.step)
         continue;
       size_t depth = 0;
       auto add = [&](const Position &position, llvm::StringRef message) {
         steps[remark.step->thread].push_back(
-            {{"location", locationJson(position, message)}, {"nestingLevel", depth++}});
+            Object{{"location", locationJson(position, message)}, {"nestingLevel", depth++}});
       };
       for (const result::Call &call : llvm::reverse(remark.calls))
         add(call.position, "calls '" + call.callee + "'");
       add(remark.position, remark.message);
     }
-    return arrayOf(steps, [&](const auto &thread) {
-      return Json{{"message", messageJson(describeThread(*finding.witness, thread.first))},
-                  {"locations", thread.second}};
-    });
+    Array flows;
+    for (auto &[thread, locations] : steps)
+      flows.push_back(Object{{"message", messageJson(describeThread(*finding.witness, thread))},
+                             {"locations", std::move(locations)}});
+    return flows;
   }
 
-  Json fixJson(const Fix &fix) {
+  Object fixJson(const Fix &fix) {
     std::vector<Edit> edits = fix.edits;
     std::ranges::stable_sort(edits, {}, &Edit::position);
-    std::map<std::string, Json> replacements;
+    std::map<std::string, Array> byFile;
     for (const auto &[position, length, text] : edits)
-      replacements[position.file].push_back(
-          {{"deletedRegion", regionJson(position, length)}, {"insertedContent", {{"text", text}}}});
-    return {{"description", messageJson(fix.title)},
-            {"artifactChanges", arrayOf(replacements, [&](const auto &file) {
-               return Json{{"artifactLocation", artifactJson(file.first)},
-                           {"replacements", file.second}};
-             })}};
+      byFile[position.file].push_back(Object{{"deletedRegion", regionJson(position, length)},
+                                             {"insertedContent", textJson(asUtf8(text))}});
+    Array changes;
+    for (auto &[file, replacements] : byFile)
+      changes.push_back(Object{{"artifactLocation", artifactJson(file)},
+                               {"replacements", std::move(replacements)}});
+    return Object{{"description", messageJson(fix.title)}, {"artifactChanges", std::move(changes)}};
   }
 
-  Json resultJson(const KernelReport &kernel, size_t index, const std::string &fingerprint) {
+  Object resultJson(const KernelReport &kernel, size_t index, const std::string &fingerprint) {
     const Finding &finding = kernel.findings[index];
     const Description description = describe(finding);
     const Remark &primary = description.primary;
-    Json location = locationJson(primary.position.file.empty() ? kernel.position : primary.position,
-                                 primary.message);
+    Object location = locationJson(
+        primary.position.file.empty() ? kernel.position : primary.position, primary.message);
     location["logicalLocations"] =
-        Json::array({{{"fullyQualifiedName", kernel.name}, {"kind", "function"}}});
-    Json result = {{"ruleId", nameOf(finding.kind).str()},
-                   {"ruleIndex", ruleIndexOf(finding.kind)},
-                   {"level", nameOf(finding.severity).str()},
-                   {"message", {{"text", textOf(kernel, finding, description)}}},
-                   {"locations", Json::array({location})},
-                   {"relatedLocations", relatedJson(kernel, description)},
-                   // GitHub reads no fingerprint but the second.
-                   {"partialFingerprints",
-                    {{"gpuproof/v1", fingerprint}, {"primaryLocationLineHash", fingerprint}}},
-                   // Either all results have this property or none (3.27.23), and so for the next.
-                   {"suppressions", Json::array()}};
+        Array{Object{{"fullyQualifiedName", asUtf8(kernel.name)}, {"kind", "function"}}};
+    Array suppressions;
     if (finding.allowedBecause)
-      result["suppressions"].push_back(
-          {{"kind", "inSource"}, {"justification", *finding.allowedBecause}});
+      suppressions.push_back(
+          Object{{"kind", "inSource"}, {"justification", asUtf8(*finding.allowedBecause)}});
+    Object result{{"ruleId", nameOf(finding.kind)},
+                  {"ruleIndex", ruleIndexOf(finding.kind)},
+                  {"level", nameOf(finding.severity)},
+                  {"message", textJson(textOf(kernel, finding, description))},
+                  {"locations", Array{std::move(location)}},
+                  {"relatedLocations", relatedJson(kernel, description)},
+                  // GitHub reads no fingerprint but the second.
+                  {"partialFingerprints",
+                   Object{{"gpuproof/v1", fingerprint}, {"primaryLocationLineHash", fingerprint}}},
+                  {"properties", Object{{"verdict", nameOf(kernel.verdict)}}},
+                  // Either all results have this property or none (3.27.23), and so for the next.
+                  {"suppressions", std::move(suppressions)}};
     if (report.baseline)
       result["baselineState"] =
           kernel.knows(finding) || finding.severity == Severity::Note ? "unchanged" : "new";
-    if (Json flows = threadFlowsJson(finding, description); !flows.empty())
-      result["codeFlows"] = Json::array({{{"threadFlows", flows}}});
+    if (Array flows = threadFlowsJson(finding, description); !flows.empty())
+      result["codeFlows"] = Array{Object{{"threadFlows", std::move(flows)}}};
+    Array fixes;
     for (const Fix *fix : kernel.fixesFor(finding))
-      result["fixes"].push_back(fixJson(*fix));
-    result["properties"] = {{"verdict", nameOf(kernel.verdict).str()}};
+      fixes.push_back(fixJson(*fix));
+    if (!fixes.empty())
+      result["fixes"] = std::move(fixes);
     return result;
   }
 
@@ -363,9 +370,13 @@ private:
 } // namespace
 
 void printSarif(const Report &report, llvm::raw_ostream &out) {
-  printDocument(
-      {{"$schema", Schema}, {"version", "2.1.0"}, {"runs", Json::array({Writer(report).run()})}},
-      out);
+  printDocument(out, [&](JsonWriter &json) {
+    json.object([&] {
+      json.attribute("$schema", Schema);
+      json.attribute("version", "2.1.0");
+      json.attribute("runs", Array{Writer(report).run()});
+    });
+  });
 }
 
 } // namespace gpuproof::report

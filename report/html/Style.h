@@ -103,8 +103,8 @@ mark { --hue: var(--red); border-bottom: 2px solid var(--hue); background: var(-
   content: ""; position: absolute; top: 5px; left: calc(8px - 1.6rem); box-sizing: border-box;
   width: 10px; height: 10px; border: 2px solid var(--hue); border-radius: 50%; background: var(--well);
 }
-.lane .deed { padding: 0 .45rem; border-radius: 4px; background: var(--tint); font-weight: 600; }
-.lane .deed::before { background: var(--hue); box-shadow: 0 0 0 3px var(--tint); }
+.lane .step { padding: 0 .45rem; border-radius: 4px; background: var(--tint); font-weight: 600; }
+.lane .step::before { background: var(--hue); box-shadow: 0 0 0 3px var(--tint); }
 .heads { border-bottom: 1px solid var(--line); }
 .heads .lane { padding: .3rem .4rem .3rem .6rem; }
 .heads .lane::before { display: none; }

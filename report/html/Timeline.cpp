@@ -153,7 +153,7 @@ private:
       for (const Mark &mark : marks) {
         if (mark.thread != thread)
           continue;
-        chips += element("span", mark.column > 0 ? "deed" : "passing", mark.text);
+        chips += element("span", mark.column > 0 ? "step" : "passing", mark.text);
         if (mark.column > 0 && --lanes[thread].pending == 0 && !lanes[thread].isCopy)
           classes += " last";
       }

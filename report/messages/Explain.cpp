@@ -15,8 +15,8 @@ using Layout = llvm::function_ref<std::string(llvm::StringRef)>;
 
 std::string layOut(const Topic &topic, Layout prose, Layout code) {
   std::vector<std::string> parts = {prose(topic.meaning), code(topic.example.trim())};
-  if (!topic.mended.empty())
-    parts.insert(parts.end(), {prose(topic.remedy), code(topic.mended.trim())});
+  if (!topic.corrected.empty())
+    parts.insert(parts.end(), {prose(topic.remedy), code(topic.corrected.trim())});
   parts.push_back(prose(topic.acceptance));
   return llvm::join(parts, "\n\n") + "\n";
 }

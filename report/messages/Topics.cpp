@@ -29,7 +29,7 @@ kernel void rotate_left(global int *out) {
 })",
     .remedy = "A thread may read its neighbour's element before that is written. A barrier orders "
               "the threads of a block; between blocks, use separate elements or atomics.",
-    .mended = R"(
+    .corrected = R"(
 // gpuproof: block=64
 kernel void rotate_left(global int *out) {
   local int tile[64];
@@ -61,7 +61,7 @@ __global__ void reverse(int *data, int n) {
 })",
     .remedy = "Threads that return early miss the barrier. Let all reach it, and guard the work "
               "around it instead.",
-    .mended = R"(
+    .corrected = R"(
 // gpuproof: block=64 grid=1
 __global__ void reverse(int *data, int n) {
   int t = threadIdx.x;
@@ -77,8 +77,8 @@ constexpr Topic Async = {
     .subject = Check::Async,
     .title = "Misused asynchronous copy",
     .oneFault = "misuse of an asynchronous copy",
-    .meaning = "A copy is never waited for, an event is used after a wait has released it, or a "
-               "strided copy has a stride of 0.",
+    .meaning = "A copy is not waited for in time, an event or an mbarrier is used against its "
+               "rules, or a copy has a size, stride or direction that its instruction forbids.",
     .language = Language::OpenCL,
     .example = R"(
 // gpuproof: block=64 grid=1
@@ -89,7 +89,7 @@ kernel void store(global int *out) {
   async_work_group_copy(out, tile, 64, 0);
 })",
     .remedy = "The kernel may end while the copy is in flight. Wait for each event exactly once.",
-    .mended = R"(
+    .corrected = R"(
 // gpuproof: block=64 grid=1
 kernel void store(global int *out) {
   local int tile[64];
@@ -118,7 +118,7 @@ __global__ void clear(float *out, int n) {
   if (i <= n) out[i] = 0;
 })",
     .remedy = "The guard lets one thread too many through.",
-    .mended = R"(
+    .corrected = R"(
 // gpuproof: block=64 grid=any
 // gpuproof: requires n >= 1 && n <= 1000000
 // gpuproof: extent out[n]
@@ -142,9 +142,9 @@ kernel void mirror(global int *out) {
   // gpuproof: assert other < 64
   out[other] = t;
 })",
-    .remedy = "The witness gives a thread and arguments for which it is false. Mend the code or "
+    .remedy = "The witness gives a thread and arguments for which it is false. Correct the code or "
               "the assertion, or rule those arguments out with `requires`.",
-    .mended = R"(
+    .corrected = R"(
 // gpuproof: block=64 grid=1
 kernel void mirror(global int *out) {
   int t = get_local_id(0), other = 63 - t;
@@ -170,7 +170,7 @@ kernel void fill(global int *out) {
   out[2 * t] = t;
 })",
     .remedy = "No thread writes the odd elements.",
-    .mended = R"(
+    .corrected = R"(
 // gpuproof: block=64 grid=1
 // gpuproof: extent out[128]
 // gpuproof: covers out
@@ -201,7 +201,7 @@ constexpr Topic Unsupported = {
     .language = Language::Cuda,
     .example = OpaqueCall,
     .remedy = "Show gpuproof the definition, or use `requires` to make the construct unreachable.",
-    .mended = VisibleCall,
+    .corrected = VisibleCall,
     .acceptance =
         "It cannot be allowed. With `--fail-on bug`, or once a baseline lists the kernel, "
         "it does not fail the run."};
@@ -221,7 +221,7 @@ kernel void number(global int *out) {
 })",
     .remedy = "Here every run breaks the assumption. Where time runs out instead, state the launch "
               "and bound the arguments, or raise `--timeout`.",
-    .mended = R"(
+    .corrected = R"(
 // gpuproof: block=64 grid=1
 kernel void number(global int *out) {
   int t = get_local_id(0);
@@ -256,7 +256,7 @@ __global__ void count(int *total) {
 })",
     .remedy =
         "Each finding ends with its kind, which has an explanation of its own. This is a race.",
-    .mended = R"(
+    .corrected = R"(
 // gpuproof: block=64 grid=any
 __global__ void count(int *total) {
   atomicAdd(total, 1);
@@ -276,7 +276,7 @@ __global__ void stage(const int *in) {
   tile[threadIdx.x] = in[threadIdx.x];
 })",
     .remedy = "Check that the host meets the printed condition, and paste it above the kernel.",
-    .mended = R"(
+    .corrected = R"(
 // gpuproof: requires blockDim.x <= 64
 __global__ void stage(const int *in) {
   __shared__ int tile[64];
@@ -293,7 +293,7 @@ constexpr Topic Unknown = {
     .language = Language::Cuda,
     .example = OpaqueCall,
     .remedy = "A warning says where and why, and what would help. Here a definition is missing.",
-    .mended = VisibleCall,
+    .corrected = VisibleCall,
     .acceptance = Conditional.acceptance};
 
 constexpr std::array All = {

@@ -22,7 +22,7 @@ struct Topic {
   llvm::StringRef example;
   /// What is wrong with it, and the same kernel such that it is proved. Empty if it is already.
   llvm::StringRef remedy;
-  llvm::StringRef mended;
+  llvm::StringRef corrected;
   /// How to live with such a finding.
   llvm::StringRef acceptance;
 

@@ -319,14 +319,15 @@ TEST_CASE_METHOD(Project, "an entry that no longer occurs is mentioned") {
 
 TEST_CASE_METHOD(Project, "a damaged or newer file is an error, and is not overwritten") {
   auto [text, cause] = GENERATE(table<std::string, std::string>(
-      {{"<<<<<<< HEAD\n", "line 1"},
-       {std::string(Version1, 90), "unexpected end of input"},
+      {{"<<<<<<< HEAD\n", "Invalid JSON value"},
+       {std::string(Version1, 90), "[5:"},
        {"[]", "no baseline"},
-       {R"({"version": 1, "kernels": []})", "'entries'"},
-       {R"({"version": 1, "entries": null})", "'entries'"},
+       {R"({"version": 1, "kernels": []})", "missing value at baseline.entries"},
+       {R"({"version": 1, "entries": null})", "expected array at baseline.entries"},
        {R"({"version": "1", "entries": []})", "'version'"},
-       {R"({"version": 1, "entries": [{"kind": "race"}]})", "'file'"},
-       {R"({"version": 1, "entries": [{"kind": "proved"}]})", "'proved'"},
+       {R"({"version": 1, "entries": [{"kind": "race"}]})",
+        "missing value at baseline.entries[0].file"},
+       {R"({"version": 1, "entries": [{"kind": "proved"}]})", "unknown kind of entry"},
        {R"({"version": 3})", "newer gpuproof"}}));
   folder.write("baseline.json", text);
   auto error = std::get<Diagnostic>(readBaseline(path));

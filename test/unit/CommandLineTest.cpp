@@ -28,7 +28,7 @@ struct Parsed : Options {
 
 Parsed parse(llvm::StringRef commandLine) {
   auto options = parseAs<Options>(commandLine);
-  engine::Preferences chosen = engine::resolve(options.choices);
+  engine::ResolvedOptions chosen = engine::resolve(options.choices);
   return {options,
           chosen.settings.frontend,
           chosen.settings.checks,

@@ -1,4 +1,4 @@
-// Every example that `gpuproof explain` prints gets the answer that it claims.
+// Each check has its explanation, whose examples get the answers that they claim.
 #include "report/messages/Topics.h"
 #include "test/unit/ReportFixture.h"
 
@@ -20,7 +20,7 @@ KernelReport resultOf(const Topic &topic, llvm::StringRef source) {
   return report.kernels.front();
 }
 
-TEST_CASE("each example shows its topic and nothing else, and its mend is proved") {
+TEST_CASE("each example shows its topic and nothing else, and its correction is proved") {
   const Topic &topic = topics()[GENERATE(range(size_t{0}, topics().size()))];
   INFO(topic.name().str());
   KernelReport result = resultOf(topic, topic.example);
@@ -34,9 +34,9 @@ TEST_CASE("each example shows its topic and nothing else, and its mend is proved
   }
   if (result.verdict == Verdict::Proved)
     return;
-  KernelReport mended = resultOf(topic, topic.mended);
-  CHECK(mended.verdict == Verdict::Proved);
-  CHECK(mended.findings.empty());
+  KernelReport corrected = resultOf(topic, topic.corrected);
+  CHECK(corrected.verdict == Verdict::Proved);
+  CHECK(corrected.findings.empty());
 }
 
 TEST_CASE("the advised `allow` accepts the example's finding") {
@@ -64,6 +64,31 @@ TEST_CASE("every kind and verdict has a page that fits a terminal") {
   CHECK(llvm::StringRef(listTopics()).contains(name + " "));
   for (llvm::StringRef line : llvm::split(page, '\n'))
     CHECK(line.size() <= 80);
+}
+
+TEST_CASE("the manual opens its section on each kind as the explanation does") {
+  const std::string manual = test::readFile("docs/checks.md");
+  for (const result::FindingKind &kind : allFindingKinds()) {
+    const llvm::StringRef section =
+        llvm::StringRef(manual).split("\n## " + nameOf(kind).str() + "\n\n").second;
+    CHECK(llvm::join(llvm::split(section.split("\n\n").first, '\n'), " ") ==
+          topicOf(kind).meaning.str());
+  }
+}
+
+TEST_CASE("the JSON schema lists the checks of the registry") {
+  const auto schema = nlohmann::json::parse(test::readFile("docs/report.schema.json"));
+  std::vector<std::string> ids;
+  for (const ir::CheckInfo &info : ir::allChecks())
+    ids.push_back(info.id.str());
+  CHECK(schema.at("$defs").at("check").at("enum") == ids);
+}
+
+TEST_CASE("a check lists the prerequisites of its prerequisites") {
+  for (const ir::CheckInfo &info : ir::allChecks())
+    for (const ir::Check direct : info.prerequisites)
+      for (const ir::Check indirect : ir::infoOf(direct).prerequisites)
+        CHECK(ir::isNeeded(indirect, info.check));
 }
 
 TEST_CASE("other names have no page") { CHECK_FALSE(explain(GENERATE("", "races", "Race"))); }

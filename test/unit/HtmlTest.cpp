@@ -35,7 +35,7 @@ Texts textsIn(llvm::StringRef page, llvm::StringRef opening) {
   return texts;
 }
 
-Texts deedsIn(llvm::StringRef page) { return textsIn(page, "<span class=\"deed\""); }
+Texts deedsIn(llvm::StringRef page) { return textsIn(page, "<span class=\"step\""); }
 
 TEST_CASE("a race has two lanes, which meet at one cell") {
   std::string page = pageOn("a.cl", test::replaced(test::RacyKernel, "(t + 1) % 64", "40"));

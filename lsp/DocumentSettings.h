@@ -2,14 +2,14 @@
 #pragma once
 
 #include "engine/Configuration.h"
-#include "lsp/Stamps.h"
+#include "lsp/FileStamps.h"
 #include "report/baseline/Baseline.h"
 
 namespace gpuproof::lsp {
 
-struct Setup {
+struct DocumentSettings {
   /// Unless the nearest gpuproof.toml names compile commands, the nearest are used.
-  explicit Setup(const std::string &path);
+  explicit DocumentSettings(const std::string &path);
 
   /// The jobs of the other files that the compile commands list. Safe to call on any thread.
   std::vector<engine::Job> otherJobs() const;
@@ -26,7 +26,7 @@ struct Setup {
   std::optional<report::Baseline> baseline;
   std::optional<gpuproof::Diagnostic> error;
   /// Of all the files that this was read from, or would have been.
-  Stamps stamps;
+  FileStamps stamps;
 
 private:
   void read(engine::Configurations &configurations);

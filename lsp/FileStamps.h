@@ -8,14 +8,14 @@
 
 namespace gpuproof::lsp {
 
-class Stamps {
+class FileStamps {
 public:
   using Time = std::chrono::system_clock::time_point;
 
   /// For a file, or the lack of one, that was read at some moment after `start`.
   void add(const std::string &path, Time start);
   void addAbsent(const std::string &path) { stamps.try_emplace(path); }
-  void merge(Stamps other);
+  void merge(FileStamps other);
 
   /// Whether any file may differ from what was read.
   bool areStale() const;

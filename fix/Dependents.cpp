@@ -1,7 +1,7 @@
 // The other compilations that an edit reaches: commands, targets, and files that include it.
-#include "fix/Readers.h"
+#include "fix/Dependents.h"
 
-#include "engine/Placement.h"
+#include "engine/PositionMap.h"
 #include "fix/Candidates.h"
 #include "fix/Race.h"
 
@@ -9,7 +9,7 @@
 
 namespace gpuproof::fix {
 
-bool Readers::accept(const Edits &edits, const Findings &races, size_t settled) {
+bool Dependents::accept(const Edits &edits, const Findings &races, size_t validated) {
   const std::map<std::string, Edits> files = groupByFile(edits);
   return llvm::all_of(scope.jobs, [&](const engine::Job &other) {
     const auto isRead = [&](const std::string &file) {
@@ -17,24 +17,24 @@ bool Readers::accept(const Edits &edits, const Findings &races, size_t settled) 
     };
     return &other == &job || isCovered(other) ||
            llvm::none_of(llvm::make_first_range(files), isRead) ||
-           (!isOutOfTime() && acceptIn(other, edits, races, settled));
+           (!isOutOfTime() && acceptIn(other, edits, races, validated));
   });
 }
 
-Trials &Readers::trialsOf(const engine::Job &other) {
-  return trials.try_emplace(&other, other, own.resources, own.stop).first->second;
+EditVerifier &Dependents::verifierOf(const engine::Job &other) {
+  return others.try_emplace(&other, other, own.resources, own.stop).first->second;
 }
 
-bool Readers::includes(const engine::Job &other, const std::string &file) {
+bool Dependents::includes(const engine::Job &other, const std::string &file) {
   const auto isFile = [&](const std::string &included) { return canonical(included) == file; };
   const auto known = scope.includedFiles.find(other.path);
   return known != scope.includedFiles.end()
              ? llvm::any_of(known->second, isFile)
-             : llvm::any_of(trialsOf(other).translation().includedFiles, isFile);
+             : llvm::any_of(verifierOf(other).translation().includedFiles, isFile);
 }
 
 /// A header that a source includes is never verified by itself.
-bool Readers::isCovered(const engine::Job &other) {
+bool Dependents::isCovered(const engine::Job &other) {
   if (other.role != engine::Job::Role::Header)
     return false;
   const std::string header = canonical(other.path);
@@ -43,10 +43,10 @@ bool Readers::isCovered(const engine::Job &other) {
   });
 }
 
-bool Readers::acceptIn(const engine::Job &other, Edits edits, const Findings &races,
-                       size_t settled) {
-  Trials &theirs = trialsOf(other);
-  // A file that compiles only where another includes it is judged as a part of that one.
+bool Dependents::acceptIn(const engine::Job &other, Edits edits, const Findings &races,
+                          size_t validated) {
+  EditVerifier &theirs = verifierOf(other);
+  // A file that compiles only where another includes it is checked as a part of that one.
   if (other.role != engine::Job::Role::Source && !theirs.translation().errors.empty() &&
       llvm::any_of(scope.jobs, [&](const engine::Job &whole) {
         return includes(whole, canonical(other.path));
@@ -54,25 +54,25 @@ bool Readers::acceptIn(const engine::Job &other, Edits edits, const Findings &ra
     return true;
 
   // The other job may spell the paths differently, and may not describe the edited functions.
-  const auto respell = [&](Position &position) { position.file = theirs.nameOf(position.file); };
-  Functions edited = functionsOf(llvm::ArrayRef(edits).drop_front(settled), own.translation());
+  const auto rename = [&](Position &position) { position.file = theirs.nameOf(position.file); };
+  Functions edited = functionsOf(llvm::ArrayRef(edits).drop_front(validated), own.translation());
   for (EditedFunction &function : edited) {
-    respell(function.body.first);
-    respell(function.body.last);
+    rename(function.body.first);
+    rename(function.body.last);
   }
   for (Edit &edit : edits)
-    respell(edit.position);
-  llvm::append_range(edited,
-                     functionsOf(llvm::ArrayRef(edits).drop_front(settled), theirs.translation()));
+    rename(edit.position);
+  llvm::append_range(
+      edited, functionsOf(llvm::ArrayRef(edits).drop_front(validated), theirs.translation()));
   std::vector<result::Finding> cured;
   for (const result::Finding *race : races)
-    engine::forEachPosition(cured.emplace_back(*race), respell);
-  return doesNoHarm(theirs, edits, edited) && curesAlike(theirs, edits, edited, cured);
+    engine::forEachPosition(cured.emplace_back(*race), rename);
+  return causesNoRegression(theirs, edits, edited) && curesAlike(theirs, edits, edited, cured);
 }
 
-bool Readers::isOutOfTime() const {
+bool Dependents::isOutOfTime() const {
   std::chrono::duration<double> spent = own.time();
-  for (const Trials &each : llvm::make_second_range(trials))
+  for (const EditVerifier &each : llvm::make_second_range(others))
     spent += each.time();
   return scope.timeLimit && spent > *scope.timeLimit;
 }

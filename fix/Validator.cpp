@@ -2,7 +2,7 @@
 //
 // A report leaves out what another finding explains, so a finding that is missing from it is not
 // thereby refuted. Each claim here rests on a verdict of `proved` or `conditional` instead.
-#include "fix/Judge.h"
+#include "fix/Validator.h"
 
 #include "fix/Candidates.h"
 #include "fix/Race.h"
@@ -15,7 +15,7 @@ namespace {
 using report::KernelReport;
 using result::Finding;
 using result::Verdict;
-using Question = Trials::Question;
+using Mode = EditVerifier::Mode;
 
 /// How often other races are set aside before the rest of a kernel must be proved.
 constexpr unsigned MaxRounds = 6;
@@ -46,7 +46,7 @@ bool touchesLine(const Finding &finding, const Position &line) {
 }
 
 /// An `allow` that sets `other` aside and none of the `races`.
-std::optional<Edit> allowanceFor(const Finding &other, const Findings &races) {
+std::optional<Edit> suppressionFor(const Finding &other, const Findings &races) {
   const Race race(other);
   for (const Position &position : llvm::concat<const Position>(race.later, race.earlier))
     if (llvm::none_of(races, [&](const Finding *each) { return touchesLine(*each, position); }))
@@ -71,27 +71,27 @@ bool mayLackCaller(const frontend::Translation &translation, const EditedFunctio
 }
 
 /// Asked apart where need be, since a condition or an `allow` could cover up for a new barrier.
-bool provesNoDivergence(Trials &trials, const ir::Kernel &affected, const Edits &edits) {
+bool provesNoDivergence(EditVerifier &verifier, const ir::Kernel &affected, const Edits &edits) {
   const auto diverges = [](const Finding &finding) {
     return finding.kind == result::FindingKind(ir::Check::Divergence);
   };
-  const KernelReport *after = trials.run(affected, edits);
+  const KernelReport *after = verifier.run(affected, edits);
   if (after == nullptr || after->verdict != Verdict::Proved ||
       !llvm::is_contained(after->checks, ir::Check::Divergence))
-    after = trials.run(affected, edits, Question::Divergence);
+    after = verifier.run(affected, edits, Mode::Divergence);
   if (after == nullptr)
     return false;
   if (after->verdict != Verdict::Conditional)
     return after->verdict == Verdict::Proved && llvm::none_of(after->findings, diverges);
-  const KernelReport *unedited = trials.run(affected, {}, Question::Divergence);
+  const KernelReport *unedited = verifier.run(affected, {}, Mode::Divergence);
   return unedited != nullptr && unedited->conditions == after->conditions;
 }
 
-bool isNoWorse(Trials &trials, const ir::Kernel &other, const Edits &edits) {
-  const KernelReport *after = trials.run(other, edits);
+bool isNoWorse(EditVerifier &verifier, const ir::Kernel &other, const Edits &edits) {
+  const KernelReport *after = verifier.run(other, edits);
   if (after == nullptr || after->verdict == Verdict::Proved)
     return after != nullptr;
-  const KernelReport *unedited = trials.run(other, {});
+  const KernelReport *unedited = verifier.run(other, {});
   if (unedited == nullptr || unedited->verdict == Verdict::Proved)
     return false;
   if (after->verdict == Verdict::Conditional)
@@ -105,43 +105,44 @@ bool isNoWorse(Trials &trials, const ir::Kernel &other, const Edits &edits) {
 
 } // namespace
 
-Findings Judge::objectionsTo(const KernelReport &after, const Findings &races) const {
-  Findings objections;
+Findings Validator::remainingFindings(const KernelReport &after, const Findings &races) const {
+  Findings remaining;
   // The bug may have hidden that the kernel needs a condition.
   if (!rulesOut(after, races))
     for (const Finding &finding : faultsOf(after))
       if (isAmong(finding, races) || !hasFinding(before, finding))
-        objections.push_back(&finding);
-  return objections;
+        remaining.push_back(&finding);
+  return remaining;
 }
 
-bool Judge::accepts(const Edits &edits, const Findings &races, size_t settled) {
+bool Validator::accepts(const Edits &edits, const Findings &races, size_t validated) {
   return cures(edits, races) &&
-         doesNoHarm(trials, edits,
-                    functionsOf(llvm::ArrayRef(edits).drop_front(settled), trials.translation()),
-                    &kernel);
+         causesNoRegression(
+             verifier, edits,
+             functionsOf(llvm::ArrayRef(edits).drop_front(validated), verifier.translation()),
+             &kernel);
 }
 
-bool Judge::cures(const Edits &edits, const Findings &races) {
-  const KernelReport *after = trials.run(kernel, edits);
-  return after != nullptr && objectionsTo(*after, races).empty() &&
-         provesNoDivergence(trials, kernel, edits) &&
+bool Validator::cures(const Edits &edits, const Findings &races) {
+  const KernelReport *after = verifier.run(kernel, edits);
+  return after != nullptr && remainingFindings(*after, races).empty() &&
+         provesNoDivergence(verifier, kernel, edits) &&
          (rulesOut(*after, races) || provesGone(edits, races));
 }
 
 /// Beside other faults, proves the kernel with these set aside.
-bool Judge::provesGone(Edits edits, const Findings &races) {
+bool Validator::provesGone(Edits edits, const Findings &races) {
   for (unsigned round = 0; round < MaxRounds; ++round) {
-    const KernelReport *result = trials.run(kernel, edits, Question::RacesWithinBlocks);
+    const KernelReport *result = verifier.run(kernel, edits, Mode::RacesWithinBlocks);
     if (result == nullptr)
       return false;
     if (rulesOut(*result, races))
       return true;
     for (const Finding &other : faultsOf(*result)) {
-      auto allowance = isRace(other) ? allowanceFor(other, races) : std::nullopt;
-      if (!allowance)
+      auto suppression = isRace(other) ? suppressionFor(other, races) : std::nullopt;
+      if (!suppression)
         return false;
-      edits.push_back(std::move(*allowance));
+      edits.push_back(std::move(*suppression));
     }
   }
   return false;
@@ -155,34 +156,35 @@ Functions functionsOf(llvm::ArrayRef<Edit> edits, const frontend::Translation &t
   return functions;
 }
 
-bool doesNoHarm(Trials &trials, const Edits &edits, const Functions &edited,
-                const ir::Kernel *spared) {
-  const frontend::Translation &translation = trials.translation();
+bool causesNoRegression(EditVerifier &verifier, const Edits &edits, const Functions &edited,
+                        const ir::Kernel *skipped) {
+  const frontend::Translation &translation = verifier.translation();
   return llvm::none_of(
              edited,
              [&](const EditedFunction &each) { return mayLackCaller(translation, each); }) &&
          llvm::all_of(translation.kernels, [&](const ir::Kernel &kernel) {
-           return &kernel == spared || !runsCodeOf(kernel, edited) ||
-                  (provesNoDivergence(trials, kernel, edits) && isNoWorse(trials, kernel, edits));
+           return &kernel == skipped || !runsCodeOf(kernel, edited) ||
+                  (provesNoDivergence(verifier, kernel, edits) &&
+                   isNoWorse(verifier, kernel, edits));
          });
 }
 
-bool curesAlike(Trials &trials, const Edits &edits, const Functions &edited,
+bool curesAlike(EditVerifier &verifier, const Edits &edits, const Functions &edited,
                 llvm::ArrayRef<Finding> races) {
-  return llvm::all_of(trials.translation().kernels, [&](const ir::Kernel &kernel) {
+  return llvm::all_of(verifier.translation().kernels, [&](const ir::Kernel &kernel) {
     if (!runsCodeOf(kernel, edited))
       return true;
-    if (const KernelReport *after = trials.run(kernel, edits);
+    if (const KernelReport *after = verifier.run(kernel, edits);
         after && after->verdict == Verdict::Proved)
       return true;
-    const KernelReport *before = trials.run(kernel, {});
+    const KernelReport *before = verifier.run(kernel, {});
     if (before == nullptr)
       return false;
     Findings alike;
     for (const Finding &finding : llvm::make_filter_range(before->findings, isCurable))
       if (llvm::any_of(races, [&](const Finding &race) { return isAlike(finding, race); }))
         alike.push_back(&finding);
-    return alike.empty() || Judge(trials, kernel, *before).cures(edits, alike);
+    return alike.empty() || Validator(verifier, kernel, *before).cures(edits, alike);
   });
 }
 

@@ -1,5 +1,5 @@
 // Tells when files change on disk. Not all editors watch files, and none watches all folders.
-#include "lsp/Stamps.h"
+#include "lsp/FileStamps.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -7,7 +7,7 @@
 
 namespace gpuproof::lsp {
 
-std::optional<Stamps::Stamp> Stamps::stampOf(const std::string &path) {
+std::optional<FileStamps::Stamp> FileStamps::stampOf(const std::string &path) {
   struct stat status = {};
   if (stat(path.c_str(), &status) != 0)
     return std::nullopt;
@@ -16,18 +16,18 @@ std::optional<Stamps::Stamp> Stamps::stampOf(const std::string &path) {
                     std::chrono::nanoseconds(status.st_ctim.tv_nsec))};
 }
 
-void Stamps::add(const std::string &path, Time start) {
+void FileStamps::add(const std::string &path, Time start) {
   const std::optional<Stamp> &stamp = stamps.try_emplace(path, stampOf(path)).first->second;
   // A time to come is that of a file server's clock, and would make the file stale for ever.
   hasChangedMeanwhile |= stamp && start < stamp->time && stamp->time <= Time::clock::now();
 }
 
-void Stamps::merge(Stamps other) {
+void FileStamps::merge(FileStamps other) {
   hasChangedMeanwhile |= other.hasChangedMeanwhile;
   stamps.merge(other.stamps);
 }
 
-bool Stamps::areStale() const {
+bool FileStamps::areStale() const {
   return hasChangedMeanwhile ||
          llvm::any_of(stamps, [](const auto &each) { return stampOf(each.first) != each.second; });
 }

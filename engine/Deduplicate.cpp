@@ -1,8 +1,8 @@
 // Keeps what several files have in common, by way of a header, from being said several times.
-#include "engine/Repeats.h"
+#include "engine/Deduplicate.h"
 
 #include "engine/Archive.h"
-#include "engine/Placement.h"
+#include "engine/PositionMap.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -50,7 +50,7 @@ void mergeTargets(std::vector<report::Report> &reports) {
 
 } // namespace
 
-void dropRepeats(std::vector<report::Report> &reports) {
+void deduplicate(std::vector<report::Report> &reports) {
   if (reports.size() < 2)
     return;
   mergeTargets(reports);

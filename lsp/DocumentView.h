@@ -1,4 +1,4 @@
-// What bears on one open document, and where in it that is shown.
+// What concerns one open document, and where in it that is shown.
 #pragma once
 
 #include "lsp/Document.h"
@@ -7,8 +7,8 @@
 namespace gpuproof::lsp {
 
 /// A document shows all that its own verification found, and whatever that of another found in it.
-/// A page is a passing view: it refers to the documents as they are.
-class Page {
+/// A view is short-lived: it refers to the documents as they are.
+class DocumentView {
 public:
   class File {
   public:
@@ -39,7 +39,8 @@ public:
     Range range;
   };
 
-  Page(const Documents &documents, const Document &document, const Capabilities &capabilities)
+  DocumentView(const Documents &documents, const Document &document,
+               const Capabilities &capabilities)
       : documents(documents), document(document), capabilities(capabilities) {}
 
   const Documents &documents;

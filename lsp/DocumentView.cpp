@@ -1,5 +1,5 @@
-// What bears on one open document, and where in it that is shown.
-#include "lsp/Page.h"
+// What concerns one open document, and where in it that is shown.
+#include "lsp/DocumentView.h"
 
 #include "report/messages/Verdicts.h"
 
@@ -9,7 +9,7 @@
 
 namespace gpuproof::lsp {
 
-std::vector<std::pair<const Verification::Kernel *, bool>> Page::kernels() const {
+std::vector<std::pair<const Verification::Kernel *, bool>> DocumentView::kernels() const {
   std::vector<std::pair<const Verification::Kernel *, bool>> all;
   for (const Document &source : llvm::make_second_range(documents))
     if (source.verification && source.verification->hasReported())
@@ -24,7 +24,7 @@ std::vector<std::pair<const Verification::Kernel *, bool>> Page::kernels() const
   return all;
 }
 
-std::vector<Page::Verdict> Page::verdicts() {
+std::vector<DocumentView::Verdict> DocumentView::verdicts() {
   std::vector<Verdict> shown;
   for (auto [kernel, isOwn] : kernels())
     if (isOwn || holds(kernel->result.position))
@@ -32,7 +32,7 @@ std::vector<Page::Verdict> Page::verdicts() {
   return shown;
 }
 
-std::vector<Page::Finding> Page::findings() {
+std::vector<DocumentView::Finding> DocumentView::findings() {
   std::vector<Finding> shown;
   for (auto [kernel, isOwn] : kernels())
     for (const result::Finding &finding : kernel->result.findings)
@@ -42,20 +42,20 @@ std::vector<Page::Finding> Page::findings() {
   return shown;
 }
 
-const std::string &Page::canonicalPathOf(const std::string &path) {
+const std::string &DocumentView::canonicalPathOf(const std::string &path) {
   if (auto open = documents.find(path); open != documents.end())
     return open->second.canonicalPath;
   return canonical(path);
 }
 
-const Page::File *Page::fileAt(const std::string &path) {
+const DocumentView::File *DocumentView::fileAt(const std::string &path) {
   auto [entry, isNew] = files.try_emplace(canonicalPathOf(path));
   if (isNew)
     entry->second = load(entry->first);
   return entry->second.get();
 }
 
-std::unique_ptr<Page::File> Page::load(const std::string &path) const {
+std::unique_ptr<DocumentView::File> DocumentView::load(const std::string &path) const {
   // The same file may be open by two names.
   if (path == document.canonicalPath)
     return std::make_unique<File>(document.uri, document.text);
@@ -73,14 +73,14 @@ std::unique_ptr<Page::File> Page::load(const std::string &path) const {
       *uri, Text((*buffer)->getBuffer().str(), capabilities.encoding, Text::Origin::Disk));
 }
 
-std::optional<Location> Page::locate(const gpuproof::Position &position) {
+std::optional<Location> DocumentView::locate(const gpuproof::Position &position) {
   const File *file = fileAt(position.file);
   if (file == nullptr)
     return std::nullopt;
   return Location(file->uri, file->text.rangeOf(file->syntax().extentAt(file->offsetOf(position))));
 }
 
-Range Page::anchorOf(const gpuproof::Position &position) {
+Range DocumentView::anchorOf(const gpuproof::Position &position) {
   if (holds(position))
     return locate(position)->range;
   std::optional<Span> include;
@@ -89,7 +89,7 @@ Range Page::anchorOf(const gpuproof::Position &position) {
   return document.text.rangeOf(include.value_or(document.text.lineAround(0)));
 }
 
-const gpuproof::Position *Page::siteOf(const result::Site &remark) {
+const gpuproof::Position *DocumentView::siteOf(const result::Site &remark) {
   if (holds(remark.position))
     return &remark.position;
   for (const result::Call &call : remark.calls)

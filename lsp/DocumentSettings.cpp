@@ -1,5 +1,5 @@
 // What gpuproof.toml, the compile commands and the baseline say about one document.
-#include "lsp/Setup.h"
+#include "lsp/DocumentSettings.h"
 
 #include "frontend/Language.h"
 
@@ -28,8 +28,8 @@ std::vector<engine::Job> jobsOf(const std::string &path, const Entry &entry) {
 
 } // namespace
 
-Setup::Setup(const std::string &path) : path(path) {
-  const Stamps::Time start = Stamps::Time::clock::now();
+DocumentSettings::DocumentSettings(const std::string &path) : path(path) {
+  const FileStamps::Time start = FileStamps::Time::clock::now();
   engine::Configurations configurations;
   const auto plain = configurations.lookUp(path);
   if (const auto *entry = std::get_if<Entry>(&plain);
@@ -48,7 +48,7 @@ Setup::Setup(const std::string &path) : path(path) {
     stamps.add(file, start);
 }
 
-void Setup::read(engine::Configurations &configurations) {
+void DocumentSettings::read(engine::Configurations &configurations) {
   holdsKernels = frontend::languageByName(path).has_value();
   const auto found = configurations.lookUp(path);
   const auto *entry = std::get_if<Entry>(&found);
@@ -61,16 +61,16 @@ void Setup::read(engine::Configurations &configurations) {
   jobs = jobsOf(path, *entry);
   holdsKernels |= !jobs.empty();
 
-  const engine::Preferences preferences = engine::resolve(entry->choices);
-  resources = preferences.resources;
+  const engine::ResolvedOptions resolved = engine::resolve(entry->choices);
+  resources = resolved.resources;
   limitsWorkers = chooses(*entry, "jobs");
   if (!limitsWorkers)
     resources.workers = std::max(resources.workers, FewestWorkers);
-  failOn = preferences.failOn;
-  if (!preferences.baseline || jobs.empty())
+  failOn = resolved.failOn;
+  if (!resolved.baseline || jobs.empty())
     return;
-  stamps.add(*preferences.baseline, Stamps::Time::clock::now());
-  auto recorded = report::readBaseline(*preferences.baseline);
+  stamps.add(*resolved.baseline, FileStamps::Time::clock::now());
+  auto recorded = report::readBaseline(*resolved.baseline);
   if (auto *fault = std::get_if<gpuproof::Diagnostic>(&recorded))
     error = std::move(*fault);
   else
@@ -79,7 +79,7 @@ void Setup::read(engine::Configurations &configurations) {
     job.settings.verify.listsEveryFault = baseline && baseline->listsEveryFault();
 }
 
-std::vector<engine::Job> Setup::otherJobs() const {
+std::vector<engine::Job> DocumentSettings::otherJobs() const {
   engine::Configurations configurations({}, overrides);
   const auto own = configurations.lookUp(path);
   if (!std::holds_alternative<Entry>(own))

@@ -7,12 +7,12 @@ namespace gpuproof::fix {
 
 using Edits = std::vector<Edit>;
 
-/// Each file that is edited is read once, so all trials start from the same text.
-class Trials {
+/// Each file that is edited is read once, so all verifications start from the same text.
+class EditVerifier {
 public:
-  enum class Question : uint8_t { AsAsked, RacesWithinBlocks, Divergence };
+  enum class Mode : uint8_t { AsConfigured, RacesWithinBlocks, Divergence };
 
-  Trials(engine::Job original, const engine::Resources &resources, std::stop_token stop);
+  EditVerifier(engine::Job original, const engine::Resources &resources, std::stop_token stop);
 
   /// All kernels and functions of the file as it is, or none if it does not compile.
   const frontend::Translation &translation() const { return translated; }
@@ -21,7 +21,7 @@ public:
   /// The result has the positions that it would have without the edits. It is null if there is an
   /// error, or a request to stop.
   const report::KernelReport *run(const ir::Kernel &kernel, const Edits &edits,
-                                  Question question = Question::AsAsked);
+                                  Mode mode = Mode::AsConfigured);
   size_t count() const { return results.size(); }
   /// The processor time that they have taken.
   std::chrono::duration<double> time() const { return spent; }
@@ -40,7 +40,7 @@ private:
   frontend::Translation translated;
   std::chrono::duration<double> spent{};
 
-  std::map<std::tuple<const ir::Kernel *, Edits, Question>, std::optional<report::KernelReport>>
+  std::map<std::tuple<const ir::Kernel *, Edits, Mode>, std::optional<report::KernelReport>>
       results;
 };
 

@@ -1,24 +1,25 @@
 // Decides whether edits are proved to cure races and to do no harm.
 #pragma once
 
-#include "fix/Trials.h"
+#include "fix/EditVerifier.h"
 
 namespace gpuproof::fix {
 
 using Findings = std::vector<const result::Finding *>;
 
-/// Judges edits on behalf of one kernel, whose result without them is `before`.
-class Judge {
+/// Validates edits for one kernel, whose result without them is `before`.
+class Validator {
 public:
-  Judge(Trials &trials, const ir::Kernel &kernel, const report::KernelReport &before)
-      : trials(trials), kernel(kernel), before(before) {}
+  Validator(EditVerifier &verifier, const ir::Kernel &kernel, const report::KernelReport &before)
+      : verifier(verifier), kernel(kernel), before(before) {}
 
   /// The findings of the edited kernel that are new, or are what has become of the `races`.
-  Findings objectionsTo(const report::KernelReport &after, const Findings &races) const;
+  Findings remainingFindings(const report::KernelReport &after, const Findings &races) const;
 
-  /// Whether the kernel has no objections, the `races` are proved to be gone, and no kernel that
-  /// runs the edited code may diverge or gets worse. The first `settled` edits have passed already.
-  bool accepts(const Edits &edits, const Findings &races, size_t settled = 0);
+  /// Whether no finding remains, the `races` are proved to be gone, and no kernel that
+  /// runs the edited code may diverge or gets worse. The first `validated` edits have passed
+  /// already.
+  bool accepts(const Edits &edits, const Findings &races, size_t validated = 0);
 
   /// The first two of these, and that the kernel itself cannot diverge.
   bool cures(const Edits &edits, const Findings &races);
@@ -26,7 +27,7 @@ public:
 private:
   bool provesGone(Edits edits, const Findings &races);
 
-  Trials &trials;
+  EditVerifier &verifier;
   const ir::Kernel &kernel;
   const report::KernelReport &before;
 };
@@ -41,12 +42,12 @@ using Functions = std::vector<EditedFunction>;
 Functions functionsOf(llvm::ArrayRef<Edit> edits, const frontend::Translation &translation);
 
 /// Whether no kernel that runs one of the `edited` functions may diverge or gets worse. One that
-/// is `spared` has been judged already.
-bool doesNoHarm(Trials &trials, const Edits &edits, const Functions &edited,
-                const ir::Kernel *spared = nullptr);
+/// is `skipped` has been validated already.
+bool causesNoRegression(EditVerifier &verifier, const Edits &edits, const Functions &edited,
+                        const ir::Kernel *skipped = nullptr);
 
 /// Whether each kernel that runs one of the `edited` functions is rid of any of these races it had.
-bool curesAlike(Trials &trials, const Edits &edits, const Functions &edited,
+bool curesAlike(EditVerifier &verifier, const Edits &edits, const Functions &edited,
                 llvm::ArrayRef<result::Finding> races);
 
 } // namespace gpuproof::fix

@@ -7,10 +7,10 @@ namespace gpuproof::engine {
 
 /// The verifier is given only the renumbered query. So its answer depends on nothing but that, and
 /// holds for any query that is renumbered to the same.
-class Placement {
+class PositionMap {
 public:
   /// Replaces each file and line that the query mentions by its rank among them.
-  explicit Placement(query::Query &query);
+  explicit PositionMap(query::Query &query);
 
   /// Gives the positions in an answer about the renumbered query their files and lines back.
   void restore(Answer &answer) const;

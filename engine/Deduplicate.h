@@ -7,6 +7,6 @@ namespace gpuproof::engine {
 
 /// Leaves each verdict, error and warning in the first report that has it. A verdict that several
 /// targets share names them all.
-void dropRepeats(std::vector<report::Report> &reports);
+void deduplicate(std::vector<report::Report> &reports);
 
 } // namespace gpuproof::engine

@@ -1,5 +1,5 @@
 // Takes a kernel out of its files, so that moving it does not change the question that it poses.
-#include "engine/Placement.h"
+#include "engine/PositionMap.h"
 
 #include "engine/Fields.h"
 
@@ -40,7 +40,7 @@ template <typename T> void visitPositions(T &value, llvm::function_ref<void(Posi
 
 } // namespace
 
-Placement::Placement(query::Query &query) {
+PositionMap::PositionMap(query::Query &query) {
   // Rank 0 is for a position that is nowhere.
   std::set<Line> mentioned = {{}};
   visitPositions(query, [&](Position &at) { mentioned.emplace(at.file, at.line); });
@@ -52,7 +52,7 @@ Placement::Placement(query::Query &query) {
   });
 }
 
-void Placement::restore(Answer &answer) const {
+void PositionMap::restore(Answer &answer) const {
   visitPositions(answer, [&](Position &at) { std::tie(at.file, at.line) = lines.at(at.line); });
 }
 

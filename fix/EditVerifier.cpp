@@ -1,9 +1,9 @@
 // Verifies a file as it would be after some edits.
-#include "fix/Trials.h"
+#include "fix/EditVerifier.h"
 
 #include "engine/Compiler.h"
 
-#include "engine/Placement.h"
+#include "engine/PositionMap.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -39,8 +39,8 @@ void chooseAllKernels(frontend::Options &options) {
   options.kernelNames.clear();
 }
 
-frontend::Translation describe(engine::Job job, const engine::Resources &resources,
-                               const std::stop_token &stop) {
+frontend::Translation translateWithFunctions(engine::Job job, const engine::Resources &resources,
+                                             const std::stop_token &stop) {
   job.settings.frontend.describesFunctions = true;
   job.settings.frontend.ignoresHostCode = true;
   frontend::Translation translation;
@@ -51,15 +51,15 @@ frontend::Translation describe(engine::Job job, const engine::Resources &resourc
   return translation;
 }
 
-void ask(Trials::Question question, query::Checks &checks) {
-  switch (question) {
-  case Trials::Question::AsAsked:
+void selectChecks(EditVerifier::Mode mode, query::Checks &checks) {
+  switch (mode) {
+  case EditVerifier::Mode::AsConfigured:
     break;
-  case Trials::Question::RacesWithinBlocks:
+  case EditVerifier::Mode::RacesWithinBlocks:
     checks.enabled = {ir::Check::Race};
     checks.onlyWithinBlocks = true;
     break;
-  case Trials::Question::Divergence:
+  case EditVerifier::Mode::Divergence:
     checks.enabled = {ir::Check::Divergence};
     break;
   }
@@ -76,7 +76,8 @@ void moveBack(result::Result &result, const std::map<std::string, EditedText> &t
 
 } // namespace
 
-Trials::Trials(engine::Job original, const engine::Resources &resources, std::stop_token stop)
+EditVerifier::EditVerifier(engine::Job original, const engine::Resources &resources,
+                           std::stop_token stop)
     : resources(resources), stop(std::move(stop)), job(std::move(original)) {
   frontend::Options &options = job.settings.frontend;
   for (auto &[file, text] : std::exchange(options.unsavedFiles, {}))
@@ -85,11 +86,11 @@ Trials::Trials(engine::Job original, const engine::Resources &resources, std::st
   chooseAllKernels(options);
   job.settings.verify.solverLog = job.settings.verify.log = nullptr;
   const auto start = engine::timeOfEndedWorkers();
-  translated = describe(job, resources, this->stop);
+  translated = translateWithFunctions(job, resources, this->stop);
   spent += engine::timeOfEndedWorkers() - start;
 }
 
-std::string Trials::nameOf(const std::string &file) const {
+std::string EditVerifier::nameOf(const std::string &file) const {
   const std::string canonical = canonicalPath(file);
   std::set<std::string> tried;
   for (const ir::Kernel &kernel : translated.kernels)
@@ -100,7 +101,7 @@ std::string Trials::nameOf(const std::string &file) const {
   return file;
 }
 
-const std::string *Trials::originalOf(const std::string &file) {
+const std::string *EditVerifier::originalOf(const std::string &file) {
   frontend::Options &options = job.settings.frontend;
   auto text = frontend::readSource(file, options);
   if (!text)
@@ -108,9 +109,9 @@ const std::string *Trials::originalOf(const std::string &file) {
   return &options.unsavedFiles.try_emplace(canonicalPath(file), std::move(*text)).first->second;
 }
 
-const report::KernelReport *Trials::run(const ir::Kernel &kernel, const Edits &edits,
-                                        Question question) {
-  const auto [entry, isNew] = results.try_emplace({&kernel, edits, question});
+const report::KernelReport *EditVerifier::run(const ir::Kernel &kernel, const Edits &edits,
+                                              Mode mode) {
+  const auto [entry, isNew] = results.try_emplace({&kernel, edits, mode});
   std::optional<report::KernelReport> &result = entry->second;
   if (!isNew || stop.stop_requested())
     return result ? &*result : nullptr;
@@ -126,7 +127,7 @@ const report::KernelReport *Trials::run(const ir::Kernel &kernel, const Edits &e
   edited.settings.frontend.kernelNames = {"::" + kernel.name};
   for (const auto &[file, text] : texts)
     edited.settings.frontend.unsavedFiles[file] = text.content();
-  ask(question, edited.settings.checks);
+  selectChecks(mode, edited.settings.checks);
 
   const auto start = engine::timeOfEndedWorkers();
   report::Report report = engine::check(edited, resources, {.stop = stop});
