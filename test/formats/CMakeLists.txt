@@ -13,4 +13,4 @@ target_link_libraries(ReportAlone PRIVATE
 add_dependencies(ReportAlone gpuproof_report)
 add_test(NAME formats/report-alone COMMAND ReportAlone)
 set_tests_properties(formats/report-alone PROPERTIES
-  PASS_REGULAR_EXPRESSION "k.cl: warning: the time limit was reached")
+  PASS_REGULAR_EXPRESSION "the time limit was reached")

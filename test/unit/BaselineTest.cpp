@@ -320,7 +320,7 @@ TEST_CASE_METHOD(Project, "an entry that no longer occurs is mentioned") {
 TEST_CASE_METHOD(Project, "a damaged or newer file is an error, and is not overwritten") {
   auto [text, cause] = GENERATE(table<std::string, std::string>(
       {{"<<<<<<< HEAD\n", "Invalid JSON value"},
-       {std::string(Version1, 90), "[5:"},
+       {std::string(Version1, 90), "Expected object key"},
        {"[]", "no baseline"},
        {R"({"version": 1, "kernels": []})", "missing value at baseline.entries"},
        {R"({"version": 1, "entries": null})", "expected array at baseline.entries"},
