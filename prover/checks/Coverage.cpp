@@ -102,8 +102,7 @@ Term misses(const Event &store, Term byte, const Launch &launch) {
   Term writes = launch.isValid & store.guard & equal(access.offset + lane, byte);
   for (const RolledLoop *loop = store.loop; loop != nullptr; loop = loop->parent) {
     Term earlier = pool.variable("earlier", loop->iteration->range);
-    writes = writes & implies(less(earlier, loop->iteration),
-                              Substitution(loop->iteration, earlier)(loop->continues));
+    writes = writes & implies(less(earlier, loop->iteration), loop->at(earlier, loop->continues));
   }
 
   Inverse inverse;

@@ -1,7 +1,6 @@
 // The checks whose obligations each concern one event of one thread.
 #include "prover/checks/Checks.h"
 #include "prover/trace/History.h"
-#include "prover/trace/ProgramOrder.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -36,8 +35,7 @@ void checkPeers(CheckContext &context) {
       return spansCluster(earlier) ? pool.truth(false) : Term();
     });
     Term mayBeLate = pool.truth(true);
-    for (const Event &later :
-         llvm::drop_begin(trace.events, context.builder.trace.positionOf(event)))
+    for (const Event &later : llvm::drop_begin(trace.events, trace.positionOf(event)))
       if (spansCluster(later) && commonLoop(later.loop, event.loop) == later.loop)
         mayBeLate = mayBeLate & negate(later.guard);
     const Term isOwn = equal(access->owner, trace.launch.blockRankOf(trace.launch.self));
@@ -47,16 +45,15 @@ void checkPeers(CheckContext &context) {
 }
 
 void checkSingleThread(CheckContext &context) {
-  for (const Event &event : context.builder.trace.events) {
-    ProgramPoint here(event);
+  for (const Event &event : context.builder.trace.events)
     if (const auto *access = event.as<Access>())
       context.discharge({ir::Check::Bounds, &event}, event.guard & liesOutside(*access, context),
-                        here);
+                        {event});
     else if (const auto *condition = event.as<SafetyCondition>())
-      context.discharge({condition->check, &event}, event.guard & negate(condition->holds), here);
+      context.discharge({condition->check, &event}, event.guard & negate(condition->holds),
+                        {event});
     else if (event.as<Unmodelled>() != nullptr)
-      context.discharge({std::nullopt, &event}, event.guard, here);
-  }
+      context.discharge({std::nullopt, &event}, event.guard, {event});
 }
 
 void checkAsyncCopies(CheckContext &context) {

@@ -1,4 +1,5 @@
 // The events and values of the instructions that go through a pointer or to an image.
+#include "ir/Operands.h"
 #include "prover/encode/Encoder.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -63,14 +64,14 @@ Encoder::Target Encoder::inOwnersMemory(ir::ValueId id, Target target) {
 }
 
 Value Encoder::peer(ir::ValueId id) {
-  const ir::ValueId operand = kernel[id].operands[0];
-  const Value pointer = operations.asPointer(values[operand]);
-  if (llvm::any_of(facts.pointsTo.targets(operand), [&](ir::ObjectId object) {
+  const ir::op::MapSharedRank call(kernel[id]);
+  const Value pointer = operations.asPointer(values[call.pointer()]);
+  if (llvm::any_of(facts.pointsTo.targets(call.pointer()), [&](ir::ObjectId object) {
         return kernel.objects[object].space != ir::Space::Shared;
       }))
     emit(id, pool.truth(true), Unmodelled{"a peer's copy of memory that is not shared"});
   const Term offset = inOwnersMemory(id, {{}, pointer.term, pool.truth(true)}).offset +
-                      (number(kernel[id].operands[1], false) + 1) * PeerStride;
+                      (number(call.rank(), false) + 1) * PeerStride;
   return {offset, offset->range, pointer.object};
 }
 
@@ -103,7 +104,7 @@ Value Encoder::load(ir::ValueId id) {
   const ir::Instruction &instruction = kernel[id];
   unsigned bytes = instruction.width / 8;
   Value result;
-  for (const Target &target : targetsOf(id, instruction.operands[0])) {
+  for (const Target &target : targetsOf(id, ir::op::Load(instruction).pointer())) {
     MemoryModel::Place place{target.object, target.offset, bytes};
     bool isPrivate = kernel.objects[target.object].space == ir::Space::Private;
     Value value;
@@ -130,9 +131,9 @@ Value Encoder::load(ir::ValueId id) {
 }
 
 void Encoder::store(ir::ValueId id) {
-  ir::ValueId stored = kernel[id].operands[1];
+  ir::ValueId stored = ir::op::Store(kernel[id]).value();
   unsigned bytes = kernel[stored].width / 8;
-  for (const Target &target : targetsOf(id, kernel[id].operands[0])) {
+  for (const Target &target : targetsOf(id, ir::op::Store(kernel[id]).pointer())) {
     PlainAccess plain{modeOf(kernel, id)};
     if (kernel.objects[target.object].space != ir::Space::Private) {
       plain.stored = {values[stored].object ? number(stored, false) : values[stored].term};
@@ -152,21 +153,22 @@ void Encoder::store(ir::ValueId id) {
 Value Encoder::atomic(ir::ValueId id) {
   using Operation = ir::AtomicOperation;
   const ir::Instruction &instruction = kernel[id];
+  const ir::op::Atomic call(instruction);
   const auto &detail = instruction.as<ir::AtomicAccess>();
   bool writes = detail.operation != Operation::Load;
   Value old = memory.arbitrary("atomic", instruction.width, facts.isSigned[id] != 0, iterations);
 
   AtomicAccess atomic{detail.scope, detail.order, old.term};
-  if (writes && !values[instruction.operands[1]].object) {
-    Term operand = values[instruction.operands[1]].term;
+  if (writes && !values[*call.value()].object) {
+    Term operand = values[*call.value()].term;
     if (detail.operation == Operation::Add || detail.operation == Operation::Sub)
       atomic.addend = detail.operation == Operation::Add ? operand : -operand;
     else if (detail.operation == Operation::IncrementWrap && operand.constant() == -1)
       atomic.addend = pool.constant(1);
     else if (detail.operation == Operation::IncrementWrap)
-      atomic.limit = number(instruction.operands[1], false);
+      atomic.limit = number(*call.value(), false);
   }
-  for (const Target &target : targetsOf(id, instruction.operands[0])) {
+  for (const Target &target : targetsOf(id, call.pointer())) {
     emit(id, target.chosen,
          Access{target.object, target.offset, instruction.width / 8, writes, atomic, target.owner});
     if (writes)

@@ -1,24 +1,27 @@
 // The events of asynchronous copies: an issue with its completion token, a read and a write.
+#include "ir/Operands.h"
 #include "prover/encode/Encoder.h"
 #include "prover/trace/Participants.h"
 
 namespace gpuproof::prover {
 
 Value Encoder::workGroupCopy(ir::ValueId id) {
-  llvm::ArrayRef<ir::ValueId> operands = kernel[id].operands;
+  const ir::op::WorkGroupCopy call(kernel[id]);
+  const std::array pointers{call.destination(), call.source()};
   const Integer elementBytes = kernel[id].as<ir::Bits>().value;
-  const Term count = number(operands[2], false);
-  const std::array strides{number(operands[3], false), number(operands[4], false)};
+  const Term count = number(call.count(), false);
+  const std::array strides{number(call.destinationStride(), false),
+                           number(call.sourceStride(), false)};
 
   const Integer first = EventNumbers.low * (1 + static_cast<Integer>(trace->newEvents.size()));
   const Symbol *&fresh = trace->newEvents[id];
   if (fresh == nullptr)
     fresh = pool.symbol("event", {first, first + EventNumbers.low - 1});
-  const Term given = number(operands[5], false);
+  const Term given = number(call.event(), false);
   const Term event = ite(equal(given, 0), pool.apply(fresh, allIterations), given);
 
   Terms arguments{count, strides[0], strides[1], given};
-  for (ir::ValueId operand : operands.take_front(2)) {
+  for (ir::ValueId operand : pointers) {
     const Value pointer = operations.asPointer(values[operand]);
     arguments.append({pointer.object, pointer.term});
   }
@@ -29,7 +32,7 @@ Value Encoder::workGroupCopy(ir::ValueId id) {
 
   const Term element = trace->launch.self.element;
   for (size_t side : {1, 0})
-    for (const Target &target : targetsOf(id, operands[side])) {
+    for (const Target &target : targetsOf(id, pointers[side])) {
       emit(id, target.chosen & less(element, count),
            Access{target.object, target.offset + element * strides[side] * elementBytes,
                   elementBytes, side == 0, copy});
@@ -48,23 +51,23 @@ void Encoder::waitEvents(ir::ValueId id) {
 
 void Encoder::asyncCopy(ir::ValueId id) {
   const Launch &launch = trace->launch;
-  llvm::ArrayRef<ir::ValueId> operands = kernel[id].operands;
+  const ir::op::AsyncCopy call(kernel[id]);
   const auto &kind = kernel[id].as<ir::AsyncCopyKind>();
   AsyncCopy copy{.isShared = pool.truth(false), .usesAsyncProxy = kind.isBulk()};
-  Term reportedBytes = number(operands[2], false);
+  Term reportedBytes = number(call.bytes(), false);
   if (kind.isCooperative) {
-    const Term size = number(operands[5], false);
+    const Term size = number(call.members(), false);
     const bool isOfBlock = size.constant() == 0;
     const Term rank = launch.rankOf(launch.self);
     copy.isShared = isOfBlock ? pool.truth(true) : atLeast(size, 1) & launch.inSameRun(size);
     reportedBytes = reportedBytes * indicator(equal(isOfBlock ? rank : mod(rank, size), 0));
   }
   if (kind.completion != ir::Completion::Phase) {
-    copy.token = GroupToken{number(operands[4], true), kind.completion};
+    copy.token = GroupToken{number(call.token(), true), kind.completion};
     issueCopy(id, pool.truth(true), copy);
     return;
   }
-  for (const Target &target : useMbarrier(id, operands[4])) {
+  for (const Target &target : useMbarrier(id, call.token())) {
     const CountingBarrier mbarrier{target.object, target.offset};
     copy.token = PhaseToken{mbarrier};
     emit(id, target.chosen, CompleteTx{mbarrier, reportedBytes, kind.isCooperative});
@@ -73,14 +76,14 @@ void Encoder::asyncCopy(ir::ValueId id) {
 }
 
 void Encoder::issueCopy(ir::ValueId id, Term condition, const AsyncCopy &copy) {
-  llvm::ArrayRef<ir::ValueId> operands = kernel[id].operands;
+  const ir::op::AsyncCopy call(kernel[id]);
   const auto &kind = kernel[id].as<ir::AsyncCopyKind>();
   // `wait_group.read` is enough for the source of a bulk group, which is its end in shared memory.
   AsyncCopy read = copy;
   if (kind.isBulk() && kind.completion == ir::Completion::BulkGroup)
     std::get<GroupToken>(read.token).completion = ir::Completion::BulkGroupSource;
-  const std::array targets{targetsOf(id, operands[0]), targetsOf(id, operands[1])};
-  const std::array bytes{number(operands[2], false), number(operands[3], false)};
+  const std::array targets{targetsOf(id, call.destination()), targetsOf(id, call.source())};
+  const std::array bytes{number(call.bytes(), false), number(call.sourceBytes(), false)};
 
   Term mustComplete = pool.truth(false);
   for (size_t side : {1, 0})

@@ -1,4 +1,5 @@
 // The events of named barriers and mbarriers.
+#include "ir/Operands.h"
 #include "prover/encode/Encoder.h"
 #include "prover/trace/Participants.h"
 
@@ -19,9 +20,10 @@ llvm::SmallVector<Encoder::Target, 2> Encoder::useMbarrier(ir::ValueId id, ir::V
 }
 
 void Encoder::namedBarrier(ir::ValueId id) {
-  const CountingBarrier barrier{std::nullopt, number(kernel[id].operands[0], false)};
-  const Term threads = number(kernel[id].operands[1], false);
-  // Rounds are counted in warps. The proof has each come as one, even where it need not.
+  const ir::op::NamedBarrier call(kernel[id]);
+  const CountingBarrier barrier{std::nullopt, number(call.number(), false)};
+  const Term threads = number(call.threads(), false);
+  // The barrier counts whole warps, so the proof demands that the lanes of a warp call it together.
   emit(id, pool.truth(true),
        Collective{alignedRun(trace->launch, ir::GroupKind::SubGroup, pool.constant(ir::WarpLanes)),
                   {barrier.offset, threads}});
@@ -42,19 +44,20 @@ void Encoder::arriveAt(ir::ValueId id, const CountingBarrier &barrier, Term thre
 
 Value Encoder::mbarrierOperation(ir::ValueId id) {
   const ir::Instruction &instruction = kernel[id];
-  llvm::ArrayRef<ir::ValueId> operands = instruction.operands;
   const Term parity = memory.arbitrary("parity", 1, false, iterations).term;
-  for (const Target &mbarrier : useMbarrier(id, operands[0])) {
+  for (const Target &mbarrier : useMbarrier(id, instruction.operands.front())) {
     const CountingBarrier barrier{mbarrier.object, mbarrier.offset};
     if (instruction.opcode == ir::Opcode::MbarrierInit)
-      emit(id, mbarrier.chosen, MbarrierInit{barrier, number(operands[1], false)});
+      emit(id, mbarrier.chosen,
+           MbarrierInit{barrier, number(ir::op::MbarrierInit(instruction).arrivals(), false)});
     else if (instruction.opcode == ir::Opcode::MbarrierWait)
-      emit(id, mbarrier.chosen, WaitPhase{barrier, values[operands[1]].term});
+      emit(id, mbarrier.chosen,
+           WaitPhase{barrier, values[ir::op::MbarrierWait(instruction).parity()].term});
     else
       emit(id, mbarrier.chosen,
            Arrival{.barrier = barrier,
-                   .arrivals = number(operands[1], false),
-                   .bytes = number(operands[2], false),
+                   .arrivals = number(ir::op::MbarrierArrive(instruction).arrivals(), false),
+                   .bytes = number(ir::op::MbarrierArrive(instruction).bytes(), false),
                    .parity = parity,
                    .mayComplete = !instruction.has<ir::NoComplete>()});
   }

@@ -10,21 +10,19 @@ namespace {
 bool isSourcePresent(ObligationBuilder &builder, const Event &event, const Collective &shuffle) {
   const Launch &launch = builder.trace.launch;
   const Pairing pairing = Pairing::WithinBlock;
-  const ProgramPoint here(event);
   const Term isSource = event.guard & equal(launch.rankOf(launch.other), shuffle.source);
   Substitution second = launch.exchange(pairing);
-  return builder.refutes(event.guard & lessOrEqual(launch.threadsInBlock(), shuffle.source),
-                         std::nullopt, here) &&
-         builder.refutes(isSource & negate(shuffle.participants.names), pairing, here) &&
-         // Where no exit is excused, an absence is a fault of its own.
-         (!shuffle.participants.excusesExits() ||
-          llvm::all_of(nonArrivalsAt(event, shuffle.participants, builder, pairing, second),
-                       [&](const NonArrival &nonArrival) {
-                         const std::array points{here, nonArrival.point};
-                         return builder.refutes(event.guard & nonArrival.formula, pairing,
-                                                points) ||
-                                builder.refutes(isSource & nonArrival.formula, pairing, points);
-                       }));
+  const Participants &group = shuffle.participants;
+  auto spares = [&](const NonArrival &way) {
+    const std::array<ProgramPoint, 2> points{{{event}, way.point}};
+    return builder.refutes(event.guard & way.formula, pairing, points) ||
+           builder.refutes(isSource & way.formula, pairing, points);
+  };
+  // Where no exit is excused, a source that does not arrive is a divergence.
+  return builder.refutesAt(event, lessOrEqual(launch.threadsInBlock(), shuffle.source)) &&
+         builder.refutes(isSource & negate(group.names), pairing, {event}) &&
+         (!group.excusesExits() ||
+          llvm::all_of(nonArrivalsAt(event, group, builder, pairing, second), spares));
 }
 
 /// Whether two threads may be at unaligned barriers of which no one thread passes both. Only
@@ -53,8 +51,10 @@ bool mayMeetAtDifferentBarriers(const analysis::Facts &facts, ObligationBuilder 
 
 bool reviseOrdering(const analysis::Facts &facts, ObligationBuilder &builder,
                     OrderingModel &model) {
-  if (!model.countsBarriers && mayMeetAtDifferentBarriers(facts, builder))
-    return model.countsBarriers = true;
+  if (!model.countsBarriers && mayMeetAtDifferentBarriers(facts, builder)) {
+    model.countsBarriers = true;
+    return true;
+  }
   const CheckOptions options;
   HappensBefore order(facts, builder, options);
   analysis::ObjectSet reordered(facts.kernel.objects.size());

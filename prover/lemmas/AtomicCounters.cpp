@@ -27,8 +27,7 @@ public:
       return llvm::all_of(adds, [&](const Event *add) {
         const Access &access = accessOf(*add);
         return access.bytes == bytes && mod(access.offset, bytes).constant() == 0 &&
-               builder.refutes(add->guard & atMost(atomicOf(*add).addend * sign, -1), std::nullopt,
-                               {*add});
+               builder.refutesAt(*add, atMost(atomicOf(*add).addend * sign, -1));
       });
     };
     direction = allMove(1) ? 1 : allMove(-1) ? -1 : 0;
@@ -86,22 +85,22 @@ private:
     return count;
   }
 
-  /// How far one site moves a counter at most, and how far it does in the smallest launch with the
-  /// smallest amount.
+  /// How far one instruction moves a counter at most, and how far it does in the smallest launch
+  /// with the smallest amount.
   Interval travelOf(const Event &add) const {
-    KnownBounds context(builder.setting() & add.guard);
+    KnownBounds bounds(builder.setting() & add.guard);
     Interval amount =
-        intersect(context.rangeOf(atomicOf(add).addend * direction), Interval::atLeast(0));
+        intersect(bounds.rangeOf(atomicOf(add).addend * direction), Interval::atLeast(0));
     // An amount that the user has bounded is meant to reach that bound.
     if (!atomicOf(add).addend.has(tag::Data) && amount.high != modulus() - 1 &&
         amount.high != modulus() / 2 - 1)
       amount.low = amount.high;
-    Interval travel = context.rangeOf(threads()) * amount;
+    Interval travel = bounds.rangeOf(threads()) * amount;
     for (const RolledLoop *loop = add.loop; loop != nullptr; loop = loop->parent) {
       // A loop that holds a reset starts the count anew, if the reset is sure; see `startOf`.
       if (resets.size() == 1 && loop->holds(resets.front()->loop) && startOf(add))
         break;
-      Interval numbers = context.rangeOf(loop->iteration);
+      Interval numbers = bounds.rangeOf(loop->iteration);
       bool isFixed =
           variablesOf({loop->continues}, ~Tags()).size() == 1 && numbers.high < twoTo(30);
       travel = travel * Interval{isFixed ? numbers.high + 1 : 1, numbers.high + 1};
@@ -111,14 +110,13 @@ private:
 
   bool mayHitCounter(const Event &write) const {
     return llvm::any_of(adds, [&](const Event *add) {
-      return llvm::any_of(
-          std::array{Pairing::WithinBlockOrSame, Pairing::BetweenBlocks}, [&](Pairing pairing) {
-            Substitution second = builder.secondThread(pairing, write.loop);
-            Term meet = within(accessOf(*add).offset - second(accessOf(write).offset),
-                               {1 - bytes, accessOf(write).bytes - 1});
-            return !builder.refutes(meet & add->guard & second(write.guard), pairing,
-                                    {{*add}, {write, &second}});
-          });
+      return llvm::any_of(std::array{Pairing::WithinBlockOrSame, Pairing::BetweenBlocks},
+                          [&](Pairing pairing) {
+                            Substitution second = builder.secondThread(pairing, write.loop);
+                            Term meet = overlap(accessOf(*add), accessOf(write), second);
+                            return !builder.refutes(meet & add->guard & second(write.guard),
+                                                    pairing, {{*add}, {write, &second}});
+                          });
     });
   }
 
@@ -146,8 +144,7 @@ private:
     resetter.set(launch.self.thread[2], pool.constant(0));
     Term isReset = atLeast(lane, 0) & less(lane, launch.blockSize[0]) & resetter(reset.guard) &
                    equal(resetter(store.offset), access.offset);
-    return builder.refutes(add.guard & negate(isReset), std::nullopt, {add}) ? plain->stored[0]
-                                                                             : Term();
+    return builder.refutesAt(add, negate(isReset)) ? plain->stored[0] : Term();
   }
 
   Term relation(const Event &first, Term a, const Event &second, Term b) const {
@@ -213,11 +210,11 @@ void relateAtomicCounters(const analysis::Facts &facts, ObligationBuilder &build
     std::vector<const Event *> adds;
     std::vector<const Event *> otherWrites;
     for (const Event *event : builder.trace.accessesTo(object))
-      if (const Access &access = accessOf(*event); access.writes)
-        (access.as<AtomicAccess>() != nullptr && atomicOf(*event).addend && !access.owner
-             ? adds
-             : otherWrites)
-            .push_back(event);
+      if (accessAs<AtomicAccess>(*event) != nullptr && atomicOf(*event).addend &&
+          !accessOf(*event).owner)
+        adds.push_back(event);
+      else if (accessOf(*event).writes)
+        otherWrites.push_back(event);
     if (llvm::none_of(adds, isUsed))
       continue;
     auto counters = std::make_shared<Counters>(kernel.objects[object], builder, adds);

@@ -81,7 +81,7 @@ private:
     // An inner loop that carries a variable on stops where its own test says.
     for (const RolledLoop &inner : trace.loops)
       if (inner.parent == &loop)
-        collect(Substitution(inner.iteration, inner.iteration * 0)(inner.continues));
+        collect(inner.atFirst(inner.continues));
     return literals;
   }
 
@@ -173,7 +173,7 @@ bool inferInvariants(ObligationBuilder &builder) {
                              guess.loop->entry + 1, guess.loop});
     llvm::erase_if(guesses, [&](const Guess &guess) {
       const RolledLoop &loop = *guess.loop;
-      Term atStart = Substitution(loop.iteration, loop.entered.pool().constant(0))(guess.holds);
+      Term atStart = loop.atFirst(guess.holds);
       return !builder.refutes(loop.entered & negate(atStart), std::nullopt,
                               ProgramPoint{loop.entry, loop.parent}) ||
              !builder.refutes(failsToCarryOver(guess), std::nullopt,

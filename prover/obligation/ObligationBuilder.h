@@ -46,6 +46,10 @@ public:
                                         llvm::ArrayRef<ProgramPoint> points);
   /// As `examine`, but only whether it was refuted, and with less effort spent if it is not.
   bool refutes(Term claim, std::optional<Pairing> pairing, llvm::ArrayRef<ProgramPoint> points);
+  /// Whether `claim` is refuted for a thread at which `event` happens.
+  bool refutesAt(const Event &event, Term claim) {
+    return refutes(event.guard & claim, std::nullopt, {event});
+  }
 
   /// That the first thread breaks no assumption and does not trap, on its way to the end.
   Term assumptions();

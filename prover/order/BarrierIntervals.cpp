@@ -42,8 +42,8 @@ llvm::SmallVector<ThreadPairs, 2> classesOf(const Trace &trace, Pairing pairing)
       isNear = widest.has(tag::Varying) ? always : launch.inSameRun(widest);
     }
   }
-  llvm::SmallVector<ThreadPairs, 2> classes{{pairing, negate(isNear), false},
-                                            {pairing, isNear, true}};
+  llvm::SmallVector<ThreadPairs, 2> classes{{pairing, negate(isNear), /*isNear=*/false},
+                                            {pairing, isNear, /*isNear=*/true}};
   llvm::erase_if(classes, [](const ThreadPairs &threads) { return threads.premise.isFalse(); });
   if (pairing == Pairing::WithinBlock)
     classes.back().standsForOneThread = true;
@@ -69,19 +69,17 @@ Term BarrierIntervals::orders(const Event &event) const {
   if (barrier == nullptr)
     return pool.truth(false);
   const bool isWithin = pairs.pairing != Pairing::BetweenBlocks;
+  using enum ir::GroupKind;
   const ir::GroupKind smallest =
-      isWithin ? (pairs.isNear ? ir::GroupKind::Lanes : ir::GroupKind::Block)
-               : (pairs.isNear ? ir::GroupKind::Cluster : ir::GroupKind::Grid);
-  Terms conditions =
-      hasMembers(barrier->participants.kind) ? conjunctsOf(barrier->participants.names) : Terms();
+      isWithin ? (pairs.isNear ? Lanes : Block) : (pairs.isNear ? Cluster : Grid);
+  const Participants &group = barrier->participants;
+  Terms conditions = hasMembers(group.kind) ? conjunctsOf(group.names) : Terms();
   llvm::erase(conditions, pairs.premise);
-  if (const Participants &participants = barrier->participants;
-      pairs.needsWholeWarp && hasMembers(participants.kind))
-    conditions.push_back(atLeast(participants.members, participants.kind == ir::GroupKind::Lanes
-                                                           ? twoTo(ir::WarpLanes) - 1
-                                                           : ir::WarpLanes));
-  conditions.append({pool.truth(barrier->participants.kind >= smallest),
-                     equal(mod(div(barrier->flags, flagFor(space)), 2), 1)});
+  if (pairs.needsWholeWarp && hasMembers(group.kind))
+    conditions.push_back(
+        atLeast(group.members, group.kind == Lanes ? twoTo(ir::WarpLanes) - 1 : ir::WarpLanes));
+  conditions.append(
+      {pool.truth(group.kind >= smallest), equal(mod(div(barrier->flags, flagFor(space)), 2), 1)});
   return pool.all(conditions);
 }
 
@@ -132,8 +130,8 @@ BarrierIntervals::Stretch BarrierIntervals::leave(const Event &event, const Roll
   Stretch stretch{event.guard.pool().truth(true), builder.trace.positionOf(event) + 1};
   for (const RolledLoop *loop = event.loop; loop != outer; loop = loop->parent) {
     if (hasBarrier(*loop) && !threadsMayExit) {
-      Term inNext = Substitution(loop->iteration, loop->iteration + 1)(
-          noneIn(Side::Earlier, loop->begin, loop->end, loop, loop->entered));
+      Term inNext =
+          loop->shifted(1, noneIn(Side::Earlier, loop->begin, loop->end, loop, loop->entered));
       stretch.isClear = stretch.isClear &
                         noneIn(Side::Earlier, stretch.position, loop->end, loop, event.guard) &
                         implies(loop->continues, inNext) & successorFacts(*loop, 2);
@@ -151,7 +149,7 @@ BarrierIntervals::Stretch BarrierIntervals::enter(const Event &event, const Roll
   Stretch stretch{event.guard.pool().truth(true), builder.trace.positionOf(event)};
   for (const RolledLoop *loop = event.loop; loop != outer; loop = loop->parent) {
     if (hasBarrier(*loop)) {
-      Term inPrevious = Substitution(loop->iteration, loop->iteration - 1)(noneInIteration(*loop));
+      Term inPrevious = loop->shifted(-1, noneInIteration(*loop));
       stretch.isClear = stretch.isClear &
                         noneIn(Side::Later, loop->begin, stretch.position, loop, event.guard) &
                         implies(atLeast(loop->iteration, 1), inPrevious);
@@ -159,10 +157,8 @@ BarrierIntervals::Stretch BarrierIntervals::enter(const Event &event, const Roll
     // A barrier counts only while the earlier thread is there too. It may have exited after the
     // first iteration, so the barriers of that one are named besides those of the previous one.
     if (hasMissedBarrier(*loop))
-      stretch.isClear =
-          stretch.isClear & implies(atLeast(loop->iteration, 1),
-                                    Substitution(loop->iteration, event.guard.pool().constant(0))(
-                                        noneInIteration(*loop)));
+      stretch.isClear = stretch.isClear &
+                        implies(atLeast(loop->iteration, 1), loop->atFirst(noneInIteration(*loop)));
     stretch.position = loop->begin;
   }
   return entry->second = stretch;
@@ -208,10 +204,9 @@ llvm::SmallVector<Concurrency, 2> BarrierIntervals::between(const Event &earlier
     Term first = threadsMayExit ? laterKnows.pool().truth(true)
                                 : noneIn(Side::Earlier, begin, end, loop,
                                          earlier.guard & uniformPart(laterKnows, pairs.pairing));
-    return first.isFalse()
-               ? first
-               : first &
-                     sharing(later, later.loop)(noneIn(Side::Later, begin, end, loop, laterKnows));
+    if (first.isFalse())
+      return first;
+    return first & sharing(later, later.loop)(noneIn(Side::Later, begin, end, loop, laterKnows));
   };
 
   if (&earlier <= &later) {
@@ -241,15 +236,15 @@ llvm::SmallVector<Concurrency, 2> BarrierIntervals::between(const Event &earlier
       continue;
     // If the earlier thread goes on, it passes the barriers at the start of its next iteration.
     if (hasMissedBarrier(*loop) && !threadsMayExit)
-      tail = tail & implies(loop->continues,
-                            Substitution(loop->iteration, loop->iteration + 1)(noneIn(
-                                Side::Earlier, loop->begin, in.position, loop, loop->entered)));
+      tail = tail &
+             implies(loop->continues, loop->shifted(1, noneIn(Side::Earlier, loop->begin,
+                                                              in.position, loop, loop->entered)));
     Substitution adjacent = sharing(later, loop);
     adjacent.set(loop->iteration, loop->iteration + 1);
     Term condition = tail & adjacent(head);
     ways.push_back({condition, std::move(adjacent)});
 
-    Term skipped = Substitution(loop->iteration, loop->iteration - 1)(noneInIteration(*loop));
+    Term skipped = loop->shifted(-1, noneInIteration(*loop));
     if (skipped.isFalse())
       continue;
     Substitution distant = sharing(later, loop->parent);

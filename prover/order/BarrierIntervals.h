@@ -1,7 +1,7 @@
 // Barrier intervals: when two events of different threads have no barrier between them (Lemma 6).
 #pragma once
 
-#include "prover/order/NonArrival.h"
+#include "prover/order/Convergence.h"
 #include "prover/trace/ProgramOrder.h"
 
 namespace gpuproof::prover {

@@ -1,7 +1,6 @@
 // A barrier orders what is complete when one thread passes it before what the other does after it.
 // For ordinary accesses `BarrierIntervals` has seen to that (Lemma 6). A copy is complete there
 // only if its thread has waited for it (Lemma 7).
-#include "prover/order/Convergence.h"
 #include "prover/order/HappensBefore.h"
 #include "prover/trace/History.h"
 

@@ -1,6 +1,5 @@
 #include "prover/order/Convergence.h"
 
-#include "prover/order/NonArrival.h"
 #include "prover/trace/Participants.h"
 #include "prover/trace/ProgramOrder.h"
 
@@ -38,8 +37,8 @@ void checkThatLaneExits(const ProofContext &context, const ProofObligation &obli
   if (!context.sink.wants(obligation) ||
       builder.refutes(isAbsent, obligation.pairing, {{call}, nonArrival.point}))
     return;
-  for (const RolledLoop *loop = nonArrival.point.loop; loop != nullptr; loop = loop->parent)
-    isAbsent = isAbsent & (*nonArrival.point.renaming)(successorFacts(*loop, 1));
+  isAbsent = isAbsent &
+             (*nonArrival.point.renaming)(successorFacts(nonArrival.point.loop, call.guard.pool()));
 
   llvm::DenseSet<std::tuple<Term, const RolledLoop *, unsigned>> asked;
   for (const Event &later : llvm::drop_begin(builder.trace.events, nonArrival.future)) {
@@ -53,15 +52,6 @@ void checkThatLaneExits(const ProofContext &context, const ProofObligation &obli
     context.discharge(obligation, isAbsent & isBeyond,
                       {{call}, nonArrival.point, {later, &second}});
   }
-}
-
-/// Who meets at the event, and what they must agree on.
-std::optional<Collective> meetingOf(const Event &event) {
-  if (const auto *call = event.as<Collective>())
-    return *call;
-  if (const auto *barrier = event.as<Barrier>())
-    return Collective{barrier->participants, {barrier->flags}};
-  return std::nullopt;
 }
 
 void checkMeeting(const ProofContext &context, const Event &event, Collective meeting,
@@ -97,15 +87,69 @@ void checkMeeting(const ProofContext &context, const Event &event, Collective me
 
 void checkConvergence(const ProofContext &context) {
   for (const Event &event : context.builder.trace.events) {
-    std::optional<Collective> meeting = meetingOf(event);
-    if (!meeting)
+    const auto *barrier = event.as<Barrier>();
+    if (barrier == nullptr && event.as<Collective>() == nullptr)
       continue;
+    const Collective meeting = barrier != nullptr
+                                   ? Collective{barrier->participants, {barrier->flags}}
+                                   : *event.as<Collective>();
     context.discharge({ir::Check::Divergence, &event},
-                      event.guard & negate(meeting->participants.namesCaller), {event});
-    checkMeeting(context, event, *meeting, Pairing::WithinBlock);
-    if (meeting->participants.kind > ir::GroupKind::Block)
-      checkMeeting(context, event, {meeting->participants}, Pairing::BetweenBlocks);
+                      event.guard & negate(meeting.participants.namesCaller), {event});
+    checkMeeting(context, event, meeting, Pairing::WithinBlock);
+    if (meeting.participants.kind > ir::GroupKind::Block)
+      checkMeeting(context, event, {meeting.participants}, Pairing::BetweenBlocks);
   }
+}
+
+llvm::SmallVector<NonArrival, 2> nonArrivalsAt(const Event &event, const Participants &participants,
+                                               const ObligationBuilder &builder, Pairing pairing,
+                                               Substitution &second) {
+  ProgramPoint here(event, &second);
+  const size_t nestBegin = loopNestOf(builder.trace, event).first;
+  llvm::SmallVector<NonArrival, 2> nonArrivals;
+  if (event.guard.has(differingIds(pairing)))
+    nonArrivals.push_back({participants.names & negate(second(event.guard)), here,
+                           event.loop != nullptr ? nestBegin : nestBegin + 1});
+  for (const RolledLoop *loop = event.loop; loop != nullptr && !loop->holds(participants.formedIn);
+       loop = loop->parent) {
+    if (!loop->continues.has(differingIds(pairing)))
+      continue;
+    Term left = second(loop->last);
+    Term firstWentOn = loop->at(left, loop->continues);
+    nonArrivals.push_back(
+        {participants.names & second(loop->entered) & less(left, loop->iteration) & firstWentOn,
+         {loop->iterationEnd + 1, loop->parent, &second},
+         loop->parent != nullptr ? nestBegin : loop->end});
+  }
+  return nonArrivals;
+}
+
+EventSet findMissedBarriers(ObligationBuilder &builder) {
+  const Pairing pairing = Pairing::WithinBlock;
+  Substitution second = builder.trace.launch.exchange(pairing);
+  EventSet missed;
+  for (const Event &event : builder.trace.events) {
+    const auto *barrier = event.as<Barrier>();
+    if (barrier != nullptr && barrier->participants.excusesExits() &&
+        llvm::any_of(nonArrivalsAt(event, barrier->participants, builder, pairing, second),
+                     [&](const NonArrival &nonArrival) {
+                       return !builder.refutes(event.guard & nonArrival.formula, pairing,
+                                               {{event}, nonArrival.point});
+                     }))
+      missed.insert(&event);
+  }
+  return missed;
+}
+
+/// The guard speaks only of iterations that are reached, so the thread must also not have left a
+/// loop around the barrier. The first test for that implies the second, and folds where the loop is
+/// uniform.
+Term otherComesTo(const Event &barrier, Substitution &other) {
+  Terms holds{other(barrier.guard)};
+  for (const RolledLoop *loop = barrier.loop; loop != nullptr; loop = loop->parent)
+    holds.push_back(lessOrEqual(loop->last, other(loop->last)) |
+                    lessOrEqual(loop->iteration, other(loop->last)));
+  return barrier.guard.pool().all(holds);
 }
 
 } // namespace gpuproof::prover

@@ -8,4 +8,26 @@ namespace gpuproof::prover {
 
 void checkConvergence(const ProofContext &context);
 
+/// One way for the second thread to miss an event that the first comes to.
+struct NonArrival {
+  Term formula;
+  /// How far the second thread has come.
+  ProgramPoint point;
+  /// The events that it may still meet start here.
+  size_t future;
+};
+
+/// It left one of the loops early, or it is in the same iterations and the guard fails.
+llvm::SmallVector<NonArrival, 2> nonArrivalsAt(const Event &event, const Participants &participants,
+                                               const ObligationBuilder &builder, Pairing pairing,
+                                               Substitution &second);
+
+using EventSet = llvm::DenseSet<const Event *>;
+
+/// The barriers that excuse a lane which exits, and which a lane may indeed miss.
+EventSet findMissedBarriers(ObligationBuilder &builder);
+
+/// That the thread which `other` gives comes to the barrier too, in the same iterations.
+Term otherComesTo(const Event &barrier, Substitution &other);
+
 } // namespace gpuproof::prover

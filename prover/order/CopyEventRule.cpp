@@ -22,9 +22,8 @@ public:
     Terms conditions;
     size_t position = trace.positionOf(copy);
     for (const RolledLoop *loop = copy.loop; loop != nullptr; loop = loop->parent) {
-      Term k = loop->iteration;
       conditions.append({missesIn(position, loop->end, loop), successorFacts(*loop, 1),
-                         implies(loop->continues, Substitution(k, k + 1)(missesFrom(*loop)))});
+                         implies(loop->continues, loop->shifted(1, missesFrom(*loop)))});
       position = loop->end;
     }
     conditions.push_back(missesIn(position, trace.events.size(), nullptr));
@@ -45,9 +44,8 @@ private:
     for (const RolledLoop &inner : trace.loops) {
       if (inner.parent != loop || inner.begin < begin || inner.end > end || !matters(inner))
         continue;
-      Term atFirst = Substitution(inner.iteration, pool.constant(0))(missesFrom(inner));
-      Term atLast =
-          Substitution(inner.iteration, inner.last)(missesIn(inner.begin, inner.end, &inner));
+      Term atFirst = inner.atFirst(missesFrom(inner));
+      Term atLast = inner.at(inner.last, missesIn(inner.begin, inner.end, &inner));
       conditions.push_back(implies(inner.entered, atFirst & atLast));
     }
     return pool.all(conditions);

@@ -24,9 +24,8 @@ OrderingRule::OrderingRule(HappensBefore &order)
 
 void OrderingRule::requireCompleteAtExit(const ProofContext &context, const Event &issue,
                                          Term isInFlight, llvm::ArrayRef<ProgramPoint> points) {
-  Term violation = issue.guard & std::get<IssueCopy>(issue.action).mustComplete & isInFlight;
-  for (const RolledLoop *loop = issue.loop; loop != nullptr; loop = loop->parent)
-    violation = violation & successorFacts(*loop, 1);
+  const Term violation = issue.guard & std::get<IssueCopy>(issue.action).mustComplete & isInFlight &
+                         successorFacts(issue.loop, isInFlight.pool());
   llvm::SmallVector<ProgramPoint> reached{{issue}, {EndOfThread, nullptr}};
   llvm::append_range(reached, points);
   context.discharge(
@@ -145,12 +144,9 @@ void HappensBefore::forEachCandidate(llvm::ArrayRef<const Event *> accesses,
         auto [entry, isNew] = otherBlock.try_emplace(b.loop);
         if (isNew)
           entry->second = builder.secondThread(threads.pairing, b.loop);
-        visit({a,
-               {b, &entry->second},
-               threads.pairing,
-               AccessPair::Case::OneInterval,
-               threads.premise,
-               barriers});
+        const Instance other(b, &entry->second);
+        visit(
+            {a, other, threads.pairing, AccessPair::Case::OneInterval, threads.premise, barriers});
         continue;
       }
       if (mayPrecede)
@@ -179,15 +175,16 @@ void HappensBefore::splitIntoCases(const Event &first, const Event &second,
   const bool firstOutlasts = outlastsBarriers(first, second);
   const bool secondOutlasts = outlastsBarriers(second, first);
 
-  // In a loop with no barrier, an interval holds both orders. Keep those that a barrier would end.
+  // In a loop with no barrier, an interval holds both orders of issue. The order in which the
+  // earlier access outlasts barriers is left to the cases below.
   if (!firstOutlasts || !secondOutlasts)
     for (auto &[condition, thread] : barriers.between(first, second)) {
-      if (firstOutlasts || secondOutlasts) {
-        const Term isReversed = precedes({second, &thread}, first);
-        condition = condition & (firstOutlasts ? isReversed : negate(isReversed));
-      }
-      visit(
-          {first, {second, &thread}, pairing, OneInterval, threads.premise & condition, barriers});
+      const Instance other(second, &thread);
+      if (firstOutlasts)
+        condition = condition & precedes(other, first);
+      else if (secondOutlasts)
+        condition = condition & negate(precedes(other, first));
+      visit({first, other, pairing, OneInterval, threads.premise & condition, barriers});
     }
   if (!firstOutlasts)
     return;

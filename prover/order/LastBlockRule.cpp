@@ -99,9 +99,8 @@ private:
     const Term start = trace.contentsAtLaunch(accessOf(add));
     if (!start)
       return;
-    Election election{
-        &add, atomic.order,
-        builder.refutes(add.guard & atLeast(launch.rankOf(launch.self), 1), std::nullopt, {add})};
+    Election election{&add, atomic.order,
+                      builder.refutesAt(add, atLeast(launch.rankOf(launch.self), 1))};
     Term count = launch.gridSize[0] * launch.gridSize[1] * launch.gridSize[2];
     if (!election.isPerBlock)
       count = count * launch.threadsInBlock();

@@ -58,7 +58,8 @@ public:
 
   /// The obligations under which the answers above are right.
   virtual void checkConditions(const ProofContext & /*context*/) {}
-  /// The obligations of one event on which no answer rests, such as that a copy is waited for.
+  /// The obligations on which no answer rests, such as that a copy is waited for. No event is an
+  /// access.
   virtual void checkCompletion(const ProofContext & /*context*/, const Event & /*event*/) {}
 
 protected:

@@ -1,4 +1,5 @@
-#include "prover/order/PhaseMembers.h"
+// Finds the named barriers and mbarriers of a kernel, and the threads that arrive at each.
+#include "prover/order/Phases.h"
 
 #include "llvm/ADT/STLExtras.h"
 

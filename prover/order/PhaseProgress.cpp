@@ -38,8 +38,7 @@ bool Phases::checkProgress(Usage &usage, const Event &wait) {
   Term isHere = uses(wait, usage.barrier);
   if (isHere.isFalse())
     return true;
-  for (const RolledLoop *loop = wait.loop; loop != nullptr; loop = loop->parent)
-    isHere = isHere & successorFacts(*loop, 1);
+  isHere = isHere & successorFacts(wait.loop, pool);
   Substitution atEnd = builder.secondThread(pairing, nullptr);
   if (!refute(Hazard::ExitWithoutArrival,
               isHere & atEnd(usage.members.isMember) &

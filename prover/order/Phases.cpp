@@ -14,10 +14,8 @@ bool waits(const Event &event) { return event.as<WaitPhase>() != nullptr; }
 
 EventCounter countOf(const Trace &trace, const CountingBarrier &barrier,
                      bool (*counts)(const Event &)) {
-  return {trace, [barrier, counts](const Event &event) -> std::optional<Summand> {
-            if (!counts(event))
-              return std::nullopt;
-            return Summand{uses(event, barrier), barrier.offset.pool().constant(1)};
+  return {trace, [barrier, counts, one = barrier.offset.pool().constant(1)](const Event &event) {
+            return counts(event) ? std::optional(Summand{uses(event, barrier), one}) : std::nullopt;
           }};
 }
 
@@ -88,7 +86,7 @@ bool Phases::findUsages() {
     // Some numbers of named barriers are listed only because nothing plainly rules them out.
     if (llvm::all_of(users, [&](const Event *event) {
           return event->as<MbarrierInit>() != nullptr ||
-                 builder.refutes(uses(*event, known.barrier), std::nullopt, {*event});
+                 builder.refutesAt(*event, uses(*event, known.barrier));
         }))
       continue;
     std::optional<Membership> members = findMembers(trace, known.barrier);
@@ -142,7 +140,7 @@ bool Phases::checkInit(const KnownBarrier &known) {
   });
 }
 
-/// An arrival gives the parity of its own phase.
+/// `parity`, given that the state which `mbarrier.arrive` returns has the parity of its own phase.
 Term Phases::withTokens(Term parity, Usage &usage) {
   Substitution tokens;
   for (const Event *event : users)
@@ -170,9 +168,8 @@ bool Phases::checkWaits(Usage &usage) {
     });
   };
   usage.lead = 1;
-  if (usage.barrier.object && eachSkips([&](Term claim, const Event &event) {
-        return builder.refutes(claim, std::nullopt, {event});
-      }))
+  if (usage.barrier.object &&
+      eachSkips([&](Term claim, const Event &event) { return builder.refutesAt(event, claim); }))
     return true;
   usage.lead = 0;
   return eachSkips(
@@ -190,8 +187,7 @@ bool Phases::checkBytes(Usage &usage) {
   };
   usage.copiesLate = llvm::all_of(users, [&](const Event *event) {
     return event->as<MbarrierInit>() != nullptr ||
-           builder.refutes(uses(*event, usage.barrier) & breaksLateRule(*event), std::nullopt,
-                           {*event});
+           builder.refutesAt(*event, uses(*event, usage.barrier) & breaksLateRule(*event));
   });
   const Hazard mismatch = Hazard::WrongByteCount;
   if (usage.copiesLate && !refute(mismatch, negate(equal(usage.owed.atEnd(), 0)), std::nullopt,
@@ -214,7 +210,7 @@ bool Phases::checkThatPhaseIsOpen(Usage &usage, const Event &event) {
   const Term arrived = usage.arrivals.before(event);
   Term overtakes =
       uses(event, usage.barrier) & atLeast(arrived, 1) & less(usage.ended(event), arrived);
-  if (builder.refutes(overtakes, std::nullopt, {event}))
+  if (builder.refutesAt(event, overtakes))
     return true;
   for (Term ended : endedAsSeenByOthers(usage, event))
     overtakes = overtakes & less(ended, arrived);
@@ -228,18 +224,17 @@ std::optional<Phases::Relay> Phases::findRelay(Usage &usage, Usage &through) {
       const Term isSample = equal(launch.rankOf(launch.self), rank);
       if (llvm::all_of(users, [&](const Event *event) {
             return !arrives(*event) ||
-                   builder.refutes(
-                       uses(*event, through.barrier) & isSample &
-                           less(usage.ended(*event), through.arrivals.before(*event) + ahead),
-                       std::nullopt, {*event});
+                   builder.refutesAt(*event, uses(*event, through.barrier) & isSample &
+                                                 less(usage.ended(*event),
+                                                      through.arrivals.before(*event) + ahead));
           }))
         return Relay{rank, ahead};
     }
   return std::nullopt;
 }
 
-/// How many phases of `usage` must have ended, for others to have made the arrivals that the thread
-/// has waited for.
+/// How many phases of the barrier must have ended, for others to have made the arrivals that the
+/// thread has waited for.
 Terms Phases::endedAsSeenByOthers(Usage &usage, const Event &event) {
   Terms counts;
   for (Usage &through : usages) {
@@ -256,7 +251,7 @@ Terms Phases::endedAsSeenByOthers(Usage &usage, const Event &event) {
   return counts;
 }
 
-/// A thread that waits at the barrier itself seldom learns more from others.
+/// A thread that waits at the barrier itself seldom learns more from others, so they are not asked.
 Terms Phases::knownToHaveEnded(Usage &usage, const Event &event) {
   const Term own = usage.ended(event);
   Terms counts = own.is(Kind::Constant) ? endedAsSeenByOthers(usage, event) : Terms();

@@ -32,7 +32,7 @@ public:
 private:
   /// Of the whole iteration that came before the one of this number.
   Term before(const RolledLoop &loop, Term number) {
-    return implies(atLeast(number, 1), Substitution(loop.iteration, number - 1)(whole(loop)));
+    return implies(atLeast(number, 1), loop.at(number - 1, whole(loop)));
   }
 
   Term whole(const RolledLoop &loop) const {
@@ -51,8 +51,7 @@ private:
           inner = inner->parent;
         end = inner->begin;
         if (Term body = whole(*inner); !body.isTrue())
-          holds.push_back(Substitution(inner->iteration, inner->last)(body) &
-                          before(*inner, inner->last));
+          holds.push_back(inner->at(inner->last, body) & before(*inner, inner->last));
       } else if (Term claimed = claim(event)) {
         holds.push_back(implies(event.guard, claimed));
         sureEvents += followsFrom(event.guard, known) ? 1 : 0;

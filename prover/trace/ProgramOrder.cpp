@@ -50,4 +50,9 @@ Term successorFacts(const RolledLoop &loop, unsigned depth) {
   return ite(loop.continues, ifContinued, equal(k, loop.last));
 }
 
+Term successorFacts(const RolledLoop *loop, TermPool &pool) {
+  return loop != nullptr ? successorFacts(*loop, 1) & successorFacts(loop->parent, pool)
+                         : pool.truth(true);
+}
+
 } // namespace gpuproof::prover

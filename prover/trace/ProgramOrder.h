@@ -36,5 +36,7 @@ Term inSameIterations(Instance a, Instance b);
 /// How an iteration that is reached leads to the next, and how it and the ones after it, `depth` in
 /// all, relate to the loop's last.
 Term successorFacts(const RolledLoop &loop, unsigned depth);
+/// The same with a depth of 1, for this loop, which may be null, and each around it.
+Term successorFacts(const RolledLoop *loop, TermPool &pool);
 
 } // namespace gpuproof::prover

@@ -58,6 +58,10 @@ struct RolledLoop {
   bool holds(const RolledLoop *inner) const {
     return inner != nullptr && (inner == this || holds(inner->parent));
   }
+  /// `term` in the iteration of that number, in the first one, or so many iterations later.
+  Term at(Term number, Term term) const { return Substitution(iteration, number)(term); }
+  Term atFirst(Term term) const { return at(iteration * 0, term); }
+  Term shifted(Integer distance, Term term) const { return at(iteration + distance, term); }
 };
 
 constexpr Integer MbarrierBytes = 8;
