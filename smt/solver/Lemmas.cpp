@@ -10,8 +10,6 @@
 namespace gpuproof::smt {
 namespace {
 
-constexpr size_t MaxProductLemmas = 600;
-
 Term definitionOf(Term atom) {
   TermPool &pool = atom.pool();
   switch (atom->kind) {
@@ -45,7 +43,7 @@ Term definitionOf(Term atom) {
 
 class ProductLemmas {
 public:
-  explicit ProductLemmas(Term formula) : pool(formula.pool()) {
+  ProductLemmas(Term formula, size_t most) : most(most) {
     Subterms().visit(formula, [&](Term term) {
       if (term.is(Kind::Product))
         products.insert(term);
@@ -68,7 +66,7 @@ public:
       for (Term literal : literals)
         scale(literal, factor);
     }
-    for (size_t index = 0; index < products.size() && lemmas.size() < MaxProductLemmas; ++index)
+    for (size_t index = 0; index < products.size() && lemmas.size() < most; ++index)
       for (size_t other = 0; other < index; ++other)
         compare(products[index], products[other]);
     return lemmas;
@@ -78,7 +76,7 @@ private:
   /// A product is 0, at least the stride, or at most its negative, according to the sign of
   /// `count`.
   void addSigns(Term count, Term stride) {
-    if (count.is(Kind::Constant) || lemmas.size() >= MaxProductLemmas ||
+    if (count.is(Kind::Constant) || lemmas.size() >= most ||
         !covered.insert({count, stride}).second || covered.contains({-count, stride}))
       return;
     Term product = count * stride;
@@ -120,7 +118,7 @@ private:
 
   /// Reads `sum` as count * stride + rest in each way that its form suggests, and so on inside.
   void splitByStrides(Term sum) {
-    if (!sum.is(Kind::Sum) || Polynomial(sum).degree() < 2 || lemmas.size() >= MaxProductLemmas ||
+    if (!sum.is(Kind::Sum) || Polynomial(sum).degree() < 2 || lemmas.size() >= most ||
         !split.insert(sum).second)
       return;
     for (Term stride : stridesOf(sum)) {
@@ -135,7 +133,7 @@ private:
     }
   }
 
-  TermPool &pool;
+  size_t most;
   llvm::SetVector<Term> products;
   Terms literals;
   llvm::DenseSet<Term> split;
@@ -172,6 +170,8 @@ Term definitionsFor(Term formula) {
   return formula.pool().all(definitions);
 }
 
-Terms productLemmasFor(Term formula) { return ProductLemmas(formula).generate(); }
+Terms productLemmasFor(Term formula, const Limits &limits) {
+  return ProductLemmas(formula, limits[Limit::ProductLemmas]).generate();
+}
 
 } // namespace gpuproof::smt

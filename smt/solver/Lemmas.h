@@ -2,6 +2,7 @@
 #pragma once
 
 #include "smt/term/Term.h"
+#include "support/Limits.h"
 
 namespace gpuproof::smt {
 
@@ -11,6 +12,6 @@ Term definitionsFor(Term formula);
 
 /// Valid formulas that relate the products in `formula` to each other, and that stay useful when
 /// each product is treated as a variable. They are what shows `row * n + column` injective.
-Terms productLemmasFor(Term formula);
+Terms productLemmasFor(Term formula, const Limits &limits = {});
 
 } // namespace gpuproof::smt

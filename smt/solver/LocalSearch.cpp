@@ -11,8 +11,6 @@
 namespace gpuproof::smt {
 namespace {
 
-constexpr size_t MaxEvaluatedNodes = 600'000;
-constexpr unsigned MaxMoves = 1500;
 constexpr unsigned MovesPerStart = 150;
 /// One move in so many is kept although it makes things worse.
 constexpr unsigned MovesPerUphillMove = 12;
@@ -31,7 +29,7 @@ class Walk {
 public:
   // NOLINTNEXTLINE(bugprone-random-generator-seed): runs must repeat
   explicit Walk(Term formula) : formula(formula) {
-    KnownBounds context(formula);
+    KnownBounds known(formula);
     llvm::DenseMap<Term, unsigned> indices;
     llvm::DenseMap<const Symbol *, llvm::SmallVector<unsigned, 2>> applications;
     Subterms().visit(formula, [&](Term term) {
@@ -39,7 +37,7 @@ public:
       for (Term operand : term->operands)
         step.operands.push_back(indices.lookup(operand));
       if (term.is(Kind::Apply)) {
-        step.range = context.rangeOf(term).isEmpty() ? term->range : context.rangeOf(term);
+        step.range = known.rangeOf(term).isEmpty() ? term->range : known.rangeOf(term);
         step.siblings = applications[term->symbol];
         applications[term->symbol].push_back(steps.size());
       }
@@ -49,9 +47,11 @@ public:
     values.resize(steps.size());
   }
 
-  std::optional<Model> run() {
+  std::optional<Model> run(const Limits &limits) {
     Integer cost = 1;
-    for (unsigned move = 0; cost > 0 && move < MaxMoves && evaluated < MaxEvaluatedNodes; ++move) {
+    for (unsigned move = 0; cost > 0 && move < limits[Limit::LocalSearchMoves] &&
+                            evaluated < limits[Limit::LocalSearchNodes];
+         ++move) {
       if (move % MovesPerStart == 0) {
         for (Step &step : steps)
           step.choose(0);
@@ -190,10 +190,10 @@ private:
 
 } // namespace
 
-std::optional<Model> searchNearZero(Term formula) {
+std::optional<Model> searchNearZero(Term formula, const Limits &limits) {
   return formula.isFalse()
              ? std::nullopt
-             : unlessTooLarge([&] { return Walk(formula).run(); }, std::optional<Model>());
+             : unlessTooLarge([&] { return Walk(formula).run(limits); }, std::optional<Model>());
 }
 
 } // namespace gpuproof::smt

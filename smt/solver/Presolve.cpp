@@ -8,13 +8,12 @@
 namespace gpuproof::smt {
 namespace {
 
-constexpr unsigned MaxRounds = 12;
 /// A wider range does not come from two accesses that overlap.
 constexpr Integer MaxAccessBytes = 1024;
 
 /// Reads `sum` as base * high + low. Where `low` varies by less than the base, bounding the sum
 /// fixes `high`. Returns what follows from `sum` lying in `range`.
-Term splitDigits(Term sum, Interval range, KnownBounds &context) {
+Term splitDigits(Term sum, Interval range, KnownBounds &known) {
   TermPool &pool = sum.pool();
   Polynomial form(sum);
   llvm::stable_sort(form.monomials, [](const Monomial &a, const Monomial &b) {
@@ -28,8 +27,8 @@ Term splitDigits(Term sum, Interval range, KnownBounds &context) {
     if (base == before)
       continue;
     auto [high, low] = divideByForm(sum, pool.constant(base));
-    Interval possible = (range - context.rangeOf(low)).preimage(base);
-    possible = intersect(possible, context.rangeOf(high));
+    Interval possible = (range - known.rangeOf(low)).preimage(base);
+    possible = intersect(possible, known.rangeOf(high));
     if (possible.isEmpty())
       return pool.truth(false);
     if (possible.isPoint())
@@ -39,18 +38,18 @@ Term splitDigits(Term sum, Interval range, KnownBounds &context) {
 }
 
 /// As `splitDigits`, for a base that is no constant: `row * n + column` with `column < n`.
-Term splitStrides(Term sum, Interval range, KnownBounds &context) {
-  std::optional<NonNegativityProver> signs;
+Term splitStrides(Term sum, Interval range, KnownBounds &known) {
+  std::optional<NonNegativityProver> prover;
   for (Term stride : stridesOf(sum)) {
     auto [multiple, rest] = divideByForm(sum, stride);
-    if (context.rangeOf(stride).low < 0 || multiple.is(Kind::Constant))
+    if (known.rangeOf(stride).low < 0 || multiple.is(Kind::Constant))
       continue;
     auto [count, factor] = withoutCommonFactor(multiple);
     Term base = stride * factor;
-    if (!signs)
-      signs.emplace(context);
-    if (signs->isNonNegative(base + rest - (range.high + 1)) &&
-        signs->isNonNegative(base - rest + (range.low - 1)))
+    if (!prover)
+      prover.emplace(known);
+    if (prover->isNonNegative(base + rest - (range.high + 1)) &&
+        prover->isNonNegative(base - rest + (range.low - 1)))
       return equal(count, 0) & within(rest, range);
   }
   return sum.pool().truth(true);
@@ -60,44 +59,45 @@ Term splitStrides(Term sum, Interval range, KnownBounds &context) {
 /// of a conjunct are simplified.
 Term simplifyConjuncts(Term formula) {
   TermPool &pool = formula.pool();
-  KnownBounds context(formula);
-  if (context.isContradictory())
+  KnownBounds known(formula);
+  if (known.isContradictory())
     return pool.truth(false);
 
   Terms result;
   for (Term conjunct : conjunctsOf(formula)) {
     Terms operands;
     if (conjunct.isLiteral()) {
-      // Bounds are still needed of an atom that they fix, and of what lies inside it.
+      // Only the insides of each atom are simplified. Replacing an atom by the constant that this
+      // very literal fixes it to would lose the literal.
       Polynomial form(conjunct[0]);
       Polynomial simple;
       for (auto [monomial, coefficient] : form.monomials) {
         Terms parts;
         for (Term part : monomial->operands)
-          parts.push_back(context.simplify(part));
+          parts.push_back(known.simplify(part));
         Term rebuilt = rebuild(monomial, parts);
         if (rebuilt.is(Kind::Mod))
-          rebuilt = context.mod(rebuilt[0], rebuilt[1]);
+          rebuilt = known.mod(rebuilt[0], rebuilt[1]);
         simple.add(rebuilt, coefficient);
       }
       operands.push_back(joinDigits(simple.build(pool)));
       if (conjunct.is(Kind::NotEqual) &&
-          context.rangeOf(conjunct[0]) == Interval::point(conjunct->value))
+          known.rangeOf(conjunct[0]) == Interval::point(conjunct->value))
         return pool.truth(false);
     } else {
       for (Term option : conjunct->operands)
-        operands.push_back(context.simplify(option));
+        operands.push_back(known.simplify(option));
     }
     result.push_back(rebuild(conjunct, operands));
   }
-  for (auto [primitive, range] : llvm::to_vector(context.bounds())) {
-    if (primitive.is(Kind::Apply) && context.rangeOf(primitive).isPoint())
-      result.push_back(within(primitive, context.rangeOf(primitive)));
+  for (auto [primitive, range] : llvm::to_vector(known.bounds())) {
+    if (primitive.is(Kind::Apply) && known.rangeOf(primitive).isPoint())
+      result.push_back(within(primitive, known.rangeOf(primitive)));
     if (!primitive.is(Kind::Sum) || !range.isFinite())
       continue;
-    Term digits = splitDigits(primitive, range, context);
+    Term digits = splitDigits(primitive, range, known);
     if (digits.isTrue() && range.high - range.low < MaxAccessBytes)
-      digits = splitStrides(primitive, range, context);
+      digits = splitStrides(primitive, range, known);
     if (digits.isTrue())
       continue;
     // The digits say all that the bounds on the whole did.
@@ -134,9 +134,10 @@ Term eliminateVariables(Term formula, Terms &definitions) {
 
 } // namespace
 
-Term presolve(Term formula) {
+Term presolve(Term formula, const Limits &limits) {
   Terms definitions;
-  for (unsigned round = 0; round < MaxRounds && !formula.is(Kind::Truth); ++round) {
+  for (unsigned round = 0; round < limits[Limit::PresolveRounds] && !formula.is(Kind::Truth);
+       ++round) {
     Term before = formula;
     formula = eliminateVariables(formula, definitions);
     if (formula == before || round == 0)

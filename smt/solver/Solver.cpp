@@ -91,13 +91,12 @@ Term withExplicitMultiples(Term formula) {
 
 /// Whether the formula has only variables, and of few bits each.
 bool isNarrow(Term formula) {
-  KnownBounds context(formula);
+  KnownBounds known(formula);
   bool narrow = true;
   Subterms().visit(formula, [&](Term term) {
-    narrow =
-        narrow &&
-        (!term.is(Kind::Apply) ||
-         (term.isVariable() && Interval{-twoTo(16), twoTo(16)}.contains(context.rangeOf(term))));
+    narrow = narrow &&
+             (!term.is(Kind::Apply) ||
+              (term.isVariable() && Interval{-twoTo(16), twoTo(16)}.contains(known.rangeOf(term))));
   });
   return narrow;
 }
@@ -132,7 +131,7 @@ Term Solver::presolved(Term formula) {
     return known;
   checkDeadline();
   const size_t builds = formula.pool().builds();
-  Term simple = unlessTooLarge([&] { return presolve(formula); }, formula);
+  Term simple = unlessTooLarge([&] { return presolve(formula, environment.limits); }, formula);
   environment.statistics.terms += formula.pool().builds() - builds;
   return presolvedForms[formula] = simple;
 }
@@ -142,6 +141,7 @@ bool Solver::refutesCheaply(Term formula) {
 }
 
 Answer Solver::check(Term formula) {
+  assert(formula.isFormula());
   if (auto found = answers.find(formula); found != answers.end())
     return found->second;
   auto isSpurious = [&](const Answer &answer) {
@@ -158,6 +158,7 @@ Answer Solver::check(Term formula) {
     return isSpurious(answer) ? Answer{Satisfiability::Unknown, answer.model} : answer;
   };
   Answer answer = unlessTooLarge(decideExactly, Answer{.reason = UnknownReason::NumberTooLarge});
+  assert((!answer.isSatisfied() || answer.model) && "satisfiable is shown by a model");
   if (answer.status != Satisfiability::Unknown)
     answers[formula] = answer;
   return answer;
@@ -210,12 +211,12 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
     return best.status != Satisfiability::Unknown;
   };
   FormulaFeatures features(formula);
-  if (KnownBounds context(formula); features.hasProducts && contradictsProducts(context))
+  if (KnownBounds known(formula); features.hasProducts && contradictsProducts(known))
     return {Satisfiability::Unsatisfiable};
   const bool isOutermost = splitsLeft == environment.limits[Limit::NestedSplits];
   if (features.hasProducts && isOutermost && environment.limits[Switch::LocalSearch]) {
     ++environment.statistics.localSearches;
-    if (std::optional<Model> model = searchNearZero(formula))
+    if (std::optional<Model> model = searchNearZero(formula, environment.limits))
       return {Satisfiability::Satisfiable, model};
   }
   const bool isMinimal = effort == Effort::Minimal || wasteLeft() == 0;
@@ -241,7 +242,10 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
   if (splitsFirst && splits())
     return best;
   Term defined = formula & definitionsFor(formula);
-  Term relaxed = defined & formula.pool().all(productLemmasFor(defined));
+  const Terms lemmas = productLemmasFor(defined, environment.limits);
+  if (lemmas.size() >= environment.limits[Limit::ProductLemmas])
+    environment.record(Limit::ProductLemmas);
+  Term relaxed = defined & formula.pool().all(lemmas);
   // Bit vectors are often much the quicker on shifts and masks, but cost more to start.
   if (!features.hasProducts && features.shifts >= MinShiftsForBitVectors && isNarrow(formula) &&
       (settles(ask(relaxed, Theory::Linear, environment.limits[Limit::Z3LinearProbe])) ||

@@ -50,7 +50,8 @@ Term divideByConstant(Term a, Integer divisor) {
     return quotient + div(scaling.scaled, divisor / scaling.factor);
 
   Polynomial form(rest);
-  // One of the two signs is chosen, so that both spellings of a rounded quotient meet.
+  // The first coefficient is made positive, so that `(-x) div d` and `-((x + d - 1) div d)`, which
+  // are equal, become the same term.
   if (form.monomials.front().coefficient < 0)
     return quotient - div(-rest + (divisor - 1), divisor);
   // (x div c + r) div d == (x + c * r) div (c * d)

@@ -7,7 +7,7 @@ namespace gpuproof::smt {
 namespace {
 
 Term literal(Kind kind, Term operand, Integer value) {
-  // The bound of the negation must be a number too, and not `Infinity`.
+  // Throws unless the bound of the negation, which is one further, is below `Infinity` too.
   checkedAdd(magnitude(value), 1);
   return operand.pool().intern({.kind = kind, .value = value, .operands = {operand}});
 }
@@ -84,6 +84,7 @@ bool isTable(Term choice, unsigned depth = 8) {
 } // namespace
 
 Interval admitted(Term literal) {
+  assert(literal.isLiteral());
   return {literal.is(Kind::AtMost) ? -Infinity : literal->value,
           literal.is(Kind::AtLeast) ? Infinity : literal->value};
 }
@@ -116,6 +117,7 @@ Term within(Term a, Interval range) {
 }
 
 Term negate(Term formula) {
+  assert(formula.isFormula());
   if (formula->negation)
     return formula->negation;
   TermPool &pool = formula.pool();

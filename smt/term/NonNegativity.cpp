@@ -10,7 +10,8 @@ constexpr size_t MaxSteps = 40;
 /// A larger bound is that of a type or of the launch, and no size that a stride could span.
 constexpr Integer MaxUsefulBound = twoTo(20);
 
-/// A large number comes of a constant bound, which says less than one that names a size.
+/// Orders the remainders to be tried. One with large numbers has used a constant bound, which is
+/// mostly weaker than a bound by a size.
 auto looseness(Term polynomial) {
   const Polynomial form(polynomial);
   unsigned bits = 0;
@@ -27,11 +28,12 @@ bool hasProduct(Term sum) {
           llvm::any_of(sum->operands, [](Term monomial) { return monomial.is(Kind::Product); }));
 }
 
-NonNegativityProver::NonNegativityProver(KnownBounds &context) : context(context) {
-  for (auto [primitive, range] : context.bounds()) {
+NonNegativityProver::NonNegativityProver(KnownBounds &known) : known(known) {
+  for (auto [primitive, range] : known.bounds()) {
     if (primitive.is(Kind::Product) && range.high < Infinity)
       facts.push_back(-primitive + range.high);
-    // An overlap of two accesses would only lead from one side of it to the other.
+    // A long sum of products in a narrow range says that two accesses overlap. That is the claim to
+    // be refuted, and subtracting it would only swap one thread's index for the other's.
     if (!primitive.is(Kind::Sum) || (hasProduct(primitive) && primitive->operands.size() > 3 &&
                                      range.high - range.low < MaxUsefulBound))
       continue;
@@ -46,18 +48,18 @@ NonNegativityProver::NonNegativityProver(KnownBounds &context) : context(context
 Terms NonNegativityProver::factsAbout(Term monomial) {
   Terms all = facts;
   for (Term atom : factorsOf(monomial)) {
-    if (Integer high = context.rangeOf(atom).high; high <= MaxUsefulBound)
+    if (Integer high = known.rangeOf(atom).high; high <= MaxUsefulBound)
       all.push_back(-atom + high);
-    if (atom.is(Kind::Mod) && !atom[1].is(Kind::Constant) && context.rangeOf(atom[1]).low >= 1)
+    if (atom.is(Kind::Mod) && !atom[1].is(Kind::Constant) && known.rangeOf(atom[1]).low >= 1)
       all.push_back(atom[1] - atom - 1);
-    if (atom.is(Kind::Div) && context.rangeOf(atom[1]).low >= 1)
+    if (atom.is(Kind::Div) && known.rangeOf(atom[1]).low >= 1)
       all.push_back(atom[0] - atom * atom[1]);
   }
   return all;
 }
 
 bool NonNegativityProver::reduce(Term polynomial, unsigned depth) {
-  if (const Interval range = context.rangeOf(polynomial); range.low >= 0 || range.high < 0)
+  if (const Interval range = known.rangeOf(polynomial); range.low >= 0 || range.high < 0)
     return range.low >= 0;
   if (depth == MaxSubtractions || tried.size() == MaxSteps || !tried.insert(polynomial).second)
     return false;
@@ -81,9 +83,9 @@ bool NonNegativityProver::reduce(Term polynomial, unsigned depth) {
         continue;
       const Term multiplier = divideByForm(target->term, part).quotient;
       const Integer common = gcd(coefficient, target->coefficient);
-      // A multiple of `scale` that is above `-scale` is not negative.
+      // If `polynomial * scale + scale - 1` is not negative, neither is the integer `polynomial`.
       const Integer scale = -coefficient / common;
-      if (context.rangeOf(multiplier).low >= 0)
+      if (known.rangeOf(multiplier).low >= 0)
         remainders.push_back(polynomial * scale + (scale - 1) -
                              fact * multiplier * (-target->coefficient / common));
     }
@@ -96,14 +98,14 @@ bool NonNegativityProver::isNonNegative(Term polynomial) {
   return unlessTooLarge([&] { return reduce(polynomial, 0); }, false);
 }
 
-bool contradictsProducts(KnownBounds &context) {
-  NonNegativityProver signs(context);
-  return llvm::any_of(llvm::to_vector(context.bounds()), [&](const auto &bound) {
+bool contradictsProducts(KnownBounds &known) {
+  NonNegativityProver prover(known);
+  return llvm::any_of(llvm::to_vector(known.bounds()), [&](const auto &bound) {
     auto [primitive, range] = bound;
     return hasProduct(primitive) && ((magnitude(range.low) <= MaxUsefulBound &&
-                                      signs.isNonNegative(-primitive + (range.low - 1))) ||
+                                      prover.isNonNegative(-primitive + (range.low - 1))) ||
                                      (magnitude(range.high) <= MaxUsefulBound &&
-                                      signs.isNonNegative(primitive - (range.high + 1))));
+                                      prover.isNonNegative(primitive - (range.high + 1))));
   });
 }
 

@@ -10,7 +10,7 @@ namespace gpuproof::smt {
 /// from the bounds on `row` and `column`, however many such strides are nested.
 class NonNegativityProver {
 public:
-  explicit NonNegativityProver(KnownBounds &context);
+  explicit NonNegativityProver(KnownBounds &known);
 
   bool isNonNegative(Term polynomial);
 
@@ -18,7 +18,7 @@ private:
   bool reduce(Term polynomial, unsigned depth);
   Terms factsAbout(Term monomial);
 
-  KnownBounds &context;
+  KnownBounds &known;
   /// Polynomials that are not negative.
   Terms facts;
   llvm::DenseSet<Term> tried;
@@ -27,7 +27,7 @@ private:
 /// Whether the polynomial has a monomial of two atoms or more.
 bool hasProduct(Term sum);
 
-/// Whether the facts of `context` contradict one of its bounds on a product.
-bool contradictsProducts(KnownBounds &context);
+/// Whether the facts of `known` contradict one of its bounds on a product.
+bool contradictsProducts(KnownBounds &known);
 
 } // namespace gpuproof::smt

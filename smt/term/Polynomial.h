@@ -49,6 +49,9 @@ struct Division {
   Term rest;
 };
 
+/// Takes out of `dividend` the multiples of the non-zero `divisor` that its form shows.
+Division divideByForm(Term dividend, Term divisor);
+
 /// What may serve as strides in `sum`: each atom of a product, and the polynomial that multiplies
 /// that atom.
 Terms stridesOf(Term sum);
@@ -59,8 +62,5 @@ std::pair<Term, Integer> withoutCommonFactor(Term term);
 
 /// Rewrites `b * (a div b) + a mod b` as `a`, wherever that shortens `sum`.
 Term joinDigits(Term sum);
-
-/// Takes out of `dividend` the multiples of the non-zero `divisor` that its form shows.
-Division divideByForm(Term dividend, Term divisor);
 
 } // namespace gpuproof::smt

@@ -24,6 +24,46 @@ unsigned hashOf(const Node &node) {
   return static_cast<unsigned>(hash >> 32);
 }
 
+/// What `Kind` says of the operands. Equal terms are one node only because every builder keeps to
+/// it.
+bool isInNormalForm(const Node &node) {
+  const llvm::ArrayRef<Term> operands = node.operands;
+  const auto isMonomial = [](Term term) {
+    return !term.isFormula() && !term.is(Kind::Constant) && !term.is(Kind::Sum);
+  };
+  const auto isAtom = [&](Term term) { return isMonomial(term) && !term.is(Kind::Product); };
+  const auto isFormula = std::mem_fn(&Term::isFormula);
+  switch (node.kind) {
+  case Kind::Constant:
+  case Kind::Truth:
+    return operands.empty();
+  case Kind::Sum:
+    return llvm::all_of(operands, isMonomial) && llvm::is_sorted(operands) &&
+           operands.size() == node.coefficients.size() && !llvm::is_contained(node.coefficients, 0);
+  case Kind::Product:
+    return operands.size() >= 2 && llvm::all_of(operands, isAtom) && llvm::is_sorted(operands);
+  case Kind::Apply:
+    return node.symbol != nullptr;
+  case Kind::Div:
+  case Kind::Mod:
+  case Kind::BitAnd:
+  case Kind::Pow2:
+    return llvm::none_of(operands, isFormula);
+  case Kind::Ite:
+    return operands[0].isFormula() && llvm::none_of(operands.drop_front(), isFormula);
+  case Kind::AtLeast:
+  case Kind::AtMost:
+  case Kind::Equal:
+  case Kind::NotEqual:
+    return isMonomial(operands[0]) || (operands[0].is(Kind::Sum) && operands[0]->value == 0 &&
+                                       operands[0]->coefficients.front() > 0);
+  case Kind::And:
+  case Kind::Or:
+    return operands.size() >= 2 && llvm::all_of(operands, isFormula) && llvm::is_sorted(operands);
+  }
+  llvm_unreachable("every kind is handled");
+}
+
 /// The range of one arm of an `Ite`, which tightens where its condition compares it with something,
 /// as in a minimum.
 Interval rangeOfArm(Term arm, Term condition, llvm::function_ref<Interval(Term)> rangeOf) {
@@ -102,6 +142,9 @@ Term TermPool::intern(Node node) {
   if (auto found = nodes.find(&node); found != nodes.end())
     return Term(*found);
 
+  assert(llvm::all_of(node.operands, [&](Term each) { return &each.pool() == this; }) &&
+         "terms of two pools are mixed");
+  assert(isInNormalForm(node));
   node.range = rangeFromOperands(node, [](Term operand) { return operand->range; });
   if (node.kind != Kind::Constant && node.range.isPoint())
     return constant(node.range.low);

@@ -10,15 +10,13 @@ prover::ObligationBuilder *Abstractions::build(Abstraction abstraction) {
   assert((closedForms || abstraction == Abstraction::ClosedForms) && "built out of order");
   switch (abstraction) {
   case Abstraction::ClosedForms:
-    if (!closedForms)
-      if (std::unique_ptr<prover::Trace> trace = encode(prover::Precision::Quick))
-        closedForms.emplace(std::move(trace), solver);
-    return closedForms ? &closedForms->builder : nullptr;
+    return closedForms ? &closedForms->builder
+                       : adopt(closedForms, encode(prover::Precision::Quick));
   case Abstraction::ExploredRanges: {
     if (closedForms->trace->loops.empty() || facts.isRelevant.privateObjects().none())
       return nullptr;
     const analysis::ExploredRanges ranges = explore(facts);
-    return ranges.empty() ? nullptr : adopt(encode(prover::Precision::Quick, &ranges));
+    return ranges.empty() ? nullptr : adopt(latest, encode(prover::Precision::Quick, &ranges));
   }
   case Abstraction::Invariants:
     return inferInvariants(closedForms->builder) ? &closedForms->builder : nullptr;
@@ -29,7 +27,7 @@ prover::ObligationBuilder *Abstractions::build(Abstraction abstraction) {
     if (!trace || (trace->events.size() == rolled.events.size() &&
                    trace->loops.size() == rolled.loops.size()))
       return nullptr;
-    prover::ObligationBuilder *builder = adopt(std::move(trace));
+    prover::ObligationBuilder *builder = adopt(latest, std::move(trace));
     inferInvariants(*builder);
     return builder;
   }
@@ -37,17 +35,15 @@ prover::ObligationBuilder *Abstractions::build(Abstraction abstraction) {
   llvm_unreachable("every abstraction is handled");
 }
 
-prover::ObligationBuilder *Abstractions::adopt(std::unique_ptr<prover::Trace> trace) {
+prover::ObligationBuilder *Abstractions::adopt(std::optional<Encoding> &place,
+                                               std::unique_ptr<prover::Trace> trace) {
   if (!trace)
     return nullptr;
-  prover::ObligationBuilder &builder = latest.emplace(std::move(trace), solver).builder;
-  addRelations(builder);
-  return &builder;
-}
+  prover::ObligationBuilder &builder = place.emplace(std::move(trace), solver).builder;
 
-void Abstractions::addRelations(prover::ObligationBuilder &builder) {
   relateInputs(facts.kernel, builder);
   relateAtomicCounters(facts, builder, used.atomicCounters);
+  return &builder;
 }
 
 /// Nothing is known of what threads load from each other unless races are ruled out.

@@ -29,9 +29,6 @@ public:
   /// Null if it would know no more than `ClosedForms`, which must be built first, or if there is
   /// now something that `mustWrap`. Valid until the next call.
   prover::ObligationBuilder *build(Abstraction abstraction);
-  /// Lets a builder use what is known of input buffers and atomic counters. `build` does so for
-  /// all but `ClosedForms`.
-  void addRelations(prover::ObligationBuilder &builder);
 
   /// The instructions whose `NoWrap` a trace could not assume.
   const std::vector<ir::ValueId> &mustWrap() const { return wrapping; }
@@ -48,7 +45,9 @@ private:
   analysis::ObjectSet racyObjects() const;
   std::unique_ptr<prover::Trace> encode(prover::Precision precision,
                                         const analysis::ExploredRanges *ranges = nullptr);
-  prover::ObligationBuilder *adopt(std::unique_ptr<prover::Trace> trace);
+  /// Keeps the trace, if there is one, with what is known of input buffers and atomic counters.
+  prover::ObligationBuilder *adopt(std::optional<Encoding> &place,
+                                   std::unique_ptr<prover::Trace> trace);
 
   const Task &task;
   const analysis::Facts &facts;

@@ -53,10 +53,13 @@ public:
           task.log() << "  starting again, as more arithmetic must wrap\n";
           return MustWrap{abstractions.mustWrap()};
         }
-        if (builder != nullptr)
-          make(attempt, *builder);
+        if (builder == nullptr)
+          continue;
+        if (attempts == 0)
+          checkThatRunsExist(builder->trace);
         if (isContradictory)
           break;
+        make(attempt, *builder);
       }
     } catch (const smt::LimitReached &limit) {
       task.log() << "  " << limit.what() << '\n';
@@ -84,12 +87,7 @@ private:
   }
 
   void make(const Attempt &attempt, prover::ObligationBuilder &builder) {
-    if (attempts == 0) {
-      checkThatRunsExist(builder);
-      if (isContradictory)
-        return;
-      abstractions.addRelations(builder);
-    }
+
     ++attempts;
     if (stage.goal == Goal::Report && !triage.reachesUnsupported())
       solver.effort = attempt.effortOfReport.value_or(stage.effort);
@@ -103,7 +101,8 @@ private:
   }
 
   /// A proof about no run at all would be vacuous.
-  void checkThatRunsExist(prover::ObligationBuilder &builder) {
+  void checkThatRunsExist(prover::Trace &trace) {
+    prover::ObligationBuilder builder(trace, solver);
     const smt::Satisfiability launches = builder.hasRun(/*toTheEnd=*/false);
     isContradictory = launches == smt::Satisfiability::Unsatisfiable;
     if (launches != smt::Satisfiability::Satisfiable)
