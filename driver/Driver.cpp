@@ -52,7 +52,7 @@ struct Performer {
     if (options.showConfig)
       printConfiguration(inputs, out);
     else if (options.dumpIr)
-      printIr(inputs.jobs(options), inputs.resolved.resources, report, out);
+      printIr(inputs, options, report, out);
     else
       report = verifyInputs(inputs, options, errors);
     print(report, options.format);

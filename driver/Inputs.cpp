@@ -11,6 +11,7 @@ namespace {
 namespace fs = std::filesystem;
 using Entry = SourceFinder::Entry;
 using Exclusions = SourceFinder::Exclusions;
+using IfNoKernel = engine::Job::IfNoKernel;
 using Role = engine::Job::Role;
 
 constexpr const char *StandardInputName = "<stdin>";
@@ -213,11 +214,17 @@ std::vector<engine::Job> Inputs::jobsOf(llvm::ArrayRef<Source> chosen,
         settings.frontend.unsavedFiles = unsavedFiles;
       all.push_back({.path = source.path,
                      .settings = std::move(settings),
-                     .mayLackKernels = options.allowEmpty,
-                     .isFound = !source.isNamed,
+                     .ifNoKernel = options.allowEmpty ? IfNoKernel::Nothing
+                                   : source.isNamed   ? IfNoKernel::Errors
+                                                      : IfNoKernel::Warning,
                      .role = source.role});
     }
   return all;
+}
+
+bool Inputs::isNamed(const engine::Job &job) const {
+  return llvm::any_of(sources,
+                      [&](const Source &each) { return each.isNamed && each.path == job.path; });
 }
 
 std::vector<engine::Neighbour> Inputs::findNeighbours(const engine::NeighbourQuery &query,

@@ -23,6 +23,8 @@ struct Inputs {
 
   std::vector<engine::Job> jobs(const Options &options) const { return jobsOf(sources, options); }
   std::vector<engine::Job> jobsOf(llvm::ArrayRef<Source> chosen, const Options &options) const;
+  /// Whether the command line names its file, which a search has found otherwise.
+  bool isNamed(const engine::Job &job) const;
   /// Those of other shards if there are any, and else those outside the inputs.
   std::vector<engine::Neighbour> findNeighbours(const engine::NeighbourQuery &query,
                                                 const Options &options) const;

@@ -29,15 +29,15 @@ void printConfiguration(const Inputs &inputs, llvm::raw_ostream &out) {
   }
 }
 
-void printIr(llvm::ArrayRef<engine::Job> jobs, const engine::Resources &resources,
-             report::Report &report, llvm::raw_ostream &out) {
+void printIr(const Inputs &inputs, const Options &options, report::Report &report,
+             llvm::raw_ostream &out) {
   llvm::ListSeparator blankLine("\n");
-  for (const engine::Job &job : jobs) {
-    if (job.isFound && job.role == engine::Job::Role::Header)
+  for (const engine::Job &job : inputs.jobs(options)) {
+    if (job.role == engine::Job::Role::Header && !inputs.isNamed(job))
       continue;
     frontend::Translation translation;
     engine::Workers workers(1);
-    engine::addCompilation(workers, job, resources,
+    engine::addCompilation(workers, job, inputs.resolved.resources,
                            [&](frontend::Translation result) { translation = std::move(result); });
     workers.run();
     llvm::append_range(report.errors, translation.errors);

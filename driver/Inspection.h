@@ -8,8 +8,8 @@ namespace gpuproof::driver {
 /// Each file's settings, in the words of gpuproof.toml.
 void printConfiguration(const Inputs &inputs, llvm::raw_ostream &out);
 
-/// What goes wrong is added to the report.
-void printIr(llvm::ArrayRef<engine::Job> jobs, const engine::Resources &resources,
-             report::Report &report, llvm::raw_ostream &out);
+/// The specialized kernel of each query. What goes wrong is added to the report.
+void printIr(const Inputs &inputs, const Options &options, report::Report &report,
+             llvm::raw_ostream &out);
 
 } // namespace gpuproof::driver

@@ -66,7 +66,7 @@ report::BaselineScope scopeOf(llvm::ArrayRef<engine::Job> jobs, const Inputs &in
     scope.targets.insert(job.settings.frontend.cudaArch);
     // What a header gives depends on who includes it, and only a whole run has them all.
     if (options.kernelNames.empty() &&
-        (job.role != engine::Job::Role::Header || (job.isFound && !scope.folders.empty())))
+        (job.role != engine::Job::Role::Header || (!scope.folders.empty() && !inputs.isNamed(job))))
       scope.files.push_back(job.path);
   }
   return scope;

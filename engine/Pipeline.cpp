@@ -32,8 +32,8 @@ void demoteErrors(frontend::Translation &translation, const std::string &prefix)
 
 /// Leaves the errors only where they may cost a kernel that the user expects a verdict on.
 void triageErrors(const Job &job, frontend::Translation &translation) {
-  const bool isOptional = job.isFound || job.mayLackKernels;
-  if (!isOptional || (translation.errors.empty() && translation.mentionsKernel))
+  if (job.ifNoKernel == Job::IfNoKernel::Errors ||
+      (translation.errors.empty() && translation.mentionsKernel))
     return;
   if (translation.mentionsKernel) {
     if (job.role == Role::Header &&
@@ -41,7 +41,7 @@ void triageErrors(const Job &job, frontend::Translation &translation) {
       demoteErrors(translation, "the kernels of this file are left out: ");
     return;
   }
-  if (job.mayLackKernels || job.role == Role::Header) {
+  if (job.ifNoKernel == Job::IfNoKernel::Nothing || job.role == Role::Header) {
     translation.errors = translation.warnings = {};
   } else if (!translation.errors.empty()) {
     translation.warnings.clear();

@@ -24,12 +24,19 @@ struct Job {
     Header,
   };
 
+  /// What is said of a file that does not compile, and does not seem to hold a kernel.
+  enum class IfNoKernel : uint8_t {
+    /// Its errors, since somebody asked for this very file.
+    Errors,
+    /// One warning, since a search found it.
+    Warning,
+    /// Nothing, since a hook or an editor passes whatever file has changed.
+    Nothing,
+  };
+
   std::string path;
   Settings settings = {};
-  /// Then a file that does not compile is passed over, unless it seems to hold a kernel.
-  bool mayLackKernels = false;
-  /// A search found the file. Then if it seems to hold no kernel, its errors give one warning.
-  bool isFound = false;
+  IfNoKernel ifNoKernel = IfNoKernel::Errors;
   Role role = Role::Source;
 };
 

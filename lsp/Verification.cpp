@@ -69,12 +69,12 @@ std::vector<engine::Job> Verification::jobsWith(const Texts &unsavedFiles) const
   return jobs;
 }
 
-void Verification::start(Texts unsavedFiles, bool mayLackKernels) {
+void Verification::start(Texts unsavedFiles, engine::Job::IfNoKernel ifNoKernel) {
   stage = Stage::Running;
   texts = std::move(unsavedFiles);
   std::vector<engine::Job> jobs = jobsWith(texts);
   for (engine::Job &job : jobs)
-    job.mayLackKernels = mayLackKernels;
+    job.ifNoKernel = ifNoKernel;
   if (jobs.empty())
     return after({}, [this] { finish({}); });
 

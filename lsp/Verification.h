@@ -42,8 +42,8 @@ public:
 
   /// Calls back on the event loop, unless this is destroyed first.
   void after(std::chrono::milliseconds delay, EventLoop::Callback callback);
-  /// `mayLackKernels` is as for `engine::Job`.
-  void start(Texts unsavedFiles, bool mayLackKernels);
+
+  void start(Texts unsavedFiles, engine::Job::IfNoKernel ifNoKernel);
   /// Starts on the fixes of one more kernel that has its verdict, unless some are under way. They
   /// will hold for `all`, which are the verifications of the open documents.
   void proposeFixes(llvm::ArrayRef<const Verification *> all);

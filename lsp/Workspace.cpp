@@ -182,7 +182,9 @@ void Workspace::startWhatIsDue() {
       if (runsAlone && isRunning(open))
         verify(open, DependentDelay);
     }
-    document.verification->start(std::move(texts), document.knownKernels.empty());
+    document.verification->start(std::move(texts), document.knownKernels.empty()
+                                                       ? engine::Job::IfNoKernel::Nothing
+                                                       : engine::Job::IfNoKernel::Errors);
   }
 }
 
