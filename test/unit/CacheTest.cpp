@@ -119,6 +119,13 @@ TEST_CASE_METHOD(Fixture, "a damaged entry is ignored and replaced") {
   CHECK(recalled(Racy) == 1);
 }
 
+TEST_CASE_METHOD(Fixture, "a verdict is stored for its limits and switches alone") {
+  recalled(Racy);
+  llvm::cantFail(job.settings.verify.limits.set(GENERATE("LocalSearch=0", "ShrunkCells=1")));
+  CHECK(recalled(Racy) == 0);
+  CHECK(recalled(Racy) == 1);
+}
+
 TEST_CASE_METHOD(Fixture, "a time-out is stored for that limit alone") {
   job.settings.verify.timeout = std::chrono::nanoseconds(1);
   recalled(Racy);

@@ -92,6 +92,34 @@ TEST_CASE("the IR is dumped in place of a verdict") {
   CHECK(llvm::StringRef(run.out).contains("smooth"));
 }
 
+TEST_CASE("the IR that is dumped is that which is proved") {
+  ScratchFolder folder;
+  const std::string file =
+      folder.write("a.cu", "__global__ void k(int *a, int n) { a[threadIdx.x] = n; }\n"
+                           "void run(int *a) { k<<<1, 64>>>(a, 64); }\n");
+  const auto mentionsHostFact = [](const TextRun &run) {
+    return llvm::StringRef(run.out).contains("n == 64");
+  };
+  CHECK(mentionsHostFact(runText({file})));
+  CHECK(mentionsHostFact(runText({"--dump-ir", file})));
+  CHECK(!mentionsHostFact(runText({"--block=32", file})));
+  CHECK(!mentionsHostFact(runText({"--block=32", "--dump-ir", file})));
+}
+
+TEST_CASE("a limit can be set, and is named when it is reached") {
+  ScratchFolder folder;
+  const std::string file = folder.write("a.cl", "// gpuproof: alias a b\n"
+                                                "kernel void k(global int *a, global int *b) {\n"
+                                                "  a[get_global_id(0)] = b[get_global_id(0)];\n"
+                                                "}\n");
+  CHECK(runText({file}).status == ExitStatus::Success);
+  const TextRun limited = runText({"-X", "AliasPairs=0", "--stats", file});
+  CHECK(limited.status == ExitStatus::Unproved);
+  CHECK(llvm::StringRef(limited.errors).contains("-X AliasPairs"));
+  for (const char *setting : {"AliasPair=1", "AliasPairs", "AliasPairs=-1", "LocalSearch=2"})
+    CHECK(runText({"-X", setting, file}).status == ExitStatus::Error);
+}
+
 TEST_CASE("a file that does not compile alone is passed over only if it holds no kernel") {
   ScratchFolder folder;
   std::string header = folder.write("part.cuh", "__device__ Missing twice(Missing x);\n");

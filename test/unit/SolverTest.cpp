@@ -173,6 +173,19 @@ TEST_CASE("Shrinking brings each goal in turn as near to 0 as it can be") {
   CHECK((model.evaluate(x) == 7 && model.evaluate(y) == -8));
 }
 
+TEST_CASE("A solver that runs out of resources says so, and records the limit") {
+  TermPool pool;
+  Term x = pool.variable("x", {2, twoTo(31)});
+  Term y = pool.variable("y", {2, twoTo(31)});
+  Limits limits;
+  llvm::cantFail(limits.set("Z3NormalEffort=50"));
+  Environment environment(CpuClock::Time::max(), limits);
+  const Answer answer = Solver(environment).check(equal(x * y, Integer{1'000'003} * 998'244'353));
+  CHECK(answer.status == Satisfiability::Unknown);
+  CHECK(answer.reason == UnknownReason::ResourceLimit);
+  CHECK(environment.statistics.limitsReached.contains(Limit::Z3NormalEffort));
+}
+
 TEST_CASE("The solver decides small formulas as trying every point does") {
   forRandomTerms(600, Scale::Small, [](TermGenerator &terms, unsigned seed) {
     Term formula = anyQuery(terms, seed);
