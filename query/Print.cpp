@@ -114,14 +114,14 @@ private:
   std::string nameOf(const Input &input) const {
     if (const auto *parameter = std::get_if<ir::ParameterId>(&input))
       return kernel.parameters[*parameter].name;
-    const auto [value, axis, use] = std::get<ir::LaunchQuery>(input);
-    if (value == ir::LaunchValue::SubGroupSize)
+    const auto &size = std::get<ir::LaunchQuery>(input);
+    if (size.value == ir::LaunchValue::SubGroupSize)
       return "get_max_sub_group_size()";
-    const bool isBlock = value == ir::LaunchValue::BlockSize;
-    assert((isBlock || value == ir::LaunchValue::GridSize) && "only sizes are inputs");
+    const bool isBlock = size.value == ir::LaunchValue::BlockSize;
+    assert((isBlock || size.value == ir::LaunchValue::GridSize) && "only sizes are inputs");
     if (kernel.language == ir::Language::Cuda)
-      return formatv("{0}.{1}", isBlock ? "blockDim" : "gridDim", "xyz"[axis]);
-    return formatv("{0}({1})", isBlock ? "get_local_size" : "get_num_groups", unsigned{axis});
+      return formatv("{0}.{1}", isBlock ? "blockDim" : "gridDim", "xyz"[size.axis]);
+    return formatv("{0}({1})", isBlock ? "get_local_size" : "get_num_groups", unsigned{size.axis});
   }
 
   /// Whether C reads the node, without its conversions, as a signed argument.

@@ -1,6 +1,8 @@
 // What is asked: is this kernel free of these faults, at this launch, under these assumptions?
 #include "query/Query.h"
 
+#include "llvm/ADT/SetVector.h"
+
 namespace gpuproof::query {
 namespace {
 
@@ -63,6 +65,33 @@ std::vector<std::pair<ir::ParameterId, uint64_t>> constantArguments(const Query 
         fact != nullptr && fact->condition.opcode == ir::Opcode::Equal)
       if (const auto *parameter = std::get_if<ir::ParameterId>(&fact->condition.operands[0].detail))
         addIfConstant(*parameter, fact->condition.operands[1]);
+  }
+  return arguments;
+}
+
+llvm::DenseSet<ir::ParameterId> argumentsConstrainedByUser(const ir::Kernel &kernel) {
+  llvm::SetVector<ir::ValueId> slice;
+  llvm::SetVector<ir::BlockId> earlier;
+  for (const ir::Block &block : kernel.blocks)
+    for (const ir::ValueId id : block.instructions)
+      if (kernel[id].has<ir::Precondition>() &&
+          kernel[id].as<ir::Precondition>().origin == ir::Origin::User) {
+        slice.insert(id);
+        earlier.insert_range(block.predecessors);
+      }
+  // The left side of an `&&` or `||` is a branch on the way.
+  for (size_t done = 0; done < earlier.size(); ++done) {
+    const ir::Block &block = kernel.blocks[earlier[done]];
+    earlier.insert_range(block.predecessors);
+    if (block.condition)
+      slice.insert(*block.condition);
+  }
+  llvm::DenseSet<ir::ParameterId> arguments;
+  for (size_t done = 0; done < slice.size(); ++done) {
+    const ir::Instruction &instruction = kernel[slice[done]];
+    slice.insert_range(instruction.operands);
+    if (const auto *argument = std::get_if<ir::ParameterId>(&instruction.detail))
+      arguments.insert(*argument);
   }
   return arguments;
 }

@@ -4,6 +4,7 @@
 #include "ir/Kernel.h"
 #include "query/Assumption.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <memory>
@@ -73,5 +74,9 @@ bool isEnumerated(const Query &query, const Input &input);
 
 /// The arguments for which the host or a recorded run passes a constant, with its bits.
 std::vector<std::pair<ir::ParameterId, uint64_t>> constantArguments(const Query &query);
+
+/// The arguments that the user's preconditions mention. Those are code, with branches and loads, so
+/// they are part of the kernel and not among a query's assumptions.
+llvm::DenseSet<ir::ParameterId> argumentsConstrainedByUser(const ir::Kernel &kernel);
 
 } // namespace gpuproof::query

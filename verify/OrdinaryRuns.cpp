@@ -15,7 +15,8 @@ namespace {
 using smt::Integer;
 using smt::Term;
 
-/// A fault that shows in so many smaller blocks is not put down to a larger one's size.
+/// Once a fault has shown at so many block shapes, a run of a larger one that is too long no longer
+/// counts as its going away.
 constexpr size_t ConvincingBlocks = 2;
 
 /// How to choose the open arguments and data.
@@ -71,15 +72,16 @@ public:
       llvm::append_range(
           outcome.faults,
           calls.certainAmong(interpreter::run(calls.skipped(), scenario, options).faults));
-    FindingSet ledger(facts, task);
+    FindingSet findings(facts, task);
     for (interpreter::Fault &fault : outcome.faults)
       if (isReported(fault, task.query.checks) && findSuppression(facts, fault) == nullptr)
-        ledger.addFault({std::move(fault), scenario});
-    if (ledger.hasFaults())
-      return {Trial::Outcome::Faulty, ledger.close({})};
-    const auto cause = outcome.obstacle ? std::optional(outcome.obstacle->cause) : std::nullopt;
-    return {cause == interpreter::Obstacle::Cause::OutOfSteps ? Trial::Outcome::Unfinished
-                                                              : Trial::Outcome::Clean};
+        findings.addFault({std::move(fault), scenario});
+    if (findings.hasFaults())
+      return {Trial::Outcome::Faulty, findings.close({})};
+    if (!outcome.obstacle || outcome.obstacle->cause != interpreter::Obstacle::Cause::OutOfSteps)
+      return {Trial::Outcome::Clean};
+    task.environment.record(Limit::OrdinaryRunSteps);
+    return {Trial::Outcome::Unfinished};
   }
 
   /// With two blocks along each axis and these inputs, as far as the preconditions allow.
@@ -90,35 +92,28 @@ public:
     own.effort = smt::Solver::Effort::Low;
     const std::unique_ptr<prover::Trace> trace = encodePreconditions(pool, facts, task.domain, own);
     const prover::Launch &launch = trace->launch;
-    Term formula = launch.isValid & trace->precondition;
-    smt::Answer answer = own.check(formula);
-    const auto prefer = [&](Term wish) {
-      if (!answer.model->satisfies(wish)) {
-        smt::Answer better = own.check(formula & wish);
-        if (!better.isSatisfied())
-          return false;
-        answer = std::move(better);
-      }
-      formula = formula & wish;
-      return true;
-    };
-    const auto aimAt = [&](Term size, Integer value) {
-      return prefer(within(size, smt::Interval::point(value))) ||
-             prefer(within(size, {value, value * WarpSize})) || prefer(within(size, {1, value}));
-    };
+    const Term allowed = launch.isValid & trace->precondition;
+    const smt::Answer answer = own.check(allowed);
     if (!answer.isSatisfied())
       return {answer.isRefuted() ? Trial::Outcome::Impossible : Trial::Outcome::Clean};
+    smt::ModelSteering steering{own, allowed, answer.model};
+    const auto aimAt = [&](Term size, Integer value) {
+      return steering.prefer(within(size, smt::Interval::point(value))) ||
+             steering.prefer(within(size, {value, value * WarpSize})) ||
+             steering.prefer(within(size, {1, value}));
+    };
     aimAt(launch.subGroupSize, WarpSize);
     for (size_t axis = 0; axis < 3; ++axis) {
       aimAt(launch.blockSize[axis], axis == 0 ? 2 * WarpSize : 2);
       aimAt(launch.gridSize[axis], 2);
     }
-    Integer value = answer.model->evaluate(launch.blockSize[0]) * inputs.halves / 2 + inputs.extra;
+    Integer value =
+        steering.model->evaluate(launch.blockSize[0]) * inputs.halves / 2 + inputs.extra;
     for (ir::ParameterId id : kernel.parameters.ids())
       if (kernel.parameters[id].kind != ir::SourceType::Kind::Float)
         aimAt(launch.arguments[id], std::exchange(value, value + inputs.step));
 
-    interpreter::Scenario scenario = scenarioOf(kernel, *trace, *answer.model, std::nullopt);
+    interpreter::Scenario scenario = scenarioOf(kernel, *trace, *steering.model, std::nullopt);
     fillIn(kernel, inputs.fill, /*floatArgument=*/2, scenario);
     scenario.focus = {interpreter::ThreadName()};
     for (size_t axis = 0; axis < 3; ++axis)
@@ -141,7 +136,8 @@ public:
   OrdinarySearch(const Task &task, llvm::ArrayRef<interpreter::Scenario> witnesses)
       : task(task), witnesses(witnesses), launches(task) {}
 
-  /// Those of the run with the fewest, as the others may also have faults that a condition excuses.
+  /// The findings of the run that has the fewest, as the others may also have faults that a
+  /// condition excuses.
   std::vector<Finding> findFaults() {
     std::vector<Finding> fewest;
     size_t faultyBlocks = 0;
@@ -207,7 +203,8 @@ private:
     for (const interpreter::Scenario &witness : witnessesIn(candidate))
       if (Trial trial = runner.run(witness); trial.outcome == Trial::Outcome::Faulty)
         return trial;
-    // That other inputs show nothing says little while those that showed the fault are too long.
+    // The inputs that last showed the fault go first. If their run is too long here, a clean run of
+    // other inputs would not show that the fault is gone.
     if (showing != nullptr)
       if (Trial trial = runner.run(*showing); trial.outcome != Trial::Outcome::Clean)
         return trial;
@@ -250,9 +247,10 @@ void addOrdinaryFaults(const Task &task, Decision &decision) {
   try {
     const Task own{task.query, task.domain, task.options, environment};
     faults = OrdinarySearch(own, decision.witnesses).findFaults();
-  } catch (const smt::LimitReached &) {
-    return;
+  } catch (const smt::LimitReached &) { // NOLINT(bugprone-empty-catch)
   }
+  task.environment.statistics.limitsReached.merge(environment.statistics.limitsReached);
+  task.log() << task.query.kernel->name << ": ordinary runs: " << faults.size() << " faults\n";
   if (faults.empty())
     return;
   std::vector<Finding> &findings = decision.findings;

@@ -1,6 +1,7 @@
 // The order in which proofs, conditions and witnesses are looked for.
 #include "verify/Strategy.h"
 
+#include "verify/OrdinaryRuns.h"
 #include "verify/conditions/ConditionSearch.h"
 #include "verify/refinement/Decide.h"
 
@@ -82,9 +83,7 @@ Decision reportUnconfirmedFault(const Task &task, Decision first, const Explanat
   return report;
 }
 
-} // namespace
-
-Decision runStages(const Task &task) {
+Decision proveOrExplain(const Task &task) {
   Decision screened = decide(task, stage::Screening);
   if (screened.isProved() || screened.isContradictory)
     return screened;
@@ -109,6 +108,20 @@ Decision runStages(const Task &task) {
   return first.verdict == Verdict::Unknown
              ? reportUndecided(task, std::move(first))
              : reportUnconfirmedFault(task, std::move(first), explanation);
+}
+
+} // namespace
+
+Decision runStages(const Task &task) {
+  Decision decision = proveOrExplain(task);
+  decision.ranOutOfTime = CpuClock::now() > task.environment.deadline;
+  // A bug may have further faults beside it that the prover never came to.
+  const bool isUnfinishedBug =
+      decision.verdict == Verdict::Bug && (decision.ranOutOfTime || decision.isIncomplete());
+  if (isUnfinishedBug || (decision.verdict == Verdict::Unknown && !decision.isContradictory))
+    addOrdinaryFaults(task, decision);
+  assert((decision.verdict == Verdict::Conditional) == !decision.conditions.empty());
+  return decision;
 }
 
 } // namespace gpuproof::verify

@@ -21,7 +21,7 @@ struct Task {
   llvm::raw_ostream &log() const { return options.log != nullptr ? *options.log : llvm::nulls(); }
 };
 
-/// What a proof rests on that the query does not list, or that it lists and might not have needed.
+/// The default assumptions and the `allow` directives that a proof really used.
 struct UsedAssumptions {
   std::set<ir::NoWrap> noWrap;
   std::set<ir::ObjectId> atomicCounters;
@@ -54,6 +54,8 @@ struct Decision {
   bool isContradictory = false;
   /// Whether some obligation is open because the solver neither refuted it nor found a model.
   bool solverGaveUp = false;
+  /// Then a faster machine may find more, or prove more.
+  bool ranOutOfTime = false;
   unsigned attempts = 0;
 
   bool isProved() const { return verdict == Verdict::Proved; }

@@ -2,7 +2,6 @@
 
 #include "query/Specialize.h"
 #include "verify/Domain.h"
-#include "verify/OrdinaryRuns.h"
 #include "verify/Strategy.h"
 #include "verify/findings/Assumptions.h"
 #include "verify/findings/Witness.h"
@@ -21,11 +20,12 @@ Position positionOfPreconditions(const ir::Kernel &kernel) {
   return kernel.locations[kernel.location].position;
 }
 
-void reportIdleAllowances(const query::Query &query, Decision &decision) {
-  for (auto [index, allowance] : llvm::enumerate(query.kernel->suppressions))
-    if (!decision.usedAssumptions.suppressions.contains(index) && query.checks.has(allowance.check))
+void noteUnusedSuppressions(const query::Query &query, Decision &decision) {
+  for (auto [index, suppression] : llvm::enumerate(query.kernel->suppressions))
+    if (!decision.usedAssumptions.suppressions.contains(index) &&
+        query.checks.has(suppression.check))
       decision.findings.push_back(
-          {allowance.check, Severity::Note, UnusedAllow(), {allowance.directive}});
+          {suppression.check, Severity::Note, UnusedAllow(), {suppression.directive}});
 }
 
 std::vector<NamedNumber> integerConstantsOf(const query::Query &query) {
@@ -74,11 +74,9 @@ std::variant<Result, InputError> verify(const query::Query &query, const Options
   if (decision.isContradictory)
     return InputError{positionOfPreconditions(kernel),
                       "no launch and arguments satisfy the preconditions of '" + kernel.name + "'"};
-  const bool ranOutOfTime = CpuClock::now() > environment.deadline;
+
   if (decision.verdict == Verdict::Proved || decision.verdict == Verdict::Conditional)
-    reportIdleAllowances(query, decision);
-  else if (decision.verdict == Verdict::Unknown || ranOutOfTime || decision.isIncomplete())
-    addOrdinaryFaults(task, decision);
+    noteUnusedSuppressions(query, decision);
 
   Result result = undecided(query);
   result.verdict = decision.verdict;
@@ -86,7 +84,7 @@ std::variant<Result, InputError> verify(const query::Query &query, const Options
   result.checks = checksThatApply(kernel, query.checks.enabled);
   result.launch = launchOf(task.domain);
   result.assumptions = listAssumptions(kernel, query, decision.usedAssumptions);
-  result.ranOutOfTime = ranOutOfTime;
+  result.ranOutOfTime = decision.ranOutOfTime;
   result.openKinds = openKindsOf(decision);
   result.findings = std::move(decision.findings);
   result.seconds = (CpuClock::now() - start).count();

@@ -350,4 +350,15 @@ Model Solver::shrink(Term formula, Model model, llvm::ArrayRef<Term> goals) {
   return model;
 }
 
+bool ModelSteering::prefer(Term wish) {
+  if (!model || !model->satisfies(wish)) {
+    Answer answer = solver.check(formula & wish);
+    if (!answer.isSatisfied())
+      return false;
+    model = std::move(answer.model);
+  }
+  formula = formula & wish;
+  return true;
+}
+
 } // namespace gpuproof::smt

@@ -42,4 +42,16 @@ private:
   llvm::DenseMap<Term, Answer> answers;
 };
 
+/// Steers a model by soft constraints, of which the earlier count for more.
+struct ModelSteering {
+  Solver &solver;
+  /// With the soft constraints that were met.
+  Term formula;
+  /// Of `formula`, once one is known.
+  std::optional<Model> model;
+
+  /// Adds `wish` to the formula if a model of both is found, and returns whether it was.
+  bool prefer(Term wish);
+};
+
 } // namespace gpuproof::smt

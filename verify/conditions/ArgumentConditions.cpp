@@ -1,7 +1,6 @@
 #include "verify/conditions/ArgumentConditions.h"
 
 #include "smt/term/Polynomial.h"
-#include "verify/Inputs.h"
 #include "verify/conditions/EncodedKernel.h"
 #include "verify/conditions/Strides.h"
 #include "verify/conditions/WrapConditions.h"
@@ -101,7 +100,8 @@ void proposeSpans(const EncodedKernel &encoded, llvm::ArrayRef<Quantity> free,
     }
 }
 
-/// An argument that the host code only relates to others may still get a condition.
+/// An argument that the host code only relates to others may still get a condition. So the host's
+/// preconditions must not make it look bounded.
 Task withoutCallersPreconditions(Task task) {
   for (query::Assumption &assumption : task.query.assumptions)
     assumption.isPrecondition &= !isFromCaller(assumption.origin);
@@ -120,7 +120,7 @@ ArgumentConditions proposeArgumentConditions(const Task &task) {
   std::vector<Quantity> open;
   std::vector<Quantity> free;
   const EncodedKernel plain(relaxed, Arithmetic::Unbounded);
-  const llvm::DenseSet<ir::ParameterId> stated = argumentsInPreconditions(plain.kernel);
+  const llvm::DenseSet<ir::ParameterId> stated = query::argumentsConstrainedByUser(plain.kernel);
   for (const auto &[variable, quantity] : plain.quantities) {
     const auto *id = std::get_if<ir::ParameterId>(&quantity);
     if (id == nullptr) {

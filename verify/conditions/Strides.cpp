@@ -182,7 +182,8 @@ std::vector<LeastStride> leastStrides(const prover::Launch &launch, const prover
       }
     const bool isQuotient = unknown.is(Kind::Div);
     const Term stride = isQuotient ? unknown[0] : unknown;
-    // The number of rows is no pitch. To use it as one is a fault that no caller should mend.
+    // In `if (row < rows) a[row * rows + column]` the kernel takes the number of rows for the
+    // pitch. That is a fault, which `rows >= columns` must not excuse.
     const bool countsRows = llvm::any_of(bounds, [&, &row = index](const auto &test) {
       return test.first == row && contains(test.second, stride);
     });

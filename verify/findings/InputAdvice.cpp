@@ -1,5 +1,4 @@
 // Finds the inputs that a fault depends on, which the host may rule out.
-#include "verify/Inputs.h"
 #include "verify/findings/Advice.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -71,7 +70,7 @@ std::optional<result::Advice> adviseOnArguments(const analysis::Facts &facts,
                                                 const query::Query &query,
                                                 llvm::ArrayRef<ir::ValueId> culprits) {
   const ir::Kernel &kernel = facts.kernel;
-  const llvm::DenseSet<ir::ParameterId> stated = argumentsInPreconditions(kernel);
+  const llvm::DenseSet<ir::ParameterId> stated = query::argumentsConstrainedByUser(kernel);
 
   const bool mayBoundGrid =
       !stated.empty() || llvm::any_of(query.assumptions, [](const query::Assumption &each) {

@@ -34,7 +34,7 @@ bool Triage::wants(const prover::ProofObligation &obligation) {
     return false;
   // An obligation that is not asked stays open, so no proof can rest on it.
   const bool isPostponed =
-      candidatesByCause[cause] >= task.environment.limits[Limit::CandidatesPerCause] ||
+      task.environment.exceeds(Limit::CandidatesPerCause, candidatesByCause[cause] + 1) ||
       (stopsAtFirstCandidate(goal) && !open.empty());
   if (isPostponed)
     open.insert(key);
@@ -138,10 +138,8 @@ SearchResult Triage::replay(const prover::ProofObligation &obligation,
 void Triage::suppress(Finding finding, size_t suppression) {
   if (!used.suppressions.insert(suppression).second)
     return;
-
   finding.severity = Severity::Note;
   finding.allowedBecause = kernel.suppressions[suppression].reason;
-
   finding.advice.clear();
   findings.addNote(std::move(finding));
 }

@@ -176,7 +176,7 @@ private:
   const prover::ProofObligation &obligation;
   interpreter::Options options;
   smt::Environment &environment = builder.solver.environment;
-  /// Once.
+  /// It may do so once.
   bool mayRunLong;
   bool hasAtomics = llvm::any_of(kernel.values, [](const ir::Instruction &instruction) {
     return instruction.opcode == ir::Opcode::Atomic;
@@ -234,23 +234,15 @@ SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilde
   llvm::SaveAndRestore low(solver.effort, std::min(solver.effort, smt::Solver::Effort::Low));
   const bool isExhaustive = effort.budget == WitnessBudget::Exhaustive;
   Replayer search(kernel, builder, obligation, std::move(options), effort.budget);
-  Term formula = candidate.formula;
-  smt::TermPool &pool = formula.pool();
-  std::optional<smt::Model> model =
-      candidate.answer.isSatisfied() ? candidate.answer.model : std::nullopt;
-  auto prefer = [&](Term wish) {
-    if (!model || !model->satisfies(wish)) {
-      smt::Answer answer = solver.check(formula & wish);
-      if (!answer.isSatisfied())
-        return false;
-      model = answer.model;
-    }
-    formula = formula & wish;
-    return true;
-  };
+  smt::TermPool &pool = candidate.formula.pool();
+  smt::ModelSteering steering{solver, candidate.formula,
+                              candidate.answer.isSatisfied() ? candidate.answer.model
+                                                             : std::nullopt};
+  const Term &formula = steering.formula;
+  const std::optional<smt::Model> &model = steering.model;
 
   // The candidate holds only the assumptions that bear on it, but a run has to meet them all.
-  prefer(builder.assumptions());
+  steering.prefer(builder.assumptions());
   // Null pointers and negative indices make poor witnesses, and large numbers make long runs.
   smt::Terms plausible;
   smt::Subterms().visit(formula, [&](Term term) {
@@ -259,7 +251,7 @@ SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilde
     else if (llvm::is_contained(builder.trace.addresses, term))
       plausible.push_back(atLeast(term, 1));
   });
-  prefer(pool.all(plausible));
+  steering.prefer(pool.all(plausible));
   Term unbounded = formula;
   smt::Terms goals = goalsFor(builder, formula);
   for (Integer bound : {3, 70, 5000}) {
@@ -267,7 +259,7 @@ SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilde
     for (Term goal : goals)
       if (!goal.has(prover::tag::Thread | prover::tag::Other) || goal->range.high > 1024)
         small.push_back(within(goal, {-bound, std::max<Integer>(goal->range.low, 0) + bound}));
-    if (prefer(pool.all(small)))
+    if (steering.prefer(pool.all(small)))
       break;
   }
   if (!model) {
@@ -289,9 +281,9 @@ SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilde
     return search.result;
 
   // The smallest run may divide by zero, or skip the loop that makes two stored values differ.
-  formula = unbounded;
+  steering.formula = unbounded;
   for (Term argument : builder.trace.launch.arguments)
-    prefer(atLeast(argument, 2));
+    steering.prefer(atLeast(argument, 2));
   if (!search.tryModel(solver.shrink(formula, *model, goalsFor(builder, formula))) &&
       candidate.answer.isSatisfied())
     search.tryModel(*candidate.answer.model);
