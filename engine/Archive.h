@@ -6,7 +6,7 @@
 
 namespace gpuproof::engine {
 
-using Answer = std::variant<result::Result, verify::InputError>;
+using Answer = std::variant<result::Result, result::InputError>;
 
 std::string pack(const frontend::Translation &translation);
 std::string pack(const Answer &answer);

@@ -32,9 +32,8 @@ Answer failedAnswer(const query::Query &query, const Failure &failure, const Wor
   const ir::Kernel &kernel = *query.kernel;
   const Position &position = kernel.locations[kernel.location].position;
   if (failure.cause == Failure::Cause::Crashed)
-    return verify::InputError{
-        position, "internal error while verifying '" + kernel.name + "': " + failure.detail,
-        verify::InputError::Cause::Crash};
+    return result::InputError{position, kernel.name, result::InputError::Cause::Crash,
+                              failure.detail};
   result::Result result = verify::undecided(query);
   result.findings = {findingOf(position, failure, limits)};
   result.ranOutOfTime = true;

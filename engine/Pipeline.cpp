@@ -6,6 +6,7 @@
 #include "engine/KernelIndex.h"
 #include "engine/Verifier.h"
 #include "frontend/Language.h"
+#include "report/messages/Verdicts.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -14,7 +15,7 @@ namespace {
 
 using Role = Job::Role;
 /// An `Answer`, as the report is to have it.
-using Reply = std::variant<report::KernelReport, verify::InputError>;
+using Reply = std::variant<report::KernelReport, result::InputError>;
 
 const Position &positionOf(const ir::Kernel &kernel) {
   return kernel.locations[kernel.location].position;
@@ -182,9 +183,8 @@ private:
     const std::vector<Position> sites = query.launch.sites;
     const auto finish = [this, sites, &unit, &slot, &place](Answer answer, Verifier::Source source,
                                                             const std::string &digest) {
-      const auto *error = std::get_if<verify::InputError>(&answer);
-      if (error != nullptr && error->cause == verify::InputError::Cause::Unsatisfiable &&
-          !sites.empty()) {
+      const auto *error = std::get_if<result::InputError>(&answer);
+      if (error != nullptr && error->cause != result::InputError::Cause::Crash && !sites.empty()) {
         auto [warning, replacement] = slot.set->retract(sites.front());
         if (warning)
           unit.translation->warnings.push_back(std::move(*warning));
@@ -242,8 +242,8 @@ private:
           report::Report &report = byUnit[unit.origin == Origin::Job   ? &unit
                                           : owner != ownerOfFile.end() ? owner->second
                                                                        : &units.front()];
-          if (const auto *error = std::get_if<verify::InputError>(&*answer))
-            report.errors.push_back({error->position, error->message});
+          if (const auto *error = std::get_if<result::InputError>(&*answer))
+            report.errors.push_back({error->position, report::describe(*error)});
           else
             report.kernels.push_back(std::get<report::KernelReport>(std::move(*answer)));
         }

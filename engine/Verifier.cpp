@@ -78,7 +78,7 @@ void Verifier::start(Request &request, const std::optional<Cache::Key> &key) {
 
 /// A worker that was ended never came to its runs at ordinary launches, which need no proof.
 void Verifier::recover(Request &request, Answer failed) {
-  if (std::holds_alternative<verify::InputError>(failed))
+  if (std::holds_alternative<result::InputError>(failed))
     return settle(request, std::move(failed));
   const auto runOnly = [&request] {
     verify::Options options = *request.options;

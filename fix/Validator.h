@@ -16,12 +16,11 @@ public:
   /// The findings of the edited kernel that are new, or are what has become of the `races`.
   Findings remainingFindings(const report::KernelReport &after, const Findings &races) const;
 
-  /// Whether no finding remains, the `races` are proved to be gone, and no kernel that
-  /// runs the edited code may diverge or gets worse. The first `validated` edits have passed
-  /// already.
+  /// Whether the edits cure the `races`, and no other kernel that runs the edited code may diverge
+  /// or gets worse. The first `validated` edits have passed already.
   bool accepts(const Edits &edits, const Findings &races, size_t validated = 0);
 
-  /// The first two of these, and that the kernel itself cannot diverge.
+  /// Whether no finding remains, the `races` are proved to be gone, and the kernel cannot diverge.
   bool cures(const Edits &edits, const Findings &races);
 
 private:

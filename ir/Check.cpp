@@ -30,12 +30,12 @@ llvm::ArrayRef<CheckInfo> allChecks() {
   using enum Check;
   using enum CheckInfo::Default;
   using enum CheckInfo::Grouping;
-  static const CheckInfo Table[] = {
+  static const std::vector<CheckInfo> table = {
 #define GPUPROOF_CHECK(Name, Id, Description, Default, Needs, Applies, Grouping, Obligations)      \
   {Name, Id, Description, Default, Needs, Applies, Grouping},
 #include "ir/Checks.def"
   };
-  return Table;
+  return table;
 }
 
 const CheckInfo &infoOf(Check check) { return allChecks()[llvm::to_underlying(check)]; }

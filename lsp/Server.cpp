@@ -32,14 +32,14 @@ private:
   using Handler = void (Server::*)(const Message &);
 
   void handleRequest(const Message &request) {
-    static const llvm::StringMap<Handler> Handlers = {
+    static const llvm::StringMap<Handler> handlers = {
         {"initialize", &Server::initialize},
         {"shutdown", &Server::shutDown},
         {"textDocument/codeLens", &Server::forwardTo<&Workspace::codeLens>},
         {"textDocument/hover", &Server::forwardTo<&Workspace::hover>},
         {"textDocument/codeAction", &Server::forwardTo<&Workspace::codeAction>},
         {"workspace/executeCommand", &Server::forwardTo<&Workspace::executeCommand>}};
-    const Handler handler = Handlers.lookup(request.method);
+    const Handler handler = handlers.lookup(request.method);
     const json::Value &id = *request.id;
     if (hasShutDown)
       connection.refuse(id, ErrorCode::InvalidRequest, "the server has shut down");
@@ -52,7 +52,7 @@ private:
   }
 
   void handleNotification(const Message &notification) {
-    static const llvm::StringMap<Handler> Handlers = {
+    static const llvm::StringMap<Handler> handlers = {
         {"initialized", &Server::watchFiles},
         {"textDocument/didOpen", &Server::forwardTo<&Workspace::open>},
         {"textDocument/didChange", &Server::forwardTo<&Workspace::change>},
@@ -61,7 +61,7 @@ private:
         {"workspace/didChangeWatchedFiles", &Server::forwardTo<&Workspace::changeOnDisk>},
         {"workspace/didChangeConfiguration", &Server::forwardTo<&Workspace::reconfigure>},
         {"$/cancelRequest", &Server::forwardTo<&Workspace::cancel>}};
-    if (const Handler handler = Handlers.lookup(notification.method))
+    if (const Handler handler = handlers.lookup(notification.method))
       (this->*handler)(notification);
   }
 

@@ -48,4 +48,16 @@ struct Result {
   bool ranOutOfTime = false;
 };
 
+/// Why a kernel gets no verdict.
+struct InputError {
+  /// All but `Crash` say that what was stated cannot be met.
+  enum class Cause : uint8_t { PartialBlock, PartialCluster, TooManyThreads, Preconditions, Crash };
+
+  Position position;
+  std::string kernel;
+  Cause cause;
+  /// What the system says of a crash.
+  std::string detail = {};
+};
+
 } // namespace gpuproof::result

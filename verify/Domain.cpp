@@ -90,13 +90,13 @@ std::variant<prover::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
                                                  : Interval::atMost(total.high));
     threads = intersect(threads, Interval::atMost(total.high));
     if (blocks.isEmpty() || threads.isEmpty() || total.high > MaxThreadsPerAxis)
-      return InputError{kernel.locations[kernel.location].position,
+      return InputError{kernel.locations[kernel.location].position, kernel.name,
                         sizes.globalSize && total.high <= MaxThreadsPerAxis
-                            ? "the global size is not a whole number of blocks"
-                            : "the launch has 2^31 or more threads along one dimension"};
+                            ? InputError::Cause::PartialBlock
+                            : InputError::Cause::TooManyThreads};
     if (blocks.high < cluster.low || (blocks.isPoint() && blocks.low % cluster.low != 0))
-      return InputError{kernel.locations[kernel.location].position,
-                        "the grid is not a whole number of clusters"};
+      return InputError{kernel.locations[kernel.location].position, kernel.name,
+                        InputError::Cause::PartialCluster};
     domain.blockSize[axis] = threads;
     domain.gridSize[axis] = intersect(blocks, Interval::atLeast(cluster.low));
     domain.clusterSize[axis] = intersect(cluster, Interval::atMost(blocks.high));

@@ -72,8 +72,8 @@ std::variant<Result, InputError> verify(const query::Query &query, const Options
 
   Decision decision = runStages(task);
   if (decision.isContradictory)
-    return InputError{positionOfPreconditions(kernel),
-                      "no launch and arguments satisfy the preconditions of '" + kernel.name + "'"};
+    return InputError{positionOfPreconditions(kernel), kernel.name,
+                      InputError::Cause::Preconditions};
 
   if (decision.verdict == Verdict::Proved || decision.verdict == Verdict::Conditional)
     noteUnusedSuppressions(query, decision);

@@ -32,20 +32,6 @@ struct Options {
 /// bounded in steps, and mostly end long before.
 constexpr std::chrono::duration<double> OrdinaryRunTime{5};
 
-/// Why a kernel gets no verdict.
-struct InputError {
-  enum class Cause : uint8_t {
-    /// What was stated cannot be met: an impossible launch, or preconditions that nothing
-    /// satisfies.
-    Unsatisfiable,
-    Crash,
-  };
-
-  Position position;
-  std::string message;
-  Cause cause = Cause::Unsatisfiable;
-};
-
 /// An `unknown` that says what was asked, and has no findings yet.
 Result undecided(const query::Query &query);
 

@@ -65,6 +65,21 @@ bool readDetails(llvm::json::ObjectMapper &mapper, EntryDetails &details, llvm::
   return true;
 }
 
+bool readEntry(const llvm::json::Value &value, BaselineEntry &entry, llvm::json::Path path) {
+  llvm::json::ObjectMapper mapper(value, path);
+  std::string name;
+  if (!mapper || !mapper.map("kind", name))
+    return false;
+  const std::optional<EntryKind> kind = entryKindNamed(name);
+  if (!kind)
+    return reject(path.field("kind"), "unknown kind of entry");
+  entry.kind = *kind;
+  return mapper.map("file", entry.file) && mapper.map("kernel", entry.kernel) &&
+         mapper.map("code", entry.code) &&
+         (value.getAsObject()->get("parameters") == nullptr ||
+          readDetails(mapper, entry.details.emplace(), path));
+}
+
 void writeStoredEntry(JsonWriter &json, const BaselineEntry &entry) {
   writeEntry(json, entry);
   if (!entry.details)
@@ -107,22 +122,6 @@ void print(std::vector<BaselineEntry> entries, llvm::raw_ostream &out) {
 
 } // namespace
 
-/// LLVM's mapper finds this by its name.
-static bool fromJSON(const llvm::json::Value &value, BaselineEntry &entry, llvm::json::Path path) {
-  llvm::json::ObjectMapper mapper(value, path);
-  std::string name;
-  if (!mapper || !mapper.map("kind", name))
-    return false;
-  const std::optional<EntryKind> kind = entryKindNamed(name);
-  if (!kind)
-    return reject(path.field("kind"), "unknown kind of entry");
-  entry.kind = *kind;
-  return mapper.map("file", entry.file) && mapper.map("kernel", entry.kernel) &&
-         mapper.map("code", entry.code) &&
-         (value.getAsObject()->get("parameters") == nullptr ||
-          readDetails(mapper, entry.details.emplace(), path));
-}
-
 std::variant<Baseline, Diagnostic> readBaseline(const std::string &path) {
   llvm::Expected<std::string> text = readText(path);
   if (!text)
@@ -141,9 +140,14 @@ std::variant<Baseline, Diagnostic> readBaseline(const std::string &path) {
                       llvm::formatv("this baseline has version {0}, and this gpuproof reads up to "
                                     "version {1}: use a newer gpuproof",
                                     version, BaselineVersion)};
+  const llvm::json::Array *entries = document->getAsObject()->getArray("entries");
+  if (entries == nullptr)
+    return damaged(path, "it has no array of 'entries'");
   Baseline baseline{path};
-  if (!mapper.map("entries", baseline.entries))
-    return damaged(path, llvm::toString(root.getError()));
+  for (auto [index, entry] : llvm::enumerate(*entries))
+    if (!readEntry(entry, baseline.entries.emplace_back(),
+                   llvm::json::Path(root).field("entries").index(index)))
+      return damaged(path, llvm::toString(root.getError()));
   return baseline;
 }
 

@@ -278,7 +278,7 @@ llvm::StringRef verbOf(const Finding &finding, const result::Step &step) {
   case AsyncCopy:
     return isInFlight(finding, step) ? access : "starts this copy";
   case MbarrierInit:
-    return "initialises";
+    return finding.element ? "initialises" : "initialises this mbarrier";
   case Atomic:
   case MbarrierArrive:
     return "atomically accesses";

@@ -23,7 +23,7 @@ std::string adviceFor(const result::RaceAdvice &advice) {
     return "no " + barrier + " separates the two accesses" +
            (advice.spansIterations ? ", which are in different iterations" : "");
   };
-  const std::string noBarrier = missing(isOpenCL ? "barrier(" + flag + ")" : "__syncthreads()");
+  std::string noBarrier = missing(isOpenCL ? "barrier(" + flag + ")" : "__syncthreads()");
   const std::string putFence = "an atomic orders nothing by itself: if the one on " + line +
                                " hands the data over, put " +
                                (isOpenCL ? "a fence of the device's scope" : "__threadfence()");

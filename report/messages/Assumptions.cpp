@@ -9,7 +9,7 @@ namespace {
 
 std::string sentenceFor(const result::Assumption &assumption) {
   using enum result::Assumption::Kind;
-  const std::string text = llvm::join(assumption.subjects, "; ");
+  std::string text = llvm::join(assumption.subjects, "; ");
   const std::string names = listed(llvm::to_vector(llvm::map_range(assumption.subjects, inQuotes)));
   const bool isOne = assumption.subjects.size() == 1;
   const std::string line = assumption.position ? std::to_string(assumption.position->line) : "";

@@ -9,6 +9,7 @@
 namespace gpuproof::report {
 
 std::string ProblemWording::threadAt(const result::Site &site) const {
+  assert(finding.witness && site.step && "only the site of a replayed fault has a thread");
   const result::WitnessThread &thread = finding.witness->threads.at(site.step->thread);
   return "thread " + toString(thread.thread) +
          (namesBlocks() ? " of block " + toString(thread.block) : "");
@@ -36,8 +37,8 @@ Description describe(const result::Finding &finding) {
 
   std::vector<std::string> help;
   for (const result::Advice &advice : finding.advice)
-    help.push_back(wording.helpFor(advice));
-  std::erase(help, "");
+    if (std::string sentence = wording.helpFor(advice); !sentence.empty())
+      help.push_back(std::move(sentence));
   description.help = llvm::join(help, "; ");
   return description;
 }

@@ -1,4 +1,3 @@
-
 #include "report/messages/Verdicts.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -11,8 +10,6 @@ namespace {
 
 using result::Triple;
 using result::Verdict;
-
-constexpr Triple Unit = {1, 1, 1};
 
 /// "64 threads", "16x16 threads".
 std::string describeSize(const Triple &size, llvm::StringRef noun) {
@@ -81,7 +78,37 @@ std::string describeFaultCount(const KernelReport &result) {
   return llvm::formatv("{0} and {1} known", counted(faults - known, "new fault"), known);
 }
 
+/// "as launched at a.cu:12", or nothing if the verdict is about any launch.
+std::string describeLaunchSites(const KernelReport &result) {
+  std::vector<std::string> sites;
+  for (auto [index, site] : llvm::enumerate(result.launchedAt)) {
+    const bool isInSameFile = index > 0 && site.file == result.launchedAt[index - 1].file;
+    if (!isInSameFile)
+      sites.push_back(toString(Position{site.file, site.line}));
+    else if (site.line != result.launchedAt[index - 1].line)
+      sites.push_back(std::to_string(site.line));
+  }
+  return sites.empty() ? "" : "as launched at " + listed(sites);
+}
+
 } // namespace
+
+std::string describe(const result::InputError &error) {
+  using enum result::InputError::Cause;
+  switch (error.cause) {
+  case PartialBlock:
+    return "the global size is not a whole number of blocks";
+  case PartialCluster:
+    return "the grid is not a whole number of clusters";
+  case TooManyThreads:
+    return "the launch has 2^31 or more threads along one dimension";
+  case Preconditions:
+    return "no launch and arguments satisfy the preconditions of " + inQuotes(error.kernel);
+  case Crash:
+    return "internal error while verifying " + inQuotes(error.kernel) + ": " + error.detail;
+  }
+  llvm_unreachable("invalid cause");
+}
 
 std::string headlineOf(const KernelReport &result) {
   std::string kernel = "kernel '" + result.name + "'";
@@ -110,18 +137,6 @@ std::string describeSizes(const result::Result &result) {
   const std::string threads = describeShape(result.launch->block);
   return blocks + (blocks == "1" ? " block of " : " blocks of ") + threads +
          (threads == "1" ? " thread" : " threads");
-}
-
-std::string describeLaunchSites(const KernelReport &result) {
-  std::vector<std::string> sites;
-  for (auto [index, site] : llvm::enumerate(result.launchedAt)) {
-    const bool isInSameFile = index > 0 && site.file == result.launchedAt[index - 1].file;
-    if (!isInSameFile)
-      sites.push_back(toString(Position{site.file, site.line}));
-    else if (site.line != result.launchedAt[index - 1].line)
-      sites.push_back(std::to_string(site.line));
-  }
-  return sites.empty() ? "" : "as launched at " + listed(sites);
 }
 
 std::string describeTargets(const KernelReport &result) { return listed(result.targets); }
@@ -174,7 +189,8 @@ std::string describeFill(result::Fill fill) {
 }
 
 std::string describeBlock(const result::Witness &witness, size_t thread) {
-  return witness.grid == Unit ? "" : " of block " + toString(witness.threads[thread].block);
+  return witness.grid == Triple{1, 1, 1} ? ""
+                                         : " of block " + toString(witness.threads[thread].block);
 }
 
 std::string describeThread(const result::Witness &witness, size_t thread) {

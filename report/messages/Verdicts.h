@@ -4,10 +4,9 @@
 #include "report/Report.h"
 #include "report/messages/Phrases.h"
 
-#include <llvm/ADT/ArrayRef.h>
-#include <llvm/ADT/StringRef.h>
-
 namespace gpuproof::report {
+
+std::string describe(const result::InputError &error);
 
 /// "kernel 'shift' has 1 fault".
 std::string headlineOf(const KernelReport &result);
@@ -18,8 +17,6 @@ std::vector<std::string> describeAssumptions(const result::Result &result);
 std::string describeExtent(std::optional<uint64_t> size);
 /// "any number of blocks of 64 threads", or nothing if the verifier did not get that far.
 std::string describeSizes(const result::Result &result);
-/// "as launched at a.cu:12", or nothing if the verdict is about any launch.
-std::string describeLaunchSites(const KernelReport &result);
 /// "sm_80 and sm_90", or nothing for OpenCL.
 std::string describeTargets(const KernelReport &result);
 /// The launches that the verdict is about: their sizes and targets, and where the host makes them.

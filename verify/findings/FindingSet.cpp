@@ -1,6 +1,5 @@
 #include "verify/findings/FindingSet.h"
 
-#include "verify/findings/Faults.h"
 #include "verify/findings/RaceWindow.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -133,8 +132,7 @@ std::vector<Finding> FindingSet::close(std::vector<Finding> warnings) {
     }
   }
 
-  // An open obligation says little beside a fault of its kind, or beside what was not modelled at
-  // all.
+  // An open obligation says little beside a fault of its kind, or beside an unmodelled construct.
   for (Finding &warning : warnings)
     if (llvm::none_of(findings, [&](const Finding &other) {
           bool isUnmodelled = other.kind == FindingKind(Incompleteness::Unsupported);

@@ -13,9 +13,9 @@ struct Cause {
   ir::Check check;
   std::optional<prover::Pairing> pairing = {};
   std::optional<ir::ObjectId> object = {};
-  /// For a race, how many barriers precede each access; otherwise the line, if that matters.
+  /// As the check's grouping has it: how many barriers precede each access, or else a line and 0.
   std::pair<unsigned, unsigned> place = {};
-  /// Of the instructions, where each line counts for itself.
+  /// With `Options::listsEveryFault`: those of the instructions, and of the calls that lead there.
   std::vector<Position> lines = {};
   auto operator<=>(const Cause &) const = default;
 };

@@ -8,7 +8,7 @@ namespace {
 
 using ProveFunction = void (*)(prover::CheckContext &);
 
-constexpr ProveFunction ProveFunctions[] = {
+constexpr std::array ProveFunctions = {
 #define GPUPROOF_CHECK(Name, Id, Description, Default, Needs, Applies, Grouping, Obligations)      \
   prover::Obligations,
 #include "ir/Checks.def"

@@ -4,6 +4,7 @@
 #include "engine/Compiler.h"
 #include "query/Specialize.h"
 #include "report/messages/Findings.h"
+#include "report/messages/Verdicts.h"
 #include "test/differential/Files.h"
 #include "test/differential/judge/Oclgrind.h"
 #include "test/differential/judge/Runs.h"
@@ -42,8 +43,8 @@ public:
       return judgement;
     const auto answer = timed(judgement.secondsVerifying,
                               [&] { return verify::verify(asked, subject.settings.verify); });
-    if (const auto *error = std::get_if<verify::InputError>(&answer)) {
-      reject(error->message);
+    if (const auto *error = std::get_if<result::InputError>(&answer)) {
+      reject(report::describe(*error));
       return judgement;
     }
     const auto &result = std::get<result::Result>(answer);
