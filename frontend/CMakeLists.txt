@@ -14,6 +14,6 @@ set_source_files_properties(${precompiled}.cpp PROPERTIES COMPILE_OPTIONS -Wno-t
 gpuproof_library(frontend EXCEPT /frontend/invocation/ USES gpuproof_invocation gpuproof_query
   PRECOMPILED clang)
 # Each of these files names its functions after the built-ins of one family, so the names repeat.
-file(GLOB_RECURSE tables builtins/*.cpp)
+file(GLOB_RECURSE tables builtins/*.cpp ptx/*.cpp)
 set_source_files_properties(${tables} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_sources(gpuproof_frontend PRIVATE ${precompiled}.cpp)

@@ -3,9 +3,9 @@
 
 #include "frontend/Language.h"
 #include "frontend/SourceScan.h"
-#include "frontend/compile/Compilation.h"
+#include "frontend/clang/Compile.h"
+#include "frontend/host/Apply.h"
 #include "frontend/invocation/SourceFiles.h"
-#include "frontend/launch/Apply.h"
 #include "frontend/lower/Lower.h"
 #include "frontend/lower/Prepare.h"
 
@@ -93,7 +93,7 @@ Translation translate(const std::string &path, const Options &options) {
   translation.absentFiles = compilation.absentFiles;
   translation.launches.resize(translation.kernels.size());
   if (compilation.hostCode)
-    launch::applyLaunches(*compilation.hostCode, options, translation);
+    host::applyLaunches(*compilation.hostCode, options, translation);
   translation.warnings = withoutRepeats(std::move(translation.warnings));
   return translation;
 }

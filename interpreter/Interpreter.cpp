@@ -1,7 +1,7 @@
 // Runs a kernel on concrete values and reports the faults that the run shows.
 #include "interpreter/Interpreter.h"
 
-#include "interpreter/Scheduler.h"
+#include "interpreter/schedule/Scheduler.h"
 
 namespace gpuproof::interpreter {
 

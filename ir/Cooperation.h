@@ -71,7 +71,7 @@ struct Ordering {
   bool operator==(const Ordering &) const = default;
 };
 
-/// What completes a transfer.
+/// What completes a copy.
 enum class Completion : uint8_t {
   Group,     ///< An `AsyncWaitGroup` of the thread that started it.
   BulkGroup, ///< The same, for groups that are counted apart.
@@ -80,7 +80,7 @@ enum class Completion : uint8_t {
   Phase, ///< The end of the phase of an mbarrier to which it reports its bytes.
 };
 
-/// What makes a transfer.
+/// What makes a copy.
 enum class CopyInstruction : uint8_t {
   /// A library's function, which copies between any two spaces.
   Library,

@@ -24,15 +24,9 @@ Lowered lowerIntrinsic(const Call &call);
 /// What our own headers call, and the part of the C library that CUDA offers.
 Lowered lowerPrimitive(const Call &call);
 /// What our own headers call for barriers, collectives, atomics and copies.
-Lowered lowerTeamwork(const Call &call);
+Lowered lowerSyncPrimitive(const Call &call);
 /// OpenCL's sub-group and work-group functions.
 Lowered lowerOpenClGroupFunction(const Call &call);
-/// NVVM's intrinsics for what PTX does beyond arithmetic.
-Lowered lowerPtxIntrinsic(const Call &call);
-
-/// Inline PTX, whose text is the call's name. `tiedInputs` has, for each output that is also read,
-/// the number of that argument. What is not modelled becomes `Unsupported`.
-Scalars lowerAssembly(const Call &call, llvm::ArrayRef<std::optional<unsigned>> tiedInputs);
 
 /// The Euclidean length of a vector of floats.
 ValueId norm(Builder &b, const Scalars &x);

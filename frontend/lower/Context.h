@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/builtins/Call.h"
-#include "frontend/compile/Compilation.h"
+#include "frontend/lower/Compilation.h"
 #include "frontend/lower/Types.h"
 
 #include "llvm/ADT/StringMap.h"

@@ -3,6 +3,7 @@
 
 #include "frontend/builtins/Builtins.h"
 #include "frontend/lower/Operations.h"
+#include "frontend/ptx/Ptx.h"
 
 #include "clang/Basic/Builtins.h"
 #include "llvm/ADT/StringExtras.h"
@@ -63,7 +64,7 @@ llvm::ArrayRef<Family> familiesOf(const llvm::Function &callee, ir::Language lan
       lowerOpenClEffect,  lowerOpenClAtomic, lowerVectorFunction,     lowerIntegerFunction,
       lowerFloatFunction, lowerConversion,   lowerOpenClGroupFunction};
   static constexpr std::array CLibrary{lowerPrimitive, lowerFloatFunction};
-  static constexpr std::array Primitives{lowerPrimitive, lowerTeamwork};
+  static constexpr std::array Primitives{lowerPrimitive, lowerSyncPrimitive};
   if (callee.isIntrinsic())
     return Intrinsics;
   // OpenCL's functions are all overloaded and so mangled, and those of C never are. Our headers

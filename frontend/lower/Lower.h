@@ -1,7 +1,7 @@
 // Turns one kernel of a compilation into kernel IR.
 #pragma once
 
-#include "frontend/compile/Compilation.h"
+#include "frontend/lower/Compilation.h"
 
 namespace gpuproof::frontend {
 

@@ -1,7 +1,7 @@
 // Lowers the LLVM instructions and intrinsics that access memory.
 #include "frontend/lower/Memory.h"
 
-#include "frontend/builtins/Cooperation.h"
+#include "frontend/builtins/Synchronisation.h"
 
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/GlobalVariable.h"

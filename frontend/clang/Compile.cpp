@@ -1,0 +1,185 @@
+// Runs Clang in this process.
+#include "frontend/clang/Compile.h"
+#include "frontend/clang/CodeGen.h"
+#include "frontend/clang/CompilerIdentity.h"
+#include "frontend/clang/ExpansionLimits.h"
+#include "frontend/clang/MacroPragmas.h"
+#include "frontend/directives/Injector.h"
+#include "frontend/invocation/Arguments.h"
+#include "frontend/invocation/BuiltinHeaders.h"
+#include "frontend/invocation/Invocation.h"
+#include "frontend/invocation/SourceFiles.h"
+#include "frontend/recovery/ErrorLog.h"
+#include "frontend/recovery/MissingIncludes.h"
+#include "frontend/recovery/Repairs.h"
+#include "frontend/syntax/TokenLog.h"
+#include "frontend/syntax/Uses.h"
+
+#include "clang/AST/Decl.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/SemaConsumer.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+
+namespace gpuproof::frontend {
+namespace {
+
+/// One run of Clang.
+struct Attempt {
+  Attempt(const std::string &path, ir::Language language, Repairs repairs)
+      : compilation{language, std::make_shared<llvm::LLVMContext>()}, log(path, tokens),
+        repairs(std::move(repairs)) {}
+
+  bool exceedsLimit() const {
+    return llvm::any_of(log.errors, [](const CompileError &error) {
+      return error.kind == CompileError::Kind::Limit;
+    });
+  }
+
+  /// An error may be why a template has no instance.
+  bool costsKernel() const {
+    return !compilation.errors.empty() ||
+           llvm::any_of(compilation.kernels,
+                        [](const KernelSource &kernel) { return kernel.function == nullptr; });
+  }
+
+  Compilation compilation;
+  TokenLog tokens;
+  MissingIncludes missingIncludes;
+  ErrorLog log;
+  /// Those that the run was given, and then those that the next one should be.
+  Repairs repairs;
+};
+
+class KernelConsumer final : public clang::SemaConsumer {
+public:
+  KernelConsumer(clang::CompilerInstance &compiler, const Options &options, Attempt &attempt)
+      : compiler(compiler), options(options), attempt(attempt) {}
+
+  void InitializeSema(clang::Sema &sema) override { attempt.log.sema = &sema; }
+  void ForgetSema() override { attempt.log.sema = nullptr; }
+
+  /// The host's standard library launches nothing, and is most of what a file includes.
+  bool shouldSkipFunctionBody(clang::Decl *decl) override {
+    const clang::FunctionDecl *function = decl->getAsFunction();
+    return function != nullptr && belongsToHost(*function) &&
+           function->getEnclosingNamespaceContext()->isStdNamespace() &&
+           compiler.getSourceManager().isInSystemHeader(function->getLocation());
+  }
+
+  void HandleTranslationUnit(clang::ASTContext &ast) override {
+    instantiateBrokenCalls(compiler.getSema(), attempt.log.errors);
+    addRepairs(attempt.log.errors, attempt.tokens, ast.getSourceManager(), attempt.repairs);
+    Compilation &compilation = attempt.compilation;
+    const clang::SourceManager &sources = ast.getSourceManager();
+    for (const auto &[file, contents] :
+         llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
+      if (file != sources.getFileEntryRefForID(sources.getMainFileID()) &&
+          !isBuiltinFile(file.getName())) {
+        compilation.includedFiles.push_back(file.getName().str());
+        // Clang would skip the null bytes, and read each letter as a word.
+        if (const auto problem = whyNotText(contents->getBufferDataIfLoaded().value_or(""))) {
+          compilation.errors.push_back({{file.getName().str()}, *problem});
+          compilation.hasSeenKernel = true;
+        }
+      }
+    const bool hasFaultyDirective = !compilation.errors.empty();
+    generate(compiler, options, attempt.tokens, attempt.missingIncludes, attempt.log, compilation);
+    // A verdict that ignored a faulty directive would be about another question than the user's.
+    if (hasFaultyDirective)
+      compilation.kernels.clear();
+  }
+
+private:
+  clang::CompilerInstance &compiler;
+  const Options &options;
+  Attempt &attempt;
+};
+
+class CompileAction final : public clang::ASTFrontendAction {
+public:
+  CompileAction(const Options &options, Attempt &attempt) : options(options), attempt(attempt) {}
+
+protected:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        llvm::StringRef /*file*/) override {
+    clang::Preprocessor &preprocessor = compiler.getPreprocessor();
+    injector = injectDirectives(preprocessor, options, attempt.tokens, attempt.compilation);
+    limitMacroExpansion(preprocessor);
+    presentCompiler(preprocessor);
+    dropUnrollPragmasOfMacros(preprocessor);
+    recordMissingIncludes(preprocessor, attempt.tokens, attempt.missingIncludes);
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(limitInstantiation());
+    consumers.push_back(std::make_unique<KernelConsumer>(compiler, options, attempt));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+private:
+  const Options &options;
+  Attempt &attempt;
+  std::unique_ptr<clang::CommentHandler> injector;
+};
+
+std::unique_ptr<Attempt> runClang(const std::string &path, ir::Language language,
+                                  const std::vector<std::string> &dialect, const Options &options,
+                                  const Repairs &repairs) {
+  auto attempt = std::make_unique<Attempt>(path, language, repairs);
+  std::map<std::string, std::string> files;
+  for (const auto *texts : {&repairs.files, &options.unsavedFiles})
+    for (const auto &[file, text] : *texts)
+      files.try_emplace(canonicalPath(file), text);
+  const bool isPrecompiled = repairs.takenNames.empty() && !repairs.hasNestedLaunch &&
+                             suitsPrecompiledHeaders(language, dialect, options);
+  const auto compiler = makeCompiler(driverArguments(path, language, dialect, options),
+                                     attempt->log, isPrecompiled ? precompiledCudaHeaders() : "",
+                                     files, repairs.takenNames, &attempt->compilation.absentFiles);
+  Compilation &compilation = attempt->compilation;
+  if (compiler) {
+    compiler->getFrontendOpts().SkipFunctionBodies = language == ir::Language::Cuda;
+    compiler->getLangOpts().GPURelocatableDeviceCode |= repairs.hasNestedLaunch;
+    if (repairs.needsImpliedHeaders)
+      compiler->getPreprocessorOpts().Includes.push_back(builtinPath("cuda/gpuproof/Implied.h"));
+    CompileAction action(options, *attempt);
+    compiler->ExecuteAction(action);
+  }
+  if (!compilation.module && compilation.errors.empty()) {
+    for (const CompileError &error : attempt->log.errors)
+      compilation.errors.push_back(error.diagnostic);
+    if (compilation.errors.empty())
+      compilation.errors.push_back({{path}, "the compiler arguments ask for no compilation"});
+  }
+  return attempt;
+}
+
+/// One repair may bring the need for another to light. There are only so many to make.
+std::unique_ptr<Attempt> runWithRepairs(const std::string &path, ir::Language language,
+                                        const std::vector<std::string> &dialect,
+                                        const Options &options) {
+  for (Repairs repairs;;) {
+    auto attempt = runClang(path, language, dialect, options, repairs);
+    if (attempt->repairs == repairs || attempt->exceedsLimit())
+      return attempt;
+    repairs = attempt->repairs;
+  }
+}
+
+} // namespace
+
+Compilation compile(const std::string &path, ir::Language language, const Options &options) {
+  std::unique_ptr<Attempt> best;
+  for (const auto &dialect : dialectsToTry(language, options)) {
+    auto next = runWithRepairs(path, language, dialect, options);
+    if (!best || next->log.errors.size() < best->log.errors.size())
+      best = std::move(next);
+    if (best->log.errors.empty() || !best->costsKernel() || best->exceedsLimit())
+      break;
+  }
+  return std::move(best->compilation);
+}
+
+} // namespace gpuproof::frontend
