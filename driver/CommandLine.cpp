@@ -141,6 +141,7 @@ private:
                  "Print each file's settings and verify nothing");
     app.add_flag("--stats", options.statistics, "Print where the time went, on standard error");
     app.add_flag("--dump-ir", options.dumpIr, "Print the kernels' IR and verify nothing");
+    app.add_flag("--dump-trace", options.dumpTrace, "Print the prover's traces, on standard error");
     app.add_flag("--dump-smt", options.dumpSmt,
                  "Print the queries to Z3 on standard error, in SMT-LIB");
     app.add_flag("--log", options.log, "Print each stage and attempt on standard error")->group("");

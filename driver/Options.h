@@ -34,12 +34,13 @@ struct Options {
   bool showConfig = false;
   bool statistics = false;
   bool dumpIr = false;
+  bool dumpTrace = false;
   bool dumpSmt = false;
   bool log = false;
 
   /// Whether the workers write to standard error, and so must be one and not be spared by the
   /// cache.
-  bool workersPrint() const { return dumpSmt || log; }
+  bool workersPrint() const { return dumpTrace || dumpSmt || log; }
 };
 
 } // namespace gpuproof::driver

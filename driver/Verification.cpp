@@ -85,6 +85,7 @@ Report verifyInputs(const Inputs &inputs, const Options &options, llvm::raw_ostr
 
   std::vector<engine::Job> jobs = inputs.jobs(options);
   const auto adjust = [&](engine::Job &job) {
+    job.settings.verify.traceLog = options.dumpTrace ? &errors : nullptr;
     job.settings.verify.solverLog = options.dumpSmt ? &errors : nullptr;
     job.settings.verify.log = options.log ? &errors : nullptr;
     job.settings.verify.listsEveryFault =

@@ -62,6 +62,15 @@ enum class MathFunction : uint8_t {
   Erf,
 };
 
+constexpr bool countsBits(MathFunction function) {
+  using enum MathFunction;
+  return function == PopCount || function == LeadingZeros || function == TrailingZeros;
+}
+
+constexpr bool isOnIntegers(MathFunction function) {
+  return function >= MathFunction::PopCount && function <= MathFunction::UnsignedMulHigh;
+}
+
 /// Whether every device gives the same result, so that it may be computed ahead of the run.
 constexpr bool isExact(MathFunction function) { return function < MathFunction::Div; }
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "ir/Instruction.h"
+#include "result/Approximation.h"
 #include "result/Hazard.h"
 #include "result/Witness.h"
+#include "support/UnknownReason.h"
 
 namespace gpuproof::result {
 
@@ -100,18 +102,15 @@ struct BadCoverage {
 /// A proof obligation that is neither proved nor shown to fail. A related site is where a second
 /// thread would be.
 struct Unproved {
-  enum class Reason : uint8_t {
-    SolverGaveUp,
-    UntrackedFence,
-    LoopWithoutClosedForm,
-    UntrackedStores,
-    OpenValues,
-    NoWitness,
+  /// The counterexample has exact values, and its run ended without the fault. So it is the order
+  /// of threads that the prover and the interpreter see differently.
+  struct NotReproduced {
+    bool operator==(const NotReproduced &) const = default;
   };
   /// The object that the fault would be on. Empty if there is none.
   std::string object;
   bool isBetweenBlocks = false;
-  std::variant<Reason, ObstacleCause, Hazard> reason;
+  std::variant<NotReproduced, Approximation, UnknownReason, ObstacleCause, Hazard> reason;
   /// What the reason is about, where it has a place or a name.
   std::optional<Position> where = {};
   std::string what = {};

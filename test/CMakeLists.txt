@@ -35,6 +35,9 @@ foreach(page IN LISTS pages)
   set_tests_properties(docs/${name} PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR})
 endforeach()
 
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+add_test(NAME layers COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/layers.py)
+
 add_subdirectory(clients)
 add_subdirectory(differential)
 add_subdirectory(formats)

@@ -24,6 +24,8 @@ struct Options {
   Limits limits;
   /// Receives each query that reaches Z3, with its answer and time.
   llvm::raw_ostream *solverLog = nullptr;
+  /// Receives each trace that the refinement loop builds.
+  llvm::raw_ostream *traceLog = nullptr;
   /// Receives a line for each stage and attempt.
   llvm::raw_ostream *log = nullptr;
 };

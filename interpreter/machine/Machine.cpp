@@ -65,7 +65,7 @@ void Machine::startThread(Thread &thread) const {
   thread.polls = 0;
   thread.phasedCopies.clear();
   thread.lastProxyFence = 0;
-  for (std::vector<Thread::GroupedCopy> &open : thread.transfers)
+  for (std::vector<Thread::GroupedCopy> &open : thread.groupedCopies)
     open.clear();
 }
 

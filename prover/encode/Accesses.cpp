@@ -31,14 +31,17 @@ void Encoder::emitAccess(ir::ValueId id, Term condition, Access access) {
   const auto &part = std::get<PlainAccess>(access.kind);
   Event *last = trace->events.empty() ? nullptr : &trace->events.back();
   auto *whole = last != nullptr ? std::get_if<Access>(&last->action) : nullptr;
-  bool continuesLast =
-      whole != nullptr && last->instruction < id &&
-      kernel[last->instruction].location == kernel[id].location &&
-      facts.flow.blockOf(last->instruction) == facts.flow.blockOf(id) &&
-      last->loop == currentLoop && last->guard == (guard & condition) &&
-      whole->object == access.object && whole->writes == access.writes &&
-      whole->as<PlainAccess>() != nullptr && whole->as<PlainAccess>()->mode == part.mode &&
-      whole->owner == access.owner && whole->offset + whole->bytes == access.offset;
+  const auto isSameAccess = [&](const ir::Instruction &first, const ir::Instruction &next) {
+    return first.shape && next.shape && first.opcode == next.opcode &&
+           first.location == next.location &&
+           first.shape->offset + whole->bytes == next.shape->offset;
+  };
+  // The scalars of an access that may lead to several objects alternate between those.
+  const bool continuesLast =
+      whole != nullptr && isSameAccess(kernel[last->instruction], kernel[id]) &&
+      last->guard == (guard & condition) && last->loop == currentLoop &&
+      whole->object == access.object && whole->owner == access.owner &&
+      whole->offset + whole->bytes == access.offset && whole->as<PlainAccess>()->mode == part.mode;
   if (!continuesLast) {
     emit(id, condition, std::move(access));
     return;
@@ -111,7 +114,8 @@ Value Encoder::load(ir::ValueId id) {
     if (instruction.has<ir::AtLaunch>() && !isPrivate) {
       value = memory.loadAtLaunch(place, id);
     } else {
-      value = target.owner ? ownValue(id) : memory.load(place, id, iterations);
+      value =
+          target.owner ? havoc(id, Approximation::RemoteValue) : memory.load(place, id, iterations);
       emitAccess(id, target.chosen,
                  {target.object, target.offset, bytes, /*writes=*/false,
                   PlainAccess{modeOf(kernel, id)}, target.owner});
@@ -123,7 +127,7 @@ Value Encoder::load(ir::ValueId id) {
     result = result ? operations.choose(target.chosen, value, result) : value;
   }
   if (!result)
-    return memory.arbitrary("loaded", instruction.width, false, iterations);
+    return havoc(id, Approximation::UncomputedResult);
   if (facts.isRelevant(id) && !result.object)
     if (Interval range = operations.context().rangeOf(result.term); range.isPoint())
       return Value::of(pool.constant(range.low));
@@ -156,7 +160,7 @@ Value Encoder::atomic(ir::ValueId id) {
   const ir::op::Atomic call(instruction);
   const auto &detail = instruction.as<ir::AtomicAccess>();
   bool writes = detail.operation != Operation::Load;
-  Value old = memory.arbitrary("atomic", instruction.width, facts.isSigned[id] != 0, iterations);
+  Value old = havoc(id, Approximation::FetchedValue);
 
   AtomicAccess atomic{detail.scope, detail.order, old.term};
   if (writes && !values[*call.value()].object) {
@@ -168,6 +172,7 @@ Value Encoder::atomic(ir::ValueId id) {
     else if (detail.operation == Operation::IncrementWrap)
       atomic.limit = number(*call.value(), false);
   }
+  noteRelease(id, detail.order);
   for (const Target &target : targetsOf(id, call.pointer())) {
     emit(id, target.chosen,
          Access{target.object, target.offset, instruction.width / 8, writes, atomic, target.owner});
@@ -206,7 +211,9 @@ Value Encoder::pixel(ir::ValueId id) {
       pieces.pieceBytes = std::max<Integer>(pieces.pieceBytes, kernel[operands.back()].width / 8);
     }
   }
-  return writes ? Value() : memory.arbitrary("pixel", instruction.width, false, iterations);
+  return writes ? Value()
+                : memory.arbitrary({Approximation::RemoteValue, instruction.location},
+                                   instruction.width, false, iterations);
 }
 
 } // namespace gpuproof::prover

@@ -13,25 +13,6 @@ namespace {
 using ir::CollectiveKind;
 using ir::Opcode;
 
-/// The two operands of an instruction whose result does not depend on their order.
-std::optional<std::pair<ir::ValueId, ir::ValueId>>
-commutingOperands(const ir::Kernel &kernel, const ir::Instruction &instruction) {
-  using enum ir::MathFunction;
-  llvm::ArrayRef<ir::ValueId> operands = instruction.operands;
-  if (llvm::is_contained({Opcode::Add, Opcode::Mul, Opcode::And, Opcode::Or, Opcode::Xor},
-                         instruction.opcode) ||
-      (instruction.has<ir::MathFunction>() &&
-       llvm::is_contained({Add, Mul, Min, Max}, instruction.as<ir::MathFunction>())))
-    return std::pair(operands[0], operands[1]);
-  if (instruction.opcode != Opcode::Select)
-    return std::nullopt;
-  const ir::Instruction &test = kernel[operands[0]];
-  if ((test.opcode == Opcode::SLess || test.opcode == Opcode::ULess) &&
-      std::ranges::is_permutation(test.operands, operands.drop_front()))
-    return std::pair(operands[1], operands[2]);
-  return std::nullopt;
-}
-
 } // namespace
 
 Participants Encoder::participantsOf(const ir::Instruction &instruction) {
@@ -50,11 +31,8 @@ Participants Encoder::participantsOf(const ir::Instruction &instruction) {
 Value Encoder::commonValue(ir::ValueId id, Terms keys) {
   llvm::append_range(keys, iterations);
   llvm::append_range(keys, trace->launch.self.block);
-  return memory.function("exchanged", kernel[id].width, facts.isSigned[id] != 0, keys);
-}
-
-Value Encoder::ownValue(ir::ValueId id) {
-  return memory.arbitrary("exchanged", kernel[id].width, facts.isSigned[id] != 0, iterations);
+  return memory.function({Approximation::CollectiveResult, kernel[id].location}, kernel[id].width,
+                         facts.isSigned[id] != 0, keys);
 }
 
 Value Encoder::collective(ir::ValueId id) {
@@ -93,10 +71,16 @@ Value Encoder::collective(ir::ValueId id) {
     result = commonValue(id, team);
     break;
   case CollectiveKind::Scan:
-    result = ownValue(id);
+    result = havoc(id, Approximation::CollectiveResult);
     break;
-  default:
+  case CollectiveKind::Shuffle:
+  case CollectiveKind::ShuffleUp:
+  case CollectiveKind::ShuffleDown:
+  case CollectiveKind::ShuffleXor:
     result = shuffle(id, call);
+    break;
+  case CollectiveKind::Active:
+    llvm_unreachable("it waits for nobody");
   }
   emit(id, pool.truth(true), std::move(call));
   return result;
@@ -140,7 +124,7 @@ void Encoder::noteBallot(Participants voters, Term mask, Term vote) {
 }
 
 Value Encoder::activeMask(ir::ValueId id) {
-  const Value result = ownValue(id);
+  const Value result = havoc(id, Approximation::CollectiveResult);
   const Term mask = operations.read(result, ir::WarpLanes, false).term;
   Participants participants = lanesOf(trace->launch, mask);
   addFact(atLeast(mask, 1), Fact::Source::Semantics);
@@ -156,57 +140,28 @@ Value Encoder::activeMask(ir::ValueId id) {
 /// Takes the source to be present. `findDoubtfulShuffles` checks that.
 Value Encoder::shuffle(ir::ValueId id, Collective &call) {
   const Launch &launch = trace->launch;
-  llvm::ArrayRef<ir::ValueId> operands = kernel[id].operands;
+  const ir::op::Collective operands(kernel[id]);
   const CollectiveKind exchange = kernel[id].as<ir::Collective>().exchange;
-  const Term source = number(operands[2], false);
-  const Term width = number(operands[3], false);
+  const Term source = number(*operands.sourceLane(), false);
+  const Term width = number(*operands.segmentWidth(), false);
   const Term reach = call.participants.reach;
   const bool isRegular = reach ? width == reach || isPowerOfTwo(width.constant().value_or(0))
                                : exchange == CollectiveKind::Shuffle;
   const bool isWorthIt = facts.isRelevant(id) || exchange == CollectiveKind::ShuffleXor ||
                          (exchange == CollectiveKind::Shuffle && !source.has(tag::Thread));
   if (!isRegular || !isWorthIt || options.doubtfulShuffles.contains(id))
-    return ownValue(id);
+    return havoc(id, Approximation::CollectiveResult);
 
   const Term rank = launch.rankOf(launch.self);
   call.source =
       !reach ? source
              : div(rank, reach) * reach + sourceLane(exchange, mod(rank, reach), source, width);
-  const Value &offered = values[operands[1]];
+  const Value &offered = values[*operands.value()];
   // A placeholder hides how its variable depends on the thread.
   if (!facts.isRelevant(id) || isSummarising)
     return commonValue(id, {call.source});
   Substitution there = launch.atRank(call.source);
   return {there(offered.term), offered.range, offered.object ? there(offered.object) : Term()};
-}
-
-/// In `v + shuffle_xor(v, d)`, the lanes that differ in the bit `d` add the same two numbers. So
-/// after a step for each bit, all lanes hold the same sum, even of floats.
-Value Encoder::butterflyStep(ir::ValueId id) {
-  std::optional<std::pair<ir::ValueId, ir::ValueId>> pair = commutingOperands(kernel, kernel[id]);
-  if (!pair || !values[pair->first] || values[pair->first].object)
-    return {};
-  auto [own, shuffled] = *pair;
-  if (kernel[own].opcode == Opcode::Collective && kernel[own].operands.size() > 1 &&
-      kernel[own].operands[1] == shuffled)
-    std::swap(own, shuffled);
-  const ir::Instruction &call = kernel[shuffled];
-  if (!call.has<ir::Collective>() ||
-      call.as<ir::Collective>().exchange != CollectiveKind::ShuffleXor || call.operands[1] != own ||
-      !hasMembers(groupOf(call)) || options.doubtfulShuffles.contains(shuffled) ||
-      facts.flow.blockOf(shuffled) != facts.flow.blockOf(id))
-    return {};
-  const Integer distance = number(call.operands[2], false).constant().value_or(0);
-  const Integer width = number(call.operands[3], false).constant().value_or(0);
-  if (!isPowerOfTwo(distance) || !isPowerOfTwo(width) || distance >= width ||
-      distance >= participantsOf(call).reach->range.low)
-    return {};
-
-  const Integer idleBits = idleLaneBits.lookup(values[own].term) | distance;
-  const Value result =
-      commonValue(id, {bitAnd(trace->launch.rankOf(trace->launch.self), pool.constant(~idleBits))});
-  idleLaneBits[result.term] = idleBits;
-  return result;
 }
 
 } // namespace gpuproof::prover

@@ -44,7 +44,9 @@ void Encoder::arriveAt(ir::ValueId id, const CountingBarrier &barrier, Term thre
 
 Value Encoder::mbarrierOperation(ir::ValueId id) {
   const ir::Instruction &instruction = kernel[id];
-  const Term parity = memory.arbitrary("parity", 1, false, iterations).term;
+  const Term parity =
+      memory.arbitrary({Approximation::FetchedValue, instruction.location}, 1, false, iterations)
+          .term;
   for (const Target &mbarrier : useMbarrier(id, instruction.operands.front())) {
     const CountingBarrier barrier{mbarrier.object, mbarrier.offset};
     if (instruction.opcode == ir::Opcode::MbarrierInit)

@@ -56,22 +56,6 @@ Encoder::Values Encoder::merge(llvm::ArrayRef<Edge> edges) {
   return merged;
 }
 
-/// In `if (i < n) i += m; if (i < n) ...`, the second test can hold only if the first did.
-Term Encoder::withEarlierBranches(Term test) {
-  if (!test.isLiteral())
-    return test;
-  Term plain = test;
-  for (Term choice :
-       llvm::make_filter_range(test[0]->operands, [](Term part) { return part.is(Kind::Ite); }))
-    for (size_t arm : {1, 2}) {
-      const Term taken = arm == 1 ? choice[0] : negate(choice[0]);
-      const Term otherwise = Substitution(choice, choice[3 - arm])(test);
-      if (branchTests.lookup(otherwise) == taken)
-        plain = taken & KnownBounds(taken).simplify(test);
-    }
-  return branchTests[test] = plain;
-}
-
 Encoder::Edges Encoder::runBlock(ir::BlockId id) {
   solver.checkDeadline();
   const ir::Block &block = kernel.blocks[id];

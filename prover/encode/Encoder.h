@@ -2,6 +2,7 @@
 // are named below.
 #pragma once
 
+#include "ir/Operands.h"
 #include "prover/encode/Encode.h"
 #include "prover/memory/MemoryModel.h"
 #include "prover/value/Recurrences.h"
@@ -37,7 +38,6 @@ private:
 
   Pass runRegion(std::optional<ir::LoopId> loop, std::optional<ir::BlockId> last = std::nullopt);
   Edges runBlock(ir::BlockId id);
-  Term withEarlierBranches(Term test);
   const Value &incoming(ir::ValueId phi, const Edge &edge) const;
   /// The values of the phis of the block to which all `edges` lead.
   Values merge(llvm::ArrayRef<Edge> edges);
@@ -61,10 +61,13 @@ private:
   // Instructions.cpp
   void execute(ir::ValueId id);
   Value launchValue(ir::LaunchQuery query);
+  Value compute(ir::ValueId id);
   Value arithmetic(ir::ValueId id, llvm::ArrayRef<Value> operands);
   bool overflowsInSmallestLaunch(Term exact, Interval type) const;
   void applyExploredRange(ir::ValueId id);
-  void boundBitCount(ir::ValueId id);
+  /// A result of which nothing is known, in any thread or iteration.
+  Value havoc(ir::ValueId id, Approximation why);
+  void noteRelease(ir::ValueId id, ir::MemoryOrder order);
   /// False if the event can never happen.
   bool emit(ir::ValueId id, Term condition, decltype(Event::action) action);
   void addFact(Term holds, Fact::Source source);
@@ -95,11 +98,16 @@ private:
   Value collective(ir::ValueId id);
   /// A result that is the same in all threads of the block that agree on `keys`.
   Value commonValue(ir::ValueId id, Terms keys);
-  Value ownValue(ir::ValueId id);
   void boundReduction(ir::ValueId id, const Value &result);
   void noteBallot(Participants voters, Term mask, Term vote);
   Value activeMask(ir::ValueId id);
   Value shuffle(ir::ValueId id, Collective &call);
+
+  // Idioms.cpp
+  bool uses(Switch idiom) const { return solver.environment.limits[idiom]; }
+  Term withEarlierBranches(Term test);
+  bool isFarCounter(ir::ValueId id, Term exact, Interval type) const;
+  void boundBitCount(ir::ValueId id);
   /// Null if the instruction is no such step.
   Value butterflyStep(ir::ValueId id);
 

@@ -80,18 +80,13 @@ Value Encoder::arithmetic(ir::ValueId id, llvm::ArrayRef<Value> operands) {
     if (type.contains(exact.range))
       return exact;
     Interval fitting = intersect(exact.range, type);
-    // An unrolled counter is a constant, and that its bound is huge is in the guard.
-    bool isFarCounter =
-        exact.term.is(Kind::Constant) && kernel[instruction.operands[0]].opcode == Opcode::Phi &&
-        llvm::any_of(conjunctsOf(guard), [&](Term test) {
-          return test.is(Kind::AtLeast) && test[0].isVariable() && test->value > type.high / 4;
-        });
-    if (isFarCounter || (!fitting.isEmpty() && !overflowsInSmallestLaunch(exact.term, type))) {
+    const bool isFar = isFarCounter(id, exact.term, type);
+    if (isFar || (!fitting.isEmpty() && !overflowsInSmallestLaunch(exact.term, type))) {
       if (!isSummarising) {
         addFact(within(exact.term, type), Fact::Source::NoWrap);
         trace->assumedNotToWrap.push_back(id);
       }
-      return {exact.term, isFarCounter ? type : fitting};
+      return {exact.term, isFar ? type : fitting};
     }
     if (!isSummarising)
       trace->takenToWrap.push_back(id);
@@ -99,20 +94,30 @@ Value Encoder::arithmetic(ir::ValueId id, llvm::ArrayRef<Value> operands) {
   return operations.compute(instruction, operands, facts.isRelevant(id));
 }
 
-/// Only 0 has no bit set, and the bits below a lane are no more than its number.
-void Encoder::boundBitCount(ir::ValueId id) {
-  using enum ir::MathFunction;
+Value Encoder::compute(ir::ValueId id) {
   const ir::Instruction &instruction = kernel[id];
-  const auto function = instruction.as<ir::MathFunction>();
-  if (function != PopCount && function != LeadingZeros && function != TrailingZeros)
-    return;
-  const Term bits = number(instruction.operands[0], false);
-  const Term count = number(id, false);
-  const Term isNone = equal(count, function == PopCount ? 0 : instruction.width);
-  Term holds = ite(equal(bits, 0), isNone, negate(isNone));
-  if (function == PopCount && bits.is(Kind::Mod) && bits[1].is(Kind::Pow2))
-    holds = holds & implies(atLeast(bits[1][0], 0), lessOrEqual(count, bits[1][0]));
-  addFact(holds, Fact::Source::Forwarding);
+  values[id] =
+      arithmetic(id, Values(llvm::map_range(instruction.operands,
+                                            [&](ir::ValueId operand) { return values[operand]; })));
+  if (instruction.has<ir::MathFunction>() && facts.isRelevant(id))
+    boundBitCount(id);
+  const Value common = butterflyStep(id);
+  if (common && facts.isRelevant(id) && instruction.opcode != Opcode::Math)
+    addFact(equal(operations.read(common, instruction.width, true).term, number(id, true)),
+            Fact::Source::Forwarding);
+  return common ? common : values[id];
+}
+
+Value Encoder::havoc(ir::ValueId id, Approximation why) {
+  return memory.arbitrary({why, kernel[id].location}, kernel[id].width, facts.isSigned[id] != 0,
+                          iterations);
+}
+
+/// Of the instruction whose event comes next.
+void Encoder::noteRelease(ir::ValueId id, ir::MemoryOrder order) {
+  if (releases(order))
+    trace->releases.push_back(
+        {trace->events.size(), {Approximation::FenceOrder, kernel[id].location}});
 }
 
 void Encoder::execute(ir::ValueId id) {
@@ -140,9 +145,10 @@ void Encoder::execute(ir::ValueId id) {
   case Opcode::Havoc:
   case Opcode::Uncomputed:
     // Using an event that was never set is a fault whatever its bits, so any non-event will do.
-    result = facts.isRelevant.isEvent(id) ? Value::of(pool.constant(1))
-                                          : memory.arbitrary("arbitrary", instruction.width,
-                                                             facts.isSigned[id] != 0, iterations);
+    result = facts.isRelevant.isEvent(id)
+                 ? Value::of(pool.constant(1))
+                 : havoc(id, instruction.opcode == Opcode::Havoc ? Approximation::Undefined
+                                                                 : Approximation::UncomputedResult);
     break;
   case Opcode::OtherThread: {
     Substitution exchange = trace->launch.exchange(Pairing::BetweenBlocks);
@@ -168,6 +174,7 @@ void Encoder::execute(ir::ValueId id) {
     result = peer(id);
     break;
   case Opcode::Fence:
+    noteRelease(id, instruction.as<ir::Ordering>().order);
     emit(id, pool.truth(true), Fence{number(operands[0], false), instruction.as<ir::Ordering>()});
     memory.synchronise();
     break;
@@ -243,7 +250,7 @@ void Encoder::execute(ir::ValueId id) {
   case Opcode::Unsupported:
     emit(id, pool.truth(true), Unmodelled{constructOf(instruction)});
     if (instruction.width != 0)
-      result = memory.arbitrary("unmodelled", instruction.width, false, iterations);
+      result = havoc(id, Approximation::UncomputedResult);
     break;
   case Opcode::Phi:
   case Opcode::LifetimeStart:
@@ -251,20 +258,7 @@ void Encoder::execute(ir::ValueId id) {
     llvm_unreachable("phis are merged along edges, and a finished kernel has no markers");
 #define IR_COMPUTATION(Name, ...) case Opcode::Name:
 #include "ir/Opcodes.def"
-    {
-      llvm::SmallVector<Value, 3> inputs;
-      for (ir::ValueId operand : operands)
-        inputs.push_back(values[operand]);
-      result = arithmetic(id, inputs);
-      if (instruction.has<ir::MathFunction>() && facts.isRelevant(id))
-        boundBitCount(id);
-      if (const Value common = butterflyStep(id)) {
-        if (facts.isRelevant(id) && instruction.opcode != Opcode::Math)
-          addFact(equal(operations.read(common, instruction.width, true).term, number(id, true)),
-                  Fact::Source::Forwarding);
-        result = common;
-      }
-    }
+    result = compute(id);
   }
   if (options.lockStep && isEffect(instruction.opcode))
     memory.synchronise();

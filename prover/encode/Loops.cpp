@@ -39,6 +39,8 @@ Encoder::Checkpoint Encoder::checkpoint() const {
 void Encoder::restore(const Checkpoint &saved) {
   trace->events.erase(trace->events.begin() + static_cast<ptrdiff_t>(saved.events),
                       trace->events.end());
+  std::erase_if(trace->releases,
+                [&](const auto &release) { return release.first >= saved.events; });
   trace->facts.resize(saved.facts);
   trace->loops.resize(saved.loops);
   memory.state = saved.memory;
@@ -139,6 +141,12 @@ Encoder::Summary Encoder::summarise(ir::LoopId loop) {
   summary.instructions = instructionsRun - instructionsBefore;
   restore(saved);
   solveRecurrences(summary.variables, summary.iteration);
+  for (const LoopVariable &variable : summary.variables)
+    Subterms(tag::Unsolved).visit(variable.solution.term, [&](Term part) {
+      if (part.is(Kind::Apply) && (part->symbol->tags & tag::Unsolved) != 0)
+        trace->approximate({Approximation::LoopVariable, kernel.loops[loop].location},
+                           part->symbol);
+    });
   return summary;
 }
 
@@ -304,7 +312,10 @@ Encoder::Edges Encoder::roll(const Summary &summary) {
   // The first iteration that does not continue is a function of what the condition mentions.
   Terms arguments = dependenciesOf({loop.continues});
   llvm::erase(arguments, k);
-  loop.last = pool.apply(pool.symbol("last_" + k->symbol->name, k->range), arguments);
+  loop.last =
+      pool.apply(trace->approximate({Approximation::TripCount, kernel.loops[summary.loop].location},
+                                    pool.symbol("last_" + k->symbol->name, k->range)),
+                 arguments);
   Substitution atLast(k, loop.last);
   if (!isSummarising) {
     for (auto [variable, next] : llvm::zip(summary.variables, nextValues(summary, pass)))

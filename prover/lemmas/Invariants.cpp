@@ -29,7 +29,8 @@ Term unknownPartOf(const Recurrence &recurrence, Term iteration) {
 
 class Guesser {
 public:
-  Guesser(const Trace &trace, const RolledLoop &loop) : trace(trace), loop(loop) {}
+  Guesser(const Trace &trace, const RolledLoop &loop, const Limits &limits)
+      : trace(trace), loop(loop), limits(limits) {}
 
   Terms guess() {
     Terms comparisons = comparisonsInLoop();
@@ -40,7 +41,8 @@ public:
       add(lessOrEqual(recurrence.initial, value));
       add(lessOrEqual(value, recurrence.initial));
       guessFromSteps(recurrence);
-      guessWhileActive(recurrence);
+      if (limits[Switch::ActiveThreadInvariants])
+        guessWhileActive(recurrence);
     }
     for (const Recurrence &recurrence : loop.recurrences) {
       for (Term comparison : comparisons)
@@ -137,6 +139,7 @@ private:
 
   const Trace &trace;
   const RolledLoop &loop;
+  const Limits &limits;
   llvm::SetVector<Term> guesses;
 };
 
@@ -162,7 +165,7 @@ bool inferInvariants(ObligationBuilder &builder) {
   std::vector<Guess> guesses;
   for (const RolledLoop &loop : trace.loops)
     if (!loop.recurrences.empty())
-      for (Term holds : Guesser(trace, loop).guess())
+      for (Term holds : Guesser(trace, loop, builder.solver.environment.limits).guess())
         guesses.push_back({&loop, holds});
 
   size_t ordinaryFacts = trace.facts.size();

@@ -1,6 +1,7 @@
 #include "prover/memory/MemoryModel.h"
 
 #include "ir/Element.h"
+#include "support/EnumNames.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -20,19 +21,22 @@ MemoryModel::MemoryModel(TermPool &pool, const analysis::Facts &facts, Trace &tr
     : state{ir::Table<ir::ObjectId, const Write *>(facts.kernel.objects.size())}, pool(pool),
       facts(facts), trace(trace), operations(operations) {}
 
-Value MemoryModel::arbitrary(const std::string &name, unsigned width, bool isSigned,
+Value MemoryModel::arbitrary(const Approximated &what, unsigned width, bool isSigned,
                              llvm::ArrayRef<Term> iterations) {
   Terms arguments(iterations);
   llvm::append_range(arguments, trace.launch.self.thread);
   llvm::append_range(arguments, trace.launch.self.block);
-  return function(name, width, isSigned, std::move(arguments));
+  return function(what, width, isSigned, std::move(arguments));
 }
 
-Value MemoryModel::function(const std::string &name, unsigned width, bool isSigned,
+Value MemoryModel::function(const Approximated &what, unsigned width, bool isSigned,
                             Terms arguments) {
   llvm::erase_if(arguments, [](Term term) { return term.is(Kind::Constant); });
-  Term value =
-      pool.apply(pool.symbol(name, Interval::ofBits(width, isSigned), tag::Data), arguments);
+  const std::string name =
+      what.object ? facts.kernel.objects[*what.object].name : enumName(what.kind).str();
+  Term value = pool.apply(
+      trace.approximate(what, pool.symbol(name, Interval::ofBits(width, isSigned), tag::Data)),
+      arguments);
   return operations.fromNumber(Value::of(value), width);
 }
 
@@ -78,7 +82,11 @@ Value MemoryModel::initialiser(const Place &place, bool isSigned, bool relevant)
     if (isSmall)
       table = ite(atLeast(place.offset, offset), at(offset), table);
   }
-  return Value::of(isSmall ? table : pool.apply(pool.symbol("table", range), {place.offset}));
+  if (isSmall)
+    return Value::of(table);
+  const Approximated what{.kind = Approximation::ConstantTable, .object = place.object};
+  return Value::of(
+      pool.apply(trace.approximate(what, pool.symbol("table", range)), {place.offset}));
 }
 
 Value MemoryModel::contentsAfter(const Write *write, const Place &place, ir::ValueId load) {
@@ -96,6 +104,8 @@ Value MemoryModel::contentsAfter(const Write *write, const Place &place, ir::Val
     symbol =
         pool.symbol(object.name + version, Interval::ofBits(place.bytes * 8, isSigned), tag::Data);
     trace.contents[symbol] = {place.object, place.bytes, write == nullptr};
+    if (write != nullptr)
+      trace.approximate({.kind = Approximation::StoredValue, .object = place.object}, symbol);
   }
   Terms instance;
   if (write != nullptr)
@@ -122,7 +132,10 @@ Value MemoryModel::loadPrivate(const Place &place, ir::ValueId load,
   llvm::SmallVector<Candidate> candidates;
   KnownBounds &context = operations.context();
   size_t limit = facts.isRelevant(load) ? MaxRelevantCandidates : 0;
-  auto unknown = [&] { return arbitrary("private", place.bytes * 8, false, iterations); };
+  auto unknown = [&] {
+    return arbitrary({.kind = Approximation::PrivateArray, .object = place.object}, place.bytes * 8,
+                     false, iterations);
+  };
 
   Value result;
   const Write *write = state.latest[place.object];
@@ -160,7 +173,8 @@ Value MemoryModel::load(const Place &place, ir::ValueId load, llvm::ArrayRef<Ter
   if (object.space == ir::Space::Private)
     return loadPrivate(place, load, iterations);
   if (trace.untracked.test(indexOf(place.object)))
-    return arbitrary(object.name, place.bytes * 8, facts.isSigned[load] != 0, iterations);
+    return arbitrary({.kind = Approximation::UntrackedObject, .object = place.object},
+                     place.bytes * 8, facts.isSigned[load] != 0, iterations);
   return contentsAfter(state.latest[place.object], place, load);
 }
 

@@ -36,10 +36,10 @@ public:
   void synchronise() { ++state.epoch; }
 
   /// A value of this width that may differ in every thread and iteration.
-  Value arbitrary(const std::string &name, unsigned width, bool isSigned,
+  Value arbitrary(const Approximated &what, unsigned width, bool isSigned,
                   llvm::ArrayRef<Term> iterations);
   /// A value of this width of which it is known only that these arguments decide it.
-  Value function(const std::string &name, unsigned width, bool isSigned, Terms arguments);
+  Value function(const Approximated &what, unsigned width, bool isSigned, Terms arguments);
 
   struct Write;
   struct State {

@@ -206,9 +206,11 @@ std::optional<Counterexample> ObligationBuilder::examine(Term claim, std::option
   Term all = gather(Depth::All, claim, pairing, points);
   if (all != likely && !(answer.isSatisfied() && answer.model->satisfies(all))) {
     Answer second = solver.check(all);
-    answer = second.isRefuted() || second.model ? second : Answer{second.status, answer.model};
+    answer = second.isRefuted() || second.model
+                 ? second
+                 : Answer{second.status, answer.model, second.reason};
   }
-  return answer.isRefuted() ? std::nullopt : std::optional(Counterexample{all, answer});
+  return answer.isRefuted() ? std::nullopt : std::optional(Counterexample{all, answer, claim});
 }
 
 } // namespace gpuproof::prover

@@ -28,6 +28,8 @@ struct Counterexample {
   /// With all the facts that a run must meet.
   Term formula;
   Answer answer;
+  /// The part of it that says what goes wrong.
+  Term violation;
 };
 
 class ObligationBuilder {

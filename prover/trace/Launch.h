@@ -22,6 +22,8 @@ constexpr Tags Data = 32;
 constexpr Tags Opaque = 128;
 /// The address of an object.
 constexpr Tags Address = 64;
+/// Stands for a loop variable that has no closed form.
+constexpr Tags Unsolved = 256;
 /// All that may differ between two executions of one instruction.
 constexpr Tags Varying = Thread | Block | Iteration | Placeholder | Other;
 } // namespace tag

@@ -7,6 +7,7 @@
 
 #include "analysis/PointsTo.h"
 #include "prover/trace/Launch.h"
+#include "result/Approximation.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -337,6 +338,16 @@ struct Contents {
   bool isAtLaunch;
 };
 
+using result::Approximation;
+
+/// One approximation, with what it is about.
+struct Approximated {
+  Approximation kind;
+  /// Empty for a function that serves many instructions.
+  std::optional<ir::LocationId> location = {};
+  std::optional<ir::ObjectId> object = {};
+};
+
 struct Trace {
   Trace(TermPool &pool, const ir::Kernel &kernel, const Domain &domain)
       : launch(pool, kernel, domain), precondition(pool.truth(true)), sizes(kernel.objects.size()),
@@ -357,6 +368,11 @@ struct Trace {
   /// The functions from iteration numbers to the new events of copies.
   llvm::MapVector<ir::ValueId, const Symbol *> newEvents;
 
+  /// What each symbol stands for that is neither an input nor an id.
+  llvm::DenseMap<const Symbol *, Approximated> approximations;
+  /// The places in `events` of the fences and atomics that release.
+  std::vector<std::pair<size_t, Approximated>> releases;
+
   /// Instructions whose `NoWrap` was needed, and those whose `NoWrap` was dropped because they
   /// overflow in the smallest launch.
   std::vector<ir::ValueId> assumedNotToWrap;
@@ -364,6 +380,11 @@ struct Trace {
   /// Whether `Precision::Thorough` would give a different trace.
   bool canBeRefined = false;
 
+  /// Records that `symbol` stands for a value which is not known exactly, and gives it back.
+  const Symbol *approximate(const Approximated &what, const Symbol *symbol) {
+    approximations.try_emplace(symbol, what);
+    return symbol;
+  }
   size_t positionOf(const Event &event) const {
     assert(&event >= events.data() && &event < events.data() + events.size());
     return &event - events.data();

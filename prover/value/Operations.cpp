@@ -59,6 +59,17 @@ Term hasAtMostOneBit(Term x) {
   return x.pool().any(cases);
 }
 
+Approximation approximationOf(const ir::Instruction &uninterpreted) {
+  if (uninterpreted.opcode == Opcode::Sample)
+    return Approximation::Sample;
+  if (uninterpreted.opcode == Opcode::Opaque)
+    return Approximation::UncomputedResult;
+  return uninterpreted.has<ir::MathFunction>() &&
+                 !isOnIntegers(uninterpreted.as<ir::MathFunction>())
+             ? Approximation::FloatOperation
+             : Approximation::IntegerOperation;
+}
+
 } // namespace
 
 Term reduceCoefficients(Term term, unsigned width) {
@@ -119,7 +130,9 @@ Term Operations::baseOf(ir::ObjectId id) {
       llvm::append_range(instance, trace.launch.self.block);
     if (object.space == ir::Space::Private)
       llvm::append_range(instance, trace.launch.self.thread);
-    base = pool.apply(pool.symbol("&" + object.name, {mayBeNull ? 0 : 1, twoTo(62)}, tag::Address),
+    base = pool.apply(trace.approximate({.kind = Approximation::Address, .object = id},
+                                        pool.symbol("&" + object.name,
+                                                    {mayBeNull ? 0 : 1, twoTo(62)}, tag::Address)),
                       instance);
   }
   return base;
@@ -341,12 +354,13 @@ Value Operations::uninterpreted(const ir::Instruction &instruction,
   const Symbol *&symbol = functions[{instruction.opcode, name, function, lowestBit, widths}];
   if (symbol == nullptr) {
     Interval range = Interval::ofBits(instruction.width, false);
-    if (function >= ir::MathFunction::PopCount && function <= ir::MathFunction::TrailingZeros)
+    if (countsBits(function))
       range = intersect(range, {0, widths[1]});
     if (instruction.has<ir::ImageAxis>())
       range = {1, twoTo(31) - 1};
     symbol = pool.symbol(name.empty() ? nameOf(instruction.opcode).str() : name, range,
                          tag::Data | tag::Opaque);
+    trace.approximate({approximationOf(instruction)}, symbol);
   }
   return fromNumber(Value::of(pool.apply(symbol, arguments)), instruction.width);
 }

@@ -155,8 +155,9 @@ public:
 
     const LoopVariable &variable = variables[group[0]];
     TermPool &pool = iteration.pool();
-    Term later =
-        pool.apply(pool.symbol(variable.placeholder->symbol->name, variable.nextRange), arguments);
+    Term later = pool.apply(
+        pool.symbol(variable.placeholder->symbol->name, variable.nextRange, tag::Unsolved),
+        arguments);
     return Value::of(ite(equal(iteration, 0), variable.initial, later));
   }
 

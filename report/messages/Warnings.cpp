@@ -45,23 +45,71 @@ std::string whyUnproved(result::Hazard hazard, const result::Unproved & /*unprov
   llvm_unreachable("invalid hazard");
 }
 
-std::string whyUnproved(result::Unproved::Reason reason, const result::Unproved &unproved) {
-  using enum result::Unproved::Reason;
+std::string whyUnproved(result::Approximation approximation, const result::Unproved &unproved) {
+  using enum result::Approximation;
+  const std::string name = inQuotes(unproved.what);
+  const std::string line = onLine(unproved);
+  switch (approximation) {
+  case FenceOrder:
+    return "the fence or release" + line +
+           " is followed only where the last block to finish takes over";
+  case LoopVariable:
+    return "a variable of the loop" + line + " has no closed form";
+  case UntrackedObject:
+    return "the values in " + name +
+           " are not followed, since its accesses may race or happen out of program order";
+  case StoredValue:
+    return "the values that the kernel stores in " + name + " are not followed";
+  case PrivateArray:
+    return "the values in the local array " + name + " are not followed";
+  case RemoteValue:
+    return "what is read" + line + " from an image or another block's memory is not followed";
+  case ConstantTable:
+    return "the table " + name + " is too long for its entries to be told apart";
+  case CollectiveResult:
+    return "the result of the shuffle, vote or reduction" + line + " is not known";
+  case FetchedValue:
+    return "the value that the atomic operation" + line + " returns is not known";
+  case UncomputedResult:
+    return unproved.where ? "the result of the call" + line + " is not computed"
+                          : "it rests on the result of a built-in function that is not computed";
+  case IntegerOperation:
+    return "it rests on a count of bits, or on integer arithmetic that is too large to follow";
+  case FloatOperation:
+    return "it rests on floating-point arithmetic, which the prover does not compute";
+  case Sample:
+    return "it rests on the contents or size of a texture or image";
+  case Address:
+    return "it rests on the address of " + name + " as a number";
+  case Undefined:
+    return "it rests on a value that is undefined or differs from run to run";
+  case TripCount:
+    return "the number of iterations of the loop" + line + " has no closed form";
+  }
+  llvm_unreachable("invalid approximation");
+}
+
+std::string whyUnproved(UnknownReason reason, const result::Unproved & /*unproved*/) {
+  const std::string undecided = "the solver could not decide it";
   switch (reason) {
-  case SolverGaveUp:
-    return "the solver could not decide it";
-  case UntrackedFence:
-    return "fences are followed only around the last ticket of a counter";
-  case LoopWithoutClosedForm:
-    return "a variable of the loop" + onLine(unproved) + " has no closed form";
-  case UntrackedStores:
-    return "the values that the kernel stores in " + inQuotes(unproved.what) + " are not followed";
-  case OpenValues:
-    return "it rests on floats, atomics or other values that the prover leaves open";
-  case NoWitness:
-    return "no run that was tried shows it";
+  case UnknownReason::IncompleteTheory:
+    return undecided + ", as its arithmetic is not linear";
+  case UnknownReason::NumberTooLarge:
+    return undecided + ", as its numbers need more than 120 bits";
+  case UnknownReason::ResourceLimit:
+    return undecided + " within its limit on work";
+  case UnknownReason::TimeLimit:
+    return undecided + " within the time limit";
+  case UnknownReason::SolverError:
+    return undecided + ", as Z3 reported an error";
   }
   llvm_unreachable("invalid reason");
+}
+
+std::string whyUnproved(result::Unproved::NotReproduced /*reason*/,
+                        const result::Unproved & /*unproved*/) {
+  return "it is possible in the prover's model of how threads are ordered, but the run that was "
+         "tried does not show it";
 }
 
 std::string whyUnproved(result::ObstacleCause obstacle, const result::Unproved &unproved) {
@@ -95,7 +143,7 @@ void ProblemWording::word(const result::Unproved &unproved) {
   message += ": " + std::visit([&](const auto &reason) { return whyUnproved(reason, unproved); },
                                unproved.reason);
   notes.assign(finding.related.size(), "another thread may be here");
-  remedy = unproved.reason == decltype(unproved.reason)(result::Unproved::Reason::SolverGaveUp)
+  remedy = std::holds_alternative<UnknownReason>(unproved.reason)
                ? "bounds on the arguments and a launch size make the arithmetic easier: see "
                  "`requires`, `block` and `grid`"
                : "if you know why it cannot happen, state that with `// gpuproof: requires ...` or "

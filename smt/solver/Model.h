@@ -2,6 +2,7 @@
 #pragma once
 
 #include "smt/term/Term.h"
+#include "support/UnknownReason.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -25,19 +26,6 @@ private:
 };
 
 enum class Satisfiability : uint8_t { Unsatisfiable, Satisfiable, Unknown };
-
-/// Why a formula was not decided. Where several methods fail, the last of their reasons counts.
-enum class UnknownReason : uint8_t {
-  /// The methods that apply see only a weaker formula, or cannot decide its theory.
-  IncompleteTheory,
-  /// A number outgrew `Integer`.
-  NumberTooLarge,
-  /// More effort might decide it.
-  ResourceLimit,
-  TimeLimit,
-  /// Z3 reported an error.
-  SolverError,
-};
 
 struct Answer {
   Satisfiability status = Satisfiability::Unknown;

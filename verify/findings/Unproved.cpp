@@ -1,38 +1,30 @@
 #include "verify/findings/Unproved.h"
 
+#include "prover/obligation/Blame.h"
 #include "verify/findings/Faults.h"
-
-#include "llvm/ADT/STLExtras.h"
 
 namespace gpuproof::verify {
 namespace {
 
 using result::Unproved;
 
-/// What the prover knows least about among the things that the formula rests on.
-Unproved blame(const ir::Kernel &kernel, const prover::Trace &trace, smt::Term formula,
-               const std::optional<interpreter::Obstacle> &obstacle) {
-  llvm::DenseSet<const smt::Symbol *> symbols;
-  smt::Subterms().visit(formula, [&](smt::Term term) {
-    if (term.is(smt::Kind::Apply) && !term.isVariable())
-      symbols.insert(term->symbol);
-  });
-  for (const prover::RolledLoop &loop : trace.loops)
-    if (!loop.recurrences.empty() &&
-        (contains(formula, loop.iteration) || contains(formula, loop.otherIteration) ||
-         contains(formula, loop.last)))
-      return {.reason = Unproved::Reason::LoopWithoutClosedForm,
-              .where = kernel.locations[kernel.loops[loop.id].location].position};
-  std::optional<ir::ObjectId> written;
-  for (const auto &[symbol, contents] : trace.contents)
-    if (!contents.isAtLaunch && symbols.contains(symbol))
-      written = std::min(written.value_or(contents.object), contents.object);
-  if (written)
-    return {.reason = Unproved::Reason::UntrackedStores, .what = kernel.objects[*written].name};
-  if (!symbols.empty())
-    return {.reason = Unproved::Reason::OpenValues};
+/// The first that was recorded on the way: by the rule that made the obligation, by the solver, by
+/// the encoder, or by the interpreter.
+Unproved reasonFor(const ir::Kernel &kernel, const prover::Trace &trace,
+                   const prover::ProofObligation &obligation,
+                   const prover::Counterexample &counterexample,
+                   const std::optional<interpreter::Obstacle> &obstacle) {
+  if (obligation.hazard)
+    return {.reason = *obligation.hazard};
+  if (!counterexample.answer.isSatisfied())
+    return {.reason = counterexample.answer.reason};
+  if (const auto found = findApproximation(trace, obligation, counterexample))
+    return {.reason = found->kind,
+            .where = found->location ? std::optional(kernel.locations[*found->location].position)
+                                     : std::nullopt,
+            .what = found->object ? kernel.objects[*found->object].name : ""};
   if (!obstacle)
-    return {.reason = Unproved::Reason::NoWitness};
+    return {.reason = Unproved::NotReproduced()};
   return {.reason = obstacle->cause,
           .where = obstacle->instruction ? std::optional(kernel.positionOf(*obstacle->instruction))
                                          : std::nullopt};
@@ -53,17 +45,7 @@ result::Finding unprovedFinding(const ir::Kernel &kernel, const prover::Trace &t
             result::Unmodelled{obligation.event->as<prover::Unmodelled>()->construct}, primary};
 
   const bool isRace = obligation.check == ir::Check::Race;
-  Unproved unproved;
-  if (obligation.hazard)
-    unproved.reason = *obligation.hazard;
-  else if (!counterexample.answer.isSatisfied())
-    unproved.reason = Unproved::Reason::SolverGaveUp;
-  else if (isRace && llvm::any_of(kernel.values, [](const ir::Instruction &each) {
-             return each.opcode == ir::Opcode::Fence;
-           }))
-    unproved.reason = Unproved::Reason::UntrackedFence;
-  else
-    unproved = blame(kernel, trace, counterexample.formula, obstacle);
+  Unproved unproved = reasonFor(kernel, trace, obligation, counterexample, obstacle);
   if (const auto *access = obligation.event->as<prover::Access>();
       access != nullptr && obligation.check != ir::Check::Async &&
       obligation.check != ir::Check::Divergence)

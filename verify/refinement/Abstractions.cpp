@@ -2,6 +2,7 @@
 #include "verify/refinement/Abstractions.h"
 
 #include "prover/lemmas/Lemmas.h"
+#include "prover/trace/Printer.h"
 #include "verify/findings/Suppressions.h"
 
 namespace gpuproof::verify {
@@ -13,7 +14,8 @@ prover::ObligationBuilder *Abstractions::build(Abstraction abstraction) {
     return closedForms ? &closedForms->builder
                        : adopt(closedForms, encode(prover::Precision::Quick));
   case Abstraction::ExploredRanges: {
-    if (closedForms->trace->loops.empty() || facts.isRelevant.privateObjects().none())
+    if (!task.environment.limits[Switch::StateExploration] || closedForms->trace->loops.empty() ||
+        facts.isRelevant.privateObjects().none())
       return nullptr;
     const analysis::ExploredRanges ranges = explore(facts);
     return ranges.empty() ? nullptr : adopt(latest, encode(prover::Precision::Quick, &ranges));
@@ -72,8 +74,11 @@ std::unique_ptr<prover::Trace> Abstractions::encode(prover::Precision precision,
     if (!closedForms && reviseOrdering(facts, builder, ordering))
       continue;
     const std::vector<ir::ValueId> doubtful = findDoubtfulShuffles(builder);
-    if (doubtful.empty())
+    if (doubtful.empty()) {
+      if (llvm::raw_ostream *out = task.options.traceLog)
+        print(*trace, facts.kernel, *out);
       return trace;
+    }
     options.doubtfulShuffles.insert_range(doubtful);
   }
 }
