@@ -28,8 +28,8 @@ foreach(kernel IN LISTS kernels)
   add_test(NAME ${kernel} COMMAND FileTests test/${kernel} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
-file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ../README.md ../docs/*.md)
-foreach(page IN LISTS pages)
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ../docs/*.md)
+foreach(page README.md ${pages})
   cmake_path(GET page FILENAME name)
   add_test(NAME docs/${name} COMMAND FileTests ${page} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(docs/${name} PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR})
@@ -37,6 +37,7 @@ endforeach()
 
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 add_test(NAME layers COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/layers.py)
+add_test(NAME docs/links COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/links.py)
 
 add_subdirectory(clients)
 add_subdirectory(differential)

@@ -1,4 +1,4 @@
--- Drives `gpuproof lsp` from headless Neovim, set up as docs/editors.md says.
+-- Drives `gpuproof lsp` from headless Neovim, set up as docs/guide/editors.md says.
 -- Runs in the repository's root, with gpuproof on the PATH.
 
 if vim.fn.has('nvim-0.12') == 0 then
@@ -67,7 +67,7 @@ local function act(line, start)
 end
 
 local function run()
-  local page = table.concat(vim.fn.readfile('docs/editors.md'), '\n')
+  local page = table.concat(vim.fn.readfile('docs/guide/editors.md'), '\n')
   assert(loadstring(page:match('```lua\n(.-)```')))()
   local status
   vim.lsp.config('gpuproof', { on_exit = function(code, signal) status = { code, signal } end })
