@@ -120,7 +120,10 @@ struct LaunchQuery {
   /// A rank, such as a lane's number, is computed from all three axes though its reader names none.
   /// Its y and z parts have this mark, and do not count as reads of their axes.
   bool isPartOfRank = false;
-  bool operator==(const LaunchQuery &) const = default;
+  /// The mark does not change which value it is.
+  bool operator==(const LaunchQuery &other) const {
+    return value == other.value && axis == other.axis;
+  }
 };
 
 enum class AtomicOperation : uint8_t {

@@ -1,7 +1,7 @@
 // A baseline on disk. Users commit these files, so every later release must read them.
 #include "report/baseline/BaselineFile.h"
 
-#include "report/formats/JsonWriter.h"
+#include "report/JsonWriter.h"
 #include "support/AtomicFile.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,7 +1,7 @@
 // The report for programs.
 #include "report/formats/JsonReport.h"
 
-#include "report/formats/JsonWriter.h"
+#include "report/JsonWriter.h"
 #include "report/messages/Findings.h"
 #include "report/messages/Verdicts.h"
 

@@ -1,8 +1,8 @@
 // The report in SARIF 2.1.0. Section numbers are those of the OASIS standard.
 #include "report/formats/SarifReport.h"
 
+#include "report/JsonWriter.h"
 #include "report/baseline/Fingerprint.h"
-#include "report/formats/JsonWriter.h"
 #include "report/messages/Findings.h"
 #include "report/messages/Topics.h"
 #include "report/messages/Verdicts.h"

@@ -67,7 +67,7 @@ TEST_CASE("every kind and verdict has a page that fits a terminal") {
 }
 
 TEST_CASE("the manual opens its section on each kind as the explanation does") {
-  const std::string manual = test::readFile("docs/checks.md");
+  const std::string manual = test::readFile("docs/reference/checks.md");
   for (const result::FindingKind &kind : allFindingKinds()) {
     const llvm::StringRef section =
         llvm::StringRef(manual).split("\n## " + nameOf(kind).str() + "\n\n").second;

@@ -1,4 +1,4 @@
-#include "report/formats/JsonWriter.h"
+#include "report/JsonWriter.h"
 
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/Format.h>
