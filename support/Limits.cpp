@@ -2,6 +2,7 @@
 #include "support/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace gpuproof {
 namespace {
@@ -27,7 +28,7 @@ llvm::Error Limits::set(llvm::StringRef assignment) {
   const auto [name, text] = assignment.split('=');
   const auto assign = [&](uint32_t &target, uint32_t most) -> llvm::Error {
     uint32_t value = 0;
-    if (text.getAsInteger(10, value) || value > most)
+    if (!llvm::to_integer(text, value, 10) || value > most)
       return llvm::createStringError(name + " takes a number from 0 to " + llvm::Twine(most));
     target = value;
     return llvm::Error::success();

@@ -306,7 +306,7 @@ std::optional<Answer> Solver::splitResidues(Term formula, unsigned splitsLeft) {
   llvm::MapVector<std::pair<Term, Term>, unsigned> offsets;
   Subterms().visit(formula, [&](Term term) {
     if (!term.is(Kind::Mod) || !term[1].is(Kind::Constant) ||
-        term[1]->value > environment.limits[Limit::RingSlots])
+        term[1]->value > Integer{environment.limits[Limit::RingSlots]})
       return;
     if (Polynomial form(term[0]); form.monomials.size() == 1 && form.monomials[0].term.isVariable())
       ++offsets[{form.monomials[0].term, term[1]}];

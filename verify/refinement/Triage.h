@@ -15,7 +15,7 @@ public:
         findings(facts, task) {}
 
   /// From the second on, an attempt is asked only the obligations that the one before left open.
-  void beginAttempt(prover::ObligationBuilder &builder, WitnessBudget budget);
+  void beginAttempt(prover::ObligationBuilder &asked, WitnessBudget budget);
   void endAttempt();
 
   bool wants(const prover::ProofObligation &obligation) override;
