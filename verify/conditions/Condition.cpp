@@ -79,17 +79,10 @@ query::Claim claimOf(const ir::Kernel &kernel, const Condition &condition) {
 uint64_t valueIn(const interpreter::Scenario &scenario, const query::Input &input) {
   if (const auto *parameter = std::get_if<ir::ParameterId>(&input))
     return scenario.arguments[*parameter];
-<<<<<<< HEAD
   const auto &size = std::get<ir::LaunchQuery>(input);
   return size.value == ir::LaunchValue::SubGroupSize ? scenario.subGroupSize
          : size.value == ir::LaunchValue::BlockSize  ? scenario.blockSize[size.axis]
                                                      : scenario.gridSize[size.axis];
-=======
-  const auto [value, axis, isPartOfRank] = std::get<ir::LaunchQuery>(input);
-  return value == ir::LaunchValue::SubGroupSize ? scenario.subGroupSize
-         : value == ir::LaunchValue::BlockSize  ? scenario.blockSize[axis]
-                                                : scenario.gridSize[axis];
->>>>>>> 3ed5a4f (Compare launch values whichever way they are read)
 }
 
 } // namespace
