@@ -222,7 +222,10 @@ void matrices(Writer &w) {
   w.loop(i < count, [&] { w.assign(cells[i], i); }, [&] { w.assign(i, i + w.threads); });
   w.sync(cells);
   perform(w, LoadMatrix, {fragment, tileOf(w.threads - 1 - w.thread), pitch});
-  w.sync(cells);
+  if (w.slips(40))
+    meetTeam(w, 32);
+  else
+    w.sync(cells);
   perform(w, StoreMatrix, {fragment, tileOf(w.thread), pitch});
   if (w.random.chance(50)) {
     meetTeam(w, 32);
