@@ -13,9 +13,6 @@ namespace {
 
 using ir::Opcode;
 
-/// In instructions run and cells copied.
-constexpr size_t Budget = 3'000'000;
-
 /// A number, or an offset into an object.
 struct Known {
   uint64_t bits;
@@ -59,14 +56,14 @@ public:
     }
   }
 
-  ExploredRanges run() {
+  std::optional<ExploredRanges> run(size_t steps) {
     pending.push_back({ir::BlockId{0}});
     while (!pending.empty()) {
       State state = std::move(pending.back());
       pending.pop_back();
       runBlock(state);
-      if (spent > Budget)
-        return ExploredRanges();
+      if (spent > steps)
+        return std::nullopt;
     }
     for (ir::ValueId value : sometimesUnknown)
       ranges.erase(value);
@@ -204,14 +201,16 @@ private:
 
 } // namespace
 
-ExploredRanges explore(const Facts &facts) {
-  ExploredRanges all = Explorer(facts).run();
+std::optional<ExploredRanges> explore(const Facts &facts, size_t steps) {
+  const std::optional<ExploredRanges> all = Explorer(facts).run(steps);
+  if (!all)
+    return std::nullopt;
   ExploredRanges wanted;
   const ir::Kernel &kernel = facts.kernel;
   for (const ir::Block &block : kernel.blocks)
     for (ir::ValueId id : block.instructions)
       if (isEffect(kernel[id].opcode) && !kernel[id].operands.empty())
-        if (auto found = all.find(kernel[id].operands[0]); found != all.end())
+        if (auto found = all->find(kernel[id].operands[0]); found != all->end())
           wanted.insert(*found);
   return wanted;
 }

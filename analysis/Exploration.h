@@ -17,7 +17,7 @@ using ExploredRanges = llvm::DenseMap<ir::ValueId, ExploredRange>;
 /// Runs the kernel with ids, arguments, floats and shared data unknown, taking both ways wherever
 /// those decide, until no new state turns up. That suits a walk over a constant tree with a private
 /// stack, whose invariant is no simple formula. Gives the ranges of the indices and offsets that
-/// were always known, or nothing if there are too many states.
-ExploredRanges explore(const Facts &facts);
+/// were always known, or `std::nullopt` if that takes more than so many steps.
+std::optional<ExploredRanges> explore(const Facts &facts, size_t steps);
 
 } // namespace gpuproof::analysis

@@ -25,7 +25,9 @@ constexpr auto SwitchRows = std::to_array<LimitRow>({
 } // namespace
 
 llvm::Error Limits::set(llvm::StringRef assignment) {
-  const auto [name, text] = assignment.split('=');
+  llvm::StringRef name;
+  llvm::StringRef text;
+  std::tie(name, text) = assignment.split('=');
   const auto assign = [&](uint32_t &target, uint32_t most) -> llvm::Error {
     uint32_t value = 0;
     if (!llvm::to_integer(text, value, 10) || value > most)

@@ -193,9 +193,7 @@ private:
         (fits ? fitting : resized).push_back(std::move(witness));
     }
     llvm::append_range(fitting, resized);
-    fitting.resize(
-        std::min<size_t>(fitting.size(), task.environment.limits[Limit::ReusedWitnesses]));
-    return fitting;
+    return task.environment.atMost(Limit::ReusedWitnesses, std::move(fitting));
   }
 
   Trial tryOut(const CandidateLaunch &candidate) try {

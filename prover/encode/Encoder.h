@@ -105,6 +105,10 @@ private:
 
   // Idioms.cpp
   bool uses(Switch idiom) const { return solver.environment.limits[idiom]; }
+  Limit unrollLimit() const {
+    return options.precision == Precision::Quick ? Limit::UnrolledInstructionsAtFirst
+                                                 : Limit::UnrolledInstructions;
+  }
   Term withEarlierBranches(Term test);
   bool isFarCounter(ir::ValueId id, Term exact, Interval type) const;
   void boundBitCount(ir::ValueId id);

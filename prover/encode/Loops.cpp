@@ -8,9 +8,6 @@
 namespace gpuproof::prover {
 namespace {
 
-constexpr unsigned MaxUnrolledIterations = 66;
-/// For a loop that has closed forms, and so needs unrolling least.
-constexpr unsigned MaxUnrolledAffineIterations = 33;
 /// No run is longer, and the number keeps every term bounded.
 constexpr Interval IterationNumbers{0, twoTo(64)};
 
@@ -171,13 +168,15 @@ std::optional<unsigned> Encoder::iterationsToUnroll(const Summary &summary) {
       facts.pointsTo.written(summary.loop).anyCommon(facts.isRelevant.privateObjects());
   std::optional<unsigned> count = unlessTooLarge(
       [&] {
-        return boundIterations(summary.variables, summary.iteration, summary.continues,
-                               operations.context(),
-                               losesValues ? MaxUnrolledIterations : MaxUnrolledAffineIterations);
+        return boundIterations(
+            summary.variables, summary.iteration, summary.continues, operations.context(),
+            solver.environment
+                .limits[losesValues ? Limit::UnrolledIterations : Limit::UnrolledAffineIterations]);
       },
       std::optional<unsigned>());
   // A summary runs each inner loop twice.
   if (count && (*count - 1) * summary.instructions / 2 > unrollBudget) {
+    solver.environment.record(unrollLimit());
     trace->canBeRefined = true;
     return std::nullopt;
   }

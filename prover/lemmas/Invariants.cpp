@@ -9,8 +9,6 @@
 namespace gpuproof::prover {
 namespace {
 
-constexpr size_t MaxGuessesPerLoop = 60;
-
 struct Guess {
   const RolledLoop *loop;
   /// Of the values at the start of an iteration.
@@ -50,7 +48,7 @@ public:
       for (const Recurrence &other : loop.recurrences)
         add(lessOrEqual(recurrence.current, other.current));
     }
-    return Terms(guesses.getArrayRef().take_front(MaxGuessesPerLoop));
+    return Terms(guesses.getArrayRef());
   }
 
 private:
@@ -160,12 +158,14 @@ Term failsToCarryOver(const Guess &guess) {
 
 bool inferInvariants(ObligationBuilder &builder) {
   Trace &trace = builder.trace;
-  llvm::SaveAndRestore brief(builder.solver.effort,
-                             std::min(builder.solver.effort, Solver::Effort::Low));
+  llvm::SaveAndRestore low(builder.solver.effort,
+                           std::min(builder.solver.effort, Solver::Effort::Low));
   std::vector<Guess> guesses;
   for (const RolledLoop &loop : trace.loops)
     if (!loop.recurrences.empty())
-      for (Term holds : Guesser(trace, loop, builder.solver.environment.limits).guess())
+      for (Term holds : builder.solver.environment.atMost(
+               Limit::InvariantGuesses,
+               Guesser(trace, loop, builder.solver.environment.limits).guess()))
         guesses.push_back({&loop, holds});
 
   size_t ordinaryFacts = trace.facts.size();

@@ -6,20 +6,11 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace gpuproof::prover {
-namespace {
-
-/// How many stores that may have hit its address a load looks back through.
-constexpr size_t MaxRelevantCandidates = 80;
-constexpr size_t MaxForwardedStores = 4;
-/// A longer constant table is known only by its smallest and largest entry.
-constexpr size_t MaxTableEntries = 64;
-
-} // namespace
 
 MemoryModel::MemoryModel(TermPool &pool, const analysis::Facts &facts, Trace &trace,
-                         Operations &operations)
+                         Operations &operations, Environment &environment)
     : state{ir::Table<ir::ObjectId, const Write *>(facts.kernel.objects.size())}, pool(pool),
-      facts(facts), trace(trace), operations(operations) {}
+      facts(facts), trace(trace), operations(operations), environment(environment) {}
 
 Value MemoryModel::arbitrary(const Approximated &what, unsigned width, bool isSigned,
                              llvm::ArrayRef<Term> iterations) {
@@ -76,7 +67,7 @@ Value MemoryModel::initialiser(const Place &place, bool isSigned, bool relevant)
     return {};
   Term table = at(first);
   Interval range = table->range;
-  bool isSmall = (inside.high - first) / stride < static_cast<Integer>(MaxTableEntries);
+  bool isSmall = !environment.exceeds(Limit::TableEntries, (inside.high - first) / stride + 1);
   for (Integer offset = first + stride; offset <= inside.high; offset += stride) {
     range = hull(range, at(offset)->range);
     if (isSmall)
@@ -131,7 +122,7 @@ Value MemoryModel::loadPrivate(const Place &place, ir::ValueId load,
   };
   llvm::SmallVector<Candidate> candidates;
   KnownBounds &context = operations.context();
-  size_t limit = facts.isRelevant(load) ? MaxRelevantCandidates : 0;
+
   auto unknown = [&] {
     return arbitrary({.kind = Approximation::PrivateArray, .object = place.object}, place.bytes * 8,
                      false, iterations);
@@ -156,7 +147,8 @@ Value MemoryModel::loadPrivate(const Place &place, ir::ValueId load,
       value = unknown();
     if (hits.isTrue())
       result = value;
-    else if (candidates.size() == limit)
+    else if (!facts.isRelevant(load) ||
+             environment.exceeds(Limit::PrivateStores, candidates.size() + 1))
       return unknown();
     else
       candidates.push_back({hits, value});
@@ -224,7 +216,8 @@ Term MemoryModel::forwarding(const Place &place, const Value &loaded) {
   const Write *write = state.latest[place.object];
   if (write != nullptr && write->isReachedByAll && write->epoch != state.epoch)
     holds = fromOtherThread(*write, place, loaded);
-  for (size_t count = 0; count < MaxForwardedStores && write != nullptr && write->guard;
+  for (size_t count = 0;
+       count < environment.limits[Limit::ForwardedStores] && write != nullptr && write->guard;
        ++count, write = write->previous) {
     if (count > 0 && write->epoch != state.epoch)
       break;

@@ -3,6 +3,7 @@
 
 #include "analysis/Facts.h"
 #include "prover/value/Operations.h"
+#include "smt/solver/Environment.h"
 
 namespace gpuproof::prover {
 
@@ -12,7 +13,8 @@ namespace gpuproof::prover {
 /// docs/internals/soundness.md). A load of an object in `Trace::untracked` gives any value.
 class MemoryModel {
 public:
-  MemoryModel(TermPool &pool, const analysis::Facts &facts, Trace &trace, Operations &operations);
+  MemoryModel(TermPool &pool, const analysis::Facts &facts, Trace &trace, Operations &operations,
+              Environment &environment);
 
   struct Place {
     ir::ObjectId object;
@@ -72,6 +74,7 @@ private:
   const analysis::Facts &facts;
   Trace &trace;
   Operations &operations;
+  Environment &environment;
   std::deque<Write> writes;
   llvm::DenseMap<std::tuple<const Write *, ir::ObjectId, unsigned>, const Symbol *> versions;
 };

@@ -6,7 +6,6 @@
 namespace gpuproof::prover {
 namespace {
 
-constexpr size_t MaxRelatedApplications = 16;
 constexpr unsigned MaxThreadsTried = 2;
 /// Through how many stores a loaded value is followed back.
 constexpr unsigned MaxForwardingSteps = 3;
@@ -111,7 +110,7 @@ Term ObligationBuilder::relationsIn(Term formula) const {
     Terms applications;
     Subterms().visit(formula, [&, &symbols = related, &between = relation](Term term) {
       if (!term.is(Kind::Apply) || !llvm::is_contained(symbols, term->symbol) ||
-          applications.size() == MaxRelatedApplications)
+          solver.environment.exceeds(Limit::RelatedValues, applications.size() + 1))
         return;
       for (Term earlier : applications)
         instances.push_back(between(earlier, term));

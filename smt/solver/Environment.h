@@ -23,6 +23,13 @@ struct Environment {
     return true;
   }
 
+  /// The first of the items, as many as the limit allows.
+  template <typename List> List atMost(Limit limit, List items) {
+    if (exceeds(limit, items.size()))
+      items.resize(limits[limit]);
+    return items;
+  }
+
   CpuClock::Time deadline;
   const Limits limits;
   /// Once Z3 has spent so many resource units in vain, it is asked with minimal effort only. A

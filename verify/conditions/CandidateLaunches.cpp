@@ -180,8 +180,7 @@ std::vector<BlockShape> CandidateLaunches::shapesToTry() const {
     add(size, 4);
   for (int64_t size : likely)
     add(size, size);
-  shapes.resize(std::min<size_t>(shapes.size(), task.environment.limits[Limit::BlockShapes]));
-  return shapes;
+  return task.environment.atMost(Limit::BlockShapes, std::move(shapes));
 }
 
 } // namespace gpuproof::verify

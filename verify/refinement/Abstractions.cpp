@@ -17,8 +17,11 @@ prover::ObligationBuilder *Abstractions::build(Abstraction abstraction) {
     if (!task.environment.limits[Switch::StateExploration] || closedForms->trace->loops.empty() ||
         facts.isRelevant.privateObjects().none())
       return nullptr;
-    const analysis::ExploredRanges ranges = explore(facts);
-    return ranges.empty() ? nullptr : adopt(latest, encode(prover::Precision::Quick, &ranges));
+    const auto ranges = explore(facts, task.environment.limits[Limit::ExplorationSteps]);
+    if (!ranges)
+      task.environment.record(Limit::ExplorationSteps);
+    return !ranges || ranges->empty() ? nullptr
+                                      : adopt(latest, encode(prover::Precision::Quick, &*ranges));
   }
   case Abstraction::Invariants:
     return inferInvariants(closedForms->builder) ? &closedForms->builder : nullptr;

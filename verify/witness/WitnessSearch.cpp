@@ -46,8 +46,7 @@ smt::Terms goalsFor(const prover::ObligationBuilder &builder, Term formula) {
     if (term.is(smt::Kind::Apply) && trace.contents.contains(term->symbol))
       cells.push_back(term);
   });
-  llvm::append_range(goals, llvm::ArrayRef(cells).take_front(
-                                builder.solver.environment.limits[Limit::ShrunkCells]));
+  llvm::append_range(goals, builder.solver.environment.atMost(Limit::ShrunkCells, cells));
   for (const prover::RolledLoop &loop : trace.loops)
     goals.append({loop.iteration, loop.otherIteration});
   for (const auto &axes :
