@@ -61,7 +61,7 @@ std::string whyUnproved(result::Approximation approximation, const result::Unpro
   case StoredValue:
     return "the values that the kernel stores in " + name + " are not followed";
   case PrivateArray:
-    return "the values in the local array " + name + " are not followed";
+    return "the values in the private array " + name + " are not followed";
   case RemoteValue:
     return "what is read" + line + " from an image or another block's memory is not followed";
   case ConstantTable:
