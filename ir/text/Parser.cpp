@@ -115,9 +115,22 @@ private:
         parseInstruction();
     } else if (line.accept("parameter ")) {
       parseParameter();
-    } else {
+    } else if (!parseLaunchShape()) {
       parseObject();
     }
+  }
+
+  bool parseLaunchShape() {
+    for (const auto &[word, member] : syntax::LaunchShapes)
+      if (line.accept(word)) {
+        llvm::ListSeparator comma(",");
+        for (std::optional<uint64_t> &size : (kernel.*member).emplace()) {
+          line.expect(comma);
+          size = line.accept("any") ? std::nullopt : std::optional(line.integer<uint64_t>());
+        }
+        return true;
+      }
+    return false;
   }
 
   void parseParameter() {

@@ -17,6 +17,14 @@ public:
 
   void printKernel() {
     out << "kernel " << enumName(kernel.language) << ' ' << kernel.name << '\n';
+    for (const auto &[word, member] : syntax::LaunchShapes)
+      if (const std::optional<Shape> &shape = kernel.*member) {
+        llvm::ListSeparator comma;
+        out << "  " << word;
+        for (const std::optional<uint64_t> size : *shape)
+          out << comma << (size ? std::to_string(*size) : "any");
+        out << '\n';
+      }
     for (const ParameterId id : kernel.parameters.ids()) {
       out << "  parameter";
       name(id);

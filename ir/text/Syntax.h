@@ -7,9 +7,14 @@
 //   number(integer), string(text), name(object or parameter)
 #pragma once
 
-#include "ir/Instruction.h"
+#include "ir/Kernel.h"
 
 namespace gpuproof::ir::syntax {
+
+/// Each that the kernel has is a line such as `block 16, any, 1`.
+constexpr auto LaunchShapes =
+    std::to_array<std::pair<const char *, std::optional<Shape> Kernel::*>>(
+        {{"block ", &Kernel::block}, {"grid ", &Kernel::grid}, {"cluster ", &Kernel::cluster}});
 
 enum class Axis : uint8_t { X, Y, Z };
 

@@ -103,7 +103,9 @@ TEST_CASE("the IR that is dumped is that which is proved") {
   CHECK(mentionsHostFact(runText({file})));
   CHECK(mentionsHostFact(runText({"--dump-ir", file})));
   CHECK(!mentionsHostFact(runText({"--block=32", file})));
-  CHECK(!mentionsHostFact(runText({"--block=32", "--dump-ir", file})));
+  const TextRun overridden = runText({"--block=32", "--dump-ir", file});
+  CHECK(!mentionsHostFact(overridden));
+  CHECK(llvm::StringRef(overridden.out).contains("  block 32, 1, 1\n  grid 1, 1, 1\n"));
 }
 
 TEST_CASE("a limit can be set, and is named when it is reached") {
