@@ -221,6 +221,7 @@ void relateAtomicCounters(const analysis::Facts &facts, ObligationBuilder &build
     if (!counters->establish(otherWrites))
       continue;
     std::vector<const Symbol *> symbols;
+    symbols.reserve(adds.size());
     for (const Event *add : adds)
       symbols.push_back(atomicOf(*add).old->symbol);
     builder.relate(symbols, [counters, object, &assumedNotToWrap](Term a, Term b) {

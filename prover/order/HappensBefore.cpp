@@ -91,17 +91,24 @@ bool HappensBefore::mayReorder(llvm::ArrayRef<const Event *> accesses) {
 
 bool HappensBefore::mayReorder(llvm::ArrayRef<const Event *> accesses, OrderingRule &rule,
                                Pairing pairing) {
-  for (const Event *to : accesses) {
+  // Addresses are left out, so one plain access stands for all that differ from it only in those.
+  llvm::DenseSet<std::tuple<unsigned, Term, unsigned>> seen;
+  llvm::SmallVector<const Event *> samples;
+  for (const Event *event : accesses)
+    if (accessAs<PlainAccess>(*event) == nullptr ||
+        seen.insert({event->epoch, event->guard, accessOf(*event).writes}).second)
+      samples.push_back(event);
+  for (const Event *to : samples) {
     builder.solver.checkDeadline();
     Substitution second = builder.secondThread(pairing, to->loop);
-    for (const Event *from : accesses) {
+    for (const Event *from : samples) {
       const Access &a = accessOf(*from);
       const Access &b = accessOf(*to);
       const Term isBackwards = negate(keepsProgramOrder(*from, {*to, &second}));
       if (!isBackwards.isFalse() && (a.writes || b.writes) &&
           !(a.atomicScope() && b.atomicScope()) &&
-          !builder.refutes(isBackwards & rule.orders(*from, {*to, &second}, pairing) &
-                               overlap(a, b, second) & from->guard & second(to->guard),
+          !builder.refutes(isBackwards & rule.orders(*from, {*to, &second}, pairing) & from->guard &
+                               second(to->guard),
                            pairing, {{*from}, {*to, &second}}))
         return true;
     }
