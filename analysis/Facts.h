@@ -1,8 +1,8 @@
 // All that is known of a kernel before a solver is asked.
 #pragma once
 
+#include "analysis/BackwardSlice.h"
 #include "analysis/ControlFlow.h"
-#include "analysis/Relevance.h"
 #include "analysis/Signedness.h"
 
 namespace gpuproof::analysis {
@@ -15,7 +15,7 @@ struct Facts {
   const ir::Kernel &kernel;
   ControlFlow flow;
   PointsTo pointsTo;
-  Relevance isRelevant;
+  BackwardSlice isRelevant;
   ir::Table<ir::ValueId, uint8_t> isSigned;
 };
 

@@ -7,7 +7,7 @@
 namespace gpuproof::engine {
 
 bool isProvisional(const ir::Kernel &kernel, const query::KnownLaunches &launches) {
-  return kernel.language == ir::Language::Cuda && launches.empty();
+  return kernel.target.language == ir::Language::Cuda && launches.empty();
 }
 
 Position KernelIndex::canonicalAt(Position position) {

@@ -208,7 +208,7 @@ private:
 
   report::KernelReport accept(const Unit &unit, const ir::Kernel &kernel,
                               report::KernelReport result) const {
-    if (kernel.language == ir::Language::Cuda)
+    if (kernel.target.language == ir::Language::Cuda)
       result.targets = {unit.job.settings.frontend.cudaArch};
     if (observer.onResult)
       observer.onResult(result);

@@ -32,7 +32,7 @@ std::set<ir::FenceFlag> flagsAt(const Position &position, const ir::Kernel &kern
 }
 
 std::vector<ir::FenceFlag> flagsFor(const Race &race, const ir::Kernel &kernel) {
-  if (kernel.language == ir::Language::Cuda)
+  if (kernel.target.language == ir::Language::Cuda)
     return {ir::FenceAll};
   const analysis::PointsTo pointsTo(kernel);
   std::vector<ir::FenceFlag> flags;

@@ -50,7 +50,7 @@ public:
 
     std::vector<report::Fix> fixes;
     for (const Solution &solution : cures) {
-      report::Fix &fix = fixes.emplace_back(toFix(solution.patch, kernel.language));
+      report::Fix &fix = fixes.emplace_back(toFix(solution.patch, kernel.target.language));
       for (const auto [index, finding] : llvm::enumerate(before.findings))
         if (llvm::is_contained(solution.races, &finding))
           fix.cures.push_back(index);
@@ -60,7 +60,7 @@ public:
 
 private:
   Edits editsOf(const Solution &solution) const {
-    return toFix(solution.patch, kernel.language).edits;
+    return toFix(solution.patch, kernel.target.language).edits;
   }
   bool holds(const Solution &solution) {
     const Edits edits = editsOf(solution);

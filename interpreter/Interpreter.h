@@ -71,13 +71,12 @@ struct Place {
   int32_t z = 0;
 };
 
-/// Two unordered accesses to `place`, in the order in which they ran. Either may be a `Copy` or a
-/// `Transfer`.
+/// Two unordered accesses to `place`, in the order in which they ran. Either may be a copy.
 struct Race {
   enum class Cause : uint8_t {
     Unordered,
     InFlight,     ///< The first is a copy that no wait has completed.
-    NoProxyFence, ///< The second is a bulk transfer, and nothing else is missing.
+    NoProxyFence, ///< The second is a bulk copy, and nothing else is missing.
     NonCoherent,  ///< The second is a read that no write of the launch reaches.
     NoImageFence, ///< The second reads a pixel that its own thread wrote.
   };
@@ -87,7 +86,7 @@ struct Race {
   Cause cause = Cause::Unordered;
 };
 
-/// `arrived` waits for its team, and `other` does not join it. With `OutsideMask` they are the
+/// `arrived` waits for its group, and `other` does not join it. With `OutsideMask` they are the
 /// same.
 struct Divergence {
   using Cause = result::DivergenceCause;

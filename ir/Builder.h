@@ -26,7 +26,7 @@ enum class Pseudo : uint8_t {
   ClusterArrival, ///< (flags)
   ClusterWait,    ///< ()
   SpaceOf,        ///< (pointer). Gives the number of its `Space`.
-  /// A `Collective` that only some of its team may call. Unless all surely do, it is `Uncomputed`.
+  /// A `Collective` that only some of its group may call. Unless all surely do, it is `Uncomputed`.
   PartialCollective,
   IsConstant, ///< (value). Gives whether `simplify` has made a constant of it.
   PixelCheck, ///< (image, coordinate, axis). For `boundImages`.
@@ -49,8 +49,6 @@ public:
   LocationId location = {};
   /// Set while a precondition is evaluated: loads are `AtLaunch` and subscripts go unchecked.
   bool atLaunch = false;
-  /// Before sm_70, a barrier is aligned whether it says so or not.
-  bool hasUnalignedBarriers = true;
   /// The order in which blocks were first entered, which is that of the source.
   llvm::DenseMap<BlockId, unsigned> sourceOrder;
   /// The statement of the loop that has this header.

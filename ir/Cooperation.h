@@ -1,11 +1,9 @@
 // The details of the instructions through which threads meet, order memory and copy.
 #pragma once
 
-#include <cstdint>
+#include "ir/Target.h"
 
 namespace gpuproof::ir {
-
-constexpr unsigned WarpLanes = 32;
 
 /// The threads that a barrier or collective names, from the fewest to the most. Threads are ranked
 /// by their linear id in the block, and the first three kinds are given by a 32-bit operand,
@@ -23,12 +21,12 @@ enum class GroupKind : uint8_t {
   Grid,
 };
 
-constexpr bool hasMembers(GroupKind team) {
-  return team == GroupKind::Lanes || team == GroupKind::Tile || team == GroupKind::SubGroup;
+constexpr bool hasMembers(GroupKind group) {
+  return group == GroupKind::Lanes || group == GroupKind::Tile || group == GroupKind::SubGroup;
 }
 
 /// What a collective gives each caller. A member's *lane* is its place in the warp for
-/// `GroupKind::Lanes`, and its place in the team otherwise.
+/// `GroupKind::Lanes`, and its place in the group otherwise.
 enum class CollectiveKind : uint8_t {
   /// (members, value, source, width). The lanes form segments of `width`, a power of two, and the
   /// result is the value of lane `source % width` of the caller's segment. In a block, `width` is
@@ -96,7 +94,7 @@ struct AsyncCopyKind {
   CopyInstruction instruction;
   /// All threads of a `GroupKind::Tile` of `members` ranks, or of the block if that is 0, make this
   /// call, and any of them may copy any byte. It counts once towards a phase.
-  bool isCooperative;
+  bool isCooperative = false;
 
   bool isBulk() const { return instruction == CopyInstruction::CpAsyncBulk; }
   /// Whether the source, or else the destination, may lie in shared memory or outside it.

@@ -14,8 +14,7 @@ Role roleOf(const Instruction &instruction, size_t operand) {
   if (info->role == Role::Updated && instruction.has<AsyncCopyKind>() &&
       instruction.as<AsyncCopyKind>().completion != Completion::Phase)
     return Role::Control;
-  if (instruction.has<Collective>() &&
-      instruction.as<Collective>().exchange == CollectiveKind::Agree)
+  if (instruction.has<Collective>() && instruction.as<Collective>().kind == CollectiveKind::Agree)
     return Role::Control;
   return info->role;
 }

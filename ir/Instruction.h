@@ -156,8 +156,8 @@ struct AtomicAccess {
 };
 
 struct Collective {
-  GroupKind team;
-  CollectiveKind exchange;
+  GroupKind group;
+  CollectiveKind kind;
   /// Of a reduction or scan: one of those from `Add` to `UMax`, or on floats.
   AtomicOperation combination = AtomicOperation::Add;
   bool operator==(const Collective &) const = default;
@@ -217,7 +217,7 @@ inline const std::string &constructOf(const Instruction &instruction) {
 /// Who meets at a barrier, collective, copy or wait.
 inline GroupKind groupOf(const Instruction &instruction) {
   if (instruction.has<Collective>())
-    return instruction.as<Collective>().team;
+    return instruction.as<Collective>().group;
   return instruction.has<GroupKind>() ? instruction.as<GroupKind>() : GroupKind::Block;
 }
 

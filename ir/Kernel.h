@@ -12,8 +12,6 @@
 
 namespace gpuproof::ir {
 
-enum class Language : uint8_t { OpenCL, Cuda };
-
 enum class Space : uint8_t { Private, Shared, Global, Constant, Image };
 
 /// Memory that no other object overlaps. There is one instance of a private object per thread, and
@@ -98,7 +96,7 @@ enum class Definition : uint8_t { Body, UninstantiatedTemplate, Declaration };
 /// by header. Every value that is listed in a block dominates its uses; others are dead.
 struct Kernel {
   std::string name;
-  Language language;
+  Target target;
   LocationId location;
   /// The types of the source's parameters, which tell overloads apart.
   std::string signature;
@@ -135,7 +133,7 @@ struct Kernel {
   }
   bool isNonCoherent(ValueId value) const {
     return values[value].is(AccessMode::NonCoherent) ||
-           (values[value].opcode == Opcode::PixelLoad && language == Language::Cuda);
+           (values[value].opcode == Opcode::PixelLoad && target.language == Language::Cuda);
   }
 };
 

@@ -75,8 +75,8 @@ size_t operandCountOf(AtomicOperation operation) {
                                                          : 2;
 }
 
-bool fitsCollective(CollectiveKind exchange, unsigned width, Widths in) {
-  switch (exchange) {
+bool fitsCollective(CollectiveKind kind, unsigned width, Widths in) {
+  switch (kind) {
   case CollectiveKind::Reduce:
   case CollectiveKind::Scan:
     return are(in, {32, width});
@@ -105,7 +105,7 @@ bool hasRightDetail(const Kernel &kernel, const Instruction &instruction) {
       [&](AccessMode mode) {
         return mode == AccessMode::ByWarp || instruction.opcode == Opcode::Load;
       },
-      [&](Collective collective) { return collective.team <= GroupKind::Block; },
+      [&](Collective collective) { return collective.group <= GroupKind::Block; },
       [&](Completion completion) { return completion != Completion::Phase; },
       [&](PixelAccess access) { return access.span != 0; }, [](const auto &) { return true; });
   return std::visit(isSound, instruction.detail);
@@ -173,7 +173,7 @@ bool fitsDetail(const Kernel &kernel, const Instruction &instruction, Widths in)
   case Opcode::Barrier:
     return in.size() == (hasMembers(groupOf(instruction)) ? 2 : 1);
   case Opcode::Collective:
-    return fitsCollective(instruction.as<Collective>().exchange, width, in);
+    return fitsCollective(instruction.as<Collective>().kind, width, in);
   default:
     return true;
   }

@@ -1,8 +1,8 @@
 // What the claim `NoOverflow` assumes.
 #include "query/NoOverflow.h"
 
+#include "analysis/BackwardSlice.h"
 #include "analysis/ControlFlow.h"
-#include "analysis/Relevance.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -152,7 +152,7 @@ void markDefaultNoOverflow(ir::Builder &builder) {
             markCounterStep(builder, phi, step, *isSigned);
   }
 
-  const analysis::Relevance isRelevant(kernel, analysis::PointsTo(kernel));
+  const analysis::BackwardSlice isRelevant(kernel, analysis::PointsTo(kernel));
   for (ir::ValueId value : kernel.values.ids())
     if (kernel[value].has<ir::NoWrap>() && !isRelevant(value))
       kernel.values[value].detail = std::monostate();

@@ -119,7 +119,7 @@ private:
       return "get_max_sub_group_size()";
     const bool isBlock = size.value == ir::LaunchValue::BlockSize;
     assert((isBlock || size.value == ir::LaunchValue::GridSize) && "only sizes are inputs");
-    if (kernel.language == ir::Language::Cuda)
+    if (kernel.target.language == ir::Language::Cuda)
       return formatv("{0}.{1}", isBlock ? "blockDim" : "gridDim", "xyz"[size.axis]);
     return formatv("{0}({1})", isBlock ? "get_local_size" : "get_num_groups", unsigned{size.axis});
   }
@@ -144,7 +144,8 @@ private:
       if (!writesCasts || widening == Widening::None ||
           (widening == Widening::Unsigned && isSignedInput(node)))
         return nameOf(*input);
-      return (kernel.language == ir::Language::Cuda ? "(long long)" : "(long)") + nameOf(*input);
+      return (kernel.target.language == ir::Language::Cuda ? "(long long)" : "(long)") +
+             nameOf(*input);
     }
     if (node.operands.size() == 1)
       return print(node.operands[0], context, widening);

@@ -40,6 +40,8 @@ enum class Approximation : uint8_t {
   Undefined,
   /// The iteration in which a loop ends.
   TripCount,
+  /// Two writes at different offsets are taken to store different bytes.
+  PartialOverlap,
 };
 
 } // namespace gpuproof::result

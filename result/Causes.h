@@ -50,6 +50,8 @@ enum class ObstacleCause : uint8_t {
   UnknownValue,
   /// An access through a null pointer, or one that belongs to no object.
   WildPointer,
+  /// It showed a fault of another kind, after which it proves nothing.
+  OtherFault,
   OutOfSteps,
 };
 

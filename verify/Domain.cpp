@@ -10,12 +10,7 @@ using prover::PerAxis;
 using smt::Integer;
 using smt::Interval;
 
-constexpr Integer MaxBlockThreads = 1024;
 constexpr Integer MaxThreadsPerAxis = smt::twoTo(31) - 1;
-constexpr Integer MaxClusterBlocks = 16;
-constexpr Integer MaxSubGroupBits = 7;
-constexpr PerAxis<Integer> CudaMaxBlock = {1024, 1024, 64};
-constexpr PerAxis<Integer> CudaMaxGrid = {MaxThreadsPerAxis, 65535, 65535};
 
 bool reads(const ir::Kernel &kernel, std::initializer_list<ir::LaunchValue> values,
            std::optional<size_t> axis = std::nullopt) {
@@ -43,11 +38,12 @@ bool usesClusters(const ir::Kernel &kernel) {
 }
 
 Interval subGroupBitsOf(const ir::Kernel &kernel, const query::Checks &checks) {
-  if (kernel.language == ir::Language::Cuda || !reads(kernel, {ir::LaunchValue::SubGroupSize}))
-    return Interval::point(llvm::Log2_32(ir::WarpLanes));
+  if (kernel.target.subGroupSize || !reads(kernel, {ir::LaunchValue::SubGroupSize}))
+    return Interval::point(llvm::Log2_32(kernel.target.subGroupSize.value_or(ir::WarpLanes)));
   const std::optional<unsigned> size = kernel.subGroupSize ? kernel.subGroupSize : checks.warpSize;
-  return size && smt::isPowerOfTwo(*size) ? Interval::point(llvm::Log2_32(*size))
-                                          : Interval{0, MaxSubGroupBits};
+  return size && smt::isPowerOfTwo(*size)
+             ? Interval::point(llvm::Log2_32(*size))
+             : Interval{0, llvm::Log2_32(kernel.target.maxSubGroupSize)};
 }
 
 ir::Shape shapeOf(const PerAxis<Interval> &sizes) {
@@ -64,7 +60,7 @@ std::variant<prover::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
                                                       const query::Query &query) {
   using ir::LaunchValue;
   const query::LaunchSizes &sizes = query.launch.sizes;
-  bool isCuda = kernel.language == ir::Language::Cuda;
+  const ir::Target &target = kernel.target;
 
   prover::Domain domain;
   Integer fixedThreads = 1;
@@ -75,16 +71,15 @@ std::variant<prover::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
         hasGlobalSize ||
             reads(kernel, {LaunchValue::ThreadId, LaunchValue::BlockSize, LaunchValue::GlobalId},
                   axis),
-        {1, isCuda ? CudaMaxBlock[axis] : MaxBlockThreads});
+        {1, target.maxBlock[axis]});
     const Interval cluster =
-        sizesAlong(sizes.cluster, axis, usesClusters(kernel), {1, MaxClusterBlocks});
+        sizesAlong(sizes.cluster, axis, usesClusters(kernel), {1, target.maxClusterBlocks});
     Interval blocks = sizesAlong(
         sizes.grid, axis,
         sizes.globalSize || cluster.low > 1 || (axis == 0 && cluster.high > 1) ||
             reads(kernel, {LaunchValue::BlockId, LaunchValue::GridSize, LaunchValue::GlobalId},
                   axis),
-        {1, std::min(isCuda ? CudaMaxGrid[axis] : MaxThreadsPerAxis,
-                     MaxThreadsPerAxis / threads.low)});
+        {1, std::min<Integer>(target.maxGrid[axis], MaxThreadsPerAxis / threads.low)});
     Interval total = sizesAlong(sizes.globalSize, axis, true, {1, MaxThreadsPerAxis});
     blocks = intersect(blocks, threads.isPoint() ? total.preimage(threads.low)
                                                  : Interval::atMost(total.high));
@@ -106,8 +101,9 @@ std::variant<prover::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
                    {0, smt::twoTo(64) - smt::twoTo(31)});
     fixedThreads *= threads.low;
   }
-  domain.maxBlockThreads = std::max(
-      std::min<Integer>(MaxBlockThreads, kernel.maxBlockThreads.value_or(UINT_MAX)), fixedThreads);
+  domain.maxBlockThreads =
+      std::max(std::min<Integer>(target.maxBlockThreads, kernel.maxBlockThreads.value_or(UINT_MAX)),
+               fixedThreads);
   domain.subGroupBits = subGroupBitsOf(kernel, query.checks);
   domain.dimensions = !reads(kernel, {LaunchValue::Dimensions}) ? Interval::point(3)
                       : sizes.dimensions                        ? Interval::point(*sizes.dimensions)

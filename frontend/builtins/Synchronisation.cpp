@@ -119,11 +119,12 @@ ValueId rankInCluster(Builder &b) {
 
 ValueId clusterBlocks(Builder &b) { return volume(b, partsOf(b, LaunchValue::ClusterSize)); }
 
-void emitBarrier(Builder &b, GroupKind team, ValueId members) {
+void emitBarrier(Builder &b, GroupKind group, ValueId members) {
   Scalars operands{b.constant(32, ir::FenceAll)};
-  if (hasMembers(team))
+  if (hasMembers(group))
     operands.push_back(members);
-  b.emit(Opcode::Barrier, 0, operands, team == GroupKind::Block ? ir::Detail() : ir::Detail(team));
+  b.emit(Opcode::Barrier, 0, operands,
+         group == GroupKind::Block ? ir::Detail() : ir::Detail(group));
 }
 
 void emitNumberedBarrier(Builder &b, ir::NamedBarrierKind kind, ValueId number,
@@ -152,8 +153,8 @@ ValueId emitCollective(Builder &b, ir::Collective kind, unsigned width,
   return b.emit(Opcode::Collective, width, operands, kind);
 }
 
-void emitAgree(Builder &b, GroupKind team, llvm::ArrayRef<ValueId> operands) {
-  emitCollective(b, {team, ir::CollectiveKind::Agree}, 0, operands);
+void emitAgree(Builder &b, GroupKind group, llvm::ArrayRef<ValueId> operands) {
+  emitCollective(b, {group, ir::CollectiveKind::Agree}, 0, operands);
 }
 
 void emitMatrixSync(Builder &b) {
@@ -165,9 +166,9 @@ void emitMatrixSync(Builder &b) {
   emitAgree(b, GroupKind::SubGroup, {all});
 }
 
-ValueId emitReduce(Builder &b, GroupKind team, ValueId members, ir::AtomicOperation combination,
+ValueId emitReduce(Builder &b, GroupKind group, ValueId members, ir::AtomicOperation combination,
                    ValueId value) {
-  return emitCollective(b, {team, ir::CollectiveKind::Reduce, combination}, b.widthOf(value),
+  return emitCollective(b, {group, ir::CollectiveKind::Reduce, combination}, b.widthOf(value),
                         {members, value});
 }
 
@@ -225,13 +226,14 @@ void fenceOwnPixels(Builder &b, ValueId flags) {
   b.choose(b.isNonZero(image), fence, [] { return Scalars{}; });
 }
 
-void emitScopedBarrier(Builder &b, GroupKind team, llvm::ArrayRef<ValueId> operands,
+void emitScopedBarrier(Builder &b, GroupKind group, llvm::ArrayRef<ValueId> operands,
                        std::optional<ir::Scope> scope) {
   const ValueId flags = operands.front();
   fenceOwnPixels(b, flags);
   if (scope)
     emitFence(b, {*scope, MemoryOrder::AcquireRelease}, flags);
-  b.emit(Opcode::Barrier, 0, operands, team == GroupKind::Block ? ir::Detail() : ir::Detail(team));
+  b.emit(Opcode::Barrier, 0, operands,
+         group == GroupKind::Block ? ir::Detail() : ir::Detail(group));
   if (scope)
     emitFence(b, {*scope, MemoryOrder::AcquireRelease}, flags);
 }

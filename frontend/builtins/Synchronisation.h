@@ -18,19 +18,19 @@ ValueId clusterBlocks(Builder &b);
 
 // Barriers and collectives.
 
-/// Orders all memory. `members` is ignored for a team that has none.
-void emitBarrier(Builder &b, ir::GroupKind team, ValueId members);
+/// Orders all memory. `members` is ignored for a group that has none.
+void emitBarrier(Builder &b, ir::GroupKind group, ValueId members);
 /// The barrier of the whole block if it is number 0 and has no count, and else a named one.
 void emitNumberedBarrier(Builder &b, ir::NamedBarrierKind kind, ValueId number,
                          std::optional<ValueId> threads);
 ValueId emitCollective(Builder &b, ir::Collective kind, unsigned width,
                        llvm::ArrayRef<ValueId> operands);
-void emitAgree(Builder &b, ir::GroupKind team, llvm::ArrayRef<ValueId> operands);
+void emitAgree(Builder &b, ir::GroupKind group, llvm::ArrayRef<ValueId> operands);
 /// The meeting of a warp at an instruction on matrices.
 void emitMatrixSync(Builder &b);
-/// Combines a value over the team.
-ValueId emitReduce(Builder &b, ir::GroupKind team, ValueId members, ir::AtomicOperation combination,
-                   ValueId value);
+/// Combines a value over the group.
+ValueId emitReduce(Builder &b, ir::GroupKind group, ValueId members,
+                   ir::AtomicOperation combination, ValueId value);
 /// `__syncthreads_and`, `_or` and `_count`, for a vote of 1 or 32 bits.
 ValueId emitCountingBarrier(Builder &b, ir::AtomicOperation combination, ValueId vote);
 ValueId activeLanes(Builder &b);
@@ -47,8 +47,8 @@ ValueId emitAtomic(Builder &b, ir::AtomicAccess access, unsigned width,
 ValueId emitCompareExchange(Builder &b, ir::Ordering success, ir::MemoryOrder failure,
                             llvm::ArrayRef<ValueId> operands);
 void emitFence(Builder &b, ir::Ordering ordering, ValueId flags);
-/// One of OpenCL's barriers. With a scope beyond its team, it is also a fence towards that scope.
-void emitScopedBarrier(Builder &b, ir::GroupKind team, llvm::ArrayRef<ValueId> operands,
+/// One of OpenCL's barriers. With a scope beyond its group, it is also a fence towards that scope.
+void emitScopedBarrier(Builder &b, ir::GroupKind group, llvm::ArrayRef<ValueId> operands,
                        std::optional<ir::Scope> scope);
 /// What any of OpenCL's fences and barriers does for the caller's own accesses to images.
 void fenceOwnPixels(Builder &b, ValueId flags);

@@ -19,9 +19,9 @@ namespace {
 using clang::FunctionDecl;
 using llvm::dyn_cast_or_null;
 
-class Surveyor {
+class KernelCollector {
 public:
-  Surveyor(const clang::ASTContext &ast, const Options &options, Compilation &compilation)
+  KernelCollector(const clang::ASTContext &ast, const Options &options, Compilation &compilation)
       : sources(ast.getSourceManager()), options(options), compilation(compilation) {
     visit(*ast.getTranslationUnitDecl());
   }
@@ -125,7 +125,7 @@ private:
 
 FoundKernels findKernels(const clang::ASTContext &ast, const Options &options,
                          Compilation &compilation) {
-  return Surveyor(ast, options, compilation).take();
+  return KernelCollector(ast, options, compilation).take();
 }
 
 KernelSource describeKernel(const FunctionDecl &kernel) {

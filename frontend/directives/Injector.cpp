@@ -43,7 +43,7 @@ public:
       if (!isInItsPlace(parsed, scopes.isInBody()))
         continue;
       if (parsed.directive.kind == Directive::Kind::Allow)
-        addAllowance(parsed.directive, comment.getBegin());
+        addSuppression(parsed.directive, comment.getBegin());
       else if (scopes.isInBody())
         appendStatement(tokens, parsed, comment.getEnd());
       else
@@ -88,8 +88,8 @@ private:
     for (const SourceLocation expected : std::exchange(expectedNext, {}))
       if (expected != location)
         fail(expected, "this directive cannot stand in a macro's definition or arguments");
-    for (const size_t index : std::exchange(allowancesForNextLine, {}))
-      compilation.suppressions[index].allowance.line = lineOf(location);
+    for (const size_t index : std::exchange(suppressionsForNextLine, {}))
+      compilation.suppressions[index].suppression.line = lineOf(location);
 
     switch (scopes.advance(token)) {
     case ScopeTracker::Event::KernelDeclared:
@@ -97,13 +97,13 @@ private:
       break;
     case ScopeTracker::Event::BodyOpened:
       bodyStart = location;
-      firstAllowanceOfBody = compilation.suppressions.size();
+      firstSuppressionOfBody = compilation.suppressions.size();
       if (scopes.isKernel())
         openKernel(location);
       break;
     case ScopeTracker::Event::BodyClosed:
       for (BodySuppression &entry :
-           llvm::drop_begin(compilation.suppressions, firstAllowanceOfBody))
+           llvm::drop_begin(compilation.suppressions, firstSuppressionOfBody))
         entry.lastLine = lineOf(location);
       enter(std::exchange(instantiations, {}));
       break;
@@ -169,11 +169,11 @@ private:
       fail(parsed.location, "no kernel follows this directive");
   }
 
-  void addAllowance(const Directive &directive, SourceLocation comment) {
+  void addSuppression(const Directive &directive, SourceLocation comment) {
     const unsigned column = sources.getSpellingColumnNumber(comment);
     const llvm::StringRef before(sources.getCharacterData(comment) - (column - 1), column - 1);
     if (before.trim().empty())
-      allowancesForNextLine.push_back(compilation.suppressions.size());
+      suppressionsForNextLine.push_back(compilation.suppressions.size());
     const unsigned line = directive.position.line;
     compilation.suppressions.push_back(
         {{directive.check, line, directive.position, directive.text}, lineOf(bodyStart), line});
@@ -281,8 +281,8 @@ private:
   Tokens instantiations;
   unsigned instanceCount = 0;
   SourceLocation bodyStart;
-  size_t firstAllowanceOfBody = 0;
-  std::vector<size_t> allowancesForNextLine;
+  size_t firstSuppressionOfBody = 0;
+  std::vector<size_t> suppressionsForNextLine;
   /// The start of a statement just injected. The parser sees it next unless a macro took it.
   std::vector<SourceLocation> expectedNext;
   /// The preprocessor does not own the tokens that it is given.

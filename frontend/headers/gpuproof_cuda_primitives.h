@@ -20,24 +20,25 @@ __GPUPROOF_PRIMITIVE void __gpuproof_fence(__gpuproof_scope, int order);
 __GPUPROOF_PRIMITIVE unsigned __gpuproof_thread_rank(), __gpuproof_block_threads();
 __GPUPROOF_PRIMITIVE unsigned long long __gpuproof_block_rank(), __gpuproof_grid_blocks();
 
-// `members` is a mask of lanes or a number of threads, as the team needs, and otherwise 0.
-__GPUPROOF_PRIMITIVE void __gpuproof_barrier(__gpuproof_team, unsigned members);
+// `members` is a mask of lanes or a number of threads, as the group needs, and otherwise 0.
+__GPUPROOF_PRIMITIVE void __gpuproof_barrier(__gpuproof_group_kind, unsigned members);
 template <typename... Scalars>
-__GPUPROOF_PRIMITIVE void __gpuproof_agree(__gpuproof_team, unsigned members, Scalars...);
+__GPUPROOF_PRIMITIVE void __gpuproof_agree(__gpuproof_group_kind, unsigned members, Scalars...);
 template <typename Result, typename T>
-__GPUPROOF_PRIMITIVE Result __gpuproof_collective(__gpuproof_team, __gpuproof_exchange_kind,
+__GPUPROOF_PRIMITIVE Result __gpuproof_collective(__gpuproof_group_kind, __gpuproof_collective_kind,
                                                   __gpuproof_operation, unsigned members, T value);
 __GPUPROOF_PRIMITIVE unsigned __gpuproof_active_lanes();
 // All 32 lanes of the warp must be there and agree.
-__GPUPROOF_PRIMITIVE void __gpuproof_meet_for_matrix();
+__GPUPROOF_PRIMITIVE void __gpuproof_matrix_sync();
 
 // These replace a private object, whose size and alignment are constants: by that of another
 // thread, or by one that the interpreter cannot compute.
 __GPUPROOF_PRIMITIVE void __gpuproof_shuffle_object(void *object, unsigned bytes,
-                                                    unsigned alignment, __gpuproof_team,
-                                                    __gpuproof_exchange_kind, unsigned members,
+                                                    unsigned alignment, __gpuproof_group_kind,
+                                                    __gpuproof_collective_kind, unsigned members,
                                                     unsigned source, unsigned width);
-__GPUPROOF_PRIMITIVE void __gpuproof_obscure(void *object, unsigned bytes, unsigned alignment);
+__GPUPROOF_PRIMITIVE void __gpuproof_uncomputed_object(void *object, unsigned bytes,
+                                                       unsigned alignment);
 
 // Fills a private object with loads of `word` bytes that no write of the launch reaches.
 __GPUPROOF_PRIMITIVE void __gpuproof_load_non_coherent(void *object, unsigned bytes, unsigned word,
@@ -52,27 +53,29 @@ __GPUPROOF_PRIMITIVE bool __gpuproof_is_constant(long);
 
 // Asynchronous copies: a thread's own, or that of a tile of `members` threads, or of the block if
 // that is 0. Only one that a phase completes has an mbarrier.
-__GPUPROOF_PRIMITIVE void __gpuproof_transfer(__gpuproof_completion, __gpuproof_copier, void *to,
-                                              const void *from, __SIZE_TYPE__ bytes,
-                                              __SIZE_TYPE__ sourceBytes, void *mbarrier);
-__GPUPROOF_PRIMITIVE void __gpuproof_joint_transfer(__gpuproof_completion, __gpuproof_copier,
-                                                    void *to, const void *from, __SIZE_TYPE__ bytes,
-                                                    unsigned members, void *mbarrier);
+__GPUPROOF_PRIMITIVE void __gpuproof_async_copy(__gpuproof_completion, __gpuproof_copy_instruction,
+                                                void *to, const void *from, __SIZE_TYPE__ bytes,
+                                                __SIZE_TYPE__ sourceBytes, void *mbarrier);
+__GPUPROOF_PRIMITIVE void __gpuproof_cooperative_async_copy(__gpuproof_completion,
+                                                            __gpuproof_copy_instruction, void *to,
+                                                            const void *from, __SIZE_TYPE__ bytes,
+                                                            unsigned members, void *mbarrier);
 // That the size of a copy is a multiple of a constant.
 __GPUPROOF_PRIMITIVE void __gpuproof_check_aligned_size(__SIZE_TYPE__ bytes, unsigned alignment);
-__GPUPROOF_PRIMITIVE void __gpuproof_commit(__gpuproof_completion);
-__GPUPROOF_PRIMITIVE void __gpuproof_await_groups(__gpuproof_completion, long long newest);
+__GPUPROOF_PRIMITIVE void __gpuproof_commit_group(__gpuproof_completion);
+__GPUPROOF_PRIMITIVE void __gpuproof_wait_group(__gpuproof_completion, long long newest);
 __GPUPROOF_PRIMITIVE void __gpuproof_proxy_fence();
 
 // mbarriers. An arrival gives the parity of its phase.
-__GPUPROOF_PRIMITIVE void __gpuproof_start_phases(void *mbarrier, unsigned arrivals);
-__GPUPROOF_PRIMITIVE bool __gpuproof_arrive(void *mbarrier, unsigned arrivals, unsigned bytes);
-__GPUPROOF_PRIMITIVE bool __gpuproof_arrive_no_complete(void *mbarrier, unsigned arrivals);
-__GPUPROOF_PRIMITIVE void __gpuproof_await_phase(const void *mbarrier, bool parity);
-__GPUPROOF_PRIMITIVE bool __gpuproof_test_phase(const void *mbarrier, bool parity);
+__GPUPROOF_PRIMITIVE void __gpuproof_mbarrier_init(void *mbarrier, unsigned arrivals);
+__GPUPROOF_PRIMITIVE bool __gpuproof_mbarrier_arrive(void *mbarrier, unsigned arrivals,
+                                                     unsigned bytes);
+__GPUPROOF_PRIMITIVE bool __gpuproof_mbarrier_arrive_no_complete(void *mbarrier, unsigned arrivals);
+__GPUPROOF_PRIMITIVE void __gpuproof_mbarrier_wait(const void *mbarrier, bool parity);
+__GPUPROOF_PRIMITIVE bool __gpuproof_mbarrier_test(const void *mbarrier, bool parity);
 
 // Pointers.
-__GPUPROOF_PRIMITIVE void *__gpuproof_peer(const volatile void *shared, unsigned rank);
+__GPUPROOF_PRIMITIVE void *__gpuproof_map_shared_rank(const volatile void *shared, unsigned rank);
 __GPUPROOF_PRIMITIVE void *__gpuproof_shared_pointer(__SIZE_TYPE__ address);
 __GPUPROOF_PRIMITIVE bool __gpuproof_points_into(const void *, __gpuproof_space);
 
@@ -91,10 +94,10 @@ __GPUPROOF_PRIMITIVE void __gpuproof_surface_store(const void *surface, int span
                                                    int x, int y, int z, T value);
 
 // Any scalar, anew for each thread and call.
-template <typename T> __GPUPROOF_PRIMITIVE T __gpuproof_arbitrary();
+template <typename T> __GPUPROOF_PRIMITIVE T __gpuproof_havoc();
 
 // A scalar that a thread gets from other threads, and that the interpreter cannot compute.
-template <typename T> __GPUPROOF_PRIMITIVE T __gpuproof_exchanged();
+template <typename T> __GPUPROOF_PRIMITIVE T __gpuproof_uncomputed();
 
 // Gives an index or a size back, and records that the source read it.
 __GPUPROOF_PRIMITIVE unsigned __gpuproof_launch_read(unsigned value);

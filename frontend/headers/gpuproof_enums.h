@@ -22,7 +22,7 @@ enum __gpuproof_operation {
   __gpuproof_float_max,
 };
 enum __gpuproof_scope { __gpuproof_block_scope, __gpuproof_cluster_scope, __gpuproof_device_scope };
-enum __gpuproof_team {
+enum __gpuproof_group_kind {
   __gpuproof_lanes,
   __gpuproof_tile,
   __gpuproof_sub_group,
@@ -30,7 +30,7 @@ enum __gpuproof_team {
   __gpuproof_cluster,
   __gpuproof_grid,
 };
-enum __gpuproof_exchange_kind {
+enum __gpuproof_collective_kind {
   __gpuproof_from_lane,
   __gpuproof_from_below,
   __gpuproof_from_above,
@@ -46,7 +46,11 @@ enum __gpuproof_completion {
   __gpuproof_bulk_group_source,
   __gpuproof_phase,
 };
-enum __gpuproof_copier { __gpuproof_library, __gpuproof_cp_async, __gpuproof_cp_async_bulk };
+enum __gpuproof_copy_instruction {
+  __gpuproof_library,
+  __gpuproof_cp_async,
+  __gpuproof_cp_async_bulk
+};
 
 enum __gpuproof_space {
   __gpuproof_private,

@@ -10,28 +10,23 @@
 namespace gpuproof::frontend::host {
 namespace {
 
-using Limits = std::array<uint64_t, 3>;
-
-constexpr uint64_t MaxBlockThreads = 1024;
-constexpr Limits MaxBlock = {1024, 1024, 64};
-constexpr Limits MaxGrid = {INT32_MAX, 65535, 65535};
-
 /// Why the device would refuse the launch. Empty if it need not.
 std::string refusalOf(const Plan &plan, const ir::Kernel &kernel) {
+  const ir::Target &target = kernel.target;
   uint64_t threads = 1;
   for (size_t axis = 0; axis < 3; ++axis) {
     const uint64_t block = plan.block.value_or(ir::Shape())[axis].value_or(1);
     const uint64_t grid = plan.grid.value_or(ir::Shape())[axis].value_or(1);
-    if (block > MaxBlock[axis])
+    if (block > target.maxBlock[axis])
       return llvm::formatv("a block has {0} threads along {1}, where {2} are allowed", block,
-                           "xyz"[axis], MaxBlock[axis]);
-    if (grid > MaxGrid[axis])
+                           "xyz"[axis], target.maxBlock[axis]);
+    if (grid > target.maxGrid[axis])
       return llvm::formatv("the grid has {0} blocks along {1}, where {2} are allowed", grid,
-                           "xyz"[axis], MaxGrid[axis]);
+                           "xyz"[axis], target.maxGrid[axis]);
     threads *= block;
   }
   const uint64_t allowed =
-      std::min<uint64_t>(MaxBlockThreads, kernel.maxBlockThreads.value_or(UINT_MAX));
+      std::min<uint64_t>(target.maxBlockThreads, kernel.maxBlockThreads.value_or(UINT_MAX));
   if (threads > allowed)
     return llvm::formatv("a block has {0} threads, where {1} are allowed", threads, allowed);
   return {};

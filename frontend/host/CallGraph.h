@@ -50,7 +50,7 @@ public:
   /// Whether its body is there, and is what the host's compiler sees.
   bool isReadable(Function function) const;
   /// Whether its tree may lack some of its code.
-  bool hasLapses(Function function) const { return lapsed.contains(function); }
+  bool hasUnparsedCode(Function function) const { return lapsed.contains(function); }
   /// The text of the `omp parallel` that stands before the statement, which Clang ignores, or null.
   const char *parallelDirectiveOf(Function function, const clang::Stmt &statement) const;
   /// The user's functions that code with these words may call.

@@ -221,7 +221,7 @@ std::optional<Term> Evaluator::followWithinBudget(Function function, const Call 
       (fits(mayLaunch ? MaxStepsOfEntry : MaxStepsOfPlainCall) || !hasFullBudget))
     return result;
   // Even with no loop unrolled, it is seen which globals a function leaves alone.
-  const llvm::SaveAndRestore frugal(isOverBudget, true);
+  const llvm::SaveAndRestore overBudget(isOverBudget, true);
   const uint64_t before = steps;
   if (!mayLaunch && frugalSteps[function] < MaxStepsOfFunctionOverBudget &&
       fits(MaxStepsOfFrugalCall))

@@ -177,7 +177,7 @@ bool findExample(Terms &terms, llvm::ArrayRef<Term> conditions, unsigned &trials
 }
 
 /// The conditions on the unknowns that choose a case, unless an example meets them all.
-std::vector<Term> doubtsOf(Terms &terms, const Launch &launch, const TermSet &deciding) {
+std::vector<Term> macroUsesOf(Terms &terms, const Launch &launch, const TermSet &deciding) {
   std::vector<Term> doubted;
   for (const Term condition : launch.conditions)
     if (llvm::any_of(terms.unknownsOf(condition),
@@ -218,7 +218,7 @@ std::vector<Launch> casesOf(Terms &terms, const Launch &launch) {
       continue;
     const auto choice = choiceIn(terms, next);
     if (!choice || ++splits >= MaxCases) {
-      next.doubted = doubtsOf(terms, next, deciding);
+      next.doubted = macroUsesOf(terms, next, deciding);
       cases.push_back(std::move(next));
       continue;
     }

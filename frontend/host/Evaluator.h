@@ -129,7 +129,7 @@ private:
   void surrender(llvm::ArrayRef<const clang::VarDecl *> variables,
                  llvm::ArrayRef<Function> functions);
   void skipTokens(TokenSpan span);
-  void executeWithLapses(const clang::CompoundStmt &block);
+  void executeUnparsed(const clang::CompoundStmt &block);
   bool isFollowedByNoPart(TokenSpan span) const;
 
   // Objects.cpp

@@ -61,7 +61,7 @@ void Evaluator::skipTokens(TokenSpan span) {
 }
 
 /// Runs a block of a function that has errors, whose tree may lack whole statements.
-void Evaluator::executeWithLapses(const CompoundStmt &block) {
+void Evaluator::executeUnparsed(const CompoundStmt &block) {
   const UnparsedCode &unparsed = callGraph.unparsed;
   const auto whole = unparsed.spanOf(block.getSourceRange());
   if (!whole)

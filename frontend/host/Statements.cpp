@@ -45,8 +45,8 @@ void Evaluator::dispatch(const Stmt &statement) {
   } else if (const auto *expression = dyn_cast<Expr>(&statement)) {
     evaluate(expression);
   } else if (const auto *block = dyn_cast<CompoundStmt>(&statement)) {
-    if (callGraph.hasLapses(frame().function))
-      return executeWithLapses(*block);
+    if (callGraph.hasUnparsedCode(frame().function))
+      return executeUnparsed(*block);
     for (const Stmt *inner : block->body())
       execute(inner);
   } else if (const auto *declarations = dyn_cast<DeclStmt>(&statement)) {

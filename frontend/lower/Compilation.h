@@ -59,7 +59,7 @@ struct Directive {
 
 /// An `allow`, with the lines of the function body that holds it.
 struct BodySuppression {
-  ir::Suppression allowance;
+  ir::Suppression suppression;
   unsigned firstLine;
   unsigned lastLine;
 };

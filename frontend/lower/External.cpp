@@ -151,10 +151,10 @@ Scalars lowerExternalCall(Context &context, const llvm::CallInst &instruction,
                                ? llvm::Intrinsic::getBaseName(callee->getIntrinsicID()).str()
                                : sourceNameOf(callee->getName());
   Call call = describeCall(context, instruction, name, arguments);
-  if (context.kernel.language == ir::Language::OpenCL)
+  if (context.kernel.target.language == ir::Language::OpenCL)
     describeParameters(callee->getName(), call);
   if (hasModelledTypes(instruction))
-    for (const Family lower : familiesOf(*callee, context.kernel.language))
+    for (const Family lower : familiesOf(*callee, context.kernel.target.language))
       if (Lowered result = lower(call))
         return *result;
   if (isPure(instruction, *callee, name))

@@ -11,8 +11,20 @@
 namespace gpuproof::frontend {
 namespace {
 
+ir::Target targetOf(ir::Language language, const llvm::Function *kernel) {
+  if (language == ir::Language::OpenCL)
+    return ir::openClTarget();
+  llvm::StringRef name =
+      kernel != nullptr ? kernel->getFnAttribute("target-cpu").getValueAsString() : "";
+  unsigned capability = 0;
+  // A kernel with no body has no use for the number.
+  return name.consume_front("sm_") && !name.consumeInteger(10, capability)
+             ? ir::cudaTarget(capability)
+             : ir::cudaTarget();
+}
+
 ir::Kernel emptyKernel(ir::Language language, const KernelSource &source) {
-  ir::Kernel kernel{source.name, language};
+  ir::Kernel kernel{source.name, targetOf(language, source.function)};
   kernel.location = kernel.locations.add({source.position, source.name});
   kernel.signature = source.signature;
   kernel.definition = source.definition;
@@ -55,27 +67,21 @@ void readAttributes(const KernelSource &source, ir::Kernel &kernel) {
         llvm::mdconst::extract<llvm::ConstantInt>(size->getOperand(0))->getZExtValue();
 }
 
-bool hasUnalignedBarriers(const llvm::Function &kernel) {
-  llvm::StringRef target = kernel.getFnAttribute("target-cpu").getValueAsString();
-  unsigned version = 0;
-  return target.consume_front("sm_") && !target.consumeInteger(10, version) && version >= 70;
-}
-
 bool hasAxiom(const llvm::Module &module) {
   return llvm::any_of(module, [](const llvm::Function &function) {
     return function.getName().starts_with("__gpuproof_axiom");
   });
 }
 
-void collectAllowances(const Compilation &compilation, ir::Kernel &kernel) {
+void collectSuppressions(const Compilation &compilation, ir::Kernel &kernel) {
   for (const BodySuppression &entry : compilation.suppressions) {
     const auto isInBody = [&](const ir::Location &location) {
       const Position &at = location.position;
       return at.line >= entry.firstLine && at.line <= entry.lastLine &&
-             at.file == entry.allowance.directive.file;
+             at.file == entry.suppression.directive.file;
     };
     if (llvm::any_of(kernel.locations, isInBody))
-      kernel.suppressions.push_back(entry.allowance);
+      kernel.suppressions.push_back(entry.suppression);
   }
 }
 
@@ -107,7 +113,6 @@ ir::Kernel lowerKernel(const Compilation &compilation, const KernelSource &sourc
   kernel.assumptions = source.assumptions;
   Context context(compilation, kernel);
   Builder &builder = context.builder;
-  builder.hasUnalignedBarriers = hasUnalignedBarriers(*source.function);
   if (hasAxiom(*compilation.module))
     builder.unsupported("the annotation '__axiom'");
   const llvm::Function &body = bodyOf(source);
@@ -123,7 +128,7 @@ ir::Kernel lowerKernel(const Compilation &compilation, const KernelSource &sourc
 
   if (!kernel.block)
     kernel.block = requiredBlockOf(*source.function);
-  collectAllowances(compilation, kernel);
+  collectSuppressions(compilation, kernel);
   checkExtents(kernel, errors);
   llvm::append_range(errors, context.errors);
   finish(builder);

@@ -16,17 +16,17 @@ bool copy(const Step &s) {
   Builder &b = s.b;
   if (!s.hasOnly({"async", "ca", "cg", "shared", "shared::cta", "global"}))
     return false;
-  AsyncCopyCall transfer{{Completion::Group, ir::CopyInstruction::CpAsync, false},
-                         s.address(0, /*isShared=*/true),
-                         s.address(1, /*isShared=*/false),
-                         s.read(2, 32)};
+  AsyncCopyCall request{{Completion::Group, ir::CopyInstruction::CpAsync},
+                        s.address(0, /*isShared=*/true),
+                        s.address(1, /*isShared=*/false),
+                        s.read(2, 32)};
   if (operandCount(s) == 4) {
     // A size, or a predicate that says to ignore the source.
     const ValueId last = s.read(3);
-    transfer.sourceBytes =
-        b.widthOf(last) == 1 ? b.select(last, b.constant(32, 0), transfer.bytes) : last;
+    request.sourceBytes =
+        b.widthOf(last) == 1 ? b.select(last, b.constant(32, 0), request.bytes) : last;
   }
-  emitAsyncCopy(b, transfer);
+  emitAsyncCopy(b, request);
   return true;
 }
 
@@ -38,14 +38,14 @@ bool bulkCopy(const Step &s) {
                   "bulk_group", "mbarrier::complete_tx::bytes"}) ||
       !s.has("global") || operandCount(s) != (isToGlobal ? 3 : 4))
     return false;
-  AsyncCopyCall transfer{{isToGlobal ? Completion::BulkGroup : Completion::Phase,
-                          ir::CopyInstruction::CpAsyncBulk, false},
-                         s.address(0, !isToGlobal),
-                         s.address(1, isToGlobal),
-                         s.read(2, 32)};
+  AsyncCopyCall request{
+      {isToGlobal ? Completion::BulkGroup : Completion::Phase, ir::CopyInstruction::CpAsyncBulk},
+      s.address(0, !isToGlobal),
+      s.address(1, isToGlobal),
+      s.read(2, 32)};
   if (!isToGlobal)
-    transfer.mbarrier = s.address(3, /*isShared=*/true);
-  emitAsyncCopy(s.b, transfer);
+    request.mbarrier = s.address(3, /*isShared=*/true);
+  emitAsyncCopy(s.b, request);
   return true;
 }
 

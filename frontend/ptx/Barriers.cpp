@@ -46,7 +46,8 @@ bool countingBarrier(const Step &s) {
 bool barrier(const Step &s) {
   if (s.has("cluster"))
     return clusterBarrier(s);
-  const bool isAligned = s.name() == "bar" || s.has("aligned") || !s.b.hasUnalignedBarriers;
+  const bool isAligned =
+      s.name() == "bar" || s.has("aligned") || !s.b.kernel.target.hasIndependentThreadScheduling;
   if (s.has("red"))
     return isAligned && countingBarrier(s);
   const size_t count = s.operands.size();
@@ -63,10 +64,10 @@ bool barrier(const Step &s) {
 }
 
 /// Whether the lane that a shuffle names is one that the caller can read.
-ValueId isInRange(Builder &b, CollectiveKind exchange, ValueId source, ValueId width) {
+ValueId isInRange(Builder &b, CollectiveKind kind, ValueId source, ValueId width) {
   const ValueId lane = laneId(b);
   const ValueId place = b.binary(Opcode::URem, lane, width);
-  switch (exchange) {
+  switch (kind) {
   case CollectiveKind::ShuffleUp:
     return b.complement(b.less(place, source, /*isSigned=*/false));
   case CollectiveKind::ShuffleDown:
@@ -90,7 +91,7 @@ bool shuffle(const Step &s) {
   if (mode == Modes.end())
     return false;
   Builder &b = s.b;
-  const CollectiveKind exchange = mode->second;
+  const CollectiveKind kind = mode->second;
   const ValueId ones = b.constant(32, ir::WarpLanes - 1);
   const ValueId source = b.binary(Opcode::And, s.read(2, 32), ones);
   // The fourth operand packs the lane bits that name a segment, and a clamp for the others. Only a
@@ -99,13 +100,13 @@ bool shuffle(const Step &s) {
   const ValueId last =
       b.binary(Opcode::And, b.complement(b.binary(Opcode::LShr, packed, b.constant(32, 8))), ones);
   const ValueId width = b.binary(Opcode::Add, last, b.constant(32, 1));
-  const ValueId clamp = exchange == CollectiveKind::ShuffleUp ? b.constant(32, 0) : last;
+  const ValueId clamp = kind == CollectiveKind::ShuffleUp ? b.constant(32, 0) : last;
   const ValueId oddClamp = b.binary(Opcode::Xor, b.binary(Opcode::And, packed, last), clamp);
   b.when(b.isNonZero(b.binary(Opcode::Or, oddClamp, b.binary(Opcode::And, width, last))),
          [&] { s.refuse(); });
-  const ValueId result = emitCollective(b, {GroupKind::Lanes, exchange}, 32,
-                                        {maskOf(s), s.read(1, 32), source, width});
-  return giveWithPredicate(s, result, [&] { return isInRange(b, exchange, source, width); });
+  const ValueId result =
+      emitCollective(b, {GroupKind::Lanes, kind}, 32, {maskOf(s), s.read(1, 32), source, width});
+  return giveWithPredicate(s, result, [&] { return isInRange(b, kind, source, width); });
 }
 
 ValueId ballot(const Step &s, ValueId vote) {

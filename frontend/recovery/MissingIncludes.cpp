@@ -90,8 +90,8 @@ public:
     lastClosed = conditionals.pop_back_val();
     lastClosed.end = at;
     if (lastClosed.macroUse != nullptr)
-      addDoubt(MissingIncludes::MacroUse::Kind::Conditional, {lastClosed.start, at},
-               *lastClosed.macroUse)
+      addMacroUse(MissingIncludes::MacroUse::Kind::Conditional, {lastClosed.start, at},
+                  *lastClosed.macroUse)
           .token = lastClosed.token;
   }
 
@@ -103,7 +103,7 @@ public:
       noteSkippedKernels(range, conditional);
     if (const IdentifierInfo *macroUse = conditional.macroUse) {
       MissingIncludes::MacroUse &branch =
-          addDoubt(MissingIncludes::MacroUse::Kind::SkippedBranch, range, *macroUse);
+          addMacroUse(MissingIncludes::MacroUse::Kind::SkippedBranch, range, *macroUse);
       readSkipped(branch);
       for (const IdentifierInfo *macro : branch.macros)
         doubtfulMacros[macro] = macroUse;
@@ -125,10 +125,10 @@ public:
                     const clang::MacroArgs * /*arguments*/) override {
     // A condition passes its macro uses to the conditional.
     if (const IdentifierInfo *macroUse = doubtfulMacros.lookup(name.getIdentifierInfo()))
-      addDoubt(preprocessor.isParsingIfOrElifDirective()
-                   ? MissingIncludes::MacroUse::Kind::Conditional
-                   : MissingIncludes::MacroUse::Kind::Expansion,
-               sources.getExpansionLoc(name.getLocation()), *macroUse);
+      addMacroUse(preprocessor.isParsingIfOrElifDirective()
+                      ? MissingIncludes::MacroUse::Kind::Conditional
+                      : MissingIncludes::MacroUse::Kind::Expansion,
+                  sources.getExpansionLoc(name.getLocation()), *macroUse);
     if (name.getIdentifierInfo()->isStr("assert") && preprocessor.isMacroDefined("NDEBUG"))
       missingIncludes.assertions.push_back(sources.getExpansionLoc(name.getLocation()));
   }
@@ -143,8 +143,8 @@ private:
     const IdentifierInfo *macroUse = nullptr;
   };
 
-  MissingIncludes::MacroUse &addDoubt(MissingIncludes::MacroUse::Kind kind, SourceRange text,
-                                      const IdentifierInfo &macro) {
+  MissingIncludes::MacroUse &addMacroUse(MissingIncludes::MacroUse::Kind kind, SourceRange text,
+                                         const IdentifierInfo &macro) {
     return missingIncludes.macroUses.emplace_back(
         MissingIncludes::MacroUse{kind, text, macro.getName().str(), tokens.size()});
   }
@@ -244,15 +244,15 @@ private:
       return;
     Conditional &conditional = conditionals.back();
     llvm::SmallPtrSet<const IdentifierInfo *, 8> seen;
-    const IdentifierInfo *undefined = doubtBehind(token, seen);
+    const IdentifierInfo *undefined = macroUseBehind(token, seen);
     if (conditional.undefined == nullptr)
       conditional.undefined = undefined;
     if (conditional.macroUse == nullptr && !missingIncludes.headers.empty())
       conditional.macroUse = undefined;
   }
 
-  const IdentifierInfo *doubtBehind(const Token &token,
-                                    llvm::SmallPtrSetImpl<const IdentifierInfo *> &seen) const {
+  const IdentifierInfo *macroUseBehind(const Token &token,
+                                       llvm::SmallPtrSetImpl<const IdentifierInfo *> &seen) const {
     if (token.isNot(clang::tok::identifier) || !seen.insert(token.getIdentifierInfo()).second)
       return nullptr;
     const IdentifierInfo *name = token.getIdentifierInfo();
@@ -264,7 +264,7 @@ private:
       return name->getName().starts_with('_') || name->isStr("defined") ? nullptr : name;
     seen.insert_range(macro->params());
     for (const Token &inner : macro->tokens())
-      if (const IdentifierInfo *macroUse = doubtBehind(inner, seen))
+      if (const IdentifierInfo *macroUse = macroUseBehind(inner, seen))
         return macroUse;
     return nullptr;
   }

@@ -126,7 +126,7 @@ bool accessPixel(Machine &machine, Thread &thread, const Operation &operation) {
   const bool stores = operation.opcode == Opcode::PixelStore;
   const unsigned size = llvm::divideCeil(
       (stores ? machine.kernel[ir::op::PixelStore(instruction).value()] : instruction).width, 8);
-  const bool countsBytes = machine.kernel.language == ir::Language::Cuda;
+  const bool countsBytes = machine.kernel.target.language == ir::Language::Cuda;
   if (countsBytes && (component + 1U) * size > span)
     return machine.stop(thread, Obstacle::Cause::Unsupported, id);
   const uint64_t position = countsBytes ? pixel.offset + uint64_t{component} * size

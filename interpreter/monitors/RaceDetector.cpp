@@ -35,12 +35,12 @@ Epoch RaceDetector::epochOf(const Record &record) const {
           record.when};
 }
 
-bool RaceDetector::isOpen(const Record &record, const Subject &subject) const {
-  const Block &block = *subject.thread.home;
+bool RaceDetector::isOpen(const Record &record, const CurrentAccess &current) const {
+  const Block &block = *current.thread.home;
   if (record.eventId.block != block.number)
     return false;
-  return record.kind == AccessKind::Copy ? !order.hasEndedForBlock(record, block, subject.channel)
-                                         : record.when >= block.sync.lastBarrier[subject.channel];
+  return record.kind == AccessKind::Copy ? !order.hasEndedForBlock(record, block, current.channel)
+                                         : record.when >= block.sync.lastBarrier[current.channel];
 }
 
 /// Given that they overlap and that one writes.
@@ -70,21 +70,22 @@ bool RaceDetector::precedesInLockStep(const EventId &earlier, const EventId &lat
       {.block = program.blockOf[later.instruction], .iteration = later.iteration});
 }
 
-bool RaceDetector::precedes(const Record &earlier, const Subject &subject, const Thread &thread) {
+bool RaceDetector::precedes(const Record &earlier, const CurrentAccess &current,
+                            const Thread &thread) {
   if (earlier.kind == AccessKind::Copy)
-    return order.hasEndedFor(earlier, thread, subject.channel);
+    return order.hasEndedFor(earlier, thread, current.channel);
   const Epoch epoch = epochOf(earlier);
-  const EventId &later = subject.record.eventId;
+  const EventId &later = current.record.eventId;
   // OpenCL does not order a copy even after what its callers did themselves.
   const bool isInProgramOrder = epoch.domain == thread.block && epoch.agent == thread.agent &&
-                                (subject.record.kind != AccessKind::Copy ||
+                                (current.record.kind != AccessKind::Copy ||
                                  kernel[later.instruction].opcode != ir::Opcode::WorkGroupCopy);
   return (isInProgramOrder && (earlier.eventId.thread == thread.number ||
                                precedesInLockStep(earlier.eventId, later))) ||
-         order.precedes(epoch, thread, subject.channel) ||
-         precedesByWarpStore(earlier, subject.record) ||
+         order.precedes(epoch, thread, current.channel) ||
+         precedesByWarpStore(earlier, current.record) ||
          (earlier.kind <= AccessKind::DeviceAtomic && earlier.eventId.writes &&
-          order.hasObserved(subject.access.pointer, earlier.when, thread, subject.channel));
+          order.hasObserved(current.access.pointer, earlier.when, thread, current.channel));
 }
 
 bool RaceDetector::precedesByWarpStore(const Record &earlier, const Record &later) const {
@@ -103,7 +104,7 @@ bool RaceDetector::precedesByWarpStore(const Record &earlier, const Record &late
 }
 
 std::optional<Race::Cause> RaceDetector::findStaleness(const Record &write,
-                                                       const Subject &read) const {
+                                                       const CurrentAccess &read) const {
   if (kernel.isNonCoherent(read.record.eventId.instruction))
     return Race::Cause::NonCoherent;
   if (read.channel == ImageChannel && write.eventId.block == read.thread.block &&
@@ -124,58 +125,59 @@ bool RaceDetector::precedesProxyFence(const Record &earlier, const Thread &threa
                                           : order.precedes(epochOf(earlier), thread, ProxyChannel);
 }
 
-void RaceDetector::compare(const Record &earlier, const Subject &subject) {
-  if (!subject.record.eventId.writes)
-    if (const std::optional<Race::Cause> cause = findStaleness(earlier, subject))
-      return report(earlier, subject, subject.thread, *cause);
-  Thread *const thread = &subject.thread;
+void RaceDetector::compare(const Record &earlier, const CurrentAccess &current) {
+  if (!current.record.eventId.writes)
+    if (const std::optional<Race::Cause> cause = findStaleness(earlier, current))
+      return report(earlier, current, current.thread, *cause);
+  Thread *const thread = &current.thread;
   const llvm::ArrayRef<Thread *> callers =
-      subject.access.callers.empty() ? llvm::ArrayRef(thread) : subject.access.callers;
-  if (earlier.eventId.block != thread->block || isOpen(earlier, subject))
+      current.access.callers.empty() ? llvm::ArrayRef(thread) : current.access.callers;
+  if (earlier.eventId.block != thread->block || isOpen(earlier, current))
     for (const Thread *caller : callers)
-      if (!precedes(earlier, subject, *caller)) {
+      if (!precedes(earlier, current, *caller)) {
         const bool isInFlight = earlier.kind == AccessKind::Copy && !order.hasEnded(earlier);
-        report(earlier, subject, *caller,
+        report(earlier, current, *caller,
                isInFlight ? Race::Cause::InFlight : Race::Cause::Unordered);
         return;
       }
-  if (isBulk(subject.record) && !isBulk(earlier))
+  if (isBulk(current.record) && !isBulk(earlier))
     for (const Thread *caller : callers)
       if (!precedesProxyFence(earlier, *caller))
-        report(earlier, subject, *caller, Race::Cause::NoProxyFence);
+        report(earlier, current, *caller, Race::Cause::NoProxyFence);
 }
 
-void RaceDetector::report(const Record &earlier, const Subject &subject, const Thread &thread,
+void RaceDetector::report(const Record &earlier, const CurrentAccess &current, const Thread &thread,
                           Race::Cause cause) {
-  const Record &later = subject.record;
+  const Record &later = current.record;
   const bool betweenBlocks = earlier.eventId.block != thread.block;
   log.report({earlier.eventId.instruction, later.eventId.instruction, betweenBlocks}, [&] {
     const unsigned overlap = earlier.touched & later.touched;
-    const Place bytes = {objectOf(subject.word), offsetOf(subject.word) + std::countr_zero(overlap),
+    const Place bytes = {objectOf(current.word), offsetOf(current.word) + std::countr_zero(overlap),
                          static_cast<uint64_t>(std::popcount(overlap))};
     EventId second = later.eventId;
     second.thread = thread.number;
     return Race{log.stepOf(earlier.eventId), log.stepOf(second),
-                subject.access.pixel ? *subject.access.pixel : bytes, cause};
+                current.access.pixel ? *current.access.pixel : bytes, cause};
   });
 }
 
-/// Whether the open records of the same instruction already show any race that the subject would. A
-/// later access is excused by being of the same agent or by storing the same value, so two records
-/// that share one of these and differ in the other stand for a third, and five stand for any.
-bool RaceDetector::isRedundant(Record *list, const Subject &subject) const {
-  const Record &record = subject.record;
+/// Whether the open records of the same instruction already show any race that the current access
+/// would. A later access is excused by being of the same agent or by storing the same value, so two
+/// records that share one of these and differ in the other stand for a third, and five stand for
+/// any.
+bool RaceDetector::isRedundant(Record *list, const CurrentAccess &current) const {
+  const Record &record = current.record;
   unsigned kept = 0;
-  unsigned ofSameParty = 0;
+  unsigned ofSameAgent = 0;
   unsigned withSameValue = 0;
   for (Record *old = list; old; old = old->next) {
-    if (!old->isLike(record) || !isOpen(*old, subject))
+    if (!old->isLike(record) || !isOpen(*old, current))
       continue;
     // Copies in flight end at different times, so none stands for another.
     const bool isCopy = record.kind == AccessKind::Copy;
-    const bool sameParty = !isCopy && epochOf(*old).agent == subject.thread.agent;
+    const bool isSameAgent = !isCopy && epochOf(*old).agent == current.thread.agent;
     const bool sameValue = !isCopy && old->hasValueOf(record);
-    if ((sameParty && sameValue) || (sameParty && ++ofSameParty == 2) ||
+    if ((isSameAgent && sameValue) || (isSameAgent && ++ofSameAgent == 2) ||
         (sameValue && ++withSameValue == 2) || ++kept == 5) {
       // The earlier access makes the simpler witness, but lock step may order it alone.
       if (options.warpSize)
@@ -189,48 +191,49 @@ bool RaceDetector::isRedundant(Record *list, const Subject &subject) const {
 /// For kernels whose blocks meet only as a whole. Closed records then matter only between blocks,
 /// where two values are enough for each instruction. Those of other blocks are counted apart, since
 /// they also race with this one.
-void RaceDetector::rememberByBarriers(Record *&list, const Subject &subject) const {
-  if (isRedundant(list, subject))
+void RaceDetector::rememberByBarriers(Record *&list, const CurrentAccess &current) const {
+  if (isRedundant(list, current))
     return;
-  llvm::SmallVector<const Record *, 2> ofThisBlock = {&subject.record};
+  llvm::SmallVector<const Record *, 2> ofThisBlock = {&current.record};
   llvm::SmallVector<const Record *, 2> ofOtherBlocks;
-  subject.shadow.dropIf(list, [&](const Record &old) {
-    if (isOpen(old, subject))
+  current.shadow.dropIf(list, [&](const Record &old) {
+    if (isOpen(old, current))
       return false;
-    if (subject.channel == SharedChannel)
+    if (current.channel == SharedChannel)
       return true;
-    if (!old.isLike(subject.record))
+    if (!old.isLike(current.record))
       return false;
-    auto &kept = old.eventId.block == subject.thread.block ? ofThisBlock : ofOtherBlocks;
+    auto &kept = old.eventId.block == current.thread.block ? ofThisBlock : ofOtherBlocks;
     if (kept.size() == 2 || (!kept.empty() && kept.front()->hasValueOf(old)))
       return true;
     kept.push_back(&old);
     return false;
   });
-  subject.shadow.add(list, subject.record);
+  current.shadow.add(list, current.record);
 }
 
-/// Whatever races with an access that precedes the subject is not ordered after the subject either,
-/// so of those only one with another value is of use. The unordered ones are kept up to a limit.
-void RaceDetector::rememberByClocks(Record *&list, const Subject &subject) {
-  const Record &record = subject.record;
+/// Whatever races with an access that precedes the current access is not ordered after the current
+/// access either, so of those only one with another value is of use. The unordered ones are kept up
+/// to a limit.
+void RaceDetector::rememberByClocks(Record *&list, const CurrentAccess &current) {
+  const Record &record = current.record;
   const bool onlyOpenOnesMatter =
-      subject.channel == SharedChannel && !program.hasPeers && !program.hasBulkCopies;
+      current.channel == SharedChannel && !program.hasPeers && !program.hasBulkCopies;
   bool hasOtherValue = false;
   llvm::SmallVector<Record *, MaxUnorderedRecords> unordered;
-  subject.shadow.dropIf(list, [&](Record &old) {
-    const bool isClosed = old.eventId.block == subject.thread.block && !isOpen(old, subject);
+  current.shadow.dropIf(list, [&](Record &old) {
+    const bool isClosed = old.eventId.block == current.thread.block && !isOpen(old, current);
     if (isClosed && onlyOpenOnesMatter)
       return true;
     if (!old.isLike(record))
       return false;
-    if (isClosed || precedes(old, subject, subject.thread))
+    if (isClosed || precedes(old, current, current.thread))
       return old.hasValueOf(record) || std::exchange(hasOtherValue, true);
     unordered.push_back(&old);
     return false;
   });
   if (unordered.size() < MaxUnorderedRecords) {
-    subject.shadow.add(list, record);
+    current.shadow.add(list, record);
     return;
   }
   // The two oldest stay, since the threads in focus go first.
@@ -243,36 +246,36 @@ void RaceDetector::observe(Thread &thread, const Access &access, ir::Space space
   const Channel channel = space == ir::Space::Shared  ? SharedChannel
                           : space == ir::Space::Image ? ImageChannel
                                                       : GlobalChannel;
-  Subject subject{{.eventId = access.eventId,
-                   .when = access.kind == AccessKind::Copy ? access.flight : order.now(),
-                   .kind = access.kind},
-                  access,
-                  thread,
-                  channel,
-                  channel == SharedChannel  ? access.pointer.ownerFor(thread).shadow
-                  : channel == ImageChannel ? images
-                                            : global};
-  Record &record = subject.record;
+  CurrentAccess current{{.eventId = access.eventId,
+                         .when = access.kind == AccessKind::Copy ? access.flight : order.now(),
+                         .kind = access.kind},
+                        access,
+                        thread,
+                        channel,
+                        channel == SharedChannel  ? access.pointer.ownerFor(thread).shadow
+                        : channel == ImageChannel ? images
+                                                  : global};
+  Record &record = current.record;
 
   for (unsigned done = 0; done < access.data.size;) {
     const unsigned first = (access.pointer.address + done) % WordBytes;
     const unsigned count = std::min(WordBytes - first, access.data.size - done);
-    subject.word = access.pointer.address + done - first;
+    current.word = access.pointer.address + done - first;
     record.touched = lowBits(count) << first;
     if (writes && access.kind == AccessKind::Plain) {
       record.known = record.touched & ~(access.data.unknown >> done << first);
       record.value = access.data.bits >> (8 * done) << (8 * first) & bitsOfBytes(record.known);
     }
 
-    ShadowMemory::Word &word = subject.shadow.at(subject.word);
+    ShadowMemory::Word &word = current.shadow.at(current.word);
     for (const Record *list : {word.writes, writes ? word.reads : nullptr})
       for (const Record *earlier = list; earlier; earlier = earlier->next)
         if ((earlier->touched & record.touched) != 0 && conflict(*earlier, record))
-          compare(*earlier, subject);
+          compare(*earlier, current);
     if (Record *&list = writes ? word.writes : word.reads; program.ordersPartly)
-      rememberByClocks(list, subject);
+      rememberByClocks(list, current);
     else
-      rememberByBarriers(list, subject);
+      rememberByBarriers(list, current);
     done += count;
   }
 }

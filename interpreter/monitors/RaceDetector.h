@@ -34,7 +34,7 @@ public:
 
 private:
   /// The access that is being observed, in one of its words.
-  struct Subject {
+  struct CurrentAccess {
     Record record;
     const Access &access;
     Thread &thread;
@@ -43,24 +43,24 @@ private:
     Address word;
   };
 
-  /// Whether some thread of the subject's block may not be past it.
-  bool isOpen(const Record &record, const Subject &subject) const;
+  /// Whether some thread of the current access's block may not be past it.
+  bool isOpen(const Record &record, const CurrentAccess &current) const;
   bool conflict(const Record &earlier, const Record &later) const;
-  bool precedes(const Record &earlier, const Subject &subject, const Thread &thread);
+  bool precedes(const Record &earlier, const CurrentAccess &current, const Thread &thread);
   bool precedesInLockStep(const EventId &earlier, const EventId &later);
   bool precedesByWarpStore(const Record &earlier, const Record &later) const;
   /// Why a write that comes before the read does not reach it, if it does not.
-  std::optional<Race::Cause> findStaleness(const Record &write, const Subject &read) const;
+  std::optional<Race::Cause> findStaleness(const Record &write, const CurrentAccess &read) const;
   bool isBulk(const Record &record) const;
   bool precedesProxyFence(const Record &earlier, const Thread &thread) const;
   Epoch epochOf(const Record &record) const;
-  void compare(const Record &earlier, const Subject &subject);
-  void report(const Record &earlier, const Subject &subject, const Thread &thread,
+  void compare(const Record &earlier, const CurrentAccess &current);
+  void report(const Record &earlier, const CurrentAccess &current, const Thread &thread,
               Race::Cause cause);
 
-  bool isRedundant(Record *list, const Subject &subject) const;
-  void rememberByBarriers(Record *&list, const Subject &subject) const;
-  void rememberByClocks(Record *&list, const Subject &subject);
+  bool isRedundant(Record *list, const CurrentAccess &current) const;
+  void rememberByBarriers(Record *&list, const CurrentAccess &current) const;
+  void rememberByClocks(Record *&list, const CurrentAccess &current);
 
   const ir::Kernel &kernel;
   const Program &program;

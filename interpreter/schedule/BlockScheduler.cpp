@@ -27,15 +27,15 @@ void BlockScheduler::orderThreads(Block &block) const {
   block.order.clear();
   block.units.clear();
   std::vector<bool> hasThread(threads.size());
-  std::vector<bool> hasCrew(threads.size());
+  std::vector<bool> hasUnit(threads.size());
   const auto add = [&](size_t number) {
     const size_t first = number - number % unitSize;
     if (!hasThread[number])
       block.order.push_back(&threads[number]);
-    if (!hasCrew[first])
+    if (!hasUnit[first])
       block.units.push_back(
           SchedulingUnit(threads).subspan(first, std::min(unitSize, threads.size() - first)));
-    hasThread[number] = hasCrew[first] = true;
+    hasThread[number] = hasUnit[first] = true;
   };
   for (const ThreadName &name : scenario.focus)
     if (name.block == block.id)

@@ -49,7 +49,7 @@ struct PendingCopy {
 struct Thread {
   enum class State : uint8_t {
     Running,
-    Waiting, ///< For the rest of its team.
+    Waiting, ///< For the rest of its group.
     Parked,  ///< Until a round of a named barrier or a phase of an mbarrier ends.
     Exited,
     /// Before something that it cannot execute. A schedule may delay it there for any time, so
@@ -71,7 +71,7 @@ struct Thread {
   uint16_t agent = 0;
   State state = State::Running;
   /// For whom it is waiting.
-  ir::GroupKind team = ir::GroupKind::Block;
+  ir::GroupKind group = ir::GroupKind::Block;
   uint32_t members = 0;
   Point point = {};
   BranchTrace branchTrace = {};

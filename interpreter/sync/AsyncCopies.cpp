@@ -125,11 +125,11 @@ void waitGroup(Machine &machine, Thread &thread, Completion completion, int64_t 
     waitGroup(machine, thread, Completion::BulkGroupSource, group);
   std::vector<Thread::GroupedCopy> &open = groupedCopiesOf(thread, completion);
   const auto newer = llvm::find_if(open, [&](const auto &each) { return each.group >= group; });
-  for (const Thread::GroupedCopy &transfer : llvm::make_range(open.begin(), newer))
+  for (const Thread::GroupedCopy &copy : llvm::make_range(open.begin(), newer))
     if (completion == Completion::BulkGroupSource)
-      machine.order.endReads(transfer.flight, machine.order.epochOf(thread));
+      machine.order.endReads(copy.flight, machine.order.epochOf(thread));
     else
-      machine.order.completeCopy(transfer.flight, machine.order.epochOf(thread));
+      machine.order.completeCopy(copy.flight, machine.order.epochOf(thread));
   open.erase(open.begin(), newer);
 }
 

@@ -17,15 +17,15 @@ using ir::Opcode;
 using State = Thread::State;
 
 bool waitsForBlock(const Thread *thread) {
-  return thread->state == State::Waiting && !hasMembers(thread->team);
+  return thread->state == State::Waiting && !hasMembers(thread->group);
 }
 
 /// Only a block's aligned barrier needs all threads at one instruction.
 bool mayMeetApart(const Machine &machine, const Thread &a, const Thread &b) {
   const auto pairsByCount = [&](const Thread &thread) {
-    return thread.team != GroupKind::Block || machine.instructionAt(thread).has<ir::Unaligned>();
+    return thread.group != GroupKind::Block || machine.instructionAt(thread).has<ir::Unaligned>();
   };
-  return a.team == b.team && pairsByCount(a) && pairsByCount(b);
+  return a.group == b.group && pairsByCount(a) && pairsByCount(b);
 }
 
 /// For when all have joined `arrived`.
@@ -35,7 +35,7 @@ void noteParting(Machine &machine, const Thread &arrived) {
     return cluster.parting.reset();
   for (const Block *block : cluster.order)
     for (const Thread *other : block->order)
-      if ((block == arrived.home || arrived.team != GroupKind::Block) && waitsForBlock(other) &&
+      if ((block == arrived.home || arrived.group != GroupKind::Block) && waitsForBlock(other) &&
           other->point != arrived.point) {
         if (!cluster.parting)
           cluster.parting =
@@ -53,7 +53,7 @@ Progress gather(Machine &machine, const Thread &arrived, const Block &block) {
     if (other->state == State::Exited)
       cause =
           forgivesExits(machine, arrived) ? std::nullopt : std::optional(Divergence::Cause::Exited);
-    else if (!waitsForBlock(other) || (&block != arrived.home && other->team == GroupKind::Block))
+    else if (!waitsForBlock(other) || (&block != arrived.home && other->group == GroupKind::Block))
       isComplete = false;
     else if (other->point != arrived.point && !mayMeetApart(machine, arrived, *other))
       cause = Divergence::Cause::Elsewhere;
@@ -90,8 +90,8 @@ void resumeAll(const Machine &machine, Block &block, Value result = {}) {
 /// Performs what the block waits for, and returns whether it can go on.
 bool perform(Machine &machine, Thread &arrived, uint64_t lastStep) {
   Block &block = *arrived.home;
-  const Operation &meeting = machine.operationAt(arrived);
-  switch (meeting.opcode) {
+  const Operation &rendezvous = machine.operationAt(arrived);
+  switch (rendezvous.opcode) {
   case Opcode::Barrier:
     passBarrier(machine, &block);
     return true;
@@ -105,7 +105,7 @@ bool perform(Machine &machine, Thread &arrived, uint64_t lastStep) {
     return event.has_value();
   }
   case Opcode::AsyncCopy:
-    if (!startAsyncCopy(machine, waitingIn(block), meeting.instruction))
+    if (!startAsyncCopy(machine, waitingIn(block), rendezvous.instruction))
       return false;
     break;
   case Opcode::WaitGroupEvents:
@@ -127,7 +127,7 @@ Progress settleBlock(Machine &machine, Block &block, uint64_t lastStep) {
     return Progress::None;
 
   Thread &arrived = **first;
-  const bool spansBlocks = arrived.team != GroupKind::Block;
+  const bool spansBlocks = arrived.group != GroupKind::Block;
   Progress progress = gather(machine, arrived, block);
   if (progress == Progress::Made && spansBlocks)
     for (const Block *other : block.cluster->order)
@@ -136,7 +136,7 @@ Progress settleBlock(Machine &machine, Block &block, uint64_t lastStep) {
   if (progress != Progress::Made)
     return progress;
   noteParting(machine, arrived);
-  if (machine.log.hasWantedFault() || arrived.team == GroupKind::Grid)
+  if (machine.log.hasWantedFault() || arrived.group == GroupKind::Grid)
     return Progress::None;
   if (spansBlocks)
     passBarrier(machine, block.cluster->order);
@@ -182,7 +182,7 @@ Progress releaseWaiters(Machine &machine, Cluster &cluster, uint64_t lastStep) {
 const Thread *findGridBarrier(const Cluster &cluster) {
   const bool areAllThere = llvm::all_of(cluster.order, [](const Block *block) {
     return llvm::all_of(block->order, [](const Thread *thread) {
-      return waitsForBlock(thread) && thread->team == GroupKind::Grid;
+      return waitsForBlock(thread) && thread->group == GroupKind::Grid;
     });
   });
   return areAllThere ? cluster.order.front()->order.front() : nullptr;

@@ -25,9 +25,9 @@ struct Share {
 Share shareOf(const Machine &machine, const Thread &thread) {
   auto operands = machine.operandsOf(thread, machine.operationAt(thread).instruction);
   operands.resize(4);
-  const uint64_t lanes = thread.team == ir::GroupKind::Lanes ? ir::WarpLanes
-                         : hasMembers(thread.team)           ? thread.members
-                                                             : UINT32_MAX;
+  const uint64_t lanes = thread.group == ir::GroupKind::Lanes ? ir::WarpLanes
+                         : hasMembers(thread.group)           ? thread.members
+                                                              : UINT32_MAX;
   return {thread.number % lanes, operands[1], operands[2], operands[3]};
 }
 
@@ -74,17 +74,17 @@ private:
   double magnitude = 0;
 };
 
-Value shuffle(const ir::Collective &kind, llvm::ArrayRef<Share> shares, const Share &own) {
-  const Value width = hasMembers(kind.team) ? own.width : Value{uint64_t{1} << 32};
+Value shuffle(const ir::Collective &collective, llvm::ArrayRef<Share> shares, const Share &own) {
+  const Value width = hasMembers(collective.group) ? own.width : Value{uint64_t{1} << 32};
   if (own.source.unknown || width.unknown || !llvm::isPowerOf2_64(width.bits))
     return Unknown;
   const uint64_t first = own.lane - own.lane % width.bits;
   const uint64_t source = own.source.bits;
   uint64_t lane = first + source % width.bits;
-  if (kind.exchange == CollectiveKind::ShuffleUp)
+  if (collective.kind == CollectiveKind::ShuffleUp)
     lane = own.lane >= first + source ? own.lane - source : own.lane;
-  else if (kind.exchange != CollectiveKind::Shuffle)
-    lane = kind.exchange == CollectiveKind::ShuffleDown ? own.lane + source : own.lane ^ source;
+  else if (collective.kind != CollectiveKind::Shuffle)
+    lane = collective.kind == CollectiveKind::ShuffleDown ? own.lane + source : own.lane ^ source;
   if (lane >= first + width.bits)
     lane = own.lane;
   const Share *const found = std::ranges::lower_bound(shares, lane, {}, &Share::lane);
@@ -106,24 +106,24 @@ Value lanesWith(Value wanted, llvm::ArrayRef<Share> shares) {
 
 void passCollective(const Machine &machine, llvm::ArrayRef<Thread *> callers) {
   const ir::Instruction &instruction = machine.instructionAt(*callers.front());
-  const auto &kind = instruction.as<ir::Collective>();
+  const auto &collective = instruction.as<ir::Collective>();
   const auto shares = llvm::to_vector<ir::WarpLanes>(
       llvm::map_range(callers, [&](const Thread *caller) { return shareOf(machine, *caller); }));
 
-  Reduction reduction(kind.combination, instruction.width);
+  Reduction reduction(collective.combination, instruction.width);
   Value result;
-  if (kind.exchange == CollectiveKind::Ballot || kind.exchange == CollectiveKind::Active)
-    result = lanesWith({kind.exchange == CollectiveKind::Ballot ? 1U : 0U}, shares);
-  else if (kind.exchange == CollectiveKind::Reduce)
+  if (collective.kind == CollectiveKind::Ballot || collective.kind == CollectiveKind::Active)
+    result = lanesWith({collective.kind == CollectiveKind::Ballot ? 1U : 0U}, shares);
+  else if (collective.kind == CollectiveKind::Reduce)
     for (const Share &share : shares)
       result = reduction.add(share.value);
 
   for (const auto [caller, share] : llvm::zip_equal(callers, shares)) {
-    if (isShuffle(kind.exchange))
-      result = shuffle(kind, shares, share);
-    else if (kind.exchange == CollectiveKind::Scan)
+    if (isShuffle(collective.kind))
+      result = shuffle(collective, shares, share);
+    else if (collective.kind == CollectiveKind::Scan)
       result = reduction.add(share.value);
-    else if (kind.exchange == CollectiveKind::Match)
+    else if (collective.kind == CollectiveKind::Match)
       result = lanesWith(share.value, shares);
     machine.resume(*caller, result);
   }

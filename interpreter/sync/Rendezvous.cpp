@@ -1,4 +1,4 @@
-// What all rendezvous have in common, whatever the size of the team.
+// What all rendezvous have in common, whatever the size of the group.
 #include "interpreter/sync/Rendezvous.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -8,15 +8,15 @@ namespace {
 
 using ir::Opcode;
 
-/// The operands on which a team has to agree.
+/// The operands on which a group has to agree.
 llvm::ArrayRef<ir::ValueId> commonOperands(const ir::Instruction &call) {
   const llvm::ArrayRef<ir::ValueId> all = call.operands;
   switch (call.opcode) {
   case Opcode::Barrier:
     return all.take_front();
   case Opcode::Collective:
-    return all.drop_front(
-        call.as<ir::Collective>().exchange == ir::CollectiveKind::Agree ? 1 : all.size());
+    return all.drop_front(call.as<ir::Collective>().kind == ir::CollectiveKind::Agree ? 1
+                                                                                      : all.size());
   case Opcode::AsyncCopy:
     return all.take_front(llvm::to_underlying(ir::op::position::AsyncCopy::token));
   default:

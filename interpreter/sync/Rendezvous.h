@@ -1,4 +1,4 @@
-// What all rendezvous have in common, whatever the size of the team.
+// What all rendezvous have in common, whatever the size of the group.
 #pragma once
 
 #include "interpreter/machine/Machine.h"

@@ -10,11 +10,11 @@ namespace {
 using ir::GroupKind;
 using ir::Opcode;
 
-bool waitFor(Machine &machine, Thread &thread, ir::ValueId id, GroupKind team,
+bool waitFor(Machine &machine, Thread &thread, ir::ValueId id, GroupKind group,
              uint32_t members = 0) {
-  if (team != GroupKind::Lanes && hasMembers(team) && !llvm::isPowerOf2_32(members))
+  if (group != GroupKind::Lanes && hasMembers(group) && !llvm::isPowerOf2_32(members))
     return machine.stop(thread, Obstacle::Cause::Unsupported, id);
-  thread.team = team;
+  thread.group = group;
   thread.members = members;
   thread.state = Thread::State::Waiting;
   return false;
@@ -22,9 +22,9 @@ bool waitFor(Machine &machine, Thread &thread, ir::ValueId id, GroupKind team,
 
 /// Lanes must name themselves.
 bool call(Machine &machine, Thread &thread, ir::ValueId id, uint32_t members) {
-  const GroupKind team = groupOf(machine.kernel[id]);
-  if (team != GroupKind::Lanes || (members >> thread.number % ir::WarpLanes & 1) != 0)
-    return waitFor(machine, thread, id, team, members);
+  const GroupKind group = groupOf(machine.kernel[id]);
+  if (group != GroupKind::Lanes || (members >> thread.number % ir::WarpLanes & 1) != 0)
+    return waitFor(machine, thread, id, group, members);
   machine.log.report({id}, [&] {
     return Divergence{.cause = Divergence::Cause::OutsideMask,
                       .arrived = machine.log.stepOf(thread.eventId(id)),
@@ -63,7 +63,7 @@ bool synchronise(Machine &machine, Thread &thread, ir::ValueId id) {
   case Opcode::Barrier:
     return call(machine, thread, id, operands.size() > 1 ? operands[1].bits : 0);
   case Opcode::Collective:
-    if (instruction.as<ir::Collective>().exchange == ir::CollectiveKind::Active)
+    if (instruction.as<ir::Collective>().kind == ir::CollectiveKind::Active)
       return waitFor(machine, thread, id, GroupKind::Lanes);
     return call(machine, thread, id, operands[0].bits);
   case Opcode::NamedBarrier:

@@ -5,7 +5,7 @@
 
 namespace gpuproof::interpreter {
 
-/// Returns whether the thread has got past the instruction. If that needs a team, the thread is
+/// Returns whether the thread has got past the instruction. If that needs a group, the thread is
 /// left waiting for it.
 bool synchronise(Machine &machine, Thread &thread, ir::ValueId id);
 

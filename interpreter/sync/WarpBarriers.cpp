@@ -27,7 +27,7 @@ struct Members {
 };
 
 Members membersOf(const Thread &thread) {
-  const bool isMask = thread.team == GroupKind::Lanes;
+  const bool isMask = thread.group == GroupKind::Lanes;
   const uint32_t size = isMask ? WarpLanes : std::max(thread.members, WarpLanes);
   const uint32_t first = thread.number & ~(size - 1);
   const uint32_t count = std::min<size_t>(size, thread.home->threads.size() - first);
@@ -38,7 +38,7 @@ Members membersOf(const Thread &thread) {
 }
 
 bool asksForActiveLanes(const Thread &thread) {
-  return waitsForGroup(thread) && thread.team == GroupKind::Lanes && thread.members == 0;
+  return waitsForGroup(thread) && thread.group == GroupKind::Lanes && thread.members == 0;
 }
 
 bool areOfOneKind(const ir::Instruction &a, const ir::Instruction &b) {
@@ -46,7 +46,7 @@ bool areOfOneKind(const ir::Instruction &a, const ir::Instruction &b) {
     return false;
   if (a.opcode != Opcode::Collective)
     return a.opcode == Opcode::Barrier || a.detail == b.detail;
-  return a.as<ir::Collective>().exchange == b.as<ir::Collective>().exchange &&
+  return a.as<ir::Collective>().kind == b.as<ir::Collective>().kind &&
          a.as<ir::Collective>().combination == b.as<ir::Collective>().combination;
 }
 
@@ -54,9 +54,9 @@ bool isUnalignedBarrier(const ir::Instruction &call) {
   return call.has<ir::NamedBarrierKind>() && !call.as<ir::NamedBarrierKind>().isAligned;
 }
 
-class Meeting {
+class Rendezvous {
 public:
-  Meeting(Machine &machine, Thread &host)
+  Rendezvous(Machine &machine, Thread &host)
       : machine(machine), host(host), id(machine.operationAt(host).instruction),
         call(machine.kernel[id]), members(membersOf(host)) {}
 
@@ -69,7 +69,7 @@ public:
       if (isAtSuchACall(member) && membersOf(member) == members)
         callers.push_back(&member);
       else if (member.state == State::Exited &&
-               (host.team != GroupKind::SubGroup || forgivesExits(machine, host)))
+               (host.group != GroupKind::SubGroup || forgivesExits(machine, host)))
         exited.push_back(&member);
       else
         return &member;
@@ -82,7 +82,7 @@ public:
       return false;
     const ir::Instruction &theirs = machine.instructionAt(member);
     return member.point == host.point || (isUnalignedBarrier(call) && isUnalignedBarrier(theirs)) ||
-           (host.team != GroupKind::SubGroup && member.team != GroupKind::SubGroup &&
+           (host.group != GroupKind::SubGroup && member.group != GroupKind::SubGroup &&
             areOfOneKind(call, theirs));
   }
 
@@ -102,7 +102,7 @@ private:
       }
       for (const Thread *gone : exited)
         if (const std::optional<EventId> &last = gone->lastSeen;
-            last && host.team != GroupKind::SubGroup &&
+            last && host.group != GroupKind::SubGroup &&
             machine.flow.precedes(caller->point,
                                   machine.flow.pointOf(last->instruction, last->iteration))) {
           reportDivergence(machine, Divergence::Cause::WentPast, *caller, *gone);
@@ -133,7 +133,7 @@ private:
   void release(Clocks &into, unsigned flags) {
     Threads all = callers;
     // An exit counts as arriving only where that was allowed. A mask merely does not wait for it.
-    if (host.team == GroupKind::SubGroup)
+    if (host.group == GroupKind::SubGroup)
       all.append(exited);
     machine.order.release(all, into, flags);
     machine.order.shareFences(all);
@@ -214,8 +214,8 @@ Progress releaseGroups(Machine &machine, std::span<Thread> threads) {
   Progress progress = Progress::None;
   for (Thread &thread : threads)
     if (waitsForGroup(thread) && !asksForActiveLanes(thread))
-      if (Meeting meeting(machine, thread); meeting.gather() == nullptr) {
-        meeting.pass();
+      if (Rendezvous rendezvous(machine, thread); rendezvous.gather() == nullptr) {
+        rendezvous.pass();
         progress = Progress::Made;
       }
   if (progress == Progress::Made)
@@ -235,14 +235,14 @@ bool reportMissingMember(Machine &machine, const Block &block) {
   for (Thread *thread : block.order) {
     if (!waitsForGroup(*thread))
       continue;
-    Meeting meeting(machine, *thread);
-    const Thread *const missing = meeting.gather();
+    Rendezvous rendezvous(machine, *thread);
+    const Thread *const missing = rendezvous.gather();
     if (missing == nullptr || missing->state == State::Parked)
       continue;
     reportDivergence(machine,
-                     missing->state == State::Exited   ? Divergence::Cause::Exited
-                     : meeting.isAtSuchACall(*missing) ? Divergence::Cause::OtherMask
-                                                       : Divergence::Cause::Elsewhere,
+                     missing->state == State::Exited      ? Divergence::Cause::Exited
+                     : rendezvous.isAtSuchACall(*missing) ? Divergence::Cause::OtherMask
+                                                          : Divergence::Cause::Elsewhere,
                      *thread, *missing);
     return true;
   }

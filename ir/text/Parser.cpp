@@ -106,7 +106,9 @@ private:
   void parseLine() {
     Cursor ahead = line;
     if (line.accept("kernel ")) {
-      kernel.language = line.enumerator<Language>().value_or(Language::Cuda);
+      const std::optional<Language> language = line.enumerator<Language>();
+      line.hasFailed |= !language;
+      kernel.target = language == Language::Cuda ? cudaTarget() : openClTarget();
       kernel.name = std::exchange(line.rest, "").trim();
     } else if (ahead.accept("b") && (ahead.integer(), ahead.expect(":"), !ahead.hasFailed)) {
       parseBlockHeader();

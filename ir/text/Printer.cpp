@@ -16,7 +16,7 @@ public:
   Printer(const Kernel &kernel, llvm::raw_ostream &out) : kernel(kernel), out(out) {}
 
   void printKernel() {
-    out << "kernel " << enumName(kernel.language) << ' ' << kernel.name << '\n';
+    out << "kernel " << enumName(kernel.target.language) << ' ' << kernel.name << '\n';
     for (const auto &[word, member] : syntax::LaunchShapes)
       if (const std::optional<Shape> &shape = kernel.*member) {
         llvm::ListSeparator comma;

@@ -73,8 +73,8 @@ void map(auto &stream, AtomicAccess &access) {
 }
 
 void map(auto &stream, Collective &collective) {
-  stream.word(collective.team);
-  stream.word(collective.exchange);
+  stream.word(collective.group);
+  stream.word(collective.kind);
   stream.word(collective.combination, AtomicOperation::Add);
 }
 

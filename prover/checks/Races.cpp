@@ -41,6 +41,16 @@ Term storeDifferently(const Access &first, const Access &other, Substitution &se
   return negate(pool.all(agreements));
 }
 
+/// `storeDifferently` compares only writes of just the same bytes.
+bool areShiftedWrites(Instance first, Instance second, const Model &model) {
+  const Access &a = accessOf(first.event);
+  const Access &b = accessOf(second.event);
+  return a.as<PlainAccess>() != nullptr && b.as<PlainAccess>() != nullptr && a.writes && b.writes &&
+         (a.bytes != b.bytes ||
+          unlessTooLarge([&] { return model.evaluate(first(a.offset) - second(b.offset)) != 0; },
+                         false));
+}
+
 /// The races on one object.
 class RaceCheck {
 public:
@@ -115,6 +125,9 @@ private:
         found = builder.examine(race & differ, pair.pairing, points);
       if (!found)
         context.sink.sameValue(obligation);
+      else if (found->answer.isSatisfied() &&
+               areShiftedWrites(first, {other, &second}, *found->answer.model))
+        found->approximation = Approximation::PartialOverlap;
     }
     if (found)
       context.sink.suspect(obligation, *found);

@@ -24,24 +24,25 @@ std::optional<ir::AccessMode> modeOf(const ir::Kernel &kernel, ir::ValueId id) {
                                           : std::nullopt;
 }
 
+bool isContinuedBy(const Access &whole, const Access &part) {
+  return whole.as<PlainAccess>() != nullptr &&
+         whole.as<PlainAccess>()->mode == part.as<PlainAccess>()->mode &&
+         whole.object == part.object && whole.owner == part.owner && whole.writes == part.writes &&
+         whole.offset + whole.bytes == part.offset;
+}
+
 } // namespace
 
-/// Joins the scalars of one source access again, so that a vector costs one query and not sixteen.
+/// Joins adjacent scalars of one place in the source, be it a vector or a macro, so that sixteen of
+/// them cost one query.
 void Encoder::emitAccess(ir::ValueId id, Term condition, Access access) {
   const auto &part = std::get<PlainAccess>(access.kind);
   Event *last = trace->events.empty() ? nullptr : &trace->events.back();
   auto *whole = last != nullptr ? std::get_if<Access>(&last->action) : nullptr;
-  const auto isSameAccess = [&](const ir::Instruction &first, const ir::Instruction &next) {
-    return first.shape && next.shape && first.opcode == next.opcode &&
-           first.location == next.location &&
-           first.shape->offset + whole->bytes == next.shape->offset;
-  };
-  // The scalars of an access that may lead to several objects alternate between those.
-  const bool continuesLast =
-      whole != nullptr && isSameAccess(kernel[last->instruction], kernel[id]) &&
-      last->guard == (guard & condition) && last->loop == currentLoop &&
-      whole->object == access.object && whole->owner == access.owner &&
-      whole->offset + whole->bytes == access.offset && whole->as<PlainAccess>()->mode == part.mode;
+  const bool continuesLast = whole != nullptr && last->instruction < id &&
+                             kernel[last->instruction].location == kernel[id].location &&
+                             last->loop == currentLoop && last->guard == (guard & condition) &&
+                             isContinuedBy(*whole, access);
   if (!continuesLast) {
     emit(id, condition, std::move(access));
     return;
@@ -122,7 +123,7 @@ Value Encoder::load(ir::ValueId id) {
       if (kernel.isNonCoherent(id) && kernel.objects[target.object].space == ir::Space::Shared)
         emit(id, target.chosen, Unmodelled{"a read-only load, such as '__ldg', of shared memory"});
       if (facts.isRelevant(id) && !isSummarising && !target.owner)
-        addFact(implies(target.chosen, memory.forwarding(place, value)), Fact::Source::Forwarding);
+        addFact(implies(target.chosen, memory.forwarding(place, value)), Fact::Source::Auxiliary);
     }
     result = result ? operations.choose(target.chosen, value, result) : value;
   }

@@ -1,7 +1,7 @@
 // The events of barriers and collectives, and what is known of the values that threads exchange.
 //
 // All who take part in one call are in the same iterations, or there is a divergence. So what they
-// all get is a function of their team and of those iterations.
+// all get is a function of their group and of those iterations.
 #include "prover/encode/Encoder.h"
 #include "prover/trace/Participants.h"
 
@@ -17,13 +17,13 @@ using ir::Opcode;
 
 Participants Encoder::participantsOf(const ir::Instruction &instruction) {
   const Launch &launch = trace->launch;
-  const ir::GroupKind team = groupOf(instruction);
-  if (!hasMembers(team))
-    return allOf(launch, team);
+  const ir::GroupKind group = groupOf(instruction);
+  if (!hasMembers(group))
+    return allOf(launch, group);
   const Term members =
       number(instruction.operands[instruction.opcode == Opcode::Barrier ? 1 : 0], false);
-  if (team != ir::GroupKind::Lanes)
-    return alignedRun(launch, team, members);
+  if (group != ir::GroupKind::Lanes)
+    return alignedRun(launch, group, members);
   auto known = votedMasks.find(members);
   return known != votedMasks.end() ? known->second : lanesOf(launch, members);
 }
@@ -38,16 +38,16 @@ Value Encoder::commonValue(ir::ValueId id, Terms keys) {
 Value Encoder::collective(ir::ValueId id) {
   const Launch &launch = trace->launch;
   const ir::Instruction &instruction = kernel[id];
-  const CollectiveKind exchange = instruction.as<ir::Collective>().exchange;
-  if (exchange == CollectiveKind::Active)
+  const CollectiveKind kind = instruction.as<ir::Collective>().kind;
+  if (kind == CollectiveKind::Active)
     return activeMask(id);
 
   Collective call{participantsOf(instruction)};
-  Terms team;
+  Terms group;
   if (call.participants.reach)
-    team = {div(launch.rankOf(launch.self), call.participants.reach), call.participants.members};
+    group = {div(launch.rankOf(launch.self), call.participants.reach), call.participants.members};
   Value result;
-  switch (exchange) {
+  switch (kind) {
   case CollectiveKind::Agree:
     for (ir::ValueId operand : llvm::drop_begin(instruction.operands))
       if (const Value &value = values[operand]; value.object)
@@ -56,19 +56,19 @@ Value Encoder::collective(ir::ValueId id) {
         call.arguments.push_back(number(operand, false));
     break;
   case CollectiveKind::Reduce:
-    result = commonValue(id, team);
+    result = commonValue(id, group);
     boundReduction(id, result);
     break;
   case CollectiveKind::Ballot:
-    result = commonValue(id, team);
+    result = commonValue(id, group);
     if (call.participants.kind == ir::GroupKind::Lanes && instruction.width == ir::WarpLanes &&
         facts.isRelevant(id))
       noteBallot(call.participants, operations.read(result, ir::WarpLanes, false).term,
                  values[instruction.operands[1]].term);
     break;
   case CollectiveKind::Match:
-    team.push_back(number(instruction.operands[1], false));
-    result = commonValue(id, team);
+    group.push_back(number(instruction.operands[1], false));
+    result = commonValue(id, group);
     break;
   case CollectiveKind::Scan:
     result = havoc(id, Approximation::CollectiveResult);
@@ -113,7 +113,7 @@ void Encoder::noteBallot(Participants voters, Term mask, Term vote) {
   const Launch &launch = trace->launch;
   const Participants plain = lanesOf(launch, mask);
   addFact(implies(vote, atLeast(mask, 1)), Fact::Source::Semantics);
-  addFact(ite(vote, plain.namesCaller, negate(plain.namesCaller)), Fact::Source::Forwarding);
+  addFact(ite(vote, plain.namesCaller, negate(plain.namesCaller)), Fact::Source::Auxiliary);
   // The guard does not show whether a lane has left a loop in an earlier iteration.
   voters.names = voters.names & launch.exchange(Pairing::WithinBlock)(guard & vote) &
                  (areLoopsUniform ? pool.truth(true) : plain.names);
@@ -128,7 +128,7 @@ Value Encoder::activeMask(ir::ValueId id) {
   const Term mask = operations.read(result, ir::WarpLanes, false).term;
   Participants participants = lanesOf(trace->launch, mask);
   addFact(atLeast(mask, 1), Fact::Source::Semantics);
-  addFact(participants.namesCaller, Fact::Source::Forwarding);
+  addFact(participants.namesCaller, Fact::Source::Auxiliary);
   Substitution other = trace->launch.exchange(Pairing::WithinBlock);
   participants.names = participants.names & other(guard) & equal(mask, other(mask));
   participants.namesCaller = pool.truth(true);
@@ -137,25 +137,25 @@ Value Encoder::activeMask(ir::ValueId id) {
   return result;
 }
 
-/// Takes the source to be present. `findDoubtfulShuffles` checks that.
+/// Takes the source to be present. `findUnprovedShuffles` checks that.
 Value Encoder::shuffle(ir::ValueId id, Collective &call) {
   const Launch &launch = trace->launch;
   const ir::op::Collective operands(kernel[id]);
-  const CollectiveKind exchange = kernel[id].as<ir::Collective>().exchange;
+  const CollectiveKind kind = kernel[id].as<ir::Collective>().kind;
   const Term source = number(*operands.sourceLane(), false);
   const Term width = number(*operands.segmentWidth(), false);
   const Term reach = call.participants.reach;
   const bool isRegular = reach ? width == reach || isPowerOfTwo(width.constant().value_or(0))
-                               : exchange == CollectiveKind::Shuffle;
-  const bool isWorthIt = facts.isRelevant(id) || exchange == CollectiveKind::ShuffleXor ||
-                         (exchange == CollectiveKind::Shuffle && !source.has(tag::Thread));
-  if (!isRegular || !isWorthIt || options.doubtfulShuffles.contains(id))
+                               : kind == CollectiveKind::Shuffle;
+  const bool isWorthIt = facts.isRelevant(id) || kind == CollectiveKind::ShuffleXor ||
+                         (kind == CollectiveKind::Shuffle && !source.has(tag::Thread));
+  if (!isRegular || !isWorthIt || options.unprovedShuffles.contains(id))
     return havoc(id, Approximation::CollectiveResult);
 
   const Term rank = launch.rankOf(launch.self);
-  call.source =
-      !reach ? source
-             : div(rank, reach) * reach + sourceLane(exchange, mod(rank, reach), source, width);
+  call.source = !reach
+                    ? source
+                    : div(rank, reach) * reach + sourceLane(kind, mod(rank, reach), source, width);
   const Value &offered = values[*operands.value()];
   // A placeholder hides how its variable depends on the thread.
   if (!facts.isRelevant(id) || isSummarising)

@@ -35,7 +35,7 @@ struct EncodingOptions {
   /// out whether wrapping is all that is wrong with a kernel.
   bool ignoresWrapping = false;
   /// Shuffles whose source may be absent, so that nothing is known of what they give.
-  llvm::DenseSet<ir::ValueId> doubtfulShuffles = {};
+  llvm::DenseSet<ir::ValueId> unprovedShuffles = {};
   OrderingModel ordering = {};
 };
 
@@ -52,7 +52,7 @@ std::unique_ptr<Trace> encode(TermPool &pool, const analysis::Facts &facts, cons
 
 /// The shuffles whose values the trace takes from a thread that may be absent. The trace is sound
 /// only if there are none.
-std::vector<ir::ValueId> findDoubtfulShuffles(ObligationBuilder &builder);
+std::vector<ir::ValueId> findUnprovedShuffles(ObligationBuilder &builder);
 
 /// Gives up what the builder's trace, which was made with `model`, does not bear out. False if that
 /// is nothing. The checks are sound with any model, but prove more with a fitting one.

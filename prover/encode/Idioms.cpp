@@ -70,7 +70,7 @@ void Encoder::boundBitCount(ir::ValueId id) {
   Term holds = ite(equal(bits, 0), isNone, negate(isNone));
   if (function == PopCount && bits.is(Kind::Mod) && bits[1].is(Kind::Pow2))
     holds = holds & implies(atLeast(bits[1][0], 0), lessOrEqual(count, bits[1][0]));
-  addFact(holds, Fact::Source::Forwarding);
+  addFact(holds, Fact::Source::Auxiliary);
 }
 
 /// In `v + shuffle_xor(v, d)`, the lanes that differ in the bit `d` add the same two numbers. So
@@ -84,9 +84,9 @@ Value Encoder::butterflyStep(ir::ValueId id) {
       kernel[own].operands[1] == shuffled)
     std::swap(own, shuffled);
   const ir::Instruction &call = kernel[shuffled];
-  if (!call.has<ir::Collective>() ||
-      call.as<ir::Collective>().exchange != CollectiveKind::ShuffleXor || call.operands[1] != own ||
-      !hasMembers(groupOf(call)) || options.doubtfulShuffles.contains(shuffled) ||
+  if (!call.has<ir::Collective>() || call.as<ir::Collective>().kind != CollectiveKind::ShuffleXor ||
+      call.operands[1] != own || !hasMembers(groupOf(call)) ||
+      options.unprovedShuffles.contains(shuffled) ||
       facts.flow.blockOf(shuffled) != facts.flow.blockOf(id))
     return {};
   const Integer distance =

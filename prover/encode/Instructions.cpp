@@ -104,7 +104,7 @@ Value Encoder::compute(ir::ValueId id) {
   const Value common = butterflyStep(id);
   if (common && facts.isRelevant(id) && instruction.opcode != Opcode::Math)
     addFact(equal(operations.read(common, instruction.width, true).term, number(id, true)),
-            Fact::Source::Forwarding);
+            Fact::Source::Auxiliary);
   return common ? common : values[id];
 }
 

@@ -66,14 +66,14 @@ bool reviseOrdering(const analysis::Facts &facts, ObligationBuilder &builder,
   return reordered.any();
 }
 
-std::vector<ir::ValueId> findDoubtfulShuffles(ObligationBuilder &builder) {
-  std::vector<ir::ValueId> doubtful;
+std::vector<ir::ValueId> findUnprovedShuffles(ObligationBuilder &builder) {
+  std::vector<ir::ValueId> unproved;
   for (const Event &event : builder.trace.events)
     if (const auto *call = event.as<Collective>();
-        call != nullptr && call->source && !llvm::is_contained(doubtful, event.instruction) &&
+        call != nullptr && call->source && !llvm::is_contained(unproved, event.instruction) &&
         !isSourcePresent(builder, event, *call))
-      doubtful.push_back(event.instruction);
-  return doubtful;
+      unproved.push_back(event.instruction);
+  return unproved;
 }
 
 } // namespace gpuproof::prover

@@ -50,8 +50,12 @@ std::optional<Approximated> findApproximation(const Trace &trace, const ProofObl
         if (position >= trace.positionOf(*access) || access->loop != nullptr)
           return release;
   const Model &model = *counterexample.answer.model;
-  const std::optional<Approximated> inViolation = firstIn(trace, counterexample.violation, model);
-  return inViolation ? inViolation : firstIn(trace, counterexample.formula, model);
+  for (const Term formula : {counterexample.violation, counterexample.formula})
+    if (const std::optional<Approximated> found = firstIn(trace, formula, model))
+      return found;
+  if (counterexample.approximation)
+    return Approximated{*counterexample.approximation};
+  return std::nullopt;
 }
 
 } // namespace gpuproof::prover

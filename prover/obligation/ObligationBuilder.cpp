@@ -147,7 +147,7 @@ Term ObligationBuilder::gather(Depth depth, Term claim, std::optional<Pairing> p
       if (pairing == Pairing::WithinBlock && holds.has(tag::Other))
         for (size_t axis = 0; axis < 3; ++axis)
           needed.push_back(equal(launch.self.block[axis], launch.other.block[axis]));
-      bool isRemote = fact.source == Fact::Source::Forwarding ||
+      bool isRemote = fact.source == Fact::Source::Auxiliary ||
                       (holds.has(tag::Opaque) && !claim.has(tag::Opaque));
       (fact.source == Fact::Source::NoWrap ? ranges
        : isRemote                          ? remote

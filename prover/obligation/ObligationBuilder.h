@@ -30,6 +30,8 @@ struct Counterexample {
   Answer answer;
   /// The part of it that says what goes wrong.
   Term violation;
+  /// One that the check made in posing the violation.
+  std::optional<Approximation> approximation = {};
 };
 
 class ObligationBuilder {

@@ -54,9 +54,9 @@ void checkThatLaneExits(const ProofContext &context, const ProofObligation &obli
   }
 }
 
-void checkMeeting(const ProofContext &context, const Event &event, Collective meeting,
-                  Pairing pairing) {
-  Participants &participants = meeting.participants;
+void checkRendezvous(const ProofContext &context, const Event &event, Collective rendezvous,
+                     Pairing pairing) {
+  Participants &participants = rendezvous.participants;
   if (participants.kind == ir::GroupKind::Cluster && pairing == Pairing::WithinBlock)
     participants = allOf(context.builder.trace.launch, ir::GroupKind::Block);
   Substitution second = context.builder.trace.launch.exchange(pairing);
@@ -72,7 +72,7 @@ void checkMeeting(const ProofContext &context, const Event &event, Collective me
       checkThatNonArrivalIsExit(context, event, nonArrival);
   }
   obligation.otherEvent = &event;
-  Terms &arguments = meeting.arguments;
+  Terms &arguments = rendezvous.arguments;
   if (participants.members)
     arguments.push_back(participants.members);
   for (Term &argument : arguments)
@@ -90,14 +90,14 @@ void checkConvergence(const ProofContext &context) {
     const auto *barrier = event.as<Barrier>();
     if (barrier == nullptr && event.as<Collective>() == nullptr)
       continue;
-    const Collective meeting = barrier != nullptr
-                                   ? Collective{barrier->participants, {barrier->flags}}
-                                   : *event.as<Collective>();
+    const Collective rendezvous = barrier != nullptr
+                                      ? Collective{barrier->participants, {barrier->flags}}
+                                      : *event.as<Collective>();
     context.discharge({ir::Check::Divergence, &event},
-                      event.guard & negate(meeting.participants.namesCaller), {event});
-    checkMeeting(context, event, meeting, Pairing::WithinBlock);
-    if (meeting.participants.kind > ir::GroupKind::Block)
-      checkMeeting(context, event, {meeting.participants}, Pairing::BetweenBlocks);
+                      event.guard & negate(rendezvous.participants.namesCaller), {event});
+    checkRendezvous(context, event, rendezvous, Pairing::WithinBlock);
+    if (rendezvous.participants.kind > ir::GroupKind::Block)
+      checkRendezvous(context, event, {rendezvous.participants}, Pairing::BetweenBlocks);
   }
 }
 

@@ -57,33 +57,33 @@ bool Phases::checkProgress(Usage &usage, const Event &wait) {
       if (!refute(Hazard::MutualWait, isCycle, pairing, {{wait}, {*other, &second}}))
         return false;
     }
-  return checkMeetingsAfter(usage, wait, isHere);
+  return checkRendezvousAfter(usage, wait, isHere);
 }
 
 /// That no member holds up the phase at a barrier or collective which needs the waiting thread. One
 /// that comes before the wait has been met, or there is a divergence.
-bool Phases::checkMeetingsAfter(Usage &usage, const Event &wait, Term isHere) {
+bool Phases::checkRendezvousAfter(Usage &usage, const Event &wait, Term isHere) {
   const Pairing pairing = Pairing::WithinBlock;
   const llvm::ArrayRef<Event> events = builder.trace.events;
   const size_t position = builder.trace.positionOf(wait);
   const size_t lapStart = loopNestOf(builder.trace, wait).first;
   llvm::DenseSet<Term> asked;
-  for (const Event &meeting : llvm::concat<const Event>(
+  for (const Event &rendezvous : llvm::concat<const Event>(
            events.drop_front(position), events.slice(lapStart, position - lapStart))) {
-    const Participants *participants = participantsOf(meeting);
+    const Participants *participants = participantsOf(rendezvous);
     if (participants == nullptr)
       continue;
-    Substitution second = builder.secondThread(pairing, meeting.loop);
-    const Term isCycle = isHere & second(meeting.guard & participants->names) &
-                         precedes(wait, {meeting, &second}) &
-                         usage.holdsUp(usage.ended(wait), {meeting, &second});
+    Substitution second = builder.secondThread(pairing, rendezvous.loop);
+    const Term isCycle = isHere & second(rendezvous.guard & participants->names) &
+                         precedes(wait, {rendezvous, &second}) &
+                         usage.holdsUp(usage.ended(wait), {rendezvous, &second});
     if (asked.insert(isCycle).second &&
-        !refute(Hazard::ArrivalBehindBarrier, isCycle, pairing, {{wait}, {meeting, &second}}))
+        !refute(Hazard::ArrivalBehindBarrier, isCycle, pairing, {{wait}, {rendezvous, &second}}))
       return false;
     // No thread gets beyond a barrier of the block that the waiting one is bound for.
-    if (&meeting > &wait && !hasMembers(participants->kind) &&
-        commonLoop(meeting.loop, wait.loop) == meeting.loop &&
-        followsFrom(meeting.guard, wait.guard))
+    if (&rendezvous > &wait && !hasMembers(participants->kind) &&
+        commonLoop(rendezvous.loop, wait.loop) == rendezvous.loop &&
+        followsFrom(rendezvous.guard, wait.guard))
       break;
   }
   return true;

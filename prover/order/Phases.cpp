@@ -127,7 +127,7 @@ bool Phases::checkInit(const KnownBarrier &known) {
                                              pool.truth(comesBefore(event, first)));
     else if (isBarrierOfBlock(event) && !barrier.object)
       // That is the barrier with the number 0. At `UnalignedBarrier`, a thread that met an aligned
-      // barrier instead would hold up the phase, which `checkMeetingsAfter` rules out.
+      // barrier instead would hold up the phase, which `checkRendezvousAfter` rules out.
       spoils = equal(barrier.offset, 0);
     else if (const auto *arrival = event.as<Arrival>(); arrival != nullptr && arrival->threads)
       spoils = uses(event, barrier) & negate(equal(arrival->threads, known.expected));

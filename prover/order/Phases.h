@@ -90,7 +90,7 @@ private:
   std::optional<Relay> findRelay(Usage &usage, Usage &through);
   Terms endedAsSeenByOthers(Usage &usage, const Event &event);
   bool checkProgress(Usage &usage, const Event &wait);
-  bool checkMeetingsAfter(Usage &usage, const Event &wait, Term isHere);
+  bool checkRendezvousAfter(Usage &usage, const Event &wait, Term isHere);
 
   ObligationBuilder &builder;
   TermPool &pool;

@@ -321,8 +321,8 @@ struct Fact {
     /// An `Assume`, or that a `Trap` was not reached.
     Assumption,
     NoWrap,
-    /// What a load sees of earlier stores. True of every run, and seldom needed.
-    Forwarding,
+    /// True of every run, and seldom needed, such as what a load sees of earlier stores.
+    Auxiliary,
   };
   Term holds;
   Source source;

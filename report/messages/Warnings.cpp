@@ -83,6 +83,8 @@ std::string whyUnproved(result::Approximation approximation, const result::Unpro
     return "it rests on the address of " + name + " as a number";
   case Undefined:
     return "it rests on a value that is undefined or differs from run to run";
+  case PartialOverlap:
+    return "the two writes overlap in part, and are not compared for storing the same bytes";
   case TripCount:
     return "the number of iterations of the loop" + line + " has no closed form";
   }
@@ -108,8 +110,8 @@ std::string whyUnproved(UnknownReason reason, const result::Unproved & /*unprove
 
 std::string whyUnproved(result::Unproved::NotReproduced /*reason*/,
                         const result::Unproved & /*unproved*/) {
-  return "it is possible in the prover's model of how threads are ordered, but the run that was "
-         "tried does not show it";
+  return "the prover has no rule for how these threads are ordered, and no run that was tried "
+         "shows it";
 }
 
 std::string whyUnproved(result::ObstacleCause obstacle, const result::Unproved &unproved) {
@@ -126,6 +128,8 @@ std::string whyUnproved(result::ObstacleCause obstacle, const result::Unproved &
     return run + "depends on an undefined or inexact value" + onLine(unproved);
   case WildPointer:
     return run + "follows a null or stray pointer" + onLine(unproved);
+  case OtherFault:
+    return run + "meets another fault first";
   case OutOfSteps:
     return "the run that would show it is too long";
   }

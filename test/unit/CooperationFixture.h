@@ -8,7 +8,7 @@ namespace gpuproof::test {
 struct CooperationFixture : ReplayFixture {
   static constexpr int64_t AllLanes = 0xFFFFFFFF;
 
-  CooperationFixture() { kernel.language = ir::Language::Cuda; }
+  CooperationFixture() { kernel.target = ir::cudaTarget(); }
 
   ValueId isBelow(int64_t bound) { return apply(Opcode::ULess, threadId(), bound); }
   ValueId meet(ir::GroupKind team, int64_t members) {

@@ -111,7 +111,7 @@ private:
   }
 
   Dice dice;
-  ir::Kernel kernel{.name = "test", .language = ir::Language::Cuda};
+  ir::Kernel kernel{.name = "test", .target = ir::cudaTarget()};
   ir::Builder builder{kernel};
   std::vector<ValueId> values;
   std::map<ValueId, Column> columns;
@@ -129,7 +129,7 @@ TEST_CASE("Folded integer instructions keep their value at all inputs") {
 }
 
 TEST_CASE("Only what nothing can change is folded from memory and addresses") {
-  ir::Kernel kernel{.name = "test", .language = ir::Language::Cuda};
+  ir::Kernel kernel{.name = "test", .target = ir::cudaTarget()};
   ir::Builder builder(kernel);
   auto object = [&](ir::Space space) {
     return builder.address(
@@ -153,7 +153,7 @@ TEST_CASE("Only what nothing can change is folded from memory and addresses") {
 }
 
 TEST_CASE("A function that devices round differently is not folded") {
-  ir::Kernel kernel{.name = "test", .language = ir::Language::Cuda};
+  ir::Kernel kernel{.name = "test", .target = ir::cudaTarget()};
   ir::Builder builder(kernel);
   ValueId three = builder.real(32, 3);
   CHECK(builder.math(ir::MathFunction::Add, 32, {three, three}) == builder.real(32, 6));

@@ -124,7 +124,7 @@ public:
     return loop([&](ValueId counter) { return apply(Opcode::SLess, counter, times); }, body);
   }
 
-  ir::Kernel kernel{.name = "test", .language = ir::Language::OpenCL};
+  ir::Kernel kernel{.name = "test", .target = ir::openClTarget()};
   ir::TypeId intType;
 
 private:

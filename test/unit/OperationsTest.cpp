@@ -30,7 +30,7 @@ prover::Domain oneThread() {
 }
 
 ir::Kernel kernelWithBuffers() {
-  ir::Kernel kernel{.name = "test", .language = ir::Language::Cuda};
+  ir::Kernel kernel{.name = "test", .target = ir::cudaTarget()};
   for (const char *name : {"p", "q"})
     kernel.objects.add({.name = name, .space = ir::Space::Global, .isArgument = true});
   kernel.objects.add({.name = "tile", .space = ir::Space::Shared});

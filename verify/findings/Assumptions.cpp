@@ -1,6 +1,6 @@
 #include "verify/findings/Assumptions.h"
 
-#include "analysis/Relevance.h"
+#include "analysis/BackwardSlice.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -23,7 +23,7 @@ std::optional<Assumption::Kind> assumeOfGroups(const ir::Kernel &kernel,
     return llvm::is_contained({Opcode::Barrier, Opcode::Collective, Opcode::WorkGroupCopy},
                               each.opcode);
   });
-  if (kernel.language != ir::Language::OpenCL || !seesGroups)
+  if (kernel.target.language != ir::Language::OpenCL || !seesGroups)
     return std::nullopt;
   const auto isFixed = [](const std::optional<ir::Shape> &shape) {
     return shape && !llvm::is_contained(*shape, std::nullopt);
@@ -39,7 +39,7 @@ std::vector<ir::ObjectId> findMixedScopes(const ir::Kernel &kernel,
                                           const analysis::PointsTo &pointsTo) {
   std::map<ir::ObjectId, std::set<ir::Scope>> scopes;
   for (const ir::Instruction &each : kernel.values)
-    if (each.has<ir::AtomicAccess>() && kernel.language == ir::Language::OpenCL)
+    if (each.has<ir::AtomicAccess>() && kernel.target.language == ir::Language::OpenCL)
       for (const ir::ObjectId object : pointsTo.targets(each.operands[0]))
         scopes[object].insert(each.as<ir::AtomicAccess>().scope);
   std::vector<ir::ObjectId> mixed;
@@ -56,7 +56,7 @@ bool reliesOnEqualRounding(const ir::Kernel &kernel, const analysis::PointsTo &p
   const auto is = [&](ir::ValueId id, ir::MathFunction function) {
     return kernel[id].detail == ir::Detail(function);
   };
-  const analysis::Relevance isRelevant(kernel, pointsTo);
+  const analysis::BackwardSlice isRelevant(kernel, pointsTo);
   std::set<ir::LocationId> places;
   for (const ir::ValueId id : kernel.values.ids())
     if (isRelevant(id) &&

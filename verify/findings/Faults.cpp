@@ -71,9 +71,9 @@ public:
         .group = groupAt(call, fault.members),
         .otherGroup = groupAt(kernel[there], fault.otherMembers),
         .isAtSameInstruction = there == fault.arrived.instruction,
-        .isToleratedByHardware = fault.cause == Exited && kernel.language == ir::Language::Cuda &&
-                                 call.opcode == Opcode::Barrier &&
-                                 groupOf(call) == ir::GroupKind::Block};
+        .isToleratedByHardware =
+            fault.cause == Exited && kernel.target.language == ir::Language::Cuda &&
+            call.opcode == Opcode::Barrier && groupOf(call) == ir::GroupKind::Block};
     setProblem(divergence, fault.arrived);
     if (fault.cause == OutsideMask)
       return;

@@ -48,8 +48,8 @@ private:
 
   result::RaceAdvice guess(result::RaceAdvice::Kind kind,
                            std::optional<ir::ValueId> cited = {}) const {
-    return {kind, cited ? std::optional(kernel.positionOf(*cited)) : std::nullopt, kernel.language,
-            space, window.around.has_value()};
+    return {kind, cited ? std::optional(kernel.positionOf(*cited)) : std::nullopt,
+            kernel.target.language, space, window.around.has_value()};
   }
 
   std::array<ir::ValueId, 2> addresses() const {
@@ -141,7 +141,7 @@ private:
   /// Whether the race goes away when the same run is made in lock step. If other warps race too, it
   /// does not.
   bool reliesOnLockStep() const {
-    if (kernel.language == ir::Language::OpenCL || warpOf(race.first) != warpOf(race.second))
+    if (kernel.target.language == ir::Language::OpenCL || warpOf(race.first) != warpOf(race.second))
       return false;
     // The smallest block would show nothing of other warps.
     interpreter::Scenario wider = scenario;

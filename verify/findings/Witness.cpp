@@ -22,12 +22,12 @@ bool anyInstruction(const ir::Kernel &kernel, llvm::function_ref<bool(ir::ValueI
 
 Operation operationOfCollective(const ir::Collective &collective) {
   using enum ir::CollectiveKind;
-  if (llvm::is_contained({Shuffle, ShuffleUp, ShuffleDown, ShuffleXor}, collective.exchange))
-    return collective.team == ir::GroupKind::Block ? Operation::Broadcast : Operation::Shuffle;
-  return collective.exchange == Ballot  ? Operation::Vote
-         : collective.exchange == Match ? Operation::Match
-         : collective.exchange == Scan  ? Operation::Scan
-                                        : Operation::Collective;
+  if (llvm::is_contained({Shuffle, ShuffleUp, ShuffleDown, ShuffleXor}, collective.kind))
+    return collective.group == ir::GroupKind::Block ? Operation::Broadcast : Operation::Shuffle;
+  return collective.kind == Ballot  ? Operation::Vote
+         : collective.kind == Match ? Operation::Match
+         : collective.kind == Scan  ? Operation::Scan
+                                    : Operation::Collective;
 }
 
 /// The operation whose operand the rule is about.
@@ -70,7 +70,7 @@ result::Witness witnessOf(const analysis::Facts &facts, const interpreter::Scena
   result::Witness witness{scenario.blockSize, scenario.gridSize, scenario.globalOffset};
   if (scenario.clusterSize != result::Triple{1, 1, 1})
     witness.cluster = scenario.clusterSize;
-  if (kernel.language == ir::Language::OpenCL && anyInstruction(kernel, [&](ir::ValueId id) {
+  if (kernel.target.language == ir::Language::OpenCL && anyInstruction(kernel, [&](ir::ValueId id) {
         return kernel[id].has<ir::LaunchQuery>() &&
                kernel[id].as<ir::LaunchQuery>().value == ir::LaunchValue::SubGroupSize;
       }))

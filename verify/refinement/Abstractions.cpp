@@ -76,13 +76,13 @@ std::unique_ptr<prover::Trace> Abstractions::encode(prover::Precision precision,
     prover::ObligationBuilder builder(*trace, solver);
     if (!closedForms && reviseOrdering(facts, builder, ordering))
       continue;
-    const std::vector<ir::ValueId> doubtful = findDoubtfulShuffles(builder);
-    if (doubtful.empty()) {
+    const std::vector<ir::ValueId> unproved = findUnprovedShuffles(builder);
+    if (unproved.empty()) {
       if (llvm::raw_ostream *out = task.options.traceLog)
         print(*trace, facts.kernel, *out);
       return trace;
     }
-    options.doubtfulShuffles.insert_range(doubtful);
+    options.unprovedShuffles.insert_range(unproved);
   }
 }
 

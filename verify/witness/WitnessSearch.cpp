@@ -167,6 +167,8 @@ private:
       result.evidence.push_back({std::move(fault), scenario});
     if (!result.obstacle)
       result.obstacle = outcome.obstacle;
+    if (!result.obstacle && !result.foundWanted && !outcome.faults.empty())
+      result.obstacle = {interpreter::Obstacle::Cause::OtherFault};
     return result.foundWanted;
   }
 

@@ -66,10 +66,9 @@ constexpr unsigned Unlimited = std::numeric_limits<unsigned>::max();
 constexpr auto Primitives = std::to_array<Builtin>({
     {"__assert_fail", 4, 4, failAssertion},
     {"__assertfail", 5, 5, failAssertion},
-    {"__gpuproof_arbitrary", 0, 0, fresh<Opcode::Havoc>},
     {"__gpuproof_assert", 2, 2, condition<Opcode::Assert>},
     {"__gpuproof_assume", 2, 2, condition<Opcode::Assume>},
-    {"__gpuproof_exchanged", 0, 0, fresh<Opcode::Uncomputed>},
+    {"__gpuproof_havoc", 0, 0, fresh<Opcode::Havoc>},
     {"__gpuproof_launch_read", 1, 1,
      [](const Call &call) -> Lowered {
        call.builder.keepAlive(call[0]);
@@ -78,6 +77,7 @@ constexpr auto Primitives = std::to_array<Builtin>({
     {"__gpuproof_sample", 6, 6, sample},
     {"__gpuproof_surface_load", 6, 6, surface<Opcode::PixelLoad>},
     {"__gpuproof_surface_store", 7, 7, surface<Opcode::PixelStore>},
+    {"__gpuproof_uncomputed", 0, 0, fresh<Opcode::Uncomputed>},
     {"__gpuproof_unsupported", 1, 1, unsupported},
     {"__other_bool", 1, 1, otherThread},
     {"__other_double", 1, 1, otherThread},

@@ -35,32 +35,32 @@ template <Opcode Effect> Lowered effect(const Call &call) {
 }
 
 Lowered barrier(const Call &call) {
-  const auto team = enumAt<GroupKind::Grid>(call, 0);
-  if (!team)
+  const auto group = enumAt<GroupKind::Grid>(call, 0);
+  if (!group)
     return std::nullopt;
-  emitBarrier(call.builder, *team, call[1]);
+  emitBarrier(call.builder, *group, call[1]);
   return Scalars{};
 }
 
 Lowered agree(const Call &call) {
-  const auto team = enumAt<GroupKind::Block>(call, 0);
-  if (!team)
+  const auto group = enumAt<GroupKind::Block>(call, 0);
+  if (!group)
     return std::nullopt;
   Scalars operands;
   for (const Argument &argument : llvm::drop_begin(call.arguments))
     llvm::append_range(operands, argument.scalars);
-  emitAgree(call.builder, *team, operands);
+  emitAgree(call.builder, *group, operands);
   return Scalars{};
 }
 
 Lowered collective(const Call &call) {
-  const auto team = enumAt<GroupKind::Block>(call, 0);
-  const auto exchange = enumAt<CollectiveKind::Match>(call, 1);
+  const auto group = enumAt<GroupKind::Block>(call, 0);
+  const auto kind = enumAt<CollectiveKind::Match>(call, 1);
   const auto combination = enumAt<AtomicOperation::FloatMax>(call, 2);
-  if (!team || !exchange || !combination || call.resultWidths.size() != 1)
+  if (!group || !kind || !combination || call.resultWidths.size() != 1)
     return std::nullopt;
-  return Scalars{emitCollective(call.builder, {*team, *exchange, *combination},
-                                call.resultWidths[0], {call[3], call[4]})};
+  return Scalars{emitCollective(call.builder, {*group, *kind, *combination}, call.resultWidths[0],
+                                {call[3], call[4]})};
 }
 
 /// Replaces each aligned word of the object that the first three arguments describe.
@@ -78,17 +78,17 @@ Lowered updateWords(const Call &call,
 }
 
 Lowered shuffle(const Call &call) {
-  const auto team = enumAt<GroupKind::Block>(call, 3);
-  const auto exchange = enumAt<CollectiveKind::ShuffleXor>(call, 4);
-  if (!team || !exchange)
+  const auto group = enumAt<GroupKind::Block>(call, 3);
+  const auto kind = enumAt<CollectiveKind::ShuffleXor>(call, 4);
+  if (!group || !kind)
     return std::nullopt;
   return updateWords(call, [&](ir::AccessShape word, unsigned width) {
-    return emitCollective(call.builder, {*team, *exchange}, width,
+    return emitCollective(call.builder, {*group, *kind}, width,
                           {call[5], call.builder.load(call[0], width, word), call[6], call[7]});
   });
 }
 
-Lowered obscure(const Call &call) {
+Lowered uncomputedObject(const Call &call) {
   return updateWords(call, [&](ir::AccessShape /*word*/, unsigned width) {
     return call.builder.emit(Opcode::Uncomputed, width);
   });
@@ -149,13 +149,13 @@ Lowered fence(const Call &call) {
   });
 }
 
-template <bool IsJoint> Lowered transfer(const Call &call) {
+template <bool IsCooperative> Lowered asyncCopy(const Call &call) {
   const auto completion = enumAt<Completion::Phase>(call, 0);
   const auto instruction = enumAt<ir::CopyInstruction::CpAsyncBulk>(call, 1);
   if (!completion || !instruction)
     return std::nullopt;
-  AsyncCopyCall copy{{*completion, *instruction, IsJoint}, call[2], call[3], call[4]};
-  (IsJoint ? copy.members : copy.sourceBytes) = call[5];
+  AsyncCopyCall copy{{*completion, *instruction, IsCooperative}, call[2], call[3], call[4]};
+  (IsCooperative ? copy.members : copy.sourceBytes) = call[5];
   if (completion == Completion::Phase)
     copy.mbarrier = call[6];
   emitAsyncCopy(call.builder, copy);
@@ -184,7 +184,7 @@ Lowered commit(const Call &call) {
   return Scalars{};
 }
 
-Lowered await(const Call &call) {
+Lowered waitGroup(const Call &call) {
   const auto completion = enumAt<Completion::BulkGroupSource>(call, 0);
   if (!completion)
     return std::nullopt;
@@ -202,18 +202,16 @@ Lowered spaceTest(const Call &call) {
 constexpr auto Primitives = std::to_array<Builtin>({
     {"active_lanes", 0, 0, query<activeLanes>},
     {"agree", 2, 5, agree},
-    {"arrive", 3, 3, effect<Opcode::MbarrierArrive>},
-    {"arrive_no_complete", 2, 2, arriveWithoutCompleting},
+    {"async_copy", 7, 7, asyncCopy<false>},
     {"atomic", 5, 5, atomic},
-    {"await_groups", 2, 2, await},
-    {"await_phase", 2, 2, effect<Opcode::MbarrierWait>},
     {"barrier", 2, 2, barrier},
     {"block_rank", 0, 0, query<blockRank>},
     {"block_threads", 0, 0, query<blockThreads>},
     {"check_aligned_size", 2, 2, checkAlignedSize},
     {"collective", 5, 5, collective},
-    {"commit", 1, 1, commit},
+    {"commit_group", 1, 1, commit},
     {"compare_and_swap", 6, 6, compareExchange},
+    {"cooperative_async_copy", 7, 7, asyncCopy<true>},
     {"fence", 2, 2, fence},
     {"grid_blocks", 0, 0, query<gridBlocks>},
     {"is_constant", 1, 1,
@@ -221,33 +219,35 @@ constexpr auto Primitives = std::to_array<Builtin>({
        return Scalars{
            call.builder.defer(Pseudo::IsConstant, 1, {call[0]}, "a test for a constant")};
      }},
-    {"joint_transfer", 7, 7, transfer<true>},
     {"load_non_coherent", 4, 4, loadObject},
-    {"meet_for_matrix", 0, 0,
+    {"map_shared_rank", 2, 2, effect<Opcode::MapSharedRank>},
+    {"matrix_sync", 0, 0,
      [](const Call &call) -> Lowered {
        emitMatrixSync(call.builder);
        return Scalars{};
      }},
-    {"obscure", 3, 3, obscure},
-    {"peer", 2, 2, effect<Opcode::MapSharedRank>},
+    {"mbarrier_arrive", 3, 3, effect<Opcode::MbarrierArrive>},
+    {"mbarrier_arrive_no_complete", 2, 2, arriveWithoutCompleting},
+    {"mbarrier_init", 2, 2,
+     [](const Call &call) -> Lowered {
+       emitMbarrierInit(call.builder, call[0], call[1]);
+       return Scalars{};
+     }},
+    {"mbarrier_test", 2, 2,
+     [](const Call &call) -> Lowered {
+       return Scalars{emitMbarrierTest(call.builder, call[0], call[1])};
+     }},
+    {"mbarrier_wait", 2, 2, effect<Opcode::MbarrierWait>},
     {"points_into", 2, 2, spaceTest},
     {"proxy_fence", 0, 0, effect<Opcode::ProxyFence>},
     {"shared_pointer", 1, 1,
      [](const Call &call) -> Lowered { return Scalars{sharedPointer(call.builder, call[0])}; }},
     {"shuffle_object", 8, 8, shuffle},
-    {"start_phases", 2, 2,
-     [](const Call &call) -> Lowered {
-       emitMbarrierInit(call.builder, call[0], call[1]);
-       return Scalars{};
-     }},
-    {"test_phase", 2, 2,
-     [](const Call &call) -> Lowered {
-       return Scalars{emitMbarrierTest(call.builder, call[0], call[1])};
-     }},
     {"thread_rank", 0, 0, query<threadRank>},
     {"touch", 3, 3, touch<false>},
     {"touch_by_warp", 3, 3, touch<true>},
-    {"transfer", 7, 7, transfer<false>},
+    {"uncomputed_object", 3, 3, uncomputedObject},
+    {"wait_group", 2, 2, waitGroup},
 });
 static_assert(isSorted(Primitives));
 

@@ -63,25 +63,25 @@ static_assert(isSorted(Queries));
 
 /// A call whose name has lost its `sub_group_` or `work_group_`.
 struct GroupCall : Call {
-  GroupKind team;
+  GroupKind group;
 
-  bool isBlock() const { return team == GroupKind::Block; }
+  bool isBlock() const { return group == GroupKind::Block; }
   ValueId members() const { return isBlock() ? builder.constant(32, 0) : subGroupSize(builder); }
   ValueId size() const { return isBlock() ? blockThreads(builder) : subGroupSize(builder); }
   ValueId lane() const { return isBlock() ? threadRank(builder) : subGroupLane(builder); }
 
-  /// For a function that not every work-item of the team need call.
+  /// For a function that not every work-item of the group need call.
   ValueId partial(ValueId collective) const {
     builder.pseudos[collective] = Pseudo::PartialCollective;
     return collective;
   }
 
-  ValueId shuffled(CollectiveKind exchange, ValueId value, ValueId source) const {
-    return emitCollective(builder, {team, exchange}, builder.widthOf(value),
+  ValueId shuffled(CollectiveKind kind, ValueId value, ValueId source) const {
+    return emitCollective(builder, {group, kind}, builder.widthOf(value),
                           {members(), value, source, members()});
   }
 
-  /// The first argument of the work-item at `source`. Outside the team, it is undefined.
+  /// The first argument of the work-item at `source`. Outside the group, it is undefined.
   Scalars from(ValueId source, bool isPartial) const {
     Builder &b = builder;
     const ValueId exists =
@@ -107,13 +107,13 @@ Lowered barrier(const GroupCall &call) {
   std::optional<ir::Scope> scope;
   if (call.arguments.size() == 2 && call.constantAt(1) != 4U)
     scope = call.constantAt(1) == 1U ? ir::Scope::Block : ir::Scope::Device;
-  emitScopedBarrier(call.builder, call.team, {call[0], call.members()}, scope);
+  emitScopedBarrier(call.builder, call.group, {call[0], call.members()}, scope);
   return Scalars{};
 }
 
 template <AtomicOperation Combination, bool IsPartial = false> Lowered vote(const GroupCall &call) {
   Builder &b = call.builder;
-  const ValueId all = emitReduce(b, call.team, call.members(), Combination, b.isNonZero(call[0]));
+  const ValueId all = emitReduce(b, call.group, call.members(), Combination, b.isNonZero(call[0]));
   return Scalars{b.resize(IsPartial ? call.partial(all) : all, 32)};
 }
 
@@ -126,7 +126,7 @@ template <bool IsPartial> Lowered broadcast(const GroupCall &call) {
     source = b.binary(Opcode::Add, rows, b.resize(call[axis + 1], 32));
   }
   if (!IsPartial && !b.constantOf(source))
-    emitAgree(b, call.team, {call.members(), source});
+    emitAgree(b, call.group, {call.members(), source});
   return call.from(source, IsPartial);
 }
 
@@ -145,7 +145,7 @@ Lowered ballot(const GroupCall &call) {
   for (size_t index = 0; index < call.resultWidths.size(); ++index) {
     const ValueId mine = b.select(b.equal(word, b.constant(32, index)), bit, b.constant(32, 0));
     result.push_back(
-        call.partial(emitReduce(b, call.team, call.members(), AtomicOperation::Or, mine)));
+        call.partial(emitReduce(b, call.group, call.members(), AtomicOperation::Or, mine)));
   }
   return result;
 }
@@ -154,7 +154,7 @@ Lowered elect(const GroupCall &call) {
   Builder &b = call.builder;
   const ValueId lane = call.lane();
   const ValueId lowest =
-      call.partial(emitReduce(b, call.team, call.members(), AtomicOperation::UMin, lane));
+      call.partial(emitReduce(b, call.group, call.members(), AtomicOperation::UMin, lane));
   return Scalars{b.resize(b.equal(lane, lowest), 32)};
 }
 
@@ -217,7 +217,7 @@ Lowered combine(const GroupCall &call) {
     return std::nullopt;
   const ValueId result =
       emitCollective(b,
-                     {call.team, form == "reduce" ? CollectiveKind::Reduce : CollectiveKind::Scan,
+                     {call.group, form == "reduce" ? CollectiveKind::Reduce : CollectiveKind::Scan,
                       combination->operation},
                      width, {call.members(), call[0]});
   if (form != "scan_exclusive")
@@ -235,7 +235,7 @@ Lowered accessBlock(const GroupCall &call, bool writes) {
   if (call.arguments.size() != (writes ? 2 : 1) ||
       !llvm::StringRef(call.arguments[0].type).ends_with("*"))
     return std::nullopt;
-  emitAgree(b, call.team, {call.members(), call[0]});
+  emitAgree(b, call.group, {call.members(), call[0]});
   const unsigned width = writes ? b.widthOf(call[1]) : call.resultWidths[0];
   ValueId index = call.lane();
   Scalars loaded;
@@ -263,23 +263,23 @@ bool onlyExchanges(llvm::StringRef name) {
 Lowered lowerOpenClGroupFunction(const Call &call) {
   if (Lowered result = lowerByTable(Queries, call))
     return result;
-  GroupCall group{call, GroupKind::SubGroup};
-  llvm::StringRef &name = group.name;
+  GroupCall inGroup{call, GroupKind::SubGroup};
+  llvm::StringRef &name = inGroup.name;
   if (name.starts_with("get_sub_group_") && name.ends_with("_mask"))
     return freshResult(call, Opcode::Uncomputed);
   if (name.consume_front("work_group_"))
-    group.team = GroupKind::Block;
+    inGroup.group = GroupKind::Block;
   else if (!name.consume_front("sub_group_") && !name.consume_front("intel_sub_group_") &&
            !name.consume_front("qcom_sub_group_"))
     return std::nullopt;
 
   if (name.starts_with("block_read") || name.starts_with("block_write"))
-    return accessBlock(group, call.resultWidths.empty());
+    return accessBlock(inGroup, call.resultWidths.empty());
   if (const GroupFunction *row = findRow(Functions, name);
       row != nullptr && call.arguments.size() >= row->fewestArguments &&
       call.arguments.size() <= row->mostArguments)
-    return row->lower(group);
-  return onlyExchanges(name) ? freshResult(call, Opcode::Uncomputed) : combine(group);
+    return row->lower(inGroup);
+  return onlyExchanges(name) ? freshResult(call, Opcode::Uncomputed) : combine(inGroup);
 }
 
 } // namespace gpuproof::frontend

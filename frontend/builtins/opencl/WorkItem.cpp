@@ -128,10 +128,13 @@ Lowered wait(const Call &call) {
 template <typename Second>
 Lowered withSecondResult(const Call &call, const Scalars &first, Second second) {
   const ValueId pointer = call[call.arguments.size() - 1];
-  for (const auto [lane, value] : llvm::enumerate(mapLanes(call, second)))
+  const Scalars lanes = mapLanes(call, second);
+  const uint32_t size = call.builder.widthOf(lanes.front()) / 8;
+  const uint32_t bytes = size * lanes.size();
+  for (const auto [lane, value] : llvm::enumerate(lanes))
     call.builder.store(
-        call.builder.offset(pointer, static_cast<int64_t>(lane * call.builder.widthOf(value) / 8)),
-        value);
+        pointer, value,
+        ir::AccessShape{static_cast<uint32_t>(lane * size), bytes, std::bit_ceil(bytes)});
   return first;
 }
 

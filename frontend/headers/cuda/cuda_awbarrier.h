@@ -18,10 +18,10 @@ public:
   awbarrier(const awbarrier &) = delete;
 
   __device__ arrival_token arrive() { return {__mbarrier_arrive(&__state)}; }
-  __device__ void wait(arrival_token token) { __gpuproof_await_phase(&__state, token.__parity); }
+  __device__ void wait(arrival_token token) { __gpuproof_mbarrier_wait(&__state, token.__parity); }
   __device__ void arrive_and_wait() { wait(arrive()); }
   __device__ bool try_wait_parity(bool parity, unsigned) {
-    return __gpuproof_test_phase(&__state, parity);
+    return __gpuproof_mbarrier_test(&__state, parity);
   }
   __device__ bool try_wait(arrival_token token, unsigned time) {
     return try_wait_parity(token.__parity, time);

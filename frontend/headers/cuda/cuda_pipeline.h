@@ -5,10 +5,10 @@
 
 __GPUPROOF_DEVICE void __pipeline_memcpy_async(void *to, const void *from, size_t bytes,
                                                size_t zeros = 0) {
-  __gpuproof_transfer(__gpuproof_group, __gpuproof_cp_async, to, from, bytes, bytes - zeros,
-                      nullptr);
+  __gpuproof_async_copy(__gpuproof_group, __gpuproof_cp_async, to, from, bytes, bytes - zeros,
+                        nullptr);
 }
-__GPUPROOF_DEVICE void __pipeline_commit() { __gpuproof_commit(__gpuproof_group); }
+__GPUPROOF_DEVICE void __pipeline_commit() { __gpuproof_commit_group(__gpuproof_group); }
 __GPUPROOF_DEVICE void __pipeline_wait_prior(size_t newest) { __gpuproof_wait_prior(newest); }
 
 // Not modelled.
@@ -47,13 +47,13 @@ template <size_t Count, class T> __device__ auto segment(T *start) -> T (*)[Coun
 }
 
 template <class T> __device__ void memcpy_async(T &to, const T &from, pipeline &) {
-  __gpuproof_transfer(__gpuproof_group, __gpuproof_library, &to, &from, sizeof(T), sizeof(T),
-                      nullptr);
+  __gpuproof_async_copy(__gpuproof_group, __gpuproof_library, &to, &from, sizeof(T), sizeof(T),
+                        nullptr);
 }
 template <class T, size_t To, size_t From>
 __device__ void memcpy_async(T (*to)[To], const T (*from)[From], pipeline &) {
-  __gpuproof_transfer(__gpuproof_group, __gpuproof_library, to, from, sizeof(*to), sizeof(*from),
-                      nullptr);
+  __gpuproof_async_copy(__gpuproof_group, __gpuproof_library, to, from, sizeof(*to), sizeof(*from),
+                        nullptr);
 }
 
 } // namespace experimental

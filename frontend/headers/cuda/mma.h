@@ -66,7 +66,7 @@ __device__ void __access(const void *start, unsigned pitch) {
   __gpuproof_touch_by_warp((const char *)start + lane / lanesPerLine * pitchBytes +
                                lane % lanesPerLine * bytes,
                            bytes, Writes);
-  __gpuproof_meet_for_matrix();
+  __gpuproof_matrix_sync();
 }
 
 template <class Fragment, bool Writes>
@@ -79,7 +79,7 @@ __device__ void __access(const void *start, unsigned pitch, bool isRowMajor) {
 }
 
 template <class Fragment> __device__ void __obscure(Fragment &part) {
-  __gpuproof_obscure(part.x, sizeof(part.x), sizeof(part.x[0]));
+  __gpuproof_uncomputed_object(part.x, sizeof(part.x), sizeof(part.x[0]));
 }
 
 template <class Use, int M, int N, int K, class T, class Layout>
@@ -106,7 +106,7 @@ __device__ void fill_fragment(Fragment &part,
 
 template <class D, class A, class B, class C>
 __device__ void mma_sync(D &result, const A &, const B &, const C &, bool = false) {
-  __gpuproof_meet_for_matrix();
+  __gpuproof_matrix_sync();
   __obscure(result);
 }
 template <class D, class A, class B, class C>

@@ -127,7 +127,8 @@ bool isBeyondOclgrind(const interpreter::Fault &fault) {
 
 std::optional<Comparison> compareWithOclgrind(const ir::Kernel &kernel, const std::string &source,
                                               interpreter::Scenario scenario, bool strict) {
-  if (kernel.language != ir::Language::OpenCL || llvm::any_of(kernel.values, [](const auto &each) {
+  if (kernel.target.language != ir::Language::OpenCL ||
+      llvm::any_of(kernel.values, [](const auto &each) {
         return each.opcode == ir::Opcode::WorkGroupCopy ||
                each.opcode == ir::Opcode::WaitGroupEvents;
       }))

@@ -95,7 +95,7 @@ std::optional<uint64_t> Scenarios::fixedSize(ir::LaunchQuery query, uint64_t blo
 }
 
 bool Scenarios::allows(const interpreter::Scenario &scenario) const {
-  const bool isCuda = kernel.language == ir::Language::Cuda;
+  const bool isCuda = kernel.target.language == ir::Language::Cuda;
   uint64_t givenThreads = 1;
   for (uint8_t axis = 0; axis < 3; ++axis) {
     const uint64_t threads = scenario.blockSize[axis];
@@ -174,7 +174,7 @@ void Scenarios::drawLaunch(interpreter::Scenario &scenario, llvm::ArrayRef<int64
             asked.launch.sizes.globalOffset.value_or(ir::Shape())[axis].value_or(random.below(4));
     }
   scenario.dimensions = asked.launch.sizes.dimensions.value_or(3);
-  if (kernel.language == ir::Language::OpenCL && reads({LaunchValue::SubGroupSize}, 0))
+  if (kernel.target.language == ir::Language::OpenCL && reads({LaunchValue::SubGroupSize}, 0))
     scenario.subGroupSize =
         kernel.subGroupSize.value_or(asked.checks.warpSize.value_or(1 << random.below(7)));
   drawOrder(scenario);

@@ -12,7 +12,7 @@ template <class Group>
 __device__ void memcpy_async(const Group &group, void *to, const void *from,
                              __gpuproof_copy_size bytes) {
   __gpuproof_copy<__gpuproof_group>(group, to, from, bytes);
-  __gpuproof_commit(__gpuproof_group);
+  __gpuproof_commit_group(__gpuproof_group);
 }
 template <class Group, class T>
 __device__ void memcpy_async(const Group &group, T *to, size_t toCount, const T *from,

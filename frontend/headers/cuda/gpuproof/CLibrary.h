@@ -87,8 +87,8 @@ __device__ void *operator new[](size_t);
 __device__ void operator delete(void *) noexcept;
 __device__ void operator delete[](void *) noexcept;
 
-__GPUPROOF_DEVICE clock_t clock() { return __gpuproof_arbitrary<clock_t>(); }
-__GPUPROOF_DEVICE long long clock64() { return __gpuproof_arbitrary<long long>(); }
+__GPUPROOF_DEVICE clock_t clock() { return __gpuproof_havoc<clock_t>(); }
+__GPUPROOF_DEVICE long long clock64() { return __gpuproof_havoc<long long>(); }
 
 #define assert(...)                                                                                \
   ((__VA_ARGS__) ? (void)0 : __assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))

@@ -29,7 +29,7 @@ __GPUPROOF_DEVICE unsigned __clusterSizeInBlocks() {
 }
 
 __GPUPROOF_DEVICE void *__cluster_map_shared_rank(const void *shared, unsigned rank) {
-  return __gpuproof_peer(shared, rank);
+  return __gpuproof_map_shared_rank(shared, rank);
 }
 
 __GPUPROOF_DEVICE void __cluster_barrier_arrive() { asm("barrier.cluster.arrive;"); }

@@ -27,7 +27,8 @@ __gpuproof_operation_of(const __gpuproof_known_operator<K, Operand> *) {
 }
 
 // The value of the team's first thread.
-template <__gpuproof_team Team, class T> __device__ T __gpuproof_first(unsigned members, T value) {
+template <__gpuproof_group_kind Team, class T>
+__device__ T __gpuproof_first(unsigned members, T value) {
   constexpr bool isMask = Team == __gpuproof_lanes;
   return __gpuproof_shuffle<Team, __gpuproof_from_lane>(
       members, value, isMask ? __builtin_ctz(members) : 0, isMask ? 32 : members);
@@ -41,7 +42,7 @@ template <class T, class Operator> __device__ T __gpuproof_some_result(T value, 
 }
 
 // A reduction gives all threads one value.
-template <__gpuproof_team Team, __gpuproof_exchange_kind Kind, class T, class Operator>
+template <__gpuproof_group_kind Team, __gpuproof_collective_kind Kind, class T, class Operator>
 __device__ T __gpuproof_combine(unsigned members, T value, Operator &combine) {
   constexpr __gpuproof_operation operation = __gpuproof_operation_of<T>((Operator *)nullptr);
   if constexpr (operation != __gpuproof_load) {

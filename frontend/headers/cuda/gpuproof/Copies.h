@@ -32,8 +32,8 @@ template <__gpuproof_completion Completion>
 __device__ void __gpuproof_copy(__gpuproof_alone, void *to, const void *from, size_t bytes,
                                 void *mbarrier = nullptr) {
   if constexpr (Completion == __gpuproof_phase)
-    __gpuproof_arrive(mbarrier, 0, bytes);
-  __gpuproof_transfer(Completion, __gpuproof_library, to, from, bytes, bytes, mbarrier);
+    __gpuproof_mbarrier_arrive(mbarrier, 0, bytes);
+  __gpuproof_async_copy(Completion, __gpuproof_library, to, from, bytes, bytes, mbarrier);
 }
 
 // Which thread of the group copies which byte is unspecified.
@@ -50,7 +50,7 @@ __device__ void __gpuproof_copy(const cooperative_groups::thread_group &group, v
     __gpuproof_unsupported("an asynchronous copy by a group that is no block or tile");
   if constexpr (Completion == __gpuproof_phase)
     if (group.thread_rank() == 0)
-      __gpuproof_arrive(mbarrier, 0, bytes);
-  __gpuproof_joint_transfer(Completion, __gpuproof_library, to, from, bytes, group.__members,
-                            mbarrier);
+      __gpuproof_mbarrier_arrive(mbarrier, 0, bytes);
+  __gpuproof_cooperative_async_copy(Completion, __gpuproof_library, to, from, bytes,
+                                    group.__members, mbarrier);
 }

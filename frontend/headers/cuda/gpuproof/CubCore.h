@@ -131,7 +131,7 @@ constexpr int __power_of_two_from(int n) {
 
 // The two kinds of team. `check` is given the number of threads that must be there.
 template <int X, int Y, int Z> struct __block {
-  static constexpr __gpuproof_team kind = __gpuproof_block;
+  static constexpr __gpuproof_group_kind kind = __gpuproof_block;
   static constexpr unsigned members = 0;
   static constexpr int threads = X * Y * Z, warps = (threads + 31) / 32;
 
@@ -156,7 +156,7 @@ template <int X, int Y, int Z> struct __block {
 };
 
 template <int Threads> struct __warp {
-  static constexpr __gpuproof_team kind = __gpuproof_tile;
+  static constexpr __gpuproof_group_kind kind = __gpuproof_tile;
   static constexpr unsigned members = Threads;
   static constexpr int threads = Threads, warps = 1;
 

@@ -276,7 +276,7 @@ union __radix_passes {
   static __device__ void move(Tile &tile, T (&items)[Items]) {
     Team::sync();
     tile.Alias().template exchange<__blocked<Items>, To>(items, items);
-    __gpuproof_obscure(items, sizeof(items), alignof(T));
+    __gpuproof_uncomputed_object(items, sizeof(items), alignof(T));
   }
 };
 
@@ -320,9 +320,9 @@ class __merger : public __collective<Self, __merge_tile<Key, Value, Team::thread
       Team::sync();
       __each<Items>([&](int i) { cells[Team::rank() * Items + i] = items[i]; });
       Team::sync();
-      __mark_read(cells[__gpuproof_arbitrary<unsigned>() % (Team::threads * Items + 1)]);
+      __mark_read(cells[__gpuproof_havoc<unsigned>() % (Team::threads * Items + 1)]);
     }
-    __gpuproof_obscure(items, sizeof(items), alignof(T));
+    __gpuproof_uncomputed_object(items, sizeof(items), alignof(T));
   }
 
 public:

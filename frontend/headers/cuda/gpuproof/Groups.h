@@ -11,13 +11,13 @@ namespace cooperative_groups {
 class alignas(8) thread_group {
 public:
   static constexpr cuda::thread_scope thread_scope = cuda::thread_scope_device;
-  __gpuproof_team __team;
+  __gpuproof_group_kind __team;
   unsigned __members;
   // Of a tile. The last one of a block may have fewer threads than `__members`.
   unsigned __threads;
   unsigned short __meta_rank, __meta_size;
 
-  __device__ thread_group(__gpuproof_team team, unsigned members = 0, unsigned threads = 0,
+  __device__ thread_group(__gpuproof_group_kind team, unsigned members = 0, unsigned threads = 0,
                           unsigned metaRank = 0, unsigned metaSize = 1)
       : __team(team), __members(members), __threads(threads), __meta_rank(metaRank),
         __meta_size(metaSize) {}
@@ -112,7 +112,7 @@ public:
   static __device__ dim3 thread_index() { return __thread_in(block_index()); }
   static __device__ dim3 dim_threads() { return __threads_of(dim_blocks()); }
   template <class T> static __device__ T *map_shared_rank(T *address, int rank) {
-    return (T *)__gpuproof_peer(address, rank);
+    return (T *)__gpuproof_map_shared_rank(address, rank);
   }
   static __device__ unsigned query_shared_rank(const void *address);
 
@@ -126,9 +126,9 @@ public:
 };
 
 // What tiles and coalesced groups share.
-template <__gpuproof_team Team> class __warp_group : public thread_group {
+template <__gpuproof_group_kind Team> class __warp_group : public thread_group {
 public:
-  static constexpr __gpuproof_team __kind = Team;
+  static constexpr __gpuproof_group_kind __kind = Team;
   static constexpr cuda::thread_scope thread_scope = cuda::thread_scope_block;
 
   __device__ __warp_group(unsigned members, unsigned metaRank, unsigned metaSize)
@@ -365,10 +365,10 @@ template <class Group> __device__ auto group_size(const Group &group) -> decltyp
 template <class Group> __device__ unsigned __chosen_rank(const Group &group) {
   if constexpr (__is_base_of(thread_block, Group))
     return __gpuproof_shuffle<__gpuproof_block, __gpuproof_from_lane>(
-               0, __gpuproof_arbitrary<unsigned>(), 0, 0) %
+               0, __gpuproof_havoc<unsigned>(), 0, 0) %
            group.size();
   else
-    return group.shfl(__gpuproof_arbitrary<unsigned>(), 0) % group.size();
+    return group.shfl(__gpuproof_havoc<unsigned>(), 0) % group.size();
 }
 template <class Group, class Function, class... Arguments>
 __device__ void invoke_one(const Group &group, Function &&function, Arguments &&...arguments) {

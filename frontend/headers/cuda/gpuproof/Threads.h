@@ -88,7 +88,7 @@ extern "C" __GPUPROOF_DEVICE unsigned __nvvm_get_smem_pointer(void *p) { return 
 
 // The libraries leave at most 8 `cp.async` groups in flight, however many they are asked to.
 template <class Count> __device__ void __gpuproof_wait_prior(Count newest) {
-  __gpuproof_await_groups(__gpuproof_group, __builtin_elementwise_min(newest, Count(8)));
+  __gpuproof_wait_group(__gpuproof_group, __builtin_elementwise_min(newest, Count(8)));
 }
 
 // This is `ld.global.nc`. A vector is read by components, as it is by a plain load.

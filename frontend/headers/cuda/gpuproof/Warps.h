@@ -6,7 +6,7 @@
 
 #include "Language.h"
 
-template <__gpuproof_team Team, __gpuproof_exchange_kind Kind, class T>
+template <__gpuproof_group_kind Team, __gpuproof_collective_kind Kind, class T>
 __device__ T __gpuproof_shuffle(unsigned members, T value, unsigned source, unsigned width) {
   // `shfl.sync` reads five bits of its distance or lane mask.
   if (Team <= __gpuproof_tile && Kind != __gpuproof_from_lane && width <= 32)
@@ -17,21 +17,21 @@ __device__ T __gpuproof_shuffle(unsigned members, T value, unsigned source, unsi
 
 // A value of the same type that comes from other threads, and is not computed.
 template <class T> __device__ T __gpuproof_obscured(T value) {
-  __gpuproof_obscure(&value, sizeof(T), alignof(T));
+  __gpuproof_uncomputed_object(&value, sizeof(T), alignof(T));
   return value;
 }
 
-template <__gpuproof_team Team, __gpuproof_operation Operation, class T>
+template <__gpuproof_group_kind Team, __gpuproof_operation Operation, class T>
 __device__ T __gpuproof_reduced(unsigned members, T value) {
   return __gpuproof_collective<T>(Team, __gpuproof_reduce, Operation, members, value);
 }
 
-template <__gpuproof_team Team, __gpuproof_exchange_kind Kind, class T>
+template <__gpuproof_group_kind Team, __gpuproof_collective_kind Kind, class T>
 __device__ unsigned __gpuproof_lanes_with(unsigned members, T value) {
   return __gpuproof_collective<unsigned>(Team, Kind, __gpuproof_add, members, value);
 }
 
-template <__gpuproof_team Team, class T>
+template <__gpuproof_group_kind Team, class T>
 __device__ unsigned __gpuproof_match_all(unsigned members, T value, int &areAlike) {
   const unsigned alike = __gpuproof_lanes_with<Team, __gpuproof_match>(members, value);
   areAlike = alike == __gpuproof_lanes_with<Team, __gpuproof_ballot>(members, true);
@@ -67,7 +67,7 @@ template <class T> using __gpuproof_promoted = typename __gpuproof_promotion<T>:
 // The forms without a mask are from before sm_70.
 #define __GPUPROOF_SHUFFLE(name, kind)                                                             \
   template <class T> __device__ auto name(T value, int, int = 32) -> decltype(+value) {            \
-    return __gpuproof_exchanged<decltype(+value)>();                                               \
+    return __gpuproof_uncomputed<decltype(+value)>();                                              \
   }                                                                                                \
   template <class T>                                                                               \
   __device__ __gpuproof_promoted<T> name##_sync(unsigned mask, T value, int source,                \
@@ -83,9 +83,9 @@ __GPUPROOF_SHUFFLE(__shfl_xor, __gpuproof_from_xor)
 #undef __GPUPROOF_SHUFFLE
 
 // The caller's own vote counts.
-__GPUPROOF_DEVICE int __any(int vote) { return vote || __gpuproof_exchanged<int>(); }
-__GPUPROOF_DEVICE int __all(int vote) { return vote && __gpuproof_exchanged<int>(); }
-__GPUPROOF_DEVICE unsigned __ballot(int) { return __gpuproof_exchanged<unsigned>(); }
+__GPUPROOF_DEVICE int __any(int vote) { return vote || __gpuproof_uncomputed<int>(); }
+__GPUPROOF_DEVICE int __all(int vote) { return vote && __gpuproof_uncomputed<int>(); }
+__GPUPROOF_DEVICE unsigned __ballot(int) { return __gpuproof_uncomputed<unsigned>(); }
 
 __GPUPROOF_DEVICE int __any_sync(unsigned mask, int vote) {
   return __gpuproof_reduced<__gpuproof_lanes, __gpuproof_or>(mask, vote != 0);

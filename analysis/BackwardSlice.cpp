@@ -1,4 +1,4 @@
-#include "analysis/Relevance.h"
+#include "analysis/BackwardSlice.h"
 
 #include "ir/Effects.h"
 
@@ -25,7 +25,7 @@ llvm::DenseSet<ir::ValueId> findEvents(const ir::Kernel &kernel) {
 
 } // namespace
 
-Relevance::Relevance(const ir::Kernel &kernel, const PointsTo &pointsTo)
+BackwardSlice::BackwardSlice(const ir::Kernel &kernel, const PointsTo &pointsTo)
     : values(kernel.values.size()), objects(kernel.objects.size()), events(findEvents(kernel)) {
   std::vector<ir::ValueId> pending;
   ir::Table<ir::ObjectId, std::vector<ir::ValueId>> stored(kernel.objects.size());

@@ -8,9 +8,9 @@
 namespace gpuproof::analysis {
 
 /// All other values are data, which matter only to whether two writes store the same.
-class Relevance {
+class BackwardSlice {
 public:
-  Relevance(const ir::Kernel &kernel, const PointsTo &pointsTo);
+  BackwardSlice(const ir::Kernel &kernel, const PointsTo &pointsTo);
 
   bool operator()(ir::ValueId value) const { return values[value] != 0; }
   /// Whether the value is passed, as it is, where a copy or a wait takes an event.
