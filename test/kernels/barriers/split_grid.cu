@@ -1,6 +1,6 @@
 // The blocks of a grid may meet at different calls, which the prover does not follow.
 // expect: unknown
-// expect-message: divergence: no run that was tried shows it
+// expect-message: divergence: the prover has no rule for how these threads are ordered
 // gpuproof: block=32 grid=2
 #include <cooperative_groups.h>
 __global__ void roles(int *out) {

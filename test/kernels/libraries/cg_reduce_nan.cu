@@ -1,6 +1,6 @@
 // With a NaN among the scores the lanes end with different maxima, and only some reach the barrier.
 // expect: unknown
-// expect-message: divergence: it rests on floats
+// expect-message: divergence: it rests on floating-point arithmetic
 // gpuproof: block=4 grid=1
 #include <cooperative_groups/reduce.h>
 namespace cg = cooperative_groups;

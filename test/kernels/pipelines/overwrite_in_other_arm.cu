@@ -1,6 +1,6 @@
 // The write over `x` stands after its last use, but runs before it.
 // expect: unknown
-// expect-message: a race on 'x': no run that was tried shows it
+// expect-message: a race on 'x': the prover has no rule for how these threads are ordered
 #include <cuda/barrier>
 // gpuproof: block=2 grid=1
 __global__ void reuse(int *out) {

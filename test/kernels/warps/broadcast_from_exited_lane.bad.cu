@@ -1,6 +1,6 @@
 // The lane that is asked has exited, so each lane may get another count.
 // expect: unknown
-// expect-message: divergence: it rests on floats
+// expect-message: divergence: the result of the shuffle, vote or reduction on line 8
 // gpuproof: block=32 grid=1
 __global__ void repeat(const int *counts, int *out) {
   if (threadIdx.x == 31)

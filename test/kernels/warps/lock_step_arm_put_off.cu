@@ -1,6 +1,6 @@
 // The arm that returns may run after the other lanes' later iterations, or before them.
 // expect: unknown
-// expect-message: a race on 'tile': no run that was tried shows it
+// expect-message: a race on 'tile': the prover has no rule for how these threads are ordered
 // options: --warp-sync 32
 // gpuproof: block=32 grid=1
 __global__ void leave_early(int *out, int n) {
