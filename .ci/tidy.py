@@ -8,6 +8,7 @@ import argparse
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -22,7 +23,7 @@ ROOT = Path(__file__).resolve().parent.parent
 class Source:
     path: Path
     directory: Path
-    command: list[str]
+    flags: list[str]
 
 
 @dataclass
@@ -33,22 +34,26 @@ class Outcome:
 
 
 def read_sources(build: Path) -> list[Source]:
-    """What the build compiles, less what it generates."""
-    entries = json.loads((build / "compile_commands.json").read_text())
-    sources = (Source(Path(e["file"]), Path(e["directory"]), shlex.split(e["command"])) for e in entries)
+    """What the build compiles, less what it generates. Each file of a unity batch stands alone."""
+    sources = []
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        file, command = Path(entry["file"]), shlex.split(entry["command"])
+        flags = command[: command.index("-o")]
+        parts = (
+            re.findall(r'^#include "(.*)"', file.read_text(), re.MULTILINE) if file.parent.name == "Unity" else [file]
+        )
+        sources += [Source(Path(part), Path(entry["directory"]), flags) for part in parts]
     return [source for source in sources if not source.path.is_relative_to(build)]
 
 
 def fingerprint(source: Source, build: Path) -> str:
-    output = source.command.index("-o")
-    flags = source.command[:output] + source.command[output + 2 :]
     # Comments and macros stay as they are written, since checks read both.
-    preprocess = [*flags, "-E", "-C", "-fdirectives-only", "-fno-working-directory", "-w"]
-    text = shlex.join(flags).encode()
+    preprocess = [*source.flags, "-E", "-C", "-fdirectives-only", "-fno-working-directory", "-w", str(source.path)]
+    text = shlex.join(source.flags).encode()
     for command in (
         preprocess,
         ["clang-tidy", "--version"],
-        ["clang-tidy", "-p", str(build), "--dump-config", str(source.path)],
+        ["clang-tidy", "--dump-config", str(source.path), "--"],
     ):
         text += subprocess.check_output(command, cwd=source.directory)
     text = text.replace(bytes(build), b"<build>").replace(bytes(ROOT), b"<root>")
@@ -59,8 +64,8 @@ def tidy(source: Source, build: Path, cache: Path) -> Outcome:
     mark = cache / fingerprint(source, build)
     if mark.exists():
         return Outcome(passed=True, cached=True)
-    command = ["clang-tidy", "-p", str(build), "--quiet", str(source.path)]
-    run = subprocess.run(command, check=False, capture_output=True, text=True, errors="replace")
+    command = ["clang-tidy", "--quiet", str(source.path), "--", *source.flags[1:]]
+    run = subprocess.run(command, cwd=source.directory, check=False, capture_output=True, text=True, errors="replace")
     if run.returncode != 0:
         return Outcome(passed=False, output=run.stdout or run.stderr)
     mark.touch()

@@ -1,4 +1,3 @@
-// Guesses whether the kernel reads each value as signed or as unsigned.
 #include "analysis/Signedness.h"
 
 #include "llvm/ADT/STLExtras.h"

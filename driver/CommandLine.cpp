@@ -1,4 +1,3 @@
-// Turns the program's arguments into options.
 #include "driver/CommandLine.h"
 
 #include <CLI/CLI.hpp>

@@ -1,4 +1,3 @@
-// The whole program, from its arguments to its exit status.
 #include "driver/Driver.h"
 
 #include "driver/CommandLine.h"

@@ -1,4 +1,3 @@
-// Verifies the jobs, and proposes or applies the fixes for what was found.
 #include "driver/Fixing.h"
 
 #include "fix/Fix.h"

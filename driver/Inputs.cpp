@@ -1,4 +1,3 @@
-// Turns the files and folders of the command line into jobs.
 #include "driver/Inputs.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,4 +1,3 @@
-// Prints what a run would work on, in place of verdicts.
 #include "driver/Inspection.h"
 
 #include "engine/Compiler.h"

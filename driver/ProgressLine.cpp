@@ -1,4 +1,3 @@
-// Shows on a terminal how far a run is, and leaves nothing behind.
 #include "driver/ProgressLine.h"
 
 #include <llvm/Support/FormatVariadic.h>

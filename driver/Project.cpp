@@ -1,4 +1,3 @@
-// The sources around those of a run, and which of them may include which files.
 #include "driver/Project.h"
 
 #include <llvm/ADT/STLExtras.h>

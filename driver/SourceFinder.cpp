@@ -1,4 +1,3 @@
-// Finds the files that hold kernels, and the configuration of each.
 #include "driver/SourceFinder.h"
 
 #include "frontend/Language.h"

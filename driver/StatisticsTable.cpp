@@ -1,4 +1,3 @@
-// Shows where each kernel's time went.
 #include "driver/StatisticsTable.h"
 
 #include "report/Excerpt.h"

@@ -1,4 +1,3 @@
-// Verifies the inputs, and then sees to fixes and to the baseline.
 #include "driver/Verification.h"
 
 #include "driver/Fixing.h"

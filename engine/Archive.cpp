@@ -1,4 +1,3 @@
-// Turns kernels and verdicts into bytes and back, for workers and for the cache.
 #include "engine/Archive.h"
 
 #include "engine/Fields.h"

@@ -1,4 +1,3 @@
-// Keeps answers on disk, by the content of their questions.
 #include "engine/Cache.h"
 
 #include "support/AtomicFile.h"

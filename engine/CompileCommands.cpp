@@ -1,4 +1,3 @@
-// The CUDA entries of a compile_commands.json.
 #include "engine/CompileCommands.h"
 
 #include "frontend/Language.h"

@@ -1,4 +1,3 @@
-// Runs the front end in a worker.
 #include "engine/Compiler.h"
 
 #include "engine/Archive.h"

@@ -1,4 +1,3 @@
-// Translates the command line of NVCC or Clang into what gpuproof needs of it.
 #include "engine/CompilerFlags.h"
 
 #include "engine/FlagTable.h"

@@ -1,4 +1,3 @@
-// Finds the gpuproof.toml that applies to a source file, and the settings that result.
 #include "engine/Configuration.h"
 
 #include "engine/ConfigurationFile.h"

@@ -1,4 +1,3 @@
-// What one gpuproof.toml says.
 #include "engine/ConfigurationFile.h"
 
 #include "support/Parsing.h"

@@ -1,4 +1,3 @@
-// Keeps what several files have in common, by way of a header, from being said several times.
 #include "engine/Deduplicate.h"
 
 #include "engine/Archive.h"

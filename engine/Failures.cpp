@@ -1,4 +1,3 @@
-// What is reported when a worker had to be ended, or crashed.
 #include "engine/Failures.h"
 
 #include "report/messages/Findings.h"

@@ -1,4 +1,3 @@
-// The flags of NVCC, Clang and the host compilers that bear on what a source file means.
 #include "engine/FlagTable.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,4 +1,3 @@
-// What the files of a run define, launch and instantiate, as far as that bears on each other.
 #include "engine/KernelIndex.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,4 +1,3 @@
-// The options that the command line and gpuproof.toml have in common.
 #include "engine/Options.h"
 
 #include "engine/Shape.h"

@@ -1,4 +1,3 @@
-// Takes source files through the front end and the verifier.
 #include "engine/Pipeline.h"
 
 #include "engine/Compiler.h"

@@ -1,4 +1,3 @@
-// Takes a kernel out of its files, so that moving it does not change the question that it poses.
 #include "engine/PositionMap.h"
 
 #include "engine/Fields.h"

@@ -1,4 +1,3 @@
-// What is asked of one source file, and the means that a run may use.
 #include "engine/Settings.h"
 
 #include <llvm/ADT/SmallString.h>

@@ -1,4 +1,3 @@
-// Launch sizes as the command line spells them.
 #include "engine/Shape.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,4 +1,3 @@
-// The CUDA targets, by the names that compilers give them.
 #include "engine/Targets.h"
 
 #include <clang/Basic/OffloadArch.h>

@@ -1,4 +1,3 @@
-// Answers queries from the cache, or has a worker verify them.
 #include "engine/Verifier.h"
 
 #include "engine/Failures.h"

@@ -1,4 +1,3 @@
-// Runs tasks in processes of their own, so that no crash, hang or leak outlives its task.
 #include "engine/Workers.h"
 
 #include <llvm/ADT/STLExtras.h>

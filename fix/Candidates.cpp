@@ -1,4 +1,3 @@
-// The changes that might cure a race.
 #include "fix/Candidates.h"
 
 #include "analysis/PointsTo.h"

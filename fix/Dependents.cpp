@@ -1,4 +1,3 @@
-// The other compilations that an edit reaches: commands, targets, and files that include it.
 #include "fix/Dependents.h"
 
 #include "engine/PositionMap.h"

@@ -1,4 +1,3 @@
-// Verifies a file as it would be after some edits.
 #include "fix/EditVerifier.h"
 
 #include "engine/Compiler.h"

@@ -1,4 +1,3 @@
-// Barriers to insert and fence flags to add, and the edits that write them.
 #include "fix/Patch.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,4 +1,3 @@
-// What makes two findings the same, across edits of the source.
 #include "fix/Race.h"
 
 #include <llvm/ADT/STLExtras.h>

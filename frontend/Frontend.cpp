@@ -1,4 +1,3 @@
-// Turns an OpenCL C or CUDA source file into kernel IR.
 #include "frontend/Frontend.h"
 
 #include "frontend/Language.h"

@@ -1,4 +1,3 @@
-// Tells the language of a source file.
 #include "frontend/Language.h"
 
 #include "llvm/ADT/StringSwitch.h"

@@ -1,4 +1,3 @@
-// What the text of a file shows of its kernels and headers, with no preprocessing.
 #include "frontend/SourceScan.h"
 
 #include "clang/Lex/Lexer.h"

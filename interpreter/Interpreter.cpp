@@ -1,4 +1,3 @@
-// Runs a kernel on concrete values and reports the faults that the run shows.
 #include "interpreter/Interpreter.h"
 
 #include "interpreter/schedule/Scheduler.h"

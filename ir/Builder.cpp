@@ -1,4 +1,3 @@
-// Appends instructions and blocks to a kernel under construction, folding them on the way.
 #include "ir/Builder.h"
 
 #include "ir/Evaluate.h"

@@ -1,4 +1,3 @@
-// The dominator tree of a kernel.
 #include "ir/Dominators.h"
 
 namespace gpuproof::ir {

@@ -1,4 +1,3 @@
-// Names bytes of an object as the source would.
 #include "ir/Element.h"
 
 #include "llvm/Support/MathExtras.h"

@@ -1,4 +1,3 @@
-// The meaning of the instructions that are functions of their operands.
 #include "ir/Evaluate.h"
 
 #include "llvm/ADT/APFloat.h"

@@ -1,4 +1,3 @@
-// Local rewrites that hold for every value of the operands.
 #include "ir/Fold.h"
 
 #include "ir/Portable.h"

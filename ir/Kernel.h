@@ -72,7 +72,19 @@ struct Loop {
 };
 
 constexpr Check checkOf(Rule rule) {
-  return rule >= Rule::BarrierNumber ? Check::Divergence : Check::Async;
+  switch (rule) {
+  case Rule::CopySize:
+  case Rule::CopySourceSize:
+  case Rule::BulkCopySize:
+  case Rule::AlignedCopySize:
+  case Rule::MbarrierCount:
+    return Check::Async;
+  case Rule::BarrierNumber:
+  case Rule::BarrierCount:
+  case Rule::MatrixLanes:
+    return Check::Divergence;
+  }
+  llvm_unreachable("every rule is handled");
 }
 
 /// An `allow` directive.

@@ -92,15 +92,12 @@ llvm::ArrayRef<OpcodeInfo> allOpcodes();
 inline const OpcodeInfo &infoOf(Opcode opcode) { return allOpcodes()[static_cast<size_t>(opcode)]; }
 inline llvm::StringRef nameOf(Opcode opcode) { return infoOf(opcode).name; }
 
-constexpr OpcodeKind kindOf(Opcode opcode) {
-  switch (opcode) {
-#define IR_OPCODE(Name, text, kind, ...)                                                           \
-  case Opcode::Name:                                                                               \
-    return OpcodeKind::kind;
+inline constexpr OpcodeKind KindsByOpcode[] = {
+#define IR_OPCODE(Name, text, kind, ...) OpcodeKind::kind,
 #include "ir/Opcodes.def"
-  }
-  llvm_unreachable("every opcode has a row");
-}
+};
+
+constexpr OpcodeKind kindOf(Opcode opcode) { return KindsByOpcode[static_cast<size_t>(opcode)]; }
 
 template <typename... Kinds> constexpr bool hasKind(Opcode opcode, Kinds... kinds) {
   return ((kindOf(opcode) == kinds) || ...);

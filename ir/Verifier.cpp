@@ -1,4 +1,3 @@
-// Checks that a kernel keeps the rules of the IR.
 #include "ir/Verifier.h"
 
 #include "ir/Dominators.h"

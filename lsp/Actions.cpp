@@ -1,4 +1,3 @@
-// The edits that answer a finding: a proved fix, a verdict's conditions, or an `allow`.
 #include "lsp/Actions.h"
 
 #include "report/Excerpt.h"

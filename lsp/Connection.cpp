@@ -1,4 +1,3 @@
-// JSON-RPC with the client.
 #include "lsp/Connection.h"
 
 #include "support/Parsing.h"

@@ -1,4 +1,3 @@
-// Findings and errors as the editor's diagnostics.
 #include "lsp/Diagnostics.h"
 
 #include "report/Excerpt.h"

@@ -1,4 +1,3 @@
-// What gpuproof.toml, the compile commands and the baseline say about one document.
 #include "lsp/DocumentSettings.h"
 
 #include "frontend/Language.h"

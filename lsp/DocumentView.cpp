@@ -1,4 +1,3 @@
-// What concerns one open document, and where in it that is shown.
 #include "lsp/DocumentView.h"
 
 #include "report/messages/Verdicts.h"

@@ -1,4 +1,3 @@
-// Runs callbacks one at a time, so that the server's state needs no locks.
 #include "lsp/EventLoop.h"
 
 namespace gpuproof::lsp {

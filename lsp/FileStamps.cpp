@@ -1,4 +1,3 @@
-// Tells when files change on disk. Not all editors watch files, and none watches all folders.
 #include "lsp/FileStamps.h"
 
 #include <llvm/ADT/STLExtras.h>

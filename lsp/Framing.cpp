@@ -1,4 +1,3 @@
-// Cuts the client's stream into messages.
 #include "lsp/Framing.h"
 
 #include <llvm/ADT/StringRef.h>

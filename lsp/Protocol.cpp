@@ -1,4 +1,3 @@
-// The protocol's types: LLVM's, and those that it lacks.
 #include "lsp/Protocol.h"
 
 #include <llvm/ADT/STLExtras.h>

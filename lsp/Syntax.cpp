@@ -1,4 +1,3 @@
-// What a file's tokens tell without compiling it.
 #include "lsp/Syntax.h"
 
 #include <clang/Lex/Lexer.h>

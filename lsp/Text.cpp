@@ -1,4 +1,3 @@
-// The text of a file, addressed as Clang does and as editors do.
 #include "lsp/Text.h"
 
 #include "support/Parsing.h"

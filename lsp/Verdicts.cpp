@@ -1,4 +1,3 @@
-// Each kernel's verdict, in brief as a code lens and in full on hover.
 #include "lsp/Verdicts.h"
 
 #include "report/Excerpt.h"

@@ -1,4 +1,3 @@
-// The work on one version of a source file, and what it has found so far.
 #include "lsp/Verification.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,4 +1,3 @@
-// The open documents: decides what to verify when, and tells the client what was found.
 #include "lsp/Workspace.h"
 
 #include "lsp/Actions.h"

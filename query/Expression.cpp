@@ -1,4 +1,3 @@
-// An expression over the inputs of a launch, made of the IR's pure instructions.
 #include "query/Expression.h"
 
 #include "ir/Evaluate.h"

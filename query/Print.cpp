@@ -1,4 +1,3 @@
-// Writes assumptions in the terms of the kernel's source.
 #include "query/Print.h"
 
 #include "ir/Evaluate.h"

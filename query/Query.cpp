@@ -1,4 +1,3 @@
-// What is asked: is this kernel free of these faults, at this launch, under these assumptions?
 #include "query/Query.h"
 
 #include "llvm/ADT/SetVector.h"

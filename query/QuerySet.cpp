@@ -1,4 +1,3 @@
-// Decides which queries give a kernel its verdicts, from what is known of its launches.
 #include "query/QuerySet.h"
 
 namespace gpuproof::query {

@@ -1,4 +1,3 @@
-// Makes the kernel that the prover and the interpreter work on.
 #include "query/Specialize.h"
 
 #include "ir/Verifier.h"

@@ -1,4 +1,3 @@
-// Quotes the user's text in a form that is safe and lines up on a terminal.
 #include "report/Excerpt.h"
 
 #include "support/Paths.h"

@@ -1,4 +1,3 @@
-// Shows a fix as the lines that it changes.
 #include "report/Patch.h"
 
 #include <llvm/ADT/STLExtras.h>

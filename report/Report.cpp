@@ -1,4 +1,3 @@
-// All that a run found, as data, and the names that every output format gives to its parts.
 #include "report/Report.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,4 +1,3 @@
-// Replaces a file so that readers see its old text or its new one, whatever fails.
 #include "support/AtomicFile.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -1,4 +1,3 @@
-// The values of the limits and switches that Limits.def lists.
 #include "support/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"

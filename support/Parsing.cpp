@@ -1,4 +1,3 @@
-// Reads text and JSON that other programs wrote.
 #include "support/Parsing.h"
 
 #include <llvm/Support/ConvertUTF.h>

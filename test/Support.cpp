@@ -1,4 +1,3 @@
-// Runs gpuproof inside a test, on files that the test may write.
 #include "test/Support.h"
 
 #include <llvm/ADT/STLExtras.h>

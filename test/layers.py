@@ -32,7 +32,18 @@ LIBRARIES = {
 # library are its interface, and open to all of them.
 FOLDERS = {
     "ir": ["transforms", "text"],
-    "frontend": ["headers", "invocation", "builtins", "ptx", "lower", "syntax", "directives", "recovery", "host", "clang"],
+    "frontend": [
+        "headers",
+        "invocation",
+        "builtins",
+        "ptx",
+        "lower",
+        "syntax",
+        "directives",
+        "recovery",
+        "host",
+        "clang",
+    ],
     "smt": ["term", "solver"],
     "prover": ["trace", "value", "obligation", "memory", "order", "lemmas", "checks", "encode"],
     "interpreter": ["state", "monitors", "machine", "sync", "schedule"],

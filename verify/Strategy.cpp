@@ -1,4 +1,3 @@
-// The order in which proofs, conditions and witnesses are looked for.
 #include "verify/Strategy.h"
 
 #include "verify/OrdinaryRuns.h"

@@ -1,4 +1,3 @@
-// What the many spellings of ranks, barriers, ordered atomics and copies have in common.
 #include "frontend/builtins/Synchronisation.h"
 
 namespace gpuproof::frontend {

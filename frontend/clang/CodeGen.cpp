@@ -1,4 +1,3 @@
-// Generates LLVM IR for the kernels of a parsed file, whatever errors the rest of it has.
 #include "frontend/clang/CodeGen.h"
 
 #include "frontend/clang/KernelFinder.h"

@@ -1,4 +1,3 @@
-// Runs Clang in this process.
 #include "frontend/clang/Compile.h"
 #include "frontend/clang/CodeGen.h"
 #include "frontend/clang/CompilerIdentity.h"

@@ -1,4 +1,3 @@
-// Makes the source see the compiler that its author uses, and not the Clang that reads it.
 #include "frontend/clang/CompilerIdentity.h"
 
 #include "frontend/invocation/BuiltinHeaders.h"

@@ -1,4 +1,3 @@
-// Stops Clang, with an error that says why, where a small file would grow without measure.
 #include "frontend/clang/ExpansionLimits.h"
 
 #include "clang/AST/ASTConsumer.h"

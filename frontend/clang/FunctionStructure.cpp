@@ -1,4 +1,3 @@
-// Reads from Clang's syntax tree where the text of a function can be edited.
 #include "frontend/clang/FunctionStructure.h"
 
 #include "frontend/directives/DirectiveParser.h"

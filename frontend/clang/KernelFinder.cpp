@@ -1,4 +1,3 @@
-// Finds the kernels of a parsed file, and where its variables and functions are.
 #include "frontend/clang/KernelFinder.h"
 
 #include "frontend/clang/FunctionStructure.h"

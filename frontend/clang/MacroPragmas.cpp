@@ -1,5 +1,3 @@
-// Accepts `#define UNROLL #pragma unroll`, which works because NVCC reads its own preprocessed
-// text.
 #include "frontend/clang/MacroPragmas.h"
 
 #include "clang/Lex/Preprocessor.h"

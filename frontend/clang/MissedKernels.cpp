@@ -1,4 +1,3 @@
-// Finds the kernels that a file launches or holds, but that did not come out of its compilation.
 #include "frontend/clang/MissedKernels.h"
 
 #include "frontend/Language.h"

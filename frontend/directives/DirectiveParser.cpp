@@ -1,4 +1,3 @@
-// Reads the directives in a comment.
 #include "frontend/directives/DirectiveParser.h"
 
 #include "clang/Basic/SourceManager.h"

@@ -1,4 +1,3 @@
-// Turns a plan into the launch and the assumptions of a query.
 #include "frontend/host/Specification.h"
 
 namespace gpuproof::frontend::host {

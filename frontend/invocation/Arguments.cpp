@@ -1,4 +1,3 @@
-// The command line with which Clang is run.
 #include "frontend/invocation/Arguments.h"
 
 #include "frontend/invocation/BuiltinHeaders.h"

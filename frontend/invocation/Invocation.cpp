@@ -1,4 +1,3 @@
-// Sets Clang up for one file.
 #include "frontend/invocation/Invocation.h"
 
 #include "frontend/invocation/Arguments.h"

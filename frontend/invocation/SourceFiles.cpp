@@ -1,4 +1,3 @@
-// The user's files, as the compiler sees them.
 #include "frontend/invocation/SourceFiles.h"
 
 #include "frontend/Frontend.h"

@@ -1,4 +1,3 @@
-// Lowers calls to what has no body: built-in functions, intrinsics and inline assembly.
 #include "frontend/lower/External.h"
 
 #include "frontend/builtins/Builtins.h"

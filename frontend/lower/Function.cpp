@@ -1,4 +1,3 @@
-// Lowers the body of a kernel, inlining each function that it calls.
 #include "frontend/lower/Function.h"
 
 #include "frontend/builtins/Call.h"

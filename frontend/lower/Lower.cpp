@@ -1,4 +1,3 @@
-// Turns one kernel of a compilation into kernel IR.
 #include "frontend/lower/Lower.h"
 
 #include "frontend/lower/Function.h"

@@ -1,4 +1,3 @@
-// Lowers the LLVM instructions and intrinsics that access memory.
 #include "frontend/lower/Memory.h"
 
 #include "frontend/builtins/Synchronisation.h"

@@ -1,4 +1,3 @@
-// Lowers the LLVM operations that only compute a value.
 #include "frontend/lower/Operations.h"
 
 #include "frontend/lower/Types.h"

@@ -1,4 +1,3 @@
-// Splits LLVM types into scalars, and describes types as the source does.
 #include "frontend/lower/Types.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,3 @@
-// Keeps Clang's errors, each with what Clang was working on.
 #include "frontend/recovery/ErrorLog.h"
 
 #include "frontend/directives/DirectiveParser.h"

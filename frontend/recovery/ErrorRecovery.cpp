@@ -1,4 +1,3 @@
-// Decides what the errors and missing includes of a file cost each of its kernels.
 #include "frontend/recovery/ErrorRecovery.h"
 
 #include "frontend/directives/DirectiveParser.h"

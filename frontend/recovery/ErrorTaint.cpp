@@ -1,4 +1,3 @@
-// Tells which declarations may not mean what their author wrote, because of errors.
 #include "frontend/recovery/ErrorTaint.h"
 
 #include "frontend/syntax/LaunchSites.h"

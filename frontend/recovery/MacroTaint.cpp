@@ -1,4 +1,3 @@
-// Tells which declarations might mean something else if a missing header defined a macro.
 #include "frontend/recovery/MacroTaint.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -1,4 +1,3 @@
-// Records what the preprocessor left out: headers that it did not find, and assertions.
 #include "frontend/recovery/MissingIncludes.h"
 
 #include "frontend/Language.h"

@@ -1,4 +1,3 @@
-// Changes for a second run of Clang, where the first rejected what the vendors' compilers accept.
 #include "frontend/recovery/Repairs.h"
 
 #include "frontend/recovery/ErrorLog.h"

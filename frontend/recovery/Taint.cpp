@@ -1,4 +1,3 @@
-// Follows what is wrong or doubtful in a file to the declarations whose meaning it may change.
 #include "frontend/recovery/Taint.h"
 
 #include "frontend/syntax/Uses.h"

@@ -1,4 +1,3 @@
-// Rewrites the inline assembly that NVCC accepts into what Clang does.
 #include "frontend/syntax/AssemblySyntax.h"
 
 #include "clang/Lex/Preprocessor.h"

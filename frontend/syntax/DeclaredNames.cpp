@@ -1,4 +1,3 @@
-// Guesses what a declaration declares from its tokens, where Clang made no tree of it.
 #include "frontend/syntax/DeclaredNames.h"
 
 #include "clang/AST/ASTContext.h"

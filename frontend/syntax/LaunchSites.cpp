@@ -1,4 +1,3 @@
-// Finds launches by their tokens, since Clang's tree lacks those that have errors.
 #include "frontend/syntax/LaunchSites.h"
 
 #include "clang/Basic/IdentifierTable.h"

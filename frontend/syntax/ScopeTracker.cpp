@@ -1,4 +1,3 @@
-// Follows the token stream far enough to tell where functions and kernels begin and end.
 #include "frontend/syntax/ScopeTracker.h"
 
 #include "clang/Basic/IdentifierTable.h"

@@ -1,4 +1,3 @@
-// The tokens that the parser was given, which still tell what it dropped after an error.
 #include "frontend/syntax/TokenLog.h"
 
 #include "clang/Basic/IdentifierTable.h"

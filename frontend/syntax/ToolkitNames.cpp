@@ -1,4 +1,3 @@
-// The names that the CUDA toolkit declares, whether or not the built-in headers do.
 #include "frontend/syntax/ToolkitNames.h"
 
 #include "frontend/invocation/BuiltinHeaders.h"

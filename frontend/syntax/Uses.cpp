@@ -1,4 +1,3 @@
-// Finds the declarations that a kernel's meaning rests on.
 #include "frontend/syntax/Uses.h"
 
 #include "clang/AST/Attr.h"

@@ -1,4 +1,3 @@
-// Executes loads, stores and atomics.
 #include "interpreter/machine/Accesses.h"
 
 #include "interpreter/machine/Combine.h"

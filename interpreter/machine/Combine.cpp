@@ -1,4 +1,3 @@
-// How atomics and reductions combine two values.
 #include "interpreter/machine/Combine.h"
 
 #include "ir/Evaluate.h"

@@ -1,4 +1,3 @@
-// Pointers into the shared memory of the other blocks of a cluster.
 #include "interpreter/machine/DistributedShared.h"
 
 namespace gpuproof::interpreter {

@@ -1,4 +1,3 @@
-// The state of a run, and the accesses that threads and copies make to it.
 #include "interpreter/machine/Machine.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -1,4 +1,3 @@
-// Checks the `distinct` and `sorted` directives against the elements that a run reads.
 #include "interpreter/monitors/AssumptionMonitor.h"
 
 #include "ir/Element.h"

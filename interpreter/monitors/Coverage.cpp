@@ -1,4 +1,3 @@
-// Checks that each element of a `covers` buffer is written exactly once.
 #include "interpreter/monitors/Coverage.h"
 
 #include "ir/Element.h"

@@ -1,4 +1,3 @@
-// The order that synchronisation puts on what threads and copies do.
 #include "interpreter/monitors/HappensBefore.h"
 
 #include "llvm/ADT/STLExtras.h"

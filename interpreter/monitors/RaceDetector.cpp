@@ -1,4 +1,3 @@
-// Finds accesses that nothing orders.
 #include "interpreter/monitors/RaceDetector.h"
 
 #include <bit>

@@ -1,4 +1,3 @@
-// Decides which thread of a block runs.
 #include "interpreter/schedule/BlockScheduler.h"
 
 #include "interpreter/sync/WarpBarriers.h"

@@ -1,4 +1,3 @@
-// Executes the instructions of one thread.
 #include "interpreter/schedule/Executor.h"
 
 #include "interpreter/machine/Accesses.h"

@@ -1,4 +1,3 @@
-// Decides which cluster runs, and brings the grid together.
 #include "interpreter/schedule/Scheduler.h"
 
 #include "interpreter/machine/DistributedShared.h"

@@ -1,4 +1,3 @@
-// Where a thread is in the kernel and its loops, and how two such places relate.
 #include "interpreter/state/ControlFlow.h"
 
 #include "llvm/ADT/STLExtras.h"

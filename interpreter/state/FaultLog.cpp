@@ -1,4 +1,3 @@
-// Collects the outcome of a run.
 #include "interpreter/state/FaultLog.h"
 
 namespace gpuproof::interpreter {

@@ -1,4 +1,3 @@
-// The data that a scenario gives a kernel: memory at launch, samples and arbitrary values.
 #include "interpreter/state/Input.h"
 
 #include "ir/Element.h"

@@ -1,4 +1,3 @@
-// Numbers the blocks that run and the threads of a block.
 #include "interpreter/state/Launch.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -1,4 +1,3 @@
-// The contents of the objects that a launch, a block or a thread has to itself.
 #include "interpreter/state/Memory.h"
 
 namespace gpuproof::interpreter {

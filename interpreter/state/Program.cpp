@@ -1,4 +1,3 @@
-// A kernel in the form that the interpreter executes.
 #include "interpreter/state/Program.h"
 
 #include "ir/Effects.h"

@@ -1,4 +1,3 @@
-// Vector clocks that are cheap to copy, since most threads know the same.
 #include "interpreter/state/VectorClock.h"
 
 #include <algorithm>

@@ -1,4 +1,3 @@
-// The asynchronous copies that CUDA's threads start, and the groups in which they await them.
 #include "interpreter/sync/AsyncCopies.h"
 
 #include "interpreter/machine/DistributedShared.h"

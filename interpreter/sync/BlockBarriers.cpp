@@ -1,4 +1,3 @@
-// Brings together all threads of a block, a cluster or the grid.
 #include "interpreter/sync/BlockBarriers.h"
 
 #include "interpreter/sync/AsyncCopies.h"

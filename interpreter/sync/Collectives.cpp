@@ -1,4 +1,3 @@
-// Computes what shuffles, votes and reductions give.
 #include "interpreter/sync/Collectives.h"
 
 #include "interpreter/machine/Combine.h"

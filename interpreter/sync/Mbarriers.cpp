@@ -1,4 +1,3 @@
-// Mbarriers, whose phases end when all arrivals and all expected bytes are in.
 #include "interpreter/sync/Mbarriers.h"
 
 #include "interpreter/machine/DistributedShared.h"

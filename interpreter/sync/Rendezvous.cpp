@@ -1,4 +1,3 @@
-// What all rendezvous have in common, whatever the size of the group.
 #include "interpreter/sync/Rendezvous.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -1,4 +1,3 @@
-// Executes the instructions through which threads meet, order memory and copy.
 #include "interpreter/sync/Synchronise.h"
 
 #include "interpreter/sync/AsyncCopies.h"

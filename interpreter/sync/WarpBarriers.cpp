@@ -1,4 +1,3 @@
-// Brings together the lanes of a mask, a tile or a sub-group, and the warps at a named barrier.
 #include "interpreter/sync/WarpBarriers.h"
 
 #include "interpreter/sync/AsyncCopies.h"

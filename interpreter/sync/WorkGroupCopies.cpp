@@ -1,4 +1,3 @@
-// OpenCL's asynchronous copies, which a whole block makes, and their events.
 #include "interpreter/sync/WorkGroupCopies.h"
 
 namespace gpuproof::interpreter {

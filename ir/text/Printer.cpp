@@ -1,4 +1,3 @@
-// Writes a kernel as text, for people and for tests.
 #include "ir/text/Printer.h"
 
 #include "ir/Verifier.h"

@@ -1,4 +1,3 @@
-// The report for programs.
 #include "report/formats/JsonReport.h"
 
 #include "report/JsonWriter.h"

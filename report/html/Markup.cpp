@@ -1,4 +1,3 @@
-// HTML in which text cannot turn into markup.
 #include "report/html/Markup.h"
 
 #include "report/Excerpt.h"

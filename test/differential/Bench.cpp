@@ -1,4 +1,3 @@
-// Judges cases in worker processes, so that a crash or a hang is one more failure.
 #include "test/differential/Bench.h"
 
 #include "engine/Workers.h"

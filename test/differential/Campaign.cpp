@@ -1,4 +1,3 @@
-// Judges many generated kernels or mutants, and reports on standard output.
 #include "test/differential/Campaign.h"
 
 #include "test/differential/Bench.h"

@@ -1,4 +1,3 @@
-// Small changes to the text of real kernels.
 #include "test/differential/Mutants.h"
 
 #include "driver/CommandLine.h"

@@ -1,4 +1,3 @@
-// Counts the judgements of a campaign.
 #include "test/differential/Tally.h"
 
 #include <llvm/ADT/STLExtras.h>

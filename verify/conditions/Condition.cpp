@@ -1,4 +1,3 @@
-// A precondition that the verifier proposes, in a form that the search can widen and compare.
 #include "verify/conditions/Condition.h"
 
 #include "query/Print.h"

@@ -1,4 +1,3 @@
-// The traces of one kernel, from the cheapest to the most precise.
 #include "verify/refinement/Abstractions.h"
 
 #include "prover/lemmas/Lemmas.h"

@@ -1,4 +1,3 @@
-// Runs one stage on a query, for each way in which its arguments may alias.
 #include "verify/refinement/Decide.h"
 
 #include "query/Print.h"

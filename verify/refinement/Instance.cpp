@@ -1,4 +1,3 @@
-// A task's query, made ready for the prover and the interpreter.
 #include "verify/refinement/Instance.h"
 
 #include "prover/encode/Encode.h"

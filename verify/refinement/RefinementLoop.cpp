@@ -1,4 +1,3 @@
-// Tries to prove, replays the candidate counterexamples, and tries again with more precision.
 #include "verify/refinement/RefinementLoop.h"
 
 #include "verify/findings/Suppressions.h"

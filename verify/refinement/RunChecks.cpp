@@ -1,4 +1,3 @@
-// Which of the prover's checks a query takes.
 #include "verify/refinement/RunChecks.h"
 
 #include "llvm/ADT/SetVector.h"

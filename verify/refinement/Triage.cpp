@@ -1,4 +1,3 @@
-// Decides which proof obligations are worth asking, and what becomes of those that fail.
 #include "verify/refinement/Triage.h"
 
 #include "verify/findings/Suppressions.h"

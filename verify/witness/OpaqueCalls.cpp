@@ -20,11 +20,7 @@ bool isCall(const ir::Instruction &instruction) { return instruction.has<ir::Opa
 bool maySynchronise(const ir::Instruction &instruction) {
   if (instruction.opcode == Opcode::Barrier)
     return groupOf(instruction) != ir::GroupKind::Block;
-  return isEffect(instruction.opcode) &&
-         !llvm::is_contained({Opcode::Load, Opcode::Store, Opcode::CheckIndex, Opcode::CheckOperand,
-                              Opcode::Collective, Opcode::Extent, Opcode::Require, Opcode::Assume,
-                              Opcode::Assert},
-                             instruction.opcode);
+  return ir::maySynchronise(instruction.opcode);
 }
 
 /// The instructions that a path in this direction leads to from one that `isStart`.
@@ -51,9 +47,8 @@ Instructions reachableFrom(const ir::Kernel &kernel, Predicate isStart, Directio
 }
 
 bool mayReadWrittenMemory(const ir::Instruction &instruction) {
-  return llvm::is_contained({Opcode::Load, Opcode::Atomic, Opcode::PixelLoad},
-                            instruction.opcode) &&
-         !instruction.has<ir::AtLaunch>();
+  return hasKind(instruction.opcode, ir::OpcodeKind::Access, ir::OpcodeKind::AtomicAccess) &&
+         instruction.width != 0 && !instruction.has<ir::AtLaunch>();
 }
 
 } // namespace

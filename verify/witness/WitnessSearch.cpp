@@ -1,4 +1,3 @@
-// Turns candidate counterexamples into runs of the interpreter.
 #include "verify/witness/WitnessSearch.h"
 
 #include "ir/Element.h"

@@ -1,4 +1,3 @@
-// Random integer expressions and statements, with no pattern behind them.
 #include "test/differential/generate/Computation.h"
 
 namespace gpuproof::differential {

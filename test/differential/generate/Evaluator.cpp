@@ -1,4 +1,3 @@
-// Computes what generated statements do, by C's rules and with none of gpuproof's code.
 #include "test/differential/generate/Evaluator.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,4 +1,3 @@
-// The expressions of a generated kernel, with the types that C gives them.
 #include "test/differential/generate/Expr.h"
 
 #include <llvm/Support/MathExtras.h>

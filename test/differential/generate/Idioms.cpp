@@ -1,4 +1,3 @@
-// Small pieces of a kernel, each with one meaning and many spellings.
 #include "test/differential/generate/Idioms.h"
 
 #include <bit>

@@ -1,4 +1,3 @@
-// The built-ins through which warps, groups and copies cooperate.
 #include "test/differential/generate/Primitives.h"
 
 #include <algorithm>

@@ -1,4 +1,3 @@
-// Small pieces of a kernel whose block is a whole number of warps, each with many spellings.
 #include "test/differential/generate/Teamwork.h"
 
 #include "test/differential/generate/Idioms.h"

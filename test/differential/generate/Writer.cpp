@@ -1,4 +1,3 @@
-// Builds a kernel statement by statement, for a launch that it has chosen.
 #include "test/differential/generate/Writer.h"
 
 #include <llvm/ADT/STLExtras.h>

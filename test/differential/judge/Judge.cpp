@@ -1,4 +1,3 @@
-// Verifies one kernel, and holds the verdict against runs of it.
 #include "test/differential/judge/Judge.h"
 
 #include "engine/Compiler.h"

@@ -1,4 +1,3 @@
-// Repeats a run of the interpreter in Oclgrind, which shares none of gpuproof's code.
 #include "test/differential/judge/Oclgrind.h"
 
 #include "test/differential/Files.h"
