@@ -110,7 +110,7 @@ ValueError readFailOn(ResolvedOptions &resolved, StringRef text) {
   return std::nullopt;
 }
 
-const std::string ChecksHelp = [] {
+const std::string checksHelp = [] {
   const auto idOf = [](ir::Check check) { return ir::infoOf(check).id; };
   return "What to report (default: " +
          llvm::join(llvm::map_range(ir::defaultChecks(), idOf), ", ") + ")";
@@ -119,7 +119,7 @@ const std::string ChecksHelp = [] {
 using enum Option::Group;
 using enum Option::Form;
 
-const auto Options = std::to_array<Option>({
+const auto optionTable = std::to_array<Option>({
     {Input, "requires", "--requires", Repeated, "EXPR", "Add a precondition; may be repeated",
      [](ResolvedOptions &p, StringRef v) { return append(p.settings.frontend.preconditions, v); }},
     {Input, "define", "-D", Repeated, "NAME[=VALUE]", "Define a macro",
@@ -156,7 +156,7 @@ const auto Options = std::to_array<Option>({
        return readSwitch(p.settings.frontend.ignoresHostCode, v);
      }},
 
-    {Checks, "checks", "--checks", Set, "KIND,KIND", ChecksHelp, readChecks},
+    {Checks, "checks", "--checks", Set, "KIND,KIND", checksHelp, readChecks},
     {Checks, "strict", "--strict", Switch, "", "Two writes of the same value race too",
      [](ResolvedOptions &p, StringRef v) { return readSwitch(p.settings.checks.strict, v); }},
     {Checks, "only-intra-group", "--only-intra-group", Switch, "", "Ignore races between blocks",
@@ -187,11 +187,11 @@ const auto Options = std::to_array<Option>({
 
 } // namespace
 
-llvm::ArrayRef<Option> allOptions() { return Options; }
+llvm::ArrayRef<Option> allOptions() { return optionTable; }
 
 const Option *findOption(StringRef key) {
-  const auto *found = std::ranges::find(Options, key, &Option::key);
-  return found == Options.end() ? nullptr : found;
+  const auto *found = std::ranges::find(optionTable, key, &Option::key);
+  return found == optionTable.end() ? nullptr : found;
 }
 
 std::variant<Choice, std::string> choose(const Option &option, std::string value) {

@@ -4,6 +4,8 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <array>
+
 namespace gpuproof::ir {
 
 enum class Opcode : uint8_t {
@@ -92,7 +94,7 @@ llvm::ArrayRef<OpcodeInfo> allOpcodes();
 inline const OpcodeInfo &infoOf(Opcode opcode) { return allOpcodes()[static_cast<size_t>(opcode)]; }
 inline llvm::StringRef nameOf(Opcode opcode) { return infoOf(opcode).name; }
 
-inline constexpr OpcodeKind KindsByOpcode[] = {
+inline constexpr std::array KindsByOpcode{
 #define IR_OPCODE(Name, text, kind, ...) OpcodeKind::kind,
 #include "ir/Opcodes.def"
 };

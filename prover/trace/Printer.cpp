@@ -44,7 +44,7 @@ struct FieldPrinter {
   }
 };
 
-unsigned depthOf(const RolledLoop *loop) { return loop != nullptr ? 1 + depthOf(loop->parent) : 0; }
+size_t depthOf(const RolledLoop *loop) { return loop != nullptr ? 1 + depthOf(loop->parent) : 0; }
 
 } // namespace
 

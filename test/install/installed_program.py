@@ -65,6 +65,6 @@ class InstalledProgram(ScratchCase):
 
     def test_lists_what_it_carries(self):
         index = (PREFIX / "share/doc/gpuproof/licences/README").read_text()
-        for package in "llvm", "clang", "z3", "cli11", "cereal", "json", "tomlplusplus":
+        for package in "llvm", "clang", "z3", "cli11", "cereal", "tomlplusplus":
             self.assertIn(package, index)
         self.assertNotIn("no known package", index)

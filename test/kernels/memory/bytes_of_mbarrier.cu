@@ -1,6 +1,6 @@
 // The state of an mbarrier replaces what its bytes held, so the index is not known to be 0.
 // expect: unknown
-// expect-message: an index out of bounds
+// expect-message: the values that the kernel stores in 'word' are not followed
 // gpuproof: block=1 grid=1
 __global__ void peek(int *out) {
   __shared__ unsigned long long word;
