@@ -1,11 +1,11 @@
 // Builds the instructions through which warps, clusters and copies cooperate.
 #pragma once
 
-#include "test/unit/ReplayFixture.h"
+#include "test/unit/InterpreterFixture.h"
 
 namespace gpuproof::test {
 
-struct CooperationFixture : ReplayFixture {
+struct CooperationFixture : InterpreterFixture {
   static constexpr int64_t AllLanes = 0xFFFFFFFF;
 
   CooperationFixture() { kernel.target = ir::cudaTarget(); }

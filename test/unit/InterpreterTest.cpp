@@ -1,12 +1,12 @@
 // Tests the interpreter's execution, its obstacles and its faults other than races.
-#include "test/unit/ReplayFixture.h"
+#include "test/unit/InterpreterFixture.h"
 
 namespace gpuproof::interpreter {
 
-using test::ReplayFixture;
+using test::InterpreterFixture;
 using Cause = Obstacle::Cause;
 
-TEST_CASE_METHOD(ReplayFixture, "Nested loops compute through private memory") {
+TEST_CASE_METHOD(InterpreterFixture, "Nested loops compute through private memory") {
   const ir::ObjectId sum = array(ir::Space::Private, 1);
   const ValueId pointer = address(sum);
   const ValueId times = apply(Opcode::Add, threadId(), 3);
@@ -18,7 +18,7 @@ TEST_CASE_METHOD(ReplayFixture, "Nested loops compute through private memory") {
   expectNothing();
 }
 
-TEST_CASE_METHOD(ReplayFixture, "Memory starts with the initializer, the cells and the fill") {
+TEST_CASE_METHOD(InterpreterFixture, "Memory starts with the initializer, the cells and the fill") {
   const ir::ObjectId table = array(ir::Space::Constant, 1);
   kernel.objects[table].initializer = {1, 2, 0, 0};
   scenario.cells = {{buffer, -8, 4, 77}, {table, 0, 4, 5}};
@@ -32,7 +32,7 @@ TEST_CASE_METHOD(ReplayFixture, "Memory starts with the initializer, the cells a
   expectNothing();
 }
 
-TEST_CASE_METHOD(ReplayFixture, "A pointer survives memory, but one in the input is unknown") {
+TEST_CASE_METHOD(InterpreterFixture, "A pointer survives memory, but one in the input is unknown") {
   const ir::ObjectId slot = array(ir::Space::Private, 2);
   kernel.objects[slot].type = kernel.types.add({ir::SourceType::Kind::Pointer, 8});
   const bool isSet = GENERATE(true, false);
@@ -45,7 +45,7 @@ TEST_CASE_METHOD(ReplayFixture, "A pointer survives memory, but one in the input
     expectObstacle(Cause::UnknownValue);
 }
 
-TEST_CASE_METHOD(ReplayFixture, "Accesses are checked against what is known of the object") {
+TEST_CASE_METHOD(InterpreterFixture, "Accesses are checked against what is known of the object") {
   const auto [index, isFaulty] =
       GENERATE(std::pair(-1, true), std::pair(3, false), std::pair(4, true));
   SECTION("declared size") {
@@ -72,7 +72,7 @@ TEST_CASE_METHOD(ReplayFixture, "Accesses are checked against what is known of t
   }
 }
 
-TEST_CASE_METHOD(ReplayFixture, "A failed assertion stops its thread without a divergence") {
+TEST_CASE_METHOD(InterpreterFixture, "A failed assertion stops its thread without a divergence") {
   const int limit = GENERATE(3, 4);
   state(Opcode::Assert, apply(Opcode::SLess, threadId(), limit));
   barrier();
@@ -80,7 +80,7 @@ TEST_CASE_METHOD(ReplayFixture, "A failed assertion stops its thread without a d
     CHECK(fault->assertion.thread.thread == Triple{3, 0, 0});
 }
 
-TEST_CASE_METHOD(ReplayFixture, "Threads must meet at a barrier") {
+TEST_CASE_METHOD(InterpreterFixture, "Threads must meet at a barrier") {
   SECTION("one exits") {
     when(isThread(1), [] {});
     ValueId missed{};
@@ -116,7 +116,7 @@ TEST_CASE_METHOD(ReplayFixture, "Threads must meet at a barrier") {
   }
 }
 
-TEST_CASE_METHOD(ReplayFixture, "A thread that cannot go on causes no fault") {
+TEST_CASE_METHOD(InterpreterFixture, "A thread that cannot go on causes no fault") {
   const auto expectOf = [&](Cause cause, Body body) {
     when(isThread(1), body);
     barrier();
@@ -150,12 +150,12 @@ TEST_CASE_METHOD(ReplayFixture, "A thread that cannot go on causes no fault") {
   }
 }
 
-TEST_CASE_METHOD(ReplayFixture, "A known condition selects a known value") {
+TEST_CASE_METHOD(InterpreterFixture, "A known condition selects a known value") {
   load(at(tile, add(Opcode::Select, 32, {number(0, 1), add(Opcode::Uncomputed, 32), number(4)})));
   expect<OutOfBounds>();
 }
 
-TEST_CASE_METHOD(ReplayFixture, "A broken assumption voids even a wanted fault") {
+TEST_CASE_METHOD(InterpreterFixture, "A broken assumption voids even a wanted fault") {
   options.isWanted = [](const Fault &) { return true; };
   load(at(tile, 4));
   SECTION("assume") { state(Opcode::Assume, apply(Opcode::SLess, threadId(), 3)); }
@@ -174,14 +174,14 @@ TEST_CASE_METHOD(ReplayFixture, "A broken assumption voids even a wanted fault")
   expectObstacle(Cause::BrokenAssumption);
 }
 
-TEST_CASE_METHOD(ReplayFixture, "Ascending input is distinct and sorted") {
+TEST_CASE_METHOD(InterpreterFixture, "Ascending input is distinct and sorted") {
   kernel.objects[buffer].distinct = kernel.objects[buffer].sorted = ir::LocationId{};
   scenario.fill = Fill::Ascending;
   load(at(buffer, apply(Opcode::Sub, number(1), threadId())));
   expectNothing();
 }
 
-TEST_CASE_METHOD(ReplayFixture, "Spinning starves neither threads nor blocks") {
+TEST_CASE_METHOD(InterpreterFixture, "Spinning starves neither threads nor blocks") {
   options.steps = 200'000;
   const auto spin = [&] {
     loop(
@@ -203,7 +203,7 @@ TEST_CASE_METHOD(ReplayFixture, "Spinning starves neither threads nor blocks") {
   }
 }
 
-TEST_CASE_METHOD(ReplayFixture, "A run ends at its deadline or its memory limit") {
+TEST_CASE_METHOD(InterpreterFixture, "A run ends at its deadline or its memory limit") {
   options.steps = UINT64_MAX;
   SECTION("deadline") { options.deadline = CpuClock::now(); }
   SECTION("memory") { scenario.blockSize = {1, 1, 1}; }
@@ -211,7 +211,7 @@ TEST_CASE_METHOD(ReplayFixture, "A run ends at its deadline or its memory limit"
   expectObstacle(Cause::OutOfSteps);
 }
 
-TEST_CASE_METHOD(ReplayFixture, "Copies and their events are used properly") {
+TEST_CASE_METHOD(InterpreterFixture, "Copies and their events are used properly") {
   const ValueId to = address(tile);
   const ValueId from = address(buffer);
   SECTION("data arrives, and a shared event covers two copies") {
@@ -244,7 +244,7 @@ TEST_CASE_METHOD(ReplayFixture, "Copies and their events are used properly") {
   }
 }
 
-TEST_CASE_METHOD(ReplayFixture, "A covered buffer is written exactly once") {
+TEST_CASE_METHOD(InterpreterFixture, "A covered buffer is written exactly once") {
   kernel.objects[buffer].covers = ir::LocationId{};
   scenario.gridSize = {2, 1, 1};
   const int length = GENERATE(8, 9);
@@ -266,7 +266,7 @@ TEST_CASE_METHOD(ReplayFixture, "A covered buffer is written exactly once") {
   }
 }
 
-TEST_CASE_METHOD(ReplayFixture, "Overflows are found past barriers and broken assumptions") {
+TEST_CASE_METHOD(InterpreterFixture, "Overflows are found past barriers and broken assumptions") {
   add(Opcode::Require, 0, {number(0, 1)}, ir::Precondition{"false"});
   barrier();
   add(Opcode::Add, 32, {threadId(), number(1)}, ir::NoWrap::Signed);
@@ -275,14 +275,14 @@ TEST_CASE_METHOD(ReplayFixture, "Overflows are found past barriers and broken as
   CHECK(findOverflows(kernel, scenario, 100) == std::vector{hash});
 }
 
-TEST_CASE_METHOD(ReplayFixture, "Threads that interleave draw their tickets in turns") {
+TEST_CASE_METHOD(InterpreterFixture, "Threads that interleave draw their tickets in turns") {
   scenario.interleaves = GENERATE(false, true);
   const ValueId first = increment(at(buffer, 0));
   assertEqual(increment(at(buffer, 0)), apply(Opcode::Add, first, scenario.interleaves ? 4 : 1));
   expectNothing();
 }
 
-TEST_CASE_METHOD(ReplayFixture, "A run gives what buffers held at its start and at its end") {
+TEST_CASE_METHOD(InterpreterFixture, "A run gives what buffers held at its start and at its end") {
   scenario.fill = Fill::Ones;
   scenario.fillsUnset = GENERATE(true, false);
   options.keepsMemory = true;

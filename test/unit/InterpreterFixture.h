@@ -9,7 +9,7 @@
 namespace gpuproof::test {
 
 /// The launch is one block of four threads unless a test changes it.
-struct ReplayFixture : KernelBuilder {
+struct InterpreterFixture : KernelBuilder {
   interpreter::Outcome run() const {
     REQUIRE(ir::verify(kernel).value_or("").empty());
     return interpreter::run(kernel, scenario, options);

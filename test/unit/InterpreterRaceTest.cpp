@@ -1,14 +1,14 @@
 // Tests the interpreter's happens-before checker.
-#include "test/unit/ReplayFixture.h"
+#include "test/unit/InterpreterFixture.h"
 
 #include <random>
 #include <set>
 
 namespace gpuproof::interpreter {
 
-using test::ReplayFixture;
+using test::InterpreterFixture;
 
-TEST_CASE_METHOD(ReplayFixture, "A barrier orders the spaces that it names") {
+TEST_CASE_METHOD(InterpreterFixture, "A barrier orders the spaces that it names") {
   const unsigned flags = GENERATE(0, 1, 2, 3);
   const bool isShared = GENERATE(true, false);
   const ir::ObjectId object = isShared ? tile : buffer;
@@ -18,7 +18,7 @@ TEST_CASE_METHOD(ReplayFixture, "A barrier orders the spaces that it names") {
   expect<Race>((flags & (isShared ? ir::FenceShared : ir::FenceGlobal)) == 0);
 }
 
-TEST_CASE_METHOD(ReplayFixture, "A race names its threads, iterations and place") {
+TEST_CASE_METHOD(InterpreterFixture, "A race names its threads, iterations and place") {
   scenario.gridSize = {1 << 30, 1, 1};
   scenario.focus = {{{7, 0, 0}, {2, 0, 0}}, {{5, 0, 0}, {3, 0, 0}}};
   repeat(number(3), [&](ValueId i) {
@@ -33,14 +33,15 @@ TEST_CASE_METHOD(ReplayFixture, "A race names its threads, iterations and place"
   CHECK(race.place.offset == 12);
 }
 
-TEST_CASE_METHOD(ReplayFixture, "Races are exact to the byte") {
+TEST_CASE_METHOD(InterpreterFixture, "Races are exact to the byte") {
   const unsigned width = GENERATE(8, 16);
   options.strict = true;
   store(at(buffer, threadId(), 1), number(0, width));
   expect<Race>(width == 16);
 }
 
-TEST_CASE_METHOD(ReplayFixture, "Two writes race when they are known to differ, or under strict") {
+TEST_CASE_METHOD(InterpreterFixture,
+                 "Two writes race when they are known to differ, or under strict") {
   options.strict = GENERATE(false, true);
   SECTION("equal") {
     store(at(tile, 0), number(1));
@@ -56,7 +57,7 @@ TEST_CASE_METHOD(ReplayFixture, "Two writes race when they are known to differ, 
   }
 }
 
-TEST_CASE_METHOD(ReplayFixture, "Atomics are atomic within their scope") {
+TEST_CASE_METHOD(InterpreterFixture, "Atomics are atomic within their scope") {
   const ir::Scope scope = GENERATE(ir::Scope::Block, ir::Scope::Device);
   const ValueId ticket = increment(at(buffer, -1), scope);
   SECTION("tickets") {
@@ -70,7 +71,7 @@ TEST_CASE_METHOD(ReplayFixture, "Atomics are atomic within their scope") {
   }
 }
 
-TEST_CASE_METHOD(ReplayFixture, "Data is handed over between two fences") {
+TEST_CASE_METHOD(InterpreterFixture, "Data is handed over between two fences") {
   const bool releases = GENERATE(true, false);
   const bool acquires = GENERATE(true, false);
   scenario = {.gridSize = {2, 1, 1}};
@@ -85,7 +86,7 @@ TEST_CASE_METHOD(ReplayFixture, "Data is handed over between two fences") {
   expect<Race>(!releases || !acquires);
 }
 
-TEST_CASE_METHOD(ReplayFixture, "Pixels race by coordinates and like components") {
+TEST_CASE_METHOD(InterpreterFixture, "Pixels race by coordinates and like components") {
   const bool ownRow = GENERATE(true, false);
   const bool sameColour = GENERATE(true, false);
   const ValueId image = address(array(ir::Space::Image));
@@ -99,7 +100,7 @@ TEST_CASE_METHOD(ReplayFixture, "Pixels race by coordinates and like components"
     CHECK((race->place.offset == 5 && race->place.y == 6));
 }
 
-TEST_CASE_METHOD(ReplayFixture, "Lock step orders the instructions of a warp") {
+TEST_CASE_METHOD(InterpreterFixture, "Lock step orders the instructions of a warp") {
   options.warpSize = 4;
   const ValueId own = at(tile, threadId());
   const ValueId next = at(tile, apply(Opcode::And, apply(Opcode::Add, threadId(), 1), 3));
@@ -132,7 +133,7 @@ TEST_CASE_METHOD(ReplayFixture, "Lock step orders the instructions of a warp") {
   }
 }
 
-TEST_CASE_METHOD(ReplayFixture, "A copy is unordered from the last barrier to its wait") {
+TEST_CASE_METHOD(InterpreterFixture, "A copy is unordered from the last barrier to its wait") {
   const bool isOrdered = GENERATE(true, false);
   const ValueId to = address(tile);
   const ValueId from = address(buffer);
@@ -166,7 +167,8 @@ TEST_CASE_METHOD(ReplayFixture, "A copy is unordered from the last barrier to it
   expect<Race>(!isOrdered);
 }
 
-TEST_CASE_METHOD(ReplayFixture, "The bounded history finds what comparing all accesses finds") {
+TEST_CASE_METHOD(InterpreterFixture,
+                 "The bounded history finds what comparing all accesses finds") {
   struct Event {
     ValueId instruction;
     int block, thread, epoch, word, value;
