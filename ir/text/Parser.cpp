@@ -150,7 +150,8 @@ private:
     if (line.accept(", bytes "))
       object.bytes = line.integer<uint64_t>();
     object.isArgument = line.accept(", argument");
-    line.accept(", initialized");
+    if (line.accept(", holds "))
+      llvm::append_range(object.initializer, llvm::fromHex(line.take(llvm::isHexDigit)));
     for (auto [directive, text] : {std::pair(&object.covers, ", covers"),
                                    {&object.distinct, ", distinct"},
                                    {&object.sorted, ", sorted"}})

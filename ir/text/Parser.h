@@ -7,8 +7,8 @@
 
 namespace gpuproof::ir {
 
-/// The text has no source types and no initial contents, so each object becomes an array of `int`
-/// that holds anything. An instruction with no `; line N` is located at its own line of the text.
+/// The text has no source types, so each object becomes an array of `int`. An instruction with no
+/// `; line N` is located at its own line of the text.
 llvm::Expected<Kernel> parse(llvm::StringRef text);
 
 } // namespace gpuproof::ir

@@ -64,9 +64,9 @@ private:
     if (object.bytes)
       out << ", bytes " << *object.bytes;
     out << (object.isArgument ? ", argument" : "")
-        << (object.initializer.empty() ? "" : ", initialized") << (object.covers ? ", covers" : "")
-        << (object.distinct ? ", distinct" : "") << (object.sorted ? ", sorted" : "")
-        << (object.noWrap ? ", nowrap" : "") << '\n';
+        << (object.initializer.empty() ? "" : ", holds " + llvm::toHex(object.initializer))
+        << (object.covers ? ", covers" : "") << (object.distinct ? ", distinct" : "")
+        << (object.sorted ? ", sorted" : "") << (object.noWrap ? ", nowrap" : "") << '\n';
   }
 
   void printBlock(BlockId id) {

@@ -8,7 +8,7 @@ namespace {
 
 /// In a block of 64 threads, %3 points to the thread's element of a shared array, and %5 to its
 /// neighbour's.
-Result verifyText(const std::string &body) {
+Result verifyText(const std::string &body, const Options &options = {}) {
   llvm::Expected<ir::Kernel> kernel = ir::parse(R"(kernel cuda k
   block 64, 1, 1
   shared @0.tile, bytes 256
@@ -22,7 +22,7 @@ b0:
 )" + body + "\n  return");
   if (!kernel)
     FAIL(toString(kernel.takeError()));
-  return std::get<Result>(verify(query::makeQuery(std::move(*kernel)), {}));
+  return std::get<Result>(verify(query::makeQuery(std::move(*kernel)), options));
 }
 
 bool isOnlyFault(const Result &result, ir::Check check, unsigned line) {
@@ -46,6 +46,14 @@ TEST_CASE("only a barrier on shared memory orders a store before the neighbour's
 TEST_CASE("an access must end inside its object") {
   CHECK(verifyText("%6:32 = load %3").verdict == Verdict::Proved);
   CHECK(isOnlyFault(verifyText("%6:64 = load %3 ; line 99"), ir::Check::Bounds, 99));
+}
+
+TEST_CASE("the trace is printed with its lines and terms") {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  verifyText("store %3, 1:32 ; line 40\nbarrier 1 ; line 41", {.traceLog = &out});
+  CHECK(llvm::StringRef(text).contains("line 40: Access(tile, (4*thread.x), 4, true, "));
+  CHECK(llvm::StringRef(text).contains("line 41: Barrier(1, "));
 }
 
 TEST_CASE("an unknown names the approximation that its counterexample rests on") {

@@ -122,13 +122,6 @@ TEST_CASE("a limit can be set, and is named when it is reached") {
     CHECK(runText({"-X", setting, file}).status == ExitStatus::Error);
 }
 
-TEST_CASE("the trace is dumped beside the verdict") {
-  const TextRun run = runText({"--dump-trace", "examples/smooth_fixed.cl"});
-  CHECK(run.status == ExitStatus::Success);
-  CHECK(llvm::StringRef(run.errors).contains("line 5: Access(tile, (4*thread.x), 4, true, "));
-  CHECK(llvm::StringRef(run.errors).contains("line 6: Barrier("));
-}
-
 TEST_CASE("a file that does not compile alone is passed over only if it holds no kernel") {
   ScratchFolder folder;
   std::string header = folder.write("part.cuh", "__device__ Missing twice(Missing x);\n");

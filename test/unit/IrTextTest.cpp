@@ -85,14 +85,14 @@ TEST_CASE("Wrong text is refused with its cause") {
 TEST_CASE("The test kernels read back as they print") {
   const std::vector<std::string> paths = test::findFiles("test/kernels", {".cl", ".cu"});
   size_t count = 0;
-  for (size_t index = 0; index < paths.size(); index += 7)
+  for (size_t index = 0; index < paths.size(); index += 3)
     for (const Kernel &kernel : frontend::translate(paths[index], {}).kernels) {
       INFO(paths[index]);
       const std::string text = textOf(kernel);
       CHECK(renumbered(textOf(parsed(text))) == renumbered(text));
       ++count;
     }
-  CHECK(count > 80);
+  CHECK(count > 200);
 }
 
 TEST_CASE("The scalars of a vector access keep its size and alignment") {
