@@ -110,8 +110,7 @@ std::string whyUnproved(UnknownReason reason, const result::Unproved & /*unprove
 
 std::string whyUnproved(result::Unproved::NotReproduced /*reason*/,
                         const result::Unproved & /*unproved*/) {
-  return "the prover has no rule for how these threads are ordered, and no run that was tried "
-         "shows it";
+  return "no run that was tried shows it";
 }
 
 std::string whyUnproved(result::ObstacleCause obstacle, const result::Unproved &unproved) {
@@ -144,8 +143,13 @@ void ProblemWording::word(const result::Unproved &unproved) {
     message += " on " + inQuotes(unproved.object);
   if (unproved.isBetweenBlocks)
     message += " between blocks";
-  message += ": " + std::visit([&](const auto &reason) { return whyUnproved(reason, unproved); },
-                               unproved.reason);
+  message += ": ";
+  if (std::holds_alternative<result::Unproved::NotReproduced>(unproved.reason) &&
+      (finding.kind == result::FindingKind(ir::Check::Race) ||
+       finding.kind == result::FindingKind(ir::Check::Divergence)))
+    message += "the prover has no rule for how these threads are ordered, and ";
+  message += std::visit([&](const auto &reason) { return whyUnproved(reason, unproved); },
+                        unproved.reason);
   notes.assign(finding.related.size(), "another thread may be here");
   remedy = std::holds_alternative<UnknownReason>(unproved.reason)
                ? "bounds on the arguments and a launch size make the arithmetic easier: see "
