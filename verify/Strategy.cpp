@@ -16,11 +16,12 @@ bool isSameFault(const Finding &a, const Finding &b) {
 }
 
 /// What goes wrong without the conditions is kept as a warning, since it says why they are needed.
-Decision asConditional(const Decision &unconditional, Explanation explanation) {
+Decision asConditional(const Task &task, const Decision &unconditional, Explanation explanation) {
   Decision decision{.verdict = Verdict::Conditional,
                     .findings = {unconditional.findings.front()},
                     .usedAssumptions = std::move(explanation.proof.usedAssumptions),
-                    .conditions = std::move(explanation.directives)};
+                    .conditions = std::move(explanation.directives),
+                    .inferred = toAssumptions(*task.query.kernel, explanation.conditions)};
   decision.findings.front().severity = Severity::Warning;
   decision.findings.front().advice.clear();
   llvm::append_range(decision.findings, explanation.proof.findings);
@@ -38,7 +39,7 @@ Decision dropConditionsIfNeedless(const Task &task, const Decision &screened,
   if (screened.verdict == Verdict::Unknown)
     if (Decision proof = decide(task, stage::UnconditionalProof); proof.isProved())
       return proof;
-  return asConditional(screened, std::move(explanation));
+  return asConditional(task, screened, std::move(explanation));
 }
 
 /// No condition helps and nothing was replayed. A report ends with a higher effort of the solver,
@@ -101,12 +102,15 @@ Decision proveOrExplain(const Task &task) {
 
   Explanation explanation = searchForConditions(task, first);
   if (explanation.verdict == Verdict::Conditional)
-    return asConditional(first, std::move(explanation));
-  if (explanation.verdict == Verdict::Bug)
-    return reportBug(task, std::move(first), explanation.conditions);
-  return first.verdict == Verdict::Unknown
-             ? reportUndecided(task, std::move(first))
-             : reportUnconfirmedFault(task, std::move(first), explanation);
+    return asConditional(task, first, std::move(explanation));
+  Decision decision = explanation.verdict == Verdict::Bug
+                          ? reportBug(task, std::move(first), explanation.conditions)
+                      : first.verdict == Verdict::Unknown
+                          ? reportUndecided(task, std::move(first))
+                          : reportUnconfirmedFault(task, std::move(first), explanation);
+  if (!decision.isProved())
+    decision.inferred = toAssumptions(*task.query.kernel, explanation.conditions);
+  return decision;
 }
 
 } // namespace

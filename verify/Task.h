@@ -46,6 +46,9 @@ struct Decision {
   UsedAssumptions usedAssumptions;
   /// Of a conditional verdict, as directives.
   std::vector<std::string> conditions;
+  /// Those under which a conditional proof holds. For another verdict, those of the likeliest
+  /// launch and arguments, if that was looked for. They go before the query's own.
+  std::vector<query::Assumption> inferred;
   /// The runs that showed faults, that of the first finding first.
   std::vector<interpreter::Scenario> witnesses;
   /// The kinds of fault that were neither ruled out nor shown.

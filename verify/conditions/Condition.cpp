@@ -91,13 +91,20 @@ Conditions operator+(Conditions a, const Conditions &b) {
   return a;
 }
 
+std::vector<query::Assumption> toAssumptions(const ir::Kernel &kernel,
+                                             llvm::ArrayRef<Condition> conditions) {
+  std::vector<query::Assumption> assumptions;
+  for (const Condition &condition : conditions)
+    assumptions.push_back({ir::Origin::Inferred, claimOf(kernel, condition)});
+  return assumptions;
+}
+
 Task assuming(Task task, llvm::ArrayRef<Condition> conditions) {
   assert(task.query.wrapping.empty() && "those are tied to the assumptions so far");
   // They go first, since signs and bounds simplify the arithmetic of the host's facts.
-  std::vector<query::Assumption> &assumptions = task.query.assumptions;
-  for (const Condition &condition : llvm::reverse(conditions))
-    assumptions.insert(assumptions.begin(),
-                       {ir::Origin::Inferred, claimOf(*task.query.kernel, condition)});
+  std::vector<query::Assumption> assumptions = toAssumptions(*task.query.kernel, conditions);
+  llvm::append_range(assumptions, task.query.assumptions);
+  task.query.assumptions = std::move(assumptions);
   return task;
 }
 

@@ -28,6 +28,9 @@ using Conditions = std::vector<Condition>;
 
 Conditions operator+(Conditions a, const Conditions &b);
 
+std::vector<query::Assumption> toAssumptions(const ir::Kernel &kernel,
+                                             llvm::ArrayRef<Condition> conditions);
+
 /// The task with the conditions as inferred assumptions of its query.
 Task assuming(Task task, llvm::ArrayRef<Condition> conditions);
 
