@@ -26,6 +26,12 @@ struct Cell {
   uint64_t value;
 };
 
+/// A buffer has nothing before its start, and perhaps a known size.
+struct Allocation {
+  ir::ObjectId object;
+  std::optional<int64_t> bytes = {};
+};
+
 using result::Fill;
 
 struct Scenario {
@@ -50,6 +56,8 @@ struct Scenario {
   std::vector<ThreadName> focus;
   /// Whether threads take turns after each access. Otherwise each runs on until it has to wait.
   bool interleaves = false;
+  /// For buffers whose size the kernel does not state.
+  std::vector<Allocation> allocations;
 };
 
 /// One execution of an instruction.
@@ -139,6 +147,19 @@ struct BadIndex {
   std::optional<Place> array;
 };
 
+/// A failed `CheckOverflow`.
+struct Overflow {
+  Step check;
+  int64_t left;
+  int64_t right;
+};
+
+/// A failed `CheckAlignment`. The place is as long as the alignment.
+struct Misaligned {
+  Step check;
+  Place place;
+};
+
 struct FailedAssertion {
   Step assertion;
 };
@@ -164,7 +185,7 @@ struct BadCoverage {
 };
 
 using Fault = std::variant<Race, Divergence, OutOfBounds, BadIndex, FailedAssertion, AsyncMisuse,
-                           BadCoverage, Deadlock, AbsentPeer, BadOperand>;
+                           BadCoverage, Deadlock, AbsentPeer, BadOperand, Overflow, Misaligned>;
 
 /// Why a run, or part of it, could not go on.
 struct Obstacle {

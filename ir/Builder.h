@@ -56,8 +56,6 @@ public:
   /// The order of the locations in a function that has a loop whose positions give no extent.
   llvm::DenseMap<LocationId, unsigned> ranks;
   llvm::DenseMap<ValueId, Pseudo> pseudos;
-  /// In bytes, of the variables that are not private.
-  llvm::DenseMap<ObjectId, uint64_t> alignments;
 
   // Where a finished kernel is amended. These set the location too.
   /// Ahead of all that the entry block holds now.

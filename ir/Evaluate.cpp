@@ -169,18 +169,25 @@ bool overflows(const Instruction &instruction, std::span<const Scalar> operands)
     return false;
   const int64_t a = signedOf(operands[0]);
   const int64_t b = signedOf(operands[1]);
+  if (instruction.as<NoWrap>() == NoWrap::Natural)
+    return a < 0;
   if (instruction.as<NoWrap>() == NoWrap::Counter) {
     const uint64_t largest = maskOf(instruction.width);
     return b > 0 &&
            operands[0].bits > (instruction.opcode == Opcode::Mul ? largest / operands[1].bits
                                                                  : largest - operands[1].bits);
   }
+  return overflows({instruction.opcode, static_cast<uint8_t>(instruction.width), /*isSigned=*/true},
+                   a, b);
+}
 
+bool overflows(ExactOperation operation, int64_t a, int64_t b) {
   int64_t exact = 0;
-  const bool exceeds64 = instruction.opcode == Opcode::Add   ? llvm::AddOverflow(a, b, exact)
-                         : instruction.opcode == Opcode::Sub ? llvm::SubOverflow(a, b, exact)
-                                                             : llvm::MulOverflow(a, b, exact);
-  return exceeds64 || !llvm::isIntN(instruction.width, exact);
+  const bool exceeds64 = operation.opcode == Opcode::Add   ? llvm::AddOverflow(a, b, exact)
+                         : operation.opcode == Opcode::Sub ? llvm::SubOverflow(a, b, exact)
+                                                           : llvm::MulOverflow(a, b, exact);
+  return exceeds64 || !(operation.isSigned ? llvm::isIntN(operation.width, exact)
+                                           : exact >= 0 && llvm::isUIntN(operation.width, exact));
 }
 
 double decodeFloat(Scalar value) {

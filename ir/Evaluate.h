@@ -20,6 +20,7 @@ std::optional<uint64_t> evaluate(const Instruction &instruction, std::span<const
 
 /// Whether these operands break the instruction's `NoWrap` promise, if it has one.
 bool overflows(const Instruction &instruction, std::span<const Scalar> operands);
+bool overflows(ExactOperation operation, int64_t a, int64_t b);
 
 /// Converts between a float of 16, 32 or 64 bits and a double.
 double decodeFloat(Scalar value);

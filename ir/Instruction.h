@@ -100,6 +100,14 @@ struct Precondition {
 enum class NoWrap : uint8_t {
   Signed,  ///< The exact result on signed operands fits the width.
   Counter, ///< An unsigned sum or product fits the width while `b`, read as signed, is positive.
+  Natural, ///< Of `a + 0`: the unsigned `a` fits the signed type too.
+};
+
+struct ExactOperation {
+  Opcode opcode;
+  uint8_t width;
+  bool isSigned;
+  bool operator==(const ExactOperation &) const = default;
 };
 
 enum class LaunchValue : uint8_t {
@@ -177,10 +185,11 @@ struct ExtentOf {
   bool operator==(const ExtentOf &) const = default;
 };
 
-using Detail = std::variant<NoDetail, Bits, Text, OpaqueCall, ParameterId, ObjectId, LaunchQuery,
-                            NoWrap, MathFunction, AtLaunch, Precondition, AtomicAccess, PixelAccess,
-                            ExtentOf, Ordering, GroupKind, Collective, AsyncCopyKind, Completion,
-                            Unaligned, NamedBarrierKind, NoComplete, AccessMode, ImageAxis, Rule>;
+using Detail =
+    std::variant<NoDetail, Bits, Text, OpaqueCall, ParameterId, ObjectId, LaunchQuery, NoWrap,
+                 MathFunction, AtLaunch, Precondition, AtomicAccess, PixelAccess, ExtentOf,
+                 Ordering, GroupKind, Collective, AsyncCopyKind, Completion, Unaligned,
+                 NamedBarrierKind, NoComplete, AccessMode, ImageAxis, Rule, ExactOperation>;
 
 /// The access of the source, such as that of a `float4`, of which a load or store is one scalar.
 struct AccessShape {

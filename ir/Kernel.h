@@ -34,6 +34,8 @@ struct Object {
   std::optional<LocationId> sorted = {};
   /// Whether `nowrap` names it.
   bool noWrap = false;
+  /// In bytes, as its declaration promises of its start.
+  uint64_t alignment = 1;
 };
 
 /// A scalar that the host passes: an argument, or one field of a by-value argument.

@@ -43,6 +43,8 @@ struct Checks {
   std::vector<ir::Check> enabled = ir::defaultChecks();
   bool onlyWithinBlocks = false;
   bool strict = false;
+  /// Whether each open size may be as large as 2^30.
+  bool largeInputs = false;
   /// Set if warps of so many threads run in lock step.
   std::optional<unsigned> warpSize;
 

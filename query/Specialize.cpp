@@ -67,7 +67,7 @@ private:
 void mergeObjects(ir::Kernel &kernel, ir::ObjectId object, ir::ObjectId other) {
   const auto isExtentOf = [&](ir::ObjectId buffer) {
     return [&kernel, buffer](ValueId id) {
-      return kernel[id].has<ir::ExtentOf>() && kernel[id].as<ir::ExtentOf>().object == buffer;
+      return kernel[id].opcode == Opcode::Extent && kernel[id].as<ir::ExtentOf>().object == buffer;
     };
   };
   const auto hasExtent = [&](ir::ObjectId buffer) {

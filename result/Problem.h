@@ -4,6 +4,7 @@
 #include "ir/Instruction.h"
 #include "result/Approximation.h"
 #include "result/Hazard.h"
+#include "result/RefusedLaunch.h"
 #include "result/Witness.h"
 #include "support/UnknownReason.h"
 
@@ -59,6 +60,23 @@ struct OutOfBounds {
   /// Empty if only the object's start is known.
   std::optional<int64_t> size;
   Unit unit;
+  /// Whether the size is not stated, but is what the items that the grid was rounded up from take.
+  bool isPastLastItem = false;
+};
+
+/// The exact result of index arithmetic does not fit the type in which it is used.
+struct Overflow {
+  /// `Add`, `Sub` or `Mul`. A conversion adds 0.
+  ir::ExactOperation operation;
+  int64_t left;
+  int64_t right;
+};
+
+struct Misaligned {
+  std::string object;
+  /// From the object's start.
+  int64_t offset;
+  uint64_t alignment;
 };
 
 /// A subscript outside its dimension. The finding's element names the array, if that is known.
@@ -148,8 +166,9 @@ struct SameValue {
 /// The site is an `allow` directive that matches no finding.
 struct UnusedAllow {};
 
-using Problem = std::variant<Unmodelled, LimitHit, Unproved, SameValue, UnusedAllow, Race,
-                             Divergence, Deadlock, AbsentBlock, OutOfBounds, BadIndex,
-                             BadCoordinate, FailedAssertion, BadOperand, AsyncMisuse, BadCoverage>;
+using Problem =
+    std::variant<Unmodelled, LimitHit, Unproved, SameValue, UnusedAllow, Race, Divergence, Deadlock,
+                 AbsentBlock, OutOfBounds, BadIndex, BadCoordinate, FailedAssertion, BadOperand,
+                 AsyncMisuse, BadCoverage, Overflow, Misaligned, RefusedLaunch>;
 
 } // namespace gpuproof::result

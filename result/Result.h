@@ -3,6 +3,7 @@
 
 #include "result/Assumption.h"
 #include "result/Finding.h"
+#include "result/Need.h"
 #include "support/Statistics.h"
 
 namespace gpuproof::result {
@@ -46,6 +47,8 @@ struct Result {
   std::vector<FindingKind> openKinds = {};
   /// Then a faster machine may find more, or prove more.
   bool ranOutOfTime = false;
+  /// Of a proof, conditional or not.
+  std::vector<Need> needs = {};
 };
 
 /// Why a kernel gets no verdict.

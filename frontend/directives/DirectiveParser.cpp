@@ -20,6 +20,7 @@ constexpr auto DirectiveNames = std::to_array<Keyword>({
     {"grid", Directive::Kind::Grid},
     {"requires", Directive::Kind::Requires},
     {"extent", Directive::Kind::Extent},
+    {"halo", Directive::Kind::Halo},
     {"covers", Directive::Kind::Covers},
     {"alias", Directive::Kind::Alias},
     {"distinct", Directive::Kind::Distinct},
@@ -180,6 +181,7 @@ bool DirectiveParser::parseLine(llvm::StringRef text, clang::SourceLocation star
     isValid = parseExpression(operands, parsed);
     break;
   case Directive::Kind::Extent:
+  case Directive::Kind::Halo:
     isValid = parseExtent(operands, parsed);
     break;
   case Directive::Kind::Covers:
@@ -278,12 +280,13 @@ bool DirectiveParser::parseExtent(TokenRange tokens, ParsedDirective &parsed) {
     if (depth == 0)
       break;
   }
+  const std::string keyword = parsed.directive.kind == Directive::Kind::Halo ? "halo" : "extent";
   if (open == 0 || tokens[open].isNot(tok::l_square) || tokens.back().isNot(tok::r_square))
-    return fail(parsed.location, "expected 'extent buffer[count]'");
+    return fail(parsed.location, "expected '" + keyword + " buffer[count]'");
   if (!parseBuffers(tokens.take_front(open), parsed))
     return false;
   if (parsed.directive.buffers.size() > 1)
-    return fail(parsed.location, "an 'extent' directive describes one buffer");
+    return fail(parsed.location, "'" + keyword + "' describes one buffer");
   return parseExpression(tokens.drop_front(open + 1).drop_back(), parsed);
 }
 

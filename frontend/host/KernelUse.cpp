@@ -80,8 +80,8 @@ KernelUse::KernelUse(const ir::Kernel &kernel) {
   for (const ir::Instruction &instruction : kernel.values) {
     if (const auto *query = std::get_if<ir::LaunchQuery>(&instruction.detail))
       launchValues.insert({query->value, query->axis});
-    else if (const auto *extent = std::get_if<ir::ExtentOf>(&instruction.detail))
-      described.insert(extent->object);
+    else if (instruction.opcode == Opcode::Extent)
+      described.insert(instruction.as<ir::ExtentOf>().object);
     using enum ir::MathFunction;
     if (isMath(instruction, {Equal, Less, LessEqual, ToSigned, ToUnsigned}))
       for (const ValueId operand : instruction.operands)

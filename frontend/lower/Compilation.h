@@ -29,6 +29,7 @@ struct Directive {
     Grid,
     Requires,
     Extent,
+    Halo,
     Covers,
     Alias,
     Distinct,

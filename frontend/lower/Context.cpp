@@ -197,7 +197,7 @@ ObjectId Context::objectOf(const llvm::GlobalVariable &global) {
     object.bytes = layout.getTypeAllocSize(type);
 
   const ObjectId id = globals[&global] = kernel.objects.add(std::move(object));
-  builder.alignments[id] = global.getAlign().valueOrOne().value();
+  kernel.objects[id].alignment = global.getAlign().valueOrOne().value();
   if (isDynamicShared(global))
     dynamicShared = id;
   if (keepsInitializer(global))

@@ -39,9 +39,9 @@ void applyToBuffers(Context &context, const Directive &directive, ValueId count)
       continue;
     }
     ir::Object &object = kernel.objects[buffer->object];
-    if (directive.kind == Directive::Kind::Extent) {
-      context.builder.emit(Opcode::Extent, 0, {count},
-                           ir::ExtentOf{buffer->object, buffer->elementBytes});
+    if (directive.kind == Directive::Kind::Extent || directive.kind == Directive::Kind::Halo) {
+      context.builder.emit(directive.kind == Directive::Kind::Halo ? Opcode::Halo : Opcode::Extent,
+                           0, {count}, ir::ExtentOf{buffer->object, buffer->elementBytes});
     } else if (directive.kind == Directive::Kind::Covers) {
       object.covers = context.builder.location;
     } else if (directive.kind == Directive::Kind::Distinct) {
@@ -80,6 +80,7 @@ void applyDirective(Context &context, const Directive &directive, llvm::ArrayRef
   case Directive::Kind::Assume:
     return state(Opcode::Assume, ir::Text{directive.text});
   case Directive::Kind::Extent:
+  case Directive::Kind::Halo:
   case Directive::Kind::Covers:
   case Directive::Kind::Alias:
   case Directive::Kind::Distinct:

@@ -87,7 +87,7 @@ void collectSuppressions(const Compilation &compilation, ir::Kernel &kernel) {
 void checkExtents(const ir::Kernel &kernel, std::vector<Diagnostic> &errors) {
   ir::Table<ObjectId, bool> hasExtent(kernel.objects.size());
   for (const ir::Instruction &instruction : kernel.values)
-    if (instruction.has<ir::ExtentOf>())
+    if (instruction.opcode == Opcode::Extent)
       hasExtent[instruction.as<ir::ExtentOf>().object] = true;
   for (const ObjectId id : kernel.objects.ids())
     if (const ir::Object &object = kernel.objects[id]; object.covers && !hasExtent[id])

@@ -26,6 +26,8 @@ Machine::Machine(const ir::Kernel &kernel, const Program &program, const Scenari
         object.bytes || object.space == ir::Space::Shared || object.space == ir::Space::Private;
     added.bytes = object.bytes;
   }
+  for (const auto &[object, bytes] : scenario.allocations)
+    bounds[object] = {true, bytes};
 }
 
 std::unique_ptr<Block> Machine::makeBlock() {
@@ -109,7 +111,8 @@ Memory &Machine::memoryOf(Thread &thread, Pointer pointer) {
 bool Machine::isInBounds(Address address, unsigned size) const {
   const Bounds &known = bounds[objectOf(address)];
   const int64_t offset = offsetOf(address);
-  return (!known.hasStart || offset >= 0) && (!known.bytes || offset + size <= *known.bytes);
+  return (!known.hasStart || offset >= -known.halo) &&
+         (!known.bytes || offset + size <= *known.bytes);
 }
 
 void Machine::touch(Thread &thread, const Access &access) {
@@ -180,8 +183,11 @@ void Machine::setExtent(ir::ValueId instruction, int64_t count) {
   const uint64_t exact =
       llvm::SaturatingMultiply<uint64_t>(std::max<int64_t>(count, 0), elementBytes);
   const auto bytes = static_cast<int64_t>(std::min<uint64_t>(exact, INT64_MAX));
-  if (!bounds[object].extent || bounds[object].extent->bytes < bytes)
-    bounds[object] = {true, bytes, Extent{instruction, bytes, elementBytes}};
+  Bounds &known = bounds[object];
+  if (kernel[instruction].opcode == ir::Opcode::Halo)
+    known = {true, known.bytes, known.extent, bytes};
+  else if (!known.extent || known.extent->bytes < bytes)
+    known = {true, bytes, Extent{instruction, bytes, elementBytes}, known.halo};
 }
 
 void Machine::findCoverageGaps() {

@@ -79,7 +79,9 @@ private:
   struct Bounds {
     bool hasStart = false;
     std::optional<int64_t> bytes;
-    std::optional<Extent> extent;
+    std::optional<Extent> extent = {};
+    /// The bytes before the start.
+    int64_t halo = 0;
   };
 
   bool isInBounds(Address address, unsigned size) const;

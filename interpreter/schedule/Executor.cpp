@@ -90,6 +90,35 @@ bool Executor::checkOperand(Thread &thread, const Operation &operation) {
   return false;
 }
 
+bool Executor::checkAlignment(Thread &thread, const Operation &operation) {
+  const Value pointer = thread.registers[operation.operands[0]];
+  const Value bytes = thread.registers[operation.operands[1]];
+  const Address address = ownAddressOf(machine, pointer.bits);
+  // The access that follows stops at a pointer which is unknown or wild.
+  if (!pointer.unknown && !bytes.unknown && machine.pointsToObject(address) &&
+      std::has_single_bit(bytes.bits) && address % bytes.bits != 0)
+    machine.log.report({operation.instruction}, [&] {
+      return Misaligned{machine.log.stepOf(thread.eventId(operation.instruction)),
+                        {objectOf(address), offsetOf(address), bytes.bits}};
+    });
+  return true;
+}
+
+bool Executor::checkOverflow(Thread &thread, const Operation &operation) {
+  const ir::ValueId id = operation.instruction;
+  const Value a = thread.registers[operation.operands[0]];
+  const Value b = thread.registers[operation.operands[1]];
+  const int64_t left = llvm::SignExtend64(a.bits, operation.firstOperandWidth);
+  const int64_t right = llvm::SignExtend64(b.bits, operation.firstOperandWidth);
+  if (overflows || a.unknown || b.unknown ||
+      !ir::overflows(machine.kernel[id].as<ir::ExactOperation>(), left, right))
+    return true;
+  machine.log.report({id},
+                     [&] { return Overflow{machine.log.stepOf(thread.eventId(id)), left, right}; });
+  thread.state = Thread::State::Stopped;
+  return false;
+}
+
 bool Executor::checkCondition(Thread &thread, const Operation &operation) {
   const ir::ValueId id = operation.instruction;
   const Value condition = thread.registers[operation.operands[0]];
@@ -149,7 +178,8 @@ bool Executor::executeRare(Thread &thread, const Operation &operation) {
       return synchronise(machine, thread, id);
     result = Unknown;
     return true;
-  case Opcode::Extent: {
+  case Opcode::Extent:
+  case Opcode::Halo: {
     const Value count = thread.registers[operation.operands[0]];
     if (count.unknown)
       return overflows || machine.stop(thread, Obstacle::Cause::UnknownValue, id);
@@ -158,6 +188,10 @@ bool Executor::executeRare(Thread &thread, const Operation &operation) {
   }
   case Opcode::CheckOperand:
     return checkOperand(thread, operation);
+  case Opcode::CheckAlignment:
+    return checkAlignment(thread, operation);
+  case Opcode::CheckOverflow:
+    return checkOverflow(thread, operation);
   case Opcode::Require:
   case Opcode::Assume:
   case Opcode::Assert:

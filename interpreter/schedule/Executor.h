@@ -30,6 +30,8 @@ private:
   bool sample(Thread &thread, const Operation &operation) const;
   bool checkIndex(Thread &thread, const Operation &operation);
   bool checkOperand(Thread &thread, const Operation &operation);
+  bool checkAlignment(Thread &thread, const Operation &operation);
+  bool checkOverflow(Thread &thread, const Operation &operation);
   bool checkCondition(Thread &thread, const Operation &operation);
 
   void prepare(Thread &thread);

@@ -149,6 +149,8 @@ private:
     Object object{line.reference("@").second.str(), space.value_or(Space::Global), {}, location};
     if (line.accept(", bytes "))
       object.bytes = line.integer<uint64_t>();
+    if (line.accept(", align "))
+      object.alignment = line.integer<uint64_t>();
     object.isArgument = line.accept(", argument");
     if (line.accept(", holds "))
       llvm::append_range(object.initializer, llvm::fromHex(line.take(llvm::isHexDigit)));

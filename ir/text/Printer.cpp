@@ -63,6 +63,8 @@ private:
     name(id);
     if (object.bytes)
       out << ", bytes " << *object.bytes;
+    if (object.alignment > 1)
+      out << ", align " << object.alignment;
     out << (object.isArgument ? ", argument" : "")
         << (object.initializer.empty() ? "" : ", holds " + llvm::toHex(object.initializer))
         << (object.covers ? ", covers" : "") << (object.distinct ? ", distinct" : "")

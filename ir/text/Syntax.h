@@ -89,6 +89,12 @@ void map(auto &stream, PixelAccess &access) {
   stream.number(access.component);
 }
 
+void map(auto &stream, ExactOperation &operation) {
+  stream.word(operation.opcode);
+  stream.flag(operation.isSigned, "unsigned", false);
+  stream.number(operation.width);
+}
+
 void map(auto &stream, ExtentOf &extent) {
   stream.name(extent.object);
   stream.number(extent.elementBytes);

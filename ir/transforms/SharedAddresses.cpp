@@ -160,7 +160,7 @@ private:
     const auto base = mask ? baseOf(value) : std::nullopt;
     if (!mask || !base ||
         static_cast<uint32_t>(opcode == Opcode::And ? ~*mask : *mask) >=
-            b.alignments.lookup(kernel[*base].as<ObjectId>()))
+            kernel.objects[kernel[*base].as<ObjectId>()].alignment)
       return movedLike(source, value);
     const ValueId offset = b.resize(b.binary(Opcode::Sub, twinOf(source), *base), 32);
     return moved(*base, b.binary(opcode, offset, b.constant(32, *mask)));

@@ -8,13 +8,14 @@ namespace gpuproof::prover {
 namespace {
 
 Term liesOutside(const Access &access, const ProofContext &context) {
-  Term isBefore = atMost(access.offset, -1);
+  const Term halo = context.builder.trace.halos[access.object];
+  Term isBefore = atMost(halo ? access.offset + halo : access.offset, -1);
   if (access.owner)
     isBefore = isBefore | atMost(access.owner, -1) |
                lessOrEqual(context.builder.trace.launch.blocksInCluster(), access.owner);
   if (Term size = context.builder.trace.sizes[access.object])
     return isBefore | less(size, access.offset + access.bytes);
-  bool hasStart = context.facts.kernel.objects[access.object].space == ir::Space::Shared;
+  bool hasStart = halo || context.facts.kernel.objects[access.object].space == ir::Space::Shared;
   return hasStart ? isBefore : access.offset.pool().truth(false);
 }
 

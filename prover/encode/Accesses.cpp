@@ -10,6 +10,8 @@ namespace {
 /// A pointer into a peer's memory carries that block's rank, plus 1, in its offset at this place.
 constexpr Integer PeerStride = twoTo(48);
 
+constexpr Integer MaxAlignment = 4096;
+
 /// Whether `part` enters the value of `term` other than by deciding a condition.
 bool addsUp(Term term, Term part) {
   return term == part ||
@@ -183,6 +185,17 @@ Value Encoder::atomic(ir::ValueId id) {
   if (detail.order != ir::MemoryOrder::Relaxed)
     memory.synchronise();
   return old;
+}
+
+void Encoder::checkAlignment(ir::ValueId id) {
+  const ir::op::CheckAlignment check(kernel[id]);
+  const Interval bytes = operations.context().rangeOf(number(check.bytes(), false));
+  for (const Target &target : targetsOf(id, check.pointer()))
+    // The size of a `cp.async` may be chosen at run time.
+    for (Integer each = 2; each <= std::min(bytes.high, MaxAlignment); each *= 2)
+      if (bytes.contains(each))
+        emit(id, target.chosen & equal(number(check.bytes(), false), each),
+             AlignedAddress{target.object, target.offset, each});
 }
 
 Value Encoder::pixel(ir::ValueId id) {

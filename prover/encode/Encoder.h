@@ -64,6 +64,7 @@ private:
   Value compute(ir::ValueId id);
   Value arithmetic(ir::ValueId id, llvm::ArrayRef<Value> operands);
   bool overflowsInSmallestLaunch(Term exact, Interval type) const;
+  void checkOverflow(ir::ValueId id);
   void applyExploredRange(ir::ValueId id);
   /// A result of which nothing is known, in any thread or iteration.
   Value havoc(ir::ValueId id, Approximation why);
@@ -91,6 +92,7 @@ private:
   void store(ir::ValueId id);
   Value atomic(ir::ValueId id);
   Value pixel(ir::ValueId id);
+  void checkAlignment(ir::ValueId id);
   void emitAccess(ir::ValueId id, Term condition, Access access);
 
   // Collectives.cpp

@@ -76,15 +76,15 @@ Value Encoder::arithmetic(ir::ValueId id, llvm::ArrayRef<Value> operands) {
       instruction.has<ir::NoWrap>() ? operations.computeExactly(instruction, operands) : Value();
   if (exact) {
     Interval type =
-        Interval::ofBits(instruction.width, instruction.as<ir::NoWrap>() == ir::NoWrap::Signed);
+        Interval::ofBits(instruction.width, instruction.as<ir::NoWrap>() != ir::NoWrap::Counter);
     if (type.contains(exact.range))
       return exact;
     Interval fitting = intersect(exact.range, type);
     const bool isFar = isFarCounter(id, exact.term, type);
     if (isFar || (!fitting.isEmpty() && !overflowsInSmallestLaunch(exact.term, type))) {
       if (!isSummarising) {
+        trace->assumedNotToWrap.push_back({id, guard, currentLoop, clock, {exact.term, type}});
         addFact(within(exact.term, type), Fact::Source::NoWrap);
-        trace->assumedNotToWrap.push_back(id);
       }
       return {exact.term, isFar ? type : fitting};
     }
@@ -106,6 +106,17 @@ Value Encoder::compute(ir::ValueId id) {
     addFact(equal(operations.read(common, instruction.width, true).term, number(id, true)),
             Fact::Source::Auxiliary);
   return common ? common : values[id];
+}
+
+void Encoder::checkOverflow(ir::ValueId id) {
+  const ir::op::CheckOverflow check(kernel[id]);
+  const auto [opcode, width, isSigned] = kernel[id].as<ir::ExactOperation>();
+  const Value exact =
+      operations.computeExactly({opcode, kernel[check.left()].width, {}, ir::NoWrap::Signed},
+                                {values[check.left()], values[check.right()]});
+  if (const Interval type = Interval::ofBits(width, isSigned);
+      !exact || !type.contains(exact.range))
+    emit(id, pool.truth(true), ExactValue{exact.term, type});
 }
 
 Value Encoder::havoc(ir::ValueId id, Approximation why) {
@@ -217,6 +228,17 @@ void Encoder::execute(ir::ValueId id) {
     emit(id, pool.truth(true),
          SafetyCondition{checkOf(instruction.as<ir::Rule>()), values[operands[0]].term});
     break;
+  case Opcode::CheckAlignment:
+    checkAlignment(id);
+    break;
+  case Opcode::CheckOverflow:
+    checkOverflow(id);
+    break;
+  case Opcode::Halo: {
+    const auto &halo = instruction.as<ir::ExtentOf>();
+    trace->halos[halo.object] = number(operands[0], true) * halo.elementBytes;
+    break;
+  }
   case Opcode::Assert:
     emit(id, pool.truth(true), SafetyCondition{ir::Check::Assertion, values[operands[0]].term});
     break;

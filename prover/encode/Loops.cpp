@@ -26,11 +26,13 @@ struct Encoder::Checkpoint {
   size_t events;
   size_t facts;
   size_t loops;
+  size_t assumedFits;
   MemoryModel::State memory;
 };
 
 Encoder::Checkpoint Encoder::checkpoint() const {
-  return {trace->events.size(), trace->facts.size(), trace->loops.size(), memory.state};
+  return {trace->events.size(), trace->facts.size(), trace->loops.size(),
+          trace->assumedNotToWrap.size(), memory.state};
 }
 
 void Encoder::restore(const Checkpoint &saved) {
@@ -40,6 +42,7 @@ void Encoder::restore(const Checkpoint &saved) {
                 [&](const auto &release) { return release.first >= saved.events; });
   trace->facts.resize(saved.facts);
   trace->loops.resize(saved.loops);
+  trace->assumedNotToWrap.resize(saved.assumedFits);
   memory.state = saved.memory;
 }
 

@@ -14,6 +14,7 @@ struct FieldPrinter {
 
   void operator()(Term term) { out << (term ? toString(term) : "-"); }
   void operator()(Integer number) { out << toString(number); }
+  void operator()(Interval range) { out << toString(range.low) << ".." << toString(range.high); }
   void operator()(bool flag) { out << (flag ? "true" : "false"); }
   void operator()(const std::string &text) { out << text; }
   void operator()(ir::ObjectId object) { out << kernel.objects[object].name; }

@@ -262,6 +262,20 @@ struct SafetyCondition {
   Term holds;
 };
 
+/// A `CheckAlignment`.
+struct AlignedAddress {
+  ir::ObjectId object;
+  Term offset;
+  Integer bytes;
+};
+
+/// A `CheckOverflow` that ranges alone do not settle.
+struct ExactValue {
+  /// Null if its formula is too large.
+  Term value;
+  Interval type;
+};
+
 /// Something that must not be reached, because nothing is known of what it does.
 struct Unmodelled {
   std::string construct;
@@ -276,7 +290,8 @@ struct Event {
   /// How many points come before it in the trace at which threads may synchronise.
   unsigned epoch;
   std::variant<Access, Barrier, Collective, IssueCopy, WaitEvents, Fence, ProxyFence, WaitGroup,
-               MbarrierInit, Arrival, CompleteTx, WaitPhase, Extent, SafetyCondition, Unmodelled>
+               MbarrierInit, Arrival, CompleteTx, WaitPhase, Extent, SafetyCondition,
+               AlignedAddress, ExactValue, Unmodelled>
       action;
 
   template <typename T> const T *as() const { return std::get_if<T>(&action); }
@@ -348,15 +363,27 @@ struct Approximated {
   std::optional<ir::ObjectId> object = {};
 };
 
+/// One execution of an instruction whose `NoWrap` was needed.
+struct AssumedFit {
+  ir::ValueId instruction;
+  Term guard;
+  const RolledLoop *loop;
+  /// Just before the fact that it fits.
+  SequenceNumber sequence;
+  ExactValue exact;
+};
+
 struct Trace {
   Trace(TermPool &pool, const ir::Kernel &kernel, const Domain &domain)
       : launch(pool, kernel, domain), precondition(pool.truth(true)), sizes(kernel.objects.size()),
-        addresses(kernel.objects.size()) {}
+        halos(kernel.objects.size()), addresses(kernel.objects.size()) {}
 
   Launch launch;
   Term precondition;
   /// In bytes, where known.
   ir::Table<ir::ObjectId, Term> sizes;
+  /// The bytes before an object's start, where a `halo` directive gives them.
+  ir::Table<ir::ObjectId, Term> halos;
   /// Where the kernel reads an object's address as a number.
   ir::Table<ir::ObjectId, Term> addresses;
   /// The objects whose contents the memory model does not follow: a load of one gives any value.
@@ -373,9 +400,8 @@ struct Trace {
   /// The places in `events` of the fences and atomics that release.
   std::vector<std::pair<size_t, Approximated>> releases;
 
-  /// Instructions whose `NoWrap` was needed, and those whose `NoWrap` was dropped because they
-  /// overflow in the smallest launch.
-  std::vector<ir::ValueId> assumedNotToWrap;
+  std::vector<AssumedFit> assumedNotToWrap;
+  /// Instructions whose `NoWrap` was dropped because they overflow in the smallest launch.
   std::vector<ir::ValueId> takenToWrap;
   /// Whether `Precision::Thorough` would give a different trace.
   bool canBeRefined = false;

@@ -69,6 +69,33 @@ void ProblemWording::word(const result::OutOfBounds &fault) {
   const char *unit = fault.unit == result::OutOfBounds::Unit::Element ? "element" : "byte";
   notes = {inQuotes(fault.object) +
            (fault.size ? " has " + counted(*fault.size, unit) : " starts after that")};
+  if (!fault.isPastLastItem)
+    return;
+  say(inQuotes(finding.element->name) + " lies past the last item",
+      "the host rounds the grid up to whole blocks, so the spare threads need a guard");
+  notes = {formatv("the items take {0} of '{1}'", counted(*fault.size, unit), fault.object)};
+}
+
+void ProblemWording::word(const result::Overflow &fault) {
+  const auto [opcode, width, isSigned] = fault.operation;
+  const std::string type =
+      formatv("{0} integer of {1} bits", isSigned ? "a signed" : "an unsigned", unsigned{width});
+  const char sign = opcode == ir::Opcode::Mul ? '*' : opcode == ir::Opcode::Add ? '+' : '-';
+  const std::string value = sign == '+' && fault.right == 0
+                                ? std::to_string(fault.left)
+                                : formatv("{0} {1} {2}", fault.left, sign, fault.right).str();
+  const bool isBelowZero = !isSigned && (sign == '-' || fault.left < 0 || fault.right < 0);
+  say("index arithmetic overflows: " + value + " does not fit " + type,
+      isBelowZero  ? "an unsigned index that goes below 0 wraps to a huge one"
+      : width < 64 ? "compute the index in 64 bits"
+                   : "");
+  label = "computed here by " + threadAt(finding.primary);
+}
+
+void ProblemWording::word(const result::Misaligned &fault) {
+  say(formatv("misaligned access at byte {0} of '{1}'", fault.offset, fault.object),
+      formatv("keep the offset, and any pitch in it, a multiple of {0} bytes", fault.alignment));
+  label = formatv("{0} needs a multiple of {1} here", threadAt(finding.primary), fault.alignment);
 }
 
 void ProblemWording::word(const result::BadIndex &fault) {

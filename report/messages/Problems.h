@@ -15,6 +15,8 @@ public:
   void word(const result::OutOfBounds &fault);
   void word(const result::BadIndex &fault);
   void word(const result::BadCoordinate &fault);
+  void word(const result::Overflow &fault);
+  void word(const result::Misaligned &fault);
   void word(const result::BadCoverage &fault);
   void word(const result::FailedAssertion &fault);
   // In Synchronization.cpp.
@@ -22,6 +24,8 @@ public:
   void word(const result::Deadlock &fault);
   void word(const result::BadOperand &fault);
   void word(const result::AsyncMisuse &fault);
+  // In Launches.cpp.
+  void word(const result::RefusedLaunch &fault);
   // In Warnings.cpp.
   void word(const result::Unproved &unproved);
   void word(const result::Unmodelled &unmodelled);

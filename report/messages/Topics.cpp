@@ -105,9 +105,9 @@ constexpr Topic Bounds = {
     .subject = Check::Bounds,
     .title = "Index out of bounds",
     .oneFault = "an index out of bounds",
-    .meaning = "An access lies outside an object of known size: a shared, private or constant "
-               "array, a global variable, or a buffer with an `extent` directive. Each dimension "
-               "of a nested array counts.",
+    .meaning = "An access lies outside its array, variable, buffer or image. Each dimension of a "
+               "nested array counts. Where a buffer's size is not stated, an access before its "
+               "start is a fault, and so is one by a spare thread of a grid that was rounded up.",
     .language = Language::Cuda,
     .example = R"(
 // gpuproof: block=64 grid=any
@@ -128,6 +128,106 @@ __global__ void clear(float *out, int n) {
 })",
     .acceptance = "If the host rules the index out, say so with `requires` or `assume`. To accept "
                   "it, write `// gpuproof: allow bounds -- REASON` on or above the line."};
+
+constexpr Topic Overflow = {
+    .subject = Check::Overflow,
+    .title = "Index arithmetic overflows",
+    .oneFault = "an overflow of this index",
+    .meaning = "Integer arithmetic on the way to an address, or to a test that guards one, "
+               "overflows or loses bits in a narrowing, at sizes that are stated. Wrapping that "
+               "cannot move an access out of place, as in a hash, is no fault.",
+    .language = Language::Cuda,
+    .example = R"(
+// gpuproof: block=256 grid=65536
+// gpuproof: requires columns == 50000
+__global__ void clear(float *m, int columns) {
+  int row = blockIdx.x;
+  m[row * columns + threadIdx.x] = 0;
+})",
+    .remedy = "From row 42950 on, the product does not fit an `int`. Compute it in 64 bits.",
+    .corrected = R"(
+// gpuproof: block=256 grid=65536
+// gpuproof: requires columns == 50000
+__global__ void clear(float *m, int columns) {
+  int row = blockIdx.x;
+  m[(size_t)row * columns + threadIdx.x] = 0;
+})",
+    .acceptance = "If such sizes never come together, say so with `requires`. To accept it, write "
+                  "`// gpuproof: allow overflow -- REASON` on or above the line."};
+
+constexpr Topic Alignment = {
+    .subject = Check::Alignment,
+    .title = "Misaligned access",
+    .oneFault = "a misaligned access",
+    .meaning = "An access, atomic, copy or matrix operation has an address or a pitch that its "
+               "type or instruction does not allow. The device stops the kernel, or rounds the "
+               "address down.",
+    .language = Language::Cuda,
+    .example = R"(
+// gpuproof: block=32 grid=1
+__global__ void heads(const float *rows, float4 *out) {
+  out[threadIdx.x] = *(const float4 *)(rows + 33 * threadIdx.x);
+})",
+    .remedy = "A `float4` needs 16 bytes of alignment, and rows of 33 floats start 132 bytes "
+              "apart. Pad them to a multiple of four.",
+    .corrected = R"(
+// gpuproof: block=32 grid=1
+__global__ void heads(const float *rows, float4 *out) {
+  out[threadIdx.x] = *(const float4 *)(rows + 36 * threadIdx.x);
+})",
+    .acceptance = "If your device tolerates it, write `// gpuproof: allow alignment -- REASON` on "
+                  "or above the line."};
+
+constexpr Topic Uninitialised = {
+    .subject = Check::Uninitialised,
+    .title = "Use of an uninitialised value",
+    .oneFault = "a use of an uninitialised value",
+    .meaning = "A value from shared or private memory that nothing wrote, or from a lane that is "
+               "absent or has exited, reaches global memory, an address or a branch. A value that "
+               "is read and dropped is no fault.",
+    .language = Language::Cuda,
+    .example = R"(
+// gpuproof: block=64 grid=1
+__global__ void reverse(const int *in, int *out) {
+  __shared__ int tile[64];
+  int t = threadIdx.x;
+  if (t < 60) tile[t] = in[t];
+  __syncthreads();
+  out[t] = tile[63 - t];
+})",
+    .remedy = "Nothing writes the last four elements of the tile. Give them a value.",
+    .corrected = R"(
+// gpuproof: block=64 grid=1
+__global__ void reverse(const int *in, int *out) {
+  __shared__ int tile[64];
+  int t = threadIdx.x;
+  tile[t] = t < 60 ? in[t] : 0;
+  __syncthreads();
+  out[t] = tile[63 - t];
+})",
+    .acceptance = "If nobody reads those results, write `// gpuproof: allow uninitialised -- "
+                  "REASON` on or above the line."};
+
+constexpr Topic Launch = {
+    .subject = Check::Launch,
+    .title = "Launch that cannot run as written",
+    .oneFault = "a refused launch",
+    .meaning = "The device refuses the launch or it runs nothing, at values that are stated, or it "
+               "breaks the kernel's directives or attributes.",
+    .language = Language::Cuda,
+    .example = R"(
+__global__ void clear(float *m) {
+  m[(blockIdx.y * blockDim.y + threadIdx.y) * 64 + threadIdx.x] = 0;
+}
+void run(float *m) { clear<<<1, dim3(64, 64)>>>(m); })",
+    .remedy = "A block has at most 1024 threads. Use more blocks.",
+    .corrected = R"(
+__global__ void clear(float *m) {
+  m[(blockIdx.y * blockDim.y + threadIdx.y) * 64 + threadIdx.x] = 0;
+}
+void run(float *m) { clear<<<dim3(1, 4), dim3(64, 16)>>>(m); })",
+    .acceptance = "If the launch is meant to fail, write `// gpuproof: allow launch -- REASON` on "
+                  "or above its line."};
 
 constexpr Topic Assertion = {
     .subject = Check::Assertion,

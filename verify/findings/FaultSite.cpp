@@ -32,6 +32,12 @@ struct SiteFinder {
   FaultSite operator()(const interpreter::BadIndex &fault) const {
     return {Check::Bounds, {fault.check.instruction}};
   }
+  FaultSite operator()(const interpreter::Overflow &fault) const {
+    return {Check::Overflow, {fault.check.instruction}};
+  }
+  FaultSite operator()(const interpreter::Misaligned &fault) const {
+    return {Check::Alignment, {fault.check.instruction}};
+  }
   FaultSite operator()(const interpreter::FailedAssertion &fault) const {
     return {Check::Assertion, {fault.assertion.instruction}};
   }

@@ -134,6 +134,17 @@ public:
     adviseOnOperand(fault.check);
   }
 
+  void operator()(const interpreter::Overflow &fault) {
+    setProblem(result::Overflow{kernel[fault.check.instruction].as<ir::ExactOperation>(),
+                                fault.left, fault.right},
+               fault.check);
+  }
+
+  void operator()(const interpreter::Misaligned &fault) {
+    const auto &[object, offset, alignment, y, z] = fault.place;
+    setProblem(result::Misaligned{kernel.objects[object].name, offset, alignment}, fault.check);
+  }
+
   void operator()(const interpreter::FailedAssertion &fault) {
     setProblem(result::FailedAssertion{kernel[fault.assertion.instruction].as<ir::Text>().value},
                fault.assertion);

@@ -114,6 +114,8 @@ Operation operationOf(const ir::Instruction &instruction) {
   constexpr auto Named = std::to_array<std::pair<Opcode, Operation>>({
       {Opcode::Atomic, Operation::Atomic},
       {Opcode::CheckIndex, Operation::Index},
+      {Opcode::CheckOverflow, Operation::Index},
+      {Opcode::CheckAlignment, Operation::Access},
       {Opcode::Assert, Operation::Assert},
       {Opcode::WorkGroupCopy, Operation::WorkGroupCopy},
       {Opcode::AsyncCopy, Operation::AsyncCopy},

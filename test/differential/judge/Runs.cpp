@@ -15,7 +15,8 @@ using llvm::formatv;
 /// The joint buffer has no bounds if either had none.
 void merge(ir::Kernel &kernel, ir::ObjectId into, ir::ObjectId from) {
   const auto isExtent = [&](ir::ValueId id, ir::ObjectId object) {
-    return kernel[id].has<ir::ExtentOf>() && kernel[id].as<ir::ExtentOf>().object == object;
+    return kernel[id].opcode == ir::Opcode::Extent &&
+           kernel[id].as<ir::ExtentOf>().object == object;
   };
   const bool areBounded = llvm::all_of(std::array{into, from}, [&](ir::ObjectId object) {
     return std::ranges::any_of(kernel.values.ids(),
@@ -69,6 +70,12 @@ struct PartsFinder {
   }
   Parts operator()(const interpreter::BadIndex &fault) const {
     return {ir::Check::Bounds, "index out of bounds", {fault.check}};
+  }
+  Parts operator()(const interpreter::Overflow &fault) const {
+    return {ir::Check::Overflow, "overflow", {fault.check}};
+  }
+  Parts operator()(const interpreter::Misaligned &fault) const {
+    return {ir::Check::Alignment, "misaligned access", {fault.check}};
   }
   Parts operator()(const interpreter::FailedAssertion &fault) const {
     return {ir::Check::Assertion, "failed assertion", {fault.assertion}};

@@ -1,0 +1,70 @@
+// What a proof asks of the inputs that are left to the caller. Any sensible caller provides it.
+#pragma once
+
+#include "support/Position.h"
+
+#include <cstdint>
+#include <optional>
+#include <variant>
+#include <vector>
+
+namespace gpuproof::result {
+
+/// A buffer or image of unknown size is at least so large.
+struct Footprint {
+  enum class Unit : uint8_t { Element, Byte, Pixel };
+  std::string buffer;
+  /// An expression of the source, or one for each axis of an image. Empty if it cannot be put into
+  /// words, and the bounds are then not checked.
+  std::vector<std::string> sizes = {};
+  Unit unit = Unit::Element;
+};
+
+/// Index arithmetic stays below 2^`bits`.
+struct IndexLimit {
+  /// Its largest value, as an expression of the source. Empty if that cannot be put into words.
+  std::string largest;
+  unsigned bits;
+  /// Where it is computed.
+  std::vector<Position> positions;
+};
+
+struct NonNegative {
+  std::vector<std::string> arguments;
+};
+
+/// The device takes the launch only if this holds.
+struct LaunchLimit {
+  /// An expression of the source.
+  std::string condition;
+};
+
+/// Buffers start at addresses that are aligned beyond what their types promise.
+struct AlignedStart {
+  std::vector<std::string> buffers;
+  uint64_t bytes;
+};
+
+/// Offsets that come from memory keep an access aligned.
+struct AlignedData {
+  Position access;
+  uint64_t bytes;
+};
+
+struct NoOverlap {
+  std::vector<std::string> buffers;
+  /// Whether an `alias` directive lets some be the same pointer.
+  bool hasAliases;
+};
+
+struct Need {
+  enum class Kind : uint8_t { Extent, Size, Alignment, Overlap };
+
+  std::variant<Footprint, IndexLimit, NonNegative, LaunchLimit, AlignedStart, AlignedData,
+               NoOverlap>
+      demand;
+  /// The directive that states it, without the comment's prefix. Empty if there is none.
+  std::string directive = {};
+};
+
+} // namespace gpuproof::result
