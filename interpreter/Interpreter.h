@@ -56,8 +56,6 @@ struct Scenario {
   std::vector<ThreadName> focus;
   /// Whether threads take turns after each access. Otherwise each runs on until it has to wait.
   bool interleaves = false;
-  /// For buffers whose size the kernel does not state.
-  std::vector<Allocation> allocations;
 };
 
 /// One execution of an instruction.
@@ -201,6 +199,8 @@ struct Options {
   bool strict = false;
   /// Barriers that a thread may miss by exiting, which then counts as arriving.
   std::vector<ir::ValueId> forgivingBarriers;
+  /// For buffers whose size the kernel does not state.
+  std::vector<Allocation> allocations;
   /// Instructions to execute, over all threads.
   uint64_t steps = 20'000'000;
   CpuClock::Time deadline = CpuClock::Time::max();

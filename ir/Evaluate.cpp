@@ -169,8 +169,6 @@ bool overflows(const Instruction &instruction, std::span<const Scalar> operands)
     return false;
   const int64_t a = signedOf(operands[0]);
   const int64_t b = signedOf(operands[1]);
-  if (instruction.as<NoWrap>() == NoWrap::Natural)
-    return a < 0;
   if (instruction.as<NoWrap>() == NoWrap::Counter) {
     const uint64_t largest = maskOf(instruction.width);
     return b > 0 &&

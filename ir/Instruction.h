@@ -100,7 +100,6 @@ struct Precondition {
 enum class NoWrap : uint8_t {
   Signed,  ///< The exact result on signed operands fits the width.
   Counter, ///< An unsigned sum or product fits the width while `b`, read as signed, is positive.
-  Natural, ///< Of `a + 0`: the unsigned `a` fits the signed type too.
 };
 
 struct ExactOperation {

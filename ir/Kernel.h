@@ -134,6 +134,8 @@ struct Kernel {
   std::optional<unsigned> subGroupSize;
   /// From `__launch_bounds__`.
   std::optional<unsigned> maxBlockThreads;
+  /// From `reqd_work_group_size`.
+  std::optional<Shape> requiredBlock;
 
   /// Pairs of arguments that are either the same pointer or disjoint.
   std::vector<std::pair<ObjectId, ObjectId>> aliases;

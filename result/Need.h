@@ -30,7 +30,10 @@ struct IndexLimit {
 };
 
 struct NonNegative {
-  std::vector<std::string> arguments;
+  /// Arguments, or expressions of them.
+  std::vector<std::string> sizes;
+  /// Whether they may not be 0 either, as divisors.
+  bool arePositive;
 };
 
 /// The device takes the launch only if this holds.

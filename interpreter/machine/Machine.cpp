@@ -26,7 +26,7 @@ Machine::Machine(const ir::Kernel &kernel, const Program &program, const Scenari
         object.bytes || object.space == ir::Space::Shared || object.space == ir::Space::Private;
     added.bytes = object.bytes;
   }
-  for (const auto &[object, bytes] : scenario.allocations)
+  for (const auto &[object, bytes] : options.allocations)
     bounds[object] = {true, bytes};
 }
 

@@ -124,7 +124,7 @@ private:
           !differ.isTrue())
         found = builder.examine(race & differ, pair.pairing, points);
       if (!found)
-        context.sink.sameValue(obligation);
+        context.sink.tolerate(obligation);
       else if (found->answer.isSatisfied() &&
                areShiftedWrites(first, {other, &second}, *found->answer.model))
         found->approximation = Approximation::PartialOverlap;

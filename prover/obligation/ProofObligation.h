@@ -26,8 +26,8 @@ public:
   /// Whether the obligation is still to be examined.
   virtual bool wants(const ProofObligation &obligation) = 0;
   virtual void suspect(const ProofObligation &obligation, const Counterexample &counterexample) = 0;
-  /// Two writes may be unordered, but then they store the same.
-  virtual void sameValue(const ProofObligation &obligation) = 0;
+  /// What may happen is a fault only under `CheckOptions::strict`.
+  virtual void tolerate(const ProofObligation &obligation) = 0;
 };
 
 struct CheckOptions {

@@ -46,7 +46,7 @@ std::string demandOf(const result::IndexLimit &need) {
 }
 
 std::string demandOf(const result::NonNegative &need) {
-  return namesAre(need.arguments) + " not negative";
+  return namesAre(need.sizes) + (need.arePositive ? " positive" : " not negative");
 }
 
 std::string demandOf(const result::LaunchLimit &need) {

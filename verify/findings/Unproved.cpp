@@ -59,7 +59,7 @@ result::Finding unprovedFinding(const ir::Kernel &kernel, const prover::Trace &t
   return finding;
 }
 
-result::Finding sameValueFinding(const ir::Kernel &kernel,
+result::Finding toleratedFinding(const ir::Kernel &kernel,
                                  const prover::ProofObligation &obligation) {
   result::Finding finding{
       ir::Check::Race, result::Severity::Note,

@@ -13,7 +13,7 @@ result::Finding unprovedFinding(const ir::Kernel &kernel, const prover::Trace &t
                                 const prover::Counterexample &counterexample,
                                 const std::optional<interpreter::Obstacle> &obstacle);
 
-result::Finding sameValueFinding(const ir::Kernel &kernel,
+result::Finding toleratedFinding(const ir::Kernel &kernel,
                                  const prover::ProofObligation &obligation);
 
 } // namespace gpuproof::verify

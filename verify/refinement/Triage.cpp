@@ -60,8 +60,8 @@ void Triage::suspect(const prover::ProofObligation &obligation,
     candidates.push_back(described());
 }
 
-void Triage::sameValue(const prover::ProofObligation &obligation) {
-  findings.addNote(sameValueFinding(kernel, obligation));
+void Triage::tolerate(const prover::ProofObligation &obligation) {
+  findings.addNote(toleratedFinding(kernel, obligation));
 }
 
 void Triage::addLimit(LimitHit::Cause cause) {

@@ -21,7 +21,7 @@ public:
   bool wants(const prover::ProofObligation &obligation) override;
   void suspect(const prover::ProofObligation &obligation,
                const prover::Counterexample &candidate) override;
-  void sameValue(const prover::ProofObligation &obligation) override;
+  void tolerate(const prover::ProofObligation &obligation) override;
 
   /// Rules a proof out, for a reason that is about no single obligation.
   void addLimit(LimitHit::Cause cause);
