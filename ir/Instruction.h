@@ -37,6 +37,9 @@ struct Text {
 /// are the arguments, and its results are `Uncomputed`.
 struct OpaqueCall {
   std::string construct;
+  /// The name of a function with no body that takes and gives only numbers, and so may be pure. Its
+  /// results are `Opaque`. Empty for any other call.
+  std::string function = {};
   bool operator==(const OpaqueCall &) const = default;
 };
 

@@ -14,6 +14,14 @@ namespace gpuproof::ir {
 
 enum class Space : uint8_t { Private, Shared, Global, Constant, Image };
 
+/// The elements of a `distinct` buffer that stand for no index, and may repeat.
+struct Padding {
+  enum class Kind : uint8_t { Below, Equal };
+  Kind kind;
+  int64_t value;
+  bool operator==(const Padding &) const = default;
+};
+
 /// Memory that no other object overlaps. There is one instance of a private object per thread, and
 /// of a shared one per block. All `extern __shared__` arrays are one object.
 struct Object {
@@ -36,6 +44,7 @@ struct Object {
   bool noWrap = false;
   /// In bytes, as its declaration promises of its start.
   uint64_t alignment = 1;
+  std::optional<Padding> padding = {};
 };
 
 /// A scalar that the host passes: an argument, or one field of a by-value argument.
@@ -139,6 +148,8 @@ struct Kernel {
 
   /// Pairs of arguments that are either the same pointer or disjoint.
   std::vector<std::pair<ObjectId, ObjectId>> aliases;
+  /// The functions that `pure` names.
+  std::vector<std::string> pureFunctions;
   std::vector<Suppression> suppressions;
   /// What the translation from source took for granted, as sentences for the report.
   std::vector<std::string> assumptions;

@@ -70,8 +70,33 @@ struct NoWrapIndices {
   ir::ObjectId object;
 };
 
+/// What the directive `values` says of the buffer. The bounds are signed and 64 bits wide.
+struct ElementsWithin {
+  ir::ObjectId object;
+  std::optional<Expression> low;
+  /// Exclusive.
+  Expression high;
+};
+
+/// What the directive `distinct` says of the buffer.
+struct ElementsDiffer {
+  ir::ObjectId object;
+  std::optional<ir::Padding> padding;
+};
+
+/// What the directive `sorted` says of the buffer.
+struct ElementsAscend {
+  ir::ObjectId object;
+};
+
+/// What the directive `pure` says of the function.
+struct PureFunction {
+  std::string name;
+};
+
 using Claim = std::variant<Holds, OneOf, ArgumentValue, PointsInto, BufferExtent, InitialWord,
-                           Nullness, SamePointer, NoOverflow, NoWrapIndices>;
+                           Nullness, SamePointer, NoOverflow, NoWrapIndices, ElementsWithin,
+                           ElementsDiffer, ElementsAscend, PureFunction>;
 
 struct Assumption {
   Origin origin;

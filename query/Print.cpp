@@ -107,6 +107,21 @@ public:
     return "indices into " + quoted(claim.object) + " do not wrap";
   }
 
+  std::string operator()(const ElementsWithin &claim) const {
+    return (claim.low ? print(*claim.low, Shift) + " <= " : "") +
+           kernel.objects[claim.object].name + " < " + print(claim.high, Shift);
+  }
+
+  std::string operator()(const ElementsDiffer &claim) const {
+    return "the elements of " + quoted(claim.object) + " differ";
+  }
+
+  std::string operator()(const ElementsAscend &claim) const {
+    return "the elements of " + quoted(claim.object) + " never decrease";
+  }
+
+  std::string operator()(const PureFunction &claim) const { return "'" + claim.name + "' is pure"; }
+
 private:
   std::string quoted(ir::ObjectId object) const { return "'" + kernel.objects[object].name + "'"; }
 

@@ -4,6 +4,7 @@
 #include "ir/transforms/Passes.h"
 #include "query/NoOverflow.h"
 #include "query/Print.h"
+#include "query/ValueRanges.h"
 
 namespace gpuproof::query {
 namespace {
@@ -117,6 +118,8 @@ public:
     llvm::erase_if(kernel.blocks[ir::Builder::Entry].instructions,
                    [&](ValueId id) { return replacements.resolve(id) != id; });
 
+    dropPureCalls();
+    assumeValueRanges(builder);
     markNoOverflow();
     for (const SamePointer &pair : merges)
       mergeObjects(kernel, pair.object, pair.other);
@@ -187,6 +190,39 @@ private:
       noWrapOrigin = origin;
     kernel.objects[claim.object].noWrap = true;
     return std::nullopt;
+  }
+
+  Condition state(const ElementsWithin &claim) {
+    const ValueId low = expressions.emit(claim.low.value_or(constant(64, INT64_MIN)));
+    const ir::TypeId element = kernel.types[kernel.objects[claim.object].type].element;
+    builder.emit(Opcode::ValueRange, 0, {low, expressions.emit(claim.high)},
+                 ir::ExtentOf{claim.object, kernel.types[element].bytes});
+    return std::nullopt;
+  }
+
+  Condition state(const ElementsDiffer &claim) {
+    kernel.objects[claim.object].distinct = kernel.location;
+    kernel.objects[claim.object].padding = claim.padding;
+    return std::nullopt;
+  }
+
+  Condition state(const ElementsAscend &claim) {
+    kernel.objects[claim.object].sorted = kernel.location;
+    return std::nullopt;
+  }
+
+  Condition state(const PureFunction &claim) {
+    kernel.pureFunctions.push_back(claim.name);
+    return std::nullopt;
+  }
+
+  /// What is left of such a call is its results, which are functions of its arguments.
+  void dropPureCalls() {
+    for (ir::Block &block : kernel.blocks)
+      llvm::erase_if(block.instructions, [&](ValueId id) {
+        const auto *call = std::get_if<ir::OpaqueCall>(&kernel[id].detail);
+        return call != nullptr && llvm::is_contained(kernel.pureFunctions, call->function);
+      });
   }
 
   /// Replaces the source's uses of a parameter, or of an object's address.

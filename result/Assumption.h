@@ -13,15 +13,17 @@ struct Assumption {
   /// Each comment says what the `subjects` are. Without one, there are none.
   enum class Kind : uint8_t {
     // Stated by the host code or the user.
-    HostFacts,    ///< Each fact, as the front end prints it.
-    Precondition, ///< The condition.
-    Assume,       ///< The condition, which has a position.
-    Allow,        ///< The reason, which has a position.
-    Extents,      ///< Buffers.
-    Distinct,     ///< A buffer.
-    Sorted,       ///< A buffer.
-    NoWrap,       ///< A buffer.
-    LockStep,     ///< The warp size.
+    HostFacts,          ///< Each fact, as the front end prints it.
+    Precondition,       ///< The condition.
+    Assume,             ///< The condition, which has a position.
+    Allow,              ///< The reason, which has a position.
+    Extents,            ///< Buffers.
+    Distinct,           ///< A buffer.
+    DistinctButPadding, ///< A buffer.
+    Pure,               ///< Functions.
+    Sorted,             ///< A buffer.
+    NoWrap,             ///< A buffer.
+    LockStep,           ///< The warp size.
     BoundsUnchecked,
     BlocksUnchecked,
     // Made by default.

@@ -25,6 +25,8 @@ constexpr auto DirectiveNames = std::to_array<Keyword>({
     {"alias", Directive::Kind::Alias},
     {"distinct", Directive::Kind::Distinct},
     {"sorted", Directive::Kind::Sorted},
+    {"values", Directive::Kind::Values},
+    {"pure", Directive::Kind::Pure},
     {"nowrap", Directive::Kind::NoWrap},
     {"instantiate", Directive::Kind::Instantiate},
     {"assert", Directive::Kind::Assert},
@@ -184,9 +186,15 @@ bool DirectiveParser::parseLine(llvm::StringRef text, clang::SourceLocation star
   case Directive::Kind::Halo:
     isValid = parseExtent(operands, parsed);
     break;
+  case Directive::Kind::Distinct:
+    isValid = parseDistinct(operands, parsed);
+    break;
+  case Directive::Kind::Values:
+    isValid = parseValues(operands, parsed);
+    break;
   case Directive::Kind::Covers:
   case Directive::Kind::Alias:
-  case Directive::Kind::Distinct:
+  case Directive::Kind::Pure:
   case Directive::Kind::Sorted:
   case Directive::Kind::NoWrap:
     isValid = parseBuffers(operands, parsed);
@@ -290,11 +298,51 @@ bool DirectiveParser::parseExtent(TokenRange tokens, ParsedDirective &parsed) {
   return parseExpression(tokens.drop_front(open + 1).drop_back(), parsed);
 }
 
+bool DirectiveParser::parseDistinct(TokenRange tokens, ParsedDirective &parsed) {
+  const TokenRange buffers = tokens.take_until([](const clang::Token &token) {
+    return token.isOneOf(tok::greaterequal, tok::exclaimequal);
+  });
+  if (!parseBuffers(buffers, parsed))
+    return false;
+  if (buffers.size() == tokens.size())
+    return true;
+  parsed.directive.padding = tokens[buffers.size()].is(tok::greaterequal)
+                                 ? ir::Padding::Kind::Below
+                                 : ir::Padding::Kind::Equal;
+  return parseExpression(tokens.drop_front(buffers.size() + 1), parsed);
+}
+
+bool DirectiveParser::parseValues(TokenRange tokens, ParsedDirective &parsed) {
+  const auto before = [&](tok::TokenKind separator) {
+    int depth = 0;
+    return tokens.take_until([&](const clang::Token &token) {
+      depth += nestingChange(token);
+      return depth == 0 && token.is(separator);
+    });
+  };
+  if (before(tok::less).size() == tokens.size())
+    return fail(parsed.location, "expected 'values low <= buffer < high'");
+  const TokenRange low = before(tok::lessequal);
+  parsed.directive.isAny[0] = low.size() > before(tok::less).size();
+  if (parsed.directive.isAny[0])
+    parsed.expressions.emplace_back();
+  else if (parseExpression(low, parsed))
+    tokens = tokens.drop_front(low.size() + 1);
+  else
+    return false;
+  const TokenRange buffers = before(tok::less);
+  return parseBuffers(buffers, parsed) &&
+         parseExpression(tokens.drop_front(buffers.size() + 1), parsed);
+}
+
 bool DirectiveParser::parseBuffers(TokenRange tokens, ParsedDirective &parsed) {
   const auto startsWith = [&](std::initializer_list<tok::TokenKind> kinds) {
     return tokens.size() >= kinds.size() &&
            std::ranges::equal(tokens.take_front(kinds.size()), kinds, {}, &clang::Token::getKind);
   };
+  const char *const expectedName = parsed.directive.kind == Directive::Kind::Pure
+                                       ? "expected the name of a function"
+                                       : "expected the name of a buffer";
   auto &buffers = parsed.directive.buffers;
   while (!tokens.empty()) {
     size_t length = 1;
@@ -309,7 +357,7 @@ bool DirectiveParser::parseBuffers(TokenRange tokens, ParsedDirective &parsed) {
                startsWith({tok::l_square, tok::numeric_constant, tok::r_square})) {
       length = 3;
     } else {
-      return fail(tokens[0].getLocation(), "expected the name of a buffer");
+      return fail(tokens[0].getLocation(), expectedName);
     }
     for (const clang::Token &token : tokens.take_front(length))
       buffers.back().name += spellingOf(token);
@@ -317,7 +365,7 @@ bool DirectiveParser::parseBuffers(TokenRange tokens, ParsedDirective &parsed) {
   }
   if (parsed.directive.kind == Directive::Kind::Alias && buffers.size() < 2)
     return fail(parsed.location, "expected the names of two or more buffers");
-  return !buffers.empty() || fail(parsed.location, "expected the name of a buffer");
+  return !buffers.empty() || fail(parsed.location, expectedName);
 }
 
 bool DirectiveParser::parseAllow(llvm::StringRef text, ParsedDirective &parsed) {

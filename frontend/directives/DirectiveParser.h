@@ -52,6 +52,8 @@ private:
   bool parseSizes(TokenRange tokens, ParsedDirective &parsed);
   bool parseExpression(TokenRange tokens, ParsedDirective &parsed);
   bool parseExtent(TokenRange tokens, ParsedDirective &parsed);
+  bool parseDistinct(TokenRange tokens, ParsedDirective &parsed);
+  bool parseValues(TokenRange tokens, ParsedDirective &parsed);
   bool parseBuffers(TokenRange tokens, ParsedDirective &parsed);
   bool parseAllow(llvm::StringRef text, ParsedDirective &parsed);
   bool fail(clang::SourceLocation location, const llvm::Twine &message);

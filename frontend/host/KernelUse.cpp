@@ -80,7 +80,7 @@ KernelUse::KernelUse(const ir::Kernel &kernel) {
   for (const ir::Instruction &instruction : kernel.values) {
     if (const auto *query = std::get_if<ir::LaunchQuery>(&instruction.detail))
       launchValues.insert({query->value, query->axis});
-    else if (instruction.opcode == Opcode::Extent)
+    else if (instruction.opcode == Opcode::Extent || instruction.opcode == Opcode::ValueRange)
       described.insert(instruction.as<ir::ExtentOf>().object);
     using enum ir::MathFunction;
     if (isMath(instruction, {Equal, Less, LessEqual, ToSigned, ToUnsigned}))

@@ -34,6 +34,8 @@ struct Directive {
     Alias,
     Distinct,
     Sorted,
+    Values,
+    Pure,
     NoWrap,
     Instantiate,
     Assert,
@@ -49,13 +51,16 @@ struct Directive {
   Position position;
   /// The condition as it was written, or the reason of an `allow`.
   std::string text;
+  /// Of `pure`, the functions.
   std::vector<Buffer> buffers;
-  /// The sizes of a `block` or `grid` that are `any`.
+  /// The sizes of a `block` or `grid` that are `any`, and the bound that `values` leaves out.
   std::array<bool, 3> isAny = {};
   /// What an `allow` accepts.
   ir::Check check = {};
   /// For one that was given outside the source, the kernels that it is about.
   std::optional<std::string> kernel = {};
+  /// Of a `distinct` that exempts padding, whose value is the first expression.
+  std::optional<ir::Padding::Kind> padding = {};
 };
 
 /// An `allow`, with the lines of the function body that holds it.

@@ -28,7 +28,31 @@ void applyShape(Context &context, const Directive &directive, llvm::ArrayRef<Val
   given = shape;
 }
 
-void applyToBuffers(Context &context, const Directive &directive, ValueId count) {
+void applyDistinct(Context &context, const Directive &directive, ir::Object &object,
+                   ValueId padding) {
+  object.distinct = context.builder.location;
+  if (!directive.padding)
+    return;
+  if (const std::optional<uint64_t> value = context.builder.constantOf(padding))
+    object.padding = {*directive.padding, static_cast<int64_t>(*value)};
+  else
+    context.errors.push_back({directive.position, "the value of padding must be a constant"});
+}
+
+void applyValues(Context &context, const Directive &directive, Context::Buffer buffer,
+                 llvm::ArrayRef<ValueId> bounds) {
+  const ValueId low = directive.isAny[0] ? context.builder.constant(64, INT64_MIN) : bounds[0];
+  context.builder.emit(Opcode::ValueRange, 0, {low, bounds[1]},
+                       ir::ExtentOf{buffer.object, buffer.elementBytes});
+}
+
+bool holdsIntegers(const ir::Kernel &kernel, const ir::Object &object) {
+  const ir::SourceType &element = kernel.types[kernel.types[object.type].element];
+  return object.space != ir::Space::Shared && element.kind <= ir::SourceType::Kind::Unsigned &&
+         element.bytes <= sizeof(uint64_t);
+}
+
+void applyToBuffers(Context &context, const Directive &directive, llvm::ArrayRef<ValueId> values) {
   ir::Kernel &kernel = context.kernel;
   llvm::SmallVector<ObjectId> earlier;
   for (const auto &[name, position] : directive.buffers) {
@@ -41,11 +65,16 @@ void applyToBuffers(Context &context, const Directive &directive, ValueId count)
     ir::Object &object = kernel.objects[buffer->object];
     if (directive.kind == Directive::Kind::Extent || directive.kind == Directive::Kind::Halo) {
       context.builder.emit(directive.kind == Directive::Kind::Halo ? Opcode::Halo : Opcode::Extent,
-                           0, {count}, ir::ExtentOf{buffer->object, buffer->elementBytes});
+                           0, {values[0]}, ir::ExtentOf{buffer->object, buffer->elementBytes});
     } else if (directive.kind == Directive::Kind::Covers) {
       object.covers = context.builder.location;
+    } else if ((directive.kind == Directive::Kind::Values || directive.padding) &&
+               !holdsIntegers(kernel, object)) {
+      context.errors.push_back({position, "'" + name + "' is no input buffer of integers"});
+    } else if (directive.kind == Directive::Kind::Values) {
+      applyValues(context, directive, *buffer, values);
     } else if (directive.kind == Directive::Kind::Distinct) {
-      object.distinct = context.builder.location;
+      applyDistinct(context, directive, object, values[0]);
     } else if (directive.kind == Directive::Kind::Sorted) {
       object.sorted = context.builder.location;
     } else if (directive.kind == Directive::Kind::NoWrap) {
@@ -85,8 +114,13 @@ void applyDirective(Context &context, const Directive &directive, llvm::ArrayRef
   case Directive::Kind::Alias:
   case Directive::Kind::Distinct:
   case Directive::Kind::Sorted:
+  case Directive::Kind::Values:
   case Directive::Kind::NoWrap:
-    return applyToBuffers(context, directive, values[0]);
+    return applyToBuffers(context, directive, values);
+  case Directive::Kind::Pure:
+    for (const Directive::Buffer &function : directive.buffers)
+      context.kernel.pureFunctions.push_back(function.name);
+    return;
   case Directive::Kind::Instantiate:
   case Directive::Kind::Allow:
     return; // These become no calls.

@@ -102,11 +102,24 @@ bool isAlwaysTrue(const llvm::Function &callee) {
          });
 }
 
-Scalars unsupported(const Call &call, const llvm::Twine &construct) {
+/// Without arguments or a result, a function is there for what else it reads or does.
+bool mapsNumbersToNumbers(const llvm::CallInst &call) {
+  const auto isNumber = [](const llvm::Type *type) {
+    return type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy();
+  };
+  return hasModelledTypes(call) && isNumber(call.getType()) && call.arg_size() > 0 &&
+         llvm::all_of(call.args(), [&](const llvm::Use &use) { return isNumber(use->getType()); });
+}
+
+void emitOpaqueCall(const Call &call, ir::OpaqueCall detail) {
   Scalars operands;
   for (const Argument &argument : call.arguments)
     llvm::append_range(operands, argument.scalars);
-  call.builder.emit(Opcode::Unsupported, 0, operands, ir::OpaqueCall{construct.str()});
+  call.builder.emit(Opcode::Unsupported, 0, operands, std::move(detail));
+}
+
+Scalars unsupported(const Call &call, const llvm::Twine &construct) {
+  emitOpaqueCall(call, {construct.str()});
   return freshResult(call, Opcode::Uncomputed);
 }
 
@@ -159,9 +172,13 @@ Scalars lowerExternalCall(Context &context, const llvm::CallInst &instruction,
   if (isPure(instruction, *callee, name))
     return opaqueResult(call, llvm::demangle(callee->getName()));
   const bool isMissing = context.compilation.missingDefinitions.contains(callee);
-  return unsupported(call, "a call to '" +
-                               (callee->isIntrinsic() ? name : scopedNameOf(callee->getName())) +
-                               (isMissing ? "', whose definition is missing," : "'"));
+  const std::string construct = "a call to '" +
+                                (callee->isIntrinsic() ? name : scopedNameOf(callee->getName())) +
+                                (isMissing ? "', whose definition is missing," : "'");
+  if (!isMissing || !mapsNumbersToNumbers(instruction))
+    return unsupported(call, construct);
+  emitOpaqueCall(call, {construct, name});
+  return opaqueResult(call, llvm::demangle(callee->getName()));
 }
 
 } // namespace gpuproof::frontend

@@ -25,6 +25,15 @@ std::optional<uint64_t> rankOf(Chunk element, ir::SourceType::Kind kind) {
   return element.bits == magnitude ? signBit + magnitude : signBit - magnitude;
 }
 
+bool isPadding(Chunk element, ir::SourceType::Kind kind, const ir::Padding &padding) {
+  const unsigned width = 8 * element.size;
+  if (padding.kind == ir::Padding::Kind::Equal)
+    return llvm::SignExtend64(element.bits, width) == llvm::SignExtend64(padding.value, width);
+  return kind == ir::SourceType::Kind::Signed
+             ? llvm::SignExtend64(element.bits, width) < padding.value
+             : std::cmp_less(element.bits, padding.value);
+}
+
 } // namespace
 
 bool AssumptionMonitor::survive(Address address, unsigned size) {
@@ -47,9 +56,11 @@ bool AssumptionMonitor::admit(ir::ObjectId id, const ir::SourceType &type, int64
   auto &[rankByIndex, ranks] = seen[id];
   if (rankByIndex.contains(index))
     return true;
-  const std::optional<uint64_t> rank =
-      rankOf(memory.readAtLaunch(startOf(id) + index * type.bytes, type.bytes), type.kind);
-  if (!rank || (object.distinct && !ranks.insert(*rank).second))
+  const Chunk element = memory.readAtLaunch(startOf(id) + index * type.bytes, type.bytes);
+  const std::optional<uint64_t> rank = rankOf(element, type.kind);
+  const bool mustDiffer =
+      object.distinct && !(object.padding && isPadding(element, type.kind, *object.padding));
+  if (!rank || (mustDiffer && !ranks.insert(*rank).second))
     return false;
   const auto added = rankByIndex.emplace(index, *rank).first;
   footprint.bytes += BytesPerElement;
@@ -58,7 +69,7 @@ bool AssumptionMonitor::admit(ir::ObjectId id, const ir::SourceType &type, int64
 
   const auto ascends = [&](auto low, auto high) {
     // Distinct elements in between need room.
-    const uint64_t gap = object.distinct ? high->first - low->first : 0;
+    const uint64_t gap = object.distinct && !object.padding ? high->first - low->first : 0;
     return low->second <= high->second && high->second - low->second >= gap;
   };
   return (added == rankByIndex.begin() || ascends(std::prev(added), added)) &&

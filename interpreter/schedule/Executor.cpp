@@ -217,6 +217,7 @@ bool Executor::executeRare(Thread &thread, const Operation &operation) {
   case Opcode::Phi:
   case Opcode::LifetimeStart:
   case Opcode::KeepAlive:
+  case Opcode::ValueRange:
     break;
   }
   llvm_unreachable("not an instruction that runs here");

@@ -117,6 +117,8 @@ private:
         parseInstruction();
     } else if (line.accept("parameter ")) {
       parseParameter();
+    } else if (line.accept("pure ")) {
+      kernel.pureFunctions.push_back(std::exchange(line.rest, "").trim().str());
     } else if (!parseLaunchShape()) {
       parseObject();
     }
@@ -160,6 +162,9 @@ private:
       if (line.accept(text))
         *directive = location;
     object.noWrap = line.accept(", nowrap");
+    if (line.accept(", padding "))
+      object.padding = {line.enumerator<Padding::Kind>().value_or(Padding::Kind::Equal),
+                        line.integer<int64_t>()};
     object.type = kernel.types.add({SourceType::Kind::Array, object.bytes.value_or(0), element});
     kernel.objects.add(object);
   }

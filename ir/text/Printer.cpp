@@ -30,6 +30,8 @@ public:
       out << ", " << enumName(kernel.parameters[id].kind) << ' ' << kernel.parameters[id].width
           << '\n';
     }
+    for (const std::string &function : kernel.pureFunctions)
+      out << "  pure " << function << '\n';
     for (const ObjectId object : kernel.objects.ids())
       printObject(object);
     for (const BlockId block : kernel.blocks.ids())
@@ -68,7 +70,10 @@ private:
     out << (object.isArgument ? ", argument" : "")
         << (object.initializer.empty() ? "" : ", holds " + llvm::toHex(object.initializer))
         << (object.covers ? ", covers" : "") << (object.distinct ? ", distinct" : "")
-        << (object.sorted ? ", sorted" : "") << (object.noWrap ? ", nowrap" : "") << '\n';
+        << (object.sorted ? ", sorted" : "") << (object.noWrap ? ", nowrap" : "");
+    if (object.padding)
+      out << ", padding " << enumName(object.padding->kind) << ' ' << object.padding->value;
+    out << '\n';
   }
 
   void printBlock(BlockId id) {

@@ -43,6 +43,10 @@ void map(auto &stream, ImageAxis &along) { mapAxis(stream, along.axis); }
 void map(auto &stream, OpaqueCall &call) {
   stream.keyword("call");
   stream.string(call.construct);
+  bool mayBePure = !call.function.empty();
+  stream.flag(mayBePure, "of");
+  if (mayBePure)
+    stream.string(call.function);
 }
 
 void map(auto &stream, Precondition &precondition) {

@@ -277,7 +277,8 @@ void Encoder::execute(ir::ValueId id) {
   case Opcode::Phi:
   case Opcode::LifetimeStart:
   case Opcode::KeepAlive:
-    llvm_unreachable("phis are merged along edges, and a finished kernel has no markers");
+  case Opcode::ValueRange:
+    llvm_unreachable("phis are merged along edges, and a specialized kernel has no markers");
 #define IR_COMPUTATION(Name, ...) case Opcode::Name:
 #include "ir/Opcodes.def"
     result = compute(id);

@@ -5,6 +5,19 @@
 
 namespace gpuproof::prover {
 
+namespace {
+
+Term isPadding(Term element, unsigned bytes, const std::optional<ir::Padding> &padding) {
+  if (!padding)
+    return element.pool().truth(false);
+  if (padding->kind == ir::Padding::Kind::Below)
+    return atMost(element, Integer{padding->value} - 1);
+  const Integer least = element->range.low;
+  return equal(element, floorModulo(padding->value - least, twoTo(8 * bytes)) + least);
+}
+
+} // namespace
+
 void relateInputs(const ir::Kernel &kernel, ObligationBuilder &builder) {
   std::map<uint32_t, std::pair<const Symbol *, Contents>> byAge;
   for (const auto &[symbol, contents] : builder.trace.contents)
@@ -20,7 +33,7 @@ void relateInputs(const ir::Kernel &kernel, ObligationBuilder &builder) {
     builder.relate({symbol}, [&object, bytes = contents.bytes](Term a, Term b) {
       Term holds = a.pool().truth(true);
       if (object.distinct)
-        holds = equal(a[0], b[0]) | negate(equal(a, b));
+        holds = equal(a[0], b[0]) | negate(equal(a, b)) | isPadding(a, bytes, object.padding);
       if (object.sorted)
         holds = holds & implies(less(a[0], b[0]), lessOrEqual(a, b)) &
                 implies(less(b[0], a[0]), lessOrEqual(b, a));

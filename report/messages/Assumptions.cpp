@@ -26,6 +26,10 @@ std::string sentenceFor(const result::Assumption &assumption) {
     return names + (isOne ? " has its" : " have their") + " stated extent";
   case Distinct:
     return "the elements of " + names + " all differ";
+  case DistinctButPadding:
+    return "the elements of " + names + " all differ, but for padding";
+  case Pure:
+    return names + (isOne ? " is" : " are") + " pure";
   case Sorted:
     return "the elements of " + names + " never decrease";
   case NoWrap:

@@ -122,7 +122,7 @@ std::vector<Assumption> listAssumptions(const ir::Kernel &kernel, const query::Q
     if (!object.bytes && object.space != ir::Space::Image)
       (sized.test(index) ? withExtent : unbounded).push_back(id);
     if (object.distinct)
-      addFor(Distinct, id);
+      addFor(object.padding ? DistinctButPadding : Distinct, id);
     if (object.sorted)
       addFor(Sorted, id);
     if (object.noWrap)
@@ -137,6 +137,8 @@ std::vector<Assumption> listAssumptions(const ir::Kernel &kernel, const query::Q
     add({BoundsUnchecked});
   }
 
+  if (!kernel.pureFunctions.empty())
+    add({Pure, kernel.pureFunctions});
   if (query.launch.hasDefaultAxes)
     add({UnreadAxes});
   if (const std::optional<Assumption::Kind> kind = assumeOfGroups(kernel, query.launch.sizes))
