@@ -159,6 +159,8 @@ const auto optionTable = std::to_array<Option>({
     {Checks, "checks", "--checks", Set, "KIND,KIND", checksHelp, readChecks},
     {Checks, "strict", "--strict", Switch, "", "Two writes of the same value race too",
      [](ResolvedOptions &p, StringRef v) { return readSwitch(p.settings.checks.strict, v); }},
+    {Checks, "large-inputs", "--large-inputs", Switch, "", "Each open size may be up to 2^30",
+     [](ResolvedOptions &p, StringRef v) { return readSwitch(p.settings.checks.largeInputs, v); }},
     {Checks, "only-intra-group", "--only-intra-group", Switch, "", "Ignore races between blocks",
      [](ResolvedOptions &p, StringRef v) {
        return readSwitch(p.settings.checks.onlyWithinBlocks, v);

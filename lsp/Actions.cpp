@@ -35,8 +35,10 @@ public:
       if (isWanted(each))
         offerFixes(each);
     for (const auto &[result, range] : view.verdicts())
-      if (isWanted(range))
+      if (isWanted(range)) {
         offerConditions(result);
+        offerNeeds(result);
+      }
     for (const DocumentView::Finding &each : findings)
       if (each.finding.severity != Severity::Note && isWanted(each.range)) {
         // The warning of a conditional kernel is just one example of what its conditions rule out.
@@ -82,12 +84,32 @@ private:
   }
 
   void offerConditions(const report::KernelReport &result) {
+    offerDirectives("state " + llvm::join(result.conditions, "; ") + " above '" + result.name + "'",
+                    result, result.conditions, /*isPreferred=*/true);
+  }
+
+  /// A directive binds every instance and launch of its kernel, so they must all have the need.
+  void offerNeeds(const report::KernelReport &result) {
+    std::vector<std::string> directives;
+    for (const result::Need &need : result.needs) {
+      const auto isShared = [&](const DocumentView::Verdict &other) {
+        return other.result.position != result.position ||
+               std::ranges::count(other.result.needs, need.directive, &result::Need::directive) > 0;
+      };
+      if (!need.directive.empty() && llvm::all_of(view.verdicts(), isShared))
+        directives.push_back(need.directive);
+    }
+    offerDirectives("state what '" + result.name + "' needs above it", result, directives,
+                    /*isPreferred=*/false);
+  }
+
+  void offerDirectives(const std::string &title, const report::KernelReport &result,
+                       llvm::ArrayRef<std::string> directives, bool isPreferred) {
     const DocumentView::File *file = view.fileAt(result.position.file);
-    if (result.conditions.empty() || file == nullptr)
+    if (directives.empty() || file == nullptr)
       return;
     size_t start = file->syntax().startOfDeclaration(file->offsetOf(result.position));
-    offerEdit("state " + llvm::join(result.conditions, "; ") + " above '" + result.name + "'",
-              *file, insertDirectives(file->text, start, result.conditions), /*isPreferred=*/true);
+    offerEdit(title, *file, insertDirectives(file->text, start, directives), isPreferred);
   }
 
   void offerSuppression(const result::Finding &finding) {

@@ -1,11 +1,12 @@
 #include "lsp/Diagnostics.h"
 
 #include "report/Excerpt.h"
-#include "report/Report.h"
+#include "report/Occurrences.h"
 #include "report/messages/Findings.h"
 #include "report/messages/Verdicts.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
@@ -55,8 +56,9 @@ SourceDiagnostic toSourceDiagnostic(const gpuproof::Diagnostic &error,
   return {severity, "", error.position, error.message, "", error.notes};
 }
 
-SourceDiagnostic toSourceDiagnostic(const result::Finding &finding,
-                                    const report::KernelReport &kernel, report::FailOn failOn) {
+SourceDiagnostic toSourceDiagnostic(const report::Occurrences &fault, report::FailOn failOn) {
+  const report::KernelReport &kernel = *fault.front().kernel;
+  const result::Finding &finding = *fault.front().finding;
   const auto &[message, primary, related, help] = report::describe(finding);
   SourceDiagnostic item{severityOf(finding, kernel, failOn), report::nameOf(finding.kind).str(),
                         primary.position, message, primary.message};
@@ -69,8 +71,11 @@ SourceDiagnostic toSourceDiagnostic(const result::Finding &finding,
     item.notes.push_back({remark.position, remark.message});
     addCalls(remark);
   }
-  for (const gpuproof::Position &site : kernel.launchedAt)
-    item.notes.push_back({site, "launched here"});
+  std::set<gpuproof::Position> sites{primary.position};
+  for (const report::Occurrence &each : fault)
+    for (const gpuproof::Position &site : each.kernel->launchedAt)
+      if (sites.insert(site).second)
+        item.notes.push_back({site, "launched here"});
 
   if (kernel.knows(finding))
     item.details.emplace_back("known: the baseline lists this");
@@ -85,6 +90,10 @@ SourceDiagnostic toSourceDiagnostic(const result::Finding &finding,
     for (const std::string &condition : kernel.conditions)
       item.details.push_back("// gpuproof: " + condition);
   }
+  llvm::SetVector<llvm::StringRef> instances;
+  for (const report::Occurrence &each : fault)
+    if (each.kernel->name != kernel.name && instances.insert(each.kernel->name))
+      item.details.push_back("also in '" + each.kernel->name + "'");
   return item;
 }
 
@@ -96,8 +105,14 @@ public:
     for (const Document &source : llvm::make_second_range(view.documents))
       if (source.verification)
         addErrors(source, *source.verification);
-    for (const auto &[kernel, finding, range] : view.findings())
-      add(toSourceDiagnostic(finding, kernel.result, view.document.settings->failOn), range);
+    std::vector<report::Occurrence> occurrences;
+    std::map<const result::Finding *, Range> ranges;
+    for (const auto &[kernel, finding, range] : view.findings()) {
+      occurrences.push_back({&kernel.result, &finding});
+      ranges[&finding] = range;
+    }
+    for (const report::Occurrences &fault : report::groupByFault(occurrences))
+      add(toSourceDiagnostic(fault, view.document.settings->failOn), ranges[fault.front().finding]);
     return std::move(diagnostics);
   }
 
@@ -147,7 +162,7 @@ private:
     llvm::append_range(lines, item.details);
     diagnostic.message = llvm::join(llvm::map_range(lines, report::printable), "\n");
 
-    // Instances of a template, and files that share a header, find the same faults.
+    // Files that share a header find the same faults, and may spell its path differently.
     if (seen.emplace(range, item.position.line, item.headline).second)
       diagnostics.push_back(std::move(diagnostic));
   }

@@ -27,6 +27,7 @@ std::string summarize(const report::KernelReport &result) {
   switch (result.verdict) {
   case Verdict::Proved:
     return verdict + " for " + report::describeLaunches(result) +
+           (result.needs.empty() ? "" : ", with " + report::counted(result.needs.size(), "need")) +
            (result.assumptions.empty()
                 ? ""
                 : ", under " + report::counted(result.assumptions.size(), "assumption"));
@@ -55,12 +56,13 @@ public:
     for (std::string &directive : directives)
       directive.insert(0, "// gpuproof: ");
     text += section("Once you state above it", directives);
-    if (result.verdict == Verdict::Proved || result.verdict == Verdict::Conditional)
+    if (result.isProof())
       text += section("Free of", report::describeFaults(result.checks));
     else
       text += section("Faults", messagesOf(result, Severity::Error)) +
               section("Undecided", messagesOf(result, Severity::Warning));
     return text + section("For", report::describeLaunches(result)) +
+           section("Needs", report::describeNeeds(result)) +
            section("Assuming", report::describeAssumptions(result));
   }
 

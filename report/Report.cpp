@@ -104,6 +104,20 @@ llvm::StringRef nameOf(result::Incompleteness kind) {
   llvm_unreachable("invalid kind");
 }
 
+llvm::StringRef nameOf(result::Need::Kind kind) {
+  switch (kind) {
+  case result::Need::Kind::Extent:
+    return "extent";
+  case result::Need::Kind::Size:
+    return "size";
+  case result::Need::Kind::Alignment:
+    return "alignment";
+  case result::Need::Kind::Overlap:
+    return "overlap";
+  }
+  llvm_unreachable("invalid kind");
+}
+
 llvm::StringRef nameOf(const result::FindingKind &kind) {
   return std::visit([](auto alternative) { return report::nameOf(alternative); }, kind);
 }

@@ -34,6 +34,14 @@ struct KernelReport : result::Result {
   /// Whether a baseline lists all that keeps the kernel from being proved.
   bool isKnown = false;
 
+  bool isProof() const {
+    return verdict == result::Verdict::Proved || verdict == result::Verdict::Conditional;
+  }
+  /// The proof of each check leans on the others, so it is all of them or none.
+  llvm::ArrayRef<ir::Check> provedChecks() const {
+    return isProof() ? llvm::ArrayRef(checks) : llvm::ArrayRef<ir::Check>();
+  }
+
   // These take one of the kernel's own findings, and no copy.
   size_t indexOf(const result::Finding &finding) const;
   bool knows(const result::Finding &finding) const {
@@ -112,6 +120,7 @@ ExitStatus exitStatusOf(const Report &report, FailOn failOn);
 llvm::StringRef nameOf(result::Verdict verdict);
 llvm::StringRef nameOf(result::Severity severity);
 llvm::StringRef nameOf(result::Incompleteness kind);
+llvm::StringRef nameOf(result::Need::Kind kind);
 inline llvm::StringRef nameOf(ir::Check check) { return ir::infoOf(check).id; }
 llvm::StringRef nameOf(const result::FindingKind &kind);
 llvm::StringRef nameOf(const EntryKind &kind);

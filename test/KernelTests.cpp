@@ -162,7 +162,7 @@ void testKernel() {
     std::set<std::string> kinds;
     for (const json &fault : causes) {
       kinds.insert(fault.at("kind").get<std::string>());
-      CHECK(fault.contains("witness"));
+      CHECK(fault.contains("witness") == (fault.at("kind") != "launch"));
     }
     CHECK(kinds == expected.kinds);
   }

@@ -2,6 +2,7 @@
 
 #include "report/JsonWriter.h"
 #include "report/messages/Findings.h"
+#include "report/messages/Needs.h"
 #include "report/messages/Verdicts.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -122,18 +123,33 @@ void writeFix(JsonWriter &json, const Fix &fix) {
   json.attribute("cures", fix.cures);
 }
 
+void writeNeed(JsonWriter &json, const result::Need &need) {
+  json.text("kind", nameOf(kindOf(need)));
+  json.text("message", describe(need));
+  if (!need.directive.empty())
+    json.text("directive", need.directive);
+}
+
+void writeChecks(JsonWriter &json, llvm::StringRef key, llvm::ArrayRef<ir::Check> checks) {
+  json.texts(key, llvm::map_range(checks, [](ir::Check each) { return nameOf(each); }));
+}
+
 void writeKernel(JsonWriter &json, const KernelReport &kernel) {
   json.text("name", kernel.name);
   writePosition(json, kernel.position);
   json.text("verdict", nameOf(kernel.verdict));
   json.attribute("known", kernel.isKnown);
   writeNumber(json, "seconds", std::round(kernel.seconds * 1000) / 1000);
-  json.texts("checks", llvm::map_range(kernel.checks, [](ir::Check each) { return nameOf(each); }));
+  writeChecks(json, "checks", kernel.checks);
+  writeChecks(json, "proved", kernel.provedChecks());
   json.text("launch", describeSizes(kernel) +
                           (kernel.conditions.empty() ? "" : ", as far as the above allows"));
   json.texts("targets", kernel.targets);
   json.objects("launchedAt", kernel.launchedAt, writePosition);
-  json.texts("assumptions", describeAssumptions(kernel));
+  json.objects("needs", kernel.needs, writeNeed);
+  std::vector<std::string> assumptions = describeAssumptions(kernel);
+  llvm::append_range(assumptions, describeNeeds(kernel));
+  json.texts("assumptions", assumptions);
   json.texts("conditions", kernel.conditions);
   json.objects("findings", kernel.findings, std::bind_front(writeFinding, std::cref(kernel)));
   json.objects("fixes", kernel.fixes, writeFix);

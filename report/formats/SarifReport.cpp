@@ -2,6 +2,7 @@
 #include "report/formats/SarifReport.h"
 
 #include "report/JsonWriter.h"
+#include "report/Occurrences.h"
 #include "report/baseline/Fingerprint.h"
 #include "report/messages/Findings.h"
 #include "report/messages/Topics.h"
@@ -93,21 +94,33 @@ Object ruleJson(const result::FindingKind &kind) {
                                       {"problem.severity", level}}}};
 }
 
-/// A finding that is to become a result.
+/// A proof is no result, so each verdict is a property of the run.
+Object verdictJson(const KernelReport &kernel) {
+  const auto texts = [](const auto &items) {
+    return Array(llvm::map_range(items, [](llvm::StringRef item) { return asUtf8(item); }));
+  };
+  const auto idOf = [](ir::Check check) { return nameOf(check); };
+  return Object{{"name", asUtf8(kernel.name)},
+                {"verdict", nameOf(kernel.verdict)},
+                {"proved", texts(llvm::map_range(kernel.provedChecks(), idOf))},
+                {"for", asUtf8(describeLaunches(kernel))},
+                {"conditions", texts(kernel.conditions)},
+                {"needs", texts(describeNeeds(kernel))}};
+}
+
+/// A fault that is to become a result.
 struct Entry {
   size_t number;
-  const KernelReport *kernel;
-  size_t finding;
-  std::string fingerprint;
+  Occurrences fault;
 };
 
 /// What fails the run comes first, and errors before warnings. Returns how many were dropped.
 size_t keepMostUrgent(std::vector<Entry> &entries) {
   const size_t excess = entries.size() - std::min(entries.size(), MaxResults);
   std::ranges::sort(entries, {}, [](const Entry &entry) {
-    const Finding &finding = entry.kernel->findings[entry.finding];
-    return std::tuple(entry.kernel->knows(finding) || finding.severity == Severity::Note,
-                      finding.severity, entry.number);
+    const auto &[kernel, finding] = entry.fault.front();
+    return std::tuple(kernel->knows(*finding) || finding->severity == Severity::Note,
+                      finding->severity, entry.number);
   });
   entries.resize(entries.size() - excess);
   std::ranges::sort(entries, {}, &Entry::number);
@@ -122,14 +135,21 @@ public:
   }
 
   Object run() {
-    std::vector<Entry> entries;
+    std::map<const KernelReport *, std::vector<std::string>> fingerprints;
     for (const KernelReport &kernel : report.kernels)
-      for (auto [index, fingerprint] : llvm::enumerate(fingerprintsOf(kernel)))
-        entries.push_back({entries.size(), &kernel, index, fingerprint});
+      fingerprints[&kernel] = fingerprintsOf(kernel);
+    std::vector<Entry> entries;
+    for (Occurrences &fault : groupByFault(report))
+      entries.push_back({entries.size(), std::move(fault)});
     const size_t leftOut = keepMostUrgent(entries);
     Array results;
-    for (const Entry &entry : entries)
-      results.push_back(resultJson(*entry.kernel, entry.finding, entry.fingerprint));
+    for (const Entry &entry : entries) {
+      const auto &[kernel, finding] = entry.fault.front();
+      results.push_back(resultJson(entry.fault, fingerprints[kernel][kernel->indexOf(*finding)]));
+    }
+    Array verdicts;
+    for (const KernelReport &kernel : report.kernels)
+      verdicts.push_back(verdictJson(kernel));
     Array rules;
     for (const result::FindingKind &kind : allFindingKinds())
       rules.push_back(ruleJson(kind));
@@ -144,6 +164,7 @@ public:
                   {"invocations", Array{invocationJson(leftOut)}},
                   {"originalUriBaseIds", Object{{RootId, std::move(rootJson)}}},
                   {"columnKind", "utf16CodeUnits"},
+                  {"properties", Object{{"kernels", std::move(verdicts)}}},
                   {"results", std::move(results)}};
   }
 
@@ -241,7 +262,7 @@ private:
     return fingerprints;
   }
 
-  Array relatedJson(const KernelReport &kernel, const Description &description) {
+  Array relatedJson(const Occurrences &fault, const Description &description) {
     Array locations;
     auto add = [&](const Position &position, llvm::StringRef message) {
       Object location = locationJson(position, message);
@@ -253,14 +274,18 @@ private:
     for (const Remark &remark : description.remarks())
       for (const result::Call &call : remark.calls)
         add(call.position, describe(call));
-    for (const Position &site : kernel.launchedAt)
-      add(site, "launched here");
+    std::set<Position> sites{description.primary.position};
+    for (const Occurrence &each : fault)
+      for (const Position &site : each.kernel->launchedAt)
+        if (sites.insert(site).second)
+          add(site, "launched here");
     return locations;
   }
 
   /// Code scanning shows a related location only if the message links to it.
-  static std::string textOf(const KernelReport &kernel, const Finding &finding,
-                            const Description &description) {
+  static std::string textOf(const Occurrences &fault, const Description &description) {
+    const KernelReport &kernel = *fault.front().kernel;
+    const Finding &finding = *fault.front().finding;
     const auto &[message, primary, related, help] = description;
     std::string text = literal("In kernel '" + kernel.name + "': " + message + ".");
     if (!primary.message.empty())
@@ -283,6 +308,14 @@ private:
       text += "\nThe kernel is proved once you state this above it:";
       for (const std::string &condition : kernel.conditions)
         text += "\n" + literal("// gpuproof: " + condition);
+      for (const std::string &need : describeNeeds(kernel))
+        text += "\nNeeds: " + literal(need) + ".";
+    }
+    for (const auto &[other, same] : llvm::drop_begin(fault)) {
+      text += "\nAlso: " + literal(describeBeside(*other, kernel));
+      if (other->conditions != kernel.conditions && !other->conditions.empty())
+        text += ", which is proved with " + literal(llvm::join(other->conditions, "; "));
+      text += ".";
     }
     return text;
   }
@@ -323,8 +356,9 @@ private:
     return Object{{"description", messageJson(fix.title)}, {"artifactChanges", std::move(changes)}};
   }
 
-  Object resultJson(const KernelReport &kernel, size_t index, const std::string &fingerprint) {
-    const Finding &finding = kernel.findings[index];
+  Object resultJson(const Occurrences &fault, const std::string &fingerprint) {
+    const KernelReport &kernel = *fault.front().kernel;
+    const Finding &finding = *fault.front().finding;
     const Description description = describe(finding);
     const Remark &primary = description.primary;
     Object location = locationJson(
@@ -338,9 +372,9 @@ private:
     Object result{{"ruleId", nameOf(finding.kind)},
                   {"ruleIndex", ruleIndexOf(finding.kind)},
                   {"level", nameOf(finding.severity)},
-                  {"message", textJson(textOf(kernel, finding, description))},
+                  {"message", textJson(textOf(fault, description))},
                   {"locations", Array{std::move(location)}},
-                  {"relatedLocations", relatedJson(kernel, description)},
+                  {"relatedLocations", relatedJson(fault, description)},
                   // GitHub reads no fingerprint but the second.
                   {"partialFingerprints",
                    Object{{"gpuproof/v1", fingerprint}, {"primaryLocationLineHash", fingerprint}}},

@@ -2,11 +2,13 @@
 #include "report/formats/TextReport.h"
 
 #include "report/Excerpt.h"
+#include "report/Occurrences.h"
 #include "report/Patch.h"
 #include "report/messages/Findings.h"
 #include "report/messages/Verdicts.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/Format.h>
@@ -51,11 +53,38 @@ std::string taggedMessage(const result::Finding &finding) {
   return describe(finding).message + " [" + nameOf(finding.kind).str() + "]";
 }
 
-bool repeats(const result::Finding &finding, const result::Finding &earlier) {
-  return finding.kind == earlier.kind && finding.severity == earlier.severity &&
-         finding.primary.position == earlier.primary.position &&
-         std::ranges::equal(finding.related, earlier.related, {}, &result::Site::position,
-                            &result::Site::position);
+/// A verdict, with the later ones that have just the same faults and so are only named.
+struct Section {
+  const KernelReport *result;
+  std::vector<const KernelReport *> alike = {};
+};
+
+using FirstOccurrences = std::map<const result::Finding *, const result::Finding *>;
+
+FirstOccurrences firstOccurrencesIn(const Report &report) {
+  FirstOccurrences first;
+  for (const Occurrences &fault : groupByFault(report))
+    for (const Occurrence &each : fault)
+      first[each.finding] = fault.front().finding;
+  return first;
+}
+
+std::vector<Section> sectionsOf(const Report &report, const FirstOccurrences &first) {
+  std::vector<Section> sections;
+  std::map<std::set<const result::Finding *>, size_t> bugs;
+  for (const KernelReport &result : report.kernels) {
+    std::set<const result::Finding *> faults;
+    for (const result::Finding &finding : result.findings)
+      faults.insert(first.at(&finding));
+    const size_t index = result.verdict == Verdict::Bug
+                             ? bugs.try_emplace(faults, sections.size()).first->second
+                             : sections.size();
+    if (index < sections.size())
+      sections[index].alike.push_back(&result);
+    else
+      sections.push_back({&result});
+  }
+  return sections;
 }
 
 /// All text that may come from the user passes through `printable` here.
@@ -69,18 +98,14 @@ public:
       printMessage(note.position, Severity::Note, note.message);
   }
 
-  void printKernel(const KernelReport &result) {
-    if (launched == nullptr || launched->name != result.name ||
-        launched->position != result.position)
-      shown.clear();
-    launched = result.launchedAt.empty() && result.targets.empty() ? nullptr : &result;
+  void printSection(const Section &section, const FirstOccurrences &first) {
+    const KernelReport &result = *section.result;
     std::vector<std::string> repeated;
     for (const result::Finding &finding : result.findings) {
       if (result.knows(finding))
         continue;
-      // What an earlier launch of the kernel has shown is only named.
-      if (llvm::any_of(shown,
-                       [&](const result::Finding *each) { return repeats(finding, *each); })) {
+      // What an earlier instance or launch of the kernel has shown is only named.
+      if (first.at(&finding) != &finding) {
         repeated.push_back(taggedMessage(finding) + " on line " +
                            std::to_string(finding.primary.position.line));
         continue;
@@ -90,7 +115,6 @@ public:
         printFix(*fix, finding.primary.position.file);
       out << '\n';
     }
-    llvm::append_range(shown, llvm::make_pointer_range(result.findings));
     for (const result::Finding &finding : result.findings)
       if (result.knows(finding))
         printHeadline(finding.primary.position, "known", Color::CYAN, taggedMessage(finding));
@@ -102,10 +126,10 @@ public:
       printBold("// gpuproof: " + condition, Color::GREEN);
       out << '\n';
     }
-    if (result.verdict == Verdict::Proved ||
-        (result.verdict == Verdict::Conditional && !result.isKnown)) {
+    if (result.verdict == Verdict::Proved || (result.isProof() && !result.isKnown)) {
       printField("free of", describeFaults(result.checks));
       printField("for", describeLaunches(result));
+      printList("needs", describeNeeds(result));
       printList("assuming", describeAssumptions(result));
     } else if (!result.launchedAt.empty()) {
       printField("for", describeLaunches(result));
@@ -113,6 +137,9 @@ public:
       printField("for", describeTargets(result));
     }
     printList("as above", repeated);
+    printList("also", llvm::map_to_vector(section.alike, [&](const KernelReport *other) {
+                return describeBeside(*other, result);
+              }));
   }
 
   /// What the run did to files, and what it found to be out of date in the baseline.
@@ -238,9 +265,6 @@ private:
 
   llvm::raw_ostream &out;
   SourceFiles sources;
-  /// The last result, if it was about a launch or a target, and the findings of its kernel so far.
-  const KernelReport *launched = nullptr;
-  std::vector<const result::Finding *> shown;
 };
 
 } // namespace
@@ -255,8 +279,10 @@ void printDiagnostics(const Report &report, llvm::raw_ostream &out) {
 
 void printVerdicts(const Report &report, llvm::raw_ostream &out) {
   Printer printer(report, out);
+  const FirstOccurrences first = firstOccurrencesIn(report);
   llvm::interleave(
-      report.kernels, out, [&](const KernelReport &result) { printer.printKernel(result); }, "\n");
+      sectionsOf(report, first), out,
+      [&](const Section &section) { printer.printSection(section, first); }, "\n");
   bool hasSummary = !report.kernels.empty() && (report.kernels.size() + report.errors.size() > 1 ||
                                                 report.baseline || !report.applied.empty());
   if (hasSummary)

@@ -200,10 +200,10 @@ private:
     for (const std::string &condition : kernel.conditions)
       conditions += element("code", "paste", "// gpuproof: " + condition);
     Markup facts = field("provided", conditions);
-    bool isProof = kernel.verdict == Verdict::Proved || kernel.verdict == Verdict::Conditional;
+    const bool isProof = kernel.isProof();
     if (isProof)
       facts += field("free of", describeFaults(kernel.checks));
-    facts += field("for", describeLaunches(kernel)) +
+    facts += field("for", describeLaunches(kernel)) + field("needs", list(describeNeeds(kernel))) +
              field("assuming", list(describeAssumptions(kernel)));
 
     Markup content =

@@ -1,5 +1,7 @@
 #include "report/messages/Verdicts.h"
 
+#include "report/messages/Needs.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ErrorHandling.h>
@@ -126,6 +128,11 @@ std::string headlineOf(const KernelReport &result) {
   llvm_unreachable("invalid verdict");
 }
 
+std::vector<std::string> describeNeeds(const result::Result &result) {
+  auto sentences = llvm::map_range(result.needs, [](const auto &need) { return describe(need); });
+  return {sentences.begin(), sentences.end()};
+}
+
 std::string describeExtent(std::optional<uint64_t> size) {
   return size ? std::to_string(*size) : "any";
 }
@@ -149,6 +156,13 @@ std::string describeLaunches(const KernelReport &result) {
     text += ", as far as the above allows";
   const std::string sites = describeLaunchSites(result);
   return text + (text.empty() || sites.empty() ? "" : ", ") + sites;
+}
+
+std::string describeBeside(const KernelReport &result, const KernelReport &first) {
+  std::string launches = describeLaunches(result);
+  if (result.name == first.name)
+    return launches;
+  return "kernel " + inQuotes(result.name) + (launches.empty() ? "" : ", for " + launches);
 }
 
 std::string describeCount(size_t count, Verdict verdict) {
@@ -198,9 +212,18 @@ std::string describeThread(const result::Witness &witness, size_t thread) {
 }
 
 std::string describeFaults(llvm::ArrayRef<ir::Check> checks) {
+  using enum ir::Check;
+  const bool joinsAccesses =
+      llvm::is_contained(checks, Bounds) && llvm::is_contained(checks, Alignment);
   std::vector<std::string> faults;
   for (ir::Check check : checks)
-    faults.push_back(ir::infoOf(check).description.str());
+    if (joinsAccesses && check == Bounds)
+      faults.emplace_back("out-of-bounds and misaligned accesses");
+    else if (!joinsAccesses || check != Alignment)
+      faults.push_back(ir::infoOf(check).description.str());
+  // A comma tells the list's own "and" from that within an item.
+  if (joinsAccesses && faults.size() > 1)
+    faults[faults.size() - 2] += ',';
   return listed(faults);
 }
 

@@ -12,6 +12,7 @@ std::string describe(const result::InputError &error);
 std::string headlineOf(const KernelReport &result);
 
 std::vector<std::string> describeAssumptions(const result::Result &result);
+std::vector<std::string> describeNeeds(const result::Result &result);
 
 /// "64" or "any".
 std::string describeExtent(std::optional<uint64_t> size);
@@ -21,6 +22,9 @@ std::string describeSizes(const result::Result &result);
 std::string describeTargets(const KernelReport &result);
 /// The launches that the verdict is about: their sizes and targets, and where the host makes them.
 std::string describeLaunches(const KernelReport &result);
+
+/// "kernel 'k<2>', for 1 block of 2 threads", without the name if that is the one of `first`.
+std::string describeBeside(const KernelReport &result, const KernelReport &first);
 
 /// "2 with a bug".
 std::string describeCount(size_t count, result::Verdict verdict);

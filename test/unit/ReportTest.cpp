@@ -120,6 +120,50 @@ a.cl:2:13: proved: kernel 'shift'
 )");
 }
 
+TEST_CASE_METHOD(Fixture, "a proof lists its needs, and JSON has their directives") {
+  KernelReport proof = resultWith(Verdict::Proved);
+  proof.checks.push_back(ir::Check::Alignment);
+  proof.needs = {{result::Footprint{"x", {"rows * n"}}, "extent x[rows * n]"},
+                 {result::AlignedStart{{"x"}, 16}}};
+  CHECK(textOf({{proof}}) == R"(
+a.cl:2:13: proved: kernel 'shift'
+   free of: data races, barrier divergence, and out-of-bounds and misaligned accesses
+       for: any number of blocks of 64 threads
+     needs: 'x' has at least rows * n elements
+            'x' is aligned to 16 bytes
+)");
+  const json kernels = jsonOf({{proof, race()}})["kernels"];
+  CHECK(kernels[0]["needs"] == json::parse(R"([
+    {"kind": "extent", "message": "'x' has at least rows * n elements",
+     "directive": "extent x[rows * n]"},
+    {"kind": "alignment", "message": "'x' is aligned to 16 bytes"}])"));
+  CHECK(kernels[0]["assumptions"] ==
+        json{"'x' has at least rows * n elements", "'x' is aligned to 16 bytes"});
+  CHECK(kernels[0]["proved"] == json{"race", "divergence", "bounds", "alignment"});
+  CHECK(kernels[1]["proved"].empty());
+}
+
+TEST_CASE_METHOD(Fixture, "a fault that instances and launches share is shown once") {
+  Report report{{race(), race(), race(), race()}};
+  report.kernels[1].name = "shift<2>";
+  report.kernels[2].launchedAt = {at(8, 1)};
+  report.kernels[3].findings.push_back(race().findings[0]);
+  report.kernels[3].findings[1].primary.position = at(6, 15);
+  const std::string text = textOf(report);
+  CHECK(llvm::StringRef(text).count("a.cl:6:10: error") == 1);
+  CHECK(llvm::StringRef(text).contains(R"(
+a.cl:2:13: bug: kernel 'shift' has 1 fault
+      also: kernel 'shift<2>', for any number of blocks of 64 threads
+)"));
+  CHECK(llvm::StringRef(text).ends_with(R"(
+a.cl:2:13: bug: kernel 'shift' has 2 faults
+  as above: read-write race on 'tile[1]' [race] on line 6
+
+4 kernels: 4 with a bug
+)"));
+  CHECK(jsonOf(report)["kernels"].size() == 4);
+}
+
 TEST_CASE_METHOD(Fixture, "conditions are directives, and several kernels get a summary") {
   KernelReport conditional = resultWith(Verdict::Conditional);
   conditional.conditions = {"block=64", "requires n > 0"};

@@ -39,6 +39,25 @@ Report findingAt(const Position &position, const std::string &construct = "this"
   return {{kernel}};
 }
 
+TEST_CASE("instances that share a fault have one result, and a verdict each") {
+  json run = runOn(R"(template <int N> __global__ void fill(int *out) {
+  __shared__ int tile[N];
+  tile[threadIdx.x] = 1;
+}
+void run(int *out) {
+  fill<16><<<1, 64>>>(out);
+  fill<32><<<1, 64>>>(out);
+  fill<64><<<1, 64>>>(out);
+})",
+                   "a.cu");
+  REQUIRE(run["results"].size() == 1);
+  CHECK(llvm::StringRef(run["results"][0]["message"]["text"].get<std::string>())
+            .contains("Also: kernel 'fill<32>', for 1 block of 64 threads"));
+  REQUIRE(run["properties"]["kernels"].size() == 3);
+  CHECK(run["properties"]["kernels"][0]["proved"].empty());
+  CHECK(run["properties"]["kernels"][2]["proved"][0] == "race");
+}
+
 TEST_CASE("a race has its rule, both places and a flow for each thread") {
   json run = runOn(RacyKernel);
   CHECK(run["invocations"][0]["executionSuccessful"] == true);
