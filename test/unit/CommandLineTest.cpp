@@ -40,7 +40,7 @@ Parsed parse(llvm::StringRef commandLine) {
 TEST_CASE("a file alone gets every check and no launch") {
   Parsed options = parse("a.cl");
   CHECK(options.inputs == Arguments{"a.cl"});
-  CHECK(options.checks.enabled.size() == 6);
+  CHECK(options.checks.enabled.size() == 10);
   CHECK_FALSE(options.frontend.launch.block);
   CHECK_FALSE(options.frontend.launch.dimensions);
   CHECK(options.verify.timeout == std::chrono::seconds(30));

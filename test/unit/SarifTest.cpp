@@ -104,7 +104,7 @@ TEST_CASE("of more results than code scanning keeps, the most urgent stay") {
 TEST_CASE("every kind has a rule with all that code scanning asks for") {
   json run = runOf(findingAt({"a.cl", 1, 1}));
   json &rules = run["tool"]["driver"]["rules"];
-  CHECK(rules.size() == 8);
+  CHECK(rules.size() == 12);
   CHECK(rules[run["results"][0]["ruleIndex"].get<size_t>()]["id"] == "bounds");
   for (json &rule : rules) {
     for (const char *description : {"shortDescription", "fullDescription"}) {
