@@ -185,6 +185,8 @@ private:
       const auto *error = std::get_if<result::InputError>(&answer);
       if (error != nullptr && error->cause != result::InputError::Cause::Crash && !sites.empty()) {
         auto [warning, replacement] = slot.set->retract(sites.front());
+        if (error->cause == result::InputError::Cause::NothingRuns)
+          warning = {sites.front(), report::describe(*error)};
         if (warning)
           unit.translation->warnings.push_back(std::move(*warning));
         if (replacement)

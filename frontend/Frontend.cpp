@@ -92,7 +92,7 @@ Translation translate(const std::string &path, const Options &options) {
   translation.absentFiles = compilation.absentFiles;
   translation.launches.resize(translation.kernels.size());
   if (compilation.hostCode)
-    host::applyLaunches(*compilation.hostCode, options, translation);
+    host::applyLaunches(compilation, options, translation);
   translation.warnings = withoutRepeats(std::move(translation.warnings));
   return translation;
 }

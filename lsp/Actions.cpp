@@ -44,7 +44,7 @@ public:
         // The warning of a conditional kernel is just one example of what its conditions rule out.
         if (each.kernel.result.verdict == result::Verdict::Conditional)
           offerConditions(each.kernel.result);
-        else
+        else if (each.finding.primary.position != each.kernel.result.position)
           offerSuppression(each.finding);
       }
     return std::move(actions);

@@ -3,6 +3,7 @@
 
 #include "ir/Kernel.h"
 #include "query/Assumption.h"
+#include "query/LaunchCall.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -36,6 +37,10 @@ struct Launch {
   /// Values of the host code that sizes and arguments are computed from. In expressions they are
   /// the parameters that follow the kernel's own.
   std::vector<ir::Parameter> hostValues = {};
+  /// What happens at the `sites`.
+  std::vector<LaunchCall> calls = {};
+  /// Whether an axis may have 2^31 threads or more. Otherwise such launches are left out.
+  bool isHuge = false;
 };
 
 /// What counts as a fault.

@@ -4,18 +4,17 @@ namespace gpuproof::query {
 namespace {
 
 Query atLaunch(Query query, const LaunchSpec &spec) {
-  assert(!spec.launch.sites.empty() && "a known launch is made somewhere");
   const Launch stated = std::exchange(query.launch, spec.launch);
   Launch &launch = query.launch;
   launch.sizes = stated.sizes;
-  if (stated.blockOrigin == Origin::User)
-    launch.blockOrigin = Origin::User;
-  else
+  if (spec.launch.sizes.block && spec.launch.sizes.block != stated.sizes.block)
     launch.sizes.block = spec.launch.sizes.block;
-  if (stated.gridOrigin == Origin::User)
-    launch.gridOrigin = Origin::User;
   else
+    launch.blockOrigin = stated.blockOrigin;
+  if (spec.launch.sizes.grid && spec.launch.sizes.grid != stated.sizes.grid)
     launch.sizes.grid = spec.launch.sizes.grid;
+  else
+    launch.gridOrigin = stated.gridOrigin;
   if (!stated.sizes.cluster)
     launch.sizes.cluster = spec.launch.sizes.cluster;
   launch.hasDefaultAxes |=

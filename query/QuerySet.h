@@ -8,7 +8,8 @@ namespace gpuproof::query {
 
 /// One way in which a program launches a kernel.
 struct LaunchSpec {
-  /// It leaves out the sizes that the user gives.
+  /// The user's sizes hold where it has none. It has no sites if the user asks about other sizes
+  /// than the host's.
   Launch launch;
   std::vector<Assumption> assumptions;
 };

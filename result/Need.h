@@ -1,6 +1,7 @@
 // What a proof asks of the inputs that are left to the caller. Any sensible caller provides it.
 #pragma once
 
+#include "result/RefusedLaunch.h"
 #include "support/Position.h"
 
 #include <cstdint>
@@ -38,8 +39,10 @@ struct NonNegative {
 
 /// The device takes the launch only if this holds.
 struct LaunchLimit {
-  /// An expression of the source.
+  /// An expression of the source. Empty if only an attribute of the kernel can make it hold.
   std::string condition;
+  LaunchRule rule;
+  bool operator==(const LaunchLimit &) const = default;
 };
 
 /// Buffers start at addresses that are aligned beyond what their types promise.

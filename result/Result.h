@@ -54,7 +54,14 @@ struct Result {
 /// Why a kernel gets no verdict.
 struct InputError {
   /// All but `Crash` say that what was stated cannot be met.
-  enum class Cause : uint8_t { PartialBlock, PartialCluster, TooManyThreads, Preconditions, Crash };
+  enum class Cause : uint8_t {
+    PartialBlock,
+    PartialCluster,
+    TooManyThreads,
+    NothingRuns,
+    Preconditions,
+    Crash
+  };
 
   Position position;
   std::string kernel;

@@ -10,8 +10,6 @@ using prover::PerAxis;
 using smt::Integer;
 using smt::Interval;
 
-constexpr Integer MaxThreadsPerAxis = smt::twoTo(31) - 1;
-
 bool reads(const ir::Kernel &kernel, std::initializer_list<ir::LaunchValue> values,
            std::optional<size_t> axis = std::nullopt) {
   return llvm::any_of(kernel.blocks, [&](const ir::Block &block) {
@@ -61,6 +59,8 @@ std::variant<prover::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
   using ir::LaunchValue;
   const query::LaunchSizes &sizes = query.launch.sizes;
   const ir::Target &target = kernel.target;
+  const Integer maxThreadsPerAxis =
+      query.launch.isHuge ? Integer{target.maxGrid[0]} * target.maxBlock[0] : INT32_MAX;
 
   prover::Domain domain;
   Integer fixedThreads = 1;
@@ -79,14 +79,14 @@ std::variant<prover::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
         sizes.globalSize || cluster.low > 1 || (axis == 0 && cluster.high > 1) ||
             reads(kernel, {LaunchValue::BlockId, LaunchValue::GridSize, LaunchValue::GlobalId},
                   axis),
-        {1, std::min<Integer>(target.maxGrid[axis], MaxThreadsPerAxis / threads.low)});
-    Interval total = sizesAlong(sizes.globalSize, axis, true, {1, MaxThreadsPerAxis});
+        {1, std::min<Integer>(target.maxGrid[axis], maxThreadsPerAxis / threads.low)});
+    Interval total = sizesAlong(sizes.globalSize, axis, true, {1, maxThreadsPerAxis});
     blocks = intersect(blocks, threads.isPoint() ? total.preimage(threads.low)
                                                  : Interval::atMost(total.high));
     threads = intersect(threads, Interval::atMost(total.high));
-    if (blocks.isEmpty() || threads.isEmpty() || total.high > MaxThreadsPerAxis)
+    if (blocks.isEmpty() || threads.isEmpty() || total.high > maxThreadsPerAxis)
       return InputError{kernel.locations[kernel.location].position, kernel.name,
-                        sizes.globalSize && total.high <= MaxThreadsPerAxis
+                        sizes.globalSize && total.high <= maxThreadsPerAxis
                             ? InputError::Cause::PartialBlock
                             : InputError::Cause::TooManyThreads};
     if (blocks.high < cluster.low || (blocks.isPoint() && blocks.low % cluster.low != 0))

@@ -5,6 +5,7 @@
 #include "verify/Strategy.h"
 #include "verify/findings/Assumptions.h"
 #include "verify/findings/Witness.h"
+#include "verify/launch/LaunchCheck.h"
 #include "verify/refinement/RunChecks.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -47,28 +48,30 @@ std::vector<FindingKind> openKindsOf(const Decision &decision) {
   return {kinds.begin(), kinds.end()};
 }
 
-} // namespace
-
-Result undecided(const query::Query &query) {
-  const ir::Kernel &kernel = *query.kernel;
-  return {.name = kernel.name,
-          .position = kernel.locations[kernel.location].position,
-          .launchedAt = query.launch.sites,
-          .stated = {query.launch.sizes.block, query.launch.sizes.grid, integerConstantsOf(query)},
-          .signature = kernel.signature};
+/// Of a launch that is refused, or that no run can make.
+Result neverRun(const query::Query &query) {
+  Result result = undecided(query);
+  result.checks = {ir::Check::Launch};
+  result.launch = {query.launch.sizes.block.value_or(ir::Shape()),
+                   query.launch.sizes.grid.value_or(ir::Shape())};
+  return result;
 }
 
-std::variant<Result, InputError> verify(const query::Query &query, const Options &options) {
-  CpuClock::Time start = CpuClock::now();
+/// The verdict on what the kernel does once it is launched.
+std::variant<Result, InputError> verifyCode(query::Query query, LaunchOutcome &launch,
+                                            const Options &options, smt::Environment &environment) {
+  if (!launch.runs)
+    return InputError{undecided(query).position, query.kernel->name,
+                      launch.isMade ? InputError::Cause::NothingRuns
+                                    : InputError::Cause::Preconditions};
+  query.launch.isHuge = launch.isHuge;
   const ir::Kernel kernel = specialize(query);
   std::variant<prover::Domain, InputError> domain = chooseDomain(kernel, query);
   if (const auto *error = std::get_if<InputError>(&domain))
     return *error;
 
-  smt::Environment environment(start + options.timeout, options.limits, options.solverLog);
-  environment.wasteBudget = static_cast<size_t>(std::clamp(options.timeout.count(), 30.0, 1e9)) *
-                            options.limits[Limit::Z3WastePerSecond];
   const Task task{query, std::get<prover::Domain>(domain), options, environment};
+  checkCooperation(task, launch);
 
   Decision decision = runStages(task);
   if (decision.isContradictory)
@@ -87,6 +90,34 @@ std::variant<Result, InputError> verify(const query::Query &query, const Options
   result.ranOutOfTime = decision.ranOutOfTime;
   result.openKinds = openKindsOf(decision);
   result.findings = std::move(decision.findings);
+  return result;
+}
+
+} // namespace
+
+Result undecided(const query::Query &query) {
+  const ir::Kernel &kernel = *query.kernel;
+  return {.name = kernel.name,
+          .position = kernel.locations[kernel.location].position,
+          .launchedAt = query.launch.sites,
+          .stated = {query.launch.sizes.block, query.launch.sizes.grid, integerConstantsOf(query)},
+          .signature = kernel.signature};
+}
+
+std::variant<Result, InputError> verify(const query::Query &query, const Options &options) {
+  const CpuClock::Time start = CpuClock::now();
+  smt::Environment environment(start + options.timeout, options.limits, options.solverLog);
+  environment.wasteBudget = static_cast<size_t>(std::clamp(options.timeout.count(), 30.0, 1e9)) *
+                            options.limits[Limit::Z3WastePerSecond];
+
+  LaunchOutcome launch = checkLaunch(query, environment);
+  std::variant<Result, InputError> answer = verifyCode(query, launch, options, environment);
+  if (std::holds_alternative<InputError>(answer) && !failsKernel(launch))
+    return answer;
+
+  Result result = std::holds_alternative<Result>(answer) ? std::get<Result>(std::move(answer))
+                                                         : neverRun(query);
+  addToResult(query, std::move(launch), result);
   result.seconds = (CpuClock::now() - start).count();
   result.statistics = environment.statistics;
   return result;

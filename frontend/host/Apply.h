@@ -2,12 +2,12 @@
 #pragma once
 
 #include "frontend/Frontend.h"
+#include "frontend/lower/Compilation.h"
 
 namespace gpuproof::frontend::host {
 
-struct HostCode;
-
-/// The kernels of `translation` are those that `host` was read for, in the same order.
-void applyLaunches(HostCode &host, const Options &options, Translation &translation);
+/// The kernels of `translation` are those that the host code was read for, in the same order.
+void applyLaunches(const Compilation &compilation, const Options &options,
+                   Translation &translation);
 
 } // namespace gpuproof::frontend::host

@@ -65,6 +65,7 @@ public:
   llvm::SetVector<Function> entries() const;
   /// The host functions that mention `kernel`, then those that mention one of these, and so on.
   std::vector<llvm::SmallVector<Function>> usersByDistance(Function kernel) const;
+  bool definesMain() const { return hasMain; }
   /// The global variables that hold their initial values when `main` starts.
   llvm::SmallVector<const clang::VarDecl *> globalsAtStart() const;
 

@@ -31,6 +31,7 @@ public:
   std::vector<Launched> launches;
   /// The kernels that may be launched in ways that were not seen, and the functions to be started.
   llvm::SetVector<Function> escaped;
+  llvm::DenseMap<Function, Attributes> attributes;
 
 private:
   using Expr = clang::Expr;
@@ -187,7 +188,9 @@ private:
   bool launchWithFunction(llvm::StringRef name, const Call &made);
   std::optional<Operand> memberOf(const Operand &object, llvm::StringRef name);
   Sizes sizesOf(const std::optional<Operand> &operand);
-  Sizes clusterOf(const Operand &configuration);
+  /// Returns false if some attribute of the launch could not be read.
+  bool readAttributes(const Operand &configuration, Launch &launch);
+  void setAttribute(const Call &made);
   Launch launchFrom(const Operand &configuration, llvm::StringRef sharedBytes);
   void launch(const Expr &site, Term callee, const Launch &shape,
               llvm::function_ref<std::optional<Term>(unsigned, QualType)> addressOfArgument);

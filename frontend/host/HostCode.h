@@ -53,6 +53,7 @@ struct Launch {
   Sizes block;
   Sizes cluster;
   Term sharedBytes;
+  bool mayBeCooperative = false;
   std::vector<Argument> arguments = {};
   /// What holds whenever the host comes to the launch.
   std::vector<Term> conditions = {};
@@ -60,10 +61,19 @@ struct Launch {
   std::vector<Term> doubted = {};
 };
 
+/// The most that `cudaFuncSetAttribute` may grant a kernel, wherever it is called.
+struct Attributes {
+  uint64_t sharedBytes = 0;
+  bool hasNonPortableClusters = false;
+};
+
 struct KernelLaunches {
   std::vector<Launch> launches;
   /// Whether the file may also launch the kernel in a way that was not read.
   bool hasOthers = false;
+  /// Whether other files can name the kernel, and this one has no `main`.
+  bool isExported = true;
+  Attributes attributes = {};
 };
 
 struct HostCode {

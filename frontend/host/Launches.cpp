@@ -40,14 +40,12 @@ Sizes Evaluator::sizesOf(const std::optional<Operand> &operand) {
   return {along("x"), along("y"), along("z")};
 }
 
-Sizes Evaluator::clusterOf(const Operand &configuration) {
+bool Evaluator::readAttributes(const Operand &configuration, Launch &launch) {
   const auto count = memberOf(configuration, "numAttrs");
   const auto list = memberOf(configuration, "attrs");
   const auto length = count ? terms.constantOf(valueOf(*count)) : std::nullopt;
   if (!list || !length || *length > MaxAttributes)
-    return sizesOf(std::nullopt);
-  const Term one = terms.constant(32, 1);
-  Sizes cluster{one, one, one};
+    return false;
   const QualType type = list->type->getPointeeType();
   for (uint64_t index = 0; index < *length; ++index) {
     const Operand attribute{
@@ -57,26 +55,53 @@ Sizes Evaluator::clusterOf(const Operand &configuration) {
     const auto number = id ? terms.constantOf(valueOf(*id)) : std::nullopt;
     const EnumDecl *ids = id ? id->type->getAsEnumDecl() : nullptr;
     if (!number || !value || ids == nullptr)
-      return sizesOf(std::nullopt);
+      return false;
     for (const EnumConstantDecl *known : ids->enumerators()) {
       if (known->getInitVal().getZExtValue() != *number)
         continue;
       if (known->getName() == "cudaLaunchAttributePreferredClusterDimension")
-        return sizesOf(std::nullopt);
+        return false;
       if (known->getName() == "cudaLaunchAttributeClusterDimension")
-        cluster = sizesOf(memberOf(*value, "clusterDim"));
+        launch.cluster = sizesOf(memberOf(*value, "clusterDim"));
+      if (known->getName() == "cudaLaunchAttributeCooperative") {
+        const auto flag = memberOf(*value, "cooperative");
+        launch.mayBeCooperative = !flag || terms.constantOf(valueOf(*flag)) != 0U;
+      }
     }
   }
-  return cluster;
+  return true;
 }
 
 Launch Evaluator::launchFrom(const Operand &configuration, StringRef sharedBytes) {
   const auto shared = memberOf(configuration, sharedBytes);
-  return {{},
-          sizesOf(memberOf(configuration, "gridDim")),
-          sizesOf(memberOf(configuration, "blockDim")),
-          clusterOf(configuration),
-          shared ? sizeOf(*shared) : terms.unknown(64)};
+  const Term one = terms.constant(32, 1);
+  Launch launch{{},
+                sizesOf(memberOf(configuration, "gridDim")),
+                sizesOf(memberOf(configuration, "blockDim")),
+                {one, one, one},
+                shared ? sizeOf(*shared) : terms.unknown(64)};
+  if (!readAttributes(configuration, launch)) {
+    launch.cluster = sizesOf(std::nullopt);
+    launch.mayBeCooperative = true;
+  }
+  return launch;
+}
+
+/// A kernel that it reaches through an unknown pointer has escaped before.
+void Evaluator::setAttribute(const Call &made) {
+  // From `cudaFuncAttribute` in the toolkit's driver_types.h.
+  constexpr uint64_t MaxDynamicSharedMemorySize = 8;
+  constexpr uint64_t NonPortableClusterSizeAllowed = 14;
+  const auto attribute = terms.constantOf(valueOf(made.operands[1]));
+  const uint64_t value = terms.constantOf(sizeOf(made.operands[2])).value_or(UINT64_MAX);
+  for (const Term address : terms.find(valueOf(made.operands[0]), Opcode::Address)) {
+    Attributes &granted =
+        attributes[functionsByRegion.lookup(static_cast<RegionId>(terms[address].payload))];
+    if (!attribute || attribute == MaxDynamicSharedMemorySize)
+      granted.sharedBytes = std::max(granted.sharedBytes, value);
+    if (!attribute || attribute == NonPortableClusterSizeAllowed)
+      granted.hasNonPortableClusters |= value != 0;
+  }
 }
 
 void Evaluator::launchWithChevrons(const CUDAKernelCallExpr &expression) {
@@ -132,7 +157,8 @@ bool Evaluator::launchWithFunction(StringRef name, const Call &made) {
             sizesOf(operands[1]),
             sizesOf(operands[2]),
             {one, one, one},
-            operands.size() > 4 ? sizeOf(operands[4]) : terms.constant(64, 0)},
+            operands.size() > 4 ? sizeOf(operands[4]) : terms.constant(64, 0),
+            name == "cudaLaunchCooperativeKernel"},
            fromTable);
   } else if (name == "cudaLaunchKernelExC" && operands.size() == 3) {
     table = valueOf(operands[2]);

@@ -106,6 +106,8 @@ std::optional<Term> Evaluator::callLibrary(Function function, const Call &made) 
   editsLaunches |= name.contains("NodeGetParams");
   if (launchWithFunction(name, made))
     return unknownOf(function->getReturnType());
+  if (name == "cudaFuncSetAttribute" && made.operands.size() == 3)
+    setAttribute(made);
   if (isAmong(name, {"printf", "fprintf", "puts", "fflush", "free"}) ||
       name.starts_with("cudaFree") || name == "cudaFuncSetAttribute" ||
       name == "cudaFuncSetCacheConfig")

@@ -6,7 +6,6 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace gpuproof::frontend::host {
@@ -30,23 +29,8 @@ class Planner {
 public:
   Planner(HostCode &host, const Launch &launch, const ir::Kernel &kernel, const KernelUse &use)
       : terms(host.terms), launch(launch), kernel(kernel), use(use),
-        plan{shapeOf(terms, launch.block), shapeOf(terms, launch.grid)} {
-    // Members of different bases, or the elements of a parameter pack, may share a name.
-    for (const Argument &argument : launch.arguments)
-      if (const auto [entry, isNew] = arguments.try_emplace(argument.name, &argument); !isNew)
-        entry->second = nullptr;
-    // So may members that are no arguments, such as those of an anonymous structure.
-    llvm::StringSet<> names;
-    const auto noteName = [&](const std::string &name) {
-      if (!names.insert(name).second)
-        arguments.erase(name);
-    };
-    for (const ir::Parameter &parameter : kernel.parameters)
-      noteName(parameter.name);
-    for (const ir::Object &object : kernel.objects)
-      if (object.isArgument)
-        noteName(object.name);
-  }
+        plan{shapeOf(terms, launch.block), shapeOf(terms, launch.grid)},
+        arguments(argumentsByName(launch, kernel)) {}
 
   Plan run() {
     collectQuantities();
@@ -104,8 +88,7 @@ private:
 
   bool isPlain(Term term) const {
     return terms[term].size <= (isLinear(term) ? MaxFactSize : MaxNonLinearFactSize) &&
-           terms.find(term, Opcode::Math).empty() && terms.find(term, Opcode::Address).empty() &&
-           terms.find(term, Opcode::Offset).empty();
+           terms.isIntegerArithmetic(term);
   }
   bool isStatable(Term term) const { return isPlain(term) && terms.unknownsOf(term).empty(); }
 
@@ -171,6 +154,19 @@ private:
     }
   }
 
+  /// Whether the grid is a quotient of a count that the caller chooses, such as `(n + 255) / 256`.
+  /// The threads beyond that count are spare ones, even if the kernel is not told of it.
+  bool isRoundedUpGrid(Term leaf, Term value) {
+    const auto isChosen = [&](Term unknown) {
+      return terms.about(unknown).origin != Unknown::Origin::Unread;
+    };
+    return terms.is(leaf, Opcode::Launch) && queryOf(terms[leaf]).value == LaunchValue::GridSize &&
+           llvm::all_of(terms.unknownsOf(value), isChosen) &&
+           !terms.find(value, Opcode::Add).empty() &&
+           llvm::any_of(std::array{Opcode::SDiv, Opcode::UDiv, Opcode::AShr, Opcode::LShr},
+                        [&](Opcode opcode) { return !terms.find(value, opcode).empty(); });
+  }
+
   /// The products, quotients and remainders whose second operand is no constant.
   TermSet nonLinearPartsOf(Term term) const {
     TermSet parts;
@@ -214,9 +210,9 @@ private:
                         (!onlySimply || isSimple(other));
                }) > 1;
       };
-      const bool isWanted = isTelling(value) || llvm::all_of(unknowns, [&](Term unknown) {
-                              return isShared(unknown, true);
-                            });
+      const bool isWanted =
+          isTelling(value) || isRoundedUpGrid(quantity.leaf, value) ||
+          llvm::all_of(unknowns, [&](Term unknown) { return isShared(unknown, true); });
       if (isSimple(value) && isWanted && adopt(unknowns))
         plan.facts.push_back(translateWith(hostValues, terms.equal(quantity.leaf, value)));
       else if (!terms.find(value, Opcode::Parameter).empty() ||
@@ -412,18 +408,16 @@ private:
     return offsets.empty() || areAllocationsTied || areSizesTied(offsets);
   }
 
-  /// A size of which the host code shows nothing is as if it were not given.
+  /// A `dim3` of which the host code shows nothing is as if it were not given.
   void applyDefaultSizes() {
+    const auto isBare = [&](Term value) { return terms.is(value, Opcode::Havoc); };
     const auto apply = [&](LaunchValue size, LaunchValue id, const Sizes &sizes, ir::Shape &shape) {
-      for (const auto [axis, value] : llvm::enumerate(sizes)) {
+      for (unsigned axis = 0; axis < 3 && llvm::all_of(sizes, isBare); ++axis) {
         const Term leaf = sizeLeaf(terms, size, axis);
         const auto mentionsIt = [&](Term term) {
           return terms.find(term, Opcode::Launch).contains(leaf);
         };
-        const bool isBare =
-            terms.is(value, Opcode::Havoc) ||
-            (terms.is(value, Opcode::Extract) && terms.is(terms[value].operands[0], Opcode::Havoc));
-        if (!isBare || use.reads(size, axis) || use.reads(id, axis) ||
+        if (use.reads(size, axis) || use.reads(id, axis) ||
             use.reads(LaunchValue::GlobalId, axis) || llvm::any_of(plan.facts, mentionsIt) ||
             llvm::any_of(plan.definitions, [&](auto &each) { return mentionsIt(each.value); }) ||
             llvm::any_of(plan.extents, [&](auto &each) { return mentionsIt(each.bytes); }))
@@ -453,6 +447,26 @@ private:
 };
 
 } // namespace
+
+llvm::StringMap<const Argument *> argumentsByName(const Launch &launch, const ir::Kernel &kernel) {
+  llvm::StringMap<const Argument *> arguments;
+  // Members of different bases, or the elements of a parameter pack, may share a name.
+  for (const Argument &argument : launch.arguments)
+    if (const auto [entry, isNew] = arguments.try_emplace(argument.name, &argument); !isNew)
+      entry->second = nullptr;
+  // So may members that are no arguments, such as those of an anonymous structure.
+  llvm::StringSet<> names;
+  const auto noteName = [&](const std::string &name) {
+    if (!names.insert(name).second)
+      arguments.erase(name);
+  };
+  for (const ir::Parameter &parameter : kernel.parameters)
+    noteName(parameter.name);
+  for (const ir::Object &object : kernel.objects)
+    if (object.isArgument)
+      noteName(object.name);
+  return arguments;
+}
 
 Term sizeLeaf(Terms &terms, LaunchValue value, unsigned axis) {
   return terms.make(Opcode::Launch, 32, {}, (static_cast<uint64_t>(value) * 3) + axis);

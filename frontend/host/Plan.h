@@ -3,6 +3,9 @@
 
 #include "frontend/host/HostCode.h"
 #include "frontend/host/KernelUse.h"
+#include "query/LaunchCall.h"
+
+#include "llvm/ADT/StringMap.h"
 
 namespace gpuproof::frontend::host {
 
@@ -49,7 +52,7 @@ struct Plan {
   /// For the buffers that the kernel compares with null, whether they are.
   std::vector<std::pair<ir::ObjectId, bool>> nulls = {};
   std::vector<std::pair<std::string, unsigned>> hostValues = {};
-  /// Whether a size is 1 only because neither the host nor the kernel says anything of it.
+  /// Whether a size is 1 only because it comes from out of sight and the kernel never reads it.
   bool leansOnDefault = false;
 
   bool operator==(const Plan &) const = default;
@@ -57,8 +60,11 @@ struct Plan {
 
 struct PlacedPlan {
   Plan plan;
-  std::vector<Position> positions;
+  std::vector<query::LaunchCall> calls = {};
 };
+
+/// By the names of the kernel's parameters and objects. Null where several share a name.
+llvm::StringMap<const Argument *> argumentsByName(const Launch &launch, const ir::Kernel &kernel);
 
 Plan planOf(HostCode &host, const Launch &launch, const ir::Kernel &kernel, const KernelUse &use);
 

@@ -34,6 +34,8 @@ std::shared_ptr<HostCode> readHostCode(clang::ASTContext &ast, const TokenLog &t
         continue;
       Function own = representativeOf(kernel);
       found.hasOthers = evaluator.escaped.contains(own);
+      found.isExported = own->isExternallyVisible() && !callGraph.definesMain();
+      found.attributes = evaluator.attributes.lookup(own);
       for (const auto &[launched, launch, callers] : evaluator.launches)
         if (launched == own)
           found.launches.push_back(launch);

@@ -1,23 +1,9 @@
 #include "frontend/host/Specification.h"
 
+#include <set>
+
 namespace gpuproof::frontend::host {
 namespace {
-
-/// The terms of a plan are small, so they are written out as trees.
-query::Expression expressionOf(const Terms &terms, Term term) {
-  const Node &node = terms[term];
-  if (node.opcode == Opcode::Constant)
-    return query::constant(node.width, node.payload);
-  if (node.opcode == Opcode::Parameter)
-    return {node.opcode, node.width, {}, static_cast<ir::ParameterId>(node.payload)};
-  if (node.opcode == Opcode::Launch)
-    return {node.opcode, node.width, {}, queryOf(node)};
-  assert(!node.operands.empty() && "a plan has no unknowns");
-  query::Expression expression{node.opcode, node.width, {}, instructionFor(node).detail};
-  for (const Term operand : node.operands)
-    expression.operands.push_back(expressionOf(terms, operand));
-  return expression;
-}
 
 /// The quotient, if the form of `product` shows that it is exact.
 std::optional<Term> divideExactly(Terms &terms, Term product, uint64_t divisor) {
@@ -38,7 +24,11 @@ query::Launch launchOf(const PlacedPlan &placed) {
                        .blockOrigin = plan.block ? ir::Origin::Host : ir::Origin::Default,
                        .gridOrigin = plan.grid ? ir::Origin::Host : ir::Origin::Default,
                        .hasDefaultAxes = plan.leansOnDefault,
-                       .sites = placed.positions};
+                       .calls = placed.calls};
+  std::set<Position> sites;
+  for (const query::LaunchCall &call : placed.calls)
+    sites.insert(call.position);
+  launch.sites.assign(sites.begin(), sites.end());
   using enum ir::SourceType::Kind;
   for (const auto &[name, width] : plan.hostValues)
     launch.hostValues.push_back(
@@ -47,6 +37,21 @@ query::Launch launchOf(const PlacedPlan &placed) {
 }
 
 } // namespace
+
+query::Expression expressionOf(const Terms &terms, Term term) {
+  const Node &node = terms[term];
+  if (node.opcode == Opcode::Constant)
+    return query::constant(node.width, node.payload);
+  if (node.opcode == Opcode::Parameter)
+    return {node.opcode, node.width, {}, static_cast<ir::ParameterId>(node.payload)};
+  if (node.opcode == Opcode::Launch)
+    return {node.opcode, node.width, {}, queryOf(node)};
+  assert(!node.operands.empty() && "unknowns have been replaced");
+  query::Expression expression{node.opcode, node.width, {}, instructionFor(node).detail};
+  for (const Term operand : node.operands)
+    expression.operands.push_back(expressionOf(terms, operand));
+  return expression;
+}
 
 query::LaunchSpec specOf(const PlacedPlan &placed, const ir::Kernel &kernel, Terms &terms) {
   const Plan &plan = placed.plan;

@@ -6,6 +6,9 @@
 
 namespace gpuproof::frontend::host {
 
+/// Writes a small term that has no unknowns out as a tree.
+query::Expression expressionOf(const Terms &terms, Term term);
+
 query::LaunchSpec specOf(const PlacedPlan &placed, const ir::Kernel &kernel, Terms &terms);
 
 } // namespace gpuproof::frontend::host

@@ -148,6 +148,11 @@ bool Terms::isChoiceOfConstants(Term term) const {
   return true;
 }
 
+bool Terms::isIntegerArithmetic(Term term) const {
+  return llvm::all_of(std::array{Opcode::Math, Opcode::Address, Opcode::Offset},
+                      [&](Opcode opcode) { return find(term, opcode).empty(); });
+}
+
 bool Terms::promisesNoWrap(Term term) const {
   return llvm::any_of(std::array{Opcode::Add, Opcode::Sub, Opcode::Mul}, [&](Opcode opcode) {
     return llvm::any_of(find(term, opcode),

@@ -90,6 +90,8 @@ public:
   std::optional<Term> negated(Term term) const;
   /// Whether it is a constant, or a choice among constants.
   bool isChoiceOfConstants(Term term) const;
+  /// Whether it has neither floats nor addresses in it.
+  bool isIntegerArithmetic(Term term) const;
   /// Whether some operation in it is taken not to overflow.
   bool promisesNoWrap(Term term) const;
   /// Replaces outermost subterms first, and adds what it works out to `substitution`.

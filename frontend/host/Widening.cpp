@@ -126,9 +126,11 @@ PlacedPlan generalise(Terms &terms, const Group &group) {
     for (const PlacedPlan &placed : group)
       keepCommon(common.overlaps, mutualOverlapsOf(terms, placed.plan));
   }
-  std::set<Position> positions;
+  std::vector<query::LaunchCall> calls;
   for (const auto &[plan, own] : group) {
-    positions.insert(own.begin(), own.end());
+    for (const query::LaunchCall &call : own)
+      if (!llvm::is_contained(calls, call))
+        calls.push_back(call);
     keepCommon(common.block, plan.block);
     keepCommon(common.grid, plan.grid);
     keepCommon(common.cluster, plan.cluster);
@@ -139,7 +141,7 @@ PlacedPlan generalise(Terms &terms, const Group &group) {
     common.leansOnDefault |= plan.leansOnDefault;
   }
   listConstants(terms, group, common);
-  return {std::move(common), {positions.begin(), positions.end()}};
+  return {std::move(common), std::move(calls)};
 }
 
 } // namespace

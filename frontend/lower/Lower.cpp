@@ -58,6 +58,7 @@ std::optional<ir::Shape> requiredBlockOf(const llvm::Function &kernel) {
 void readAttributes(const KernelSource &source, ir::Kernel &kernel) {
   const llvm::Function &function = *source.function;
   kernel.cluster = source.cluster;
+  kernel.requiredBlock = requiredBlockOf(function);
   if (unsigned bound = 0;
       !function.getFnAttribute("nvvm.maxntid").getValueAsString().getAsInteger(10, bound))
     kernel.maxBlockThreads = bound;
@@ -126,7 +127,7 @@ ir::Kernel lowerKernel(const Compilation &compilation, const KernelSource &sourc
   kernel.blocks[builder.block()].location = builder.location;
 
   if (!kernel.block)
-    kernel.block = requiredBlockOf(*source.function);
+    kernel.block = kernel.requiredBlock;
   collectSuppressions(compilation, kernel);
   checkExtents(kernel, errors);
   llvm::append_range(errors, context.errors);

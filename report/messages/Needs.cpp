@@ -1,5 +1,6 @@
 #include "report/messages/Needs.h"
 
+#include "report/messages/Launches.h"
 #include "report/messages/Phrases.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -49,9 +50,7 @@ std::string demandOf(const result::NonNegative &need) {
   return namesAre(need.sizes) + (need.arePositive ? " positive" : " not negative");
 }
 
-std::string demandOf(const result::LaunchLimit &need) {
-  return need.condition + ", or the device refuses the launch";
-}
+std::string demandOf(const result::LaunchLimit &need) { return describe(need); }
 
 std::string demandOf(const result::AlignedStart &need) {
   return formatv("{0} aligned to {1} bytes", namesAre(need.buffers), need.bytes);

@@ -104,6 +104,8 @@ std::string describe(const result::InputError &error) {
     return "the grid is not a whole number of clusters";
   case TooManyThreads:
     return "the launch has 2^31 or more threads along one dimension";
+  case NothingRuns:
+    return "this launch of " + inQuotes(error.kernel) + " runs nothing, so it gets no verdict";
   case Preconditions:
     return "no launch and arguments satisfy the preconditions of " + inQuotes(error.kernel);
   case Crash:

@@ -402,11 +402,6 @@ TEST_CASE("members of one name are left open") {
                    "void run(int *p) { S v; v.B::n = 0; s<<<1, 1>>>(v, p); }") == Launches{"1, 1"});
 }
 
-TEST_CASE("a grid beyond what is verified gets a warning") {
-  CHECK(translateText(Declarations + std::string("void run() { k<<<1 << 23, 1024>>>(0, 1); }"))
-            .warnings.size() == 1);
-}
-
 TEST_CASE("dynamic shared memory, members and counters are read") {
   CHECK(launchesIn("__global__ void s() { extern __shared__ int t[]; t[threadIdx.x] = 1; }"
                    "void run(int b) { s<<<1, b, b * sizeof(int)>>>(); }") ==
@@ -431,21 +426,25 @@ TEST_CASE("code with errors may do anything that it names") {
                                   "return 8;\n#else\nreturn 16;\n#endif\n}") == Open);
 }
 
-TEST_CASE("the user's sizes override the host's") {
+TEST_CASE("only options ask about another launch than the host's") {
   const std::string launch = "k<<<4, 64>>>(p, 100);";
-  CHECK(readBody(launch, {.launch = {.block = ir::Shape{64, 1, 1}}}) == "4, -; n == 100");
-  CHECK(readBody(launch, {.launch = {.block = ir::Shape{32, 1, 1}}}) == "4, -");
+  CHECK(readBody(launch, {.launch = {.block = ir::Shape{64, 1, 1}}}) == "4, 64; n == 100");
+  CHECK(readBody(launch, {.launch = {.block = ir::Shape{32, 1, 1}}}) == "unread");
   CHECK(readBody(launch, {.launch = {.block = ir::Shape{std::nullopt, 1, 1}}}) == "unread");
   CHECK(readBody(launch, {.ignoresHostCode = true}) == "unread");
+  const auto under = [](const std::string &directive) {
+    return launchesIn("// gpuproof: " + directive +
+                      "\n__global__ void f(int n) {} void run() { f<<<4, 64>>>(7); }");
+  };
+  CHECK(under("block=32 grid=2") == Launches{"4, 64; n == 7"});
+  CHECK(under("block=any") == Launches{"4, 64; n == 7", "unread"});
+  CHECK(under("grid=any") == Launches{"4, 64; n == 7", "unread"});
 }
 
-TEST_CASE("a launch that the device refuses runs nothing") {
-  const Translation translation = translateText(
-      Declarations + std::string("void run(int *p) { k<<<1, dim3(64, 32)>>>(p, 1); }"));
-  REQUIRE(translation.warnings.size() == 1);
-  CHECK(translation.warnings[0].message ==
-        "this launch of 'k' runs nothing: a block has 2048 threads, where 1024 are allowed");
-  CHECK(readBody("k<<<0, 64>>>(p, n); k<<<1, 8>>>(p, n);") == "1, 8");
+TEST_CASE("a grid keeps the count that it was rounded up from") {
+  CHECK(readBody("k<<<(n + 255) / 256, 256>>>(p, 1);") ==
+        "any, 256; n == 1; gridDim.x == (host.n + 255) / 256");
+  CHECK(readBody("k<<<(other() + 255) / 256, 256>>>(p, 1);") == "any, 256; n == 1");
 }
 
 } // namespace

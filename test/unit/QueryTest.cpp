@@ -223,12 +223,12 @@ TEST_CASE("values are enumerated only by those who launch the kernel") {
 }
 
 TEST_CASE("a kernel is verified for any launch unless the known ones are all there are") {
-  const Query any = makeQuery(compileKernel("a[n] = 0;"), {.grid = Shape{9, 1, 1}});
+  const Query any = makeQuery(compileKernel("a[n] = 0;"), {.grid = Shape{4, 1, 1}});
   const std::vector<Query> complete = QuerySet(any, {.specs = {launchOnLine(3)}}).queries();
   REQUIRE(complete.size() == 1);
   const Launch &launch = complete[0].launch;
   CHECK((launch.sizes.block == Shape{64, 1, 1} && launch.blockOrigin == Origin::Host));
-  CHECK((launch.sizes.grid == Shape{9, 1, 1} && launch.gridOrigin == Origin::User));
+  CHECK((launch.sizes.grid == Shape{4, 1, 1} && launch.gridOrigin == Origin::User));
   CHECK(!launch.hasDefaultAxes);
 
   const auto partial = QuerySet(any, {.specs = {launchOnLine(3)}, .hasOthers = true}).queries();

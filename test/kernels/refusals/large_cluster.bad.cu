@@ -1,0 +1,15 @@
+// A cluster of more than 8 blocks must be asked for.
+// expect: bug launch
+// expect-message: the portable limit is 8
+static __global__ void clear(float *out) {
+  out[blockIdx.x * 32 + threadIdx.x] = 0;
+}
+
+void run(float *out) {
+  cudaLaunchAttribute cluster;
+  cluster.id = cudaLaunchAttributeClusterDimension;
+  cluster.val.clusterDim.x = 16;
+  cluster.val.clusterDim.y = cluster.val.clusterDim.z = 1;
+  cudaLaunchConfig_t config = {dim3(16), dim3(32), 0, 0, &cluster, 1};
+  cudaLaunchKernelEx(&config, clear, out); // expect-here
+}

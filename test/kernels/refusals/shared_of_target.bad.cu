@@ -1,0 +1,14 @@
+// This target has 99 KiB for a block, whatever is asked for.
+// expect: bug launch
+// expect-message: the target has room for 101376
+// options: --arch sm_86
+template <int Step> __global__ void spread(float *out) {
+  extern __shared__ float pool[];
+  pool[Step * threadIdx.x] = 1;
+  out[threadIdx.x] = pool[Step * threadIdx.x];
+}
+
+void run(float *out) {
+  cudaFuncSetAttribute(spread<128>, cudaFuncAttributeMaxDynamicSharedMemorySize, 131072);
+  spread<128><<<1, 256, 131072>>>(out); // expect-here
+}
