@@ -48,6 +48,15 @@ bool isComparison(const Expression &node) {
   return llvm::is_contained({Opcode::Equal, Opcode::SLess, Opcode::ULess}, node.opcode);
 }
 
+/// The axis along which the node is the number of threads in the launch, if it is.
+std::optional<unsigned> axisOfGlobalSize(const Expression &node) {
+  for (uint8_t axis = 0; axis < 3 && node.opcode == Opcode::Mul; ++axis)
+    if (node.operands[0].asInput() == Input(ir::LaunchQuery{ir::LaunchValue::BlockSize, axis}) &&
+        node.operands[1].asInput() == Input(ir::LaunchQuery{ir::LaunchValue::GridSize, axis}))
+      return axis;
+  return std::nullopt;
+}
+
 /// Which inputs are cast to a signed 64-bit type, so that C computes what the IR does.
 enum class Widening : uint8_t { None, Unsigned, All };
 
@@ -133,10 +142,21 @@ private:
       return "get_max_sub_group_size()";
     const bool isBlock = size.value == ir::LaunchValue::BlockSize;
     assert((isBlock || size.value == ir::LaunchValue::GridSize) && "only sizes are inputs");
-    if (kernel.target.language == ir::Language::Cuda)
+    if (isCuda())
       return formatv("{0}.{1}", isBlock ? "blockDim" : "gridDim", "xyz"[size.axis]);
     return formatv("{0}({1})", isBlock ? "get_local_size" : "get_num_groups", unsigned{size.axis});
   }
+
+  /// Empty unless the source has a name for the node.
+  std::optional<std::string> nameOf(const Expression &node) const {
+    if (const std::optional<Input> input = node.asInput())
+      return nameOf(*input);
+    if (const std::optional<unsigned> axis = axisOfGlobalSize(node); axis && !isCuda())
+      return formatv("get_global_size({0})", *axis);
+    return std::nullopt;
+  }
+
+  bool isCuda() const { return kernel.target.language == ir::Language::Cuda; }
 
   /// Whether C reads the node, without its conversions, as a signed argument.
   bool isSignedInput(const Expression &node) const {
@@ -154,12 +174,11 @@ private:
       return node.width == 1   ? (*bits != 0 ? "true" : "false")
              : node.width < 32 ? std::to_string(*bits)
                                : std::to_string(llvm::SignExtend64(*bits, node.width));
-    if (const std::optional<Input> input = node.asInput()) {
+    if (std::optional<std::string> name = nameOf(node)) {
       if (!writesCasts || widening == Widening::None ||
           (widening == Widening::Unsigned && isSignedInput(node)))
-        return nameOf(*input);
-      return (kernel.target.language == ir::Language::Cuda ? "(long long)" : "(long)") +
-             nameOf(*input);
+        return *name;
+      return (isCuda() ? "(long long)" : "(long)") + *name;
     }
     if (node.operands.size() == 1)
       return print(node.operands[0], context, widening);
@@ -178,12 +197,15 @@ private:
     const Widening least =
         std::holds_alternative<ir::NoWrap>(node.detail) ? Widening::Unsigned : Widening::None;
     const Widening first = std::max(least, widening);
+    // CUDA's sizes are 32 bits wide, so one that multiplies another follows it to the wider type.
+    const bool isWidened = isCuda() && first != Widening::None && axisOfGlobalSize(node);
+    const Widening second = isWidened                       ? Widening::None
+                            : node.operands[0].asConstant() ? first
+                                                            : least;
     const auto [text, precedence] = operatorOf(node);
     const bool isUnclear = precedence == Bitwise || precedence == Shift;
     return enclose(print(node.operands[0], isUnclear ? Primary : precedence, first) + " " + text +
-                       " " +
-                       print(node.operands[1], isUnclear ? Primary : precedence + 1,
-                             node.operands[0].asConstant() ? first : least),
+                       " " + print(node.operands[1], isUnclear ? Primary : precedence + 1, second),
                    precedence < context);
   }
 
@@ -197,7 +219,7 @@ private:
                                    : (isNegated ? " >= " : " < ");
     // A bound on a product is there to rule its overflow out, so it must not overflow itself. And a
     // signed argument that is compared with an unsigned input would be converted.
-    const bool boundsProduct = left.opcode == Opcode::Mul && right.asConstant();
+    const bool boundsProduct = left.opcode == Opcode::Mul && !nameOf(left) && right.asConstant();
     return print(left, Shift, boundsProduct ? Widening::All : Widening::None) + text +
            print(right, Shift, isSignedInput(left) ? Widening::Unsigned : Widening::None);
   }

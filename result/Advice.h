@@ -54,6 +54,9 @@ struct DependsOnData {
   std::string buffer;
   /// Whether `distinct` or `sorted` might rule it out.
   bool mayBeDistinct;
+  /// Whether the kernel only stores through its elements, and the race goes away once they are far
+  /// apart.
+  bool needsCollision = false;
 };
 
 /// Two threads get the same index from an atomic.
@@ -71,10 +74,16 @@ struct DependsOnArguments {
   std::vector<Input> inputs;
 };
 
+/// The race goes away once an argument that nothing bounds, and that only multiplies indices, is
+/// large.
+struct NeedsSmallStride {
+  std::string argument;
+};
+
 /// The fault goes away under conditions, but these do not prove the kernel.
 struct DependsOnLaunch {};
 
 using Advice = std::variant<UsualRemedy, RaceAdvice, DependsOnData, DependsOnAtomic,
-                            DependsOnArguments, DependsOnLaunch>;
+                            DependsOnArguments, NeedsSmallStride, DependsOnLaunch>;
 
 } // namespace gpuproof::result

@@ -10,17 +10,6 @@ using prover::PerAxis;
 using smt::Integer;
 using smt::Interval;
 
-bool reads(const ir::Kernel &kernel, std::initializer_list<ir::LaunchValue> values,
-           std::optional<size_t> axis = std::nullopt) {
-  return llvm::any_of(kernel.blocks, [&](const ir::Block &block) {
-    return llvm::any_of(block.instructions, [&](ir::ValueId id) {
-      const auto *query = std::get_if<ir::LaunchQuery>(&kernel[id].detail);
-      return query != nullptr && !query->isPartOfRank && llvm::is_contained(values, query->value) &&
-             (!axis || query->axis == *axis);
-    });
-  });
-}
-
 Interval sizesAlong(const std::optional<ir::Shape> &given, size_t axis, bool isRead, Interval any) {
   if (given && (*given)[axis])
     return Interval::point(*(*given)[axis]);
@@ -54,6 +43,22 @@ ir::Shape shapeOf(const PerAxis<Interval> &sizes) {
 
 } // namespace
 
+bool reads(const ir::Kernel &kernel, std::initializer_list<ir::LaunchValue> values,
+           std::optional<size_t> axis) {
+  return llvm::any_of(kernel.blocks, [&](const ir::Block &block) {
+    return llvm::any_of(block.instructions, [&](ir::ValueId id) {
+      const auto *query = std::get_if<ir::LaunchQuery>(&kernel[id].detail);
+      return query != nullptr && !query->isPartOfRank && llvm::is_contained(values, query->value) &&
+             (!axis || query->axis == *axis);
+    });
+  });
+}
+
+bool readsIndex(const ir::Kernel &kernel) {
+  using enum ir::LaunchValue;
+  return reads(kernel, {ThreadId, BlockId, GlobalId});
+}
+
 std::variant<prover::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
                                                       const query::Query &query) {
   using ir::LaunchValue;
@@ -62,13 +67,17 @@ std::variant<prover::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
   const Integer maxThreadsPerAxis =
       query.launch.isHuge ? Integer{target.maxGrid[0]} * target.maxBlock[0] : INT32_MAX;
 
+  // That a kernel reads no index does not show that one thread runs it.
+  const bool isBlind = !sizes.block && !sizes.grid && !sizes.globalSize && !readsIndex(kernel);
+
   prover::Domain domain;
   Integer fixedThreads = 1;
   for (size_t axis = 0; axis < 3; ++axis) {
+    const bool isOpen = isBlind && axis == 0;
     bool hasGlobalSize = sizes.globalSize && (*sizes.globalSize)[axis] != 1;
     Interval threads = sizesAlong(
         sizes.block, axis,
-        hasGlobalSize ||
+        isOpen || hasGlobalSize ||
             reads(kernel, {LaunchValue::ThreadId, LaunchValue::BlockSize, LaunchValue::GlobalId},
                   axis),
         {1, target.maxBlock[axis]});
@@ -76,7 +85,7 @@ std::variant<prover::Domain, InputError> chooseDomain(const ir::Kernel &kernel,
         sizesAlong(sizes.cluster, axis, usesClusters(kernel), {1, target.maxClusterBlocks});
     Interval blocks = sizesAlong(
         sizes.grid, axis,
-        sizes.globalSize || cluster.low > 1 || (axis == 0 && cluster.high > 1) ||
+        isOpen || sizes.globalSize || cluster.low > 1 || (axis == 0 && cluster.high > 1) ||
             reads(kernel, {LaunchValue::BlockId, LaunchValue::GridSize, LaunchValue::GlobalId},
                   axis),
         {1, std::min<Integer>(target.maxGrid[axis], maxThreadsPerAxis / threads.low)});

@@ -2,6 +2,7 @@
 
 #include "prover/encode/Encode.h"
 #include "verify/conditions/CandidateLaunches.h"
+#include "verify/findings/Advice.h"
 #include "verify/findings/FindingSet.h"
 #include "verify/findings/Suppressions.h"
 #include "verify/refinement/Instance.h"
@@ -47,6 +48,7 @@ struct Trial {
   };
   Outcome outcome;
   std::vector<Finding> findings = {};
+  std::vector<Failure> failures = {};
 };
 
 int64_t threadsOf(const CandidateLaunch &candidate) {
@@ -76,8 +78,10 @@ public:
     for (interpreter::Fault &fault : outcome.faults)
       if (isReported(fault, task.query.checks) && findSuppression(facts, fault) == nullptr)
         findings.addFault({std::move(fault), scenario});
-    if (findings.hasFaults())
-      return {Trial::Outcome::Faulty, findings.close({})};
+    std::vector<Finding> faults = findings.close({});
+    std::erase_if(faults, isInDoubt);
+    if (!faults.empty())
+      return {Trial::Outcome::Faulty, std::move(faults), findings.failures()};
     if (!outcome.obstacle || outcome.obstacle->cause != interpreter::Obstacle::Cause::OutOfSteps)
       return {Trial::Outcome::Clean};
     task.environment.record(Limit::OrdinaryRunSteps);
@@ -133,8 +137,8 @@ private:
 
 class OrdinarySearch {
 public:
-  OrdinarySearch(const Task &task, llvm::ArrayRef<interpreter::Scenario> witnesses)
-      : task(task), witnesses(witnesses), launches(task) {}
+  OrdinarySearch(const Task &task, const Decision &decision)
+      : task(task), witnesses(decision.witnesses), launches(task, decision.failures) {}
 
   /// The findings of the run that has the fewest, as the others may also have faults that a
   /// condition excuses.
@@ -143,13 +147,18 @@ public:
     size_t faultyBlocks = 0;
     for (const CandidateLaunch &candidate : candidatesBySize()) {
       Trial trial = tryOut(candidate);
+      for (unsigned round = 1; !task.environment.exceeds(Limit::DerivationRounds, round) &&
+                               launches.learnFrom(trial.failures);
+           ++round)
+        trial = tryOut(candidate);
       switch (trial.outcome) {
       case Trial::Outcome::Faulty:
         if (faultyBlocks++ == 0 || trial.findings.size() < fewest.size())
           fewest = std::move(trial.findings);
         break;
       case Trial::Outcome::Clean:
-        if (conditionsOf(candidate).empty() || launches.keepsEveryAccess(conditionsOf(candidate)))
+        if (conditionsOf(candidate).empty() ||
+            (!launches.isTooSmall(candidate) && launches.excuses.admit(conditionsOf(candidate))))
           return {};
         break;
       case Trial::Outcome::Unfinished:
@@ -164,7 +173,7 @@ public:
   }
 
 private:
-  std::vector<CandidateLaunch> candidatesBySize() const {
+  std::vector<CandidateLaunch> candidatesBySize() {
     std::vector<CandidateLaunch> sorted = launches.all();
     std::erase_if(sorted, [](const CandidateLaunch &candidate) { return !candidate.shape; });
     if (sorted.empty())
@@ -244,7 +253,7 @@ void addOrdinaryFaults(const Task &task, Decision &decision) {
   std::vector<Finding> faults;
   try {
     const Task own{task.query, task.domain, task.options, environment};
-    faults = OrdinarySearch(own, decision.witnesses).findFaults();
+    faults = OrdinarySearch(own, decision).findFaults();
   } catch (const smt::LimitReached &) { // NOLINT(bugprone-empty-catch)
   }
   task.environment.statistics.limitsReached.merge(environment.statistics.limitsReached);

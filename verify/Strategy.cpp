@@ -2,6 +2,7 @@
 
 #include "verify/OrdinaryRuns.h"
 #include "verify/conditions/ConditionSearch.h"
+#include "verify/findings/Advice.h"
 #include "verify/refinement/Decide.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -36,9 +37,15 @@ Decision dropConditionsIfNeedless(const Task &task, const Decision &screened,
   const llvm::SaveAndRestore budget(environment.wasteBudget,
                                     environment.statistics.z3ResourcesInVain +
                                         environment.limits[Limit::Z3WasteOnceConditional]);
-  if (screened.verdict == Verdict::Unknown)
-    if (Decision proof = decide(task, stage::UnconditionalProof); proof.isProved())
-      return proof;
+  if (screened.verdict == Verdict::Bug)
+    return asConditional(task, screened, std::move(explanation));
+  // The smallest run often shows nothing: it divides by 0, or skips the loop that makes the data.
+  if (!explanation.positiveSizes.empty())
+    if (const Decision shown = decide(assuming(task, explanation.positiveSizes), stage::Screening);
+        shown.verdict == Verdict::Bug)
+      return asConditional(task, shown, std::move(explanation));
+  if (Decision proof = decide(task, stage::UnconditionalProof); proof.isProved())
+    return proof;
   return asConditional(task, screened, std::move(explanation));
 }
 
@@ -79,8 +86,19 @@ Decision reportUnconfirmedFault(const Task &task, Decision first, const Explanat
   report.findings.insert(report.findings.begin(), std::move(fault));
   report.verdict = Verdict::Unknown;
   report.witnesses = std::move(first.witnesses);
+  llvm::append_range(report.failures, first.failures);
   llvm::append_range(report.witnesses, explanation.witnesses);
   return report;
+}
+
+void demoteDoubtfulFaults(Decision &decision) {
+  for (Finding &finding : decision.findings)
+    if (finding.severity == Severity::Error && isInDoubt(finding))
+      finding.severity = Severity::Warning;
+  const auto isError = [](const Finding &finding) { return finding.severity == Severity::Error; };
+  std::ranges::stable_partition(decision.findings, isError);
+  if (llvm::none_of(decision.findings, isError))
+    decision.verdict = Verdict::Unknown;
 }
 
 Decision proveOrExplain(const Task &task) {
@@ -118,6 +136,8 @@ Decision proveOrExplain(const Task &task) {
 Decision runStages(const Task &task) {
   Decision decision = proveOrExplain(task);
   decision.ranOutOfTime = CpuClock::now() > task.environment.deadline;
+  if (decision.verdict == Verdict::Bug)
+    demoteDoubtfulFaults(decision);
   // A bug may have further faults beside it that the prover never came to.
   const bool isUnfinishedBug =
       decision.verdict == Verdict::Bug && (decision.ranOutOfTime || decision.isIncomplete());

@@ -39,6 +39,14 @@ struct UsedAssumptions {
   }
 };
 
+/// An obligation that was not proved, or a fault that a run showed. It is named in a way that is
+/// the same under any conditions.
+struct Failure {
+  ir::Check check;
+  std::array<ir::LocationId, 2> locations;
+  bool operator==(const Failure &) const = default;
+};
+
 /// What one stage, or all of them together, made of a task.
 struct Decision {
   Verdict verdict = Verdict::Unknown;
@@ -51,6 +59,7 @@ struct Decision {
   std::vector<query::Assumption> inferred;
   /// The runs that showed faults, that of the first finding first.
   std::vector<interpreter::Scenario> witnesses;
+  std::vector<Failure> failures;
   /// The kinds of fault that were neither ruled out nor shown.
   std::set<ir::Check> openChecks;
   /// Nothing satisfies the preconditions. The verdict is then unknown.

@@ -95,6 +95,12 @@ std::string adviceFor(const result::RaceAdvice &advice) {
 }
 
 std::string adviceFor(const result::DependsOnData &advice) {
+  if (advice.needsCollision)
+    return formatv(
+        "this needs two elements of '{0}' to name the same place; if the host rules that "
+        "out, say so with `// gpuproof: {1}assume ...`",
+        advice.buffer,
+        advice.mayBeDistinct ? formatv("distinct {0}` or `", advice.buffer).str() : "");
   return formatv(
       "this depends on the data in '{0}'; if the host rules that data out, say so with "
       "`// gpuproof: {1}assume ...`",
@@ -122,6 +128,12 @@ std::string adviceFor(const result::DependsOnArguments &advice) {
   return "this depends on " + listed(names) +
          "; if the host rules out such values as the witness has, say so with "
          "`// gpuproof: requires ...`";
+}
+
+std::string adviceFor(const result::NeedsSmallStride &advice) {
+  return formatv("this goes away once '{0}' is large enough; say what it spans with "
+                 "`// gpuproof: requires {0} >= ...`",
+                 advice.argument);
 }
 
 std::string adviceFor(result::DependsOnLaunch /*advice*/) {

@@ -3,6 +3,7 @@
 #include "smt/solver/Lemmas.h"
 #include "smt/solver/LocalSearch.h"
 #include "smt/solver/Presolve.h"
+#include "smt/term/Flags.h"
 #include "smt/term/NonNegativity.h"
 #include "smt/term/Traversal.h"
 
@@ -218,6 +219,12 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
     ++environment.statistics.localSearches;
     if (std::optional<Model> model = searchNearZero(formula, environment.limits))
       return {Satisfiability::Satisfiable, model};
+  }
+  // Each layout that a flag chooses is often refuted by its form, where their mixture is not.
+  if (const Term test = features.hasProducts && splitsLeft > 0 ? flagChoiceIn(formula) : Term()) {
+    Answer answer = decide(formula & test, splitsLeft - 1);
+    settles(answer.isRefuted() ? decide(formula & negate(test), splitsLeft - 1) : answer);
+    return best;
   }
   const bool isMinimal = effort == Effort::Minimal || wasteLeft() == 0;
   auto giveUpEarly = [&] {

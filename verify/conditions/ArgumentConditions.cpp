@@ -1,5 +1,6 @@
 #include "verify/conditions/ArgumentConditions.h"
 
+#include "smt/term/Flags.h"
 #include "smt/term/Polynomial.h"
 #include "verify/conditions/EncodedKernel.h"
 #include "verify/conditions/Strides.h"
@@ -15,6 +16,9 @@ using smt::Polynomial;
 using smt::Term;
 using Relation = Condition::Relation;
 namespace tag = prover::tag;
+
+/// No caller has rows this long. Such a bound comes from the largest launch that a device takes.
+constexpr smt::Integer UnrealisticStride = smt::twoTo(23);
 
 /// Whether `term` is the argument, or a quotient of it in any of the forms that signs give that.
 bool scalesWith(Term term, Term argument) {
@@ -54,50 +58,63 @@ bool isSizeOrStride(const EncodedKernel &encoded, Term argument) {
   return found;
 }
 
-/// Writes whose offsets differ only by what is the same in all threads.
-struct Writes {
-  const prover::Event *last;
-  /// Of the constants in their offsets.
-  smt::Interval constants;
-};
-
-llvm::MapVector<std::pair<ir::ObjectId, Term>, Writes> sharedWrites(const EncodedKernel &encoded) {
-  llvm::MapVector<std::pair<ir::ObjectId, Term>, Writes> groups;
-  for (const prover::Event &event : encoded.trace->events) {
-    const auto *access = event.as<prover::Access>();
-    if (access == nullptr || !access->writes ||
-        encoded.kernel.objects[access->object].space == ir::Space::Private)
-      continue;
-    Polynomial moving(plainOffsetOf(event));
-    const auto constant = smt::Interval::point(std::exchange(moving.constant, 0));
-    llvm::erase_if(moving.monomials,
-                   [](const smt::Monomial &m) { return !m.term.has(tag::Varying); });
-    Writes &group =
-        groups.insert({{access->object, moving.build(event.guard.pool())}, {&event, constant}})
-            .first->second;
-    if (constant.low >= group.constants.high)
-      group.last = &event;
-    group.constants = hull(group.constants, constant);
-  }
+/// The writes to memory that threads share, by their object and the moving part of their offset.
+llvm::MapVector<std::pair<ir::ObjectId, Term>, std::vector<Layout>>
+sharedWrites(const EncodedKernel &encoded) {
+  llvm::MapVector<std::pair<ir::ObjectId, Term>, std::vector<Layout>> groups;
+  for (const prover::Event &event : encoded.trace->events)
+    if (const auto *access = event.as<prover::Access>();
+        access != nullptr && access->writes &&
+        encoded.kernel.objects[access->object].space != ir::Space::Private)
+      for (const Layout &layout : layoutsOf(event))
+        groups[{access->object, movingPartOf(layout.offset)}].push_back(layout);
   return groups;
 }
 
-void proposeSpans(const EncodedKernel &encoded, llvm::ArrayRef<Quantity> free,
-                  Conditions &conditions) {
+/// The test of a flag that all these writes are under, if there is one.
+std::optional<FlagCase> caseOf(const EncodedKernel &encoded, llvm::ArrayRef<Layout> writes) {
+  for (const Term test : conjunctsOf(writes.front().guard)) {
+    if (!testsFlag(test) || !llvm::all_of(writes, [&](const Layout &write) {
+          return llvm::is_contained(conjunctsOf(write.guard), test);
+        }))
+      continue;
+    const std::optional<ir::ParameterId> flag = encoded.argumentOf(test[0]);
+    const bool isBound = test.is(Kind::AtLeast) || test.is(Kind::AtMost);
+    if (flag)
+      return FlagCase{*flag, isBound ? 0 : static_cast<int64_t>(test->value),
+                      test.is(Kind::Equal) || test.is(Kind::AtMost)};
+  }
+  return std::nullopt;
+}
+
+Conditions proposeStrides(const EncodedKernel &encoded, llvm::ArrayRef<Quantity> free) {
   const prover::Launch &launch = encoded.trace->launch;
   const smt::Terms arguments(launch.arguments.begin(), launch.arguments.end());
-  for (const auto &[base, writes] : sharedWrites(encoded))
-    for (auto [stride, least] : leastStrides(
-             launch, *writes.last, writes.constants.high - writes.constants.low, arguments)) {
-      const std::optional<std::vector<Addend>> bound = encoded.toSum(least);
-      const auto *subject = encoded.quantities.find(stride);
-      if (!bound || subject == encoded.quantities.end() ||
-          !llvm::is_contained(free, subject->second))
-        continue;
-      if (Condition condition{subject->second, Relation::AtLeast, *bound};
-          !llvm::is_contained(conditions, condition))
-        conditions.push_back(condition);
-    }
+  Conditions conditions;
+  for (const auto &group : sharedWrites(encoded)) {
+    const std::vector<Layout> &writes = group.second;
+    const auto add = [&](Term subject, Relation relation, Term bound) {
+      const std::optional<ir::ParameterId> argument = encoded.argumentOf(subject);
+      const std::optional<std::vector<Addend>> sum = encoded.toSum(bound);
+      if (argument && sum && llvm::is_contained(free, Quantity(*argument)) &&
+          Polynomial(bound).constant < UnrealisticStride)
+        conditions.push_back({*argument, relation, *sum, caseOf(encoded, writes)});
+    };
+    const Strides strides = leastStrides(launch, writes, arguments);
+    if (const auto &multiple = strides.multiple)
+      add(multiple->first, Relation::MultipleOf, multiple->first.pool().constant(multiple->second));
+    for (auto [stride, least] : strides.least)
+      add(stride, Relation::AtLeast, least);
+  }
+  // A flag is worth naming only where it changes what is asked of an argument.
+  Conditions plain = conditions;
+  for (Condition &condition : plain)
+    if (llvm::none_of(conditions, [&](const Condition &other) {
+          return other.subject == condition.subject && other.when && other.when != condition.when &&
+                 other.bound != condition.bound;
+        }))
+      condition.when.reset();
+  return plain;
 }
 
 /// An argument that the host code only relates to others may still get a condition. So the host's
@@ -110,7 +127,7 @@ Task withoutCallersPreconditions(Task task) {
 
 } // namespace
 
-ArgumentConditions proposeArgumentConditions(const Task &task) {
+ArgumentConditions proposeArgumentConditions(const Task &task, const OpenInputs &inputs) {
   const Task relaxed = withoutCallersPreconditions(task);
   const prover::Domain &domain = task.domain;
   ArgumentConditions conditions;
@@ -120,7 +137,6 @@ ArgumentConditions proposeArgumentConditions(const Task &task) {
   std::vector<Quantity> open;
   std::vector<Quantity> free;
   const EncodedKernel plain(relaxed, Arithmetic::Unbounded);
-  const llvm::DenseSet<ir::ParameterId> stated = query::argumentsConstrainedByUser(plain.kernel);
   for (const auto &[variable, quantity] : plain.quantities) {
     const auto *id = std::get_if<ir::ParameterId>(&quantity);
     if (id == nullptr) {
@@ -142,15 +158,17 @@ ArgumentConditions proposeArgumentConditions(const Task &task) {
       continue;
     if (isUnbounded)
       open.push_back(quantity);
-    if (stated.contains(*id))
+    if (!inputs.isOpen(*id))
       continue;
     conditions.shapes.push_back({quantity, Relation::AtLeast, {{1}}});
     free.push_back(quantity);
   }
   // Signs make quotients and remainders plain, so the rest is read under the conditions so far.
   if (!free.empty())
-    proposeSpans(EncodedKernel(assuming(relaxed, conditions.shapes), Arithmetic::Unbounded), free,
-                 conditions.shapes);
+    conditions.shapes =
+        conditions.shapes +
+        proposeStrides(EncodedKernel(assuming(relaxed, conditions.shapes), Arithmetic::Unbounded),
+                       free);
   if (!open.empty())
     conditions.bounds = proposeBoundsAgainstWrapping(assuming(relaxed, conditions.shapes), open);
   if (!unbounded.empty())

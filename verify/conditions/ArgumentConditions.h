@@ -2,6 +2,7 @@
 #pragma once
 
 #include "verify/conditions/Condition.h"
+#include "verify/conditions/OpenInputs.h"
 
 namespace gpuproof::verify {
 
@@ -16,7 +17,7 @@ struct ArgumentConditions {
   Conditions smallSizes;
 };
 
-/// Reads them off the kernel's indices. None is about an argument that a precondition mentions.
-ArgumentConditions proposeArgumentConditions(const Task &task);
+/// Reads them off the kernel's indices.
+ArgumentConditions proposeArgumentConditions(const Task &task, const OpenInputs &inputs);
 
 } // namespace gpuproof::verify

@@ -1,8 +1,8 @@
 #include "verify/conditions/CandidateLaunches.h"
 
-#include "prover/obligation/ObligationBuilder.h"
 #include "query/Specialize.h"
-#include "verify/conditions/EncodedKernel.h"
+#include "verify/conditions/Capacities.h"
+#include "verify/conditions/Derivation.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -64,16 +64,10 @@ int64_t shortestArrayAlong(const ir::Kernel &kernel, size_t axis) {
 
 } // namespace
 
-Condition onBlock(size_t axis, Relation relation, std::optional<int64_t> bound) {
-  Condition condition{ir::LaunchQuery{ir::LaunchValue::BlockSize, static_cast<uint8_t>(axis)},
-                      relation};
-  if (bound)
-    condition.bound = {{*bound}};
-  return condition;
-}
-
-CandidateLaunches::CandidateLaunches(const Task &task)
-    : proposed(proposeArgumentConditions(task)), task(task), kernel(specialize(task.query)) {
+CandidateLaunches::CandidateLaunches(const Task &task, llvm::ArrayRef<Failure> failures)
+    : inputs(task), proposed(proposeArgumentConditions(task, inputs)), excuses(task), task(task),
+      kernel(specialize(task.query)) {
+  learnFrom(failures);
   // A user who writes `any` asks about every size. A host that leaves a size open does not.
   if (task.query.launch.blockOrigin == ir::Origin::User)
     return;
@@ -89,27 +83,74 @@ Conditions CandidateLaunches::blockOf(const CandidateLaunch &launch) const {
 Conditions CandidateLaunches::argumentsOf(const CandidateLaunch &launch) const {
   Condition row = onBlock(0, Relation::Equal);
   row.bound = {{1, {ir::LaunchQuery{ir::LaunchValue::SubGroupSize, 0}}}};
-  return launch.hasSubGroupRows ? Conditions{row} + proposed.shapes : proposed.shapes;
+  return (launch.hasSubGroupRows ? Conditions{row} : Conditions()) + proposed.shapes + learned;
 }
 
-bool CandidateLaunches::keepsEveryAccess(const Conditions &conditions) {
-  if (!reachable)
-    reachable = reachableAccesses({});
-  return std::ranges::includes(reachableAccesses(conditions), *reachable);
+const EncodedKernel &CandidateLaunches::encoded() {
+  return encoding ? *encoding
+                  : encoding.emplace(assuming(task, proposed.shapes), Arithmetic::Unbounded);
 }
 
-std::set<ir::LocationId> CandidateLaunches::reachableAccesses(const Conditions &conditions) const {
-  const EncodedKernel encoded(assuming(task, conditions), Arithmetic::Exact);
-  smt::Solver solver(task.environment);
-  solver.effort = Effort::Minimal;
-  prover::ObligationBuilder builder(*encoded.trace, solver);
-  std::set<ir::LocationId> locations;
-  for (const prover::Event &event : encoded.trace->events)
-    if (ir::LocationId location = encoded.kernel[event.instruction].location;
-        event.as<prover::Access>() != nullptr && !locations.contains(location) &&
-        !builder.refutes(event.guard, std::nullopt, {event}))
-      locations.insert(location);
-  return locations;
+bool CandidateLaunches::learnFrom(llvm::ArrayRef<Failure> failures) {
+  Conditions derived;
+  for (const Failure &failure : failures)
+    if (!llvm::is_contained(examined, failure))
+      derived = derived + deriveConditions(task, encoded(), inputs, examined.emplace_back(failure));
+  std::erase_if(derived, [&, known = proposed.shapes + learned + rejected](const Condition &each) {
+    return llvm::is_contained(known, each);
+  });
+  const size_t before = learned.size();
+  if (derived.size() > 1 && excuses.admit(learned + derived))
+    learned = learned + derived;
+  else
+    for (const Condition &condition : derived)
+      (excuses.admit(learned + Conditions{condition}) ? learned : rejected).push_back(condition);
+  return learned.size() > before;
+}
+
+void CandidateLaunches::assumePurity() { learned = learned + derivePurity(*task.query.kernel); }
+
+std::optional<int64_t> CandidateLaunches::cooperatingLanes() const {
+  const bool cooperates = llvm::any_of(kernel.values, [](const ir::Instruction &each) {
+    return each.opcode == ir::Opcode::Collective &&
+           (groupOf(each) == ir::GroupKind::Lanes || groupOf(each) == ir::GroupKind::SubGroup);
+  });
+  return cooperates ? warpSize() : std::nullopt;
+}
+
+std::optional<int64_t> CandidateLaunches::warpSize() const {
+  if (kernel.subGroupSize)
+    return *kernel.subGroupSize;
+  const smt::Interval bits = task.domain.subGroupBits;
+  return bits.isPoint() ? std::optional(int64_t{1} << bits.low) : std::nullopt;
+}
+
+bool CandidateLaunches::isTooSmall(const CandidateLaunch &launch) const {
+  const int64_t warp = warpSize().value_or(WarpSize);
+  if (!launch.shape && !(launch.hasSubGroupRows && openAxes.size() == 1))
+    return false;
+  BlockShape shape = launch.shape.value_or(BlockShape{warp, 1, 1});
+  if (launch.hasSubGroupRows)
+    shape[0] = warp;
+  int64_t threads = 1;
+  for (size_t axis = 0; axis < 3; ++axis)
+    threads *= llvm::is_contained(openAxes, axis)
+                   ? shape[axis]
+                   : static_cast<int64_t>(task.domain.blockSize[axis].low);
+  if (threads < cooperatingLanes().value_or(0))
+    return true;
+  Conditions others = proposed.shapes + learned;
+  if (!warpSize())
+    others.push_back(
+        {ir::LaunchQuery{ir::LaunchValue::SubGroupSize, 0}, Relation::Equal, {{warp}}});
+  return threads < 2 * warp &&
+         llvm::any_of(
+             openAxes,
+             [&](size_t axis) {
+               BlockShape wider = shape;
+               wider[axis] *= llvm::divideCeilSigned(2 * warp, threads);
+               return excuses.providesForSecondWarp(exactly(wider) + others, warp);
+             });
 }
 
 Conditions CandidateLaunches::exactly(const BlockShape &shape) const {
@@ -119,9 +160,9 @@ Conditions CandidateLaunches::exactly(const BlockShape &shape) const {
   return conditions;
 }
 
-std::vector<CandidateLaunch> CandidateLaunches::all() const {
+std::vector<CandidateLaunch> CandidateLaunches::all() {
   std::vector<CandidateLaunch> launches;
-  if (!proposed.shapes.empty() || !proposed.bounds.empty() || !proposed.noWrap.empty())
+  if (!argumentsOf({}).empty() || !proposed.bounds.empty() || !proposed.noWrap.empty())
     launches.emplace_back();
   if (!task.domain.subGroupBits.isPoint() && llvm::is_contained(openAxes, 0)) {
     launches.push_back({.hasSubGroupRows = true});
@@ -130,16 +171,18 @@ std::vector<CandidateLaunch> CandidateLaunches::all() const {
         if (rows == 1 || llvm::is_contained(openAxes, 1))
           launches.push_back({BlockShape{size, rows, 1}, true});
   }
-  const std::vector<int64_t> likely = likelySizes(kernel);
   for (const BlockShape &shape : shapesToTry())
-    launches.push_back({.shape = shape,
-                        .isSuggested = llvm::is_contained(likely, shape[0] * shape[1] * shape[2]) ||
-                                       llvm::is_contained(likely, shape[0])});
+    launches.push_back({shape});
+  const std::vector<int64_t> likely = likelySizes(kernel);
+  for (CandidateLaunch &launch : launches)
+    if (const std::optional<BlockShape> shape = launch.shape)
+      launch.isSuggested = llvm::is_contained(likely, (*shape)[0] * (*shape)[1] * (*shape)[2]) ||
+                           llvm::is_contained(likely, (*shape)[0]);
   return launches;
 }
 
 /// Sizes that the kernel suggests, then the usual ones.
-std::vector<BlockShape> CandidateLaunches::shapesToTry() const {
+std::vector<BlockShape> CandidateLaunches::shapesToTry() {
   std::vector<BlockShape> shapes;
   auto offer = [&](const BlockShape &shape) {
     const int64_t threads = shape[0] * shape[1] * shape[2];
@@ -169,6 +212,19 @@ std::vector<BlockShape> CandidateLaunches::shapesToTry() const {
     }
   for (int64_t size : llvm::ArrayRef(likely).take_front(2))
     add(size, size);
+  if (openAxes.size() > 1) {
+    const auto largest = largestBlock(encoded());
+    BlockShape roomiest{1, 1, 1};
+    for (size_t axis : openAxes)
+      roomiest[axis] = largest[axis].value_or(1);
+    if (llvm::all_of(openAxes, [&](size_t axis) {
+          return largest[axis] || !readsPlaceInBlock(kernel, axis);
+        }))
+      offer(roomiest);
+    // A kernel that tells its threads apart only along a later axis has blocks that are columns.
+    if (!readsPlaceInBlock(kernel, openAxes.front()))
+      add(1, 2 * WarpSize);
+  }
   // A block of less than a warp excuses many a real race, so only the kernel may suggest one.
   for (int64_t size : {256, 16, 1024, 512, 128, 64, 32, 8}) {
     if (size >= WarpSize || openAxes.size() > 1)

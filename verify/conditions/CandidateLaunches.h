@@ -2,6 +2,8 @@
 #pragma once
 
 #include "verify/conditions/ArgumentConditions.h"
+#include "verify/conditions/EncodedKernel.h"
+#include "verify/conditions/Excuses.h"
 
 namespace gpuproof::verify {
 
@@ -19,33 +21,48 @@ struct CandidateLaunch {
   bool isSuggested = false;
 };
 
-Condition onBlock(size_t axis, Condition::Relation relation,
-                  std::optional<int64_t> bound = std::nullopt);
-
 /// May throw `smt::LimitReached`.
 class CandidateLaunches {
 public:
-  explicit CandidateLaunches(const Task &task);
+  /// Starts with the conditions that the failures call for.
+  CandidateLaunches(const Task &task, llvm::ArrayRef<Failure> failures);
 
   /// The most general first, then the likeliest.
-  std::vector<CandidateLaunch> all() const;
+  std::vector<CandidateLaunch> all();
   Conditions exactly(const BlockShape &shape) const;
   Conditions blockOf(const CandidateLaunch &launch) const;
+  /// All other conditions, as far as they are known by now.
   Conditions argumentsOf(const CandidateLaunch &launch) const;
-  /// Conditions that make an access unreachable explain nothing.
-  bool keepsEveryAccess(const Conditions &conditions);
 
+  /// Adds the conditions that the failures call for and that are no excuses. False if none is new.
+  bool learnFrom(llvm::ArrayRef<Failure> failures);
+  /// From here on a proof still holds, but a run shows no fault for certain.
+  void assumePurity();
+
+  /// Whether the block has fewer warps than the kernel is written for, which excuses no fault.
+  bool isTooSmall(const CandidateLaunch &launch) const;
+  /// Set if the kernel's threads work together in warps of a known size.
+  std::optional<int64_t> cooperatingLanes() const;
+
+  const OpenInputs inputs;
   const ArgumentConditions proposed;
+  ExcuseTests excuses;
   /// Those of the block that neither the user nor the host fixes.
   std::vector<size_t> openAxes;
 
 private:
-  std::vector<BlockShape> shapesToTry() const;
-  std::set<ir::LocationId> reachableAccesses(const Conditions &conditions) const;
+  /// Empty if the device chooses it.
+  std::optional<int64_t> warpSize() const;
+  std::vector<BlockShape> shapesToTry();
+  const EncodedKernel &encoded();
 
   const Task &task;
   const ir::Kernel kernel;
-  std::optional<std::set<ir::LocationId>> reachable;
+  /// For any block, under `proposed.shapes`.
+  std::optional<EncodedKernel> encoding;
+  std::vector<Failure> examined;
+  Conditions learned;
+  Conditions rejected;
 };
 
 } // namespace gpuproof::verify

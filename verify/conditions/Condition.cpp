@@ -27,6 +27,26 @@ Expression expressionOf(const ir::Kernel &kernel, const Quantity &quantity) {
   return {isSigned ? Opcode::SExt : Opcode::ZExt, 64, {std::move(argument)}};
 }
 
+/// The two sizes along an axis become one factor, which OpenCL has a name for.
+std::vector<Expression> expressionsOf(const ir::Kernel &kernel, std::vector<Quantity> factors) {
+  std::vector<Expression> threads;
+  for (uint8_t axis = 0; axis < 3 && kernel.target.language == ir::Language::OpenCL; ++axis) {
+    const Quantity block = ir::LaunchQuery{ir::LaunchValue::BlockSize, axis};
+    const Quantity grid = ir::LaunchQuery{ir::LaunchValue::GridSize, axis};
+    if (llvm::count(factors, block) != 1 || llvm::count(factors, grid) != 1)
+      continue;
+    llvm::erase(factors, block);
+    llvm::erase(factors, grid);
+    threads.push_back(binary(Opcode::Mul, expressionOf(kernel, block), expressionOf(kernel, grid),
+                             ir::NoWrap::Signed));
+  }
+  std::vector<Expression> expressions;
+  for (const Quantity &factor : factors)
+    expressions.push_back(expressionOf(kernel, factor));
+  llvm::append_range(expressions, threads);
+  return expressions;
+}
+
 Expression expressionOf(const ir::Kernel &kernel, std::vector<Addend> addends) {
   const auto append = [](std::optional<Expression> &whole, Opcode opcode, const Expression &part) {
     whole = whole ? binary(opcode, *whole, part, ir::NoWrap::Signed) : part;
@@ -38,41 +58,147 @@ Expression expressionOf(const ir::Kernel &kernel, std::vector<Addend> addends) {
     std::optional<Expression> product;
     if (scale != 1 || factors.empty())
       product = query::constant(64, scale);
-    for (const Quantity &factor : factors)
-      append(product, Opcode::Mul, expressionOf(kernel, factor));
+    for (const Expression &factor : expressionsOf(kernel, factors))
+      append(product, Opcode::Mul, factor);
     append(sum, coefficient < 0 ? Opcode::Sub : Opcode::Add, *product);
   }
   return sum.value_or(query::constant(64, 0));
 }
 
-query::Claim claimOf(const ir::Kernel &kernel, const Condition &condition) {
-  if (condition.relation == Relation::DoesNotWrap)
-    return query::NoWrapIndices{std::get<ir::ObjectId>(condition.subject)};
+Expression testOf(const ir::Kernel &kernel, const Condition &condition) {
   const Expression subject = expressionOf(kernel, condition.subject);
   const Expression bound = expressionOf(kernel, condition.bound);
   const bool isWideUnsigned = subject.opcode == Opcode::Parameter &&
                               kernel.parameters[std::get<ir::ParameterId>(subject.detail)].kind !=
                                   ir::SourceType::Kind::Signed;
   const Opcode less = isWideUnsigned ? Opcode::ULess : Opcode::SLess;
-  const auto isZero = [](const Expression &value) {
-    return query::Holds{binary(Opcode::Equal, value, query::constant(64, 0))};
+  const auto is = [](const Expression &value, int64_t number) {
+    return binary(Opcode::Equal, value, query::constant(64, number));
   };
   switch (condition.relation) {
   case Relation::AtLeast:
-    return query::Holds{negation(binary(less, subject, bound))};
+    return negation(binary(less, subject, bound));
   case Relation::AtMost:
-    return query::Holds{negation(binary(less, bound, subject))};
+    return negation(binary(less, bound, subject));
   case Relation::Equal:
-    return query::Holds{binary(Opcode::Equal, subject, bound)};
+    return binary(Opcode::Equal, subject, bound);
+  case Relation::OneOf: {
+    Expression any = is(subject, condition.bound.front().coefficient);
+    for (const Addend &choice : llvm::drop_begin(condition.bound))
+      any = binary(Opcode::Or, any, is(subject, choice.coefficient));
+    return any;
+  }
   case Relation::MultipleOf:
-    return isZero(binary(Opcode::URem, subject, bound));
+    return is(binary(subject.opcode == Opcode::SExt ? Opcode::SRem : Opcode::URem, subject, bound),
+              0);
   case Relation::PowerOfTwo:
-    return isZero(
-        binary(Opcode::And, subject, binary(Opcode::Sub, subject, query::constant(64, 1))));
+    return is(binary(Opcode::And, subject, binary(Opcode::Sub, subject, query::constant(64, 1))),
+              0);
+  default:
+    llvm_unreachable("not a condition on a number");
+  }
+}
+
+query::Claim claimOf(const ir::Kernel &kernel, const Condition &condition) {
+  const auto buffer = [&] { return std::get<ir::ObjectId>(condition.subject); };
+  switch (condition.relation) {
+  case Relation::AtLeast:
+  case Relation::AtMost:
+  case Relation::Equal:
+  case Relation::OneOf:
+  case Relation::MultipleOf:
+  case Relation::PowerOfTwo: {
+    if (!condition.when)
+      return query::Holds{testOf(kernel, condition)};
+    const auto [flag, value, isEqual] = *condition.when;
+    const Expression hasValue = testOf(kernel, {flag, Relation::Equal, {{value}}});
+    return query::Holds{
+        binary(Opcode::Or, isEqual ? negation(hasValue) : hasValue, testOf(kernel, condition))};
+  }
   case Relation::DoesNotWrap:
-    break;
+    return query::NoWrapIndices{buffer()};
+  case Relation::ElementsBelow:
+    return query::ElementsWithin{
+        buffer(),
+        condition.least ? std::optional(query::constant(64, *condition.least)) : std::nullopt,
+        expressionOf(kernel, condition.bound)};
+  case Relation::Distinct:
+    return query::ElementsDiffer{buffer(), condition.padding};
+  case Relation::Sorted:
+    return query::ElementsAscend{buffer()};
+  case Relation::Pure:
+    return query::PureFunction{
+        kernel[std::get<ir::ValueId>(condition.subject)].as<ir::OpaqueCall>().function};
   }
   llvm_unreachable("every relation is handled");
+}
+
+/// Takes out the conditions that leave the block or the grid one shape, and gives its sizes.
+std::optional<std::string> takeShape(Conditions &conditions, ir::LaunchValue size,
+                                     const prover::PerAxis<smt::Interval> &domain) {
+  const auto fixesSize = [&](const Condition &condition) {
+    return condition.isOn(size) && condition.relation == Relation::Equal && condition.constant();
+  };
+  std::vector<std::string> sizes;
+  for (uint8_t axis = 0; axis < 3; ++axis) {
+    const auto fixing = llvm::find_if(conditions, [&](const Condition &condition) {
+      return fixesSize(condition) && condition.subject == Quantity(ir::LaunchQuery{size, axis});
+    });
+    // A shape would also set an axis that the host code fixes.
+    if (fixing == conditions.end() && domain[axis].high != 1)
+      return std::nullopt;
+    sizes.push_back(std::to_string(fixing == conditions.end() ? 1 : *fixing->constant()));
+  }
+  if (std::erase_if(conditions, fixesSize) == 0)
+    return std::nullopt;
+  while (sizes.size() > 1 && sizes.back() == "1")
+    sizes.pop_back();
+  return llvm::join(sizes, ",");
+}
+
+/// The keyword of the directive that states the condition, and what follows it.
+std::pair<llvm::StringRef, std::string> wordsFor(const ir::Kernel &kernel,
+                                                 const Condition &condition) {
+  const query::Claim claim = claimOf(kernel, condition);
+  const auto expression = [&] { return query::describe(kernel, {ir::Origin::Inferred, claim}); };
+  const auto buffer = [&] {
+    return kernel.objects[std::get<ir::ObjectId>(condition.subject)].name;
+  };
+  switch (condition.relation) {
+  case Relation::AtLeast:
+  case Relation::AtMost:
+  case Relation::Equal:
+  case Relation::OneOf:
+  case Relation::MultipleOf:
+  case Relation::PowerOfTwo:
+    return {"requires", expression()};
+  case Relation::DoesNotWrap:
+    return {"nowrap", buffer()};
+  case Relation::ElementsBelow:
+    return {"values", expression()};
+  case Relation::Distinct:
+    if (!condition.padding)
+      return {"distinct", buffer()};
+    return {"distinct",
+            buffer() + (condition.padding->kind == ir::Padding::Kind::Below ? " >= " : " != ") +
+                std::to_string(condition.padding->value)};
+  case Relation::Sorted:
+    return {"sorted", buffer()};
+  case Relation::Pure:
+    return {"pure", std::get<query::PureFunction>(claim).name};
+  }
+  llvm_unreachable("every relation is handled");
+}
+
+/// What stands between two conditions that go into one directive, if they do.
+std::optional<llvm::StringRef> jointBetween(const Condition &a, const Condition &b) {
+  if (a.relation == b.relation &&
+      llvm::is_contained({Relation::DoesNotWrap, Relation::Pure}, a.relation))
+    return " ";
+  if (a.subject == b.subject && a.relation == Relation::AtLeast && b.relation == Relation::AtMost &&
+      !a.when && !b.when)
+    return " && ";
+  return std::nullopt;
 }
 
 uint64_t valueIn(const interpreter::Scenario &scenario, const query::Input &input) {
@@ -86,9 +212,30 @@ uint64_t valueIn(const interpreter::Scenario &scenario, const query::Input &inpu
 
 } // namespace
 
+std::optional<int64_t> Condition::constant() const {
+  return bound.size() == 1 && bound.front().factors.empty()
+             ? std::optional(bound.front().coefficient)
+             : std::nullopt;
+}
+
+bool Condition::isOn(ir::LaunchValue size) const {
+  const auto *query = std::get_if<ir::LaunchQuery>(&subject);
+  return query != nullptr && query->value == size;
+}
+
 Conditions operator+(Conditions a, const Conditions &b) {
-  llvm::append_range(a, b);
+  for (const Condition &condition : b)
+    if (!llvm::is_contained(a, condition))
+      a.push_back(condition);
   return a;
+}
+
+Condition onBlock(size_t axis, Relation relation, std::optional<int64_t> bound) {
+  Condition condition{ir::LaunchQuery{ir::LaunchValue::BlockSize, static_cast<uint8_t>(axis)},
+                      relation};
+  if (bound)
+    condition.bound = {{*bound}};
+  return condition;
 }
 
 std::vector<query::Assumption> toAssumptions(const ir::Kernel &kernel,
@@ -115,8 +262,9 @@ bool areMet(const Task &task, llvm::ArrayRef<Condition> conditions,
   for (const Condition &condition : conditions) {
     const query::Claim claim = claimOf(*task.query.kernel, condition);
     const auto *test = std::get_if<query::Holds>(&claim);
-    takesRun |= test == nullptr;
-    if (test != nullptr && evaluate(test->condition, valueOf) != 1U)
+    if (condition.relation == Relation::DoesNotWrap)
+      takesRun = true;
+    else if (test == nullptr || evaluate(test->condition, valueOf) != 1U)
       return false;
   }
   return !takesRun ||
@@ -125,29 +273,27 @@ bool areMet(const Task &task, llvm::ArrayRef<Condition> conditions,
              .empty();
 }
 
-std::vector<std::string> toDirectives(const ir::Kernel &kernel,
-                                      llvm::ArrayRef<Condition> conditions, bool fixesBlock) {
+std::vector<std::string> toDirectives(const Task &task, Conditions conditions) {
+  std::vector<std::string> shapes;
+  if (const auto sizes = takeShape(conditions, ir::LaunchValue::BlockSize, task.domain.blockSize))
+    shapes.push_back("block=" + *sizes);
+  if (const auto sizes = takeShape(conditions, ir::LaunchValue::GridSize, task.domain.gridSize))
+    shapes.push_back("grid=" + *sizes);
   std::vector<std::string> directives;
-  std::vector<std::string> sizes;
-  std::string unwrapped;
-  for (const Condition &condition : conditions) {
-    const auto *size = std::get_if<ir::LaunchQuery>(&condition.subject);
-    const std::optional<uint64_t> value = expressionOf(kernel, condition.bound).asConstant();
-    if (condition.relation == Relation::DoesNotWrap) {
-      unwrapped += " " + kernel.objects[std::get<ir::ObjectId>(condition.subject)].name;
-    } else if (fixesBlock && size != nullptr && size->value == ir::LaunchValue::BlockSize &&
-               value) {
-      sizes.resize(std::max<size_t>(sizes.size(), size->axis + 1), "1");
-      sizes[size->axis] = std::to_string(*value);
-    } else {
-      directives.push_back("requires " + query::describe(kernel, {ir::Origin::Inferred,
-                                                                  claimOf(kernel, condition)}));
-    }
+  if (!shapes.empty())
+    directives.push_back(llvm::join(shapes, " "));
+  while (!conditions.empty()) {
+    const Condition first = conditions.front();
+    conditions.erase(conditions.begin());
+    auto [keyword, text] = wordsFor(*task.query.kernel, first);
+    std::erase_if(conditions, [&, &whole = text](const Condition &other) {
+      const std::optional<llvm::StringRef> joint = jointBetween(first, other);
+      if (joint)
+        whole += joint->str() + wordsFor(*task.query.kernel, other).second;
+      return joint.has_value();
+    });
+    directives.push_back(keyword.str() + " " + text);
   }
-  if (!sizes.empty())
-    directives.insert(directives.begin(), "block=" + llvm::join(sizes, ","));
-  if (!unwrapped.empty())
-    directives.push_back("nowrap" + unwrapped);
   return directives;
 }
 

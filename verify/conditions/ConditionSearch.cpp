@@ -23,6 +23,26 @@ bool areEasyToMeet(const Conditions &bounds) {
          });
 }
 
+/// `blockDim.x + 16 * gridDim.x - 16` is `16 * gridDim.x` in a full tile. A lower bound only gets
+/// stronger in this way.
+std::vector<Addend> atLargestBlock(const std::vector<Addend> &sum, const Conditions &block) {
+  std::vector<Addend> rest;
+  int64_t constant = 0;
+  for (const Addend &addend : sum) {
+    const auto limit = llvm::find_if(block, [&](const Condition &size) {
+      return addend.coefficient > 0 && addend.factors == std::vector{size.subject} &&
+             (size.relation == Relation::AtMost || size.relation == Relation::Equal);
+    });
+    if (limit != block.end())
+      constant += addend.coefficient * *limit->constant();
+    else if (addend.factors.empty())
+      constant += addend.coefficient;
+    else
+      rest.push_back(addend);
+  }
+  return constant == 0 && !rest.empty() ? rest : sum;
+}
+
 /// The work that a stage may take, from now on.
 class Budget {
 public:
@@ -51,31 +71,33 @@ public:
         weakening(stage::weakening(effort, proof.attempts)), budget(task.environment),
         proof(std::move(proof)) {}
 
-  /// Empty if no condition is left, or if they make an access unreachable.
-  std::optional<Explanation> run(std::optional<BlockShape> shape, Conditions arguments) && {
-    const Conditions block = shape ? candidates.exactly(*shape) : Conditions();
+  /// Empty if no condition is left, or if they are an excuse.
+  std::optional<Explanation> run(const CandidateLaunch &launch, Conditions arguments) && {
+    const Conditions block = candidates.blockOf(launch);
     Conditions widened = block;
-    bool isKept = candidates.keepsEveryAccess(block + arguments);
+    bool isKept = candidates.excuses.admit(block + arguments);
     // What is proved stands even if there is no time to weaken it.
     try {
       dropNeedless(block, arguments);
-      if (shape)
-        widened = generalise(*shape, arguments);
-      isKept = isKept || candidates.keepsEveryAccess(widened + arguments);
+      if (launch.shape)
+        widened = generalise(*launch.shape, launch.hasSubGroupRows, arguments);
+      reword(widened, arguments);
+      isKept = isKept || candidates.excuses.admit(widened + arguments);
     } catch (const smt::LimitReached &) { // NOLINT(bugprone-empty-catch)
     }
     const Conditions conditions = widened + arguments;
     if (conditions.empty() || !isKept)
       return std::nullopt;
-    // `block=` would also set the axes that the host code fixes.
-    const bool fixesBlock =
-        widened == block && llvm::all_of(llvm::seq<size_t>(3), [&](size_t axis) {
-          return llvm::is_contained(openAxes, axis) || task.domain.blockSize[axis].high == 1;
-        });
+    Conditions positiveSizes;
+    for (const ir::ParameterId id : task.query.kernel->parameters.ids())
+      if (candidates.inputs.isOpen(id) &&
+          task.query.kernel->parameters[id].kind <= ir::SourceType::Kind::Unsigned)
+        positiveSizes.push_back({id, Relation::AtLeast, {{1}}});
     return Explanation{.verdict = Verdict::Conditional,
                        .conditions = conditions,
-                       .directives = toDirectives(*task.query.kernel, conditions, fixesBlock),
-                       .proof = std::move(proof)};
+                       .directives = toDirectives(task, conditions),
+                       .proof = std::move(proof),
+                       .positiveSizes = std::move(positiveSizes)};
   }
 
 private:
@@ -102,8 +124,38 @@ private:
       drop([&](const Condition &other) { return other == condition; });
   }
 
+  /// Puts each condition as a person would, where that proves as much.
+  void reword(const Conditions &block, Conditions &arguments) {
+    for (Condition &condition : arguments) {
+      if (condition.relation != Relation::AtLeast ||
+          !std::holds_alternative<ir::ParameterId>(condition.subject))
+        continue;
+      if (const std::optional<Condition> plainer = plainerThan(condition)) {
+        const Condition before = std::exchange(condition, *plainer);
+        if (!proves(block + arguments))
+          condition = before;
+      }
+      condition.bound = atLargestBlock(condition.bound, block);
+    }
+  }
+
+  std::optional<Condition> plainerThan(const Condition &bound) const {
+    const auto argument = std::get<ir::ParameterId>(bound.subject);
+    if (bound.constant() == 1 && task.domain.arguments[argument].low < 0)
+      return Condition{argument, Relation::AtLeast, {{0}}};
+    // A size that spans all the tiles which the host covers it with is made of whole tiles.
+    if (const auto &[tile, factors] = bound.bound.front();
+        bound.bound.size() == 1 && tile > 1 && factors.size() == 1)
+      if (const auto *size = std::get_if<ir::LaunchQuery>(&factors.front());
+          size != nullptr && size->value == ir::LaunchValue::GridSize &&
+          isFromCaller(task.query.launch.gridOrigin) && !candidates.inputs.isOpen(*size))
+        return Condition{argument, Relation::MultipleOf, {{tile}}, bound.when};
+    return std::nullopt;
+  }
+
   /// Widens each axis in turn from a shape that is proved.
-  Conditions generalise(const BlockShape &shape, const Conditions &arguments) {
+  Conditions generalise(const BlockShape &shape, bool hasSubGroupRows,
+                        const Conditions &arguments) {
     llvm::SmallVector<Conditions, 3> perAxis;
     for (size_t axis : openAxes)
       perAxis.push_back({onBlock(axis, Relation::Equal, shape[axis])});
@@ -121,7 +173,7 @@ private:
         current = before;
         return false;
       };
-      widen(axis, shape[axis], adopt);
+      widen(axis, shape[axis], axis == 0 && hasSubGroupRows, adopt);
     }
 
     return joined();
@@ -129,7 +181,8 @@ private:
 
   /// Offers `adopt` families of sizes that hold `size`, the widest first, then pushes the bound
   /// out.
-  void widen(size_t axis, int64_t size, llvm::function_ref<bool(const Conditions &)> adopt) const {
+  void widen(size_t axis, int64_t size, bool isSubGroup,
+             llvm::function_ref<bool(const Conditions &)> adopt) const {
     std::vector<Conditions> families{{}};
     if (size % WarpSize == 0)
       families.push_back({onBlock(axis, Relation::MultipleOf, WarpSize)});
@@ -150,9 +203,15 @@ private:
         if (size == beyond || size == (isUpper ? nearest : task.domain.blockSize[axis].high) ||
             !adopt(boundedBy(size)))
           continue;
+        const int64_t lanes = axis == 0 ? candidates.cooperatingLanes().value_or(1) : 1;
+        const auto canOccur = [&](int64_t each) {
+          if (isSubGroup)
+            return smt::isPowerOfTwo(each);
+          return family.empty() ? each % lanes == 0 : isMember(family[0], each);
+        };
         std::vector<int64_t> farther;
         for (int64_t each = size; each != beyond;)
-          if (each += isUpper ? 1 : -1; family.empty() || isMember(family[0], each))
+          if (each += isUpper ? 1 : -1; canOccur(each))
             farther.push_back(each);
         // The size that was guessed is often the limit, so its neighbour goes first.
         for (size_t good = 0, bad = farther.size(), trial = 0; good < bad; trial = (good + bad) / 2)
@@ -181,11 +240,13 @@ private:
 class ConditionSearch {
 public:
   ConditionSearch(const Task &task, const Decision &decision)
-      : task(task), witnesses(decision.witnesses), isReplayed(!witnesses.empty()), candidates(task),
-        proposed(candidates.proposed) {}
+      : task(task), witnesses(decision.witnesses), isReplayed(!witnesses.empty()),
+        candidates(task, decision.failures), proposed(candidates.proposed) {}
 
   /// Tries so many candidate launches for a proof, the most general first.
   std::optional<Explanation> sweep(const Stage &stage, size_t count) {
+    assert(stage.goal == Goal::Proof && "purity is not known, so no run may rest on it");
+    candidates.assumePurity();
     const Budget budget(task.environment);
     const std::vector<CandidateLaunch> launches = candidates.all();
     for (const CandidateLaunch &launch : llvm::ArrayRef(launches).take_front(count)) {
@@ -243,10 +304,20 @@ private:
                                 witnesses.front());
   }
 
+  /// Decides at this launch, and again for as long as what fails calls for further conditions.
+  Outcome tryOut(const CandidateLaunch &launch, const Stage &stage) {
+    for (unsigned round = 1;; ++round) {
+      Outcome outcome = decideAt(launch, stage);
+      if (outcome.decision.isProved() || task.environment.exceeds(Limit::DerivationRounds, round) ||
+          !candidates.learnFrom(outcome.decision.failures))
+        return outcome;
+    }
+  }
+
   /// Decides at this launch with sensible arguments. Bounds on sizes would also hide a fault that
   /// merely needs a large size, so they come in only once the kernel is proved as if nothing
   /// wrapped.
-  Outcome tryOut(const CandidateLaunch &launch, const Stage &stage) const {
+  Outcome decideAt(const CandidateLaunch &launch, const Stage &stage) const {
     const auto under = [&](const Conditions &againstWrapping, const Stage &variant) {
       const Conditions arguments = candidates.argumentsOf(launch) + againstWrapping;
       return Outcome{decideUnder(task, candidates.blockOf(launch) + arguments, variant), arguments};
@@ -276,7 +347,7 @@ private:
     return outcome;
   }
 
-  /// Empty if the launch does not count, being impossible or leaving out an access.
+  /// Empty if the launch does not count, being impossible or an excuse.
   std::optional<Explanation> explain(const CandidateLaunch &launch, const Stage &stage) {
     const Conditions block = candidates.blockOf(launch);
     if (showsFault(launch))
@@ -289,15 +360,18 @@ private:
     if (decision.isProved())
       return weaken(launch, std::move(outcome), stage);
     const Conditions conditions = block + outcome.arguments;
-    if (decision.verdict != Verdict::Bug && !candidates.keepsEveryAccess(conditions))
+    if (decision.verdict != Verdict::Bug &&
+        (candidates.isTooSmall(launch) || !candidates.excuses.admit(conditions)))
       return std::nullopt;
     return Explanation{decision.verdict, conditions};
   }
 
   std::optional<Explanation> weaken(const CandidateLaunch &launch, Outcome proved,
                                     const Stage &stage) {
+    if (candidates.isTooSmall(launch))
+      return std::nullopt;
     return Weakener(task, candidates, std::move(proved.decision), stage.effort)
-        .run(launch.shape, std::move(proved.arguments));
+        .run(launch, std::move(proved.arguments));
   }
 
   const Task &task;

@@ -13,6 +13,8 @@ struct Explanation {
   /// Of a conditional verdict: its conditions as directives, and the proof under them.
   std::vector<std::string> directives = {};
   Decision proof = {};
+  /// Of a conditional verdict: that the open arguments are positive, which the proof may not need.
+  Conditions positiveSizes = {};
   /// The runs that showed a fault at one of the launches that were tried.
   std::vector<interpreter::Scenario> witnesses = {};
 };

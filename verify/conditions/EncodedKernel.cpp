@@ -47,6 +47,13 @@ void EncodedKernel::visit(llvm::function_ref<void(Term)> visitor) const {
       subterms.visit(size, visitor);
 }
 
+std::optional<ir::ParameterId> EncodedKernel::argumentOf(Term term) const {
+  const auto *found = quantities.find(term);
+  if (found == quantities.end() || !std::holds_alternative<ir::ParameterId>(found->second))
+    return std::nullopt;
+  return std::get<ir::ParameterId>(found->second);
+}
+
 std::optional<std::vector<Addend>> EncodedKernel::toSum(Term term) const {
   Polynomial form(term);
   std::vector<Addend> sum;

@@ -16,6 +16,8 @@ public:
   bool isChecked(const prover::Access &access) const;
   /// Visits the subterms of the indices, guards and extents that checks are about.
   void visit(llvm::function_ref<void(smt::Term)> visitor) const;
+  /// Empty unless `term` is one.
+  std::optional<ir::ParameterId> argumentOf(smt::Term term) const;
   /// Empty unless `term` is a polynomial in the quantities.
   std::optional<std::vector<Addend>> toSum(smt::Term term) const;
 

@@ -1,5 +1,6 @@
 #include "verify/conditions/Strides.h"
 
+#include "smt/term/Flags.h"
 #include "smt/term/KnownBounds.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -15,12 +16,15 @@ using smt::Terms;
 namespace tag = prover::tag;
 
 constexpr Integer MaxConstantIndex = smt::twoTo(16);
+constexpr size_t MaxLayouts = 4;
 
 /// `index * stride` is one part of an offset.
 struct Level {
   /// 1, or a product of arguments and of their quotients.
   Term stride;
   Term index;
+  /// By how much the index steps, where its form does not tell.
+  std::optional<Integer> step = {};
 };
 
 /// What each test in `guard` keeps at most what: pairs of an index and a bound with no ids.
@@ -81,6 +85,9 @@ auto likelyPlace(Term index, const prover::Launch &launch) {
   while (axis >= 0 && !contains(index, launch.self.thread[axis]) &&
          !contains(index, launch.self.block[axis]))
     --axis;
+  // An index from a table names a row, whichever ids it was looked up by.
+  if (index.has(tag::Data))
+    axis = std::min(axis, 0);
   bool isQuotient = llvm::any_of(Polynomial(index).monomials, [](const smt::Monomial &m) {
     return m.term.is(Kind::Div) && !m.term[1].is(Kind::Constant);
   });
@@ -101,6 +108,108 @@ void sortLevels(std::vector<Level> &levels, const prover::Launch &launch) {
               [ascends = levels[1].stride < levels.back().stride](const Level &a, const Level &b) {
                 return ascends ? a.stride < b.stride : b.stride < a.stride;
               });
+}
+
+/// Writes that differ only by what is the same in all threads.
+struct Cell {
+  /// The one at the highest address.
+  const Layout *last;
+  /// Of the constants in the offsets.
+  Integer spread;
+  /// Set if the writes lie in planes that are a multiple of some arguments apart.
+  std::optional<Level> planes = {};
+};
+
+bool isNoFurther(Term offset, Term other) {
+  const Polynomial distance(other - offset);
+  return distance.monomials.empty() ? distance.constant >= 0
+                                    : llvm::all_of(distance.monomials, [](const smt::Monomial &m) {
+                                        return m.coefficient > 0;
+                                      });
+}
+
+Cell cellOf(llvm::ArrayRef<Layout> writes) {
+  const Layout *first = &writes.front();
+  Cell cell{first};
+  auto constants = smt::Interval::point(Polynomial(first->offset).constant);
+  for (const Layout &write : writes) {
+    constants = hull(constants, smt::Interval::point(Polynomial(write.offset).constant));
+    first = isNoFurther(write.offset, first->offset) ? &write : first;
+    cell.last = isNoFurther(cell.last->offset, write.offset) ? &write : cell.last;
+  }
+  cell.spread = constants.high - constants.low;
+  const Polynomial distance(cell.last->offset - first->offset);
+  if (distance.monomials.size() != 1)
+    return cell;
+  const auto [stride, furthest] = distance.monomials.front();
+  Integer step = furthest;
+  for (const Layout &write : writes)
+    step = smt::gcd(step, Polynomial(write.offset - first->offset).coefficientOf(stride));
+  cell.planes = {stride, stride.pool().constant(furthest), step};
+  return cell;
+}
+
+/// Planes lie around all other levels, unless they are the parts of a row.
+void addPlanes(std::vector<Level> &levels, const Level &planes, Term guard) {
+  if (llvm::is_contained(llvm::map_range(levels, std::mem_fn(&Level::stride)), planes.stride))
+    return;
+  const Term column = withoutCommonFactor(levels.front().index).first;
+  const bool dividesRow =
+      planes.stride.is(Kind::Div) ||
+      llvm::is_contained(upperBoundsIn(guard), std::pair(column, planes.stride - 1));
+  // What counts elements cannot step over what counts bytes.
+  if (dividesRow || levels.size() == 1 ||
+      withoutCommonFactor(levels.back().index).second >= *planes.step)
+    levels.insert(dividesRow ? levels.begin() + 1 : levels.end(), planes);
+}
+
+/// The least strides, and the bytes that the innermost level with a bound takes up.
+std::pair<std::vector<LeastStride>, Term> stackLevels(const prover::Launch &launch,
+                                                      const Cell &cell,
+                                                      llvm::ArrayRef<Level> levels, Term guard) {
+  const llvm::SmallVector<std::pair<Term, Term>> bounds = upperBoundsIn(guard);
+  std::vector<LeastStride> least;
+  const Term moved = levels.front().index;
+  // The bytes that all levels so far take up. A constant of the offset may belong to the index.
+  const Integer constant = Polynomial(cell.last->offset).constant;
+  const Integer start = moved.is(Kind::Constant) ? cell.spread : std::max(constant, cell.spread);
+  Term extent = largestOf(moved + start, guard, launch) + cell.last->bytes();
+  Term row = extent;
+  for (const Level &level : llvm::drop_begin(levels)) {
+    const Integer unit = level.step.value_or(withoutCommonFactor(level.index).second);
+    const Term index = div(level.index, unit);
+    Term unknown = level.stride;
+    for (Term factor : factorsOf(level.stride))
+      if (auto [quotient, rest] = divideByForm(extent, factor); rest.constant() == 0) {
+        extent = quotient;
+        unknown = divideByForm(unknown, factor).quotient;
+      }
+    const bool isQuotient = unknown.is(Kind::Div);
+    const Term stride = isQuotient ? unknown[0] : unknown;
+    // In `if (row < rows) a[row * rows + column]` the kernel takes the number of rows for the
+    // pitch. That is a fault, which `rows >= columns` must not excuse.
+    const bool countsRows = llvm::any_of(bounds, [&](const auto &test) {
+      return test.first == index && contains(test.second, stride);
+    });
+    if (stride.isVariable() && !countsRows && !extent.has(tag::Varying) &&
+        !contains(extent, stride))
+      least.push_back({stride, roundedUp(extent, unit) * (isQuotient ? unknown[1]->value : 1)});
+    // The guard may bound the index with its factor or without.
+    const Term own =
+        llvm::is_contained(llvm::make_first_range(bounds), level.index) ? level.index : index;
+    Term largest = largestOf(own, guard, launch) * (own == index ? unit : 1);
+    // Nothing says how many rows a table names, but there is one.
+    if (largest.has(tag::Data))
+      largest = largest * 0;
+    extent = (largest + unit) * level.stride;
+    row = row.is(Kind::Constant) ? extent : row;
+  }
+  return {least, row};
+}
+
+size_t countTerms(Term sum) {
+  const Polynomial form(sum);
+  return form.monomials.size() + (form.constant != 0 ? 1 : 0);
 }
 
 } // namespace
@@ -154,49 +263,52 @@ Term roundedUp(Term extent, Integer unit) {
   return bound;
 }
 
-Term plainOffsetOf(const prover::Event &access) {
-  return smt::KnownBounds(access.guard).simplify(std::get<prover::Access>(access.action).offset);
+std::vector<Layout> layoutsOf(const prover::Event &access) {
+  std::vector<Layout> layouts;
+  for (Terms guards{access.guard}; !guards.empty();) {
+    const Term guard = guards.pop_back_val();
+    const Term offset = smt::KnownBounds(guard).simplify(accessOf(access).offset);
+    if (const Term choice = flagChoiceIn(offset);
+        choice && layouts.size() + guards.size() + 2 <= MaxLayouts)
+      guards.append({guard & negate(choice), guard & choice});
+    else
+      layouts.push_back({&access, guard, offset});
+  }
+  return layouts;
 }
 
-std::vector<LeastStride> leastStrides(const prover::Launch &launch, const prover::Event &write,
-                                      Integer spread, llvm::ArrayRef<Term> strides) {
-  const Term offset = plainOffsetOf(write);
-  std::vector<Level> levels = levelsOf(offset, strides);
-  sortLevels(levels, launch);
-  const llvm::SmallVector<std::pair<Term, Term>> bounds = upperBoundsIn(write.guard);
+Term movingPartOf(Term offset) {
+  Polynomial moving(offset);
+  moving.constant = 0;
+  llvm::erase_if(moving.monomials,
+                 [](const smt::Monomial &m) { return !m.term.has(tag::Varying); });
+  return moving.build(offset.pool());
+}
 
-  std::vector<LeastStride> least;
-  const Term moved = levels.front().index;
-  // The bytes that all levels so far take up. A constant of the offset may belong to the index.
-  const Integer constant = Polynomial(offset).constant;
-  const Integer start = moved.is(Kind::Constant) ? spread : std::max(constant, spread);
-  Term extent =
-      largestOf(moved + start, write.guard, launch) + std::get<prover::Access>(write.action).bytes;
-  for (const Level &level : llvm::drop_begin(levels)) {
-    auto [index, unit] = withoutCommonFactor(level.index);
-    Term unknown = level.stride;
-    for (Term factor : factorsOf(level.stride))
-      if (auto [quotient, rest] = divideByForm(extent, factor); rest.constant() == 0) {
-        extent = quotient;
-        unknown = divideByForm(unknown, factor).quotient;
-      }
-    const bool isQuotient = unknown.is(Kind::Div);
-    const Term stride = isQuotient ? unknown[0] : unknown;
-    // In `if (row < rows) a[row * rows + column]` the kernel takes the number of rows for the
-    // pitch. That is a fault, which `rows >= columns` must not excuse.
-    const bool countsRows = llvm::any_of(bounds, [&, &row = index](const auto &test) {
-      return test.first == row && contains(test.second, stride);
-    });
-    if (stride.isVariable() && !countsRows && !extent.has(tag::Varying) &&
-        !contains(extent, stride))
-      least.push_back({stride, roundedUp(extent, unit) * (isQuotient ? unknown[1]->value : 1)});
-    // The guard may bound the index with its factor or without.
-    const Term own =
-        llvm::is_contained(llvm::make_first_range(bounds), level.index) ? level.index : index;
-    extent =
-        (largestOf(own, write.guard, launch) * (own == index ? unit : 1) + unit) * level.stride;
+Strides leastStrides(const prover::Launch &launch, llvm::ArrayRef<Layout> writes,
+                     llvm::ArrayRef<Term> arguments) {
+  const Cell cell = cellOf(writes);
+  const Term guard = cell.last->guard;
+  std::vector<Level> levels = levelsOf(cell.last->offset, arguments);
+  sortLevels(levels, launch);
+  if (cell.planes)
+    addPlanes(levels, *cell.planes, guard);
+  const auto [least, row] = stackLevels(launch, cell, levels, guard);
+  if (levels.size() == 1)
+    return {least};
+
+  // If the last vector of a row may hang over its end, the row is meant to be whole vectors.
+  for (auto [index, bound] : upperBoundsIn(guard)) {
+    const Integer width = withoutCommonFactor(index).second;
+    const Term length = bound + 1;
+    if (width == 1 || !llvm::is_contained(arguments, length))
+      continue;
+    const auto [leastIfWhole, wholeRow] =
+        stackLevels(launch, cell, levels, guard & lessOrEqual(index, length - width));
+    if (countTerms(wholeRow) < countTerms(row))
+      return {leastIfWhole, {{length, width}}};
   }
-  return least;
+  return {least};
 }
 
 } // namespace gpuproof::verify

@@ -5,11 +5,29 @@
 
 namespace gpuproof::verify {
 
+/// An access in one of the layouts that flags choose between.
+struct Layout {
+  const prover::Event *event;
+  /// With the choice of layout.
+  smt::Term guard;
+  /// Without the choices that the guard decides.
+  smt::Term offset;
+
+  smt::Integer bytes() const { return accessOf(*event).bytes; }
+};
+
 struct LeastStride {
   /// An argument.
   smt::Term stride;
   /// A polynomial in what is the same throughout the launch.
   smt::Term bound;
+};
+
+/// What keeps the rows of some writes apart.
+struct Strides {
+  std::vector<LeastStride> least;
+  /// The argument that rows run up to, if they do so by whole vectors, and the width of those.
+  std::optional<std::pair<smt::Term, smt::Integer>> multiple;
 };
 
 /// The largest value of `index`: what the guard keeps its parts below, or else what the launch or
@@ -19,12 +37,14 @@ smt::Term largestOf(smt::Term index, smt::Term guard, const prover::Launch &laun
 /// A polynomial with no quotients that is at least `extent / unit`, if no atom is negative.
 smt::Term roundedUp(smt::Term extent, smt::Integer unit);
 
-/// Without the choices that its guard decides.
-smt::Term plainOffsetOf(const prover::Event &access);
+std::vector<Layout> layoutsOf(const prover::Event &access);
 
-/// Reads the offset of `write` as a sum of indices, each times a product of `strides`. Writes like
-/// it start up to `spread` bytes earlier.
-std::vector<LeastStride> leastStrides(const prover::Launch &launch, const prover::Event &write,
-                                      smt::Integer spread, llvm::ArrayRef<smt::Term> strides);
+/// The part of an offset that differs between threads or iterations.
+smt::Term movingPartOf(smt::Term offset);
+
+/// Reads the offsets of `writes`, which have the same moving part, as sums of indices, each times a
+/// product of `arguments`.
+Strides leastStrides(const prover::Launch &launch, llvm::ArrayRef<Layout> writes,
+                     llvm::ArrayRef<smt::Term> arguments);
 
 } // namespace gpuproof::verify

@@ -4,7 +4,8 @@
 #include "analysis/Facts.h"
 #include "interpreter/Interpreter.h"
 #include "query/Query.h"
-#include "result/Advice.h"
+#include "result/Finding.h"
+#include "verify/findings/WitnessVariations.h"
 
 namespace gpuproof::verify {
 
@@ -19,9 +20,21 @@ std::vector<result::Advice> adviseOnRace(const analysis::Facts &facts, const que
 std::optional<result::Advice> adviseOnData(const analysis::Facts &facts,
                                            llvm::ArrayRef<ir::ValueId> culprits);
 
+/// As that for a race, unless it shows whatever the buffer holds.
+std::optional<result::Advice> adviseOnRacingData(const WitnessVariations &witness,
+                                                 llvm::ArrayRef<ir::ValueId> addresses);
+
 /// Names the unconstrained arguments that they depend on.
 std::optional<result::Advice> adviseOnArguments(const analysis::Facts &facts,
                                                 const query::Query &query,
                                                 llvm::ArrayRef<ir::ValueId> culprits);
+
+/// Leaves only those arguments in the advice whose values the witness needs, and adds a stride
+/// that it needs to be small.
+void nameNeededArguments(const WitnessVariations &witness, std::vector<result::Advice> &advice);
+
+/// Whether the fault's advice names a value of an open input that callers rule out as a rule. Such
+/// a fault is no bug, even where no condition proves the kernel.
+bool isInDoubt(const result::Finding &fault);
 
 } // namespace gpuproof::verify

@@ -1,5 +1,6 @@
 #include "verify/findings/FindingSet.h"
 
+#include "verify/findings/Advice.h"
 #include "verify/findings/RaceWindow.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -18,6 +19,13 @@ bool sayTheSame(const Finding &a, const Finding &b) {
 }
 
 } // namespace
+
+Failure failureAt(const ir::Kernel &kernel, const FaultSite &site) {
+  if (site.instructions.empty())
+    return {site.check, {kernel.location, kernel.location}};
+  return {site.check,
+          {kernel[site.instructions.front()].location, kernel[site.instructions.back()].location}};
+}
 
 FindingSet::FindingSet(const analysis::Facts &facts, const Task &task)
     : facts(facts), query(task.query), listsEveryFault(task.options.listsEveryFault),
@@ -95,6 +103,12 @@ Cause FindingSet::likelyCauseOf(const FaultSite &site) const {
   llvm_unreachable("invalid grouping");
 }
 
+std::vector<Failure> FindingSet::failures() const {
+  const auto all = llvm::map_range(
+      faults, [&](const Evidence &each) { return failureAt(facts.kernel, siteOf(each.fault)); });
+  return {all.begin(), all.end()};
+}
+
 void FindingSet::addFault(Evidence evidence) {
   if (shown.insert(causeOf(siteOf(evidence.fault))).second)
     faults.push_back(std::move(evidence));
@@ -119,6 +133,8 @@ std::vector<Finding> FindingSet::close(std::vector<Finding> warnings) {
       return shareCause(facts, other->fault, fault.fault);
     });
     if (leader == leaders.end()) {
+      nameNeededArguments(WitnessVariations(facts, query, fault.scenario, fault.fault),
+                          finding.advice);
       leaders.push_back(&fault);
       findings.push_back(std::move(finding));
       continue;

@@ -20,6 +20,8 @@ struct Cause {
   auto operator<=>(const Cause &) const = default;
 };
 
+Failure failureAt(const ir::Kernel &kernel, const FaultSite &site);
+
 class FindingSet {
 public:
   FindingSet(const analysis::Facts &facts, const Task &task);
@@ -32,6 +34,9 @@ public:
     auto runs = llvm::map_range(faults, std::mem_fn(&Evidence::scenario));
     return {runs.begin(), runs.end()};
   }
+
+  /// Once closed, the faults.
+  std::vector<Failure> failures() const;
 
   void addFault(Evidence evidence);
   /// A fault that turned up in the search for another. It is as real, but is reported only if its

@@ -9,10 +9,27 @@ namespace {
 
 using ir::Opcode;
 
+/// Anything narrower is data, such as a pixel, whose values repeat.
+constexpr unsigned IndexWidth = 32;
+
+/// Which operands a slice follows.
+enum class Flow : uint8_t {
+  All,
+  /// Those that the result moves in step with. What is masked or divided is a key, and no index.
+  Linear,
+};
+
+bool isLinear(Opcode opcode) {
+  return llvm::is_contained({Opcode::Offset, Opcode::Add, Opcode::Sub, Opcode::Mul, Opcode::Shl,
+                             Opcode::SExt, Opcode::ZExt, Opcode::Phi, Opcode::Select},
+                            opcode);
+}
+
 /// All that flows into these values, the nearest first. It is followed through private and shared
 /// memory and other lanes, and from a loop's variable to the loop's test.
 llvm::SetVector<ir::ValueId> backwardSlice(const analysis::Facts &facts,
-                                           llvm::ArrayRef<ir::ValueId> culprits) {
+                                           llvm::ArrayRef<ir::ValueId> culprits,
+                                           Flow flow = Flow::All) {
   const ir::Kernel &kernel = facts.kernel;
   ir::Table<ir::ObjectId, std::vector<ir::ValueId>> stored(kernel.objects.size());
   for (const ir::Block &block : kernel.blocks)
@@ -29,7 +46,10 @@ llvm::SetVector<ir::ValueId> backwardSlice(const analysis::Facts &facts,
     if (instruction.opcode == Opcode::Load)
       for (const ir::ObjectId object : facts.pointsTo.targets(instruction.operands[0]))
         slice.insert_range(std::exchange(stored[object], {}));
-    if (!isEffect(instruction.opcode) || instruction.opcode == Opcode::Collective)
+    if (flow == Flow::Linear
+            ? isLinear(instruction.opcode) ||
+                  (instruction.opcode == Opcode::Extract && instruction.width >= IndexWidth)
+            : !isEffect(instruction.opcode) || instruction.opcode == Opcode::Collective)
       slice.insert_range(instruction.operands);
     if (instruction.opcode == Opcode::Phi && culprits.size() == 1)
       if (const ir::Block &block = kernel.blocks[facts.flow.blockOf(id)];
@@ -40,30 +60,146 @@ llvm::SetVector<ir::ValueId> backwardSlice(const analysis::Facts &facts,
   return slice;
 }
 
+/// The buffers that the kernel only reads, and from which the slice loads at least so many bits.
+llvm::SetVector<ir::ObjectId> inputsIn(const analysis::Facts &facts,
+                                       const llvm::SetVector<ir::ValueId> &slice,
+                                       unsigned leastWidth = 0) {
+  const ir::Kernel &kernel = facts.kernel;
+  llvm::SetVector<ir::ObjectId> inputs;
+  for (const ir::ValueId id : slice)
+    if (kernel[id].opcode == Opcode::Load && kernel[id].width >= leastWidth)
+      for (const ir::ObjectId target : facts.pointsTo.targets(kernel[id].operands[0]))
+        if (const ir::Object &object = kernel.objects[target];
+            (object.space == ir::Space::Global || object.space == ir::Space::Constant) &&
+            object.initializer.empty() && !facts.pointsTo.written().test(indexOf(target)))
+          inputs.insert(target);
+  return inputs;
+}
+
+/// Whether the kernel only ever stores to what the addresses point into.
+bool areOnlyStoredTo(const analysis::Facts &facts, llvm::ArrayRef<ir::ValueId> addresses) {
+  const auto objects = facts.pointsTo.targets(addresses.front());
+  return llvm::none_of(facts.kernel.values, [&](const ir::Instruction &each) {
+    return (each.opcode == Opcode::Load || each.opcode == Opcode::Atomic) &&
+           llvm::any_of(facts.pointsTo.targets(each.operands[0]),
+                        [&](ir::ObjectId id) { return llvm::is_contained(objects, id); });
+  });
+}
+
+result::DependsOnData dependenceOn(const ir::Object &buffer, bool isRace) {
+  return {.buffer = buffer.name,
+          .mayBeDistinct = isRace && buffer.isArgument && !buffer.distinct && !buffer.sorted};
+}
+
+/// The argument that the value is, but for conversions.
+std::optional<ir::ParameterId> argumentIn(const ir::Kernel &kernel, ir::ValueId id) {
+  const ir::Instruction &value = kernel[id];
+  if (llvm::is_contained({Opcode::SExt, Opcode::ZExt, Opcode::Extract}, value.opcode))
+    return argumentIn(kernel, value.operands[0]);
+  return value.opcode == Opcode::Parameter ? std::optional(value.as<ir::ParameterId>())
+                                           : std::nullopt;
+}
+
+/// The arguments that multiply something on the way to the addresses, and that no branch tests.
+llvm::SetVector<ir::ParameterId> pureStridesIn(const analysis::Facts &facts,
+                                               llvm::ArrayRef<ir::ValueId> addresses) {
+  const ir::Kernel &kernel = facts.kernel;
+  llvm::SetVector<ir::ParameterId> strides;
+  for (const ir::ValueId id : backwardSlice(facts, addresses))
+    if (const ir::Instruction &product = kernel[id];
+        product.opcode == Opcode::Mul && llvm::none_of(product.operands, [&](ir::ValueId factor) {
+          return kernel[factor].opcode == Opcode::Constant;
+        }))
+      for (const ir::ValueId factor : product.operands)
+        if (const std::optional<ir::ParameterId> argument = argumentIn(kernel, factor))
+          strides.insert(*argument);
+  std::vector<ir::ValueId> tests;
+  for (const ir::Block &block : kernel.blocks)
+    if (block.condition)
+      tests.push_back(*block.condition);
+  for (const ir::ValueId id : backwardSlice(facts, tests))
+    if (const std::optional<ir::ParameterId> argument = argumentIn(kernel, id))
+      strides.remove(*argument);
+  return strides;
+}
+
+/// The arguments of which a precondition says more than that they are positive.
+llvm::DenseSet<ir::ParameterId> relatedArguments(const analysis::Facts &facts) {
+  const ir::Kernel &kernel = facts.kernel;
+  llvm::DenseSet<ir::ParameterId> related;
+  for (const ir::Instruction &precondition : kernel.values) {
+    if (precondition.opcode != Opcode::Require)
+      continue;
+    llvm::SmallVector<ir::ParameterId> arguments;
+    bool isSign = true;
+    for (const ir::ValueId id : backwardSlice(facts, precondition.operands)) {
+      const ir::Instruction &part = kernel[id];
+      if (part.opcode == Opcode::Parameter)
+        arguments.push_back(part.as<ir::ParameterId>());
+      isSign &= part.opcode != Opcode::Launch && part.opcode != Opcode::Equal &&
+                (part.opcode != Opcode::Constant || part.as<ir::Bits>().value <= 1);
+    }
+    if (arguments.size() > 1 || !isSign)
+      related.insert_range(arguments);
+  }
+  return related;
+}
+
+/// Where no least value was derived for a stride, the solver is free to make it too small.
+std::optional<result::Advice> adviseOnStrides(const WitnessVariations &witness) {
+  const ir::Kernel &kernel = witness.facts.kernel;
+  const auto *race = std::get_if<interpreter::Race>(&witness.fault);
+  if (race == nullptr || kernel.objects[race->place.object].space != ir::Space::Global ||
+      kernel[race->first.instruction].operands.empty() ||
+      kernel[race->second.instruction].operands.empty())
+    return std::nullopt;
+  const llvm::DenseSet<ir::ParameterId> related = relatedArguments(witness.facts);
+  for (const ir::ParameterId stride :
+       pureStridesIn(witness.facts, {kernel[race->first.instruction].operands.front(),
+                                     kernel[race->second.instruction].operands.front()}))
+    if (!related.contains(stride) && !kernel.parameters[stride].isOfHost &&
+        witness.isCuredByLarge(stride))
+      return result::NeedsSmallStride{kernel.parameters[stride].name};
+  return std::nullopt;
+}
+
 } // namespace
 
 std::optional<result::Advice> adviseOnData(const analysis::Facts &facts,
                                            llvm::ArrayRef<ir::ValueId> culprits) {
   const ir::Kernel &kernel = facts.kernel;
-  std::vector<ir::ObjectId> inputs;
-  for (const ir::ValueId id : backwardSlice(facts, culprits)) {
-    if (kernel[id].opcode == Opcode::Atomic && culprits.size() == 2)
+  const llvm::SetVector<ir::ValueId> slice = backwardSlice(facts, culprits);
+  const bool isRace = culprits.size() == 2;
+  for (const ir::ValueId id : slice)
+    if (kernel[id].opcode == Opcode::Atomic && isRace)
       return result::DependsOnAtomic{kernel.positionOf(id)};
-    if (kernel[id].opcode == Opcode::Load)
-      llvm::copy_if(
-          facts.pointsTo.targets(kernel[id].operands[0]), std::back_inserter(inputs),
-          [&](ir::ObjectId target) {
-            const ir::Object &object = kernel.objects[target];
-            return (object.space == ir::Space::Global || object.space == ir::Space::Constant) &&
-                   object.initializer.empty() && !facts.pointsTo.written().test(indexOf(target));
-          });
-  }
+  const llvm::SetVector<ir::ObjectId> inputs = inputsIn(facts, slice);
   if (inputs.empty())
     return std::nullopt;
-  const ir::Object &object = kernel.objects[inputs.front()];
-  return result::DependsOnData{.buffer = object.name,
-                               .mayBeDistinct = culprits.size() == 2 && object.isArgument &&
-                                                !object.distinct && !object.sorted};
+  return dependenceOn(kernel.objects[inputs.front()], isRace);
+}
+
+std::optional<result::Advice> adviseOnRacingData(const WitnessVariations &witness,
+                                                 llvm::ArrayRef<ir::ValueId> addresses) {
+  const analysis::Facts &facts = witness.facts;
+  const ir::Kernel &kernel = facts.kernel;
+  std::optional<result::Advice> advice = adviseOnData(facts, addresses);
+  const auto inputs = inputsIn(facts, backwardSlice(facts, addresses));
+  if (inputs.empty())
+    return advice;
+  if (!witness.needsContentsOf(inputs.getArrayRef()))
+    return std::holds_alternative<result::DependsOnAtomic>(*advice) ? advice : std::nullopt;
+
+  const auto tables = inputsIn(facts, backwardSlice(facts, addresses, Flow::Linear), IndexWidth);
+  const auto isOpen = [&](ir::ObjectId id) {
+    const ir::Object &table = kernel.objects[id];
+    return !table.distinct && !table.sorted;
+  };
+  if (tables.empty() || !llvm::all_of(tables, isOpen) || !areOnlyStoredTo(facts, addresses))
+    return advice;
+  result::DependsOnData collision = dependenceOn(kernel.objects[tables.front()], /*isRace=*/true);
+  collision.needsCollision = true;
+  return collision;
 }
 
 std::optional<result::Advice> adviseOnArguments(const analysis::Facts &facts,
@@ -94,6 +230,35 @@ std::optional<result::Advice> adviseOnArguments(const analysis::Facts &facts,
   if (advice.inputs.empty())
     return std::nullopt;
   return advice;
+}
+
+void nameNeededArguments(const WitnessVariations &witness, std::vector<result::Advice> &advice) {
+  if (const std::optional<result::Advice> stride = adviseOnStrides(witness)) {
+    advice = {*stride};
+    return;
+  }
+  const auto &parameters = witness.facts.kernel.parameters;
+  for (result::Advice &each : advice)
+    if (auto *arguments = std::get_if<result::DependsOnArguments>(&each))
+      for (const ir::ParameterId id : parameters.ids())
+        if (const auto named = llvm::find(arguments->inputs,
+                                          result::DependsOnArguments::Input(parameters[id].name));
+            named != arguments->inputs.end() && !witness.needsValueOf(id))
+          arguments->inputs.erase(named);
+  std::erase_if(advice, [](const result::Advice &each) {
+    const auto *arguments = std::get_if<result::DependsOnArguments>(&each);
+    return arguments != nullptr && arguments->inputs.empty();
+  });
+  if (advice.empty())
+    advice = {result::UsualRemedy()};
+}
+
+bool isInDoubt(const result::Finding &fault) {
+  return llvm::any_of(fault.advice, [](const result::Advice &advice) {
+    const auto *data = std::get_if<result::DependsOnData>(&advice);
+    return (data != nullptr && data->needsCollision) ||
+           std::holds_alternative<result::NeedsSmallStride>(advice);
+  });
 }
 
 } // namespace gpuproof::verify

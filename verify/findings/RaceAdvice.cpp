@@ -24,7 +24,8 @@ public:
       return {guess(NoProxyFence)};
     if (race.cause == interpreter::Race::Cause::NoImageFence)
       return {guess(NoImageFence)};
-    if (std::optional<result::Advice> data = adviseOnData(facts, addresses()))
+    if (std::optional<result::Advice> data =
+            adviseOnRacingData(WitnessVariations(facts, query, scenario, race), addresses()))
       return {*data};
     if (!window.later->writes && kernel.isNonCoherent(window.later->instruction))
       return {guess(is(*window.later, Opcode::PixelLoad) ? SurfaceRead : ReadOnlyLoad)};

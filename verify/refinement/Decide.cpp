@@ -80,6 +80,7 @@ Decision decide(const Task &task, const Stage &stage) {
       continue;
     total.verdict = decision.verdict;
     total.witnesses = decision.witnesses;
+    total.failures = decision.failures;
     total.openChecks = decision.openChecks;
     total.attempts = std::max(total.attempts, decision.attempts);
     total.solverGaveUp = decision.solverGaveUp;

@@ -12,6 +12,7 @@ void Triage::beginAttempt(prover::ObligationBuilder &asked, WitnessBudget budget
   builder = &asked;
   witnessBudget = budget;
   candidatesByCause.clear();
+  unproved.clear();
   earlierCandidates = std::exchange(candidates, {});
 }
 
@@ -54,6 +55,8 @@ void Triage::suspect(const prover::ProofObligation &obligation,
   if (search.foundWanted)
     return;
   open.insert(keyOf(obligation));
+  if (obligation.check)
+    unproved.push_back(failureAt(kernel, siteOf(obligation)));
   solverGaveUp |= !candidate.answer.isSatisfied();
   isUnsupportedReached |= kernel[obligation.event->instruction].opcode == ir::Opcode::Unsupported;
   if (!obligation.check || candidatesByCause[findings.causeOf(siteOf(obligation))]++ == 0)
@@ -78,6 +81,8 @@ Decision Triage::conclude() && {
   llvm::append_range(warnings, candidates);
   decision.findings = findings.close(std::move(warnings));
   decision.witnesses = findings.witnesses();
+  decision.failures = findings.failures();
+  llvm::append_range(decision.failures, unproved);
   for (const ObligationKey &key : open)
     if (key.check)
       decision.openChecks.insert(*key.check);

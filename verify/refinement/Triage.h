@@ -69,6 +69,8 @@ private:
   std::set<ObligationKey> open;
   std::map<Cause, unsigned> candidatesByCause;
   std::vector<Finding> candidates;
+  /// The obligations that were asked and stayed open.
+  std::vector<Failure> unproved;
 
   /// Those of the attempt before. They are reported too if this one does not finish.
   std::vector<Finding> earlierCandidates;

@@ -2,7 +2,7 @@
 // expect: conditional
 // expect-condition: requires blockDim.x <= 16
 // expect-condition: requires blockDim.y <= 16
-// expect-condition: requires n >= (long long)blockDim.x + 16 * (long long)gridDim.x - 16
+// expect-condition: requires n >= 16 * (long long)gridDim.x
 __global__ void gemm(const float *a, const float *b, float *c, int n) {
   __shared__ float as[16][16], bs[16][16];
   int x = threadIdx.x, y = threadIdx.y, row = blockIdx.y * 16 + y, col = blockIdx.x * 16 + x;

@@ -3,7 +3,7 @@
 // expect-condition: requires get_local_size(0) <= 16
 // expect-condition: requires get_local_size(1) <= 4
 // expect-condition: requires get_local_size(2) == 1
-// expect-condition: requires n >= (long)get_local_size(0) * (long)get_num_groups(0)
+// expect-condition: requires n >= (long)get_global_size(0)
 // options: -- -cl-std=CL2.0
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 __attribute__((intel_reqd_sub_group_size(16))) kernel void gather(global const float *in,

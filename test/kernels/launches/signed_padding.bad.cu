@@ -1,7 +1,5 @@
 // An int is added to an unsigned size.
-// expect: conditional
-// expect-message: is out of bounds
-// expect-condition: requires pad >= 1
+// expect: bug bounds
 __global__ void clear(float *data, unsigned n, int pad) {
   if (threadIdx.x < n)
     data[threadIdx.x] = pad; // expect-here

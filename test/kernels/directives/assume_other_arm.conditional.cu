@@ -1,5 +1,6 @@
 // Using an assumption outside its branch would miss this fault.
-// expect: bug bounds
+// expect: conditional
+// expect-condition: values 0 <= in < 64
 // gpuproof: block=64 grid=1
 __global__ void assume_other_arm(int *out, const int *in, int n) {
   __shared__ int tile[64];
@@ -7,5 +8,7 @@ __global__ void assume_other_arm(int *out, const int *in, int n) {
   if (n > 0) {
     // gpuproof: assume in[t] >= 0 && in[t] < 64
   }
-  out[t] = tile[in[t]]; // expect-here
+  tile[t] = n;
+  __syncthreads();
+  out[t] = tile[in[t]];
 }

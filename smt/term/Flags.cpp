@@ -1,0 +1,25 @@
+#include "smt/term/Flags.h"
+
+#include "smt/term/Traversal.h"
+
+namespace gpuproof::smt {
+
+bool testsFlag(Term formula) {
+  if (!formula.isLiteral() || !formula[0].isVariable() || formula->tags != 0)
+    return false;
+  // The normal form of a test for 0 is a bound, if 0 is the least value.
+  return formula.is(Kind::Equal) || formula.is(Kind::NotEqual) ||
+         (formula[0]->range.low == 0 &&
+          admitted(formula).contains(0) != admitted(formula).contains(1));
+}
+
+Term flagChoiceIn(Term term) {
+  Term test;
+  Subterms().visit(term, [&](Term part) {
+    if (!test && part.is(Kind::Ite) && part->tags != 0 && testsFlag(part[0]))
+      test = part[0];
+  });
+  return test;
+}
+
+} // namespace gpuproof::smt

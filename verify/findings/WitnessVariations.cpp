@@ -1,0 +1,71 @@
+#include "verify/findings/WitnessVariations.h"
+
+#include "verify/findings/Suppressions.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace gpuproof::verify {
+namespace {
+
+constexpr uint64_t StepsOfVariation = 500'000;
+/// More than a block has threads, so that a size or stride which grows by this spans any.
+constexpr uint64_t FarAway = 1024;
+
+} // namespace
+
+bool WitnessVariations::needsValueOf(ir::ParameterId argument) const {
+  const auto showsAt = [&](uint64_t value) { return shows(run(with(argument, value))); };
+  // Any race goes away once a size leaves work for one thread only.
+  return !showsAt(scenario.arguments[argument] + FarAway) ||
+         (site.check != ir::Check::Race && !showsAt(1));
+}
+
+bool WitnessVariations::isCuredByLarge(ir::ParameterId argument) const {
+  const auto &race = std::get<interpreter::Race>(fault);
+  interpreter::Scenario variation = with(argument, scenario.arguments[argument] + FarAway);
+  // Other blocks may still collide for want of another stride.
+  variation.focus = {race.first.thread, race.second.thread};
+  const interpreter::Outcome outcome = run(variation);
+  return !shows(outcome) && !outcome.obstacle;
+}
+
+bool WitnessVariations::needsContentsOf(llvm::ArrayRef<ir::ObjectId> buffers) const {
+  interpreter::Scenario variation = scenario;
+  std::erase_if(variation.cells, [&](const interpreter::Cell &cell) {
+    return llvm::is_contained(buffers, cell.object);
+  });
+  variation.fill = interpreter::Fill::Wide;
+  const interpreter::Outcome outcome = run(variation);
+  const bool breaksPrecondition =
+      outcome.obstacle && outcome.obstacle->instruction &&
+      facts.kernel[*outcome.obstacle->instruction].opcode == ir::Opcode::Require;
+  return !shows(outcome) && !breaksPrecondition;
+}
+
+bool WitnessVariations::isSameFault(const interpreter::Fault &other) const {
+  const FaultSite its = siteOf(other);
+  return its.check == site.check &&
+         std::ranges::is_permutation(its.instructions, site.instructions);
+}
+
+interpreter::Scenario WitnessVariations::with(ir::ParameterId argument, uint64_t value) const {
+  interpreter::Scenario variation = scenario;
+  variation.arguments[argument] =
+      value & llvm::maskTrailingOnes<uint64_t>(facts.kernel.parameters[argument].width);
+  return variation;
+}
+
+interpreter::Outcome WitnessVariations::run(const interpreter::Scenario &variation) const {
+  return interpreter::run(facts.kernel, variation,
+                          {.warpSize = query.checks.warpSize,
+                           .strict = query.checks.strict,
+                           .forgivingBarriers = barriersWithAllowedExits(facts),
+                           .steps = StepsOfVariation,
+                           .isWanted = std::bind_front(&WitnessVariations::isSameFault, this)});
+}
+
+bool WitnessVariations::shows(const interpreter::Outcome &outcome) const {
+  return llvm::any_of(outcome.faults, std::bind_front(&WitnessVariations::isSameFault, this));
+}
+
+} // namespace gpuproof::verify

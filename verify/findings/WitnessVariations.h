@@ -1,0 +1,38 @@
+// Finds out what a fault needs of its witness, by running that again with one input changed.
+#pragma once
+
+#include "analysis/Facts.h"
+#include "query/Query.h"
+#include "verify/findings/FaultSite.h"
+
+namespace gpuproof::verify {
+
+class WitnessVariations {
+public:
+  WitnessVariations(const analysis::Facts &facts, const query::Query &query,
+                    const interpreter::Scenario &scenario, const interpreter::Fault &fault)
+      : facts(facts), fault(fault), query(query), scenario(scenario), site(siteOf(fault)) {}
+
+  /// False if the fault also shows where the argument is far from its value.
+  bool needsValueOf(ir::ParameterId argument) const;
+  /// Of a race: whether its two threads no longer collide once the argument is large.
+  bool isCuredByLarge(ir::ParameterId argument) const;
+  /// False if the fault also shows where the buffers hold scattered numbers, or if something is
+  /// required of them that those do not meet.
+  bool needsContentsOf(llvm::ArrayRef<ir::ObjectId> buffers) const;
+
+  const analysis::Facts &facts;
+  const interpreter::Fault &fault;
+
+private:
+  bool isSameFault(const interpreter::Fault &other) const;
+  interpreter::Scenario with(ir::ParameterId argument, uint64_t value) const;
+  interpreter::Outcome run(const interpreter::Scenario &variation) const;
+  bool shows(const interpreter::Outcome &outcome) const;
+
+  const query::Query &query;
+  const interpreter::Scenario &scenario;
+  FaultSite site;
+};
+
+} // namespace gpuproof::verify
