@@ -80,10 +80,17 @@ struct NeedsSmallStride {
   std::string argument;
 };
 
+/// The fault goes away at another value of an argument, which the host computes in a way that was
+/// not read.
+struct NeedsLostValue {
+  std::string argument;
+  Position launch;
+};
+
 /// The fault goes away under conditions, but these do not prove the kernel.
 struct DependsOnLaunch {};
 
 using Advice = std::variant<UsualRemedy, RaceAdvice, DependsOnData, DependsOnAtomic,
-                            DependsOnArguments, NeedsSmallStride, DependsOnLaunch>;
+                            DependsOnArguments, NeedsSmallStride, NeedsLostValue, DependsOnLaunch>;
 
 } // namespace gpuproof::result

@@ -40,8 +40,11 @@ Decision dropConditionsIfNeedless(const Task &task, const Decision &screened,
   if (screened.verdict == Verdict::Bug)
     return asConditional(task, screened, std::move(explanation));
   // The smallest run often shows nothing: it divides by 0, or skips the loop that makes the data.
-  if (!explanation.positiveSizes.empty())
-    if (const Decision shown = decide(assuming(task, explanation.positiveSizes), stage::Screening);
+  // And a candidate in which an index wraps is often too large to run.
+  Stage unbounded = stage::Screening;
+  unbounded.arithmetic = Arithmetic::Unbounded;
+  for (const Stage &stage : {unbounded, stage::Screening})
+    if (const Decision shown = decide(assuming(task, explanation.positiveSizes), stage);
         shown.verdict == Verdict::Bug)
       return asConditional(task, shown, std::move(explanation));
   if (Decision proof = decide(task, stage::UnconditionalProof); proof.isProved())

@@ -72,6 +72,20 @@ std::vector<uint64_t> testedSizesOf(Terms &terms, const Launch &launch) {
   return sizes.takeVector();
 }
 
+/// A test against a value that was not read may be any check.
+bool isOfCommandLine(Terms &terms, Term value, llvm::ArrayRef<Term> conditions) {
+  const auto isInput = [&](Term unknown) {
+    return terms.about(unknown).origin == Unknown::Origin::Input;
+  };
+  const TermSet inputs = terms.unknownsOf(value);
+  return !inputs.empty() && llvm::all_of(inputs, isInput) &&
+         llvm::all_of(conditions, [&](Term condition) {
+           const TermSet tested = terms.unknownsOf(condition);
+           return llvm::all_of(tested, isInput) ||
+                  llvm::none_of(tested, [&](Term unknown) { return inputs.contains(unknown); });
+         });
+}
+
 } // namespace
 
 query::LaunchCall callOf(Terms &terms, const Launch &launch, llvm::ArrayRef<Term> conditions,
@@ -93,8 +107,11 @@ query::LaunchCall callOf(Terms &terms, const Launch &launch, llvm::ArrayRef<Term
   const llvm::StringMap<const Argument *> arguments = argumentsByName(launch, kernel);
   for (const ir::ParameterId id : kernel.parameters.ids())
     if (const Argument *argument = arguments.lookup(kernel.parameters[id].name);
-        argument != nullptr && terms.widthOf(argument->value) == kernel.parameters[id].width)
+        argument != nullptr && terms.widthOf(argument->value) == kernel.parameters[id].width) {
       call.arguments.push_back({id, transcribe(argument->value)});
+      if (isOfCommandLine(terms, argument->value, conditions))
+        call.commandLineArguments.push_back(id);
+    }
   for (const ir::ObjectId id : kernel.objects.ids())
     if (const Argument *argument = arguments.lookup(kernel.objects[id].name);
         kernel.objects[id].isArgument && argument != nullptr && argument->allocated)

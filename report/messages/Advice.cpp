@@ -136,6 +136,13 @@ std::string adviceFor(const result::NeedsSmallStride &advice) {
                  advice.argument);
 }
 
+std::string adviceFor(const result::NeedsLostValue &advice) {
+  return formatv("this needs a particular value of '{0}', and how the host computes that for the "
+                 "launch on line {1} could not be read; say what it can be with "
+                 "`// gpuproof: requires ...`",
+                 advice.argument, advice.launch.line);
+}
+
 std::string adviceFor(result::DependsOnLaunch /*advice*/) {
   return "this may need a launch or arguments that are never used: state yours with "
          "`// gpuproof: block=...` and `// gpuproof: requires ...`";

@@ -1,5 +1,6 @@
 #include "smt/term/Flags.h"
 
+#include "smt/term/Polynomial.h"
 #include "smt/term/Traversal.h"
 
 namespace gpuproof::smt {
@@ -16,8 +17,11 @@ bool testsFlag(Term formula) {
 Term flagChoiceIn(Term term) {
   Term test;
   Subterms().visit(term, [&](Term part) {
-    if (!test && part.is(Kind::Ite) && part->tags != 0 && testsFlag(part[0]))
-      test = part[0];
+    if (part->tags == 0)
+      return;
+    for (const Term factor : part.is(Kind::Product) ? factorsOf(part) : Terms{part})
+      if (!test && factor.is(Kind::Ite) && testsFlag(factor[0]))
+        test = factor[0];
   });
   return test;
 }

@@ -8,7 +8,8 @@ namespace gpuproof::smt {
 /// Whether the formula tests a variable with no tags for one value.
 bool testsFlag(Term formula);
 
-/// The first test of a flag that chooses between terms with tags. Null if there is none.
+/// The first test of a flag that chooses between terms with tags, or between factors of one. Null
+/// if there is none.
 Term flagChoiceIn(Term term);
 
 } // namespace gpuproof::smt

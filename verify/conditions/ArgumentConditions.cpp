@@ -34,7 +34,34 @@ bool hasFactor(Term monomial, Term argument) {
 }
 
 bool multipliesIndex(Term product, Term argument) {
-  return product.is(Kind::Product) && product.has(tag::Varying) && hasFactor(product, argument);
+  const auto mayChoose = [&](Term factor) {
+    return factor.is(Kind::Ite) && testsFlag(factor[0]) && factor[2] == argument;
+  };
+  return product.is(Kind::Product) && product.has(tag::Varying) &&
+         (hasFactor(product, argument) || llvm::any_of(factorsOf(product), mayChoose));
+}
+
+/// The writes to memory that threads share, by their object and the moving part of their offset.
+llvm::MapVector<std::pair<ir::ObjectId, Term>, std::vector<Layout>>
+sharedWrites(const EncodedKernel &encoded) {
+  llvm::MapVector<std::pair<ir::ObjectId, Term>, std::vector<Layout>> groups;
+  for (const prover::Event &event : encoded.trace->events)
+    if (const auto *access = event.as<prover::Access>();
+        access != nullptr && access->writes &&
+        encoded.kernel.objects[access->object].space != ir::Space::Private)
+      for (const Layout &layout : layoutsOf(event))
+        groups[{access->object, movingPartOf(layout.offset)}].push_back(layout);
+  return groups;
+}
+
+/// Whether a thread writes places that are a multiple of the argument apart.
+bool separatesPlanes(const EncodedKernel &encoded, Term argument) {
+  return llvm::any_of(sharedWrites(encoded), [&](const auto &group) {
+    const std::vector<Layout> &writes = group.second;
+    return group.first.second.has(tag::Varying) && llvm::any_of(writes, [&](const Layout &write) {
+             return Polynomial(write.offset - writes.front().offset).coefficientOf(argument) != 0;
+           });
+  });
 }
 
 /// A stride, a divisor, an extent, or what an index is kept below.
@@ -55,20 +82,7 @@ bool isSizeOrStride(const EncodedKernel &encoded, Term argument) {
           });
     }
   });
-  return found;
-}
-
-/// The writes to memory that threads share, by their object and the moving part of their offset.
-llvm::MapVector<std::pair<ir::ObjectId, Term>, std::vector<Layout>>
-sharedWrites(const EncodedKernel &encoded) {
-  llvm::MapVector<std::pair<ir::ObjectId, Term>, std::vector<Layout>> groups;
-  for (const prover::Event &event : encoded.trace->events)
-    if (const auto *access = event.as<prover::Access>();
-        access != nullptr && access->writes &&
-        encoded.kernel.objects[access->object].space != ir::Space::Private)
-      for (const Layout &layout : layoutsOf(event))
-        groups[{access->object, movingPartOf(layout.offset)}].push_back(layout);
-  return groups;
+  return found || separatesPlanes(encoded, argument);
 }
 
 /// The test of a flag that all these writes are under, if there is one.
@@ -78,11 +92,15 @@ std::optional<FlagCase> caseOf(const EncodedKernel &encoded, llvm::ArrayRef<Layo
           return llvm::is_contained(conjunctsOf(write.guard), test);
         }))
       continue;
-    const std::optional<ir::ParameterId> flag = encoded.argumentOf(test[0]);
-    const bool isBound = test.is(Kind::AtLeast) || test.is(Kind::AtMost);
-    if (flag)
-      return FlagCase{*flag, isBound ? 0 : static_cast<int64_t>(test->value),
-                      test.is(Kind::Equal) || test.is(Kind::AtMost)};
+    const auto &arguments = encoded.trace->launch.arguments;
+    // Of a truth value, people ask whether it is 0.
+    const bool isOfZero =
+        test.is(Kind::AtLeast) || test.is(Kind::AtMost) || test[0]->range == smt::Interval{0, 1};
+    const int64_t value = isOfZero ? 0 : static_cast<int64_t>(test->value);
+    const bool holdsThere = smt::Substitution(test[0], test.pool().constant(value))(test).isTrue();
+    for (const ir::ParameterId flag : encoded.kernel.parameters.ids())
+      if (arguments[flag] == test[0])
+        return FlagCase{flag, value, holdsThere};
   }
   return std::nullopt;
 }
@@ -94,11 +112,18 @@ Conditions proposeStrides(const EncodedKernel &encoded, llvm::ArrayRef<Quantity>
   for (const auto &group : sharedWrites(encoded)) {
     const std::vector<Layout> &writes = group.second;
     const auto add = [&](Term subject, Relation relation, Term bound) {
-      const std::optional<ir::ParameterId> argument = encoded.argumentOf(subject);
+      const std::optional<std::vector<Addend>> product = encoded.toSum(subject);
       const std::optional<std::vector<Addend>> sum = encoded.toSum(bound);
-      if (argument && sum && llvm::is_contained(free, Quantity(*argument)) &&
-          Polynomial(bound).constant < UnrealisticStride)
-        conditions.push_back({*argument, relation, *sum, caseOf(encoded, writes)});
+      if (!product || !sum || Polynomial(bound).constant >= UnrealisticStride)
+        return;
+      const llvm::ArrayRef<Quantity> factors = product->front().factors;
+      if (llvm::all_of(factors,
+                       [&](const Quantity &each) { return llvm::is_contained(free, each); }))
+        conditions.push_back({.subject = factors.front(),
+                              .relation = relation,
+                              .bound = *sum,
+                              .when = caseOf(encoded, writes),
+                              .cofactors = factors.drop_front()});
     };
     const Strides strides = leastStrides(launch, writes, arguments);
     if (const auto &multiple = strides.multiple)
@@ -176,6 +201,13 @@ ArgumentConditions proposeArgumentConditions(const Task &task, const OpenInputs 
   if (!conditions.noWrap.empty())
     conditions.smallSizes = proposeSmallSizes(assuming(relaxed, conditions.shapes), open);
   return conditions;
+}
+
+Conditions proposeStridesUnder(const Task &task, const Conditions &known) {
+  const auto subjects = llvm::map_range(known, std::mem_fn(&Condition::subject));
+  return proposeStrides(
+      EncodedKernel(assuming(withoutCallersPreconditions(task), known), Arithmetic::Unbounded),
+      llvm::to_vector(subjects));
 }
 
 } // namespace gpuproof::verify

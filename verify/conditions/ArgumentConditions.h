@@ -20,4 +20,7 @@ struct ArgumentConditions {
 /// Reads them off the kernel's indices.
 ArgumentConditions proposeArgumentConditions(const Task &task, const OpenInputs &inputs);
 
+/// The least strides alone, of the arguments that `known` bounds and given that.
+Conditions proposeStridesUnder(const Task &task, const Conditions &known);
+
 } // namespace gpuproof::verify

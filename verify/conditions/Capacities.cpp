@@ -73,6 +73,44 @@ std::optional<Capacity> capacityOfArray(const EncodedKernel &encoded, const prov
   return Capacity{test[0] + 1, test.pool().constant(test->value + 1)};
 }
 
+std::optional<Capacity> capacityOfWrittenPart(const EncodedKernel &encoded,
+                                              const prover::Access &access) {
+  for (const prover::Event *event : encoded.trace->accessesTo(access.object))
+    if (const prover::Access &write = accessOf(*event);
+        write.writes && write.offset.has(tag::Varying))
+      if (const Term last = largestOf(write.offset, event->guard, encoded.trace->launch);
+          !last.has(tag::Varying | tag::Data) && !write.offset.has(tag::Data))
+        return Capacity{access.offset + access.bytes, last + write.bytes};
+  return std::nullopt;
+}
+
+std::optional<Capacity> capacityOfFirstPlane(const EncodedKernel &encoded, ir::ObjectId object) {
+  const std::vector<const prover::Event *> events = encoded.trace->accessesTo(object);
+  const auto write =
+      llvm::find_if(events, [](const prover::Event *each) { return accessOf(*each).writes; });
+  if (write == events.end())
+    return std::nullopt;
+  const prover::Access &first = accessOf(**write);
+  std::optional<smt::Monomial> nearest;
+  for (const prover::Event *event : events) {
+    const Polynomial distance(accessOf(*event).offset - first.offset);
+    // What is read before the start, or at a constant distance, is a neighbour and no plane.
+    if (distance.constant != 0 || distance.monomials.size() > 1)
+      return std::nullopt;
+    for (const smt::Monomial &plane : distance.monomials) {
+      if (plane.coefficient < 0 || (nearest && nearest->term != plane.term))
+        return std::nullopt;
+      if (!nearest || plane.coefficient < nearest->coefficient)
+        nearest = plane;
+    }
+  }
+  if (!nearest)
+    return std::nullopt;
+  return Capacity{largestOf(movingPartOf(first.offset), (*write)->guard, encoded.trace->launch) +
+                      first.bytes,
+                  nearest->term * nearest->coefficient};
+}
+
 std::vector<Capacity> capacitiesOfRows(const EncodedKernel &encoded, ir::ObjectId object) {
   const prover::Launch &launch = encoded.trace->launch;
   std::vector<Capacity> capacities;

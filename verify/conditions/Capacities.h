@@ -15,6 +15,14 @@ struct Capacity {
 /// For a subscript or an access of known extent. What is needed is a function of the thread.
 std::optional<Capacity> capacityOfArray(const EncodedKernel &encoded, const prover::Event &event);
 
+/// For an access to an array that the kernel fills up to some end, whatever its data.
+std::optional<Capacity> capacityOfWrittenPart(const EncodedKernel &encoded,
+                                              const prover::Access &access);
+
+/// For an object that is written in one plane, and read in the planes that follow it at multiples
+/// of an argument.
+std::optional<Capacity> capacityOfFirstPlane(const EncodedKernel &encoded, ir::ObjectId object);
+
 /// For each constant distance between the rows or planes that are written in an object. What is
 /// needed is the most over all threads.
 std::vector<Capacity> capacitiesOfRows(const EncodedKernel &encoded, ir::ObjectId object);

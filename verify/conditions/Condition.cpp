@@ -66,7 +66,9 @@ Expression expressionOf(const ir::Kernel &kernel, std::vector<Addend> addends) {
 }
 
 Expression testOf(const ir::Kernel &kernel, const Condition &condition) {
-  const Expression subject = expressionOf(kernel, condition.subject);
+  Expression subject = expressionOf(kernel, condition.subject);
+  for (const Quantity &factor : condition.cofactors)
+    subject = binary(Opcode::Mul, subject, expressionOf(kernel, factor), ir::NoWrap::Signed);
   const Expression bound = expressionOf(kernel, condition.bound);
   const bool isWideUnsigned = subject.opcode == Opcode::Parameter &&
                               kernel.parameters[std::get<ir::ParameterId>(subject.detail)].kind !=

@@ -46,6 +46,8 @@ struct Condition {
   std::vector<Addend> bound = {};
   /// Of a condition on a number that is not asked of every launch.
   std::optional<FlagCase> when = {};
+  /// Of a condition on the product of the subject and these.
+  std::vector<Quantity> cofactors = {};
   /// Of `ElementsBelow`.
   std::optional<int64_t> least = {};
   /// Of `Distinct`.

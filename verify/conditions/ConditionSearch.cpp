@@ -81,6 +81,7 @@ public:
       dropNeedless(block, arguments);
       if (launch.shape)
         widened = generalise(*launch.shape, launch.hasSubGroupRows, arguments);
+      lowerStrides(widened, arguments);
       reword(widened, arguments);
       isKept = isKept || candidates.excuses.admit(widened + arguments);
     } catch (const smt::LimitReached &) { // NOLINT(bugprone-empty-catch)
@@ -124,10 +125,32 @@ private:
       drop([&](const Condition &other) { return other == condition; });
   }
 
+  /// The least strides were read off for any block, where an index such as a lane's may run
+  /// further.
+  void lowerStrides(const Conditions &block, Conditions &arguments) {
+    const auto isStride = [](const Condition &condition) {
+      return condition.relation == Relation::AtLeast &&
+             std::holds_alternative<ir::ParameterId>(condition.subject) &&
+             condition.constant() != 1;
+    };
+    if (block.empty() || llvm::none_of(arguments, isStride))
+      return;
+    Conditions signs = candidates.proposed.shapes;
+    std::erase_if(signs, [](const Condition &each) { return each.constant() != 1; });
+    Conditions lower = arguments;
+    for (const Condition &least : proposeStridesUnder(task, block + signs))
+      for (Condition &condition : lower)
+        if (std::tie(condition.subject, condition.relation, condition.when, condition.cofactors) ==
+            std::tie(least.subject, least.relation, least.when, least.cofactors))
+          condition = least;
+    if (lower != arguments && proves(block + lower))
+      arguments = lower;
+  }
+
   /// Puts each condition as a person would, where that proves as much.
   void reword(const Conditions &block, Conditions &arguments) {
     for (Condition &condition : arguments) {
-      if (condition.relation != Relation::AtLeast ||
+      if (condition.relation != Relation::AtLeast || !condition.cofactors.empty() ||
           !std::holds_alternative<ir::ParameterId>(condition.subject))
         continue;
       if (const std::optional<Condition> plainer = plainerThan(condition)) {
@@ -240,8 +263,9 @@ private:
 class ConditionSearch {
 public:
   ConditionSearch(const Task &task, const Decision &decision)
-      : task(task), witnesses(decision.witnesses), isReplayed(!witnesses.empty()),
-        candidates(task, decision.failures), proposed(candidates.proposed) {}
+      : task(task), failures(decision.failures), witnesses(decision.witnesses),
+        isReplayed(!witnesses.empty()), candidates(task, decision.failures),
+        proposed(candidates.proposed) {}
 
   /// Tries so many candidate launches for a proof, the most general first.
   std::optional<Explanation> sweep(const Stage &stage, size_t count) {
@@ -265,6 +289,7 @@ public:
     Explanation best{verdict};
     const Budget budget(task.environment);
     bool hasShape = false;
+    bool hasRoomyShape = false;
     for (const CandidateLaunch &launch : candidates.all()) {
       const Stage &stage =
           best.verdict == Verdict::Bug ? stage::ExplainingFault : stage::ExplainingCandidate;
@@ -279,9 +304,13 @@ public:
       if (explanation->verdict == Verdict::Conditional)
         return *explanation;
       // A fault at the likeliest shape is the one to show, unless some shape leaves it undecided.
+      const bool isRoomy = best.verdict == Verdict::Bug && !hasRoomyShape && launch.shape &&
+                           showsFaultOfItsOwn(*explanation);
       if ((!launch.shape && !launch.hasSubGroupRows) ||
-          (best.verdict == Verdict::Bug && (explanation->verdict == Verdict::Unknown || !hasShape)))
+          (best.verdict == Verdict::Bug &&
+           (explanation->verdict == Verdict::Unknown || !hasShape || isRoomy)))
         best = *explanation;
+      hasRoomyShape |= isRoomy;
       hasShape |= launch.shape.has_value();
     }
     return best;
@@ -302,6 +331,14 @@ private:
                                 candidates.blockOf(launch) + candidates.argumentsOf(launch) +
                                     proposed.bounds + proposed.noWrap,
                                 witnesses.front());
+  }
+
+  /// Whether the fault is not just that the block overruns an array, or leaves some of it
+  /// unwritten.
+  bool showsFaultOfItsOwn(const Explanation &explanation) const {
+    return explanation.verdict == Verdict::Bug &&
+           explanation.faults.front().check != ir::Check::Uninitialised &&
+           candidates.excuses.haveRoomForBlock(explanation.conditions);
   }
 
   /// Decides at this launch, and again for as long as what fails calls for further conditions.
@@ -351,7 +388,8 @@ private:
   std::optional<Explanation> explain(const CandidateLaunch &launch, const Stage &stage) {
     const Conditions block = candidates.blockOf(launch);
     if (showsFault(launch))
-      return Explanation{Verdict::Bug, block + candidates.argumentsOf(launch) + proposed.noWrap};
+      return Explanation{Verdict::Bug, block + candidates.argumentsOf(launch) + proposed.noWrap,
+                         failures};
     Outcome outcome = tryOut(launch, stage);
     const Decision &decision = outcome.decision;
     llvm::append_range(witnesses, decision.witnesses);
@@ -363,7 +401,7 @@ private:
     if (decision.verdict != Verdict::Bug &&
         (candidates.isTooSmall(launch) || !candidates.excuses.admit(conditions)))
       return std::nullopt;
-    return Explanation{decision.verdict, conditions};
+    return Explanation{decision.verdict, conditions, decision.failures};
   }
 
   std::optional<Explanation> weaken(const CandidateLaunch &launch, Outcome proved,
@@ -375,6 +413,8 @@ private:
   }
 
   const Task &task;
+  /// Those that are to be explained.
+  std::vector<Failure> failures;
   /// That of the fault which is to be explained, if it was replayed, and then those of the search.
   std::vector<interpreter::Scenario> witnesses;
   bool isReplayed;

@@ -10,6 +10,8 @@ struct Explanation {
   Verdict verdict;
   /// Those that make the proof, or else a likely launch and arguments at which the verdict stands.
   Conditions conditions = {};
+  /// Of a bug: what shows under the conditions.
+  std::vector<Failure> faults = {};
   /// Of a conditional verdict: its conditions as directives, and the proof under them.
   std::vector<std::string> directives = {};
   Decision proof = {};

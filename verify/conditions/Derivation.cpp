@@ -64,6 +64,8 @@ public:
         continue;
       if (failure.check == ir::Check::Bounds)
         keepInBounds(event);
+      if (failure.check == ir::Check::Uninitialised)
+        keepWithinWritten(event);
       if (failure.check == ir::Check::Divergence && event.as<prover::Barrier>() != nullptr)
         fitBlock(event.guard);
       if (failure.check == ir::Check::Race && event.as<prover::Access>() != nullptr) {
@@ -71,9 +73,12 @@ public:
         objects.insert(accessOf(event).object);
       }
     }
-    for (const ir::ObjectId object : objects)
+    for (const ir::ObjectId object : objects) {
       for (const Capacity &row : capacitiesOfRows(encoded, object))
         boundLaunch(row);
+      if (const std::optional<Capacity> plane = capacityOfFirstPlane(encoded, object))
+        boundLaunchByArgument(*plane);
+    }
     if (!objects.empty())
       flattenUnreadAxes();
     if (failure.check == ir::Check::Uninitialised)
@@ -87,7 +92,7 @@ private:
   void keepInBounds(const prover::Event &event) {
     const std::optional<Capacity> array = capacityOfArray(encoded, event);
     if (!array)
-      return;
+      return keepWithinWritten(event);
     add(deriveValueRange(encoded, inputs, event, *array));
     requireSigns(array->needed);
     requireListedCases(array->needed);
@@ -101,6 +106,13 @@ private:
     else if (const auto *access = event.as<prover::Access>();
              access != nullptr && isOfWholeLaunch(access->object))
       boundLaunch(largest);
+  }
+
+  void keepWithinWritten(const prover::Event &event) {
+    if (const auto *access = event.as<prover::Access>();
+        access != nullptr && !isOfWholeLaunch(access->object))
+      if (const std::optional<Capacity> written = capacityOfWrittenPart(encoded, *access))
+        add(deriveValueRange(encoded, inputs, event, *written));
   }
 
   void keepApart(const prover::Event &access) {
@@ -219,6 +231,21 @@ private:
         add({{limit, Relation::AtLeast, *encoded.toSum(size)}});
       }
     }
+  }
+
+  void boundLaunchByArgument(const Capacity &plane) {
+    const auto [length, bytes] = withoutCommonFactor(plane.available);
+    const std::optional<ir::ParameterId> argument = encoded.argumentOf(length);
+    const std::optional<std::vector<Addend>> threads =
+        encoded.toSum(roundedUp(plane.needed, bytes));
+    const auto isOfOpenLaunch = [&](const Addend &addend) {
+      return !addend.factors.empty() && llvm::all_of(addend.factors, [&](const Quantity &factor) {
+        const auto *size = std::get_if<ir::LaunchQuery>(&factor);
+        return size != nullptr && inputs.isOpen(*size);
+      });
+    };
+    if (argument && inputs.isOpen(*argument) && threads && llvm::all_of(*threads, isOfOpenLaunch))
+      add({{*argument, Relation::AtLeast, *threads}});
   }
 
   /// Threads that differ only along an axis that the kernel never reads do the same. Such an axis

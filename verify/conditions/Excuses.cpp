@@ -40,6 +40,14 @@ llvm::SmallBitVector findOrdinarySizes(const Task &task, smt::Integer ordinaryAr
   return sizes;
 }
 
+bool threadsFitArrays(const EncodedKernel &encoded, prover::ObligationBuilder &builder) {
+  return llvm::all_of(encoded.trace->events, [&](const prover::Event &event) {
+    const std::optional<Capacity> array = capacityOfArray(encoded, event);
+    return !array || !array->needed.has(tag::Thread) || array->needed.has(tag::Data) ||
+           builder.refutesAt(event, less(array->available, array->needed));
+  });
+}
+
 } // namespace
 
 bool ExcuseTests::admit(const Conditions &conditions) {
@@ -82,6 +90,14 @@ std::set<ir::LocationId> ExcuseTests::reachableAccesses(const Conditions &condit
   return locations;
 }
 
+bool ExcuseTests::haveRoomForBlock(const Conditions &conditions) const {
+  const EncodedKernel encoded(assuming(task, conditions), Arithmetic::Unbounded);
+  smt::Solver solver(task.environment);
+  solver.effort = Effort::Minimal;
+  prover::ObligationBuilder builder(*encoded.trace, solver);
+  return threadsFitArrays(encoded, builder);
+}
+
 bool ExcuseTests::providesForSecondWarp(const Conditions &conditions, int64_t warpSize) const {
   const EncodedKernel encoded(assuming(task, conditions), Arithmetic::Unbounded);
   const prover::Launch &launch = encoded.trace->launch;
@@ -89,13 +105,11 @@ bool ExcuseTests::providesForSecondWarp(const Conditions &conditions, int64_t wa
   solver.effort = Effort::Minimal;
   prover::ObligationBuilder builder(*encoded.trace, solver);
 
+  if (!threadsFitArrays(encoded, builder))
+    return false;
   std::vector<const prover::Event *> shared;
   std::vector<const prover::Event *> global;
   for (const prover::Event &event : encoded.trace->events) {
-    if (const std::optional<Capacity> array = capacityOfArray(encoded, event);
-        array && array->needed.has(tag::Thread) && !array->needed.has(tag::Data) &&
-        !builder.refutesAt(event, less(array->available, array->needed)))
-      return false;
     if (const auto *access = event.as<prover::Access>(); access != nullptr && access->writes) {
       const ir::Space space = encoded.kernel.objects[access->object].space;
       if (space != ir::Space::Private)

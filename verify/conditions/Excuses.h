@@ -13,6 +13,9 @@ public:
   /// Whether the conditions leave every access reachable, and the host its ordinary sizes.
   bool admit(const Conditions &conditions);
 
+  /// Whether what the threads index by their place stays in bounds under the conditions.
+  bool haveRoomForBlock(const Conditions &conditions) const;
+
   /// Whether the kernel's arrays and code provide for the two warps that the conditions give it:
   /// all stays in bounds, and the second warp writes places of its own.
   bool providesForSecondWarp(const Conditions &conditions, int64_t warpSize) const;

@@ -131,17 +131,23 @@ Conditions deriveElementOrder(const EncodedKernel &encoded, const OpenInputs &in
     const std::optional<LoadedIndex> index = loadedIndexIn(encoded, inputs, layout.offset);
     if (!index || !index->element.has(tag::Varying))
       continue;
+    const ir::ObjectId object = accessOf(access).object;
     if (const ir::Object &buffer = encoded.kernel.objects[index->buffer];
-        buffer.distinct || buffer.sorted)
-      continue;
-    if (runsToNextElement(encoded, layout.guard, index->element))
-      conditions.push_back({index->buffer, Relation::Sorted});
-    // One adds through a table because its indices repeat.
-    else if (!startsRun(*index) &&
-             !isReadThrough(encoded, accessOf(access).object, index->element->symbol))
-      conditions.push_back({.subject = index->buffer,
-                            .relation = Relation::Distinct,
-                            .padding = paddingIn(layout.guard, index->element)});
+        !buffer.distinct && !buffer.sorted) {
+      if (runsToNextElement(encoded, layout.guard, index->element))
+        conditions.push_back({index->buffer, Relation::Sorted});
+      // One adds through a table because its indices repeat.
+      else if (startsRun(*index) || isReadThrough(encoded, object, index->element->symbol))
+        continue;
+      else
+        conditions.push_back({.subject = index->buffer,
+                              .relation = Relation::Distinct,
+                              .padding = paddingIn(layout.guard, index->element)});
+    }
+    // Elements that differ may still lead to one place if they are huge.
+    if (const ir::Object &target = encoded.kernel.objects[object];
+        target.isArgument && !target.noWrap)
+      conditions.push_back({object, Relation::DoesNotWrap});
   }
   return conditions;
 }

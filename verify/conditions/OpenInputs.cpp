@@ -40,7 +40,9 @@ OpenInputs::OpenInputs(const Task &task) {
       encodePreconditions(pool, facts, task.domain, smt::Solver(task.environment));
   const prover::Launch &launch = trace->launch;
 
-  const llvm::DenseSet<ir::ParameterId> stated = query::argumentsConstrainedByUser(kernel);
+  llvm::DenseSet<ir::ParameterId> stated = query::argumentsConstrainedByUser(kernel);
+  for (const query::LaunchCall &call : query.launch.calls)
+    stated.insert_range(call.commandLineArguments);
   for (const ir::ParameterId id : query.kernel->parameters.ids()) {
     const smt::Interval range = checkedRange(trace->precondition, launch.arguments[id]);
     if (range.high < std::min(LeastVacuousLimit, task.domain.arguments[id].high))

@@ -191,8 +191,9 @@ std::pair<std::vector<LeastStride>, Term> stackLevels(const prover::Launch &laun
     const bool countsRows = llvm::any_of(bounds, [&](const auto &test) {
       return test.first == index && contains(test.second, stride);
     });
-    if (stride.isVariable() && !countsRows && !extent.has(tag::Varying) &&
-        !contains(extent, stride))
+    if (!stride.is(Kind::Constant) &&
+        llvm::all_of(factorsOf(stride), std::mem_fn(&Term::isVariable)) && !countsRows &&
+        !extent.has(tag::Varying) && !contains(extent, stride))
       least.push_back({stride, roundedUp(extent, unit) * (isQuotient ? unknown[1]->value : 1)});
     // The guard may bound the index with its factor or without.
     const Term own =

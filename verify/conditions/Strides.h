@@ -17,7 +17,7 @@ struct Layout {
 };
 
 struct LeastStride {
-  /// An argument.
+  /// An argument, or a product of several.
   smt::Term stride;
   /// A polynomial in what is the same throughout the launch.
   smt::Term bound;

@@ -29,12 +29,12 @@ std::optional<result::Advice> adviseOnArguments(const analysis::Facts &facts,
                                                 const query::Query &query,
                                                 llvm::ArrayRef<ir::ValueId> culprits);
 
-/// Leaves only those arguments in the advice whose values the witness needs, and adds a stride
-/// that it needs to be small.
+/// Leaves only those arguments in the advice whose values the witness needs, or else names a lost
+/// value or a small stride that it needs.
 void nameNeededArguments(const WitnessVariations &witness, std::vector<result::Advice> &advice);
 
-/// Whether the fault's advice names a value of an open input that callers rule out as a rule. Such
-/// a fault is no bug, even where no condition proves the kernel.
+/// Whether the fault's advice names a lost value, or one of an open input that few callers pass.
+/// Such a fault is no bug, even where no condition proves the kernel.
 bool isInDoubt(const result::Finding &fault);
 
 } // namespace gpuproof::verify

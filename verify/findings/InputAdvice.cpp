@@ -153,13 +153,44 @@ std::optional<result::Advice> adviseOnStrides(const WitnessVariations &witness) 
       kernel[race->first.instruction].operands.empty() ||
       kernel[race->second.instruction].operands.empty())
     return std::nullopt;
-  const llvm::DenseSet<ir::ParameterId> related = relatedArguments(witness.facts);
+  llvm::DenseSet<ir::ParameterId> related = relatedArguments(witness.facts);
+  for (const query::LaunchCall &call : witness.query.launch.calls)
+    related.insert_range(call.commandLineArguments);
   for (const ir::ParameterId stride :
        pureStridesIn(witness.facts, {kernel[race->first.instruction].operands.front(),
                                      kernel[race->second.instruction].operands.front()}))
     if (!related.contains(stride) && !kernel.parameters[stride].isOfHost &&
         witness.isCuredByLarge(stride))
       return result::NeedsSmallStride{kernel.parameters[stride].name};
+  return std::nullopt;
+}
+
+bool isLost(const query::Expression &expression, const query::LaunchCall &call, size_t firstValue) {
+  const auto *id = std::get_if<ir::ParameterId>(&expression.detail);
+  return (id != nullptr && call.values[indexOf(*id) - firstValue].isLost) ||
+         llvm::any_of(expression.operands, [&](const query::Expression &operand) {
+           return isLost(operand, call, firstValue);
+         });
+}
+
+/// Names an argument that every call loses, and without whose value the witness shows nothing.
+std::optional<result::Advice> adviseOnLostValues(const WitnessVariations &witness) {
+  const auto &parameters = witness.query.kernel->parameters;
+  const std::vector<query::LaunchCall> &calls = witness.query.launch.calls;
+  if (calls.empty())
+    return std::nullopt;
+  const llvm::DenseSet<ir::ParameterId> stated =
+      query::argumentsConstrainedByUser(witness.facts.kernel);
+  for (const ir::ParameterId id : parameters.ids()) {
+    const auto losesIt = [&](const query::LaunchCall &call) {
+      return llvm::any_of(call.arguments, [&](const query::LaunchCall::Argument &argument) {
+        return argument.parameter == id && isLost(argument.value, call, parameters.size());
+      });
+    };
+    if (parameters[id].kind <= ir::SourceType::Kind::Unsigned && !stated.contains(id) &&
+        llvm::all_of(calls, losesIt) && witness.isCuredByLarge(id))
+      return result::NeedsLostValue{parameters[id].name, calls.front().position};
+  }
   return std::nullopt;
 }
 
@@ -233,10 +264,11 @@ std::optional<result::Advice> adviseOnArguments(const analysis::Facts &facts,
 }
 
 void nameNeededArguments(const WitnessVariations &witness, std::vector<result::Advice> &advice) {
-  if (const std::optional<result::Advice> stride = adviseOnStrides(witness)) {
-    advice = {*stride};
-    return;
-  }
+  for (const auto advise : {adviseOnLostValues, adviseOnStrides})
+    if (const std::optional<result::Advice> doubt = advise(witness)) {
+      advice = {*doubt};
+      return;
+    }
   const auto &parameters = witness.facts.kernel.parameters;
   for (result::Advice &each : advice)
     if (auto *arguments = std::get_if<result::DependsOnArguments>(&each))
@@ -257,7 +289,8 @@ bool isInDoubt(const result::Finding &fault) {
   return llvm::any_of(fault.advice, [](const result::Advice &advice) {
     const auto *data = std::get_if<result::DependsOnData>(&advice);
     return (data != nullptr && data->needsCollision) ||
-           std::holds_alternative<result::NeedsSmallStride>(advice);
+           std::holds_alternative<result::NeedsSmallStride>(advice) ||
+           std::holds_alternative<result::NeedsLostValue>(advice);
   });
 }
 

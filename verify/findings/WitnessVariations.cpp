@@ -21,10 +21,10 @@ bool WitnessVariations::needsValueOf(ir::ParameterId argument) const {
 }
 
 bool WitnessVariations::isCuredByLarge(ir::ParameterId argument) const {
-  const auto &race = std::get<interpreter::Race>(fault);
   interpreter::Scenario variation = with(argument, scenario.arguments[argument] + FarAway);
   // Other blocks may still collide for want of another stride.
-  variation.focus = {race.first.thread, race.second.thread};
+  if (const auto *race = std::get_if<interpreter::Race>(&fault))
+    variation.focus = {race->first.thread, race->second.thread};
   const interpreter::Outcome outcome = run(variation);
   return !shows(outcome) && !outcome.obstacle;
 }

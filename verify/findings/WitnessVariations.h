@@ -15,7 +15,7 @@ public:
 
   /// False if the fault also shows where the argument is far from its value.
   bool needsValueOf(ir::ParameterId argument) const;
-  /// Of a race: whether its two threads no longer collide once the argument is large.
+  /// Whether the same threads run without the fault once the argument is large.
   bool isCuredByLarge(ir::ParameterId argument) const;
   /// False if the fault also shows where the buffers hold scattered numbers, or if something is
   /// required of them that those do not meet.
@@ -23,6 +23,7 @@ public:
 
   const analysis::Facts &facts;
   const interpreter::Fault &fault;
+  const query::Query &query;
 
 private:
   bool isSameFault(const interpreter::Fault &other) const;
@@ -30,7 +31,6 @@ private:
   interpreter::Outcome run(const interpreter::Scenario &variation) const;
   bool shows(const interpreter::Outcome &outcome) const;
 
-  const query::Query &query;
   const interpreter::Scenario &scenario;
   FaultSite site;
 };

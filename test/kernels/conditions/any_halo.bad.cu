@@ -1,7 +1,6 @@
 // The first threads of a block also load the halo.
 // The barrier is missing, which no size excuses.
 // expect: bug race
-// expect: bug bounds
 __global__ void blur(const float *in, float *out) {
   __shared__ float tile[128 + 4];
   int t = threadIdx.x, i = blockIdx.x * blockDim.x + threadIdx.x;
