@@ -32,6 +32,9 @@ BackwardSlice::BackwardSlice(const ir::Kernel &kernel, const PointsTo &pointsTo)
   for (const ir::Block &block : kernel.blocks) {
     for (ir::ValueId value : block.instructions) {
       llvm::append_range(pending, controlOperands(kernel[value]));
+      if (kernel[value].opcode == Opcode::Select &&
+          kernel[kernel[value].operands[2]].opcode == Opcode::Undefined)
+        pending.push_back(kernel[value].operands[0]);
       if (kernel[value].opcode == Opcode::Store)
         for (ir::ObjectId object : pointsTo.targets(kernel[value].operands[0]))
           stored[object].push_back(kernel[value].operands[1]);

@@ -182,8 +182,25 @@ struct BadCoverage {
   std::vector<Step> writes;
 };
 
-using Fault = std::variant<Race, Divergence, OutOfBounds, BadIndex, FailedAssertion, AsyncMisuse,
-                           BadCoverage, Deadlock, AbsentPeer, BadOperand, Overflow, Misaligned>;
+/// A value that nothing wrote has come to where it matters.
+struct UndefinedUse {
+  using Cause = result::UndefinedCause;
+  Cause cause;
+  /// The access, shuffle or `Undefined` that gave it.
+  Step source;
+  /// Of an access.
+  std::optional<Place> place;
+  /// Of a shuffle.
+  std::optional<uint32_t> lane;
+  result::Sink sink;
+  /// Its instruction is the condition, if the sink is a branch.
+  Step use;
+  ir::LocationId useLocation;
+};
+
+using Fault =
+    std::variant<Race, Divergence, OutOfBounds, BadIndex, FailedAssertion, AsyncMisuse, BadCoverage,
+                 Deadlock, AbsentPeer, BadOperand, UndefinedUse, Overflow, Misaligned>;
 
 /// Why a run, or part of it, could not go on.
 struct Obstacle {
@@ -195,9 +212,9 @@ struct Obstacle {
 struct Options {
   /// Threads of one warp of this size run in lock step.
   std::optional<unsigned> warpSize;
-  /// Two writes of the same value race too.
+  /// Two writes of the same value race too, and a return before a barrier is a divergence.
   bool strict = false;
-  /// Barriers that a thread may miss by exiting, which then counts as arriving.
+  /// Barriers at which any exit counts as arriving.
   std::vector<ir::ValueId> forgivingBarriers;
   /// For buffers whose size the kernel does not state.
   std::vector<Allocation> allocations;

@@ -67,7 +67,34 @@ std::string namePart(const Kernel &kernel, ObjectId object, int64_t offset, uint
   return name;
 }
 
+ByteUse useIn(const Kernel &kernel, const SourceType &type, int64_t offset) {
+  if (strideOf(kernel, type) == 0 || (type.kind != Kind::Array && type.kind != Kind::Record))
+    return ByteUse::Value;
+  takeElements(offset, strideOf(kernel, type));
+  if (type.kind == Kind::Array)
+    return useIn(kernel, kernel.types[type.element], offset);
+  ByteUse use = type.hasBitFields ? ByteUse::BitFieldsOrPadding : ByteUse::Padding;
+  for (const SourceType::Field &field : type.fields) {
+    const SourceType &member = kernel.types[field.type];
+    const int64_t within = offset - static_cast<int64_t>(field.offset);
+    if (within >= 0 && (member.bytes == 0 || std::cmp_less(within, member.bytes)))
+      use = std::max(use, useIn(kernel, member, within));
+  }
+  return use;
+}
+
 } // namespace
+
+ByteUse useOfByte(const Kernel &kernel, ObjectId object, int64_t offset) {
+  return useIn(kernel, kernel.types[kernel.objects[object].type], offset);
+}
+
+uint64_t periodOf(const Kernel &kernel, ObjectId object) {
+  const SourceType *type = &kernel.types[kernel.objects[object].type];
+  while (type->kind == Kind::Array)
+    type = &kernel.types[type->element];
+  return std::max<uint64_t>(type->bytes, 1);
+}
 
 std::string nameElement(const Kernel &kernel, ObjectId object, int64_t offset, uint64_t bytes) {
   return namePart(kernel, object, offset, bytes, std::nullopt);

@@ -15,4 +15,12 @@ std::string nameArray(const Kernel &kernel, ObjectId object, int64_t offset, uin
 /// The scalar type at this offset of `object`, if the source gives one.
 const SourceType *scalarAt(const Kernel &kernel, ObjectId object, int64_t offset);
 
+/// What a byte of an object is for. In a union, it is the last of these that some member makes it.
+enum class ByteUse : uint8_t { Padding, BitFieldsOrPadding, Value };
+
+ByteUse useOfByte(const Kernel &kernel, ObjectId object, int64_t offset);
+
+/// The size of the object's elements, after which the uses of its bytes repeat. At least 1.
+uint64_t periodOf(const Kernel &kernel, ObjectId object);
+
 } // namespace gpuproof::ir

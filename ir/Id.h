@@ -32,6 +32,11 @@ public:
   decltype(auto) operator[](Id id) { return rows[indexOf(id)]; }
   decltype(auto) operator[](Id id) const { return rows[indexOf(id)]; }
 
+  /// Keeps only the first so many rows.
+  void truncate(size_t size) {
+    rows.erase(rows.begin() + static_cast<ptrdiff_t>(size), rows.end());
+  }
+
   size_t size() const { return rows.size(); }
   bool empty() const { return rows.empty(); }
   auto ids() const {

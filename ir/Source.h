@@ -34,6 +34,8 @@ struct SourceType {
   TypeId element = {};
   /// Of a record.
   std::vector<Field> fields = {};
+  /// They are not among the fields.
+  bool hasBitFields = false;
 };
 
 } // namespace gpuproof::ir

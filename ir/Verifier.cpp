@@ -328,7 +328,7 @@ private:
         return about(value, "is not dominated by operand " + std::to_string(index));
       widths.push_back(kernel[operand].width);
     }
-    if (kindOf(instruction.opcode) == OpcodeKind::Marker)
+    if (instruction.opcode == Opcode::KeepAlive)
       return about(value, "is left over from construction");
     if (!hasRightDetail(kernel, instruction))
       return about(value, "has the wrong detail");

@@ -39,6 +39,24 @@ enum class MisuseCause : uint8_t {
   OutlastsBlock,
 };
 
+/// Why a value is undefined.
+enum class UndefinedCause : uint8_t {
+  Memory,
+  Variable, ///< One that has no address, so that only its declaration is known.
+  // It comes from a lane that:
+  MissingLane, ///< The group does not have.
+  ExitedLane,
+  UnnamedLane, ///< The mask leaves out.
+};
+
+/// What an undefined value must not reach.
+enum class Sink : uint8_t {
+  GlobalMemory,
+  Address,
+  Branch,
+  Operand, ///< Such as a mask or the size of a copy.
+};
+
 /// Why a run, or part of it, could not go on.
 enum class ObstacleCause : uint8_t {
   /// A `Require`, `Assume`, `NoWrap`, `distinct` or `sorted` does not hold, so the run is no

@@ -115,6 +115,15 @@ struct BadCoverage {
   bool isMissed;
 };
 
+/// The primary site reads or declares the value, and the related one uses it. The finding's element
+/// names the memory or variable.
+struct UndefinedUse {
+  UndefinedCause cause;
+  Sink sink;
+  /// That a shuffle reads, if it is known.
+  std::optional<uint32_t> lane;
+};
+
 // What keeps a kernel from being proved.
 
 /// A proof obligation that is neither proved nor shown to fail. A related site is where a second
@@ -163,12 +172,17 @@ struct SameValue {
   bool operator==(const SameValue &) const = default;
 };
 
+/// The site is a barrier before which a thread may return.
+struct EarlyReturn {
+  bool operator==(const EarlyReturn &) const = default;
+};
+
 /// The site is an `allow` directive that matches no finding.
 struct UnusedAllow {};
 
-using Problem =
-    std::variant<Unmodelled, LimitHit, Unproved, SameValue, UnusedAllow, Race, Divergence, Deadlock,
-                 AbsentBlock, OutOfBounds, BadIndex, BadCoordinate, FailedAssertion, BadOperand,
-                 AsyncMisuse, BadCoverage, Overflow, Misaligned, RefusedLaunch>;
+using Problem = std::variant<Unmodelled, LimitHit, Unproved, SameValue, EarlyReturn, UnusedAllow,
+                             Race, Divergence, Deadlock, AbsentBlock, OutOfBounds, BadIndex,
+                             BadCoordinate, FailedAssertion, BadOperand, AsyncMisuse, BadCoverage,
+                             UndefinedUse, Overflow, Misaligned, RefusedLaunch>;
 
 } // namespace gpuproof::result

@@ -11,7 +11,7 @@ namespace gpuproof {
 
 /// In snake case and indexed by value, for an enumeration whose values count up from 0.
 template <typename Enum> const std::vector<std::string> &enumNames() {
-  constexpr size_t MaxEnumerators = 64;
+  constexpr size_t MaxEnumerators = 96;
   static const auto names = []<size_t... Values>(std::index_sequence<Values...>) {
     std::vector<std::string> found;
     for (const llvm::StringRef type :

@@ -70,4 +70,14 @@ Scalars freshResult(const Call &call, Opcode opcode) {
   return result;
 }
 
+Scalars uncomputedResult(const Call &call) {
+  Scalars inputs;
+  for (const Argument &argument : call.arguments)
+    inputs.append(argument.scalars);
+  Scalars result;
+  for (const unsigned width : call.resultWidths)
+    result.push_back(call.builder.emit(Opcode::Uncomputed, width, inputs));
+  return result;
+}
+
 } // namespace gpuproof::frontend

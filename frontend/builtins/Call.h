@@ -114,5 +114,7 @@ Lowered withOwnRounding(const Call &call, llvm::function_ref<Lowered()> lower);
 
 /// Each scalar of the result as an `Havoc` or `Uncomputed` value.
 Scalars freshResult(const Call &call, Opcode opcode);
+/// Each scalar of the result as an `Uncomputed` value that is made from the arguments.
+Scalars uncomputedResult(const Call &call);
 
 } // namespace gpuproof::frontend

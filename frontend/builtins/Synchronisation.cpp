@@ -296,11 +296,16 @@ ValueId pointsInto(Builder &b, ValueId pointer, ir::Space space) {
 }
 
 void touchBytes(Builder &b, ValueId start, uint32_t bytes, uint32_t alignment, bool writes,
-                std::optional<ir::AccessMode> mode) {
+                std::optional<ir::AccessMode> mode, std::optional<ValueId> madeFrom) {
   const uint32_t chunk = llvm::MinAlign(bytes, 8);
+  const auto written = [&] {
+    const ValueId any = b.arbitrary(chunk * 8);
+    return madeFrom ? b.binary(Opcode::Xor, any, b.resize(*madeFrom, chunk * 8, /*isSigned=*/true))
+                    : any;
+  };
   for (ir::AccessShape shape{0, bytes, alignment}; shape.offset < bytes; shape.offset += chunk)
     if (writes)
-      b.store(start, b.arbitrary(chunk * 8), shape, mode);
+      b.store(start, written(), shape, mode);
     else
       b.load(start, chunk * 8, shape, mode);
 }

@@ -85,8 +85,8 @@ void awaitCluster(Builder &b);
 /// One bit: whether the pointer points into that space.
 ValueId pointsInto(Builder &b, ValueId pointer, ir::Space space);
 
-/// An access whose values are not modelled.
+/// An access whose values are not modelled. What it writes is undefined if `madeFrom` is.
 void touchBytes(Builder &b, ValueId start, uint32_t bytes, uint32_t alignment, bool writes,
-                std::optional<ir::AccessMode> mode = {});
+                std::optional<ir::AccessMode> mode = {}, std::optional<ValueId> madeFrom = {});
 
 } // namespace gpuproof::frontend

@@ -46,7 +46,8 @@ __GPUPROOF_PRIMITIVE void __gpuproof_load_non_coherent(void *object, unsigned by
 // Reads a constant number of bytes, or writes arbitrary values to them.
 __GPUPROOF_PRIMITIVE void __gpuproof_touch(const void *start, unsigned bytes, bool writes);
 // The same for a lane's share of a matrix. Its warp must agree just before and just after.
-__GPUPROOF_PRIMITIVE void __gpuproof_touch_by_warp(const void *start, unsigned bytes, bool writes);
+__GPUPROOF_PRIMITIVE void __gpuproof_touch_by_warp(const void *start, unsigned bytes, bool writes,
+                                                   unsigned madeFrom);
 
 // Whether the number is plainly a constant once all calls are inlined.
 __GPUPROOF_PRIMITIVE bool __gpuproof_is_constant(long);
@@ -98,6 +99,7 @@ template <typename T> __GPUPROOF_PRIMITIVE T __gpuproof_havoc();
 
 // A scalar that a thread gets from other threads, and that the interpreter cannot compute.
 template <typename T> __GPUPROOF_PRIMITIVE T __gpuproof_uncomputed();
+template <typename T> __GPUPROOF_PRIMITIVE T __gpuproof_uncomputed(T madeFrom);
 
 // Gives an index or a size back, and records that the source read it.
 __GPUPROOF_PRIMITIVE unsigned __gpuproof_launch_read(unsigned value);

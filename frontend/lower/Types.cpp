@@ -163,6 +163,7 @@ ir::TypeId SourceTypes::fromComposite(const llvm::DICompositeType &type) {
   ir::SourceType record{Kind::Record, bytes};
   for (const llvm::DINode *element : type.getElements()) {
     const auto *member = dyn_cast<llvm::DIDerivedType>(element);
+    record.hasBitFields |= member != nullptr && member->isBitField();
     if (member == nullptr || member->isStaticMember() || member->isBitField() ||
         member->isVirtual() ||
         (member->getTag() != dwarf::DW_TAG_member && member->getTag() != dwarf::DW_TAG_inheritance))

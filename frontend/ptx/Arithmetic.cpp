@@ -49,7 +49,7 @@ bool lowerOpaquely(const Step &s) {
       s.write(
           part,
           readsCarry
-              ? s.b.emit(Opcode::Uncomputed, width)
+              ? s.b.emit(Opcode::Uncomputed, width, operands)
               : s.b.emit(
                     Opcode::Opaque, width, operands,
                     ir::Text{(name + " " + llvm::Twine(index) + ":" + llvm::Twine(width)).str()}));

@@ -160,15 +160,38 @@ bool elect(const Step &s) {
   return giveWithPredicate(s, leader, [&] { return b.equal(laneId(b), leader); });
 }
 
-void obscureResult(const Step &s) {
-  for (const llvm::StringRef part : partsOf(s.operands[0]))
-    if (const unsigned width = s.widthOf(part); width != 0)
-      s.write(part, s.b.emit(Opcode::Uncomputed, width));
+Scalars registersOf(const Step &s, size_t operand) {
+  return Scalars(
+      llvm::map_range(partsOf(s.operands[operand]), [&](auto part) { return s.read(part); }));
+}
+
+/// Each register takes in the lane's own addend, if there is one, and factors from other lanes.
+void obscureResult(const Step &s, llvm::ArrayRef<ValueId> factors = {},
+                   llvm::ArrayRef<ValueId> addends = {}) {
+  Builder &b = s.b;
+  const auto parts = partsOf(s.operands[0]);
+  for (const auto [index, part] : llvm::enumerate(parts))
+    if (const unsigned width = s.widthOf(part); width != 0) {
+      ValueId value = b.emit(Opcode::Uncomputed, width, factors);
+      if (!addends.empty())
+        value = b.binary(Opcode::Xor, value,
+                         b.resize(addends[index * addends.size() / parts.size()], width,
+                                  /*isSigned=*/false));
+      s.write(part, value);
+    }
 }
 
 bool multiplyMatrices(const Step &s) {
   emitMatrixSync(s.b);
-  obscureResult(s);
+  Scalars factors = registersOf(s, 1);
+  factors.append(registersOf(s, 2));
+  obscureResult(s, factors, registersOf(s, 3));
+  return true;
+}
+
+bool transposeMatrix(const Step &s) {
+  emitMatrixSync(s.b);
+  obscureResult(s, registersOf(s, 1));
   return true;
 }
 
@@ -181,10 +204,13 @@ template <bool IsStore> bool moveRows(const Step &s) {
     return false;
   const size_t rows = 8 * partsOf(s.operands[IsStore ? 1 : 0]).size();
   const ValueId row = s.address(IsStore ? 0 : 1);
+  const auto stored =
+      IsStore ? std::optional(b.emit(Opcode::Uncomputed, 32, registersOf(s, 1))) : std::nullopt;
   emitMatrixSync(b);
-  b.when(rows < ir::WarpLanes ? b.less(laneId(b), b.constant(32, rows), /*isSigned=*/false)
-                              : b.constant(1, 1),
-         [&] { touchBytes(b, row, 16, /*alignment=*/16, IsStore, ir::AccessMode::ByWarp); });
+  b.when(
+      rows < ir::WarpLanes ? b.less(laneId(b), b.constant(32, rows), /*isSigned=*/false)
+                           : b.constant(1, 1),
+      [&] { touchBytes(b, row, 16, /*alignment=*/16, IsStore, ir::AccessMode::ByWarp, stored); });
   emitAgree(b, GroupKind::SubGroup, {b.constant(32, ir::WarpLanes)});
   if (!IsStore)
     obscureResult(s);
@@ -201,7 +227,7 @@ constexpr auto Instructions = std::to_array<Instruction>({
     {"ldmatrix", 2, 2, moveRows<false>},
     {"match", 3, 3, match},
     {"mma", 4, 10, multiplyMatrices},
-    {"movmatrix", 2, 2, multiplyMatrices},
+    {"movmatrix", 2, 2, transposeMatrix},
     {"redux", 3, 3, reduce},
     {"shfl", 5, 5, shuffle},
     {"stmatrix", 2, 2, moveRows<true>},

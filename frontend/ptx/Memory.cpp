@@ -115,7 +115,7 @@ template <bool HasResult> bool update(const Step &s) {
   } else if (!type->isInteger()) {
     // The IR has no arithmetic on pairs or bfloat16, so a value that is not known is stored.
     operation = Exchange;
-    operands[1] = s.b.emit(Opcode::Uncomputed, type->width);
+    operands[1] = s.b.emit(Opcode::Uncomputed, type->width, {operands[1]});
   }
   const ValueId old =
       emitAtomic(s.b, {operation, scopeOf(s), orderOf(s).value_or(MemoryOrder::Relaxed)},

@@ -29,16 +29,16 @@ Value updateAtomically(Machine &machine, Thread &thread, const Operation &operat
   const unsigned size = instruction.width / 8;
   const Value operand = thread.registers[operation.operands[1]];
   const Value expected = thread.registers[operation.operands[2]];
-  const Value old = machine.peek(thread, pointer, size).value();
+  Access access{thread.eventId(operation.instruction),
+                pointer,
+                {size},
+                static_cast<AccessKind>(atomic.scope)};
+  const Value old = machine.peek(thread, access).value();
   const bool orders = machine.program.ordersByAtomics &&
                       machine.program.spaces[objectOf(pointer.address)] != ir::Space::Private;
   if (orders && function != AtomicOperation::Store)
     machine.order.readAtomically(thread, pointer, atomic);
 
-  Access access{thread.eventId(operation.instruction),
-                pointer,
-                {size},
-                static_cast<AccessKind>(atomic.scope)};
   const bool compares = function == AtomicOperation::CompareExchange;
   const bool mayFail = compares && (old.unknown || expected.unknown);
   if (function == AtomicOperation::Load || mayFail || (compares && old.bits != expected.bits)) {
@@ -56,7 +56,12 @@ Value updateAtomically(Machine &machine, Thread &thread, const Operation &operat
   const uint64_t bits =
       combine(function, old.bits, operand.bits, instruction.width) & operation.mask;
   access.eventId.writes = true;
-  access.data = Chunk::of({bits, operand.unknown || (old.unknown && !replaces)}, size);
+  Taint taint = replaces ? Taint() : old.undefined;
+  taint |= operand.undefined;
+  taint |= expected.undefined;
+  access.data = Chunk::of({bits, operand.unknown || (old.unknown && !replaces),
+                           replaces ? taint : taint.over(operation.mask)},
+                          size);
   machine.write(thread, access);
   if (orders)
     machine.order.writeAtomically(thread, pointer, atomic);

@@ -14,7 +14,7 @@ Machine::Machine(const ir::Kernel &kernel, const Program &program, const Scenari
                  const Options &options)
     : kernel(kernel), program(program), options(options), launch(scenario), input(kernel, scenario),
       flow(kernel, program, footprint), log(program, launch, flow, options),
-      order(program, launch, footprint), scenario(scenario),
+      order(program, launch, footprint), undefined(kernel, log, footprint), scenario(scenario),
       races(kernel, program, options, launch, order, flow, log, footprint),
       globalMemory(input, footprint), assumptions(kernel, globalMemory, footprint),
       coverage(kernel, log, footprint) {
@@ -62,6 +62,8 @@ void Machine::startThread(Thread &thread) const {
   thread.state = Thread::State::Running;
   thread.point = thread.branchTrace.start = {};
   thread.branchTrace.turns.clear();
+  thread.visited.clear();
+  thread.visited.resize(kernel.blocks.size());
   thread.lastSeen.reset();
   thread.polls = 0;
   thread.phasedCopies.clear();
@@ -72,7 +74,9 @@ void Machine::startThread(Thread &thread) const {
 
 void Machine::resume(Thread &thread, Value result) const {
   const Operation &operation = operationAt(thread);
-  thread.registers[operation.result] = {result.bits & operation.mask, result.unknown};
+  thread.registers[operation.result] = {
+      result.bits & operation.mask, result.unknown,
+      result.undefined.over(result.undefined.bits & operation.mask)};
   ++thread.point.operation;
   thread.state = Thread::State::Running;
 }
@@ -140,15 +144,19 @@ void Machine::checkAssumptions(ir::ValueId reader, Address address, unsigned siz
     log.voidRun({Obstacle::Cause::BrokenAssumption, reader});
 }
 
-Chunk Machine::peek(Thread &thread, Pointer pointer, unsigned size) {
-  return isInBounds(pointer.address, size) ? memoryOf(thread, pointer).read(pointer.address, size)
-                                           : Chunk::of(Unknown, size);
+Chunk Machine::peek(Thread &thread, const Access &access) {
+  if (!isInBounds(access.pointer.address, access.data.size))
+    return Chunk::of(Unknown, access.data.size);
+  Memory &memory = memoryOf(thread, access.pointer);
+  Chunk chunk = memory.read(access.pointer.address, access.data.size);
+  chunk.undefined = undefined.read(memory, access);
+  return chunk;
 }
 
 Chunk Machine::read(Thread &thread, const Access &access) {
   checkAssumptions(access.eventId.instruction, access.pointer.address, access.data.size);
   touch(thread, access);
-  return peek(thread, access.pointer, access.data.size);
+  return peek(thread, access);
 }
 
 Chunk Machine::readAtLaunch(Thread &thread, ir::ValueId load, Address address, unsigned size) {
@@ -164,7 +172,9 @@ void Machine::write(Thread &thread, const Access &access) {
   if (const std::optional<Extent> &extent = bounds[object].extent;
       extent && kernel.objects[object].covers)
     coverage.noteWrite(access.eventId, access.pointer.address, access.data.size, *extent);
-  memoryOf(thread, access.pointer).write(access.pointer.address, access.data);
+  Memory &memory = memoryOf(thread, access.pointer);
+  memory.write(access.pointer.address, access.data);
+  undefined.write(thread, memory, access);
 }
 
 std::optional<Address> Machine::addressInRow(ir::ObjectId image, int32_t y, int32_t z,

@@ -4,6 +4,7 @@
 #include "interpreter/monitors/AssumptionMonitor.h"
 #include "interpreter/monitors/Coverage.h"
 #include "interpreter/monitors/RaceDetector.h"
+#include "interpreter/monitors/UndefinedValues.h"
 #include "interpreter/state/Memory.h"
 #include "ir/Operands.h"
 
@@ -51,7 +52,7 @@ public:
   /// Only checks it.
   void touch(Thread &thread, const Access &access);
   /// Gives the bytes without making an access. What lies out of bounds is unknown.
-  Chunk peek(Thread &thread, Pointer pointer, unsigned size);
+  Chunk peek(Thread &thread, const Access &access);
   Chunk readAtLaunch(Thread &thread, ir::ValueId load, Address address, unsigned size);
   /// An address in `image` for a position in a row of pixels.
   std::optional<Address> addressInRow(ir::ObjectId image, int32_t y, int32_t z, uint64_t position);
@@ -74,6 +75,7 @@ public:
   ControlFlow flow;
   FaultLog log;
   HappensBefore order;
+  UndefinedValues undefined;
 
 private:
   struct Bounds {

@@ -25,7 +25,7 @@ void HappensBefore::join(Agent::Fences &into, const Agent::Fences &from) const {
 
 bool HappensBefore::precedes(const Epoch &epoch, const Thread &thread, Channel channel) const {
   if (channel != ProxyChannel && epoch.domain == thread.block &&
-      epoch.time < thread.home->sync.lastBarrier[channel])
+      thread.home->isBeforeBarrier(epoch.agent, epoch.time, channel))
     return true;
   return program.ordersPartly && knownTo(thread)[channel].covers(epoch);
 }

@@ -38,8 +38,9 @@ bool RaceDetector::isOpen(const Record &record, const CurrentAccess &current) co
   const Block &block = *current.thread.home;
   if (record.eventId.block != block.number)
     return false;
-  return record.kind == AccessKind::Copy ? !order.hasEndedForBlock(record, block, current.channel)
-                                         : record.when >= block.sync.lastBarrier[current.channel];
+  return record.kind == AccessKind::Copy
+             ? !order.hasEndedForBlock(record, block, current.channel)
+             : !block.isBeforeBarrier(epochOf(record).agent, record.when, current.channel);
 }
 
 /// Given that they overlap and that one writes.

@@ -150,11 +150,23 @@ bool Executor::executeRare(Thread &thread, const Operation &operation) {
     result = {machine.launch.query(instruction.as<ir::LaunchQuery>(), thread.name) &
               operation.mask};
     return true;
-  case Opcode::Havoc: {
+  case Opcode::Havoc:
+  case Opcode::Undefined: {
     const Iteration when = thread.point.iteration;
     const uint64_t place = mix(mix(llvm::Make_64(thread.block, thread.number), ir::indexOf(id)),
                                llvm::Make_64(when.outer, when.count));
     result = {machine.input.arbitrary(place) & operation.mask, !machine.input.fillsUnset()};
+    if (operation.opcode == Opcode::Undefined)
+      result.undefined =
+          machine.undefined.add({instruction.has<ir::Text>() ? UndefinedUse::Cause::Variable
+                                                             : UndefinedUse::Cause::MissingLane,
+                                 thread.eventId(id)},
+                                instruction.width);
+    return true;
+  }
+  case Opcode::LifetimeStart: {
+    const ir::ObjectId object = objectOf(thread.registers[operation.operands[0]].bits);
+    thread.memory.forget(object, *machine.kernel.objects[object].bytes);
     return true;
   }
   case Opcode::PixelLoad:
@@ -204,7 +216,7 @@ bool Executor::executeRare(Thread &thread, const Operation &operation) {
 #define IR_COMPUTATION(Name, ...) case Opcode::Name:
 #include "ir/Opcodes.def"
     return evaluate(thread, operation);
-  // `execute` or `Program` deals with these, and a finished kernel has no markers.
+  // `execute` or `Program` deals with these, and a finished kernel has no `KeepAlive`.
   case Opcode::Load:
   case Opcode::Store:
   case Opcode::Atomic:
@@ -215,7 +227,6 @@ bool Executor::executeRare(Thread &thread, const Operation &operation) {
   case Opcode::Uncomputed:
   case Opcode::OtherThread:
   case Opcode::Phi:
-  case Opcode::LifetimeStart:
   case Opcode::KeepAlive:
   case Opcode::ValueRange:
     break;
@@ -224,7 +235,8 @@ bool Executor::executeRare(Thread &thread, const Operation &operation) {
 }
 
 /// The commonest operations are computed in place, and the others by `ir::evaluate`.
-LLVM_ATTRIBUTE_ALWAYS_INLINE bool Executor::execute(Thread &thread, const Operation &operation) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE bool Executor::executeDefined(Thread &thread,
+                                                           const Operation &operation) {
   Value *const registers = thread.registers.data();
   const Value &a = registers[operation.operands[0]];
   const Value &b = registers[operation.operands[1]];
@@ -283,6 +295,24 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE bool Executor::execute(Thread &thread, const Operat
   }
 }
 
+bool Executor::executeTainted(Thread &thread, const Operation &operation) {
+  const ir::ValueId id = operation.instruction;
+  const Taint taint = machine.undefined.execute(thread, id, machine.operandsOf(thread, id));
+  if (!executeDefined(thread, operation))
+    return false;
+  if (!isEffect(operation.opcode))
+    thread.registers[operation.result].undefined = taint;
+  return true;
+}
+
+LLVM_ATTRIBUTE_ALWAYS_INLINE bool Executor::execute(Thread &thread, const Operation &operation) {
+  uint64_t undefinedBits = 0;
+  for (const Slot operand : operation.operands)
+    undefinedBits |= thread.registers[operand].undefined.bits;
+  return undefinedBits == 0 && !operation.hasMoreOperands ? executeDefined(thread, operation)
+                                                          : executeTainted(thread, operation);
+}
+
 void Executor::branch(Thread &thread) {
   const Segment &segment = machine.program.segments[thread.point.block];
   if (segment.edges.empty()) {
@@ -292,6 +322,8 @@ void Executor::branch(Thread &thread) {
   const Edge *edge = &segment.edges.front();
   if (segment.edges.size() == 2) {
     const Value condition = thread.registers[segment.condition];
+    if (condition.undefined)
+      machine.undefined.branch(thread, condition.undefined);
     if (condition.unknown) {
       machine.stop(thread, Obstacle::Cause::UnknownValue,
                    machine.kernel.blocks[thread.point.block].condition);
@@ -311,6 +343,7 @@ void Executor::branch(Thread &thread) {
   for (size_t phi = 0; phi < phis; ++phi)
     thread.registers[edge->moves[phi].to] = phiValues[phi];
   machine.flow.follow(*edge, thread.point);
+  thread.visited.set(indexOf(edge->target));
 }
 
 void Executor::prepare(Thread &thread) {

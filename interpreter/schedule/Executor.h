@@ -24,6 +24,8 @@ public:
 private:
   /// These return whether the thread has got past the operation.
   bool execute(Thread &thread, const Operation &operation);
+  bool executeTainted(Thread &thread, const Operation &operation);
+  bool executeDefined(Thread &thread, const Operation &operation);
   bool executeRare(Thread &thread, const Operation &operation);
   bool evaluate(Thread &thread, const Operation &operation) const;
   bool checkNoWrap(Thread &thread, const Operation &operation);

@@ -1,5 +1,7 @@
 #include "interpreter/state/ControlFlow.h"
 
+#include "ir/EarlyReturns.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace gpuproof::interpreter {
@@ -68,6 +70,13 @@ bool ControlFlow::areAlternatives(const Point &a, const Point &b) {
   if (isNew)
     reaches->second = reachesInOneIteration(from, to);
   return !reaches->second && std::is_eq(compareIterations(a, b));
+}
+
+const llvm::BitVector &ControlFlow::returnsBefore(ir::ValueId call) {
+  const auto [entry, isNew] = returns.try_emplace(call);
+  if (isNew)
+    entry->second = ir::returnsBefore(kernel, call, program.blockOf[call]);
+  return entry->second;
 }
 
 std::optional<ir::BlockId> ControlFlow::findParting(const BranchTrace &a, const BranchTrace &b) {

@@ -4,6 +4,8 @@
 #include "interpreter/state/Program.h"
 #include "interpreter/state/Storage.h"
 
+#include "llvm/ADT/BitVector.h"
+
 namespace gpuproof::interpreter {
 
 /// The iteration numbers of all loops around a block. At one block, equal numbers compare equal.
@@ -66,6 +68,9 @@ public:
   /// The branch after which two threads were never again at the same point.
   std::optional<ir::BlockId> findParting(const BranchTrace &a, const BranchTrace &b);
 
+  /// See `ir::returnsBefore`. Valid until the next call.
+  const llvm::BitVector &returnsBefore(ir::ValueId call);
+
 private:
   uint32_t intern(Iteration iteration);
   std::strong_ordering compareIterations(const Point &a, const Point &b) const;
@@ -77,6 +82,7 @@ private:
   std::vector<Iteration> outerIterations;
   llvm::DenseMap<std::pair<uint32_t, uint32_t>, uint32_t> outerIndices;
   llvm::DenseMap<std::pair<ir::BlockId, ir::BlockId>, bool> reachability;
+  llvm::DenseMap<ir::ValueId, llvm::BitVector> returns;
 };
 
 } // namespace gpuproof::interpreter

@@ -2,8 +2,8 @@
 
 namespace gpuproof::interpreter {
 
-Step FaultLog::stepOf(const EventId &eventId) const {
-  const auto iterations = flow.expand(program.blockOf[eventId.instruction], eventId.iteration);
+Step FaultLog::stepOf(const EventId &eventId, ir::BlockId block) const {
+  const auto iterations = flow.expand(block, eventId.iteration);
   return {eventId.instruction,
           {launch.blockAt(eventId.block), launch.threadAt(eventId.thread)},
           {iterations.begin(), iterations.end()},
@@ -14,6 +14,19 @@ void FaultLog::add(Fault fault) {
   if (options.isWanted && options.isWanted(fault))
     wanted = true;
   outcome.faults.push_back(std::move(fault));
+}
+
+/// A read that races with its write may also come before it, which is the same fault.
+Outcome FaultLog::takeOutcome() {
+  llvm::DenseSet<ir::ObjectId> racy;
+  for (const Fault &fault : outcome.faults)
+    if (const auto *race = std::get_if<Race>(&fault))
+      racy.insert(race->place.object);
+  std::erase_if(outcome.faults, [&](const Fault &fault) {
+    const auto *use = std::get_if<UndefinedUse>(&fault);
+    return use != nullptr && use->place && racy.contains(use->place->object);
+  });
+  return std::move(outcome);
 }
 
 void FaultLog::obstruct(Obstacle obstacle) {

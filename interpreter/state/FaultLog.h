@@ -37,7 +37,11 @@ public:
     if (!voided && reported.insert({kind, low, high, key.variant}).second)
       add(describe());
   }
-  Step stepOf(const EventId &eventId) const;
+  Step stepOf(const EventId &eventId) const {
+    return stepOf(eventId, program.blockOf[eventId.instruction]);
+  }
+  /// With the iterations of the loops around `block`.
+  Step stepOf(const EventId &eventId, ir::BlockId block) const;
 
   /// Part of the run cannot go on.
   void obstruct(Obstacle obstacle);
@@ -48,7 +52,7 @@ public:
 
   bool hasEnded() const { return ended; }
   bool hasWantedFault() const { return wanted; }
-  Outcome takeOutcome() { return std::move(outcome); }
+  Outcome takeOutcome();
 
 private:
   void add(Fault fault);

@@ -60,7 +60,27 @@ void Memory::describe(ir::Table<ir::ObjectId, Contents> &contents) const {
   });
 }
 
+Taint Memory::taintAt(Address byte) {
+  const Marks &page = marks.at(byte);
+  return {static_cast<uint8_t>(~page.definedBits[byte % PageBytes]),
+          page.sources[byte % PageBytes]};
+}
+
+void Memory::setTaint(Address address, unsigned size, Taint taint) {
+  for (Address byte = address; byte < address + size; ++byte, taint.bits >>= 8) {
+    Marks &page = marks.at(byte);
+    page.definedBits[byte % PageBytes] = ~taint.bits;
+    page.sources[byte % PageBytes] = taint.source;
+  }
+}
+
+void Memory::forget(ir::ObjectId object, uint64_t bytes) {
+  for (uint64_t offset = 0; offset < bytes; offset += PageBytes)
+    marks.at(startOf(object) + offset) = {};
+}
+
 void Memory::reset(uint64_t newInstance) {
+  marks.clear();
   pages.clear();
   instance = newInstance;
 }

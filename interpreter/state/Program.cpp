@@ -113,7 +113,8 @@ Operation decode(const ir::Kernel &kernel, const Program &program, ValueId value
                       .instruction = value,
                       .result = program.slots[value],
                       .opcode = instruction.opcode,
-                      .assumesNoWrap = instruction.has<ir::NoWrap>()};
+                      .assumesNoWrap = instruction.has<ir::NoWrap>(),
+                      .hasMoreOperands = instruction.operands.size() > 3};
   for (auto [slot, operand] : llvm::zip(operation.operands, instruction.operands))
     slot = program.slots[operand];
   if (!instruction.operands.empty())

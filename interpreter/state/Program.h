@@ -19,6 +19,7 @@ struct Operation {
   ir::Opcode opcode;
   uint8_t firstOperandWidth;
   bool assumesNoWrap;
+  bool hasMoreOperands;
 };
 
 struct Edge {

@@ -4,6 +4,8 @@
 #include "interpreter/state/Memory.h"
 #include "interpreter/state/ShadowMemory.h"
 
+#include "llvm/ADT/BitVector.h"
+
 #include <span>
 
 namespace gpuproof::interpreter {
@@ -75,6 +77,8 @@ struct Thread {
   uint32_t members = 0;
   Point point = {};
   BranchTrace branchTrace = {};
+  /// The blocks of the kernel that it has come to.
+  llvm::BitVector visited = {};
   /// Its latest synchronisation or access to memory that is not private.
   std::optional<EventId> lastSeen = {};
   /// The atomic that it repeats without effect, and how often it has.
@@ -131,6 +135,8 @@ struct Block {
   /// What starts afresh with each block.
   struct Synchronisation {
     std::array<Time, ProxyChannel> lastBarrier = {};
+    /// For each agent that has returned before a barrier, when it passed its last one.
+    std::map<uint16_t, Time> returned;
     /// Empty unless `Program::ordersPartly`.
     std::vector<Agent> agents;
     /// Those of all agents up to the last barrier.
@@ -155,6 +161,11 @@ struct Block {
   size_t unitsInFocus = 0;
   Synchronisation sync = {};
 
+  /// Whether what the agent did at that time lies before a barrier that it passed with the block.
+  bool isBeforeBarrier(uint16_t agent, Time time, Channel channel) const {
+    const auto gone = sync.returned.find(agent);
+    return time < (gone != sync.returned.end() ? gone->second : sync.lastBarrier[channel]);
+  }
   bool has(Thread::State state) const {
     return std::ranges::find(threads, state, &Thread::state) != threads.end();
   }

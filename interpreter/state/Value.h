@@ -8,10 +8,27 @@
 
 namespace gpuproof::interpreter {
 
+/// Numbers the reads of a run that gave undefined bits, from 1.
+using SourceId = uint32_t;
+
+/// The bits of a value that nothing wrote, and one of the reads that they come from.
+struct [[gnu::packed, gnu::aligned(4)]] Taint {
+  uint64_t bits = 0;
+  SourceId source = 0;
+
+  explicit operator bool() const { return bits != 0; }
+  /// Other bits from the same source.
+  Taint over(uint64_t others) const { return bits != 0 ? Taint{others, source} : Taint(); }
+  Taint &operator|=(Taint other) {
+    return *this = {bits | other.bits, bits != 0 ? source : other.source};
+  }
+};
+
 struct Value {
   uint64_t bits = 0;
   /// The interpreter could not compute it, so nothing that is reported may depend on `bits`.
   bool unknown = false;
+  Taint undefined = {};
 };
 
 constexpr Value Unknown = {0, true};
@@ -29,11 +46,13 @@ struct Chunk {
   uint64_t bits = 0;
   /// One bit for each byte.
   uint8_t unknown = 0;
+  Taint undefined = {};
 
   static Chunk of(Value value, unsigned size) {
-    return {size, value.bits, static_cast<uint8_t>(value.unknown ? lowBits(size) : 0)};
+    return {size, value.bits, static_cast<uint8_t>(value.unknown ? lowBits(size) : 0),
+            value.undefined};
   }
-  Value value() const { return {bits, unknown != 0}; }
+  Value value() const { return {bits, unknown != 0, undefined}; }
 };
 
 /// Each object starts in the middle of a window of addresses of its own, so a pointer keeps its

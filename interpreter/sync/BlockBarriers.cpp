@@ -50,8 +50,9 @@ Progress gather(Machine &machine, const Thread &arrived, const Block &block) {
   for (const Thread *other : block.order) {
     std::optional<Divergence::Cause> cause;
     if (other->state == State::Exited)
-      cause =
-          forgivesExits(machine, arrived) ? std::nullopt : std::optional(Divergence::Cause::Exited);
+      cause = forgivesExits(machine, arrived) || hasReturnedBefore(machine, arrived, *other)
+                  ? std::nullopt
+                  : std::optional(Divergence::Cause::Exited);
     else if (!waitsForBlock(other) || (&block != arrived.home && other->group == GroupKind::Block))
       isComplete = false;
     else if (other->point != arrived.point && !mayMeetApart(machine, arrived, *other))
@@ -86,12 +87,26 @@ void resumeAll(const Machine &machine, Block &block, Value result = {}) {
     }
 }
 
+/// For a block that is about to pass a barrier. In lock step, a lane goes with its warp.
+void noteReturns(const Machine &machine, const Thread &arrived) {
+  Block &block = *arrived.home;
+  if (forgivesExits(machine, arrived))
+    return block.sync.returned.clear();
+  for (const Thread &thread : block.threads)
+    if (thread.state == State::Exited)
+      block.sync.returned.try_emplace(thread.agent, std::ranges::max(block.sync.lastBarrier));
+  for (const Thread &thread : block.threads)
+    if (thread.state != State::Exited)
+      block.sync.returned.erase(thread.agent);
+}
+
 /// Performs what the block waits for, and returns whether it can go on.
 bool perform(Machine &machine, Thread &arrived, uint64_t lastStep) {
   Block &block = *arrived.home;
   const Operation &rendezvous = machine.operationAt(arrived);
   switch (rendezvous.opcode) {
   case Opcode::Barrier:
+    noteReturns(machine, arrived);
     passBarrier(machine, &block);
     return true;
   case Opcode::Collective:

@@ -37,6 +37,7 @@ public:
 
   Value add(Value value) {
     result.unknown |= value.unknown;
+    result.undefined |= value.undefined.over(lowBits(width));
     if (operation >= AtomicOperation::FloatAdd)
       result.unknown |= !isExactWith(value.bits);
     result.bits = count++ == 0
@@ -73,7 +74,26 @@ private:
   double magnitude = 0;
 };
 
-Value shuffle(const ir::Collective &collective, llvm::ArrayRef<Share> shares, const Share &own) {
+/// What a shuffle gives from a lane that does not take part.
+Value fromAbsentLane(Machine &machine, const Thread &caller, const Share &own, uint64_t lane) {
+  using enum UndefinedUse::Cause;
+  const std::vector<Thread> &threads = caller.home->threads;
+  const uint64_t number = caller.number - own.lane + lane;
+  const bool isNamed = caller.group != ir::GroupKind::Lanes || (caller.members >> lane & 1) != 0;
+  const UndefinedUse::Cause cause = number >= threads.size()                         ? MissingLane
+                                    : !isNamed                                       ? UnnamedLane
+                                    : threads[number].state == Thread::State::Exited ? ExitedLane
+                                                                                     : MissingLane;
+  const EventId call = caller.eventId(machine.operationAt(caller).instruction);
+  return {0, true, machine.undefined.add({.cause = cause, .eventId = call, .lane = lane}, 64)};
+}
+
+Value shuffle(Machine &machine, const Thread &caller, llvm::ArrayRef<Share> shares,
+              const Share &own) {
+  const auto &collective = machine.instructionAt(caller).as<ir::Collective>();
+  for (const Value &choice : {own.source, own.width})
+    if (choice.undefined)
+      return {0, true, choice.undefined.over(UINT64_MAX)};
   const Value width = hasMembers(collective.group) ? own.width : Value{uint64_t{1} << 32};
   if (own.source.unknown || width.unknown || !llvm::isPowerOf2_64(width.bits))
     return Unknown;
@@ -87,7 +107,8 @@ Value shuffle(const ir::Collective &collective, llvm::ArrayRef<Share> shares, co
   if (lane >= first + width.bits)
     lane = own.lane;
   const Share *const found = std::ranges::lower_bound(shares, lane, {}, &Share::lane);
-  return found != shares.end() && found->lane == lane ? found->value : Unknown;
+  return found != shares.end() && found->lane == lane ? found->value
+                                                      : fromAbsentLane(machine, caller, own, lane);
 }
 
 /// A bit for each lane that gave this value.
@@ -95,15 +116,17 @@ Value lanesWith(Value wanted, llvm::ArrayRef<Share> shares) {
   Value mask = {0, wanted.unknown};
   for (const Share &share : shares) {
     mask.unknown |= share.value.unknown;
-    if (share.value.bits == wanted.bits && share.lane < 64)
-      mask.bits |= uint64_t{1} << share.lane;
+    const uint64_t bit = share.lane < 64 ? uint64_t{1} << share.lane : 0;
+    mask.bits |= share.value.bits == wanted.bits ? bit : 0;
+    mask.undefined |= share.value.undefined.over(bit);
+    mask.undefined |= wanted.undefined.over(bit);
   }
   return mask;
 }
 
 } // namespace
 
-void passCollective(const Machine &machine, llvm::ArrayRef<Thread *> callers) {
+void passCollective(Machine &machine, llvm::ArrayRef<Thread *> callers) {
   const ir::Instruction &instruction = machine.instructionAt(*callers.front());
   const auto &collective = instruction.as<ir::Collective>();
   const auto shares = llvm::to_vector<ir::WarpLanes>(
@@ -119,7 +142,7 @@ void passCollective(const Machine &machine, llvm::ArrayRef<Thread *> callers) {
 
   for (const auto [caller, share] : llvm::zip_equal(callers, shares)) {
     if (isShuffle(collective.kind))
-      result = shuffle(collective, shares, share);
+      result = shuffle(machine, *caller, shares, share);
     else if (collective.kind == CollectiveKind::Scan)
       result = reduction.add(share.value);
     else if (collective.kind == CollectiveKind::Match)

@@ -6,6 +6,6 @@
 namespace gpuproof::interpreter {
 
 /// Resumes the callers, which wait at collectives of one kind and are in the order of their lanes.
-void passCollective(const Machine &machine, llvm::ArrayRef<Thread *> callers);
+void passCollective(Machine &machine, llvm::ArrayRef<Thread *> callers);
 
 } // namespace gpuproof::interpreter

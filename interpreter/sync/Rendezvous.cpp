@@ -34,6 +34,18 @@ bool forgivesExits(const Machine &machine, const Thread &arrived) {
   });
 }
 
+bool hasReturnedBefore(Machine &machine, const Thread &arrived, const Thread &gone) {
+  return !machine.options.strict && !wentPast(machine, arrived, gone) &&
+         gone.visited.anyCommon(
+             machine.flow.returnsBefore(machine.operationAt(arrived).instruction));
+}
+
+bool wentPast(const Machine &machine, const Thread &arrived, const Thread &gone) {
+  const std::optional<EventId> &last = gone.lastSeen;
+  return last && machine.flow.precedes(arrived.point,
+                                       machine.flow.pointOf(last->instruction, last->iteration));
+}
+
 bool haveOtherArguments(const Machine &machine, const Thread &a, const Thread &b) {
   return llvm::any_of(
       llvm::zip(commonOperands(machine.instructionAt(a)), commonOperands(machine.instructionAt(b))),

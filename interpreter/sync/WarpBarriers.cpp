@@ -68,7 +68,7 @@ public:
       if (isAtSuchACall(member) && membersOf(member) == members)
         callers.push_back(&member);
       else if (member.state == State::Exited &&
-               (host.group != GroupKind::SubGroup || forgivesExits(machine, host)))
+               (host.group != GroupKind::SubGroup || hasReturnedBefore(machine, host, member)))
         exited.push_back(&member);
       else
         return &member;
@@ -100,10 +100,7 @@ private:
         return true;
       }
       for (const Thread *gone : exited)
-        if (const std::optional<EventId> &last = gone->lastSeen;
-            last && host.group != GroupKind::SubGroup &&
-            machine.flow.precedes(caller->point,
-                                  machine.flow.pointOf(last->instruction, last->iteration))) {
+        if (wentPast(machine, *caller, *gone)) {
           reportDivergence(machine, Divergence::Cause::WentPast, *caller, *gone);
           return true;
         }
@@ -130,12 +127,8 @@ private:
   }
 
   void release(Clocks &into, unsigned flags) {
-    Threads all = callers;
-    // An exit counts as arriving only where that was allowed. A mask merely does not wait for it.
-    if (host.group == GroupKind::SubGroup)
-      all.append(exited);
-    machine.order.release(all, into, flags);
-    machine.order.shareFences(all);
+    machine.order.release(callers, into, flags);
+    machine.order.shareFences(callers);
   }
 
   void passBarrier() {

@@ -29,7 +29,11 @@ Table<ValueId, bool> findLiveValues(const Kernel &kernel) {
 }
 
 void compactValues(Kernel &kernel) {
-  const auto live = findLiveValues(kernel);
+  auto live = findLiveValues(kernel);
+  for (const Block &block : kernel.blocks)
+    for (const ValueId value : block.instructions)
+      if (kernel[value].opcode == Opcode::LifetimeStart)
+        live[value] = block.loop && live[kernel[value].operands[0]];
   std::vector<ValueId> leaves;
   for (const ValueId value : kernel.values.ids())
     if (isSharedLeaf(kernel[value].opcode))

@@ -159,7 +159,7 @@ private:
       break;
     case Pseudo::PartialCollective:
       if (!runsExactlyOnce(kernel, block)) {
-        kernel.values[value].operands.clear();
+        kernel.values[value].operands = {builder.operandOf(value, 1)};
         become(value, Opcode::Uncomputed, builder.widthOf(value), {});
       }
       break;

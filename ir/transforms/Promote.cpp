@@ -1,4 +1,5 @@
 // Promotes private objects to SSA values.
+#include "ir/Element.h"
 #include "ir/Fold.h"
 #include "ir/transforms/Passes.h"
 
@@ -17,6 +18,7 @@ struct Candidate {
 };
 
 struct Slot {
+  ObjectId object;
   uint64_t offset;
   uint64_t bytes;
 };
@@ -77,7 +79,8 @@ private:
   }
 
   void cutSlots() {
-    for (Candidate &candidate : candidates) {
+    for (const ObjectId object : candidates.ids()) {
+      Candidate &candidate = candidates[object];
       auto &cuts = candidate.cuts;
       if (candidate.escapes)
         cuts.clear();
@@ -85,7 +88,7 @@ private:
       cuts.erase(llvm::unique(cuts), cuts.end());
       candidate.firstSlot = slots.size();
       for (size_t i = 1; i < cuts.size(); ++i)
-        slots.push_back({cuts[i - 1], cuts[i] - cuts[i - 1]});
+        slots.push_back({object, cuts[i - 1], cuts[i] - cuts[i - 1]});
     }
   }
 
@@ -135,8 +138,23 @@ private:
 
   void forget(ObjectId object) {
     for (const unsigned slot : slotsOf({object, 0}, candidates[object].cuts.back()))
-      if (slots[slot].bytes <= 8) // A longer one is a gap between accesses.
-        latest[{slot, builder.block()}] = builder.arbitrary(slots[slot].bytes * 8);
+      if (slots[slot].bytes <= 8) { // A longer one is a gap between accesses.
+        const ValueId value = kernel.values.add(unwritten(slots[slot]));
+        kernel.blocks[builder.block()].instructions.push_back(value);
+        latest[{slot, builder.block()}] = value;
+      }
+  }
+
+  Instruction unwritten(const Slot &slot) const {
+    const auto offset = static_cast<int64_t>(slot.offset);
+    const bool isPadding = llvm::all_of(llvm::seq<int64_t>(slot.bytes), [&](int64_t byte) {
+      return useOfByte(kernel, slot.object, offset + byte) == ByteUse::Padding;
+    });
+    return {.opcode = isPadding ? Opcode::Havoc : Opcode::Undefined,
+            .width = static_cast<unsigned>(slot.bytes * 8),
+            .detail =
+                isPadding ? Detail() : Text{nameElement(kernel, slot.object, offset, slot.bytes)},
+            .location = kernel.objects[slot.object].location};
   }
 
   /// What the slot holds at the end of the block, or of as much of it as has been rewritten. Where
@@ -144,10 +162,10 @@ private:
   ValueId latestValue(unsigned slot, BlockId block) {
     const auto [entry, isNew] = latest.try_emplace({slot, block});
     if (isNew) {
-      const bool isEntry = block == Builder::Entry;
-      entry->second = kernel.values.add({.opcode = isEntry ? Opcode::Havoc : Opcode::Phi,
-                                         .width = static_cast<unsigned>(slots[slot].bytes * 8),
-                                         .location = builder.location});
+      const Instruction phi{.opcode = Opcode::Phi,
+                            .width = static_cast<unsigned>(slots[slot].bytes * 8),
+                            .location = builder.location};
+      entry->second = kernel.values.add(block == Builder::Entry ? unwritten(slots[slot]) : phi);
       phis[block].push_back(entry->second);
       incomplete.push_back({entry->second, slot, block});
     }

@@ -89,7 +89,7 @@ private:
     return index && length && *index < *length;
   }
 
-  /// An `Havoc` operand counts like any other: it need not equal the rest.
+  /// An `Undefined` operand counts like any other: it need not equal the rest.
   std::optional<ValueId> onlyIncoming(ValueId phi) const {
     std::optional<ValueId> only;
     for (const ValueId operand : kernel[phi].operands) {

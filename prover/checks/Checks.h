@@ -36,7 +36,7 @@ inline void checkDivergence(CheckContext &context) { context.happensBefore(); }
 void checkAsyncCopies(CheckContext &context);
 void checkRaces(CheckContext &context);
 void checkCoverage(CheckContext &context);
-inline void checkUninitialised(CheckContext & /*context*/) {}
+void checkUninitialised(CheckContext &context);
 
 // Parts of `checkRaces`.
 /// That a peer's shared memory is used only while its block is running.

@@ -49,6 +49,7 @@ void Encoder::emitAccess(ir::ValueId id, Term condition, Access access) {
     emit(id, condition, std::move(access));
     return;
   }
+  accessed.push_back({trace->events.size() - 1, whole->bytes, access.bytes});
   whole->bytes += access.bytes;
   auto &pieces = std::get<PlainAccess>(whole->kind);
   if (pieces.pieceBytes == part.pieceBytes && !pieces.stored.empty())

@@ -69,6 +69,12 @@ Value Encoder::collective(ir::ValueId id) {
   case CollectiveKind::Match:
     group.push_back(number(instruction.operands[1], false));
     result = commonValue(id, group);
+    if (call.participants.kind == ir::GroupKind::Lanes && instruction.width == ir::WarpLanes) {
+      const Term mask = operations.read(result, ir::WarpLanes, false).term;
+      addFact(atLeast(mask, 1), Fact::Source::Semantics);
+      lanesInMasks[mask] = call.participants.names & lanesOf(launch, mask).names &
+                           launch.exchange(Pairing::WithinBlock)(guard);
+    }
     break;
   case CollectiveKind::Scan:
     result = havoc(id, Approximation::CollectiveResult);
@@ -121,6 +127,7 @@ void Encoder::noteBallot(Participants voters, Term mask, Term vote) {
   voters.members = mask;
   voters.formedIn = currentLoop;
   votedMasks.insert_or_assign(mask, voters);
+  lanesInMasks[mask] = voters.names & plain.names;
 }
 
 Value Encoder::activeMask(ir::ValueId id) {
@@ -134,7 +141,45 @@ Value Encoder::activeMask(ir::ValueId id) {
   participants.namesCaller = pool.truth(true);
   participants.formedIn = currentLoop;
   votedMasks.insert_or_assign(mask, participants);
+  lanesInMasks[mask] = participants.names;
   return result;
+}
+
+/// The lowest and the highest bit of a mask stand for lanes that were there when it was made.
+void Encoder::noteLeader(ir::ValueId id) {
+  using enum ir::MathFunction;
+  const ir::ValueId operand = kernel[id].operands[0];
+  const auto function = kernel[id].as<ir::MathFunction>();
+  if ((function != TrailingZeros && function != LeadingZeros) ||
+      kernel[operand].width != ir::WarpLanes)
+    return;
+  const Term mask = number(operand, false);
+  const Term isNamed = lanesInMasks.lookup(mask);
+  if (!isNamed)
+    return;
+  const Launch &launch = trace->launch;
+  const Term zeros = number(id, false);
+  const Term lane = function == TrailingZeros ? zeros : -zeros + (ir::WarpLanes - 1);
+  const Term rank = div(launch.rankOf(launch.self), ir::WarpLanes) * ir::WarpLanes + lane;
+  addFact(implies(atLeast(mask, 1), atMost(zeros, ir::WarpLanes - 1) &
+                                        less(rank, launch.threadsInBlock()) &
+                                        launch.otherAtRank(rank)(isNamed)),
+          Fact::Source::Semantics);
+}
+
+Term Encoder::sourceOf(ir::ValueId shuffle, const Participants &participants) {
+  const ir::op::Collective operands(kernel[shuffle]);
+  const Term source = number(*operands.sourceLane(), false);
+  const Term rank = trace->launch.rankOf(trace->launch.self);
+  const Term reach = participants.reach;
+  const CollectiveKind kind = kernel[shuffle].as<ir::Collective>().kind;
+  // A block is one segment.
+  if (!reach)
+    return kind == CollectiveKind::Shuffle
+               ? source
+               : sourceLane(kind, rank, source, pool.constant(twoTo(32)));
+  return div(rank, reach) * reach +
+         sourceLane(kind, mod(rank, reach), source, number(*operands.segmentWidth(), false));
 }
 
 /// Takes the source to be present. `findUnprovedShuffles` checks that.
@@ -152,10 +197,7 @@ Value Encoder::shuffle(ir::ValueId id, Collective &call) {
   if (!isRegular || !isWorthIt || options.unprovedShuffles.contains(id))
     return havoc(id, Approximation::CollectiveResult);
 
-  const Term rank = launch.rankOf(launch.self);
-  call.source = !reach
-                    ? source
-                    : div(rank, reach) * reach + sourceLane(kind, mod(rank, reach), source, width);
+  call.source = sourceOf(id, call.participants);
   const Value &offered = values[*operands.value()];
   // A placeholder hides how its variable depends on the thread.
   if (!facts.isRelevant(id) || isSummarising)

@@ -23,7 +23,7 @@ void Encoder::namedBarrier(ir::ValueId id) {
   const ir::op::NamedBarrier call(kernel[id]);
   const CountingBarrier barrier{std::nullopt, number(call.number(), false)};
   const Term threads = number(call.threads(), false);
-  // The barrier counts whole warps, so the proof demands that the lanes of a warp call it together.
+  // The barrier counts whole warps, so the lanes of a warp must call it together or have returned.
   emit(id, pool.truth(true),
        Collective{alignedRun(trace->launch, ir::GroupKind::SubGroup, pool.constant(ir::WarpLanes)),
                   {barrier.offset, threads}});

@@ -22,7 +22,8 @@ Encoder::Encoder(TermPool &pool, const analysis::Facts &facts, const Domain &dom
       trace(std::make_unique<Trace>(pool, kernel, domain)),
       operations(pool, kernel, *trace, options.ignoresWrapping),
       memory(pool, facts, *trace, operations, solver.environment), values(kernel.values.size()),
-      guard(pool.truth(true)), unrollBudget(solver.environment.limits[unrollLimit()]) {
+      origins(kernel.values.size()), lifetimes(kernel.objects.size()), guard(pool.truth(true)),
+      unrollBudget(solver.environment.limits[unrollLimit()]) {
   for (size_t axis = 0; axis < 3; ++axis) {
     smallestLaunch.assign(trace->launch.self.thread[axis], modestBlockSize(domain, axis) - 1);
     smallestLaunch.assign(trace->launch.self.block[axis], domain.gridSize[axis].low - 1);
@@ -39,9 +40,9 @@ std::unique_ptr<Trace> Encoder::run(std::optional<ir::BlockId> last) {
   return std::move(trace);
 }
 
-const Value &Encoder::incoming(ir::ValueId phi, const Edge &edge) const {
+ir::ValueId Encoder::operandAlong(ir::ValueId phi, const Edge &edge) const {
   const auto &predecessors = kernel.blocks[edge.to].predecessors;
-  return values[kernel[phi].operands[llvm::find(predecessors, edge.from) - predecessors.begin()]];
+  return kernel[phi].operands[llvm::find(predecessors, edge.from) - predecessors.begin()];
 }
 
 Encoder::Values Encoder::merge(llvm::ArrayRef<Edge> edges) {
@@ -65,6 +66,8 @@ Encoder::Edges Encoder::runBlock(ir::BlockId id) {
       applyExploredRange(value);
   }
   instructionsRun += block.instructions.size() + 1;
+  if (block.condition)
+    recordUse(origins[*block.condition], block.location, guard);
 
   Term condition =
       block.condition
@@ -119,8 +122,11 @@ Encoder::Pass Encoder::runRegion(std::optional<ir::LoopId> loop, std::optional<i
       operations.setKnowledge(known);
       for (auto [phi, value] : llvm::zip(analysis::phisOf(kernel, node.block), merge(entries)))
         values[phi] = value;
+      recordPhis(entries);
     }
     guard = entryGuard & visit.givenEntry;
+    if (index > 0)
+      trace->visits.push_back({node.block, guard, currentLoop});
 
     Edges edges = node.innerLoop ? runLoop(*node.innerLoop) : runBlock(node.block);
     visit.knownAtEnd = operations.knowledge();

@@ -38,7 +38,10 @@ private:
 
   Pass runRegion(std::optional<ir::LoopId> loop, std::optional<ir::BlockId> last = std::nullopt);
   Edges runBlock(ir::BlockId id);
-  const Value &incoming(ir::ValueId phi, const Edge &edge) const;
+  ir::ValueId operandAlong(ir::ValueId phi, const Edge &edge) const;
+  const Value &incoming(ir::ValueId phi, const Edge &edge) const {
+    return values[operandAlong(phi, edge)];
+  }
   /// The values of the phis of the block to which all `edges` lead.
   Values merge(llvm::ArrayRef<Edge> edges);
 
@@ -103,7 +106,27 @@ private:
   void boundReduction(ir::ValueId id, const Value &result);
   void noteBallot(Participants voters, Term mask, Term vote);
   Value activeMask(ir::ValueId id);
+  /// Of a count of the zeros at one end of a mask.
+  void noteLeader(ir::ValueId id);
+  /// The rank of the thread that a shuffle reads, given a width that is a power of two.
+  Term sourceOf(ir::ValueId shuffle, const Participants &participants);
   Value shuffle(ir::ValueId id, Collective &call);
+
+  // DataFlow.cpp. These do nothing while a loop is summarised.
+  using Origins = llvm::SmallVector<flow::Origin, 8>;
+  /// Of an instruction that has just been executed.
+  void recordFlow(ir::ValueId id);
+  void recordPhis(llvm::ArrayRef<Edge> edges);
+  void recordUse(flow::Origin used, ir::LocationId location, Term happens);
+  /// Before and after the symbolic iteration. The latter takes what the former gives.
+  Origins recordLoopEntry(const RolledLoop &loop);
+  void recordLoopExit(const RolledLoop &loop, const Origins &variables, const Pass &pass);
+  flow::Origin flowOfComputation(ir::ValueId id);
+  flow::Origin flowOfCollective(ir::ValueId id);
+  flow::Origin flowThroughMemory(ir::ValueId id, llvm::ArrayRef<flow::AccessPart> parts);
+  flow::Origin flowAlong(ir::ValueId phi, llvm::ArrayRef<Edge> edges);
+  /// Each origin with the condition under which it counts.
+  flow::Origin mergeFlows(llvm::ArrayRef<std::pair<flow::Origin, Term>> inputs);
 
   // Idioms.cpp
   bool uses(Switch idiom) const { return solver.environment.limits[idiom]; }
@@ -116,6 +139,15 @@ private:
   void boundBitCount(ir::ValueId id);
   /// Null if the instruction is no such step.
   Value butterflyStep(ir::ValueId id);
+
+  // ExactFloats.cpp
+  struct Fraction {
+    Term numerator;
+    Integer denominator = 1;
+  };
+  std::optional<Fraction> exactFloat(ir::ValueId id, ir::ValueId user);
+  /// Null unless the instruction compares or truncates such floats.
+  Value fromExactFloats(ir::ValueId id);
 
   // AsyncCopies.cpp
   Value workGroupCopy(ir::ValueId id);
@@ -141,10 +173,16 @@ private:
   Model smallestLaunch;
   Model secondThread;
   ir::Table<ir::ValueId, Value> values;
+  ir::Table<ir::ValueId, flow::Origin> origins;
+  ir::Table<ir::ObjectId, flow::Lifetime> lifetimes;
+  /// By the instruction that is being executed.
+  llvm::SmallVector<flow::AccessPart, 2> accessed;
   /// The conditions of the branches so far, each with an equivalent that has fewer choices.
   llvm::DenseMap<Term, Term> branchTests;
   /// Whom the masks name that ballots and the like gave.
   llvm::DenseMap<Term, Participants> votedMasks;
+  /// The same for the masks of matches too, where it says only that each named lane was there.
+  llvm::DenseMap<Term, Term> lanesInMasks;
   /// The bits of the lane on which the results of butterfly steps do not depend.
   llvm::DenseMap<Term, Integer> idleLaneBits;
 

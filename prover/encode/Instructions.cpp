@@ -15,10 +15,13 @@ void Encoder::addFact(Term holds, Fact::Source source) {
 
 bool Encoder::emit(ir::ValueId id, Term condition, decltype(Event::action) action) {
   Term happens = guard & condition;
-  if (!happens.isFalse())
-    trace->events.push_back(
-        {id, happens, currentLoop, ++clock, memory.state.epoch, std::move(action)});
-  return !happens.isFalse();
+  if (happens.isFalse())
+    return false;
+  if (const auto *access = std::get_if<Access>(&action))
+    accessed.push_back({trace->events.size(), 0, access->bytes});
+  trace->events.push_back(
+      {id, happens, currentLoop, ++clock, memory.state.epoch, std::move(action)});
+  return true;
 }
 
 void Encoder::applyExploredRange(ir::ValueId id) {
@@ -96,11 +99,15 @@ Value Encoder::arithmetic(ir::ValueId id, llvm::ArrayRef<Value> operands) {
 
 Value Encoder::compute(ir::ValueId id) {
   const ir::Instruction &instruction = kernel[id];
+  if (const Value exact = fromExactFloats(id))
+    return exact;
   values[id] =
       arithmetic(id, Values(llvm::map_range(instruction.operands,
                                             [&](ir::ValueId operand) { return values[operand]; })));
-  if (instruction.has<ir::MathFunction>() && facts.isRelevant(id))
+  if (instruction.has<ir::MathFunction>() && facts.isRelevant(id)) {
     boundBitCount(id);
+    noteLeader(id);
+  }
   const Value common = butterflyStep(id);
   if (common && facts.isRelevant(id) && instruction.opcode != Opcode::Math)
     addFact(equal(operations.read(common, instruction.width, true).term, number(id, true)),
@@ -154,12 +161,13 @@ void Encoder::execute(ir::ValueId id) {
     result = launchValue(instruction.as<ir::LaunchQuery>());
     break;
   case Opcode::Havoc:
+  case Opcode::Undefined:
   case Opcode::Uncomputed:
     // Using an event that was never set is a fault whatever its bits, so any non-event will do.
-    result = facts.isRelevant.isEvent(id)
-                 ? Value::of(pool.constant(1))
-                 : havoc(id, instruction.opcode == Opcode::Havoc ? Approximation::Undefined
-                                                                 : Approximation::UncomputedResult);
+    result = facts.isRelevant.isEvent(id) ? Value::of(pool.constant(1))
+                                          : havoc(id, instruction.opcode == Opcode::Uncomputed
+                                                          ? Approximation::UncomputedResult
+                                                          : Approximation::Undefined);
     break;
   case Opcode::OtherThread: {
     Substitution exchange = trace->launch.exchange(Pairing::BetweenBlocks);
@@ -274,15 +282,17 @@ void Encoder::execute(ir::ValueId id) {
     if (instruction.width != 0)
       result = havoc(id, Approximation::UncomputedResult);
     break;
-  case Opcode::Phi:
   case Opcode::LifetimeStart:
+    break;
+  case Opcode::Phi:
   case Opcode::KeepAlive:
   case Opcode::ValueRange:
-    llvm_unreachable("phis are merged along edges, and a specialized kernel has no markers");
+    llvm_unreachable("phis are merged along edges, and a specialized kernel has no other markers");
 #define IR_COMPUTATION(Name, ...) case Opcode::Name:
 #include "ir/Opcodes.def"
     result = compute(id);
   }
+  recordFlow(id);
   if (options.lockStep && isEffect(instruction.opcode))
     memory.synchronise();
 }

@@ -25,14 +25,18 @@ struct Encoder::Summary {
 struct Encoder::Checkpoint {
   size_t events;
   size_t facts;
+  size_t visits;
+  size_t flowNodes;
   size_t loops;
   size_t assumedFits;
   MemoryModel::State memory;
 };
 
 Encoder::Checkpoint Encoder::checkpoint() const {
-  return {trace->events.size(), trace->facts.size(), trace->loops.size(),
-          trace->assumedNotToWrap.size(), memory.state};
+  return {trace->events.size(), trace->facts.size(),
+          trace->visits.size(), trace->dataFlow.size(),
+          trace->loops.size(),  trace->assumedNotToWrap.size(),
+          memory.state};
 }
 
 void Encoder::restore(const Checkpoint &saved) {
@@ -41,6 +45,8 @@ void Encoder::restore(const Checkpoint &saved) {
   std::erase_if(trace->releases,
                 [&](const auto &release) { return release.first >= saved.events; });
   trace->facts.resize(saved.facts);
+  trace->visits.resize(saved.visits);
+  trace->dataFlow.truncate(saved.flowNodes);
   trace->loops.resize(saved.loops);
   trace->assumedNotToWrap.resize(saved.assumedFits);
   memory.state = saved.memory;
@@ -196,6 +202,7 @@ std::optional<Encoder::Edges> Encoder::unroll(ir::LoopId loop, unsigned count) {
     Values liveOut;
   };
   std::vector<Departure> departures;
+  Origins lastOrigins(liveOut.size());
   Edges exits;
 
   Term reached = pool.truth(true);
@@ -207,8 +214,10 @@ std::optional<Encoder::Edges> Encoder::unroll(ir::LoopId loop, unsigned count) {
     if (number > count || (number > 0 && unrollBudget == 0))
       break;
     for (ir::ValueId value : liveOut)
-      if (!llvm::is_contained(phis, value))
+      if (!llvm::is_contained(phis, value)) {
         values[value] = {};
+        origins[value] = {};
+      }
     size_t instructionsBefore = instructionsRun;
     size_t budgetBefore = unrollBudget;
     allIterations.push_back(pool.constant(number));
@@ -216,10 +225,14 @@ std::optional<Encoder::Edges> Encoder::unroll(ir::LoopId loop, unsigned count) {
     allIterations.pop_back();
     unrollBudget = budgetBefore - std::min(budgetBefore, instructionsRun - instructionsBefore);
 
-    if (!pass.exits.empty())
+    if (!pass.exits.empty()) {
       departures.push_back({pass.continues, Values(llvm::map_range(liveOut, [&](ir::ValueId value) {
                               return values[value];
                             }))});
+      const Term isLast = reached & negate(pass.continues);
+      for (auto [last, value] : llvm::zip(lastOrigins, liveOut))
+        last = mergeFlows({{last, pool.truth(true)}, {origins[value], isLast}});
+    }
     for (Edge &edge : pass.exits) {
       auto *same =
           llvm::find_if(exits, [&](Edge &e) { return e.from == edge.from && e.to == edge.to; });
@@ -230,9 +243,11 @@ std::optional<Encoder::Edges> Encoder::unroll(ir::LoopId loop, unsigned count) {
         same->taken = same->taken | edge.taken;
     }
     reached = reached & pass.continues;
-    if (!reached.isFalse())
-      for (auto [phi, value] : llvm::zip(phis, merge(pass.backEdges)))
-        values[phi] = value;
+    if (reached.isFalse())
+      break;
+    for (auto [phi, value] : llvm::zip(phis, merge(pass.backEdges)))
+      values[phi] = value;
+    recordPhis(pass.backEdges);
   }
   bool isComplete = reached.isFalse() || operations.context().isContradictory();
   guard = entryGuard;
@@ -246,6 +261,8 @@ std::optional<Encoder::Edges> Encoder::unroll(ir::LoopId loop, unsigned count) {
       if (const Value &here = departure.liveOut[index])
         value = value ? operations.choose(departure.continues, value, here) : here;
     values[id] = value;
+    if (!isSummarising)
+      origins[id] = lastOrigins[index];
   }
   return exits;
 }
@@ -305,7 +322,9 @@ Encoder::Edges Encoder::roll(const Summary &summary) {
       addFact(within(solution, variable.placeholder->range), Fact::Source::NoWrap);
     return Value{solution, intersect(variable.solution.range, solution->range)};
   });
+  const Origins variables = recordLoopEntry(loop);
   Pass pass = runSymbolicIteration(summary.loop, k);
+  recordLoopExit(loop, variables, pass);
   currentLoop = loop.parent;
   loop.end = trace->events.size();
   loop.iterationEnd = clock;
@@ -341,6 +360,8 @@ Encoder::Edges Encoder::roll(const Summary &summary) {
 Encoder::Edges Encoder::runLoop(ir::LoopId loop) {
   llvm::ArrayRef<ir::ValueId> phis = analysis::phisOf(kernel, kernel.loops[loop].header);
   Values initial(llvm::map_range(phis, [&](ir::ValueId phi) { return values[phi]; }));
+  const Origins initialOrigins(
+      llvm::map_range(phis, [&](ir::ValueId phi) { return origins[phi]; }));
   Summary summary = summarise(loop);
 
   std::optional<Edges> exits;
@@ -349,8 +370,13 @@ Encoder::Edges Encoder::runLoop(ir::LoopId loop) {
     for (auto [phi, value] : llvm::zip(phis, initial))
       values[phi] = value;
     exits = unroll(loop, *count);
-    if (!exits)
+    if (!exits) {
       restore(saved);
+      for (ir::ValueId value : facts.flow.liveOut(loop))
+        origins[value] = {};
+      for (auto [phi, origin] : llvm::zip(phis, initialOrigins))
+        origins[phi] = origin;
+    }
   }
   if (!exits)
     exits = roll(summary);

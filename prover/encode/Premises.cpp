@@ -7,24 +7,6 @@
 namespace gpuproof::prover {
 namespace {
 
-bool isSourcePresent(ObligationBuilder &builder, const Event &event, const Collective &shuffle) {
-  const Launch &launch = builder.trace.launch;
-  const Pairing pairing = Pairing::WithinBlock;
-  const Term isSource = event.guard & equal(launch.rankOf(launch.other), shuffle.source);
-  Substitution second = launch.exchange(pairing);
-  const Participants &group = shuffle.participants;
-  auto spares = [&](const NonArrival &way) {
-    const std::array<ProgramPoint, 2> points{{{event}, way.point}};
-    return builder.refutes(event.guard & way.formula, pairing, points) ||
-           builder.refutes(isSource & way.formula, pairing, points);
-  };
-  // Where no exit is excused, a source that does not arrive is a divergence.
-  return builder.refutesAt(event, lessOrEqual(launch.threadsInBlock(), shuffle.source)) &&
-         builder.refutes(isSource & negate(group.names), pairing, {event}) &&
-         (!group.excusesExits() ||
-          llvm::all_of(nonArrivalsAt(event, group, builder, pairing, second), spares));
-}
-
 /// Whether two threads may be at unaligned barriers of which no one thread passes both. Only
 /// counting them can then prove that they pair.
 bool mayMeetAtDifferentBarriers(const analysis::Facts &facts, ObligationBuilder &builder) {
@@ -71,7 +53,7 @@ std::vector<ir::ValueId> findUnprovedShuffles(ObligationBuilder &builder) {
   for (const Event &event : builder.trace.events)
     if (const auto *call = event.as<Collective>();
         call != nullptr && call->source && !llvm::is_contained(unproved, event.instruction) &&
-        !isSourcePresent(builder, event, *call))
+        !isSourcePresent(builder, event, call->source))
       unproved.push_back(event.instruction);
   return unproved;
 }

@@ -17,6 +17,9 @@ struct ProofObligation {
   /// Set where two threads take part.
   std::optional<Pairing> pairing = {};
   std::optional<Hazard> hazard = {};
+  /// Where the undefined value that `event` gives would be used. It is no part of the obligation's
+  /// name: one that is open for any use is open for all.
+  std::optional<ir::LocationId> use = {};
 };
 
 /// Chooses which obligations are examined, and receives those that stay open.
@@ -34,7 +37,7 @@ struct CheckOptions {
   bool onlyWithinBlocks = false;
   bool strict = false;
   std::optional<unsigned> warpSize;
-  /// Barriers that a thread may miss by exiting.
+  /// Barriers at which any exit counts as arriving.
   std::vector<ir::ValueId> forgivingBarriers;
 };
 

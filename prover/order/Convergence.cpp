@@ -1,5 +1,6 @@
 #include "prover/order/Convergence.h"
 
+#include "ir/EarlyReturns.h"
 #include "prover/trace/Participants.h"
 #include "prover/trace/ProgramOrder.h"
 
@@ -54,6 +55,41 @@ void checkThatLaneExits(const ProofContext &context, const ProofObligation &obli
   }
 }
 
+/// That the thread returns before the barrier, as far as that excuses it.
+Term returnsBefore(const Event &barrier, const analysis::Facts &facts, const Trace &trace,
+                   const CheckOptions &options) {
+  const ir::ValueId id = barrier.instruction;
+  if (options.strict || llvm::is_contained(options.forgivingBarriers, id))
+    return barrier.guard.pool().truth(false);
+  const llvm::BitVector arms = ir::returnsBefore(facts.kernel, id, facts.flow.blockOf(id));
+  Terms ways;
+  for (auto [block, guard, loop] : trace.visits)
+    if (arms.test(indexOf(block))) {
+      // The arm leaves each loop around it.
+      for (; loop != nullptr; loop = loop->parent)
+        guard = loop->at(loop->last, guard);
+      ways.push_back(guard);
+    }
+  return barrier.guard.pool().any(ways);
+}
+
+/// A thread that misses a barrier is excused if it has returned, and does nothing beyond the
+/// barrier.
+void checkThatThreadReturns(const ProofContext &context, const ProofObligation &obligation,
+                            const NonArrival &nonArrival, Term returns) {
+  const Event &barrier = *obligation.event;
+  const Term isAbsent = barrier.guard & nonArrival.formula;
+  const std::array<ProgramPoint, 2> points{{{barrier}, nonArrival.point}};
+  if (!context.sink.wants(obligation) ||
+      !context.builder.examine(isAbsent, obligation.pairing, points))
+    return;
+  const Term skips = successorFacts(nonArrival.point.loop, returns.pool()) & negate(returns);
+  context.discharge(obligation, isAbsent & (*nonArrival.point.renaming)(skips), points);
+  checkThatLaneExits(context, obligation, nonArrival);
+  if (context.sink.wants(obligation))
+    context.sink.tolerate(obligation);
+}
+
 void checkRendezvous(const ProofContext &context, const Event &event, Collective rendezvous,
                      Pairing pairing) {
   Participants &participants = rendezvous.participants;
@@ -65,6 +101,12 @@ void checkRendezvous(const ProofContext &context, const Event &event, Collective
        nonArrivalsAt(event, participants, context.builder, pairing, second)) {
     if (participants.excusesExits()) {
       checkThatLaneExits(context, obligation, nonArrival);
+      continue;
+    }
+    if (const Term returns =
+            returnsBefore(event, context.facts, context.builder.trace, context.options);
+        !returns.isFalse()) {
+      checkThatThreadReturns(context, obligation, nonArrival, returns);
       continue;
     }
     context.discharge(obligation, event.guard & nonArrival.formula, {{event}, nonArrival.point});
@@ -124,18 +166,41 @@ llvm::SmallVector<NonArrival, 2> nonArrivalsAt(const Event &event, const Partici
   return nonArrivals;
 }
 
-EventSet findMissedBarriers(ObligationBuilder &builder) {
+bool isSourcePresent(ObligationBuilder &builder, const Event &event, Term source) {
+  const Launch &launch = builder.trace.launch;
+  const Pairing pairing = Pairing::WithinBlock;
+  const Term isSource = event.guard & equal(launch.rankOf(launch.other), source);
+  Substitution second = launch.exchange(pairing);
+  const Participants &group = std::get<Collective>(event.action).participants;
+  auto spares = [&](const NonArrival &way) {
+    const std::array<ProgramPoint, 2> points{{{event}, way.point}};
+    return builder.refutes(event.guard & way.formula, pairing, points) ||
+           builder.refutes(isSource & way.formula, pairing, points);
+  };
+  // Where no exit is excused, a source that does not arrive is a divergence.
+  return builder.refutesAt(event, lessOrEqual(launch.threadsInBlock(), source)) &&
+         builder.refutes(isSource & negate(group.names), pairing, {event}) &&
+         (!group.excusesExits() ||
+          llvm::all_of(nonArrivalsAt(event, group, builder, pairing, second), spares));
+}
+
+EventSet findMissedBarriers(const analysis::Facts &facts, ObligationBuilder &builder,
+                            const CheckOptions &options) {
   const Pairing pairing = Pairing::WithinBlock;
   Substitution second = builder.trace.launch.exchange(pairing);
   EventSet missed;
   for (const Event &event : builder.trace.events) {
     const auto *barrier = event.as<Barrier>();
-    if (barrier != nullptr && barrier->participants.excusesExits() &&
-        llvm::any_of(nonArrivalsAt(event, barrier->participants, builder, pairing, second),
-                     [&](const NonArrival &nonArrival) {
-                       return !builder.refutes(event.guard & nonArrival.formula, pairing,
-                                               {{event}, nonArrival.point});
-                     }))
+    if (barrier == nullptr)
+      continue;
+    const auto mayHappen = [&](const NonArrival &nonArrival) {
+      return (barrier->participants.excusesExits() ||
+              !returnsBefore(event, facts, builder.trace, options).isFalse()) &&
+             builder.examine(event.guard & nonArrival.formula, pairing,
+                             {{event}, nonArrival.point});
+    };
+    if (llvm::any_of(nonArrivalsAt(event, barrier->participants, builder, pairing, second),
+                     mayHappen))
       missed.insert(&event);
   }
   return missed;

@@ -22,10 +22,15 @@ llvm::SmallVector<NonArrival, 2> nonArrivalsAt(const Event &event, const Partici
                                                const ObligationBuilder &builder, Pairing pairing,
                                                Substitution &second);
 
+/// Whether the thread of rank `source` surely takes part in the shuffle.
+bool isSourcePresent(ObligationBuilder &builder, const Event &event, Term source);
+
 using EventSet = llvm::DenseSet<const Event *>;
 
-/// The barriers that excuse a lane which exits, and which a lane may indeed miss.
-EventSet findMissedBarriers(ObligationBuilder &builder);
+/// The barriers that neither wait for nor order a thread which has exited, and which a thread may
+/// indeed miss.
+EventSet findMissedBarriers(const analysis::Facts &facts, ObligationBuilder &builder,
+                            const CheckOptions &options);
 
 /// That the thread which `other` gives comes to the barrier too, in the same iterations.
 Term otherComesTo(const Event &barrier, Substitution &other);

@@ -122,7 +122,7 @@ void HappensBefore::forEachCandidate(llvm::ArrayRef<const Event *> accesses,
                                      llvm::function_ref<void(const AccessPair &)> visit) {
   assert(!accesses.empty() && llvm::is_sorted(accesses));
   if (!missedBarriers)
-    missedBarriers = findMissedBarriers(builder);
+    missedBarriers = findMissedBarriers(facts, builder, options);
   const Trace &trace = builder.trace;
   BarrierIntervals barriers(builder, threads,
                             facts.kernel.objects[accessOf(*accesses.front()).object].space,

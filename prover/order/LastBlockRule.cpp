@@ -127,7 +127,8 @@ private:
     for (const Event &event :
          llvm::ArrayRef(std::min(&access, election.add), std::max(&access, election.add)))
       if (event.loop == nullptr && isBlockBarrier(event))
-        ways.push_back(event.guard & inAdder(election, election.add->guard & isFenced(event)));
+        ways.push_back(event.guard &
+                       inAdder(election, event.guard & election.add->guard & isFenced(event)));
     return pool.any(ways);
   }
 

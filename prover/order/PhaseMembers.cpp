@@ -59,9 +59,14 @@ struct Arriving {
   Integer count;
 };
 
+/// What so many threads from the start of a warp count for at a named barrier.
+Term asFullWarps(Term threads) {
+  return div(threads + (ir::WarpLanes - 1), ir::WarpLanes) * ir::WarpLanes;
+}
+
 /// Goes through the threads in the order of their ranks.
 std::optional<Membership> listMembers(const Launch &launch, llvm::ArrayRef<Arriving> places,
-                                      Term isMember) {
+                                      Term isMember, bool countsWarps) {
   TermPool &pool = isMember.pool();
   const Term threads = launch.threadsInBlock();
   if (!threads.is(Kind::Constant) && threads != launch.blockSize[0])
@@ -69,6 +74,7 @@ std::optional<Membership> listMembers(const Launch &launch, llvm::ArrayRef<Arriv
   Membership members{isMember, pool.constant(0), {}};
   std::vector<std::vector<bool>> roles;
   Integer previous = 0;
+  std::optional<Integer> lastWarp;
   for (Integer rank = 0; rank < threads->range.high; ++rank) {
     Substitution thread = launch.atRank(pool.constant(rank));
     std::vector<bool> role;
@@ -81,10 +87,13 @@ std::optional<Membership> listMembers(const Launch &launch, llvm::ArrayRef<Arriv
         return std::nullopt;
       count = place.count;
     }
-    // A change in the count applies to all threads from this one on.
-    const Term remaining = ite(atLeast(threads, rank), threads - rank, pool.constant(0));
-    members.total = members.total + remaining * (count - previous);
-    previous = count;
+    if (!countsWarps) {
+      // A change in the count applies to all threads from this one on.
+      const Term remaining = ite(atLeast(threads, rank), threads - rank, pool.constant(0));
+      members.total = members.total + remaining * (count - std::exchange(previous, count));
+    } else if (count > 0 && std::exchange(lastWarp, rank / ir::WarpLanes) != rank / ir::WarpLanes) {
+      members.total = members.total + indicator(atLeast(threads, rank + 1)) * ir::WarpLanes;
+    }
     if (count > 0 && roles.size() < MaxSamples && !llvm::is_contained(roles, role)) {
       roles.push_back(role);
       members.samples.push_back(rank);
@@ -126,12 +135,14 @@ std::optional<Membership> findMembers(const Trace &trace, const CountingBarrier 
     places.push_back({partOnIds(uses(event, barrier), launch), arrival->arrivals->value});
     isMember = isMember | places.back().condition;
   }
-  if (std::optional<Membership> listed = listMembers(launch, places, isMember))
+  const bool countsWarps = !barrier.object && barrier.offset.constant() != UnalignedBarrier;
+  if (std::optional<Membership> listed = listMembers(launch, places, isMember, countsWarps))
     return listed;
   if (!isMember.isTrue() ||
       !llvm::all_equal(llvm::map_range(places, std::mem_fn(&Arriving::count))))
     return std::nullopt;
-  return Membership{isMember, launch.threadsInBlock() * places.front().count, {0}};
+  const Term total = launch.threadsInBlock() * places.front().count;
+  return Membership{isMember, countsWarps ? asFullWarps(total) : total, {0}};
 }
 
 } // namespace gpuproof::prover

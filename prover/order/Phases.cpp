@@ -30,13 +30,6 @@ EventCounter bytesOwed(const Trace &trace, const CountingBarrier &barrier) {
           }};
 }
 
-/// A named barrier counts the block's last warp as full. Its other members come in whole warps.
-Term countedAs(Term arrivals, const CountingBarrier &barrier) {
-  if (barrier.object || barrier.offset.constant() == UnalignedBarrier)
-    return arrivals;
-  return div(arrivals + (ir::WarpLanes - 1), ir::WarpLanes) * ir::WarpLanes;
-}
-
 bool isBarrierOfBlock(const Event &event) {
   if (const auto *barrier = event.as<Barrier>())
     return !hasMembers(barrier->participants.kind);
@@ -98,8 +91,7 @@ bool Phases::findUsages() {
     if (!refute(Hazard::ArrivalsNotCountable, pool.truth(!isCounted), std::nullopt, {}) ||
         !isCounted || !checkInit(known) ||
         !refute(Hazard::WrongArrivalCount,
-                negate(equal(countedAs(members->total, known.barrier), known.expected)) |
-                    atMost(known.expected, 0),
+                negate(equal(members->total, known.expected)) | atMost(known.expected, 0),
                 std::nullopt, {}))
       return false;
     usages.push_back(std::move(usage));

@@ -28,7 +28,8 @@ std::vector<KnownBarrier> findCountingBarriers(const Trace &trace);
 struct Membership {
   /// Holds, at least, for each thread that ever arrives. It mentions only the thread's ids.
   Term isMember;
-  /// The sum, over those threads, of what one arrival of each counts for.
+  /// The sum, over those threads, of what one arrival of each counts for. A named barrier counts
+  /// each warp that has a member as full.
   Term total;
   /// The ranks of a few members that arrive at different places.
   std::vector<Integer> samples;

@@ -93,6 +93,19 @@ Substitution Launch::atRank(Term rank) const {
   return thread;
 }
 
+Substitution Launch::otherAtRank(Term rank) const {
+  Substitution first = atRank(rank);
+  Substitution second;
+  for (const auto [own, theirs] : llvm::zip(self.thread, other.thread))
+    second.set(theirs, first(own));
+  return second;
+}
+
+Term Launch::isInBlock() const {
+  return less(self.thread[0], blockSize[0]) & less(self.thread[1], blockSize[1]) &
+         less(self.thread[2], blockSize[2]);
+}
+
 Term Launch::inSameRun(Term size) const {
   return equal(div(rankOf(self), size), div(rankOf(other), size));
 }

@@ -24,6 +24,8 @@ constexpr Tags Opaque = 128;
 constexpr Tags Address = 64;
 /// Stands for a loop variable that has no closed form.
 constexpr Tags Unsolved = 256;
+/// Stands for an id or iteration number that an index is solved for.
+constexpr Tags Sought = 512;
 /// All that may differ between two executions of one instruction.
 constexpr Tags Varying = Thread | Block | Iteration | Placeholder | Other;
 } // namespace tag
@@ -86,8 +88,12 @@ struct Launch {
   Term blockRankOf(const ThreadIds &ids) const;
   /// Turns the first thread into the one of that rank in its block.
   Substitution atRank(Term rank) const;
+  /// The same for the second thread.
+  Substitution otherAtRank(Term rank) const;
   Term threadsInBlock() const { return blockSize[0] * blockSize[1] * blockSize[2]; }
   Term blocksInCluster() const { return clusterSize[0] * clusterSize[1] * clusterSize[2]; }
+  /// That the first thread's ids lie within the block's size.
+  Term isInBlock() const;
   /// That the two threads of a block are in one aligned run of so many ranks.
   Term inSameRun(Term size) const;
   Term inSameCluster() const;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "analysis/PointsTo.h"
-#include "prover/trace/Launch.h"
+#include "prover/trace/DataFlow.h"
 #include "result/Approximation.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -16,8 +16,6 @@
 
 namespace gpuproof::prover {
 
-/// Orders events and facts as the program does.
-using SequenceNumber = uint32_t;
 constexpr SequenceNumber EndOfThread = UINT32_MAX;
 
 /// A loop variable with no closed form.
@@ -328,6 +326,13 @@ inline Term overlap(const Access &a, const Access &b, Substitution &second) {
   return within(a.offset - second(b.offset), {1 - a.bytes, b.bytes - 1});
 }
 
+/// That a thread comes to a block of the kernel.
+struct Visit {
+  ir::BlockId block;
+  Term guard;
+  const RolledLoop *loop;
+};
+
 /// Holds from its sequence number on, in each iteration of `loop` that is reached.
 struct Fact {
   enum class Source : uint8_t {
@@ -390,6 +395,8 @@ struct Trace {
   analysis::ObjectSet untracked;
   std::vector<Event> events;
   std::vector<Fact> facts;
+  std::vector<Visit> visits;
+  ir::Table<flow::NodeId, flow::Node> dataFlow;
   std::deque<RolledLoop> loops;
   llvm::DenseMap<const Symbol *, Contents> contents;
   /// The functions from iteration numbers to the new events of copies.

@@ -9,6 +9,24 @@ namespace gpuproof::report {
 
 using llvm::formatv;
 
+namespace {
+
+std::string whatBecomesOf(result::Sink sink) {
+  switch (sink) {
+  case result::Sink::GlobalMemory:
+    return "reaches global memory";
+  case result::Sink::Address:
+    return "decides an address";
+  case result::Sink::Branch:
+    return "decides a branch";
+  case result::Sink::Operand:
+    return "decides how threads synchronise";
+  }
+  llvm_unreachable("invalid sink");
+}
+
+} // namespace
+
 std::string ProblemWording::accessAt(const result::Site &site) const {
   using enum result::Operation;
   const result::Step &step = *site.step;
@@ -124,6 +142,38 @@ void ProblemWording::word(const result::BadCoverage &fault) {
   label = "each element is to be written once";
   for (const result::Site &site : finding.related)
     notes.push_back(fault.isMissed ? "this store misses it" : accessAt(site));
+}
+
+void ProblemWording::word(const result::UndefinedUse &fault) {
+  const std::string fate = whatBecomesOf(fault.sink);
+  notes = {"it " + fate + " here, in " + threadAt(finding.related.front())};
+  const auto fromLane = [&](const char *which, const char *usualRemedy) {
+    say(formatv("a value from a lane that {0} {1}", which, fate), usualRemedy);
+    label = threadAt(finding.primary) + " reads " +
+            (fault.lane ? "lane " + std::to_string(*fault.lane) : "that lane") + " here";
+  };
+  switch (fault.cause) {
+  case result::UndefinedCause::Memory:
+    label = accessAt(finding.primary);
+    return say(formatv("'{0}' is read before anything writes it, and its value {1}",
+                       finding.element->name, fate),
+               "shared and private memory start out undefined: write each element that is read, "
+               "with a neutral value where there is no input, or guard the read");
+  case result::UndefinedCause::Variable:
+    label = "declared here with no value";
+    return say(formatv("'{0}' is read before anything writes it, and its value {1}",
+                       finding.element->name, fate),
+               "give it a value where it is declared, or on every path to this use");
+  case result::UndefinedCause::MissingLane:
+    return fromLane("does not exist", "launch whole warps or sub-groups, or take the value only "
+                                      "from lanes that the block has");
+  case result::UndefinedCause::ExitedLane:
+    return fromLane("has exited", "let spare lanes stay and take part with a neutral value, or "
+                                  "take the value only from lanes that are there");
+  case result::UndefinedCause::UnnamedLane:
+    return fromLane("the mask leaves out",
+                    "take the value only from lanes of the mask, or let all lanes take part");
+  }
 }
 
 void ProblemWording::word(const result::FailedAssertion &fault) {

@@ -19,6 +19,7 @@ public:
   void word(const result::Misaligned &fault);
   void word(const result::BadCoverage &fault);
   void word(const result::FailedAssertion &fault);
+  void word(const result::UndefinedUse &fault);
   // In Synchronization.cpp.
   void word(const result::Divergence &fault);
   void word(const result::Deadlock &fault);
@@ -31,6 +32,7 @@ public:
   void word(const result::Unmodelled &unmodelled);
   void word(const result::LimitHit &limit);
   void word(const result::SameValue &note);
+  void word(const result::EarlyReturn &note);
   void word(const result::UnusedAllow &note);
 
   /// In Advice.cpp. Call it after `word`. Empty if the problem has no usual remedy.

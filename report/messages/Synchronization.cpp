@@ -114,8 +114,9 @@ void ProblemWording::word(const result::Divergence &fault) {
                        "mask from __ballot_sync() before the lanes part",
                        noun);
     else if (fault.isToleratedByHardware)
-      remedy = "NVIDIA's hardware lets a thread that has exited pass; if you rely on that, "
-               "say `// gpuproof: allow divergence -- REASON` at the barrier";
+      remedy = "let every thread reach the barrier, and guard the work around it instead; if you "
+               "rely on hardware that lets a thread exit instead, say `// gpuproof: allow "
+               "divergence -- REASON` at the barrier";
     else
       remedy = "let every thread reach the " + noun + ", and guard the work around it instead";
   }

@@ -54,12 +54,13 @@ constexpr Topic Divergence = {
 // gpuproof: block=64 grid=1
 __global__ void reverse(int *data, int n) {
   int t = threadIdx.x;
-  if (t >= n) return;
-  int mine = data[t];
-  __syncthreads();
-  data[n - 1 - t] = mine;
+  if (t < n) {
+    int mine = data[t];
+    __syncthreads();
+    data[n - 1 - t] = mine;
+  }
 })",
-    .remedy = "Threads that return early miss the barrier. Let all reach it, and guard the work "
+    .remedy = "Threads that skip the branch miss the barrier. Let all reach it, and guard the work "
               "around it instead.",
     .corrected = R"(
 // gpuproof: block=64 grid=1
@@ -69,7 +70,9 @@ __global__ void reverse(int *data, int n) {
   __syncthreads();
   if (t < n) data[n - 1 - t] = mine;
 })",
-    .acceptance = "If you rely on hardware that counts an exit as arriving, write `// gpuproof: "
+    .acceptance = "In CUDA from sm_70 on, a `return` before a barrier is only a note, unless "
+                  "--strict is given. If you rely on other hardware to count an exit as arriving, "
+                  "write `// gpuproof: "
                   "allow divergence -- REASON` at the barrier or at the return. No other "
                   "divergence can be allowed."};
 
@@ -206,7 +209,7 @@ __global__ void reverse(const int *in, int *out) {
   out[t] = tile[63 - t];
 })",
     .acceptance = "If nobody reads those results, write `// gpuproof: allow uninitialised -- "
-                  "REASON` on or above the line."};
+                  "REASON` at the read or declaration, or at one use to accept only that."};
 
 constexpr Topic Launch = {
     .subject = Check::Launch,

@@ -150,7 +150,9 @@ void ProblemWording::word(const result::Unproved &unproved) {
     message += "the prover has no rule for how these threads are ordered, and ";
   message += std::visit([&](const auto &reason) { return whyUnproved(reason, unproved); },
                         unproved.reason);
-  notes.assign(finding.related.size(), "another thread may be here");
+  notes.assign(finding.related.size(), finding.kind == result::FindingKind(ir::Check::Uninitialised)
+                                           ? "the value may be used here"
+                                           : "another thread may be here");
   remedy = std::holds_alternative<UnknownReason>(unproved.reason)
                ? "bounds on the arguments and a launch size make the arithmetic easier: see "
                  "`requires`, `block` and `grid`"
@@ -187,6 +189,11 @@ void ProblemWording::word(const result::SameValue &note) {
   say("several threads may write one element of " + inQuotes(note.object) + ", but the same value",
       "--strict makes this an error");
   notes.assign(finding.related.size(), "the other write");
+}
+
+void ProblemWording::word(const result::EarlyReturn & /*note*/) {
+  say("some threads may return before this barrier, which does not wait for them",
+      "that holds from sm_70 on, and --strict makes this an error");
 }
 
 void ProblemWording::word(const result::UnusedAllow & /*note*/) {

@@ -58,7 +58,7 @@ TEST_CASE("The size of an image is assumed unless a branch tests it") {
 TEST_CASE("Equal rounding is assumed where a product and sum is written twice") {
   const auto indexedBy = [](const std::string &index) {
     return "__global__ void k(int *p, float a) {\n  const unsigned i = a * a + 1;\n"
-           "  __shared__ int table[8];\n  if (i < 8) *p = table[" +
+           "  const int table[8] = {1, 2, 3};\n  if (i < 8) *p = table[" +
            index + "];\n}";
   };
   CHECK(assumes("k.cu", indexedBy("unsigned(a * a + 1)"), "rounded alike"));

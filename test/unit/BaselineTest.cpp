@@ -136,14 +136,14 @@ src/a.cl:2:13: bug: kernel 'shift' has 1 known fault
 
 TEST_CASE_METHOD(Project, "a finding stays known through edits that do not touch its code") {
   folder.write("baseline.json", "\xEF\xBB\xBF" + replaced(Version1, "\n", "\r\n"));
-  auto [old, with] = GENERATE(
-      table<std::string, std::string>({{"kernel void", "\n\nvoid helper() {}\n\nkernel void"},
-                                       {"\n", "\r\n"},
-                                       {"\n  ", "\n\t\t"},
-                                       {"(t + 1) % 64", "(t+1)%64"},
-                                       {"= t;", "= /* mine */ t; // caf\xe9"},
-                                       {"block=64 grid=1", "block=8 grid=1"},
-                                       {"  out[t]", "  int unused = 0;\n  out[t]"}}));
+  auto [old, with] = GENERATE(table<std::string, std::string>(
+      {{"kernel void", "\n\nvoid helper() {}\n\nkernel void"},
+       {"\n", "\r\n"},
+       {"\n  ", "\n\t\t"},
+       {"(t + 1) % 64", "(t+1)%64"},
+       {"= t;", "= /* mine */ t; // caf\xe9"},
+       {"block=64 grid=1", "grid=1\n// gpuproof: requires get_local_size(0) == 64"},
+       {"  out[t]", "  int unused = 0;\n  out[t]"}}));
   CAPTURE(with);
   Report report = compare(reportOn(replaced(RacyKernel, old, with)));
   CHECK(report.count(Verdict::Bug) == 1);

@@ -78,12 +78,12 @@ TEST_CASE("edits count lines and columns as Clang does") {
 
 TEST_CASE("a barrier gets the narrowest flags that work") {
   const auto [body, title] = GENERATE(table<std::string, std::string>({
-      {"  s[t] = t;\n@  barrier(CLK_LOCAL_MEM_FENCE);\n@  out[t] = s[t + 1];",
+      {"  s[t] = t;\n@  barrier(CLK_LOCAL_MEM_FENCE);\n@  out[t] = s[t ^ 1];",
        "insert barrier(CLK_LOCAL_MEM_FENCE)"},
       {"  g[t] = t;@ barrier(CLK_GLOBAL_MEM_FENCE);@ out[t] = g[t + 1];",
        "insert barrier(CLK_GLOBAL_MEM_FENCE)"},
       {"  s[t] = g[t] = t;\n@  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n@"
-       "  out[t] = s[t + 1] + g[t + 1];",
+       "  out[t] = s[t ^ 1] + g[t + 1];",
        "insert barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)"},
       {"  g[t] = t;\n  barrier(CLK_LOCAL_MEM_FENCE@ | CLK_GLOBAL_MEM_FENCE@);\n"
        "  out[t] = g[t + 1];",
@@ -99,10 +99,10 @@ TEST_CASE("a barrier gets the narrowest flags that work") {
 }
 
 TEST_CASE("a flag takes the place of 0") {
-  const std::string source = inOpenCl("s[t] = t; barrier(0); out[t] = s[t + 1];").faulty;
+  const std::string source = inOpenCl("s[t] = t; barrier(0); out[t] = s[t ^ 1];").faulty;
   const report::KernelReport result = checkAndPropose(jobFor("k.cl", source)).kernels[0];
   CHECK(EditedText(SourceText(source), result.fixes.at(0).edits).content() ==
-        inOpenCl("s[t] = t; barrier(CLK_LOCAL_MEM_FENCE); out[t] = s[t + 1];").fixed);
+        inOpenCl("s[t] = t; barrier(CLK_LOCAL_MEM_FENCE); out[t] = s[t ^ 1];").fixed);
 }
 
 TEST_CASE("an image needs its own fence") {
@@ -121,18 +121,18 @@ TEST_CASE("a barrier goes where all threads reach it, and parts nothing from its
     s[t] = t;
   }
 @  __syncthreads();
-@  if (t < 31) out[t] = s[t + 1];)",
+@  if (t < 31) out[t] = s[t ^ 1];)",
                                         R"(
   s[t] = t;
 @  __syncthreads();
 @  if (t >= n) return;
-  out[t] = s[t + 1];)",
+  out[t] = s[t ^ 1];)",
                                         R"(
   if (n > 0) {
 	s[t] = t; /* a comment
 	of two lines */ // and more
 @	__syncthreads();
-@	out[t] = s[t + 1];
+@	out[t] = s[t ^ 1];
   })",
                                         R"(
   s[t] = t; // gpuproof: assert t < 64
@@ -145,10 +145,10 @@ TEST_CASE("a barrier goes where all threads reach it, and parts nothing from its
 @  __syncthreads();
 @  // gpuproof: allow race -- any writer may win
   out[0] = t +
-    s[t + 1];)",
+    s[t ^ 1];)",
                                         R"(
 #define PUT(x) do { s[t] = x; } while (0)
-#define GET out[t] = s[t + 1];
+#define GET out[t] = s[t ^ 1];
   PUT(t);
 @  __syncthreads();
 @  GET)",
@@ -157,11 +157,11 @@ TEST_CASE("a barrier goes where all threads reach it, and parts nothing from its
   case 1:
     s[t] = t;
 @    __syncthreads();
-@    out[t] = s[t + 1];
+@    out[t] = s[t ^ 1];
     break;
   })",
                                         R"(
-  [&] { s[t] = t;@ __syncthreads();@ out[t] = s[t + 1]; }();)")));
+  [&] { s[t] = t;@ __syncthreads();@ out[t] = s[t ^ 1]; }();)")));
 }
 
 TEST_CASE("a race between iterations gets a barrier round the loop") {
@@ -175,14 +175,14 @@ TEST_CASE("a race between iterations gets a barrier round the loop") {
   for (int i = 0; i < n; ++i) {
     s[t] = i;
     __syncthreads();
-    out[t] += s[t + 1];
+    out[t] += s[t ^ 1];
 @    __syncthreads();
 @  })",
                                       R"(
   for (int i = 0; i < n; ++i) {
     s[t] = i;
 @    __syncthreads();
-@    out[t] += s[t + 1];
+@    out[t] += s[t ^ 1];
 @    __syncthreads();
 @  })")));
 }
@@ -191,10 +191,10 @@ TEST_CASE("two independent races get two fixes") {
   const report::KernelReport result = expectFixes("k.cl", inOpenCl(R"(
   s[t] = t;
 @  barrier(CLK_LOCAL_MEM_FENCE);
-@  int x = s[t + 1];
+@  int x = s[t ^ 1];
   u[t] = x;
 @  barrier(CLK_LOCAL_MEM_FENCE);
-@  out[t] = u[t + 1];)"));
+@  out[t] = u[t ^ 1];)"));
   REQUIRE(result.fixes.size() == 2);
   CHECK(result.fixes[0].cures == std::vector<size_t>{0});
   CHECK(result.fixes[1].cures == std::vector<size_t>{1});
@@ -203,7 +203,7 @@ TEST_CASE("two independent races get two fixes") {
 TEST_CASE("a race is fixed beside faults that no barrier cures") {
   const std::string fault = GENERATE("out[64] = t;", "s[66] = 0;");
   const report::KernelReport result =
-      expectFixes("k.cu", inCuda("s[t] = t;\n@__syncthreads();\n@int x = s[t + 1];\n" + fault));
+      expectFixes("k.cu", inCuda("s[t] = t;\n@__syncthreads();\n@int x = s[t ^ 1];\n" + fault));
   REQUIRE(result.fixes.size() == 1);
   CHECK(result.findings.at(result.fixes[0].cures.at(0)).primary.position.line == 7);
 }
@@ -216,15 +216,15 @@ TEST_CASE("a race is fixed in a kernel that then needs a condition") {
 
 TEST_CASE("a race that no barrier cures gets no fix") {
   expectFixes("k.cu",
-              inCuda(GENERATE(as<std::string>(), "out[0] = t;", "s[t] = s[t + 1];",
-                              "if (t < 32) { s[t] = t; out[t] = s[t + 1]; }",
-                              "if (t >= n) return;\ns[t] = t;\nout[t] = s[t + 1];",
-                              "for (int i = 0; i < t; ++i) { s[t] = i; out[t] = s[t + 1]; }",
+              inCuda(GENERATE(as<std::string>(), "out[0] = t;", "s[t] = s[t ^ 1];",
+                              "if (t < 32) { s[t] = t; out[t] = s[t ^ 1]; }",
+                              "if (t >= n) return;\ns[t] = t;\nout[t] = s[t ^ 1];",
+                              "for (int i = 0; i < t; ++i) { s[t] = i; out[t] = s[t ^ 1]; }",
                               "if (t == 0) s[0] = 1;\nelse out[t] = s[0];",
                               "for (int d = 32; d > 0; d /= 2)\n  if (t < d) s[t] += s[t + d];",
-                              "#define BOTH s[t] = t; out[t] = s[t + 1]\nBOTH;",
-                              "#define RUN(x) x\nRUN({ s[t] = t; out[t] = s[t + 1]; })",
-                              "#line 4\ns[t] = t;\nout[t] = s[t + 1];")));
+                              "#define BOTH s[t] = t; out[t] = s[t ^ 1]\nBOTH;",
+                              "#define RUN(x) x\nRUN({ s[t] = t; out[t] = s[t ^ 1]; })",
+                              "#line 4\ns[t] = t;\nout[t] = s[t ^ 1];")));
 }
 
 TEST_CASE("a race between blocks gets no fix, even if it shows within a block first") {
@@ -236,9 +236,9 @@ TEST_CASE("a race between blocks gets no fix, even if it shows within a block fi
 TEST_CASE("neither a condition nor an allowance covers up for a barrier that diverges") {
   expectFixes("k.cu",
               {"__global__ void k(int *out) {\n__shared__ int s[65];\nint t = threadIdx.x;\n"
-               "if (t < 64) { s[t] = t; int x = s[t + 1]; }\n}"});
+               "if (t < 64) { s[t] = t; int x = s[t ^ 1]; }\n}"});
   expectFixes("k.cu", inCuda("if (t < 32) f(t); // gpuproof: allow divergence -- old hardware",
-                             "__device__ int f(int t) { s[t] = t; return s[t + 1]; }"));
+                             "__device__ int f(int t) { s[t] = t; return s[t ^ 1]; }"));
 }
 
 TEST_CASE("a race that would only become a doubt gets no fix") {
@@ -248,13 +248,13 @@ TEST_CASE("a race that would only become a doubt gets no fix") {
   asm("prmt.b32 %0, %1, %1, 0;" : "=r"(syncs) : "r"(n));
   for (int i = 0; i < n; ++i) {
     s[t] = t;
-    out[t] = s[t + 1];
+    out[t] = s[t ^ 1];
     if (syncs) __syncthreads();
   })"));
 }
 
 TEST_CASE("a kernel that reaches something unmodelled gets no fix") {
-  expectFixes("k.cu", inCuda("s[t] = t;\nout[t] = s[t + 1];\nif (n > 5) missing();",
+  expectFixes("k.cu", inCuda("s[t] = t;\nout[t] = s[t ^ 1];\nif (n > 5) missing();",
                              "__device__ void missing();"));
 }
 
@@ -272,7 +272,7 @@ TEST_CASE("a barrier goes before a copy, but is no cure for one in flight") {
 
 TEST_CASE("a called function is edited only if all its callers can bear it") {
   const std::string fixable = "__device__ int f(int t) { s[t] = t;@ __syncthreads();@ "
-                              "return s[t + 1]; }";
+                              "return s[t ^ 1]; }";
   const std::string call = "out[t] = f(t);";
   expectFixes("k.cu", inCuda(call, fixable));
 
@@ -300,7 +300,7 @@ Marked templateFor(const std::string &second, const std::string &fix) {
           second +
           ">\ntemplate <int N> __global__ void k(int *out) {\n__shared__ int s[65];\n"
           "int t = threadIdx.x;\nif (t < N) { s[t] = t;" +
-          fix + " out[t] = s[t + 1]; }\n}"};
+          fix + " out[t] = s[t ^ 1]; }\n}"};
 }
 
 TEST_CASE("a template is edited only if all its instantiations can bear it") {
@@ -359,7 +359,7 @@ TEST_CASE("a fix that several kernels share is written once") {
 
 TEST_CASE("a file that has changed or is read-only is left alone") {
   const test::ScratchFolder folder;
-  std::string text = inCuda("s[t] = t;\nout[t] = s[t + 1];").faulty;
+  std::string text = inCuda("s[t] = t;\nout[t] = s[t ^ 1];").faulty;
   engine::Job job{folder.write("k.cu", text)};
   const report::Report report = checkAndPropose(job);
   std::string reason = "changed";
@@ -382,7 +382,7 @@ TEST_CASE("a file that has changed or is read-only is left alone") {
 }
 
 TEST_CASE("a request to stop ends the search") {
-  const engine::Job job = jobFor("k.cu", inCuda("s[t] = t;\nout[t] = s[t + 1];").faulty);
+  const engine::Job job = jobFor("k.cu", inCuda("s[t] = t;\nout[t] = s[t ^ 1];").faulty);
   report::KernelReport result = checkAndPropose(job).kernels[0];
   REQUIRE(result.fixes.size() == 1);
   std::stop_source source;

@@ -209,8 +209,9 @@ TEST_CASE("promotion hides no fault") {
     })");
     const ir::Instruction &stored = kernel[only(kernel, Opcode::Store).operands[1]];
     REQUIRE(stored.opcode == Opcode::Phi);
-    CHECK(llvm::any_of(stored.operands,
-                       [&](ir::ValueId value) { return kernel[value].opcode == Opcode::Havoc; }));
+    CHECK(llvm::any_of(stored.operands, [&](ir::ValueId value) {
+      return kernel[value].opcode == Opcode::Undefined;
+    }));
   }
   SECTION("an unused load stays") {
     CHECK(all(onlyKernel("cl", "kernel void k(global int *p) { int x = *p; }"), Opcode::Load)

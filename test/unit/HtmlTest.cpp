@@ -55,7 +55,7 @@ kernel void f(global int *out) {
   local int tile[4][8];
   int t = get_local_id(0);
   for (int i = 0; i < 3; i++)
-    if (i == 2 && t == 0) out[t] = get(tile[3]);
+    if (i == 2 && t == 0) get(tile[3]);
   if (t == 1) tile[3][1] = t;
 })");
   Texts lines = textsIn(page, "<span class=\"number\"");

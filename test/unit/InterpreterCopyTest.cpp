@@ -83,6 +83,9 @@ TEST_CASE_METHOD(Fixture, "A bulk transfer follows ordinary accesses only throug
 TEST_CASE_METHOD(Fixture, "A wait for the source does not publish the destination") {
   const bool usesDestination = GENERATE(true, false);
   scenario = {};
+  for (const int index : {0, 1, 2, 3})
+    store(at(tile, index), number(0));
+  add(Opcode::ProxyFence, 0);
   transfer(address(buffer), address(tile), 16, group(0),
            {Completion::BulkGroup, ir::CopyInstruction::CpAsyncBulk});
   awaitGroups(1, Completion::BulkGroupSource);

@@ -162,6 +162,8 @@ TEST_CASE_METHOD(InterpreterFixture, "A copy is unordered from the last barrier 
   }
   SECTION("nothing orders other blocks") {
     scenario.gridSize = {2, 1, 1};
+    store(at(tile, threadId()), number(1));
+    barrier();
     wait(copy(at(buffer, blockId(), isOrdered ? 16 : 12), to, 4));
   }
   expect<Race>(!isOrdered);

@@ -32,7 +32,8 @@ TEST_CASE_METHOD(InterpreterFixture, "Memory starts with the initializer, the ce
   expectNothing();
 }
 
-TEST_CASE_METHOD(InterpreterFixture, "A pointer survives memory, but one in the input is unknown") {
+TEST_CASE_METHOD(InterpreterFixture,
+                 "A pointer survives memory, and one that was never set is unknown") {
   const ir::ObjectId slot = array(ir::Space::Private, 2);
   kernel.objects[slot].type = kernel.types.add({ir::SourceType::Kind::Pointer, 8});
   const bool isSet = GENERATE(true, false);
@@ -42,7 +43,7 @@ TEST_CASE_METHOD(InterpreterFixture, "A pointer survives memory, but one in the 
   if (isSet)
     CHECK(expect<OutOfBounds>()->place.offset == 16);
   else
-    expectObstacle(Cause::UnknownValue);
+    expectObstacle(Cause::UnknownValue, /*faults=*/1);
 }
 
 TEST_CASE_METHOD(InterpreterFixture, "Accesses are checked against what is known of the object") {

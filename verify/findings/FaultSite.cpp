@@ -47,6 +47,12 @@ struct SiteFinder {
   FaultSite operator()(const interpreter::AsyncMisuse &fault) const {
     return {Check::Async, {fault.step.instruction}};
   }
+  FaultSite operator()(const interpreter::UndefinedUse &fault) const {
+    return {.check = Check::Uninitialised,
+            .instructions = {fault.source.instruction},
+            .object = fault.place ? std::optional(fault.place->object) : std::nullopt,
+            .use = fault.useLocation};
+  }
   FaultSite operator()(const interpreter::BadCoverage &fault) const {
     FaultSite site{Check::Coverage, {}, std::nullopt, fault.place.object};
     for (const interpreter::Step &write : fault.writes)
@@ -62,6 +68,7 @@ FaultSite siteOf(const interpreter::Fault &fault) { return std::visit(SiteFinder
 FaultSite siteOf(const prover::ProofObligation &subject) {
   FaultSite site{
       subject.check.value_or(ir::Check()), {subject.event->instruction}, subject.pairing};
+  site.use = subject.use;
   if (subject.otherEvent != nullptr)
     site.instructions.push_back(subject.otherEvent->instruction);
   if (const auto *access = subject.event->as<prover::Access>())

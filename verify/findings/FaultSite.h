@@ -11,6 +11,8 @@ struct FaultSite {
   llvm::SmallVector<ir::ValueId, 2> instructions;
   std::optional<prover::Pairing> pairing = {};
   std::optional<ir::ObjectId> object = {};
+  /// Of an undefined value. An `allow` may stand there, but it does not tell faults apart.
+  std::optional<ir::LocationId> use = {};
 };
 
 FaultSite siteOf(const interpreter::Fault &fault);

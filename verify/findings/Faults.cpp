@@ -162,6 +162,18 @@ public:
                fault.step);
   }
 
+  void operator()(const interpreter::UndefinedUse &fault) {
+    setProblem(result::UndefinedUse{fault.cause, fault.sink, fault.lane}, fault.source);
+    if (fault.place)
+      finding.element = elementAt(kernel, *fault.place);
+    else if (const auto *name = std::get_if<ir::Text>(&kernel[fault.source.instruction].detail))
+      finding.element = {name->value};
+    result::Site &use = finding.related.emplace_back(siteAt(kernel, fault.useLocation));
+    use.step = addThread(fault.use).step;
+    if (fault.sink == result::Sink::Branch)
+      use.step->operation = Operation::Branch;
+  }
+
   void operator()(const interpreter::BadCoverage &fault) {
     finding.problem = result::BadCoverage{.isMissed = fault.writes.empty()};
     finding.primary = siteAt(kernel, *kernel.objects[fault.place.object].covers);

@@ -37,6 +37,8 @@ const ir::Suppression *findSuppression(const analysis::Facts &facts, const Fault
   llvm::SmallVector<ir::LocationId> locations;
   for (ir::ValueId id : site.instructions)
     locations.push_back(kernel[id].location);
+  if (site.use)
+    locations.push_back(*site.use);
   return findSuppression(kernel, site.check, locations);
 }
 

@@ -56,11 +56,16 @@ result::Finding unprovedFinding(const ir::Kernel &kernel, const prover::Trace &t
   if (obligation.otherEvent != nullptr &&
       obligation.otherEvent->instruction != obligation.event->instruction)
     finding.related = {siteAt(kernel, kernel[obligation.otherEvent->instruction].location)};
+  if (obligation.use)
+    finding.related = {siteAt(kernel, *obligation.use)};
   return finding;
 }
 
 result::Finding toleratedFinding(const ir::Kernel &kernel,
                                  const prover::ProofObligation &obligation) {
+  if (obligation.check == ir::Check::Divergence)
+    return {ir::Check::Divergence, result::Severity::Note, result::EarlyReturn(),
+            siteAt(kernel, kernel[obligation.event->instruction].location)};
   result::Finding finding{
       ir::Check::Race, result::Severity::Note,
       result::SameValue{kernel.objects[obligation.event->as<prover::Access>()->object].name},

@@ -96,8 +96,9 @@ result::Witness witnessOf(const analysis::Facts &facts, const interpreter::Scena
                   type != nullptr ? type->kind : ir::SourceType::Kind::Unsigned)});
   }
   if (anyInstruction(kernel, [&](ir::ValueId id) {
-        return llvm::is_contained({Opcode::Load, Opcode::Atomic, Opcode::Sample, Opcode::Havoc},
-                                  kernel[id].opcode);
+        return llvm::is_contained(
+            {Opcode::Load, Opcode::Atomic, Opcode::Sample, Opcode::Havoc, Opcode::Undefined},
+            kernel[id].opcode);
       }))
     witness.otherInput = scenario.fill;
   return witness;

@@ -89,8 +89,8 @@ Lowered shuffle(const Call &call) {
 }
 
 Lowered uncomputedObject(const Call &call) {
-  return updateWords(call, [&](ir::AccessShape /*word*/, unsigned width) {
-    return call.builder.emit(Opcode::Uncomputed, width);
+  return updateWords(call, [&](ir::AccessShape word, unsigned width) {
+    return call.builder.emit(Opcode::Uncomputed, width, {call.builder.load(call[0], width, word)});
   });
 }
 
@@ -107,7 +107,8 @@ template <bool IsByWarp> Lowered touch(const Call &call) {
     return std::nullopt;
   // The primitive stands for a library's own accesses, whose alignment it is not told.
   touchBytes(call.builder, call[0], *bytes, /*alignment=*/1, *writes != 0,
-             IsByWarp ? std::optional(ir::AccessMode::ByWarp) : std::nullopt);
+             IsByWarp ? std::optional(ir::AccessMode::ByWarp) : std::nullopt,
+             IsByWarp ? std::optional(call[3]) : std::nullopt);
   return Scalars{};
 }
 
@@ -245,7 +246,7 @@ constexpr auto Primitives = std::to_array<Builtin>({
     {"shuffle_object", 8, 8, shuffle},
     {"thread_rank", 0, 0, query<threadRank>},
     {"touch", 3, 3, touch<false>},
-    {"touch_by_warp", 3, 3, touch<true>},
+    {"touch_by_warp", 4, 4, touch<true>},
     {"uncomputed_object", 3, 3, uncomputedObject},
     {"wait_group", 2, 2, waitGroup},
 });

@@ -89,8 +89,8 @@ struct GroupCall : Call {
     Scalars result;
     for (const ValueId value : arguments[0].scalars) {
       const ValueId other = shuffled(CollectiveKind::Shuffle, value, source);
-      result.push_back(
-          b.select(exists, isPartial ? partial(other) : other, b.arbitrary(b.widthOf(value))));
+      result.push_back(b.select(exists, isPartial ? partial(other) : other,
+                                b.emit(Opcode::Undefined, b.widthOf(value))));
     }
     return result;
   }
@@ -279,7 +279,7 @@ Lowered lowerOpenClGroupFunction(const Call &call) {
       row != nullptr && call.arguments.size() >= row->fewestArguments &&
       call.arguments.size() <= row->mostArguments)
     return row->lower(inGroup);
-  return onlyExchanges(name) ? freshResult(call, Opcode::Uncomputed) : combine(inGroup);
+  return onlyExchanges(name) ? uncomputedResult(call) : combine(inGroup);
 }
 
 } // namespace gpuproof::frontend

@@ -38,8 +38,8 @@ struct __nv_bfloat16 {
 
 // The verifier has no addition in this format, so the update stores a value of which nothing is
 // known.
-__GPUPROOF_DEVICE __nv_bfloat16 atomicAdd(__nv_bfloat16 *address, __nv_bfloat16) {
-  return __nv_bfloat16_raw{atomicExch(&address->__x, __gpuproof_uncomputed<unsigned short>())};
+__GPUPROOF_DEVICE __nv_bfloat16 atomicAdd(__nv_bfloat16 *address, __nv_bfloat16 value) {
+  return __nv_bfloat16_raw{atomicExch(&address->__x, __gpuproof_uncomputed(value.__x))};
 }
 
 __GPUPROOF_SHORT_FLOAT(__nv_bfloat16, __nv_bfloat162, bfloat16)

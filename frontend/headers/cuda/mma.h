@@ -58,28 +58,40 @@ template <class Use, int M, int N, int K, class T, class Layout = void> struct a
 // The warp's one access to `Lines` runs of `Length` elements, shared out evenly. The lanes
 // wait for each other, which orders no other memory.
 template <int Lines, int Length, unsigned Bits, bool Writes>
-__device__ void __access(const void *start, unsigned pitch) {
+__device__ void __access(const void *start, unsigned pitch, unsigned madeFrom) {
   constexpr unsigned lanesPerLine = 32 / Lines, bytes = Length * Bits / 8 / lanesPerLine;
   const unsigned lane = __gpuproof_thread_rank() % 32;
   const long pitchBytes = Bits < 8 ? pitch / (8 / Bits) : long(pitch) * (Bits / 8);
   __gpuproof_agree(__gpuproof_sub_group, 32, start, pitch);
   __gpuproof_touch_by_warp((const char *)start + lane / lanesPerLine * pitchBytes +
                                lane % lanesPerLine * bytes,
-                           bytes, Writes);
+                           bytes, Writes, madeFrom);
   __gpuproof_matrix_sync();
 }
 
 template <class Fragment, bool Writes>
-__device__ void __access(const void *start, unsigned pitch, bool isRowMajor) {
+__device__ void __access(const void *start, unsigned pitch, bool isRowMajor,
+                         unsigned madeFrom = 0) {
   constexpr unsigned bits = __element<typename Fragment::element_type>::bits;
   if (isRowMajor)
-    __access<Fragment::__rows, Fragment::__columns, bits, Writes>(start, pitch);
+    __access<Fragment::__rows, Fragment::__columns, bits, Writes>(start, pitch, madeFrom);
   else
-    __access<Fragment::__columns, Fragment::__rows, bits, Writes>(start, pitch);
+    __access<Fragment::__columns, Fragment::__rows, bits, Writes>(start, pitch, madeFrom);
 }
 
-template <class Fragment> __device__ void __obscure(Fragment &part) {
-  __gpuproof_uncomputed_object(part.x, sizeof(part.x), sizeof(part.x[0]));
+// A word that is undefined if any of the fragment is.
+template <int Word = 0, class Fragment> __device__ unsigned __digest(const Fragment &part) {
+  if constexpr (4 * Word < sizeof(part.x))
+    return ((const unsigned *)part.x)[Word] ^ __digest<Word + 1>(part);
+  return 0;
+}
+
+// Each element of a product takes in the lane's own addend, and factors from other lanes.
+template <int Word = 0, class Fragment>
+__device__ void __obscure(Fragment &part, unsigned factors = 0, unsigned addend = 0) {
+  ((unsigned *)part.x)[Word] = __gpuproof_uncomputed(factors) ^ addend;
+  if constexpr (4 * (Word + 1) < sizeof(part.x))
+    __obscure<Word + 1>(part, factors, addend);
 }
 
 template <class Use, int M, int N, int K, class T, class Layout>
@@ -91,9 +103,10 @@ __device__ void load_matrix_sync(fragment<Use, M, N, K, T, Layout> &part, const 
 }
 
 template <int M, int N, int K, class T>
-__device__ void store_matrix_sync(T *start, const fragment<accumulator, M, N, K, T> &,
+__device__ void store_matrix_sync(T *start, const fragment<accumulator, M, N, K, T> &part,
                                   unsigned pitch, layout_t layout) {
-  __access<fragment<accumulator, M, N, K, T>, true>(start, pitch, layout == mem_row_major);
+  __access<fragment<accumulator, M, N, K, T>, true>(start, pitch, layout == mem_row_major,
+                                                    __digest(part));
 }
 
 template <class Fragment, int Index = 0>
@@ -105,9 +118,9 @@ __device__ void fill_fragment(Fragment &part,
 }
 
 template <class D, class A, class B, class C>
-__device__ void mma_sync(D &result, const A &, const B &, const C &, bool = false) {
+__device__ void mma_sync(D &result, const A &a, const B &b, const C &c, bool = false) {
   __gpuproof_matrix_sync();
-  __obscure(result);
+  __obscure(result, __digest(a) ^ __digest(b), __digest(c));
 }
 template <class D, class A, class B, class C>
 __device__ void bmma_sync(D &result, const A &a, const B &b, const C &c,

@@ -86,6 +86,9 @@ struct PartsFinder {
   Parts operator()(const interpreter::AsyncMisuse &fault) const {
     return {ir::Check::Async, "misused copy, event or mbarrier", {fault.step}};
   }
+  Parts operator()(const interpreter::UndefinedUse &fault) const {
+    return {ir::Check::Uninitialised, "use of an undefined value", {fault.source, fault.use}};
+  }
   Parts operator()(const interpreter::BadCoverage &fault) const {
     return {ir::Check::Coverage, "element not written once", fault.writes};
   }

@@ -4,6 +4,8 @@
 // gpuproof: block=64 grid=any
 __kernel void stream(__global const float4 *in, __global float *out, int n) {
   __local char pool[512] __attribute__((aligned(16)));
+  ((__local float *)pool)[get_local_id(0)] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
   int offset = 0;
   float sum = 0;
   for (int k = 0; k < n; ++k) {

@@ -5,6 +5,8 @@
 // gpuproof: extent pool[2 * len]
 __kernel void stream(__global const float *in, __global float *out, __local float *pool, int len, int n) {
   __local float *front = pool, *back = pool + len;
+  for (int j = get_local_id(0); j < len; j += 32) front[j] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
   float sum = 0;
   for (int k = 0; k < n; ++k) {
     event_t e = async_work_group_copy(back, in + k * len, len, 0);

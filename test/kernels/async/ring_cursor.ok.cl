@@ -3,6 +3,8 @@
 // gpuproof: block=32 grid=any
 __kernel void stream(__global const int *in, __global int *out, int n) {
   __local int ring[3 * 32];
+  ring[get_local_id(0)] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
   int head = 1, tail = 0, sum = 0;
   for (int k = 0; k < n; ++k) {
     event_t e = async_work_group_copy(ring + head * 32, in + k * 32, 32, 0);

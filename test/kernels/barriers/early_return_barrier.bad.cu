@@ -1,6 +1,6 @@
 // Field strength at n probes, summed over sources that are staged in shared memory.
-// In a partly filled last block the spare threads leave before the barriers.
-// expect: bug divergence
+// In a partly filled last block the spare threads leave, and their part of the batch is not staged.
+// expect: bug uninitialised
 constexpr int THREADS = 128;
 
 // gpuproof: block=128 grid=any
@@ -14,7 +14,7 @@ __global__ void field_strength(const float2 *probe, const float2 *source, float 
   __shared__ float2 batch[THREADS];
   const int t = threadIdx.x;
   const int i = blockIdx.x * THREADS + t;
-  if (i >= n)  // expect-here
+  if (i >= n)
     return;
   const float2 here = probe[i];
   float sum = 0.0f;
@@ -22,12 +22,12 @@ __global__ void field_strength(const float2 *probe, const float2 *source, float 
     const int count = min(THREADS, sources - first);
     if (t < count)
       batch[t] = source[first + t];
-    __syncthreads();  // expect-here
+    __syncthreads();
     for (int j = 0; j < count; ++j) {
-      const float dx = batch[j].x - here.x, dy = batch[j].y - here.y;
+      const float dx = batch[j].x - here.x, dy = batch[j].y - here.y;  // expect-here
       sum += rsqrtf(dx * dx + dy * dy + 1e-6f);
     }
     __syncthreads();
   }
-  field[i] = sum;
+  field[i] = sum;  // expect-here
 }

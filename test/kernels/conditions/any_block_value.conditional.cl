@@ -1,7 +1,6 @@
 // The transpose needs a group that fits the tile both ways.
 // expect: conditional
-// expect-condition: requires get_local_size(0) <= 16
-// expect-condition: requires get_local_size(1) <= 16
+// expect-condition: block=16,16
 __kernel void flip(__global float *data) {
   __local float tile[16][17];
   int x = get_local_id(0), y = get_local_id(1);

@@ -1,7 +1,6 @@
 // A tiled product with no directives.
 // expect: conditional
-// expect-condition: requires blockDim.x <= 16
-// expect-condition: requires blockDim.y <= 16
+// expect-condition: block=16,16
 // expect-condition: requires n >= 16 * (long long)gridDim.x
 __global__ void gemm(const float *a, const float *b, float *c, int n) {
   __shared__ float as[16][16], bs[16][16];

@@ -1,5 +1,6 @@
 // The first threads of a block also load the halo.
 // expect: conditional
+// expect-condition: requires blockDim.x % 32 == 0
 // expect-condition: requires blockDim.x <= 128
 __global__ void blur(const float *in, float *out) {
   __shared__ float tile[128 + 4];

@@ -1,7 +1,6 @@
 // Sums a disc around each cell. Nothing says how large a block is; the tile only fits 16 by 16.
 // expect: conditional
-// expect-condition: requires blockDim.x <= 16
-// expect-condition: requires blockDim.y <= 15
+// expect-condition: block=16,16
 constexpr int kPatch = 16, kReach = 4, kTile = kPatch + 2 * kReach, kMap = 1024;
 
 template <typename T> struct Grid2D {

@@ -1,6 +1,6 @@
 // Four rows of one sub-group each hand their values to the first.
 // expect: bug race
-// options: -- -cl-std=CL2.0
+// options: --checks race,divergence,bounds -- -cl-std=CL2.0
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 __attribute__((intel_reqd_sub_group_size(16))) kernel void gather(global const float *in,
                                                                   global float *out, int n) {

@@ -1,8 +1,6 @@
 // Four rows of one sub-group each hand their values to the first.
 // expect: conditional
-// expect-condition: requires get_local_size(0) <= 16
-// expect-condition: requires get_local_size(1) <= 4
-// expect-condition: requires get_local_size(2) == 1
+// expect-condition: block=16,4,1
 // expect-condition: requires n >= (long)get_global_size(0)
 // options: -- -cl-std=CL2.0
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable

@@ -5,6 +5,8 @@
 __global__ void assume_other_arm(int *out, const int *in, int n) {
   __shared__ int tile[64];
   unsigned t = threadIdx.x;
+  tile[t] = t;
+  __syncthreads();
   if (n > 0) {
     // gpuproof: assume in[t] >= 0 && in[t] < 64
   }

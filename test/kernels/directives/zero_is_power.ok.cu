@@ -4,6 +4,8 @@
 __global__ void zero_is_power(int *out, unsigned u) {
   __shared__ int tile[64];
   unsigned t = threadIdx.x;
+  tile[t] = t;
+  __syncthreads();
   if ((u & (u - 1)) == 0 && u <= 64 && u != 0)
     out[t] = tile[u - 1];
 }

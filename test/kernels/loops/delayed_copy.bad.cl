@@ -5,6 +5,8 @@
 __kernel void delayed_copy(__global int *out, int n) {
   __local int tile[64];
   unsigned t = get_local_id(0);
+  tile[t] = t;
+  barrier(CLK_LOCAL_MEM_FENCE);
   int previous = -1;
   for (int i = 0; i < n; i++) {
     out[t] += tile[previous]; // expect-here

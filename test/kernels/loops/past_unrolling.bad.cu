@@ -4,6 +4,8 @@
 __global__ void past_unrolling(int *out) {
   __shared__ int tile[64];
   unsigned t = threadIdx.x;
+  tile[t] = t;
+  __syncthreads();
   unsigned x = 1;
   for (int i = 0; i < 100; i++) {
     out[t] += tile[i]; // expect-here

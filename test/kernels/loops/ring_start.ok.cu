@@ -5,6 +5,8 @@
 __global__ void ring_start(int *out, int n, unsigned u) {
   __shared__ int tile[64];
   unsigned t = threadIdx.x;
+  tile[t] = t;
+  __syncthreads();
   unsigned p = u;
   for (int i = 0; i < n; i++) {
     out[t] += tile[p];

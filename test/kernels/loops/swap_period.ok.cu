@@ -4,6 +4,8 @@
 __global__ void swap_period(int *out, int n) {
   unsigned t = threadIdx.x;
   __shared__ int a[64], b[64], c[64];
+  b[t] = c[t] = 0;
+  __syncthreads();
   int *p = a, *q = b, *r = c;
   for (int i = 0; i < n; i++) {
     p[t] = i;

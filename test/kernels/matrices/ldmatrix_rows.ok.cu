@@ -3,6 +3,9 @@
 // gpuproof: block=32 grid=1
 __global__ void product(float *out) {
   __shared__ uint4 rows[16];
+  if (threadIdx.x < 16)
+    rows[threadIdx.x] = {};
+  __syncwarp();
   unsigned a[4] = {};
   float d[4] = {};
   asm volatile("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0, %1}, [%4];"

@@ -14,5 +14,6 @@ __global__ void fetch(const float4 *in, float4 *out, int rows) {
                  " @p cp.async.cg.shared.global.L2::128B [%0], [%1], 16;\n}" ::"r"(to),
                  "l"(in + row * 32 + threadIdx.x), "r"(row), "r"(rows));
   asm volatile("cp.async.wait_all;");
-  out[threadIdx.x] = tile[0][threadIdx.x];
+  if (rows > 0)
+    out[threadIdx.x] = tile[0][threadIdx.x];
 }

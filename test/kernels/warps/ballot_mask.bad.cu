@@ -8,7 +8,7 @@ __global__ void total(const float *in, float *out, int n) {
   if (i < n) { // expect-here
     v = in[i];
     for (int d = 16; d > 0; d /= 2)
-      v += __shfl_down_sync(mask, v, d); // expect-here
+      v += __shfl_up_sync(mask, v, d); // expect-here
   }
   out[i] = v; // expect-here
 }

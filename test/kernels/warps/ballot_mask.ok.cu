@@ -7,8 +7,11 @@ __global__ void total(const float *in, float *out, int n) {
   float v = 0;
   if (i < n) {
     v = in[i];
-    for (int d = 16; d > 0; d /= 2)
-      v += __shfl_down_sync(mask, v, d);
+    for (int d = 16; d > 0; d /= 2) {
+      const float other = __shfl_down_sync(mask, v, d);
+      if (i + d < n)
+        v += other;
+    }
   }
   out[i] = v;
 }

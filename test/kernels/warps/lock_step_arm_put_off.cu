@@ -5,6 +5,8 @@
 // gpuproof: block=32 grid=1
 __global__ void leave_early(int *out, int n) {
   __shared__ int tile[1];
+  tile[0] = 0;
+  __syncthreads();
   for (int i = 0; i < n; i++) {
     out[threadIdx.x] = tile[0]; // expect-here
     if (threadIdx.x == 0) {

@@ -19,8 +19,10 @@ template <class T> using __gpuproof_wide = __gpuproof_if<sizeof(T) == 16 && alig
 template <__gpuproof_scope Scope, class T>
 __device__ T __gpuproof_replace(volatile T *address, T value) {
   using Word = unsigned long;
-  __gpuproof_atomic(__gpuproof_exchange, Scope, (Word *)address, __gpuproof_uncomputed<Word>());
-  __gpuproof_atomic(__gpuproof_exchange, Scope, (Word *)address + 1, __gpuproof_uncomputed<Word>());
+  __gpuproof_atomic(__gpuproof_exchange, Scope, (Word *)address,
+                    __gpuproof_uncomputed(((Word *)&value)[0]));
+  __gpuproof_atomic(__gpuproof_exchange, Scope, (Word *)address + 1,
+                    __gpuproof_uncomputed(((Word *)&value)[1]));
   return __gpuproof_obscured(value);
 }
 

@@ -178,6 +178,9 @@ struct __reducer : __collective<Self, Layout> {
   template <class Operator> __device__ T Reduce(T value, Operator combine, int valid) {
     Team::check(valid < Team::threads ? valid : Team::threads);
     this->__storage.reduce(valid);
+    // Items that do not count need no value.
+    if (Team::rank() >= valid)
+      __builtin_memset(&value, 0, sizeof(T));
     return __gpuproof_obscured(__total<Team>(value, combine));
   }
   template <int Items, class Operator>
@@ -212,18 +215,12 @@ class __scanner : public __collective<Self, Layout> {
   template <bool IsInclusive, int Items, class Operator>
   static __device__ void __compute(T mine, const T *in, T *out, Operator &combine, const T *seed) {
     T running = __gpuproof_combine<Team::kind, __gpuproof_scan>(Team::members, mine, combine);
-    bool isEmpty = false;
-    if constexpr (__gpuproof_is_integer_sum<T, Operator>()) {
-      running = __gpuproof_without(running, mine) + (seed ? *seed : 0);
-      isEmpty = !IsInclusive && !seed && Team::rank() == 0;
-    } else {
-      running = __gpuproof_shuffle<Team::kind, __gpuproof_from_below>(Team::members, running, 1,
-                                                                      Team::members);
-      if (seed)
-        running = Team::rank() == 0 ? *seed : T(combine(*seed, running));
-      else
-        isEmpty = Team::rank() == 0;
-    }
+    // To subtract `mine` instead would spread an item that is undefined to those before it.
+    running = __gpuproof_shuffle<Team::kind, __gpuproof_from_below>(Team::members, running, 1,
+                                                                    Team::members);
+    if (seed)
+      running = Team::rank() == 0 ? *seed : T(combine(*seed, running));
+    const bool isEmpty = !seed && Team::rank() == 0;
     __each<Items>([&](int i) {
       const bool isFirst = i == 0 && isEmpty;
       const T next = isFirst ? in[i] : T(combine(running, in[i]));
@@ -318,15 +315,19 @@ template <class T, int Lanes = 32, int = 0>
 struct WarpReduce : __reducer<WarpReduce<T, Lanes>, T, __warp<Lanes>, __warp_reduce<T, Lanes>> {
   using WarpReduce::__reducer::__reducer;
 
-  template <class Flag> __device__ T HeadSegmentedSum(T value, Flag) { return this->Sum(value, 0); }
-  template <class Flag> __device__ T TailSegmentedSum(T value, Flag) { return this->Sum(value, 0); }
+  template <class Flag> __device__ T HeadSegmentedSum(T value, Flag) {
+    return this->Sum(value, Lanes);
+  }
+  template <class Flag> __device__ T TailSegmentedSum(T value, Flag) {
+    return this->Sum(value, Lanes);
+  }
   template <class Flag, class Operator>
   __device__ T HeadSegmentedReduce(T value, Flag, Operator combine) {
-    return this->Reduce(value, combine, 0);
+    return this->Reduce(value, combine, Lanes);
   }
   template <class Flag, class Operator>
   __device__ T TailSegmentedReduce(T value, Flag, Operator combine) {
-    return this->Reduce(value, combine, 0);
+    return this->Reduce(value, combine, Lanes);
   }
 };
 

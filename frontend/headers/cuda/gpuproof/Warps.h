@@ -67,7 +67,7 @@ template <class T> using __gpuproof_promoted = typename __gpuproof_promotion<T>:
 // The forms without a mask are from before sm_70.
 #define __GPUPROOF_SHUFFLE(name, kind)                                                             \
   template <class T> __device__ auto name(T value, int, int = 32) -> decltype(+value) {            \
-    return __gpuproof_uncomputed<decltype(+value)>();                                              \
+    return __gpuproof_uncomputed(+value);                                                          \
   }                                                                                                \
   template <class T>                                                                               \
   __device__ __gpuproof_promoted<T> name##_sync(unsigned mask, T value, int source,                \
@@ -85,7 +85,7 @@ __GPUPROOF_SHUFFLE(__shfl_xor, __gpuproof_from_xor)
 // The caller's own vote counts.
 __GPUPROOF_DEVICE int __any(int vote) { return vote || __gpuproof_uncomputed<int>(); }
 __GPUPROOF_DEVICE int __all(int vote) { return vote && __gpuproof_uncomputed<int>(); }
-__GPUPROOF_DEVICE unsigned __ballot(int) { return __gpuproof_uncomputed<unsigned>(); }
+__GPUPROOF_DEVICE unsigned __ballot(int vote) { return __gpuproof_uncomputed<unsigned>(vote); }
 
 __GPUPROOF_DEVICE int __any_sync(unsigned mask, int vote) {
   return __gpuproof_reduced<__gpuproof_lanes, __gpuproof_or>(mask, vote != 0);

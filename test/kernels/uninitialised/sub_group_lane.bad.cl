@@ -1,0 +1,10 @@
+// The last work-item of a sub-group reads the one after it.
+// expect: bug uninitialised
+// options: -- -cl-std=CL2.0
+// gpuproof: block=64 grid=1
+__attribute__((intel_reqd_sub_group_size(16)))
+__kernel void sub_group_lane(__global const float *in, __global float *out) {
+  int t = get_local_id(0);
+  float next = sub_group_shuffle(in[t], get_sub_group_local_id() + 1); // expect-here
+  if (get_sub_group_local_id() <= 15) out[t] = next; // expect-here
+}
