@@ -21,12 +21,12 @@ std::vector<Phase> concatenate(std::initializer_list<std::span<const Phase>> tab
 
 std::vector<Phase> ordinaryPhases() {
   return concatenate({sharingPhases(), steeringPhases(), indexingPhases(), atomicPhases(),
-                      copyPhases(), skeletonPhases(), probePhases()});
+                      copyPhases(), skeletonPhases(), probePhases(), definednessPhases()});
 }
 
 std::vector<Phase> cooperativePhases() {
   return concatenate({warpPhases(), groupPhases(), transferPhases(), handOverPhases(),
-                      cooperativeSkeletonPhases()});
+                      cooperativeSkeletonPhases(), cooperativeDefinednessPhases()});
 }
 
 /// Those that the language and the launch allow.

@@ -101,6 +101,8 @@ void clusterPeers(Writer &w) {
   const auto meet = [&] { perform(w, w.slips(15) ? SyncBlock : SyncCluster); };
   const Expr sum = w.let(Scalar::UInt, w.global);
   const int sort = w.random.below(4);
+  if (sort == 3)
+    w.assign(cells[w.thread], 0);
   const auto round = [&] {
     if (sort < 2)
       w.assign(cells[w.thread], sum);

@@ -31,6 +31,12 @@ Expr tile(Writer &w, Type element, int count) {
   return w.let(all + w.block.as(Scalar::Long) * count);
 }
 
+void fill(Writer &w, const Expr &cells, int count) {
+  const Expr i = w.let(Scalar::Int, w.thread);
+  w.loop(i < count, [&] { w.assign(cells[i], i); }, [&] { w.assign(i, i + w.threads); });
+  w.sync(cells);
+}
+
 Expr permuted(Writer &w, const Expr &index) {
   const Expr &size = w.threads;
   const int most = w.capacity;

@@ -13,6 +13,8 @@ Type anyElement(Writer &w);
 
 /// A pointer to `count` elements that the block has to itself, in shared or in global memory.
 Expr tile(Writer &w, Type element, int count);
+/// Gives a value to the first `count` elements, which the block may then read.
+void fill(Writer &w, const Expr &cells, int count);
 
 /// A one-to-one map of the numbers below the block's size, applied to `index`.
 Expr permuted(Writer &w, const Expr &index);

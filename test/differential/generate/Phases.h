@@ -36,6 +36,7 @@ std::span<const Phase> atomicPhases();
 std::span<const Phase> copyPhases();
 std::span<const Phase> skeletonPhases();
 std::span<const Phase> probePhases();
+std::span<const Phase> definednessPhases();
 
 /// These need a block of whole warps.
 std::span<const Phase> warpPhases();
@@ -43,5 +44,6 @@ std::span<const Phase> groupPhases();
 std::span<const Phase> transferPhases();
 std::span<const Phase> handOverPhases();
 std::span<const Phase> cooperativeSkeletonPhases();
+std::span<const Phase> cooperativeDefinednessPhases();
 
 } // namespace gpuproof::differential

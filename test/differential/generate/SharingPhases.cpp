@@ -112,6 +112,7 @@ void lockStep(Writer &w) {
   if (!w.slips(15))
     w.program.warpSize = lanes;
   const Expr cells = w.array(Space::Shared, {Scalar::UInt}, {w.capacity + 2 * lanes});
+  fill(w, cells, w.capacity + 2 * lanes);
   w.assign(cells[t], ownValue(w));
   if (w.random.chance(50)) {
     const Expr value = w.let(Scalar::UInt, 0);
@@ -315,6 +316,8 @@ void splitVectors(Writer &w) {
   const Expr cells = tile(w, {scalar, 4}, w.capacity);
   const int lane = w.random.below(4);
   const Expr value = ownValue(w);
+  w.assign(cells[t], w.buffer("source", cells.type.element())[w.global]);
+  w.sync(cells);
   w.assign(cells[t].lane(lane), value);
   const int other = w.slips() ? lane : (lane + w.random.between(1, 3)) % 4;
   w.assign(cells[permuted(w, t)].lane(other), value);

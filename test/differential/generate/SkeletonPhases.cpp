@@ -137,8 +137,15 @@ void writeAndRead(Writer &w, Skeleton &skeleton, const Expr &cells) {
   emit(w, sum);
 }
 
+/// Whether a write comes first is left to chance, so without this most reads would be faults.
+void mostlyFill(Writer &w, const Expr &cells, int count) {
+  if (w.random.chance(80))
+    fill(w, cells, count);
+}
+
 void barrierSkeleton(Writer &w) {
   const Expr cells = tile(w, {Scalar::UInt}, 2 * w.capacity);
+  mostlyFill(w, cells, 2 * w.capacity);
   Skeleton skeleton(w, [&] { w.sync(cells); }, 4);
   writeAndRead(w, skeleton, cells);
 }
@@ -146,13 +153,16 @@ void barrierSkeleton(Writer &w) {
 /// Only lock step orders the block, which is mostly one warp.
 void lockStepSkeleton(Writer &w) {
   w.program.warpSize = w.program.warpSize.value_or(w.random.pick({4, 32, 64, 64}));
+  const Expr cells = w.array(Space::Shared, {Scalar::UInt}, {2 * w.capacity});
+  mostlyFill(w, cells, 2 * w.capacity);
   Skeleton skeleton(w, nullptr, 75);
-  writeAndRead(w, skeleton, w.array(Space::Shared, {Scalar::UInt}, {2 * w.capacity}));
+  writeAndRead(w, skeleton, cells);
 }
 
 /// A copy is waited for at once, or where a flag says that it is pending.
 void copySkeleton(Writer &w) {
   const Expr cells = w.array(Space::Shared, {Scalar::UInt}, {w.capacity});
+  mostlyFill(w, cells, w.capacity);
   Skeleton skeleton(w, [&] { w.sync(cells); }, 4);
   const Expr from = w.buffer("source", {Scalar::UInt});
   const Expr sum = w.let(Scalar::UInt, 0);
@@ -189,6 +199,7 @@ void copySkeleton(Writer &w) {
 void teamSkeleton(Writer &w) {
   const int size = w.random.pick({4, 16, 32, 32});
   const Expr cells = w.array(Space::Shared, {Scalar::UInt}, {w.capacity});
+  mostlyFill(w, cells, w.capacity);
   const auto meet = [&] {
     const int sort = w.random.below(20);
     if (sort == 0)
@@ -214,6 +225,8 @@ void transferSkeleton(Writer &w) {
   const int slots = w.random.between(1, 2);
   const bool isShared = w.random.chance(50);
   const Expr cells = w.array(Space::Shared, {Scalar::UInt}, {slots, w.capacity});
+  for (int slot = 0; slot < slots; ++slot)
+    mostlyFill(w, cells[slot], w.capacity);
   const Expr from = w.buffer("source", {Scalar::UInt});
   const auto meet = [&] {
     if (w.random.chance(30))
@@ -247,6 +260,7 @@ void transferSkeleton(Writer &w) {
 /// The whole block meets at an mbarrier or a named barrier.
 void phaseSkeleton(Writer &w) {
   const Expr cells = w.array(Space::Shared, {Scalar::UInt}, {2 * w.capacity});
+  mostlyFill(w, cells, 2 * w.capacity);
   const bool isNamed = w.random.chance(50);
   const Expr all = isNamed ? Expr(0) : startMbarriers(w, 1, w.threads)[0];
   const auto meet = [&] {

@@ -88,6 +88,7 @@ void cursorInMemory(Writer &w) {
 void lagBehind(Writer &w) {
   const int steps = w.random.between(2, 6);
   const Expr cells = w.array(Space::Shared, {}, {w.capacity * steps});
+  fill(w, cells, w.capacity * steps);
   const Expr base = w.let(Scalar::Int, w.thread * steps);
   const Expr last = w.let(Scalar::Int, w.slips() ? w.random.pick({-1, steps}) : 0);
   const Expr count = w.random.chance(50) ? uniformCount(w, steps) : varyingCount(w, steps);
@@ -128,6 +129,7 @@ void privateTable(Writer &w) {
   const int length = w.random.between(2, 4);
   const Expr offsets = w.array(Space::Private, {anyInteger(w)}, {length});
   const Expr cells = tile(w, anyElement(w), w.capacity * length);
+  fill(w, cells, w.capacity * length);
   repeat(w, length, [&](const Expr &i) { w.assign(offsets[i], length - 1 - i); });
   if (w.random.chance(50)) {
     const Expr value = w.slips() ? length : 0;
@@ -165,6 +167,7 @@ void chooseArray(Writer &w) {
 /// The whole block returns before a barrier, or some threads do after the last.
 void returnEarly(Writer &w) {
   const Expr cells = tile(w, anyElement(w), w.capacity);
+  fill(w, cells, w.capacity);
   const auto leave = [&](bool isUniform) {
     w.when(isUniform ? uniformCondition(w) : varyingCondition(w), [&] { w.add(Kind::Return); });
   };

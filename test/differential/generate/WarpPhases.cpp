@@ -126,7 +126,7 @@ void ballotMask(Writer &w) {
       exchangeWith(w, cells, t / 32 * 32 + call(FirstBit, {mask}) - 1, sum,
                    [&] { perform(w, SyncLanes, {used}); });
     else if (sort < 8)
-      w.assign(sum, sum + call(ShuffleDown, {used, sum, 1, 32}));
+      w.assign(sum, sum + call(Shuffle, {used, sum, call(FirstBit, {mask}) - 1, 32}));
     else
       w.assign(cells[t / 32 * 32 + call(CountBits, {used & lanesBelow(laneOf(w))})], t);
   });
@@ -190,9 +190,13 @@ void earlyExit(Writer &w) {
   const int size = anyTeam(w);
   const Expr cells = w.array(Space::Shared, {Scalar::UInt}, {w.capacity});
   const Expr sum = w.let(Scalar::UInt, ownValue(w));
-  const Expr stays = w.random.chance(50) ? varyingCondition(w) : teamCondition(w, size);
+  const bool shuffles = w.random.chance(50);
+  const Expr stays = !shuffles && w.random.chance(50) ? varyingCondition(w)
+                                                      : teamCondition(w, shuffles ? 2 : size);
+  if (!shuffles)
+    fill(w, cells, w.capacity);
   const auto work = [&] {
-    if (w.random.chance(50))
+    if (shuffles)
       w.assign(sum, sum + call(ShuffleXor, {maskOf(w, size), sum, 1, size}));
     else
       exchangeWith(w, cells, teamMate(w, size), sum, [&] { meetTeam(w, size); });
@@ -218,9 +222,7 @@ void matrices(Writer &w) {
   const auto tileOf = [&](const Expr &thread) {
     return cells + thread / (w.slips(10) ? 16 : 32) * (w.slips(15) ? distance - 8 : distance);
   };
-  const Expr i = w.let(Scalar::Int, w.thread);
-  w.loop(i < count, [&] { w.assign(cells[i], i); }, [&] { w.assign(i, i + w.threads); });
-  w.sync(cells);
+  fill(w, cells, count);
   perform(w, LoadMatrix, {fragment, tileOf(w.threads - 1 - w.thread), pitch});
   if (w.slips(40))
     meetTeam(w, 32);
