@@ -92,13 +92,17 @@ bool accessMemory(Machine &machine, Thread &thread, const Operation &operation) 
       isOrdinary ? Pointer{address.bits} : resolve(machine, thread, eventId, address, size);
   if (!pointer)
     return false;
-  if (stores)
-    machine.write(thread,
-                  {eventId, *pointer, Chunk::of(thread.registers[operation.operands[1]], size)});
-  else if (operation.opcode == Opcode::Atomic)
+  if (stores) {
+    Value stored = thread.registers[operation.operands[1]];
+    // The elements of a matrix stand for any values, whatever they are made from.
+    if (instruction.is(ir::AccessMode::ByWarp))
+      stored.unknown = !machine.input.fillsUnset();
+    machine.write(thread, {eventId, *pointer, Chunk::of(stored, size)});
+  } else if (operation.opcode == Opcode::Atomic) {
     result = updateAtomically(machine, thread, operation, *pointer);
-  else
+  } else {
     result = machine.read(thread, {eventId, *pointer, {size}}).value();
+  }
   // Any lane may be the one that loads it, and a second shows that no one lane's write comes first.
   if (!stores && instruction.is(ir::AccessMode::ByWarp) && !thread.home->threads.empty()) {
     Thread &other = oppositeLane(thread);

@@ -31,6 +31,9 @@ kernel void diverges(void) { if (get_local_id(0) == 1) barrier(CLK_LOCAL_MEM_FEN
 // gpuproof: block=4 grid=1
 kernel void unwaited(global int *p) { local int tile[4]; async_work_group_copy(tile, p, 4, 0); }
 
+// gpuproof: block=1 grid=1
+kernel void unset(global int *p) { int x; *p = x; }
+
 kernel void arguments(global int *p, float x, ulong n) {
   if (p == 0 && isinf(x) && n == ULONG_MAX) __assert(get_global_id(0) != 1);
 }

@@ -43,7 +43,7 @@ TEST_CASE("a plainly correct kernel takes one attempt") {
 }
 
 TEST_CASE("a proof starts again when an assumption against overflow must go") {
-  const LoggedRun run = runLogged("if (n == 77) a[t] = s[((t + 2) * 2000000011) & 63];");
+  const LoggedRun run = runLogged("if (n == 77) int x = s[((t + 2) * 2000000011) & 63];");
   CHECK(run.result.verdict == Verdict::Proved);
   CHECK(run.log.starts_with("k: screening\n  starting again"));
 

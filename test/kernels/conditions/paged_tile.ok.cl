@@ -1,8 +1,7 @@
 // Groups along y are dealt out over pages, and each stages a 16 x 16 tile with a 4 x 4 work-group.
 // Right for a work-group of at most 4 x 4 and pages >= 1, which is the condition to find.
 // expect: conditional
-// expect-condition: requires get_local_size(0) <= 4
-// expect-condition: requires get_local_size(1) <= 4
+// expect-condition: block=4,4
 __kernel void paged(__global const float *in, __global float *out, int pages, int per_sheet, int lead) {
   __local float tile[16 * 17];
   int x = get_local_id(0), y = get_local_id(1);

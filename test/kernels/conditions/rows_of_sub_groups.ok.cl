@@ -1,6 +1,6 @@
 // Four rows of one sub-group each hand their values to the first.
 // expect: conditional
-// expect-condition: block=16,4,1
+// expect-condition: block=16,4
 // expect-condition: requires n >= (long)get_global_size(0)
 // options: -- -cl-std=CL2.0
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
