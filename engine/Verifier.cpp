@@ -10,7 +10,7 @@ namespace {
 
 /// The verifier keeps its own limit and reports what it has by then. Its worker is ended only if
 /// it fails to.
-constexpr auto Grace = verify::OrdinaryRunTime + std::chrono::seconds(2);
+constexpr auto Grace = verify::OrdinaryRunTime + verify::NeedsTime + std::chrono::seconds(2);
 
 std::string digestOf(const query::Query &query, verify::Options options) {
   options.timeout = {};

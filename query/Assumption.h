@@ -62,8 +62,12 @@ struct SamePointer {
 };
 
 /// Signed arithmetic on the way to an address or a branch does not overflow, nor does a loop
-/// counter that counts up. Without this claim, all the kernel's arithmetic wraps.
-struct NoOverflow {};
+/// counter that counts up, nor an unsigned index that is made of ids and arguments. A proof lists
+/// the sizes within which that is so. Without this claim, all the kernel's arithmetic wraps.
+struct NoOverflow {
+  /// Where arithmetic is left to wrap, since it does at ordinary sizes.
+  std::vector<ir::LocationId> exceptions = {};
+};
 
 /// What the directive `nowrap` says of the buffer.
 struct NoWrapIndices {

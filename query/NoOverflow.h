@@ -13,4 +13,9 @@ void markDefaultNoOverflow(ir::Builder &builder);
 /// wraps where it is read as unsigned. The preconditions that this takes get the given origin.
 void markNoWrapIndices(ir::Builder &builder, ir::Origin origin);
 
+/// Does the same for the index arithmetic that is made of ids and arguments alone, as far as it is
+/// among the first `sourceValues` values and at none of these locations.
+void markUnsignedIndices(ir::Builder &builder, size_t sourceValues,
+                         llvm::ArrayRef<ir::LocationId> exceptions);
+
 } // namespace gpuproof::query

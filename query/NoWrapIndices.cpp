@@ -1,6 +1,7 @@
-// What the directive `nowrap` assumes.
+// What is assumed of unsigned index arithmetic, by default and under the directive `nowrap`.
 #include "query/NoOverflow.h"
 
+#include "analysis/IndexArithmetic.h"
 #include "analysis/PointsTo.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -20,7 +21,7 @@ bool isRingOperation(const ir::Instruction &instruction) {
 }
 
 /// Stops at loads and floats, and at an exclusive or, which is the mark of a hash.
-llvm::SetVector<ValueId> indexArithmetic(const ir::Kernel &kernel) {
+llvm::SetVector<ValueId> arithmeticUnderNoWrap(const ir::Kernel &kernel) {
   const analysis::PointsTo pointsTo(kernel);
   llvm::SetVector<ValueId> slice;
   for (const ir::Block &block : kernel.blocks) {
@@ -47,16 +48,15 @@ class Marker {
 public:
   explicit Marker(ir::Builder &builder) : builder(builder), kernel(builder.kernel) {}
 
-  void run(ir::Origin origin) {
-    const llvm::SetVector<ValueId> slice = indexArithmetic(kernel);
+  void run(llvm::function_ref<bool(ValueId)> isCovered, ir::Origin origin) {
     for (const ir::BlockId block : kernel.blocks.ids())
       for (const ValueId id : llvm::to_vector(kernel.blocks[block].instructions))
-        if (slice.contains(id) && kernel[id].width >= IntWidth) {
+        if (isCovered(id) && kernel[id].width >= IntWidth) {
           builder.insertBefore(block, id);
           rewrite(id);
         }
     builder.insertAtEntry();
-    for (const ir::ParameterId id : operandArguments)
+    for (const ir::ParameterId id : argumentsBehindOperands())
       requireSigned(id, origin);
   }
 
@@ -83,8 +83,7 @@ private:
       return std::nullopt;
     for (ValueId &operand : result.operands) {
       operand = narrowed(operand, width, depth + 1);
-      if (const auto *argument = std::get_if<ir::ParameterId>(&kernel[operand].detail))
-        operandArguments.insert(*argument);
+      operands.insert(operand);
     }
     return ir::Instruction{result.opcode, width, result.operands, ir::NoWrap::Signed,
                            builder.location};
@@ -102,6 +101,31 @@ private:
     return builder.extract(id, 0, width);
   }
 
+  /// One that is compared with a huge constant, as by a precondition, may well be huge itself.
+  llvm::SetVector<ir::ParameterId> argumentsBehindOperands() {
+    llvm::SetVector<ir::ParameterId> arguments;
+    for (size_t done = 0; done < operands.size(); ++done) {
+      const ir::Instruction &source = kernel[operands[done]];
+      if (source.has<ir::ParameterId>() && source.width >= IntWidth)
+        arguments.insert(source.as<ir::ParameterId>());
+      else if (llvm::is_contained({Opcode::Phi, Opcode::Select, Opcode::UDiv}, source.opcode))
+        operands.insert_range(
+            llvm::drop_begin(source.operands, source.opcode == Opcode::Select ? 1 : 0));
+    }
+    for (const ir::Instruction &test : kernel.values)
+      if (hasKind(test.opcode, ir::OpcodeKind::Comparison) &&
+          llvm::any_of(test.operands, [&](ValueId operand) { return isBeyondSigned(operand); }))
+        for (ValueId operand : test.operands) {
+          if (kernel[operand].opcode == Opcode::ZExt)
+            operand = kernel[operand].operands[0];
+          if (kernel[operand].has<ir::ParameterId>())
+            arguments.remove(kernel[operand].as<ir::ParameterId>());
+        }
+    return arguments;
+  }
+
+  bool isBeyondSigned(ValueId id) const { return builder.constantOf(id) > uint64_t{INT32_MAX}; }
+
   /// Otherwise a large unsigned argument would count as a small negative one.
   void requireSigned(ir::ParameterId id, ir::Origin origin) {
     const ir::Parameter &parameter = kernel.parameters[id];
@@ -117,14 +141,29 @@ private:
 
   ir::Builder &builder;
   ir::Kernel &kernel;
-  llvm::SetVector<ir::ParameterId> operandArguments;
+  /// Of the instructions that are marked.
+  llvm::SetVector<ValueId> operands;
 };
 
 } // namespace
 
 void markNoWrapIndices(ir::Builder &builder, ir::Origin origin) {
-  if (llvm::any_of(builder.kernel.objects, std::mem_fn(&ir::Object::noWrap)))
-    Marker(builder).run(origin);
+  if (llvm::none_of(builder.kernel.objects, std::mem_fn(&ir::Object::noWrap)))
+    return;
+  const llvm::SetVector<ValueId> slice = arithmeticUnderNoWrap(builder.kernel);
+  Marker(builder).run([&](ValueId id) { return slice.contains(id); }, origin);
+}
+
+void markUnsignedIndices(ir::Builder &builder, size_t sourceValues,
+                         llvm::ArrayRef<ir::LocationId> exceptions) {
+  const ir::Kernel &kernel = builder.kernel;
+  const analysis::IndexArithmetic indices(kernel);
+  const auto isCovered = [&](ValueId id) {
+    return indexOf(id) < sourceValues && indices.contains(id) && !indices.isData(id) &&
+           kernel[id].detail != ir::Detail(ir::NoWrap::Signed) &&
+           !llvm::is_contained(exceptions, kernel[id].location);
+  };
+  Marker(builder).run(isCovered, ir::Origin::Default);
 }
 
 } // namespace gpuproof::query

@@ -51,8 +51,13 @@ bool isComparison(const Expression &node) {
 /// The axis along which the node is the number of threads in the launch, if it is.
 std::optional<unsigned> axisOfGlobalSize(const Expression &node) {
   for (uint8_t axis = 0; axis < 3 && node.opcode == Opcode::Mul; ++axis)
-    if (node.operands[0].asInput() == Input(ir::LaunchQuery{ir::LaunchValue::BlockSize, axis}) &&
-        node.operands[1].asInput() == Input(ir::LaunchQuery{ir::LaunchValue::GridSize, axis}))
+    if (const auto isFactor =
+            [&](ir::LaunchValue size) {
+              return llvm::any_of(node.operands, [&](const Expression &factor) {
+                return factor.asInput() == Input(ir::LaunchQuery{size, axis});
+              });
+            };
+        isFactor(ir::LaunchValue::BlockSize) && isFactor(ir::LaunchValue::GridSize))
       return axis;
   return std::nullopt;
 }
@@ -62,7 +67,9 @@ enum class Widening : uint8_t { None, Unsigned, All };
 
 class Printer {
 public:
-  Printer(const ir::Kernel &kernel, bool writesCasts) : kernel(kernel), writesCasts(writesCasts) {}
+  Printer(const ir::Kernel &kernel, Casts casts) : kernel(kernel), casts(casts) {}
+
+  std::string operator()(const Expression &expression) const { return print(expression); }
 
   std::string operator()(const Holds &claim) const { return print(claim.condition); }
 
@@ -175,7 +182,7 @@ private:
              : node.width < 32 ? std::to_string(*bits)
                                : std::to_string(llvm::SignExtend64(*bits, node.width));
     if (std::optional<std::string> name = nameOf(node)) {
-      if (!writesCasts || widening == Widening::None ||
+      if (casts == Casts::None || widening == Widening::None ||
           (widening == Widening::Unsigned && isSignedInput(node)))
         return *name;
       return (isCuda() ? "(long long)" : "(long)") + *name;
@@ -196,7 +203,9 @@ private:
   std::string printArithmetic(const Expression &node, int context, Widening widening) const {
     const Widening least =
         std::holds_alternative<ir::NoWrap>(node.detail) ? Widening::Unsigned : Widening::None;
-    const Widening first = std::max(least, widening);
+    const Widening first = casts == Casts::OfProducts && node.opcode == Opcode::Mul
+                               ? Widening::All
+                               : std::max(least, widening);
     // CUDA's sizes are 32 bits wide, so one that multiplies another follows it to the wider type.
     const bool isWidened = isCuda() && first != Widening::None && axisOfGlobalSize(node);
     const Widening second = isWidened                       ? Widening::None
@@ -219,7 +228,9 @@ private:
                                    : (isNegated ? " >= " : " < ");
     // A bound on a product is there to rule its overflow out, so it must not overflow itself. And a
     // signed argument that is compared with an unsigned input would be converted.
-    const bool boundsProduct = left.opcode == Opcode::Mul && !nameOf(left) && right.asConstant();
+    const bool boundsProduct = (left.opcode == Opcode::Mul ||
+                                (casts == Casts::OfProducts && left.opcode == Opcode::Add)) &&
+                               !nameOf(left) && right.asConstant();
     return print(left, Shift, boundsProduct ? Widening::All : Widening::None) + text +
            print(right, Shift, isSignedInput(left) ? Widening::Unsigned : Widening::None);
   }
@@ -237,14 +248,19 @@ private:
   }
 
   const ir::Kernel &kernel;
-  bool writesCasts;
+  Casts casts;
 };
 
 } // namespace
 
+std::string print(const ir::Kernel &kernel, const Expression &expression, Casts casts) {
+  return Printer(kernel, casts)(expression);
+}
+
 std::string describe(const ir::Kernel &kernel, const Assumption &assumption) {
-  return std::visit(Printer(kernel, /*writesCasts=*/assumption.origin == Origin::Inferred),
-                    assumption.claim);
+  return std::visit(
+      Printer(kernel, assumption.origin == Origin::Inferred ? Casts::OfUnsigned : Casts::None),
+      assumption.claim);
 }
 
 } // namespace gpuproof::query

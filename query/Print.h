@@ -11,4 +11,16 @@ namespace gpuproof::query {
 /// `kernel` must have the parameters that the assumption mentions.
 std::string describe(const ir::Kernel &kernel, const Assumption &assumption);
 
+/// Which conversions an expression's text has.
+enum class Casts : uint8_t {
+  /// It is for people to read.
+  None,
+  /// Those that keep a signed argument from being converted to unsigned.
+  OfUnsigned,
+  /// Also those that keep its products and sums from overflowing.
+  OfProducts,
+};
+
+std::string print(const ir::Kernel &kernel, const Expression &expression, Casts casts);
+
 } // namespace gpuproof::query

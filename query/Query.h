@@ -67,6 +67,8 @@ struct Query {
   /// smallest launch, as a hash does. These are values of `specialize(*this)`, so they hold only
   /// while the assumptions stay as they are.
   std::vector<ir::ValueId> wrapping = {};
+  /// Whether `specialize` makes the checks of overflow and alignment explicit.
+  bool isInstrumented = false;
 };
 
 /// What the user states: the sizes that options give, and otherwise those of the kernel's source.

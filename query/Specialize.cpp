@@ -2,6 +2,7 @@
 
 #include "ir/Verifier.h"
 #include "ir/transforms/Passes.h"
+#include "query/Instrument.h"
 #include "query/NoOverflow.h"
 #include "query/Print.h"
 #include "query/ValueRanges.h"
@@ -120,6 +121,7 @@ public:
 
     dropPureCalls();
     assumeValueRanges(builder);
+    instrument();
     markNoOverflow();
     for (const SamePointer &pair : merges)
       mergeObjects(kernel, pair.object, pair.other);
@@ -180,8 +182,8 @@ private:
     return std::nullopt;
   }
 
-  Condition state(const NoOverflow & /*claim*/) {
-    assumesNoOverflow = true;
+  Condition state(const NoOverflow &claim) {
+    noOverflow = &claim;
     return std::nullopt;
   }
 
@@ -232,15 +234,27 @@ private:
         replacements.add(id, value);
   }
 
+  void instrument() {
+    if (query.isInstrumented && query.checks.has(ir::Check::Overflow))
+      addOverflowChecks(builder);
+    if (query.isInstrumented && query.checks.has(ir::Check::Alignment))
+      addAlignmentChecks(builder);
+    else
+      removeAlignmentChecks(kernel);
+  }
+
   void markNoOverflow() {
     const auto letWrap = [&](ValueId id) {
       if (kernel[id].has<ir::NoWrap>())
         kernel.values[id].detail = std::monostate();
     };
-    if (assumesNoOverflow)
+    if (noOverflow != nullptr) {
       markDefaultNoOverflow(builder);
-    else
-      llvm::for_each(source.values.ids(), letWrap);
+      markUnsignedIndices(builder, source.values.size(), noOverflow->exceptions);
+    }
+    for (const ValueId id : source.values.ids())
+      if (noOverflow == nullptr || llvm::is_contained(noOverflow->exceptions, kernel[id].location))
+        letWrap(id);
     markNoWrapIndices(builder, noWrapOrigin);
     for (const ValueId id : query.wrapping) {
       assert(kernel[id].has<ir::NoWrap>() && "the assumptions have changed since this was listed");
@@ -256,7 +270,7 @@ private:
   ir::Replacements replacements;
   /// They are made last, so that all else sees each argument as a buffer of its own.
   std::vector<SamePointer> merges;
-  bool assumesNoOverflow = false;
+  const NoOverflow *noOverflow = nullptr;
   /// Of the assumption that is being stated.
   Origin origin = Origin::User;
   /// The user's, if the source has any `nowrap`.

@@ -27,9 +27,6 @@ struct Assumption {
     BoundsUnchecked,
     BlocksUnchecked,
     // Made by default.
-    NoOverlap,           ///< Buffers.
-    NoOverlapButAliases, ///< Buffers.
-    LargeEnough,         ///< Buffers.
     UnreadAxes,
     CooperativeLaunch,
     UniformGroups,
@@ -38,8 +35,6 @@ struct Assumption {
     EqualRounding,
     Translation, ///< What the front end says that it assumed.
     // Made where a proof needs them.
-    NoSignedOverflow,
-    NoCounterWrap,
     NoAtomicWrap, ///< A buffer.
     Termination,
     NoDeadlock,

@@ -26,7 +26,7 @@ struct IndexLimit {
   /// Its largest value, as an expression of the source. Empty if that cannot be put into words.
   std::string largest;
   unsigned bits;
-  /// Where it is computed.
+  /// Where it is computed, and then where smaller values are. None if it is an argument.
   std::vector<Position> positions;
 };
 

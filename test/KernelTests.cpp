@@ -21,6 +21,7 @@ struct Expectation {
   std::set<unsigned> lines;
   std::vector<std::string> messages;
   std::vector<std::string> conditions;
+  std::vector<std::string> needs;
   Arguments options;
 };
 
@@ -36,6 +37,8 @@ Expectation readExpectation(llvm::StringRef source) {
       expected.messages.emplace_back(comment.trim());
     } else if (comment.consume_front("// expect-condition:")) {
       expected.conditions.emplace_back(comment.trim());
+    } else if (comment.consume_front("// expect-need:")) {
+      expected.needs.emplace_back(comment.trim());
     } else if (comment.consume_front("// expect:")) {
       auto [answer, kind] = comment.trim().split(' ');
       if (!expected.answer.empty() && expected.answer != answer)
@@ -133,16 +136,26 @@ std::vector<std::string> conditionsOf(const json &report) {
   return conditions;
 }
 
-void checkConditionsSuffice(const std::filesystem::path &path, const json &report,
+/// This field of each need that has it.
+std::vector<std::string> needsOf(const json &report, const char *field) {
+  std::vector<std::string> needs;
+  for (const json &kernel : report.at("kernels"))
+    for (const json &need : kernel.at("needs"))
+      if (need.contains(field))
+        needs.push_back(need.at(field));
+  return needs;
+}
+
+void checkDirectivesSuffice(const std::filesystem::path &path, llvm::ArrayRef<std::string> wanted,
                             Arguments options) {
   std::string directives;
-  for (const std::string &condition : conditionsOf(report))
-    directives += "// gpuproof: " + condition + "\n";
+  for (const std::string &directive : wanted)
+    directives += "// gpuproof: " + directive + "\n";
 
   ScratchFolder folder;
   options.insert(options.begin(), "-I" + path.parent_path().string());
   JsonRun pasted = runOn(folder.write(path.filename(), directives + readFile(path)), options);
-  INFO("with the conditions pasted: " << pasted.report.dump(2));
+  INFO("with the directives pasted: " << pasted.report.dump(2));
   CHECK(answerOf(pasted.report) == "proved");
 }
 
@@ -182,8 +195,15 @@ void testKernel() {
   }
   if (expected.answer == "conditional") {
     CHECK(conditionsOf(run.report) == expected.conditions);
-    checkConditionsSuffice(path, run.report, expected.options);
+    checkDirectivesSuffice(path, expected.conditions, expected.options);
   }
+  for (const std::string &need : expected.needs) {
+    CAPTURE(need);
+    CHECK(llvm::any_of(needsOf(run.report, "message"),
+                       [&](llvm::StringRef message) { return message.starts_with(need); }));
+  }
+  if (!expected.needs.empty() && expected.answer == "proved")
+    checkDirectivesSuffice(path, needsOf(run.report, "directive"), expected.options);
 }
 
 [[maybe_unused]] const bool registered = [] {

@@ -47,7 +47,7 @@ FOLDERS = {
     "smt": ["term", "solver"],
     "prover": ["trace", "value", "obligation", "memory", "order", "lemmas", "checks", "encode"],
     "interpreter": ["state", "monitors", "machine", "sync", "schedule"],
-    "verify": ["witness", "findings", "refinement", "conditions", "launch"],
+    "verify": ["witness", "findings", "refinement", "needs", "conditions", "launch"],
     "report": ["messages", "baseline", "html", "formats"],
 }
 

@@ -23,7 +23,6 @@ struct Task {
 
 /// The default assumptions and the `allow` directives that a proof really used.
 struct UsedAssumptions {
-  std::set<ir::NoWrap> noWrap;
   std::set<ir::ObjectId> atomicCounters;
   /// Indices into the kernel's suppressions.
   std::set<size_t> suppressions;
@@ -33,7 +32,6 @@ struct UsedAssumptions {
   void add(UsedAssumptions &other) {
     termination |= other.termination;
     phasesEnd |= other.phasesEnd;
-    noWrap.merge(other.noWrap);
     atomicCounters.merge(other.atomicCounters);
     suppressions.merge(other.suppressions);
   }

@@ -6,6 +6,7 @@
 #include "verify/findings/Assumptions.h"
 #include "verify/findings/Witness.h"
 #include "verify/launch/LaunchCheck.h"
+#include "verify/needs/Needs.h"
 #include "verify/refinement/RunChecks.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -73,7 +74,7 @@ std::variant<Result, InputError> verifyCode(query::Query query, LaunchOutcome &l
   const Task task{query, std::get<prover::Domain>(domain), options, environment};
   checkCooperation(task, launch);
 
-  Decision decision = runStages(task);
+  auto [decision, needs] = decideWithNeeds(task, runStages);
   if (decision.isContradictory)
     return InputError{positionOfPreconditions(kernel), kernel.name,
                       InputError::Cause::Preconditions};
@@ -87,6 +88,7 @@ std::variant<Result, InputError> verifyCode(query::Query query, LaunchOutcome &l
   result.checks = checksThatApply(kernel, query.checks.enabled);
   result.launch = launchOf(task.domain);
   result.assumptions = listAssumptions(kernel, query, decision.usedAssumptions);
+  result.needs = std::move(needs);
   result.ranOutOfTime = decision.ranOutOfTime;
   result.openKinds = openKindsOf(decision);
   result.findings = std::move(decision.findings);

@@ -33,6 +33,8 @@ struct Options {
 /// The processor time that runs at ordinary launches may take beyond `Options::timeout`. They are
 /// bounded in steps, and mostly end long before.
 constexpr std::chrono::duration<double> OrdinaryRunTime{5};
+/// The same for the checks of overflow, alignment and footprints, which come last.
+constexpr std::chrono::duration<double> NeedsTime{2};
 
 /// An `unknown` that says what was asked, and has no findings yet.
 Result undecided(const query::Query &query);

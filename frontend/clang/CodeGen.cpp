@@ -1,5 +1,6 @@
 #include "frontend/clang/CodeGen.h"
 
+#include "frontend/clang/CastAlignment.h"
 #include "frontend/clang/KernelFinder.h"
 #include "frontend/clang/MissedKernels.h"
 #include "frontend/directives/DirectiveParser.h"
@@ -42,8 +43,11 @@ public:
 
   /// Returns whether there were no errors.
   bool emit(llvm::ArrayRef<const Decl *> decls) {
-    for (const Decl *decl : decls)
+    for (const Decl *decl : decls) {
       restoreShared(const_cast<Decl &>(*decl));
+      if (clang::Stmt *body = decl->getBody())
+        hideVariablesFromCasts(ast, *body);
+    }
     for (const Decl *decl : decls)
       hand(const_cast<Decl &>(*decl));
     generator->HandleTranslationUnit(ast);

@@ -61,7 +61,8 @@ __GPUPROOF_PRIMITIVE void __gpuproof_cooperative_async_copy(__gpuproof_completio
                                                             __gpuproof_copy_instruction, void *to,
                                                             const void *from, __SIZE_TYPE__ bytes,
                                                             unsigned members, void *mbarrier);
-// That the size of a copy is a multiple of a constant.
+// That an address, or the size of a copy, is a multiple of a constant.
+__GPUPROOF_PRIMITIVE void __gpuproof_check_alignment(const void *address, unsigned bytes);
 __GPUPROOF_PRIMITIVE void __gpuproof_check_aligned_size(__SIZE_TYPE__ bytes, unsigned alignment);
 __GPUPROOF_PRIMITIVE void __gpuproof_commit_group(__gpuproof_completion);
 __GPUPROOF_PRIMITIVE void __gpuproof_wait_group(__gpuproof_completion, long long newest);

@@ -333,8 +333,9 @@ private:
           terms.widthOf(argument->value) != ir::PointerWidth)
         continue;
       const auto [base, offset] = terms.splitPointer(argument->value);
-      if (use.comparedWithNull.contains(id) &&
-          (terms.constantOf(argument->value) == 0U || terms.is(base, Opcode::Address)))
+      if (const bool isNull = terms.constantOf(argument->value) == 0U;
+          use.comparedWithNull.contains(id) ? isNull || terms.is(base, Opcode::Address)
+                                            : isNull && use.accessed.contains(id))
         plan.nulls.emplace_back(id, !terms.is(base, Opcode::Address));
       if (use.accessed.contains(id) && !use.described.contains(id) && !terms.constantOf(base))
         buffers.push_back({id, argument, base, offset});

@@ -95,11 +95,13 @@ private:
     if (leaf.type->isPointerTy() || isImage(*leaf.type)) {
       const ir::Space space =
           isImage(*leaf.type) ? ir::Space::Image : spaceOf(leaf.type->getPointerAddressSpace());
-      const ObjectId buffer = kernel.objects.add({.name = std::move(name),
-                                                  .space = space,
-                                                  .type = context.types.bufferBehind(scalar),
-                                                  .location = b.location,
-                                                  .isArgument = true});
+      const ObjectId buffer =
+          kernel.objects.add({.name = std::move(name),
+                              .space = space,
+                              .type = context.types.bufferBehind(scalar),
+                              .location = b.location,
+                              .isArgument = true,
+                              .alignment = context.types.alignmentBehind(scalar)});
       context.addArgumentBuffer(buffer);
       return b.address(buffer);
     }

@@ -64,6 +64,21 @@ uint64_t lengthOf(const llvm::DINode *dimension) {
   return count == nullptr || count->isNegative() ? 0 : count->getZExtValue();
 }
 
+uint64_t alignmentOf(const llvm::DIType *type) {
+  if (type == nullptr)
+    return 1;
+  uint64_t alignment = std::max<uint64_t>(type->getAlignInBytes(), 1);
+  const auto *composite = dyn_cast<llvm::DICompositeType>(type);
+  const auto *derived = dyn_cast<llvm::DIDerivedType>(type);
+  if (derived != nullptr && !isPointer(*derived))
+    return derived->isStaticMember() ? 1 : std::max(alignment, alignmentOf(derived->getBaseType()));
+  if (composite == nullptr || composite->isVector())
+    return std::max(alignment, llvm::PowerOf2Ceil(type->getSizeInBits() / 8));
+  for (const llvm::DINode *member : composite->getElements())
+    alignment = std::max(alignment, alignmentOf(dyn_cast<llvm::DIDerivedType>(member)));
+  return std::max(alignment, alignmentOf(composite->getBaseType()));
+}
+
 } // namespace
 
 Leaves leavesOf(llvm::Type *type, const llvm::DataLayout &layout) {
@@ -107,6 +122,10 @@ ir::TypeId SourceTypes::bufferBehind(ir::TypeId pointer) {
   if (kernel.types[element].bytes == 0)
     element = fromDebugInfo(nullptr);
   return arrayOf(element, 0);
+}
+
+uint64_t SourceTypes::alignmentBehind(ir::TypeId pointer) const {
+  return alignmentOf(pointees.lookup(pointer));
 }
 
 ir::TypeId SourceTypes::scalarAt(ir::TypeId type, uint64_t offset) const {

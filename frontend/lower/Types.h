@@ -40,6 +40,8 @@ public:
   ir::TypeId describeDeclared(llvm::Type *type, const llvm::Module &module);
   /// The array of unknown length that a pointer leads into.
   ir::TypeId bufferBehind(ir::TypeId pointer);
+  /// In bytes, of the type that it points to.
+  uint64_t alignmentBehind(ir::TypeId pointer) const;
   /// The scalar at this offset of `type`, or the innermost type that has none there.
   ir::TypeId scalarAt(ir::TypeId type, uint64_t offset) const;
 

@@ -58,6 +58,8 @@ std::optional<Pointer> resolve(Machine &machine, Thread &thread, const EventId &
                                Value address, uint64_t size) {
   const Address own = ownAddressOf(machine, address.bits);
   const std::optional<uint64_t> rank = rankOf(machine, address.bits);
+  if (!address.unknown && windowOf(address.bits) == 0)
+    machine.reportNull(access, address.bits, size);
   // A thread that runs alone has no peers.
   if (address.unknown || !machine.isAddressable(own, size) ||
       (rank && (!isShared(machine, own) || thread.home->cluster == nullptr))) {

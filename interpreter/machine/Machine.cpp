@@ -1,5 +1,7 @@
 #include "interpreter/machine/Machine.h"
 
+#include "llvm/ADT/SetVector.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace gpuproof::interpreter {
@@ -117,6 +119,22 @@ bool Machine::isInBounds(Address address, unsigned size) const {
   const int64_t offset = offsetOf(address);
   return (!known.hasStart || offset >= -known.halo) &&
          (!known.bytes || offset + size <= *known.bytes);
+}
+
+void Machine::reportNull(const EventId &access, Address address, uint64_t size) {
+  llvm::SetVector<ir::ValueId> pointers;
+  pointers.insert(kernel[access.instruction].operands.front());
+  for (size_t done = 0; done < pointers.size(); ++done) {
+    const ir::Instruction &source = kernel[pointers[done]];
+    if (source.opcode == ir::Opcode::Offset || hasKind(source.opcode, ir::OpcodeKind::Forwarding))
+      pointers.insert_range(source.operands);
+    if (source.opcode == ir::Opcode::Address &&
+        llvm::is_contained(scenario.nullArguments, source.as<ir::ObjectId>()))
+      return log.report({.one = access.instruction}, [&] {
+        return OutOfBounds{
+            log.stepOf(access), {source.as<ir::ObjectId>(), offsetOf(address), size}, 0};
+      });
+  }
 }
 
 void Machine::touch(Thread &thread, const Access &access) {

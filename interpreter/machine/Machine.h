@@ -51,6 +51,8 @@ public:
   void write(Thread &thread, const Access &access);
   /// Only checks it.
   void touch(Thread &thread, const Access &access);
+  /// Reports an access through a null argument, which has no elements.
+  void reportNull(const EventId &access, Address address, uint64_t size);
   /// Gives the bytes without making an access. What lies out of bounds is unknown.
   Chunk peek(Thread &thread, const Access &access);
   Chunk readAtLaunch(Thread &thread, ir::ValueId load, Address address, unsigned size);

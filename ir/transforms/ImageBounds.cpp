@@ -1,8 +1,8 @@
 // Decides which coordinates of an access to an image are checked.
 //
-// An image's size is the caller's to choose, as that of a buffer with no extent is, so the image is
-// taken to be large enough. But a kernel that holds an index against the size on its way to the
-// access is meant for any size, and there the coordinate must lie inside.
+// An image's size is the caller's to choose, as that of a buffer with no extent is, and a proof
+// lists what it needs. But a kernel that holds an index against the size on its way to the access
+// is meant for any size, and there the coordinate must lie inside.
 #include "ir/Dominators.h"
 #include "ir/transforms/Passes.h"
 
@@ -154,7 +154,10 @@ void checkCoordinate(Builder &b, const Dominators &dominators, const Instruction
     return checkAgainst(b.emit(Opcode::Sample, 32, {image}, axis));
   if (b.constantOf(coordinate) == 0U)
     return;
-  b.listAssumption("an image is large enough along each axis whose size no branch tests");
+  // What is read from such an image is no access to memory, and so has no footprint.
+  if (b.constantOf(request.operands[3]) != 0U)
+    b.listAssumption("a read-only image holds the pixels that are read with no sampler and no test "
+                     "of its size: those bounds were not checked");
   if (reachesBack(b, coordinate))
     checkAgainst(b.constant(64, uint64_t{1} << 31));
 }

@@ -74,7 +74,7 @@ private:
     if (instruction.opcode == Opcode::Load)
       return spaceBehind(kernel, instruction.operands[0]) == Space::Private;
     if (isEffect(instruction.opcode))
-      return instruction.opcode == Opcode::CheckIndex;
+      return llvm::is_contained({Opcode::CheckIndex, Opcode::CheckAlignment}, instruction.opcode);
     const bool isPhi = instruction.opcode == Opcode::Phi;
     llvm::SmallVector<Scalar, 3> operands;
     for (const ValueId operand : instruction.operands) {

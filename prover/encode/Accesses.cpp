@@ -189,6 +189,8 @@ Value Encoder::atomic(ir::ValueId id) {
 }
 
 void Encoder::checkAlignment(ir::ValueId id) {
+  if (isSummarising)
+    return;
   const ir::op::CheckAlignment check(kernel[id]);
   const Interval bytes = operations.context().rangeOf(number(check.bytes(), false));
   for (const Target &target : targetsOf(id, check.pointer()))

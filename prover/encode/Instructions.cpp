@@ -121,9 +121,13 @@ void Encoder::checkOverflow(ir::ValueId id) {
   const Value exact =
       operations.computeExactly({opcode, kernel[check.left()].width, {}, ir::NoWrap::Signed},
                                 {values[check.left()], values[check.right()]});
-  if (const Interval type = Interval::ofBits(width, isSigned);
-      !exact || !type.contains(exact.range))
-    emit(id, pool.truth(true), ExactValue{exact.term, type});
+  const Interval type = Interval::ofBits(width, isSigned);
+  if (isSummarising || (exact && type.contains(exact.range)))
+    return;
+  emit(id, pool.truth(true), ExactValue{exact.term, type});
+  // The conversion that follows reads the value, and has no `NoWrap` to say that it fits.
+  if (exact && width < kernel[check.left()].width)
+    operations.setKnowledge(operations.knowledge() & within(exact.term, type));
 }
 
 Value Encoder::havoc(ir::ValueId id, Approximation why) {

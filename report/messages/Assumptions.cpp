@@ -40,12 +40,6 @@ std::string sentenceFor(const result::Assumption &assumption) {
     return "every access stays within its object, which was not checked";
   case BlocksUnchecked:
     return "different blocks do not race, which was not checked";
-  case NoOverlap:
-    return names + " do not overlap";
-  case NoOverlapButAliases:
-    return names + " do not overlap, unless `alias` lets two be the same";
-  case LargeEnough:
-    return names + (isOne ? " is" : " are") + " large enough: no `extent` is given";
   case UnreadAxes:
     return "launch dimensions that are not given and that the kernel never reads have size 1";
   case CooperativeLaunch:
@@ -61,11 +55,6 @@ std::string sentenceFor(const result::Assumption &assumption) {
     return "float expressions that are written alike are rounded alike, fused or not";
   case Translation:
     return text;
-  case NoSignedOverflow:
-    return "loop counters, and signed arithmetic on the way to an address or a branch, do not "
-           "overflow";
-  case NoCounterWrap:
-    return "loop counters that count up do not wrap";
   case NoAtomicWrap:
     return "the atomic additions to " + names + " do not take it all the way round";
   case Termination:

@@ -33,8 +33,11 @@ std::string demandOf(const result::Footprint &need) {
 }
 
 std::string demandOf(const result::IndexLimit &need) {
+  if (need.positions.empty())
+    return formatv("{0} < 2^{1}", need.largest, need.bits);
   std::set<unsigned> numbers;
-  for (const Position &position : need.positions)
+  for (const Position &position :
+       llvm::ArrayRef(need.positions).take_front(need.largest.empty() ? SIZE_MAX : 1))
     numbers.insert(position.line);
   const std::string lines =
       (numbers.size() == 1 ? "line " : "lines ") +
@@ -42,8 +45,8 @@ std::string demandOf(const result::IndexLimit &need) {
   const unsigned width = llvm::alignTo(need.bits, 8);
   if (need.largest.empty())
     return formatv("the {0}-bit indices of {1} do not overflow", width, lines);
-  return formatv("{0} < 2^{1}, since {2} index{3} in {4} bits", need.largest, need.bits, lines,
-                 numbers.size() == 1 ? "es" : "", width);
+  return formatv("{0} < 2^{1}, since {2} indexes in {3} bits", need.largest, need.bits, lines,
+                 width);
 }
 
 std::string demandOf(const result::NonNegative &need) {

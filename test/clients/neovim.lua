@@ -87,7 +87,7 @@ __kernel void shift(__global int *out) {
   edit('shift.cl')
   local original = text()
   await_lens('proved for any number of blocks of 64 threads')
-  assert(hover(2):find("'out' is large enough", 1, true))
+  assert(hover(2):find("'out' has at least", 1, true))
   vim.cmd('6delete')
   local race = await_severities({ ERROR })
   expect(race.code, 'race')

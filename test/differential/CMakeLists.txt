@@ -4,7 +4,7 @@ add_library(gpuproof_generator STATIC
   generate/Printer.cpp generate/ProbePhases.cpp generate/Program.cpp generate/SharingPhases.cpp
   generate/Shrink.cpp generate/SkeletonPhases.cpp generate/Slips.cpp generate/SteeringPhases.cpp
   generate/DefinednessPhases.cpp generate/GroupPhases.cpp generate/HandOverPhases.cpp
-  generate/Primitives.cpp
+  generate/CallerPhases.cpp generate/Primitives.cpp
   generate/Teamwork.cpp generate/TransferPhases.cpp generate/WarpPhases.cpp generate/Writer.cpp)
 target_link_libraries(gpuproof_generator PUBLIC gpuproof_common)
 # Building trees inlines to much code that seldom runs.

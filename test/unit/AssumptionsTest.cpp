@@ -45,14 +45,18 @@ TEST_CASE("A store to part of a vector is listed if other threads can see it") {
       "components of a vector"));
 }
 
-TEST_CASE("The size of an image is assumed unless a branch tests it") {
+TEST_CASE("The size of an image is needed unless a branch tests it") {
   const auto guardedBy = [](const std::string &size) {
     return "kernel void k(write_only image1d_t line, int n) {\n"
            "  int x = get_global_id(0);\n  if (x < " +
            size + ") write_imagei(line, x, 0);\n}";
   };
-  CHECK(assumes("k.cl", guardedBy("n"), "an image is large enough"));
-  CHECK(!assumes("k.cl", guardedBy("get_image_width(line)"), "an image is large enough"));
+  CHECK(assumes("k.cl", guardedBy("n"), "'line' has at least n pixels"));
+  CHECK(assumes("k.cl",
+                "kernel void k(read_only image1d_t line, global int4 *p) {\n"
+                "  p[get_global_id(0)] = read_imagei(line, (int)get_global_id(0));\n}",
+                "those bounds were not checked"));
+  CHECK(!assumes("k.cl", guardedBy("get_image_width(line)"), "were not checked"));
 }
 
 TEST_CASE("Equal rounding is assumed where a product and sum is written twice") {

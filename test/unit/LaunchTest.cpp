@@ -38,7 +38,7 @@ Translation translateText(const std::string &text, Options options = {}) {
   return translation;
 }
 
-/// One line for each launch: its grid, its block and its facts.
+/// One line for each launch: its grid, its block and its facts. Most launches pass no buffer.
 Launches launchesIn(const std::string &text, const Options &options = {}) {
   Launches launches;
   const Translation translation = translateText(text, options);
@@ -50,7 +50,7 @@ Launches launchesIn(const std::string &text, const Options &options = {}) {
           describe(query.launch.sizes.grid) + ", " + describe(query.launch.sizes.block);
       for (const ir::Instruction &instruction : specialize(query).values)
         if (const auto *fact = std::get_if<ir::Precondition>(&instruction.detail);
-            fact != nullptr && fact->origin == ir::Origin::Host)
+            fact != nullptr && fact->origin == ir::Origin::Host && fact->text != "'out' is null")
           line += "; " + fact->text;
       launches.push_back(query.launch.sites.empty() ? "unread" : line);
     }

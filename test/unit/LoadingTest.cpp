@@ -302,8 +302,8 @@ TEST_CASE("what NVCC accepts is read as NVCC reads it") {
        "proved"},
       {"#include <cublasLt.h>\n#include <cufft.h>\ncublasHandle_t handle;"
        "__global__ void k(cufftComplex *p, half *h) { p[threadIdx.x].x = h[0]; }"
-       "void f() { cublasCreate(&handle); cudaLaunchConfig_t c = {1, 32};"
-       "cudaLaunchKernelEx(&c, k, nullptr, nullptr); }",
+       "void f(float2 *p, half *h) { cublasCreate(&handle); cudaLaunchConfig_t c = {1, 32};"
+       "cudaLaunchKernelEx(&c, k, p, h); }",
        "proved"},
   }));
   const Loaded file(source, {"--", "-std=c++17"});

@@ -250,7 +250,8 @@ __kernel void _any_(__global int *out) {
   Titles lenses = client.lenses("a.cl");
   REQUIRE(lenses.size() == 2);
   CHECK(lenses[0] == "1 gpuproof: bug: 1 fault");
-  CHECK(lenses[1].starts_with("8 gpuproof: proved for any number of blocks of 64 threads, under "));
+  CHECK(lenses[1].starts_with(
+      "8 gpuproof: proved for any number of blocks of 64 threads, with 1 need"));
 
   Json hover = client.hover("a.cl", 8);
   CHECK(hover["range"] == LspClient::range(8, 14, 19));
@@ -337,8 +338,8 @@ TEST_CASE("conditions are pasted above a template line, with its indentation") {
   while (lenses.size() < 2)
     lenses = client.lenses("a.cu");
   CHECK(lenses[0].starts_with("5 gpuproof: n::spread<float>: conditional"));
-  CHECK(client.actions("a.cu", 5).size() == 1);
-  std::string text = client.apply("a.cu", 5, "State");
+  CHECK(client.actions("a.cu", 5).size() == 2);
+  std::string text = client.apply("a.cu", 5, "State requires");
   CHECK(holds(text, "spread<int>\n\t// gpuproof: requires stride"));
   CHECK(holds(text, "\n\ttemplate <typename T>\n\t__global__"));
   CHECK(client.diagnostics("a.cu").empty());

@@ -198,15 +198,18 @@ TEST_CASE("the query says which overflows are assumed away") {
   CHECK(having<ir::NoWrap>(*query.kernel).size() == inSource);
 }
 
-TEST_CASE("nowrap covers unsigned indices, and bounds their arguments") {
+TEST_CASE("unsigned indices are taken not to wrap, and with nowrap those from data too") {
   Query query = queryAbout("a[u * 4 + threadIdx.x] = 0;");
-  CHECK(!isRuledOut(runTwoThreads(query, 0, 1U << 30)));
-  query.assumptions.push_back({Origin::Inferred, NoWrapIndices{objectCalled(*query.kernel, "a")}});
   CHECK(isRuledOut(runTwoThreads(query, 0, 1U << 30)));
   CHECK(isRuledOut(runTwoThreads(query, 0, UINT32_MAX)));
   const ir::Kernel kernel = specialize(query);
   CHECK(kernel[having<ir::Precondition>(kernel).at(0)].as<ir::Precondition>() ==
-        ir::Precondition{"u <= 2147483647", Origin::Inferred});
+        ir::Precondition{"u <= 2147483647", Origin::Default});
+
+  query = queryAbout("a[(u + a[0]) * 4 + threadIdx.x] = 0;");
+  CHECK(!isRuledOut(runTwoThreads(query, 0, 1U << 30)));
+  query.assumptions.push_back({Origin::Inferred, NoWrapIndices{objectCalled(*query.kernel, "a")}});
+  CHECK(isRuledOut(runTwoThreads(query, 0, 1U << 30)));
 }
 
 TEST_CASE("values are enumerated only by those who launch the kernel") {

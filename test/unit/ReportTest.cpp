@@ -108,12 +108,12 @@ a.cl:2:13: bug: kernel 'shift' has 1 fault
 TEST_CASE_METHOD(Fixture, "a proof says what holds, for which launch and on which assumptions") {
   KernelReport proof = resultWith(Verdict::Proved);
   using enum result::Assumption::Kind;
-  proof.assumptions = {{NoOverlap, {"a", "b", "c"}}, {Assume, {"n > 0"}, at(4, 0)}, {NoDeadlock}};
+  proof.assumptions = {{Sorted, {"a"}}, {Assume, {"n > 0"}, at(4, 0)}, {NoDeadlock}};
   CHECK(textOf({{proof}}) == R"(
 a.cl:2:13: proved: kernel 'shift'
    free of: data races, barrier divergence and out-of-bounds accesses
        for: any number of blocks of 64 threads
-  assuming: 'a', 'b' and 'c' do not overlap
+  assuming: the elements of 'a' never decrease
             n > 0 on line 4
             no wait at a named barrier or mbarrier lasts for ever, which was checked only for two
               threads that wait for each other and for a missing arrival

@@ -94,7 +94,7 @@ std::vector<Assumption> listAssumptions(const ir::Kernel &kernel, const query::Q
       const auto *fact = std::get_if<ir::Precondition>(&instruction.detail);
       if (fact != nullptr && isFromCaller(fact->origin))
         hostFacts.push_back(fact->text);
-      else if (fact != nullptr)
+      else if (fact != nullptr && fact->origin != ir::Origin::Default)
         add({Precondition, {fact->text}});
       else if (instruction.opcode == Opcode::Assume)
         add({Assume, {instruction.as<ir::Text>().value}, lineOf(kernel.positionOf(id))});
@@ -102,25 +102,18 @@ std::vector<Assumption> listAssumptions(const ir::Kernel &kernel, const query::Q
         add({CooperativeLaunch});
       else if (instruction.opcode == Opcode::Address)
         used.set(indexOf(instruction.as<ir::ObjectId>()));
-      else if (instruction.opcode == Opcode::Extent)
+      else if (instruction.has<ir::ExtentOf>())
         sized.set(indexOf(instruction.as<ir::ExtentOf>().object));
     }
   if (!hostFacts.empty())
     assumptions.insert(assumptions.begin(), {HostFacts, hostFacts});
 
-  std::vector<ir::ObjectId> arguments;
   std::vector<ir::ObjectId> withExtent;
-  std::vector<ir::ObjectId> unbounded;
-  bool writesArgument = false;
   for (unsigned index : used.set_bits()) {
     ir::ObjectId id{index};
     const ir::Object &object = kernel.objects[id];
-    if (object.isArgument && object.space != ir::Space::Shared) {
-      arguments.push_back(id);
-      writesArgument |= pointsTo.written().test(index);
-    }
-    if (!object.bytes && object.space != ir::Space::Image)
-      (sized.test(index) ? withExtent : unbounded).push_back(id);
+    if (sized.test(index))
+      withExtent.push_back(id);
     if (object.distinct)
       addFor(object.padding ? DistinctButPadding : Distinct, id);
     if (object.sorted)
@@ -128,14 +121,10 @@ std::vector<Assumption> listAssumptions(const ir::Kernel &kernel, const query::Q
     if (object.noWrap)
       addFor(NoWrap, id);
   }
-  if (arguments.size() > 1 && writesArgument)
-    addFor(kernel.aliases.empty() ? NoOverlap : NoOverlapButAliases, arguments);
-  if (query.checks.has(ir::Check::Bounds)) {
+  if (query.checks.has(ir::Check::Bounds))
     addFor(Extents, withExtent);
-    addFor(LargeEnough, unbounded);
-  } else {
+  else
     add({BoundsUnchecked});
-  }
 
   if (!kernel.pureFunctions.empty())
     add({Pure, kernel.pureFunctions});
@@ -146,10 +135,6 @@ std::vector<Assumption> listAssumptions(const ir::Kernel &kernel, const query::Q
   addFor(MixedScopes, findMixedScopes(kernel, pointsTo));
   if (reliesOnEqualRounding(kernel, pointsTo))
     add({EqualRounding});
-  if (usedAssumptions.noWrap.contains(ir::NoWrap::Signed))
-    add({NoSignedOverflow});
-  if (usedAssumptions.noWrap.contains(ir::NoWrap::Counter))
-    add({NoCounterWrap});
   for (ir::ObjectId counter : usedAssumptions.atomicCounters)
     addFor(NoAtomicWrap, counter);
   if (usedAssumptions.termination)

@@ -37,8 +37,6 @@ std::vector<ir::Check> checksThatApply(const ir::Kernel &kernel, std::vector<ir:
 void runChecks(prover::CheckContext &context, const query::Checks &checks, UsedAssumptions &used) {
   const ir::Kernel &kernel = context.facts.kernel;
   const prover::Trace &trace = context.builder.trace;
-  for (const prover::AssumedFit &fit : trace.assumedNotToWrap)
-    used.noWrap.insert(kernel[fit.instruction].as<ir::NoWrap>());
   used.termination |= assumesTermination(kernel, trace);
   used.phasesEnd |= trace.hasCountingBarriers();
 

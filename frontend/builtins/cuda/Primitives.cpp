@@ -15,7 +15,6 @@ template <Opcode Access> Lowered surface(const Call &call) {
   if (!span || !component)
     return std::nullopt;
   const ir::PixelAccess access{static_cast<uint8_t>(*span), static_cast<uint8_t>(*component)};
-  call.builder.listAssumption("surfaces are large enough: their sizes are not known");
   Scalars operands{call[0], call[3], call[4], call[5]};
   if (Access == Opcode::PixelLoad)
     return Scalars{call.builder.emit(Access, call.resultWidths.front(), operands, access)};

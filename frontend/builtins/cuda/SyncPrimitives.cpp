@@ -193,6 +193,11 @@ Lowered waitGroup(const Call &call) {
   return Scalars{};
 }
 
+Lowered checkAlignment(const Call &call) {
+  call.builder.emit(Opcode::CheckAlignment, 0, {call[0], call.builder.resize(call[1], 64)});
+  return Scalars{};
+}
+
 Lowered spaceTest(const Call &call) {
   const auto space = enumAt<ir::Space::Constant>(call, 1);
   if (!space)
@@ -209,6 +214,7 @@ constexpr auto Primitives = std::to_array<Builtin>({
     {"block_rank", 0, 0, query<blockRank>},
     {"block_threads", 0, 0, query<blockThreads>},
     {"check_aligned_size", 2, 2, checkAlignedSize},
+    {"check_alignment", 2, 2, checkAlignment},
     {"collective", 5, 5, collective},
     {"commit_group", 1, 1, commit},
     {"compare_and_swap", 6, 6, compareExchange},

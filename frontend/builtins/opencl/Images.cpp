@@ -15,19 +15,20 @@ Scalars pixelOf(const Call &call) {
 }
 
 /// With no sampler to say otherwise, an access outside the image is undefined.
-void checkPixel(const Call &call) {
+void checkPixel(const Call &call, bool isReadOnly) {
   Builder &b = call.builder;
   for (const auto [axis, coordinate] :
        llvm::enumerate(llvm::ArrayRef(call.arguments[1].scalars).take_front(3)))
     if (!b.atLaunch)
-      b.defer(Pseudo::PixelCheck, 0, {call[0], coordinate, b.constant(8, axis)},
+      b.defer(Pseudo::PixelCheck, 0,
+              {call[0], coordinate, b.constant(8, axis), b.constant(1, isReadOnly ? 1 : 0)},
               "the size of an image");
 }
 
 Lowered read(const Call &call) {
   const bool isReadOnly = llvm::StringRef(call.arguments[0].type).ends_with("_ro");
   if (call.arguments.size() == 2)
-    checkPixel(call);
+    checkPixel(call, isReadOnly);
   else if (!isReadOnly)
     return std::nullopt;
   if (isReadOnly)
@@ -40,7 +41,7 @@ Lowered read(const Call &call) {
 }
 
 Lowered write(const Call &call) {
-  checkPixel(call);
+  checkPixel(call, /*isReadOnly=*/false);
   for (const auto [component, value] : llvm::enumerate(call.arguments[2].scalars)) {
     Scalars operands = pixelOf(call);
     operands.push_back(value);

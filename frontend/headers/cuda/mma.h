@@ -63,6 +63,9 @@ __device__ void __access(const void *start, unsigned pitch, unsigned madeFrom) {
   const unsigned lane = __gpuproof_thread_rank() % 32;
   const long pitchBytes = Bits < 8 ? pitch / (8 / Bits) : long(pitch) * (Bits / 8);
   __gpuproof_agree(__gpuproof_sub_group, 32, start, pitch);
+  // The matrix starts at a multiple of 256 bits, and its pitch is a multiple of 16 bytes.
+  __gpuproof_check_alignment(start, 32);
+  __gpuproof_check_alignment((const char *)start + pitchBytes, 16);
   __gpuproof_touch_by_warp((const char *)start + lane / lanesPerLine * pitchBytes +
                                lane % lanesPerLine * bytes,
                            bytes, Writes, madeFrom);

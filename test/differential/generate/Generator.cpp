@@ -21,7 +21,8 @@ std::vector<Phase> concatenate(std::initializer_list<std::span<const Phase>> tab
 
 std::vector<Phase> ordinaryPhases() {
   return concatenate({sharingPhases(), steeringPhases(), indexingPhases(), atomicPhases(),
-                      copyPhases(), skeletonPhases(), probePhases(), definednessPhases()});
+                      copyPhases(), skeletonPhases(), probePhases(), definednessPhases(),
+                      callerPhases()});
 }
 
 std::vector<Phase> cooperativePhases() {

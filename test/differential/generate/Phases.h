@@ -32,6 +32,7 @@ struct Phase {
 std::span<const Phase> sharingPhases();
 std::span<const Phase> steeringPhases();
 std::span<const Phase> indexingPhases();
+std::span<const Phase> callerPhases();
 std::span<const Phase> atomicPhases();
 std::span<const Phase> copyPhases();
 std::span<const Phase> skeletonPhases();

@@ -31,6 +31,27 @@ bool lists(const result::Result &result, Assumed kind) {
   return std::ranges::count(result.assumptions, kind, &result::Assumption::kind) > 0;
 }
 
+std::string directivesOf(const result::Result &result) {
+  std::string text;
+  for (const std::string &condition : result.conditions)
+    text += "// gpuproof: " + condition + "\n";
+  for (const result::Need &need : result.needs)
+    if (!need.directive.empty())
+      text += "// gpuproof: " + need.directive + "\n";
+  return text;
+}
+
+/// Whether a need that has no directive rules faults of this kind out on the line.
+bool isNeededInWords(const result::Result &result, ir::Check check, unsigned line) {
+  return llvm::any_of(result.needs, [&](const result::Need &need) {
+    if (const auto *limit = std::get_if<result::IndexLimit>(&need.demand))
+      return check == ir::Check::Overflow && need.directive.empty() &&
+             std::ranges::count(limit->positions, line, &Position::line) > 0;
+    const auto *data = std::get_if<result::AlignedData>(&need.demand);
+    return data != nullptr && check == ir::Check::Alignment && data->access.line == line;
+  });
+}
+
 class Judge {
 public:
   Judge(const Case &subject, const Effort &effort, const std::string &folder)
@@ -48,14 +69,13 @@ public:
     }
     const auto &result = std::get<result::Result>(answer);
     judgement.answer = static_cast<Answer>(result.verdict);
-    if (result.verdict == result::Verdict::Conditional) {
-      std::string pasted;
-      for (const std::string &condition : result.conditions)
-        pasted += "// gpuproof: " + condition + "\n";
-      if (!translate(pasted + subject.text)) {
-        fail(Failure::FalseProof, "its conditions cannot be pasted: " + judgement.detail);
-        return judgement;
-      }
+    const std::string pasted = directivesOf(result);
+    isNeededAt = [&result, lines = llvm::count(pasted, '\n')](ir::Check check, Position position) {
+      return isNeededInWords(result, check, position.line - lines);
+    };
+    if (!pasted.empty() && !translate(pasted + subject.text)) {
+      fail(Failure::FalseProof, "its conditions and needs cannot be pasted: " + judgement.detail);
+      return judgement;
     }
     return timed(judgement.secondsRunning, [&] {
       if (result.verdict == result::Verdict::Bug)
@@ -102,7 +122,7 @@ private:
         continue;
       const std::string words = report::describe(finding).message + " on line " +
                                 std::to_string(finding.primary.position.line);
-      if (!reproduces(kernel, asked, finding))
+      if (!reproduces(asked, finding))
         fail(Failure::FalseWitness, words);
       judgement.isFaultSeen = true;
       if (subject.isCorrect)
@@ -116,6 +136,10 @@ private:
   bool isAssumedAway(const interpreter::Fault &fault) const {
     const auto *race = std::get_if<interpreter::Race>(&fault);
     return !checks.has(checkOf(fault)) ||
+           llvm::any_of(stepsOf(fault),
+                        [&](const interpreter::Step &step) {
+                          return isNeededAt(checkOf(fault), kernel.positionOf(step.instruction));
+                        }) ||
            (assumesWaitsEnd && std::holds_alternative<interpreter::Deadlock>(fault)) ||
            (checks.onlyWithinBlocks && race != nullptr &&
             race->first.thread.block != race->second.thread.block);
@@ -140,18 +164,29 @@ private:
     return std::nullopt;
   }
 
+  /// Its arithmetic wraps, and is checked, but where a need says in words that it does not.
+  ir::Kernel withEveryCheck() const {
+    query::Query query = asked;
+    query.isInstrumented = true;
+    const auto &locations = query.kernel->locations;
+    for (query::Assumption &assumption : query.assumptions)
+      if (auto *claim = std::get_if<query::NoOverflow>(&assumption.claim))
+        for (const ir::LocationId id : locations.ids())
+          if (id != query.kernel->location &&
+              !isNeededAt(ir::Check::Overflow, locations[id].position))
+            claim->exceptions.push_back(id);
+    return specialize(query);
+  }
+
   void searchForFault(const result::Result &result) {
     const bool isUnknown = result.verdict == result::Verdict::Unknown;
     if (isUnknown)
       judgement.detail = report::describe(result.findings.front()).message;
     // A proof must hold without the assumptions that it does not list.
     assumesWaitsEnd = !isUnknown && lists(result, Assumed::NoDeadlock);
-    ir::Kernel assumed = kernel;
-
-    if (!isUnknown && !lists(result, Assumed::NoSignedOverflow) &&
-        !lists(result, Assumed::NoCounterWrap))
-      assumed = wrapping(assumed);
-    const std::vector<ir::Kernel> variants = aliasings(assumed);
+    if (!isUnknown)
+      kernel = withEveryCheck();
+    const std::vector<ir::Kernel> variants = aliasings(kernel);
     Scenarios scenarios(kernel, asked, random, isUnknown || lists(result, Assumed::NoAtomicWrap));
 
     for (size_t number = 0; number < effort.runs + subject.trials.size(); ++number) {
@@ -207,6 +242,7 @@ private:
   ir::Kernel kernel;
   Judgement judgement;
   bool assumesWaitsEnd = false;
+  std::function<bool(ir::Check, Position)> isNeededAt;
 };
 
 } // namespace

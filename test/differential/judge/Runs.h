@@ -56,7 +56,6 @@ std::string describe(const ir::Kernel &kernel, const interpreter::Fault &fault);
 std::string describe(const ir::Kernel &kernel, const interpreter::Scenario &scenario);
 
 /// Whether the reported data of a finding, and nothing else, make a run that shows it.
-bool reproduces(const ir::Kernel &kernel, const query::Query &asked,
-                const result::Finding &finding);
+bool reproduces(query::Query asked, const result::Finding &finding);
 
 } // namespace gpuproof::differential

@@ -1,6 +1,7 @@
 // Makes a run from what a finding tells the user.
 #include "ir/Element.h"
 #include "ir/Evaluate.h"
+#include "query/Specialize.h"
 #include "test/differential/judge/Runs.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -98,10 +99,16 @@ bool isReported(const ir::Kernel &kernel, const interpreter::Fault &fault,
 
 } // namespace
 
-bool reproduces(const ir::Kernel &kernel, const query::Query &asked,
-                const result::Finding &finding) {
+bool reproduces(query::Query asked, const result::Finding &finding) {
   if (!finding.witness)
     return false;
+  asked.isInstrumented = llvm::is_contained<result::FindingKind>(
+      {ir::Check::Overflow, ir::Check::Alignment}, finding.kind);
+  // Some of these bound arguments, and a witness need not keep to that.
+  llvm::erase_if(asked.assumptions, [](const query::Assumption &each) {
+    return std::holds_alternative<query::NoOverflow>(each.claim);
+  });
+  const ir::Kernel kernel = specialize(asked);
   interpreter::Scenario scenario = scenarioOf(kernel, *finding.witness);
   Random unused(0);
   if (!Scenarios(kernel, asked, unused, false).allows(scenario))
@@ -111,6 +118,11 @@ bool reproduces(const ir::Kernel &kernel, const query::Query &asked,
                            .isWanted = [&](const interpreter::Fault &fault) {
                              return isReported(kernel, fault, finding);
                            }};
+  // No buffer has anything before its start.
+  for (const ir::ObjectId id : kernel.objects.ids())
+    if (finding.kind == result::FindingKind(ir::Check::Bounds) && kernel.objects[id].isArgument &&
+        kernel.objects[id].space != ir::Space::Image)
+      run.allocations.push_back({id});
 
   // A witness leaves open which pointers are the same, and how its threads take turns.
   const std::vector<interpreter::ThreadName> named = scenario.focus;

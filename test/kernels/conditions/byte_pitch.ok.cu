@@ -2,6 +2,7 @@
 // The kernel is right whenever the pitch holds a row: pitch >= 4 * width.
 // expect: conditional
 // expect-condition: requires pitch >= 4 * width
+// expect-condition: requires pitch % 4 == 0
 struct Tensor { void *data; int width, height, pitch; };
 
 __global__ void ramp(char *base, int width, int pitch) {

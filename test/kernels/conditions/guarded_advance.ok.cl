@@ -1,7 +1,6 @@
 // The index moves on only after a store, so each test implies those before it.
 // expect: conditional
 // expect-condition: requires m >= 32
-// expect-condition: requires 93 * (long)m <= 1073741823
 // gpuproof: block=8,8 grid=4,4
 kernel void rows(global int *out, int m, int n) {
   int i = get_global_id(0) * 3 * m + get_global_id(1);

@@ -1,6 +1,6 @@
-// No few bounds keep this index from wrapping, so the condition is `nowrap`.
-// expect: conditional
-// expect-condition: nowrap out
+// That an unsigned index does not wrap is a need.
+// expect: proved
+// expect-need: n0 * n1 * n2 * n3 < 2^31
 kernel void fill(global float *out, uint n0, uint n1, uint n2, uint n3) {
   const uint i1 = get_group_id(0), i2 = get_group_id(1), i3 = get_group_id(2);
   if (i1 >= n1 || i2 >= n2 || i3 >= n3)

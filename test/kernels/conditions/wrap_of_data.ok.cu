@@ -1,6 +1,6 @@
-// `nowrap` is needed for the pitch alone.
+// The pitch's product is taken not to wrap, and the shift of the data still does.
 // expect: conditional
-// expect-condition: requires pitch >= 1 && pitch <= 2147483648
+// expect-condition: requires pitch >= 1
 // gpuproof: block=64 grid=1
 // gpuproof: extent table[255]
 __global__ void map(float *out, const float *table, const unsigned char *pixels, size_t pitch) {

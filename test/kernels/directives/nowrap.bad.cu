@@ -1,5 +1,6 @@
 // `nowrap` says nothing of the other buffer.
 // expect: bug race
+// expect: bug overflow
 // gpuproof: block=64 grid=8192
 // gpuproof: requires pitch >= 64 && pitch <= 1 << 20
 // gpuproof: requires other_pitch >= 64 && other_pitch <= 1 << 20
