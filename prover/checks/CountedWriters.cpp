@@ -138,7 +138,7 @@ Term Writers::belowTicketCounts(const Event &read) {
         continue;
       const auto *atomic = access.as<AtomicAccess>();
       if (atomic == nullptr || !atomic->addend || atomic->addend.constant() != 1 ||
-          distance.constant() != 0 || access.bytes != bytes)
+          distance.constant() != 0 || access.bytes != Integer{bytes})
         return;
       if (event->sequence < read.sequence || commonLoop(event->loop, read.loop) != nullptr)
         holds.push_back(isStoredFor(*event, count, read));

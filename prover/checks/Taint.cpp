@@ -4,6 +4,7 @@
 
 #include "ir/Definedness.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -53,8 +54,8 @@ public:
       Substitution anyone;
       const Term anyEscapes =
           renameThread(anyone, /*inAnyBlock=*/analysis.reachedByPeers.any()) & anyone(ownEscapes);
-      const auto escapes = [&](NodeId from) { return isForeign[from] ? anyEscapes : ownEscapes; };
-      pass(escapes);
+      while (findTakenEdges())
+        pass([&](NodeId from) { return isForeign[from] ? anyEscapes : ownEscapes; });
       const llvm::DenseMap<NodeId, Term> earlier = std::move(conditions);
       pass([&](NodeId from) { return earlier.at(from); });
     }
@@ -102,7 +103,7 @@ private:
     llvm::SmallVector<ir::PartlyDefined, 3> operands;
     for (const auto [origin, id] :
          llvm::zip(computed.operands, kernel[computed.instruction].operands)) {
-      const uint64_t all = llvm::maskTrailingOnes<uint64_t>(kernel[id].width);
+      const auto all = llvm::maskTrailingOnes<uint64_t>(kernel[id].width);
       operands.push_back({bitsOf(origin) & all});
       if (kernel[id].opcode == ir::Opcode::Constant)
         operands.back().bits = kernel[id].as<ir::Bits>().value;
@@ -177,15 +178,36 @@ private:
     return renaming(pool.all(reached));
   }
 
-  /// That the thread, in some iterations, sends the value along a backward edge.
+  /// That `condition` holds in some iterations of `loop` and of the loops around it.
+  Term sometime(Term condition, const RolledLoop *loop) const {
+    Substitution renaming;
+    const Term reached = renameIterations(renaming, loop);
+    return reached & renaming(condition);
+  }
+
+  /// That the thread sends the value along a backward edge.
   Term findEscapes() const {
     Terms ways;
-    for (const auto &[from, guard, loop] : backwardEdges) {
-      Substitution sometime;
-      const Term reached = renameIterations(sometime, loop);
-      ways.push_back(reached & sometime(guard & conditions.at(from)));
-    }
+    for (const auto &[from, guard, loop] : backwardEdges)
+      ways.push_back(sometime(guard & conditions.at(from), loop));
     return pool.any(ways);
+  }
+
+  /// Adds the backward edges to which the last pass may bring the value. False if there is none.
+  bool findTakenEdges() {
+    const size_t before = takenEdges.size();
+    llvm::DenseMap<std::pair<Term, const RolledLoop *>, bool> answers;
+    for (const auto &[from, guard, loop] : backwardEdges) {
+      if (takenEdges.contains(from))
+        continue;
+      const Term arrives = guard & conditions.at(from);
+      const auto [answer, isNew] = answers.try_emplace({arrives, loop});
+      if (isNew)
+        answer->second = !analysis.builder.refutes(sometime(arrives, loop), std::nullopt, {});
+      if (answer->second)
+        takenEdges.insert(from);
+    }
+    return takenEdges.size() > before;
   }
 
   Term conditionOf(flow::Origin origin) const {
@@ -263,7 +285,10 @@ private:
     return pool.any(ways);
   }
 
-  void pass(BackwardEdge backward) {
+  void pass(BackwardEdge alongTaken) {
+    const auto backward = [&](NodeId from) {
+      return takenEdges.contains(from) ? alongTaken(from) : pool.truth(false);
+    };
     conditions.clear();
     writers.clear();
     for (const NodeId id : tainted) {
@@ -289,6 +314,8 @@ private:
   std::vector<NodeId> tainted;
   /// The node at which each starts, when it is taken, and in which loop.
   llvm::SetVector<std::tuple<NodeId, Term, const RolledLoop *>> backwardEdges;
+  /// The starts of those that the value may take.
+  llvm::DenseSet<NodeId> takenEdges;
 
   // Of one pass.
   llvm::DenseMap<NodeId, Term> conditions;
@@ -298,7 +325,7 @@ private:
 };
 
 TaintAnalysis::TaintAnalysis(const CheckContext &context)
-    : kernel(context.facts.kernel), trace(context.builder.trace),
+    : kernel(context.facts.kernel), builder(context.builder), trace(builder.trace),
       reachedByPeers(context.facts.pointsTo.reachedByPeers()), isUsed(trace.dataFlow.size()),
       isUpdated(trace.dataFlow.size()) {
   findUsedNodes();
@@ -350,7 +377,7 @@ void TaintAnalysis::findUpdates() {
   for (const NodeId id : nodes.ids())
     if (const auto *variable = std::get_if<flow::Carried>(&nodes[id]);
         variable != nullptr && variable->next)
-      ends[*variable->next] = *variable->next;
+      ends[*variable->next] = variable->next;
   for (const NodeId id : std::views::reverse(nodes.ids())) {
     if (!isUsed[id])
       continue;

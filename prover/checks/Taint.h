@@ -27,6 +27,7 @@ private:
   void findUpdates();
 
   const ir::Kernel &kernel;
+  ObligationBuilder &builder;
   const Trace &trace;
   const analysis::ObjectSet &reachedByPeers;
   ir::Table<flow::NodeId, bool> isUsed;

@@ -44,8 +44,8 @@ Inverse::Inverse(Tags sought, Term guard, Term offset, Integer bytes, Term byte)
     auto [dividend, known] = dividends.back();
     dividends.pop_back();
     const Integer least = std::max<Integer>(bounds.rangeOf(dividend).low, 0);
-    if (!known.hasTop && known.modulus.is(Kind::Constant))
-      known.value = known.value + known.modulus * (least / known.modulus->value);
+    if (!known.hasTop && least > 0)
+      known.value = known.value + known.modulus * div(pool.constant(least), known.modulus);
     solve(dividend, known.value);
   }
 }

@@ -12,7 +12,7 @@ Expr upTo(Writer &w, const Expr &bound) { return w.slips() ? bound + 1 : bound; 
 
 /// Takes the value through arithmetic, a loop or a tile, back to the thread that had it.
 Expr detour(Writer &w, const Expr &value) {
-  const Expr held = w.let(Scalar::UInt, value);
+  Expr held = w.let(Scalar::UInt, value);
   switch (w.random.below(4)) {
   case 0:
     repeat(w, uniformCount(w), [&](const Expr &i) { w.assign(held, held * 3 + i); });
