@@ -175,8 +175,10 @@ public:
 private:
   std::vector<CandidateLaunch> candidatesBySize() {
     std::vector<CandidateLaunch> sorted = launches.all();
-    std::erase_if(sorted, [](const CandidateLaunch &candidate) { return !candidate.shape; });
-    if (sorted.empty())
+    std::erase_if(sorted, [&](const CandidateLaunch &candidate) {
+      return !candidate.shape && !(candidate.hasSubGroupRows && launches.openAxes.empty());
+    });
+    if (llvm::none_of(sorted, [](const CandidateLaunch &each) { return each.shape.has_value(); }))
       sorted.emplace_back();
     std::ranges::stable_sort(sorted, {}, threadsOf);
     return sorted;

@@ -20,12 +20,12 @@ bool isSameFault(const Finding &a, const Finding &b) {
 Decision asConditional(const Task &task, const Decision &unconditional, Explanation explanation) {
   Decision decision{.verdict = Verdict::Conditional,
                     .findings = {unconditional.findings.front()},
-                    .usedAssumptions = std::move(explanation.proof.usedAssumptions),
+                    .usedAssumptions = std::move(explanation.decision.usedAssumptions),
                     .conditions = std::move(explanation.directives),
                     .inferred = toAssumptions(*task.query.kernel, explanation.conditions)};
   decision.findings.front().severity = Severity::Warning;
   decision.findings.front().advice.clear();
-  llvm::append_range(decision.findings, explanation.proof.findings);
+  llvm::append_range(decision.findings, explanation.decision.findings);
   return decision;
 }
 
@@ -62,10 +62,12 @@ Decision reportUndecided(const Task &task, Decision first) {
 }
 
 /// The faults are shown at the likeliest launch, or at a smaller block where they show there too.
-Decision reportBug(const Task &task, Decision first, const Conditions &likeliest) {
+Decision reportBug(const Task &task, Decision first, const Explanation &explanation) {
+  const Conditions &likeliest = explanation.conditions;
   Decision report = decide(assuming(task, likeliest), stage::Report);
+  // The first witness may be one that a condition rules out.
   if (report.verdict != Verdict::Bug)
-    return first;
+    return explanation.decision.verdict == Verdict::Bug ? explanation.decision : first;
   Conditions smaller = likeliest;
   for (Condition &condition : smaller)
     if (condition.relation == Condition::Relation::Equal)
@@ -125,7 +127,7 @@ Decision proveOrExplain(const Task &task) {
   if (explanation.verdict == Verdict::Conditional)
     return asConditional(task, first, std::move(explanation));
   Decision decision = explanation.verdict == Verdict::Bug
-                          ? reportBug(task, std::move(first), explanation.conditions)
+                          ? reportBug(task, std::move(first), explanation)
                       : first.verdict == Verdict::Unknown
                           ? reportUndecided(task, std::move(first))
                           : reportUnconfirmedFault(task, std::move(first), explanation);

@@ -126,6 +126,15 @@ std::optional<int64_t> CandidateLaunches::warpSize() const {
 }
 
 bool CandidateLaunches::isTooSmall(const CandidateLaunch &launch) const {
+  const auto withSubGroupsOf = [&](int64_t lanes) {
+    return proposed.shapes + learned +
+           Conditions{
+               {ir::LaunchQuery{ir::LaunchValue::SubGroupSize, 0}, Relation::Equal, {{lanes}}}};
+  };
+  if (const auto &[x, y, z] = task.domain.blockSize; launch.hasSubGroupRows && x.isPoint()) {
+    const auto half = static_cast<int64_t>(x.low / 2);
+    return y.high * z.high == 1 && excuses.providesForSecondWarp(withSubGroupsOf(half), half);
+  }
   const int64_t warp = warpSize().value_or(WarpSize);
   if (!launch.shape && !(launch.hasSubGroupRows && openAxes.size() == 1))
     return false;
@@ -139,10 +148,7 @@ bool CandidateLaunches::isTooSmall(const CandidateLaunch &launch) const {
                    : static_cast<int64_t>(task.domain.blockSize[axis].low);
   if (threads < cooperatingLanes().value_or(0))
     return true;
-  Conditions others = proposed.shapes + learned;
-  if (!warpSize())
-    others.push_back(
-        {ir::LaunchQuery{ir::LaunchValue::SubGroupSize, 0}, Relation::Equal, {{warp}}});
+  const Conditions others = warpSize() ? proposed.shapes + learned : withSubGroupsOf(warp);
   return threads < 2 * warp &&
          llvm::any_of(
              openAxes,
@@ -164,7 +170,10 @@ std::vector<CandidateLaunch> CandidateLaunches::all() {
   std::vector<CandidateLaunch> launches;
   if (!argumentsOf({}).empty() || !proposed.bounds.empty() || !proposed.noWrap.empty())
     launches.emplace_back();
-  if (!task.domain.subGroupBits.isPoint() && llvm::is_contained(openAxes, 0)) {
+  if (const smt::Interval width = task.domain.blockSize[0];
+      !warpSize() && width.isPoint() && width.low >= WarpSize && smt::isPowerOfTwo(width.low))
+    launches.push_back({.hasSubGroupRows = true});
+  if (!warpSize() && llvm::is_contained(openAxes, 0)) {
     launches.push_back({.hasSubGroupRows = true});
     for (const int64_t rows : {1, 4, 2})
       for (const int64_t size : {2 * WarpSize, WarpSize})

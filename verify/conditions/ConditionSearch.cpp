@@ -43,6 +43,13 @@ std::vector<Addend> atLargestBlock(const std::vector<Addend> &sum, const Conditi
   return constant == 0 && !rest.empty() ? rest : sum;
 }
 
+bool mentionsBlock(const Addend &addend) {
+  return llvm::any_of(addend.factors, [](const Quantity &factor) {
+    const auto *size = std::get_if<ir::LaunchQuery>(&factor);
+    return size != nullptr && size->value == ir::LaunchValue::BlockSize;
+  });
+}
+
 /// The work that a stage may take, from now on.
 class Budget {
 public:
@@ -79,9 +86,9 @@ public:
     // What is proved stands even if there is no time to weaken it.
     try {
       dropNeedless(block, arguments);
+      lowerStrides(block, arguments);
       if (launch.shape)
         widened = generalise(*launch.shape, launch.hasSubGroupRows, arguments);
-      lowerStrides(widened, arguments);
       reword(widened, arguments);
       isKept = isKept || candidates.excuses.admit(widened + arguments);
     } catch (const smt::LimitReached &) { // NOLINT(bugprone-empty-catch)
@@ -96,8 +103,8 @@ public:
         positiveSizes.push_back({id, Relation::AtLeast, {{1}}});
     return Explanation{.verdict = Verdict::Conditional,
                        .conditions = conditions,
+                       .decision = std::move(proof),
                        .directives = toDirectives(task, conditions),
-                       .proof = std::move(proof),
                        .positiveSizes = std::move(positiveSizes)};
   }
 
@@ -128,20 +135,24 @@ private:
   /// The least strides were read off for any block, where an index such as a lane's may run
   /// further.
   void lowerStrides(const Conditions &block, Conditions &arguments) {
+    // A bound in terms of the block is as low as it can be for each.
     const auto isStride = [](const Condition &condition) {
-      return condition.relation == Relation::AtLeast &&
+      return condition.relation == Relation::AtLeast && condition.constant() != 1 &&
              std::holds_alternative<ir::ParameterId>(condition.subject) &&
-             condition.constant() != 1;
+             llvm::none_of(condition.bound, mentionsBlock);
     };
     if (block.empty() || llvm::none_of(arguments, isStride))
       return;
-    Conditions signs = candidates.proposed.shapes;
-    std::erase_if(signs, [](const Condition &each) { return each.constant() != 1; });
+    Conditions known = candidates.proposed.shapes;
+    std::erase_if(known, [](const Condition &each) { return each.constant() != 1; });
+    llvm::copy_if(arguments, std::back_inserter(known),
+                  [](const Condition &each) { return each.isOn(ir::LaunchValue::BlockSize); });
     Conditions lower = arguments;
-    for (const Condition &least : proposeStridesUnder(task, block + signs))
+    for (const Condition &least : proposeStridesUnder(task, block + known))
       for (Condition &condition : lower)
-        if (std::tie(condition.subject, condition.relation, condition.when, condition.cofactors) ==
-            std::tie(least.subject, least.relation, least.when, least.cofactors))
+        if (isStride(condition) &&
+            std::tie(condition.subject, condition.relation, condition.when, condition.cofactors) ==
+                std::tie(least.subject, least.relation, least.when, least.cofactors))
           condition = least;
     if (lower != arguments && proves(block + lower))
       arguments = lower;
@@ -263,7 +274,7 @@ private:
 class ConditionSearch {
 public:
   ConditionSearch(const Task &task, const Decision &decision)
-      : task(task), failures(decision.failures), witnesses(decision.witnesses),
+      : task(task), explained(decision), witnesses(decision.witnesses),
         isReplayed(!witnesses.empty()), candidates(task, decision.failures),
         proposed(candidates.proposed) {}
 
@@ -337,7 +348,7 @@ private:
   /// unwritten.
   bool showsFaultOfItsOwn(const Explanation &explanation) const {
     return explanation.verdict == Verdict::Bug &&
-           explanation.faults.front().check != ir::Check::Uninitialised &&
+           explanation.decision.failures.front().check != ir::Check::Uninitialised &&
            candidates.excuses.haveRoomForBlock(explanation.conditions);
   }
 
@@ -389,7 +400,7 @@ private:
     const Conditions block = candidates.blockOf(launch);
     if (showsFault(launch))
       return Explanation{Verdict::Bug, block + candidates.argumentsOf(launch) + proposed.noWrap,
-                         failures};
+                         explained};
     Outcome outcome = tryOut(launch, stage);
     const Decision &decision = outcome.decision;
     llvm::append_range(witnesses, decision.witnesses);
@@ -401,7 +412,7 @@ private:
     if (decision.verdict != Verdict::Bug &&
         (candidates.isTooSmall(launch) || !candidates.excuses.admit(conditions)))
       return std::nullopt;
-    return Explanation{decision.verdict, conditions, decision.failures};
+    return Explanation{decision.verdict, conditions, decision};
   }
 
   std::optional<Explanation> weaken(const CandidateLaunch &launch, Outcome proved,
@@ -413,8 +424,7 @@ private:
   }
 
   const Task &task;
-  /// Those that are to be explained.
-  std::vector<Failure> failures;
+  const Decision &explained;
   /// That of the fault which is to be explained, if it was replayed, and then those of the search.
   std::vector<interpreter::Scenario> witnesses;
   bool isReplayed;

@@ -10,11 +10,10 @@ struct Explanation {
   Verdict verdict;
   /// Those that make the proof, or else a likely launch and arguments at which the verdict stands.
   Conditions conditions = {};
-  /// Of a bug: what shows under the conditions.
-  std::vector<Failure> faults = {};
-  /// Of a conditional verdict: its conditions as directives, and the proof under them.
+  /// What was made of the kernel under them.
+  Decision decision = {};
+  /// Of a conditional verdict: its conditions as directives.
   std::vector<std::string> directives = {};
-  Decision proof = {};
   /// Of a conditional verdict: that the open arguments are positive, which the proof may not need.
   Conditions positiveSizes = {};
   /// The runs that showed a fault at one of the launches that were tried.

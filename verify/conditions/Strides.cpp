@@ -176,6 +176,13 @@ std::pair<std::vector<LeastStride>, Term> stackLevels(const prover::Launch &laun
   Term extent = largestOf(moved + start, guard, launch) + cell.last->bytes();
   Term row = extent;
   for (const Level &level : llvm::drop_begin(levels)) {
+    // What an inner level was asked to span cannot lie around it, so the order was misread.
+    if (llvm::any_of(least, [&](const LeastStride &inner) {
+          return llvm::any_of(factorsOf(level.stride), [&](Term factor) {
+            return contains(inner.bound, factor) && !contains(extent, factor);
+          });
+        }))
+      return {{}, row};
     const Integer unit = level.step.value_or(withoutCommonFactor(level.index).second);
     const Term index = div(level.index, unit);
     Term unknown = level.stride;
