@@ -12,6 +12,7 @@ namespace {
 using Relation = Condition::Relation;
 
 constexpr int64_t LeastThreads = 4;
+constexpr int64_t UsualTileSide = 16;
 
 /// The lengths of the kernel's shared arrays and its small constants, which blocks tend to match.
 std::vector<int64_t> likelySizes(const ir::Kernel &kernel) {
@@ -226,6 +227,9 @@ std::vector<BlockShape> CandidateLaunches::shapesToTry() {
     BlockShape roomiest{1, 1, 1};
     for (size_t axis : openAxes)
       roomiest[axis] = largest[axis].value_or(1);
+    // Threads may store the same value twice, so the usual tile can be right where rows overlap.
+    if (roomiest[0] < UsualTileSide)
+      add(UsualTileSide, UsualTileSide);
     if (llvm::all_of(openAxes, [&](size_t axis) {
           return largest[axis] || !readsPlaceInBlock(kernel, axis);
         }))
