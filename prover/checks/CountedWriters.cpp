@@ -1,5 +1,6 @@
 // Stacks and lists, which are written up to a counter whose value is not known (Lemma 17).
 #include "prover/checks/Writers.h"
+#include "prover/value/Operations.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -10,6 +11,16 @@ bool storesZero(const Access &access) {
   const auto *plain = access.as<PlainAccess>();
   return plain != nullptr && !plain->stored.empty() &&
          llvm::all_of(plain->stored, [](Term piece) { return piece.constant() == 0; });
+}
+
+/// The offset as it is where no index wraps.
+Term withoutWrapping(Term offset) {
+  Substitution unwrapped;
+  for (const auto [part, coefficient] : Polynomial(offset).monomials)
+    for (const unsigned width : {8, 16, 32, 64})
+      if (part.is(Kind::Mod) && part[1].constant() == twoTo(width))
+        unwrapped.set(part, reduceCoefficients(part[0], width));
+  return unwrapped(offset);
 }
 
 } // namespace
@@ -29,7 +40,8 @@ std::vector<Writers::Cells> Writers::guessCells() const {
       for (const Recurrence &counter : loop->recurrences) {
         if (!counter.current.has(tag::Iteration))
           continue;
-        const auto [slope, rest] = divideByForm(accessOf(*write).offset, counter.current);
+        const auto [slope, rest] =
+            divideByForm(withoutWrapping(accessOf(*write).offset), counter.current);
         const Integer stride = slope.constant().value_or(0);
         Polynomial base(rest);
         llvm::erase_if(base.monomials,
