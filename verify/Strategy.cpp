@@ -62,7 +62,7 @@ Decision reportUndecided(const Task &task, Decision first) {
 }
 
 /// The faults are shown at the likeliest launch, or at a smaller block where they show there too.
-Decision reportBug(const Task &task, Decision first, const Explanation &explanation) {
+Decision reportBug(const Task &task, const Decision &first, const Explanation &explanation) {
   const Conditions &likeliest = explanation.conditions;
   Decision report = decide(assuming(task, likeliest), stage::Report);
   // The first witness may be one that a condition rules out.
@@ -126,8 +126,7 @@ Decision proveOrExplain(const Task &task) {
   Explanation explanation = searchForConditions(task, first);
   if (explanation.verdict == Verdict::Conditional)
     return asConditional(task, first, std::move(explanation));
-  Decision decision = explanation.verdict == Verdict::Bug
-                          ? reportBug(task, std::move(first), explanation)
+  Decision decision = explanation.verdict == Verdict::Bug ? reportBug(task, first, explanation)
                       : first.verdict == Verdict::Unknown
                           ? reportUndecided(task, std::move(first))
                           : reportUnconfirmedFault(task, std::move(first), explanation);

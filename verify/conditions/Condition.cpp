@@ -41,6 +41,7 @@ std::vector<Expression> expressionsOf(const ir::Kernel &kernel, std::vector<Quan
                              ir::NoWrap::Signed));
   }
   std::vector<Expression> expressions;
+  expressions.reserve(factors.size() + threads.size());
   for (const Quantity &factor : factors)
     expressions.push_back(expressionOf(kernel, factor));
   llvm::append_range(expressions, threads);
