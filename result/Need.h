@@ -39,9 +39,11 @@ struct NonNegative {
 
 /// The device takes the launch only if this holds.
 struct LaunchLimit {
-  /// An expression of the source. Empty if only an attribute of the kernel can make it hold.
+  /// An expression of the source. Empty for a size of shared memory or of a cluster that is a
+  /// constant, or has no name.
   std::string condition;
   LaunchRule rule;
+  uint64_t limit;
   bool operator==(const LaunchLimit &) const = default;
 };
 

@@ -32,6 +32,12 @@ public:
       call.values[terms[valueFor(unknown)].payload - firstValue].isLost = true;
   }
 
+  /// Whether it shares an unknown with what has been written down.
+  bool bearsOnCall(Term term) const {
+    return llvm::any_of(terms.unknownsOf(term),
+                        [&](Term unknown) { return leaves.contains(unknown); });
+  }
+
 private:
   bool isExpressible(Term term) const {
     return terms[term].size <= MaxExpressionSize && terms.isIntegerArithmetic(term);
@@ -118,8 +124,21 @@ query::LaunchCall callOf(Terms &terms, const Launch &launch, llvm::ArrayRef<Term
       call.allocations.push_back(
           {id, transcribe(terms.binary(Opcode::Sub, *argument->allocated,
                                        terms.splitPointer(argument->value).second))});
+
+  // A case has only the conditions on the launch's own values. But `n <= m` makes `m <= 1024`
+  // count.
+  const auto bearsOnCall = [&](Term condition) { return transcribe.bearsOnCall(condition); };
+  std::vector<Term> remote;
+  for (const Term condition : launch.conditions)
+    terms.appendConjuncts(condition, remote);
+  llvm::erase_if(remote, bearsOnCall);
   for (const Term condition : conditions)
     transcribe.addCondition(condition);
+  for (auto next = llvm::find_if(remote, bearsOnCall); next != remote.end();
+       next = llvm::find_if(remote, bearsOnCall)) {
+    transcribe.addCondition(*next);
+    remote.erase(next);
+  }
   return call;
 }
 

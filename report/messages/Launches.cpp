@@ -118,15 +118,26 @@ void ProblemWording::word(const result::RefusedLaunch &fault) {
 }
 
 std::string describe(const result::LaunchLimit &need) {
-  if (need.rule == LaunchRule::CoveredThreads)
-    return need.condition + ", since the proof covers fewer than 2^31 threads along x";
-  if (need.rule == LaunchRule::SharedOptIn || need.rule == LaunchRule::PortableCluster)
-    return (need.condition.empty() ? "" : need.condition + ", or else ") +
-           "the caller first asks for " +
-           (need.rule == LaunchRule::SharedOptIn ? "that much shared memory"
-                                                 : "clusters that are not portable") +
-           " with cudaFuncSetAttribute";
-  return need.condition + ", or the device refuses the launch";
+  const auto orElse = [&](const char *unnamed, const char *consequence) {
+    return (need.condition.empty() ? formatv(unnamed, need.limit).str() : need.condition) + ", " +
+           consequence;
+  };
+  const char *shared = "a block has at most {0} bytes of dynamic shared memory";
+  const char *refused = "or the device refuses the launch";
+  const char *unlessAsked = "unless the caller first asks for more with cudaFuncSetAttribute";
+  switch (need.rule) {
+  case LaunchRule::CoveredThreads:
+    return orElse("the grid has at most {0} threads along x",
+                  "since the proof covers fewer than 2^31 threads along x");
+  case LaunchRule::SharedOptIn:
+    return orElse(shared, unlessAsked);
+  case LaunchRule::PortableCluster:
+    return orElse("a cluster has at most {0} blocks", unlessAsked);
+  case LaunchRule::SharedMemory:
+    return orElse(shared, refused);
+  default:
+    return orElse("the sizes of the launch keep to the limit of {0}", refused);
+  }
 }
 
 } // namespace gpuproof::report

@@ -5,7 +5,7 @@
 
 namespace gpuproof::report {
 
-/// "rows <= 65535, or the device refuses the grid".
+/// "rows <= 65535, or the device refuses the launch".
 std::string describe(const result::LaunchLimit &need);
 
 } // namespace gpuproof::report

@@ -154,6 +154,9 @@ TEST_CASE("an open size gets the limit within which the device takes the launch"
         Needs{"rows <= 65535, or the device refuses the launch -> requires rows <= 65535"});
   CHECK(needsOf("void run(int n) { k<<<1, 2 * n>>>(n); }") ==
         Needs{"rows <= 512, or the device refuses the launch -> requires rows <= 512"});
+  CHECK(needsOf("int other(); void run() { k<<<1, 1, other()>>>(1); }") ==
+        Needs{"a block has at most 49152 bytes of dynamic shared memory, unless the caller first "
+              "asks for more with cudaFuncSetAttribute -> "});
   CHECK(needsOf("void run(int n) { k<<<dim3(1, n < 9 ? n : 9), 32>>>(n); }").empty());
   CHECK(needsOf("void run(int n) { k<<<1, n>>>(n); }", {"--checks", "race"}).empty());
 }

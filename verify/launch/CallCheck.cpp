@@ -18,6 +18,7 @@ using smt::Model;
 using smt::Term;
 
 constexpr smt::Integer LargestOpenSize = smt::twoTo(30);
+constexpr size_t LongestFormula = 48;
 
 bool isOfDirective(LaunchRule rule) {
   return rule == LaunchRule::BlockDirective || rule == LaunchRule::GridDirective;
@@ -83,7 +84,8 @@ public:
             smt::Solver &solver)
       : query(query), kernel(*query.kernel), call(call), requirements(std::move(open)),
         solver(solver), encoded(query, call, conditionsOf(requirements), solver),
-        path(encoded.pool.all(encoded.conditions)), known(encoded.background & path) {}
+        path(encoded.pool.all(encoded.conditions)), assumed(encoded.background),
+        known(assumed & path) {}
 
   LaunchOutcome run() && {
     if (solver.check(known).isRefuted())
@@ -148,8 +150,10 @@ private:
   /// What follows is about the runs in which it holds, unless there are none.
   bool assume(Term holds) {
     const bool isPossible = !solver.check(known & holds).isRefuted();
-    if (isPossible)
+    if (isPossible) {
+      assumed = assumed & holds;
       known = known & holds;
+    }
     return isPossible;
   }
 
@@ -176,9 +180,9 @@ private:
     return findStatedFault(holds, range, admitsLargeSizes);
   }
 
-  /// It is broken whenever the call is made, whatever the lost values are.
+  /// It is broken whenever the call gets past the earlier checks, whatever the lost values are.
   std::optional<Model> findCertainFault(Term holds, Term range) {
-    Term certain = encoded.background & range;
+    Term certain = assumed & range;
     for (const Term condition : encoded.conditions)
       if (llvm::none_of(EncodedCall::inputsOf(condition), [&](Term each) { return isLost(each); }))
         certain = certain & condition;
@@ -260,7 +264,7 @@ private:
   void addNeed(const Requirement &requirement, Term holds, Term areSizes) {
     Expression condition = requirement.condition();
     if (folded(condition))
-      return outcome.needs.push_back({LaunchLimit{"", requirement.rule}});
+      return outcome.needs.push_back({LaunchLimit{"", requirement.rule, requirement.limit}});
     const Expression ofSizes = substitute(condition, sizesAsLeaves());
     if (const smt::Terms inputs = EncodedCall::inputsOf(holds);
         inputs.size() == 1 && requirement.relation == Requirement::Relation::AtMost)
@@ -270,7 +274,8 @@ private:
             solver.check(known & negate(holds) & within(inputs[0], {0, least - 1})).isRefuted()) {
           const Expression value = encoded.expressionOf(inputs[0]);
           condition = negation(
-              binary(ir::Opcode::SLess, query::constant(value.width, uint64_t(least - 1)), value));
+              binary(ir::Opcode::SLess,
+                     query::constant(value.width, static_cast<uint64_t>(least - 1)), value));
         }
     condition = substitute(std::move(condition), argumentsAsLeaves());
 
@@ -284,11 +289,15 @@ private:
     const auto text = [&](const Expression &each, ir::Origin origin) {
       return query::describe(encoded.kernel, {origin, query::Holds{each}});
     };
-    // The names that the host gives its values say more than the sizes do, unless they are alike.
-    const bool namesHost = !anyParameter(condition, isLostValue) && hasDistinctNames(holds);
-    Need need{
-        LaunchLimit{text(namesHost ? condition : ofKernel, ir::Origin::Host), requirement.rule}};
-    if (!anyParameter(ofKernel, isOfHost))
+    // The names that the host gives its values say more than the sizes do, unless they are alike
+    // or make a long formula.
+    const bool isVisible = !anyParameter(ofKernel, isOfHost);
+    std::string words = text(condition, ir::Origin::Host);
+    if (anyParameter(condition, isLostValue) || !hasDistinctNames(holds) ||
+        (isVisible && words.size() > LongestFormula))
+      words = isVisible ? text(ofKernel, ir::Origin::Host) : "";
+    Need need{LaunchLimit{std::move(words), requirement.rule, requirement.limit}};
+    if (isVisible)
       need.directive = "requires " + text(ofKernel, ir::Origin::Inferred);
     outcome.needs.push_back(std::move(need));
   }
@@ -355,7 +364,9 @@ private:
   EncodedCall encoded;
   /// That the host comes to the call.
   const Term path;
-  /// The same, with all that has been checked so far.
+  /// All that has been checked so far.
+  Term assumed;
+  /// Both.
   Term known;
   LaunchOutcome outcome;
 };
