@@ -119,7 +119,7 @@ private:
     app.add_flag("--no-cache", options.noCache, "Neither read nor write stored verdicts");
     addValue("--write-baseline", "FILE", "Record the present findings as known",
              [this](const std::string &file) { options.baselineToWrite = file; });
-    app.add_flag("--fix", options.fix, "Apply the fixes that are proved to cure a race");
+    app.add_flag("--fix", options.fix, "Apply the fixes that are proved to cure a fault");
     app.add_flag_function(
         "--show-fixes,!--no-fixes", [this](int64_t votes) { options.showFixes = votes > 0; },
         "Whether to look for fixes (default: briefly, but not for JSON)");

@@ -67,7 +67,7 @@ public:
       }
       if (!includers.empty())
         continue;
-      // An earlier fix may have moved this job's races, or cured them.
+      // An earlier fix may have moved this job's faults, or cured them.
       if (!applied.empty())
         report = engine::check(job, resources, {}, neighbours);
       apply(job, report);

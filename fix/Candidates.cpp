@@ -53,7 +53,7 @@ Path pathTo(llvm::ArrayRef<Position> calls, const Position &position) {
 class SiteFinder {
 public:
   SiteFinder(const Race &race, const frontend::Translation &translation, const std::string &path)
-      : race(race), translation(translation), file(canonicalPath(path)) {
+      : race(race), translation(translation), file(path) {
     findLoop();
     addSitesAlong(race.later);
     addSitesAlong(race.earlier);
@@ -117,9 +117,8 @@ private:
   void addSitesAlong(const Path &access) {
     size_t depth = 0;
     for (const auto [frame, position] : llvm::enumerate(access)) {
-      const frontend::FunctionStructure *function = functionAt(translation, position);
-      // A function in a header may have callers in other files, which are not verified here.
-      if (function == nullptr || (!function->isKernel && canonicalPath(position.file) != file))
+      const frontend::FunctionStructure *function = editableFunctionAt(translation, position, file);
+      if (function == nullptr)
         continue;
       const auto calls = llvm::ArrayRef(access).take_front(frame);
       for (const frontend::FenceFlags &barrier : function->barriers)
@@ -162,6 +161,16 @@ const frontend::FunctionStructure *functionAt(const frontend::Translation &trans
         (innermost == nullptr || innermost->body.first < function.body.first))
       innermost = &function;
   return innermost;
+}
+
+const frontend::FunctionStructure *editableFunctionAt(const frontend::Translation &translation,
+                                                      const Position &position,
+                                                      const std::string &path) {
+  const frontend::FunctionStructure *function = functionAt(translation, position);
+  return function != nullptr &&
+                 (function->isKernel || canonicalPath(position.file) == canonicalPath(path))
+             ? function
+             : nullptr;
 }
 
 std::vector<Patch> candidatesFor(const Race &race, const ir::Kernel &kernel,

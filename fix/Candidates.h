@@ -11,6 +11,11 @@ namespace gpuproof::fix {
 const frontend::FunctionStructure *functionAt(const frontend::Translation &translation,
                                               const Position &position);
 
+/// The same, unless it may have callers in other files than that at `path`, which are not verified.
+const frontend::FunctionStructure *editableFunctionAt(const frontend::Translation &translation,
+                                                      const Position &position,
+                                                      const std::string &path);
+
 /// A few patches of one site each, the likeliest first. `kernel` is one of the `translation` of the
 /// file at `path`, and the sites point into that.
 std::vector<Patch> candidatesFor(const Race &race, const ir::Kernel &kernel,

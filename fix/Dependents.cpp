@@ -8,7 +8,7 @@
 
 namespace gpuproof::fix {
 
-bool Dependents::accept(const Edits &edits, const Findings &races, size_t validated) {
+bool Dependents::accept(const Edits &edits, const Findings &faults, size_t validated) {
   const std::map<std::string, Edits> files = groupByFile(edits);
   return llvm::all_of(scope.jobs, [&](const engine::Job &other) {
     const auto isRead = [&](const std::string &file) {
@@ -16,7 +16,7 @@ bool Dependents::accept(const Edits &edits, const Findings &races, size_t valida
     };
     return &other == &job || isCovered(other) ||
            llvm::none_of(llvm::make_first_range(files), isRead) ||
-           (!isOutOfTime() && acceptIn(other, edits, races, validated));
+           (!isOutOfTime() && acceptIn(other, edits, faults, validated));
   });
 }
 
@@ -42,7 +42,7 @@ bool Dependents::isCovered(const engine::Job &other) {
   });
 }
 
-bool Dependents::acceptIn(const engine::Job &other, Edits edits, const Findings &races,
+bool Dependents::acceptIn(const engine::Job &other, Edits edits, const Findings &faults,
                           size_t validated) {
   EditVerifier &theirs = verifierOf(other);
   // A file that compiles only where another includes it is checked as a part of that one.
@@ -64,8 +64,8 @@ bool Dependents::acceptIn(const engine::Job &other, Edits edits, const Findings 
   llvm::append_range(
       edited, functionsOf(llvm::ArrayRef(edits).drop_front(validated), theirs.translation()));
   std::vector<result::Finding> cured;
-  for (const result::Finding *race : races)
-    engine::forEachPosition(cured.emplace_back(*race), rename);
+  for (const result::Finding *fault : faults)
+    engine::forEachPosition(cured.emplace_back(*fault), rename);
   return causesNoRegression(theirs, edits, edited) && curesAlike(theirs, edits, edited, cured);
 }
 

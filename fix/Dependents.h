@@ -13,14 +13,14 @@ public:
       : job(job), own(own), scope(scope) {}
 
   /// Whether, in every other job that reads an edited file, the edits do no harm and cure those of
-  /// the `races` that it has too. The first `validated` edits have passed already.
-  bool accept(const Edits &edits, const Findings &races, size_t validated = 0);
+  /// the `faults` that it has too. The first `validated` edits have passed already.
+  bool accept(const Edits &edits, const Findings &faults, size_t validated = 0);
 
 private:
   EditVerifier &verifierOf(const engine::Job &other);
   bool includes(const engine::Job &other, const std::string &file);
   bool isCovered(const engine::Job &other);
-  bool acceptIn(const engine::Job &other, Edits edits, const Findings &races, size_t validated);
+  bool acceptIn(const engine::Job &other, Edits edits, const Findings &faults, size_t validated);
   bool isOutOfTime() const;
 
   const engine::Job &job;

@@ -81,20 +81,20 @@ public:
       return false;
     Validator validator(verifier, *kernel, *now);
     for (const report::Fix &fix : result.fixes) {
-      Findings races;
+      Findings faults;
       for (const size_t index : fix.cures) {
-        races.push_back(&result.findings[index]);
-        if (!hasFinding(*now, *races.back()))
+        faults.push_back(&result.findings[index]);
+        if (!hasFinding(*now, *faults.back()))
           return false;
       }
       // The fix for one instantiation of a template mostly cures the others too.
-      if (validator.accepts(edits, races, edits.size()))
+      if (validator.accepts(edits, faults, edits.size()))
         continue;
       Edits more = edits;
       llvm::copy_if(fix.edits, std::back_inserter(more),
                     [&](const Edit &edit) { return !isChosen(edit); });
-      if (validator.accepts(more, races, edits.size()) &&
-          dependents.accept(more, races, edits.size())) {
+      if (validator.accepts(more, faults, edits.size()) &&
+          dependents.accept(more, faults, edits.size())) {
         edits = std::move(more);
         fixes.push_back(fix);
       }

@@ -1,8 +1,9 @@
-// Searches for changes to the source that are proved to cure races.
+// Searches for changes to the source that are proved to cure faults.
 #include "fix/Fix.h"
 
 #include "fix/Candidates.h"
 #include "fix/Dependents.h"
+#include "fix/Indices.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -13,6 +14,8 @@ using result::Finding;
 
 /// One finding may stand for several races, each of which needs a barrier of its own.
 constexpr unsigned MaxSites = 3;
+/// The same goes for overflows and casts.
+constexpr unsigned MaxWidenings = 6;
 /// The search for a kernel's fixes takes up no further candidate after this many verifications, or
 /// once it has had this many times the processor time that one may take.
 constexpr size_t MaxVerifications = 100;
@@ -55,17 +58,86 @@ public:
         if (llvm::is_contained(solution.races, &finding))
           fix.cures.push_back(index);
     }
+    if (fixes.empty())
+      if (std::optional<report::Fix> fix = cureIndices())
+        fixes.push_back(std::move(*fix));
     return fixes;
   }
 
 private:
+  bool isSpent() const {
+    return verifier.count() >= MaxVerifications ||
+           verifier.time() > MaxTimeouts * job.settings.verify.timeout;
+  }
+
+  /// It has to cure all the kernel's bugs. An index that is out of place often causes several.
+  std::optional<report::Fix> cureIndices() {
+    Findings faults;
+    std::vector<size_t> numbers;
+    for (const auto [number, finding] : llvm::enumerate(before.findings))
+      if (isIndexFault(finding) || finding.severity == result::Severity::Error) {
+        faults.push_back(&finding);
+        numbers.push_back(number);
+      }
+    std::optional<report::Fix> fix = widen(faults);
+    if (!fix)
+      fix = guard(faults);
+    if (fix)
+      fix->cures = std::move(numbers);
+    return fix;
+  }
+
+  bool mayMake(const Edits &edits) const {
+    return !isSpent() && llvm::all_of(edits, [&](const Edit &edit) {
+      return scope.mayEdit(job, edit.position.file);
+    });
+  }
+
+  /// Each edit answers an overflow that was replayed with the earlier ones in place.
+  std::optional<report::Fix> widen(const Findings &faults) {
+    Widening widening(kernel.target.language);
+    const report::KernelReport *now = &before;
+    for (unsigned round = 0; round < MaxWidenings && now != nullptr; ++round) {
+      const auto overflow = llvm::find_if(now->findings, isOverflow);
+      if (overflow == now->findings.end())
+        break;
+      const Position &position = overflow->primary.position;
+      const auto *function = editableFunctionAt(verifier.translation(), position, verifier.path());
+      if (function == nullptr || !widening.add(position, function->integers))
+        break;
+      report::Fix fix = widening.toFix();
+      if (!mayMake(fix.edits))
+        break;
+      if (holds(fix.edits, faults))
+        return fix;
+      now = verifier.run(kernel, fix.edits);
+    }
+    return std::nullopt;
+  }
+
+  /// Any bound that is small enough cures the fault. The right one keeps no thread from its work.
+  std::optional<report::Fix> guard(const Findings &faults) {
+    const auto accesses = llvm::make_pointee_range(faults);
+    const auto access = llvm::find_if(accesses, isPastEnd);
+    if (access == accesses.end())
+      return std::nullopt;
+    const auto isTight = [&](const Guard &each) {
+      const report::KernelReport *loosened = verifier.run(kernel, each.loosened);
+      return loosened != nullptr && llvm::any_of(loosened->findings, isPastEnd);
+    };
+    for (Guard &each : guardsFor(*access, verifier.translation()))
+      if (mayMake(each.fix.edits) && holds(each.fix.edits, faults) && isTight(each))
+        return std::move(each.fix);
+    return std::nullopt;
+  }
+
   Edits editsOf(const Solution &solution) const {
     return toFix(solution.patch, kernel.target.language).edits;
   }
-  bool holds(const Solution &solution) {
-    const Edits edits = editsOf(solution);
-    return validator.accepts(edits, solution.races) && dependents.accept(edits, solution.races);
+  bool holds(const Edits &edits, const Findings &faults) {
+    return validator.accepts(edits, faults) && dependents.accept(edits, faults);
   }
+  bool holds(const Solution &solution) { return holds(editsOf(solution), solution.races); }
 
   bool isCuredAlready(const Finding &race) {
     for (Solution &solution : cures)
@@ -85,8 +157,7 @@ private:
     std::vector<std::pair<Solution, const Finding *>> promising;
     for (const Patch &patch :
          candidatesFor(accesses, kernel, verifier.translation(), verifier.path())) {
-      if (verifier.count() >= MaxVerifications ||
-          verifier.time() > MaxTimeouts * job.settings.verify.timeout)
+      if (isSpent())
         return std::nullopt;
       if (!scope.mayEdit(job, positionOf(patch.front().site).file))
         continue;
@@ -148,7 +219,7 @@ private:
 } // namespace
 
 bool mayHaveFix(const report::KernelReport &result) {
-  return llvm::any_of(result.findings, isCurable);
+  return llvm::any_of(result.findings, isCurable) || llvm::any_of(result.findings, isIndexFault);
 }
 
 void propose(const engine::Job &job, report::KernelReport &result,

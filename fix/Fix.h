@@ -1,4 +1,4 @@
-// Finds changes to the source that are proved to cure races, and makes them.
+// Finds changes to the source that are proved to cure faults, and makes them.
 #pragma once
 
 #include "engine/Pipeline.h"
@@ -21,7 +21,8 @@ struct Scope {
   std::optional<std::chrono::duration<double>> timeLimit = {};
 };
 
-/// Whether it has a race within a block, without which `propose` costs nothing and finds nothing.
+/// Whether it has a race within a block, an access past an end or an overflow. If not, `propose`
+/// costs nothing and finds nothing.
 bool mayHaveFix(const report::KernelReport &result);
 
 /// Fills in `result.fixes`, where `result` is one of those that `engine::check` gave for `job`.

@@ -1,10 +1,11 @@
-// Decides whether edits are proved to cure races and to do no harm.
+// Decides whether edits are proved to cure faults and to do no harm.
 //
 // A report leaves out what another finding explains, so a finding that is missing from it is not
 // thereby refuted. Each claim here rests on a verdict of `proved` or `conditional` instead.
 #include "fix/Validator.h"
 
 #include "fix/Candidates.h"
+#include "fix/Indices.h"
 #include "fix/Race.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -30,10 +31,20 @@ bool isAmong(const Finding &finding, const Findings &findings) {
   return llvm::any_of(findings, [&](const Finding *other) { return isAlike(finding, *other); });
 }
 
-/// A conditional verdict will do, unless it is one of the `races` that needs the condition.
-bool rulesOut(const KernelReport &result, const Findings &races) {
+/// A conditional verdict will do, unless it is one of the `faults` that needs the condition.
+bool rulesOut(const KernelReport &result, const Findings &faults) {
   return (result.verdict == Verdict::Proved || result.verdict == Verdict::Conditional) &&
-         llvm::none_of(faultsOf(result), [&](const Finding &each) { return isAmong(each, races); });
+         llvm::none_of(faultsOf(result),
+                       [&](const Finding &each) { return isAmong(each, faults); });
+}
+
+/// One finding stands for all the faults of its kind that an index has. A new condition may excuse
+/// what the edit has caused, such as a read of what a skipped thread did not write.
+bool rulesOutKinds(const KernelReport &result, const Findings &faults, const KernelReport &before) {
+  return rulesOut(result, faults) && llvm::all_of(faultsOf(result), [&](const Finding &each) {
+           return hasFinding(before, each) &&
+                  std::ranges::count(faults, each.kind, &Finding::kind) == 0;
+         });
 }
 
 bool touchesLine(const Finding &finding, const Position &line) {
@@ -105,29 +116,31 @@ bool isNoWorse(EditVerifier &verifier, const ir::Kernel &other, const Edits &edi
 
 } // namespace
 
-Findings Validator::remainingFindings(const KernelReport &after, const Findings &races) const {
+Findings Validator::remainingFindings(const KernelReport &after, const Findings &faults) const {
   Findings remaining;
   // The bug may have hidden that the kernel needs a condition.
-  if (!rulesOut(after, races))
+  if (!rulesOut(after, faults))
     for (const Finding &finding : faultsOf(after))
-      if (isAmong(finding, races) || !hasFinding(before, finding))
+      if (isAmong(finding, faults) || !hasFinding(before, finding))
         remaining.push_back(&finding);
   return remaining;
 }
 
-bool Validator::accepts(const Edits &edits, const Findings &races, size_t validated) {
-  return cures(edits, races) &&
+bool Validator::accepts(const Edits &edits, const Findings &faults, size_t validated) {
+  return cures(edits, faults) &&
          causesNoRegression(
              verifier, edits,
              functionsOf(llvm::ArrayRef(edits).drop_front(validated), verifier.translation()),
              &kernel);
 }
 
-bool Validator::cures(const Edits &edits, const Findings &races) {
+bool Validator::cures(const Edits &edits, const Findings &faults) {
   const KernelReport *after = verifier.run(kernel, edits);
-  return after != nullptr && remainingFindings(*after, races).empty() &&
+  return after != nullptr && remainingFindings(*after, faults).empty() &&
          provesNoDivergence(verifier, kernel, edits) &&
-         (rulesOut(*after, races) || provesGone(edits, races));
+         (llvm::all_of(llvm::make_pointee_range(faults), isRace)
+              ? rulesOut(*after, faults) || provesGone(edits, faults)
+              : rulesOutKinds(*after, faults, before));
 }
 
 /// Beside other faults, proves the kernel with these set aside.
@@ -170,7 +183,7 @@ bool causesNoRegression(EditVerifier &verifier, const Edits &edits, const Functi
 }
 
 bool curesAlike(EditVerifier &verifier, const Edits &edits, const Functions &edited,
-                llvm::ArrayRef<Finding> races) {
+                llvm::ArrayRef<Finding> faults) {
   return llvm::all_of(verifier.translation().kernels, [&](const ir::Kernel &kernel) {
     if (!runsCodeOf(kernel, edited))
       return true;
@@ -181,8 +194,9 @@ bool curesAlike(EditVerifier &verifier, const Edits &edits, const Functions &edi
     if (before == nullptr)
       return false;
     Findings alike;
-    for (const Finding &finding : llvm::make_filter_range(before->findings, isCurable))
-      if (llvm::any_of(races, [&](const Finding &race) { return isAlike(finding, race); }))
+    for (const Finding &finding : before->findings)
+      if ((isCurable(finding) || isIndexFault(finding)) &&
+          llvm::any_of(faults, [&](const Finding &fault) { return isAlike(finding, fault); }))
         alike.push_back(&finding);
     return alike.empty() || Validator(verifier, kernel, *before).cures(edits, alike);
   });

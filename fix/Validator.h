@@ -1,4 +1,4 @@
-// Decides whether edits are proved to cure races and to do no harm.
+// Decides whether edits are proved to cure faults and to do no harm.
 #pragma once
 
 #include "fix/EditVerifier.h"
@@ -13,15 +13,15 @@ public:
   Validator(EditVerifier &verifier, const ir::Kernel &kernel, const report::KernelReport &before)
       : verifier(verifier), kernel(kernel), before(before) {}
 
-  /// The findings of the edited kernel that are new, or are what has become of the `races`.
-  Findings remainingFindings(const report::KernelReport &after, const Findings &races) const;
+  /// The findings of the edited kernel that are new, or are what has become of the `faults`.
+  Findings remainingFindings(const report::KernelReport &after, const Findings &faults) const;
 
-  /// Whether the edits cure the `races`, and no other kernel that runs the edited code may diverge
+  /// Whether the edits cure the `faults`, and no other kernel that runs the edited code may diverge
   /// or gets worse. The first `validated` edits have passed already.
-  bool accepts(const Edits &edits, const Findings &races, size_t validated = 0);
+  bool accepts(const Edits &edits, const Findings &faults, size_t validated = 0);
 
-  /// Whether no finding remains, the `races` are proved to be gone, and the kernel cannot diverge.
-  bool cures(const Edits &edits, const Findings &races);
+  /// Whether no finding remains, the `faults` are proved to be gone, and the kernel cannot diverge.
+  bool cures(const Edits &edits, const Findings &faults);
 
 private:
   bool provesGone(Edits edits, const Findings &races);
@@ -45,8 +45,8 @@ Functions functionsOf(llvm::ArrayRef<Edit> edits, const frontend::Translation &t
 bool causesNoRegression(EditVerifier &verifier, const Edits &edits, const Functions &edited,
                         const ir::Kernel *skipped = nullptr);
 
-/// Whether each kernel that runs one of the `edited` functions is rid of any of these races it had.
+/// Whether each kernel that runs one of the `edited` functions is rid of those `faults` it had.
 bool curesAlike(EditVerifier &verifier, const Edits &edits, const Functions &edited,
-                llvm::ArrayRef<result::Finding> races);
+                llvm::ArrayRef<result::Finding> faults);
 
 } // namespace gpuproof::fix

@@ -67,10 +67,10 @@ private:
   void offerFixes(const DocumentView::Finding &each) {
     actions.awaitsFixes |= each.kernel.fixes != Verification::Fixes::Known;
     for (const report::Fix *fix : each.kernel.result.fixesFor(each.finding))
-      offerFix(*fix);
+      offerFix(*fix, each.finding);
   }
 
-  void offerFix(const report::Fix &fix) {
+  void offerFix(const report::Fix &fix, const result::Finding &finding) {
     llvm::lsp::WorkspaceEdit edit;
     for (const auto &[position, length, text] : fix.edits) {
       const DocumentView::File *file = view.fileAt(position.file);
@@ -80,12 +80,14 @@ private:
       edit.changes[file->uri.uri().str()].push_back(
           {file->text.rangeOf({offset, offset + length}), asUtf8(text)});
     }
-    offer(fix.title + " (proved to cure the race)", std::move(edit), /*isPreferred=*/true);
+    const bool isRace = finding.kind == result::FindingKind(ir::Check::Race);
+    offer(fix.title + " (proved to cure the " + (isRace ? "race)" : "fault)"), std::move(edit),
+          /*isPreferred=*/true);
   }
 
   void offerConditions(const report::KernelReport &result) {
     offerDirectives("state " + llvm::join(result.conditions, "; ") + " above '" + result.name + "'",
-                    result, result.conditions, /*isPreferred=*/true);
+                    result, result.conditions, /*isPreferred=*/result.fixes.empty());
   }
 
   /// A directive binds every instance and launch of its kernel, so they must all have the need.

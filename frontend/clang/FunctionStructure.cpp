@@ -1,5 +1,6 @@
 #include "frontend/clang/FunctionStructure.h"
 
+#include "frontend/clang/IntegerStructure.h"
 #include "frontend/directives/DirectiveParser.h"
 #include "frontend/lower/Markers.h"
 
@@ -45,6 +46,7 @@ public:
         file(sources.getFileID(sources.getExpansionLoc(body.getBeginLoc()))),
         text(sources.getBufferData(file)), structure{rangeOf(body), isKernel} {
     visit(body);
+    structure.integers = describeIntegers(ast, body);
   }
 
   FunctionStructure take() { return std::move(structure); }
@@ -90,6 +92,8 @@ private:
     for (const Stmt *next : statements) {
       const auto from = endOf(previous != nullptr ? previous->getEndLoc() : block.getLBracLoc());
       const auto to = startOf(next != nullptr ? next->getBeginLoc() : block.getRBracLoc());
+      if (llvm::isa_and_present<clang::Expr>(next) && next->getBeginLoc().isFileID())
+        structure.expressions.push_back(rangeOf(*next));
       // Two statements of one macro expansion overlap in the file.
       if (from && to && *from <= *to && !jumps(previous))
         braces.gaps.push_back(gapAfter(*from, indentationOf({previous, next}, *from)));
