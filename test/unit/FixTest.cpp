@@ -139,7 +139,7 @@ TEST_CASE("a barrier goes where all threads reach it, and parts nothing from its
 @  __syncthreads();
 @  // gpuproof: assume n < 2
 #pragma unroll
-  for (int i = 0; i < n; ++i) out[t] = s[t + i + 1];)",
+  for (int i = 0; i < n; ++i) out[t] = s[(t + i + 1) % 64];)",
                                         R"(
   s[t] = t;
 @  __syncthreads();
