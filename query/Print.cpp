@@ -228,9 +228,10 @@ private:
                                    : (isNegated ? " >= " : " < ");
     // A bound on a product is there to rule its overflow out, so it must not overflow itself. And a
     // signed argument that is compared with an unsigned input would be converted.
-    const bool boundsProduct = (left.opcode == Opcode::Mul ||
-                                (casts == Casts::OfProducts && left.opcode == Opcode::Add)) &&
-                               !nameOf(left) && right.asConstant();
+    const bool boundsProduct = left.opcode == Opcode::Mul && !nameOf(left) && right.asConstant();
+    if (casts == Casts::OfProducts)
+      return print(left, Shift, Widening::All) + text +
+             print(right, Shift, left.asConstant() ? Widening::All : Widening::Unsigned);
     return print(left, Shift, boundsProduct ? Widening::All : Widening::None) + text +
            print(right, Shift, isSignedInput(left) ? Widening::Unsigned : Widening::None);
   }
@@ -239,11 +240,19 @@ private:
     const Expression &test = node.operands[0];
     const Expression &ifTrue = node.operands[1];
     const Expression &ifFalse = node.operands[2];
+    // The two arms need one type, or `max` is ambiguous and a negative arm is converted.
+    const auto arm = [&](const Expression &value, int within) {
+      if (casts == Casts::None || value.width == 1)
+        return print(value, within);
+      return print(value, within, Widening::All) + (!value.asConstant() ? ""
+                                                    : isCuda()          ? "LL"
+                                                                        : "L");
+    };
     if ((test.opcode == Opcode::SLess || test.opcode == Opcode::ULess) &&
         llvm::is_contained(test.operands, ifTrue) && llvm::is_contained(test.operands, ifFalse))
-      return formatv("{0}({1}, {2})", test.operands[0] == ifTrue ? "min" : "max", print(ifTrue),
-                     print(ifFalse));
-    return enclose(print(test, Or) + " ? " + print(ifTrue, Or) + " : " + print(ifFalse),
+      return formatv("{0}({1}, {2})", test.operands[0] == ifTrue ? "min" : "max",
+                     arm(ifTrue, Choice), arm(ifFalse, Choice));
+    return enclose(print(test, Or) + " ? " + arm(ifTrue, Or) + " : " + arm(ifFalse, Choice),
                    Choice < context);
   }
 

@@ -111,7 +111,10 @@ public:
         mayRunLong(budget == WitnessBudget::Exhaustive) {}
 
   /// Each filling in turn, and each with the two threads in either order.
-  bool tryModel(const smt::Model &model) {
+  bool tryModel(smt::Model model) {
+    // A model leaves out what is 0, and of the other addresses that says nothing.
+    for (const Term address : testedAddresses)
+      model.assign(address, model.evaluate(address));
     interpreter::Scenario scenario = scenarioOf(kernel, builder.trace, model, obligation.pairing);
     // Only a run of the whole launch shows that nobody writes an element.
     if (obligation.event->as<prover::Extent>() != nullptr)
@@ -128,6 +131,8 @@ public:
   }
 
   SearchResult result;
+  /// Those that the fault rests on.
+  smt::Terms testedAddresses;
 
 private:
   /// What atomics return depends on how the threads take turns.
@@ -249,7 +254,7 @@ SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilde
     if (term.is(smt::Kind::Apply) && builder.trace.contents.contains(term->symbol))
       plausible.push_back(atLeast(term[0], 0));
     else if (llvm::is_contained(builder.trace.addresses, term))
-      plausible.push_back(atLeast(term, 1));
+      plausible.push_back(atLeast(search.testedAddresses.emplace_back(term), 1));
   });
   steering.prefer(pool.all(plausible));
   Term unbounded = formula;
