@@ -84,11 +84,14 @@ Term Assessor::upperBound(Term term, Term guard) {
     bound = bounds.upper(term, factsAt(guard));
     if (std::exchange(isLastAttempt, true))
       return bound && bound != plain;
-    // A choice is likely to be on a sign, and to go away with that.
+    // A choice or a conversion is likely to be on a sign, and to go away with that.
     plain = bound;
     bool hasChoice = false;
     if (bound)
-      smt::Subterms().visit(bound, [&](Term part) { hasChoice |= part.is(Kind::Ite); });
+      smt::Subterms().visit(bound, [&](Term part) {
+        hasChoice |=
+            part.is(Kind::Ite) || (part.is(Kind::Mod) && part[1].constant() >= smt::twoTo(32));
+      });
     return bound && !hasChoice;
   });
   return isFound ? bound : plain;

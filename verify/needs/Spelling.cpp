@@ -39,6 +39,9 @@ public:
       return isNegativeQuotient(term) ? exact(Opcode::Sub, number(0), negated(term))
                                       : exact(Opcode::SDiv, (*this)(term[0]), (*this)(term[1]));
     case Kind::Mod:
+      // A conversion to an unsigned type. C's remainder of a negative number would be negative.
+      if (term[1].constant() == smt::twoTo(32))
+        return binary(Opcode::And, (*this)(term[0]), number(UINT32_MAX));
       return exact(Opcode::SRem, (*this)(term[0]), (*this)(term[1]));
     case Kind::BitAnd:
       return binary(Opcode::And, (*this)(term[0]), (*this)(term[1]));

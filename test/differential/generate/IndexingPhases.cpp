@@ -119,6 +119,8 @@ void vectorised(Writer &w) {
 /// The index just fits its type, or wraps without meeting another.
 void narrowIndex(Writer &w) {
   const Scalar scalar = w.random.pick({Scalar::UChar, Scalar::Char, Scalar::UShort, Scalar::Short});
+  // A `short` that loses bits on its way to an address is an overflow.
+  w.program.isCorrect &= scalar != Scalar::Short;
   const int values = 1 << (8 * bytesOf(scalar));
   const int stride =
       w.slips() ? values / 2 + (w.capacity == 2 ? values / 2 : 0) : values / w.capacity;
