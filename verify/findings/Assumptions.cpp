@@ -108,6 +108,12 @@ std::vector<Assumption> listAssumptions(const ir::Kernel &kernel, const query::Q
   if (!hostFacts.empty())
     assumptions.insert(assumptions.begin(), {HostFacts, hostFacts});
 
+  // The host's extents are among its facts.
+  for (const query::Assumption &assumption : query.assumptions)
+    if (const auto *extent = std::get_if<query::BufferExtent>(&assumption.claim);
+        extent != nullptr && assumption.origin == ir::Origin::Host && assumption.isPrecondition)
+      sized.reset(indexOf(extent->object));
+
   std::vector<ir::ObjectId> withExtent;
   for (unsigned index : used.set_bits()) {
     ir::ObjectId id{index};

@@ -16,6 +16,8 @@ struct RoundedGrid {
   size_t axis;
   Term items;
   Term perBlock;
+  /// Or else one more, if that quotient is whole.
+  bool isLeast = true;
 };
 
 std::optional<RoundedGrid> asRoundedGrid(size_t axis, Term blocks) {
@@ -34,22 +36,64 @@ std::optional<RoundedGrid> asRoundedGrid(size_t axis, Term blocks) {
   return roundsUp ? std::optional(RoundedGrid{axis, items, perBlock}) : std::nullopt;
 }
 
+/// Such as `n / 256 + (n % 256 != 0)`.
+std::optional<RoundedGrid> asQuotientAndRest(Assessor &assessor, size_t axis, Term blocks) {
+  std::optional<RoundedGrid> grid;
+  smt::Subterms().visit(blocks, [&](Term quotient) {
+    if (grid || !quotient.is(Kind::Div) || !quotient[1].constant() ||
+        Polynomial(quotient[0]).constant != 0)
+      return;
+    const Term isWhole = equal(mod(quotient[0], quotient[1]), 0);
+    const auto hasMore = [&](Term when, Integer more) {
+      return assessor.builder.solver
+          .check(within(quotient[0], {1, INT32_MAX}) & when &
+                 negate(equal(blocks - quotient, more)))
+          .isRefuted();
+    };
+    if (hasMore(negate(isWhole), 1))
+      grid = {axis, quotient[0], quotient[1], hasMore(isWhole, 0)};
+  });
+  return grid;
+}
+
+/// Constants have been folded, but an argument that ends within the last of several blocks tells.
+std::optional<RoundedGrid> asRoundedArgument(Assessor &assessor, size_t axis) {
+  const prover::Launch &launch = assessor.trace.launch;
+  const std::optional<Integer> blocks = launch.gridSize[axis].constant();
+  const std::optional<Integer> threads = launch.blockSize[axis].constant();
+  if (!blocks || !threads || *blocks < 2)
+    return std::nullopt;
+  smt::KnownBounds &known = assessor.bounds.known(assessor.builder.setting());
+  for (const Term argument : assessor.inputs.all())
+    if (const std::optional<Integer> items = known.simplify(argument).constant();
+        items && assessor.inputs.isArgument(argument) && *items > (*blocks - 1) * *threads &&
+        *items < *blocks * *threads)
+      return RoundedGrid{axis, assessor.pool.constant(*items), launch.blockSize[axis]};
+  return std::nullopt;
+}
+
 std::vector<RoundedGrid> findRoundedGrids(Assessor &assessor) {
   std::vector<RoundedGrid> grids;
   smt::Terms areNatural;
   for (const Term input : assessor.inputs.all())
     areNatural.push_back(atLeast(input, 1));
   smt::KnownBounds &natural = assessor.bounds.known(assessor.pool.all(areNatural));
-  for (const auto [axis, size] : llvm::enumerate(assessor.trace.launch.gridSize))
+  for (const auto [axis, size] : llvm::enumerate(assessor.trace.launch.gridSize)) {
+    if (const std::optional<RoundedGrid> grid = asRoundedArgument(assessor, axis))
+      grids.push_back(*grid);
     for (const Term fact : conjunctsOf(assessor.trace.precondition)) {
       const Integer sign = fact.is(Kind::Equal) ? Polynomial(fact[0]).coefficientOf(size) : 0;
       if (smt::magnitude(sign) != 1)
         continue;
-      const Term blocks = natural.simplify(size - (fact[0] - fact->value) * sign);
-      if (const auto grid = asRoundedGrid(axis, withoutRemainders(blocks, smt::twoTo(32)));
-          grid && assessor.inputs.isClosed(grid->items))
+      const Term blocks = withoutRemainders(natural.simplify(size - (fact[0] - fact->value) * sign),
+                                            smt::twoTo(32));
+      std::optional<RoundedGrid> grid = asQuotientAndRest(assessor, axis, blocks);
+      if (!grid)
+        grid = asRoundedGrid(axis, blocks);
+      if (grid && assessor.inputs.isClosed(grid->items))
         grids.push_back(*grid);
     }
+  }
   return grids;
 }
 
@@ -138,7 +182,7 @@ void findMissingGuard(Assessor &assessor, llvm::ArrayRef<const prover::Event *> 
         warning.advice = {UsualRemedy()};
       });
       if (const Term isWhole = equal(mod(grid.items, grid.perBlock), 0);
-          assessor.isFairCondition(isWhole, *event))
+          grid.isLeast && assessor.isFairCondition(isWhole, *event))
         assessor.require(isWhole);
       else
         assessor.paddedBuffers.insert(access.object);

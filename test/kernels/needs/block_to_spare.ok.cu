@@ -1,0 +1,7 @@
+// The host always adds a block, so that no `n` fills the last.
+// expect: proved
+__global__ void clear(float *x, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) x[i] = 0;
+}
+void run(float *x, int n) { clear<<<n / 256 + 1, 256>>>(x, n); }
