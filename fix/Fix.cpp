@@ -125,7 +125,12 @@ private:
       const report::KernelReport *loosened = verifier.run(kernel, each.loosened);
       return loosened != nullptr && llvm::any_of(loosened->findings, isPastEnd);
     };
-    for (Guard &each : guardsFor(*access, verifier.translation()))
+    std::vector<std::string> variables;
+    for (const ir::Parameter &parameter : kernel.parameters)
+      if (std::ranges::count(before.stated.arguments, parameter.name, &result::NamedNumber::name) ==
+          0)
+        variables.push_back(parameter.name);
+    for (Guard &each : guardsFor(*access, variables, verifier.translation()))
       if (mayMake(each.fix.edits) && holds(each.fix.edits, faults) && isTight(each))
         return std::move(each.fix);
     return std::nullopt;

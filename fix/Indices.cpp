@@ -31,6 +31,19 @@ std::vector<std::string> boundsFor(const Finding &access) {
   return {names.begin(), names.end()};
 }
 
+/// `&& columns > 1`, for each of these arguments that is 0 or 1 in the witness. There a bound of
+/// `rows` looks like the right one for `rows * columns` elements.
+std::string beyondDegenerate(const Finding &access, llvm::ArrayRef<std::string> variables,
+                             llvm::StringRef bound) {
+  std::string tests;
+  for (const auto &[name, number] : access.witness->arguments)
+    if (name != bound && llvm::is_contained(variables, name) &&
+        llvm::is_contained<result::Number>({int64_t{0}, int64_t{1}, uint64_t{0}, uint64_t{1}},
+                                           number))
+      tests += " && " + name + " > 1";
+  return tests;
+}
+
 /// The first gap after the variable has got the value that it has at `access`.
 const frontend::Gap *gapAfter(const IntegerVariable &variable, const Position &access,
                               const frontend::FunctionStructure &function) {
@@ -50,21 +63,18 @@ const frontend::Gap *gapAfter(const IntegerVariable &variable, const Position &a
   return nullptr;
 }
 
-Guard skipStatement(const TextRange &statement, const std::string &index,
-                    const std::string &bound) {
-  const auto test = [&](const char *relation) { return "if (" + index + relation + bound + ")"; };
-  return {
-      {"guard the statement with " + test(" < "), {{statement.first, 0, test(" < ") + " "}}, {}},
-      {{statement.first, 0, test(" <= ") + " "}}};
+Guard skipStatement(const TextRange &statement, const std::string &index, const std::string &bound,
+                    const std::string &loosened) {
+  const std::string test = "if (" + index + " < " + bound + ")";
+  return {{"guard the statement with " + test, {{statement.first, 0, test + " "}}, {}},
+          {{statement.first, 0, "if (" + loosened + ") "}}};
 }
 
-Guard returnAt(const frontend::Gap &gap, const std::string &index, const std::string &bound) {
-  const auto exit = [&](const char *relation) {
-    return "if (" + index + relation + bound + ") return;";
-  };
-  return {
-      {"insert " + exit(" >= "), {{gap.position, 0, gap.before + exit(" >= ") + gap.after}}, {}},
-      {{gap.position, 0, gap.before + exit(" > ") + gap.after}}};
+Guard returnAt(const frontend::Gap &gap, const std::string &index, const std::string &bound,
+               const std::string &loosened) {
+  const std::string exit = "if (" + index + " >= " + bound + ") return;";
+  return {{"insert " + exit, {{gap.position, 0, gap.before + exit + gap.after}}, {}},
+          {{gap.position, 0, gap.before + "if (!(" + loosened + ")) return;" + gap.after}}};
 }
 
 } // namespace
@@ -82,7 +92,8 @@ bool isOverflow(const Finding &finding) {
          finding.severity == result::Severity::Error;
 }
 
-std::vector<Guard> guardsFor(const Finding &access, const frontend::Translation &translation) {
+std::vector<Guard> guardsFor(const Finding &access, llvm::ArrayRef<std::string> variables,
+                             const frontend::Translation &translation) {
   const Position position = pathOf(access.primary).front();
   const frontend::FunctionStructure *function = functionAt(translation, position);
   if (function == nullptr)
@@ -95,11 +106,13 @@ std::vector<Guard> guardsFor(const Finding &access, const frontend::Translation 
     for (const IntegerVariable &index : llvm::reverse(function->integers.variables)) {
       if (!index.dependsOnBlock || position <= index.definitions.front().last)
         continue;
+      const std::string loosened =
+          index.name + " <= " + bound + beyondDegenerate(access, variables, bound);
       // That takes the least work from the spare threads.
       if (statement != function->expressions.end())
-        guards.push_back(skipStatement(*statement, index.name, bound));
+        guards.push_back(skipStatement(*statement, index.name, bound, loosened));
       if (const frontend::Gap *gap = gapAfter(index, position, *function))
-        guards.push_back(returnAt(*gap, index.name, bound));
+        guards.push_back(returnAt(*gap, index.name, bound, loosened));
     }
   guards.resize(std::min(guards.size(), MaxGuards));
   return guards;

@@ -19,8 +19,9 @@ struct Guard {
   Edits loosened;
 };
 
-/// A few, the likeliest first. They are in the kernel's own body.
-std::vector<Guard> guardsFor(const result::Finding &access,
+/// A few, the likeliest first. They are in the kernel's own body. `variables` are the arguments
+/// that are no constants.
+std::vector<Guard> guardsFor(const result::Finding &access, llvm::ArrayRef<std::string> variables,
                              const frontend::Translation &translation);
 
 /// Makes arithmetic 64 bits wide, and the variables that hold its results.

@@ -63,6 +63,10 @@ public:
 private:
   void rewrite(ValueId id) {
     const ir::Instruction instruction = kernel[id];
+    if (instruction.opcode == Opcode::Offset) {
+      operands.insert(instruction.operands[1]);
+      return;
+    }
     const bool isTruncation =
         instruction.opcode == Opcode::Extract && instruction.as<ir::Bits>().value == 0;
     if (const auto rewritten = isTruncation ? marked(instruction.operands[0], instruction.width, 1)
@@ -108,7 +112,8 @@ private:
       const ir::Instruction &source = kernel[operands[done]];
       if (source.has<ir::ParameterId>() && source.width >= IntWidth)
         arguments.insert(source.as<ir::ParameterId>());
-      else if (llvm::is_contained({Opcode::Phi, Opcode::Select, Opcode::UDiv}, source.opcode))
+      else if (llvm::is_contained({Opcode::Phi, Opcode::Select, Opcode::UDiv}, source.opcode) ||
+               (isRingOperation(source) && source.width == ir::PointerWidth))
         operands.insert_range(
             llvm::drop_begin(source.operands, source.opcode == Opcode::Select ? 1 : 0));
     }

@@ -211,7 +211,8 @@ private:
       Cursor ahead = line;
       std::variant_alternative_t<Index, Detail> detail{};
       syntax::map(ahead, detail);
-      if ((info.details >> Index & 1) == 0 || ahead.hasFailed || ahead.rest.starts_with("."))
+      if ((info.details >> Index & 1) == 0 || ahead.hasFailed || ahead.rest.starts_with(".") ||
+          ahead.rest.ltrim().starts_with("\""))
         return parseDetail<Index + 1>(info);
       line = ahead;
       return detail;

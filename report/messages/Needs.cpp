@@ -15,6 +15,8 @@ namespace {
 
 using llvm::formatv;
 
+constexpr size_t MaxListedLines = 4;
+
 /// "'a' is", "'a' and 'b' are".
 std::string namesAre(llvm::ArrayRef<std::string> names) {
   return listed(llvm::map_to_vector(names, inQuotes)) + (names.size() == 1 ? " is" : " are");
@@ -39,9 +41,12 @@ std::string demandOf(const result::IndexLimit &need) {
   for (const Position &position :
        llvm::ArrayRef(need.positions).take_front(need.largest.empty() ? SIZE_MAX : 1))
     numbers.insert(position.line);
-  const std::string lines =
-      (numbers.size() == 1 ? "line " : "lines ") +
-      listed(llvm::map_to_vector(numbers, [](unsigned line) { return std::to_string(line); }));
+  const std::string lines = (numbers.size() == 1 ? "line " : "lines ") +
+                            (numbers.size() > MaxListedLines
+                                 ? formatv("{0} to {1}", *numbers.begin(), *numbers.rbegin()).str()
+                                 : listed(llvm::map_to_vector(numbers, [](unsigned line) {
+                                     return std::to_string(line);
+                                   })));
   const unsigned width = llvm::alignTo(need.bits, 8);
   if (need.largest.empty())
     return formatv("the {0}-bit indices of {1} do not overflow", width, lines);

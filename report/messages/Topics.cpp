@@ -222,13 +222,17 @@ constexpr Topic Launch = {
 __global__ void clear(float *m) {
   m[(blockIdx.y * blockDim.y + threadIdx.y) * 64 + threadIdx.x] = 0;
 }
-void run(float *m) { clear<<<1, dim3(64, 64)>>>(m); })",
+void run(float *m) {
+  clear<<<1, dim3(64, 64)>>>(m);
+})",
     .remedy = "A block has at most 1024 threads. Use more blocks.",
     .corrected = R"(
 __global__ void clear(float *m) {
   m[(blockIdx.y * blockDim.y + threadIdx.y) * 64 + threadIdx.x] = 0;
 }
-void run(float *m) { clear<<<dim3(1, 4), dim3(64, 16)>>>(m); })",
+void run(float *m) {
+  clear<<<dim3(1, 4), dim3(64, 16)>>>(m);
+})",
     .acceptance = "If the launch is meant to fail, write `// gpuproof: allow launch -- REASON` on "
                   "or above its line."};
 

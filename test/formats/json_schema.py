@@ -34,6 +34,12 @@ kernel void unwaited(global int *p) { local int tile[4]; async_work_group_copy(t
 // gpuproof: block=1 grid=1
 kernel void unset(global int *p) { int x; *p = x; }
 
+// gpuproof: block=1 grid=1
+kernel void misaligned(global int *p) { *(global int4 *)(p + 1) = 0; }
+
+// gpuproof: block=1 grid=3
+kernel void overflows(global char *p) { p[(int)get_global_id(0) * 0x40000000] = 0; }
+
 kernel void arguments(global int *p, float x, ulong n) {
   if (p == 0 && isinf(x) && n == ULONG_MAX) __assert(get_global_id(0) != 1);
 }
@@ -61,6 +67,7 @@ class Schema(unittest.TestCase):
         (cls.folder / "oddities.cl").write_text(ODDITIES)
         (cls.folder / "broken.cl").write_text("int twice;\nkernel void twice(void) {}\n")
         (cls.folder / "host.cu").write_text("int main() { return nonsense; }\n__global__ void f() {}\n")
+        (cls.folder / "refused.cu").write_text("__global__ void f() {}\nvoid run() { f<<<1, 2048>>>(); }\n")
         (cls.folder / os.fsdecode(b"caf\xe9.cl")).write_bytes(b"#error \xff\x1b\n")
         cls.report = report_on("examples", cls.folder, "missing.cl")
 

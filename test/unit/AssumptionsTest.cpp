@@ -27,7 +27,7 @@ TEST_CASE("The sizes of work-groups are assumed where they are open and seen") {
 
 TEST_CASE("Atomics of different scopes on one object are listed in OpenCL") {
   const auto withScope = [](const std::string &scope) {
-    return "kernel void k(global atomic_int *n) {\n"
+    return "// gpuproof: block=1 grid=1\nkernel void k(global atomic_int *n) {\n"
            "  atomic_fetch_add_explicit(n, 1, memory_order_relaxed, memory_scope_device);\n"
            "  atomic_fetch_add_explicit(n, 1, memory_order_relaxed, memory_scope_" +
            scope + ");\n}";
@@ -61,7 +61,8 @@ TEST_CASE("The size of an image is needed unless a branch tests it") {
 
 TEST_CASE("Equal rounding is assumed where a product and sum is written twice") {
   const auto indexedBy = [](const std::string &index) {
-    return "__global__ void k(int *p, float a) {\n  const unsigned i = a * a + 1;\n"
+    return "// gpuproof: block=1 grid=1\n__global__ void k(int *p, float a) {\n  const unsigned i "
+           "= a * a + 1;\n"
            "  const int table[8] = {1, 2, 3};\n  if (i < 8) *p = table[" +
            index + "];\n}";
   };

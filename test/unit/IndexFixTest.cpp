@@ -73,6 +73,15 @@ TEST_CASE("a guard has the bound that drops no work") {
   CHECK(launchedWith("900, 1") == "  x[i] = a + b;");
 }
 
+TEST_CASE("a factor of the size is no bound, although the other may be 1") {
+  CHECK(
+      fixed("k.cl",
+            "// gpuproof: requires rows >= 1 && rows <= 64 && columns >= 1 && columns <= 64\n"
+            "// gpuproof: extent x[rows * columns]\n"
+            "kernel void k(global int *x, int rows, int columns) {\n  int i = get_global_id(0);\n",
+            "  x[i] = 0;", "\n}\n") == "  x[i] = 0;");
+}
+
 TEST_CASE("OpenCL gets guards and casts too") {
   CHECK(fixed("k.cl", "// gpuproof: extent x[n]\nkernel void k(global int *x, int n) {\n",
               "  int i;\n  i = get_global_id(0);\n  x[i] = 0;",

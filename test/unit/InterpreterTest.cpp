@@ -139,7 +139,9 @@ TEST_CASE_METHOD(InterpreterFixture, "A thread that cannot go on causes no fault
   }
   SECTION("null argument") {
     scenario.nullArguments = {buffer};
-    expectOf(Cause::WildPointer, [&] { load(at(buffer, 1)); });
+    load(at(buffer, 1));
+    expectObstacle(Cause::WildPointer, 1);
+    CHECK(std::get<interpreter::OutOfBounds>(run().faults.at(0)).objectBytes == 0);
   }
   SECTION("offset into another object") {
     expectOf(Cause::WildPointer, [&] { load(at(tile, number(1), int64_t{1} << 46)); });

@@ -63,12 +63,10 @@ std::optional<RoundedGrid> asRoundedArgument(Assessor &assessor, size_t axis) {
   const std::optional<Integer> threads = launch.blockSize[axis].constant();
   if (!blocks || !threads || *blocks < 2)
     return std::nullopt;
-  smt::KnownBounds &known = assessor.bounds.known(assessor.builder.setting());
-  for (const Term argument : assessor.inputs.all())
-    if (const std::optional<Integer> items = known.simplify(argument).constant();
-        items && assessor.inputs.isArgument(argument) && *items > (*blocks - 1) * *threads &&
-        *items < *blocks * *threads)
-      return RoundedGrid{axis, assessor.pool.constant(*items), launch.blockSize[axis]};
+  for (const auto &[id, items] : constantArguments(assessor.query))
+    if (assessor.kernel.parameters[id].kind != ir::SourceType::Kind::Float &&
+        items > (*blocks - 1) * *threads && items < *blocks * *threads)
+      return RoundedGrid{axis, assessor.pool.constant(items), launch.blockSize[axis]};
   return std::nullopt;
 }
 

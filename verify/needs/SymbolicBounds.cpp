@@ -36,6 +36,17 @@ Term quotientOf(Term a, Term b) {
   return rest.constant() == 0 ? whole - 1 : div(a, b);
 }
 
+/// Whether C can write all its numbers.
+bool hasShortNumbers(Term term) {
+  bool areShort = true;
+  smt::Subterms().visit(term, [&](Term part) {
+    areShort &= smt::magnitude(part->value) <= INT64_MAX &&
+                llvm::all_of(part->coefficients,
+                             [](Integer each) { return smt::magnitude(each) <= INT64_MAX; });
+  });
+  return areShort;
+}
+
 } // namespace
 
 Term commonPartOf(Term a, Term b) {
@@ -59,7 +70,9 @@ SymbolicBounds::SymbolicBounds(CallerInputs &inputs, const prover::Launch &launc
 Term SymbolicBounds::upper(Term term, Term facts) {
   steps = 0;
   Context &context = contextOf(facts);
-  return smt::unlessTooLarge([&] { return bound(context.known.simplify(term), context); }, Term());
+  const Term found =
+      smt::unlessTooLarge([&] { return bound(context.known.simplify(term), context); }, Term());
+  return found && hasShortNumbers(found) ? found : Term();
 }
 
 bool SymbolicBounds::isAtMost(Term a, Term b, Term facts) {

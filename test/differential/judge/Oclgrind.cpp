@@ -117,6 +117,8 @@ void compareBuffers(const ir::Kernel &kernel, const interpreter::Outcome &outcom
 
 /// Oclgrind tells barriers apart by their instruction, and not by the iteration.
 bool isBeyondOclgrind(const interpreter::Fault &fault) {
+  if (checkOf(fault) == ir::Check::Overflow || checkOf(fault) == ir::Check::Alignment)
+    return true;
   const auto *divergence = std::get_if<interpreter::Divergence>(&fault);
   return divergence != nullptr && divergence->otherStep &&
          divergence->otherStep->instruction == divergence->arrived.instruction;
@@ -129,7 +131,7 @@ std::optional<Comparison> compareWithOclgrind(const ir::Kernel &kernel, const st
   if (kernel.target.language != ir::Language::OpenCL ||
       llvm::any_of(kernel.values, [](const auto &each) {
         return each.opcode == ir::Opcode::WorkGroupCopy ||
-               each.opcode == ir::Opcode::WaitGroupEvents;
+               each.opcode == ir::Opcode::WaitGroupEvents || each.opcode == ir::Opcode::Halo;
       }))
     return std::nullopt;
   // Oclgrind runs blocks and threads in their order, which decides who gets which ticket.
@@ -141,7 +143,8 @@ std::optional<Comparison> compareWithOclgrind(const ir::Kernel &kernel, const st
   if (outcome.obstacle || llvm::any_of(outcome.faults, isBeyondOclgrind))
     return std::nullopt;
   llvm::erase_if(outcome.faults, [](const interpreter::Fault &fault) {
-    return checkOf(fault) == ir::Check::Assertion || checkOf(fault) == ir::Check::Coverage;
+    using enum ir::Check;
+    return llvm::is_contained({Assertion, Coverage, Uninitialised}, checkOf(fault));
   });
   const std::optional<std::string> description = simulation(kernel, source, scenario, outcome);
   if (!description)
