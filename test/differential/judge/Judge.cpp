@@ -71,7 +71,9 @@ public:
     judgement.answer = static_cast<Answer>(result.verdict);
     const std::string pasted = directivesOf(result);
     isNeededAt = [&result, lines = llvm::count(pasted, '\n')](ir::Check check, Position position) {
-      return isNeededInWords(result, check, position.line - lines);
+      // The arithmetic of a directive is taken not to overflow.
+      return position.line <= lines ? check == ir::Check::Overflow
+                                    : isNeededInWords(result, check, position.line - lines);
     };
     if (!pasted.empty() && !translate(pasted + subject.text)) {
       fail(Failure::FalseProof, "its conditions and needs cannot be pasted: " + judgement.detail);
@@ -164,6 +166,14 @@ private:
     return std::nullopt;
   }
 
+  bool hasImpossibleBuffer(const ir::Kernel &variant, const interpreter::Scenario &scenario) const {
+    const interpreter::Outcome outcome =
+        interpreter::run(variant, scenario, {.steps = effort.steps, .keepsMemory = true});
+    return llvm::any_of(outcome.memory, [](const interpreter::Contents &buffer) {
+      return buffer.size >= int64_t{1} << 62;
+    });
+  }
+
   /// Its arithmetic wraps, and is checked, but where a need says in words that it does not.
   ir::Kernel withEveryCheck() const {
     query::Query query = asked;
@@ -195,7 +205,7 @@ private:
           scenarios.draw(number < subject.trials.size() ? subject.trials[number] : Trial());
       const std::optional<interpreter::Outcome> outcome = runWithin(variant, scenarios, scenario);
       judgement.runs += outcome ? 1 : 0;
-      if (!outcome || outcome->faults.empty())
+      if (!outcome || outcome->faults.empty() || hasImpossibleBuffer(variant, scenario))
         continue;
       judgement.isFaultSeen = true;
       if (!isUnknown || subject.isCorrect)
