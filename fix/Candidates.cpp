@@ -52,8 +52,8 @@ Path pathTo(llvm::ArrayRef<Position> calls, const Position &position) {
 
 class SiteFinder {
 public:
-  SiteFinder(const Race &race, const frontend::Translation &translation, const std::string &path)
-      : race(race), translation(translation), file(path) {
+  SiteFinder(const Race &race, const frontend::Translation &translation, std::string path)
+      : race(race), translation(translation), file(std::move(path)) {
     findLoop();
     addSitesAlong(race.later);
     addSitesAlong(race.earlier);

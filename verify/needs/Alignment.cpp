@@ -94,7 +94,7 @@ private:
       return std::nullopt;
     // Of the factors of a product, one that is widest or last is likeliest to be the pitch.
     llvm::stable_sort(open, [](Term a, Term b) {
-      return (a->range.high > UINT32_MAX) < (b->range.high > UINT32_MAX);
+      return a->range.high < smt::twoTo(32) && b->range.high >= smt::twoTo(32);
     });
     for (const Term input : open) {
       const Integer most = wanted[input];

@@ -280,9 +280,14 @@ bool Assessor::checkNotNegative(Term term, const prover::Event &event, ir::Check
     return true;
   if (!fault)
     fault = replay(*suspicion);
-  if (fault->severity == Severity::Error)
-    report(*fault);
-  return fault->severity == Severity::Error;
+  if (fault->severity != Severity::Error)
+    return false;
+  // Some relation between open arguments would rule it out, although none was put into words.
+  if (llvm::any_of(inputs.inputsOf({term, event.guard}),
+                   [&](Term input) { return inputs.isArgument(input) && inputs.isOpen(input); }))
+    fault->severity = Severity::Warning;
+  report(*fault);
+  return true;
 }
 
 Assessment Assessor::finish() && {

@@ -20,6 +20,7 @@ using smt::Terms;
 constexpr Integer ModestSize = 64;
 constexpr Integer TinySize = 4;
 constexpr Integer ModestBlockSize = 256;
+constexpr Integer MaxInferredSize = 1024;
 constexpr Integer LargeSize = smt::twoTo(30);
 
 llvm::MapVector<Term, query::Input> inputsOfLaunch(const ir::Kernel &kernel,
@@ -155,7 +156,13 @@ Term CallerInputs::isUpTo(Term input, Integer most) {
         any.isSatisfied() && !builder.trace.precondition.isTrue())
       smallest = builder.solver.shrink(builder.setting(), *any.model, openAmong(all()));
   }
-  const Integer least = smallest->evaluate(input);
+  // What only a condition makes large is still no size that anybody stated.
+  const bool hasConditions = llvm::any_of(kernel.values, [](const ir::Instruction &each) {
+    return each.has<ir::Precondition>() &&
+           each.as<ir::Precondition>().origin == ir::Origin::Inferred;
+  });
+  const Integer least =
+      std::min(smallest->evaluate(input), hasConditions ? MaxInferredSize : smt::Infinity);
   const bool isBlockSize = llvm::is_contained(builder.trace.launch.blockSize, input);
   return within(input, {std::min<Integer>(least, 0),
                         std::max({least, most, isBlockSize ? ModestBlockSize : 0})});

@@ -120,6 +120,8 @@ private:
     Terms bounding = largest;
     llvm::copy_if(conjunctsOf(event.guard), std::back_inserter(bounding),
                   [&](Term test) { return inputs.isClosed(test); });
+    llvm::copy_if(inputs.inputsOf(exact.value), std::back_inserter(bounding),
+                  [&](Term input) { return inputs.isArgument(input); });
     const Terms sizes = isBounded ? inputs.inputsOf(bounding) : inputs.all();
     const bool isLarge = assessor.query.checks.largeInputs && bitsOf(exact.type) <= 32;
     Term ordinary = isLarge ? inputs.areLarge(sizes) : inputs.areModest(sizes);
@@ -270,7 +272,7 @@ private:
           {IndexLimit{names.size() == 1 ? names.front() : "max(" + llvm::join(names, ", ") + ")",
                       bits,
                       {}},
-           "requires " + llvm::join(names, bound + " && ") + bound});
+           ("requires " + llvm::join(names, bound + " && ")).append(bound)});
     }
   }
 

@@ -206,7 +206,11 @@ Term SymbolicBounds::eliminate(Term sum, Context &context) {
       inequalities.append(inequalitiesAbout(atom, context));
 
   // Each says that `scale * sum <= larger`. Those that leave the fewest indices go first.
-  std::multimap<size_t, std::pair<Term, Integer>> candidates;
+  struct Candidate {
+    Term larger;
+    Integer scale;
+  };
+  std::multimap<size_t, Candidate> candidates;
   for (const Term inequality : inequalities)
     for (const auto &[part, coefficient] : Polynomial(inequality).monomials) {
       if ((coefficient > 0) == (target.coefficient > 0) || inputs.isClosed(part) ||
@@ -226,14 +230,15 @@ Term SymbolicBounds::eliminate(Term sum, Context &context) {
             return each.coefficient > 0 && form.coefficientOf(each.term) == 0 &&
                    urgencyOf(each) > urgencyOf(target);
           }))
-        candidates.emplace(indices.size(), std::pair(larger, scale));
+        candidates.emplace(indices.size(), Candidate{larger, scale});
     }
 
   Term best;
-  for (const auto &[larger, scale] : llvm::make_second_range(candidates))
+  for (const Candidate &each : llvm::make_second_range(candidates))
     if (!environment.exceeds(Limit::SymbolicBoundSteps, ++steps))
-      if (const Term found = smt::unlessTooLarge([&] { return bound(larger, context); }, Term()))
-        best = tighter(best, div(found, scale));
+      if (const Term found =
+              smt::unlessTooLarge([&] { return bound(each.larger, context); }, Term()))
+        best = tighter(best, div(found, each.scale));
   const auto *choice = llvm::find_if(
       factors, [&](Term atom) { return atom.is(Kind::Ite) && !inputs.isClosed(atom); });
   if (choice != factors.end() && !environment.exceeds(Limit::SymbolicBoundSteps, ++steps))

@@ -37,7 +37,7 @@ void footprint(Writer &w) {
   const auto read = [&] {
     for (int count = w.random.between(1, 2); count > 0; --count) {
       const Expr index = anyIndex(w, indices, sizes, w.random.between(1, 2));
-      const Expr guarded = indices[w.random.below(indices.size())];
+      const Expr &guarded = indices[w.random.below(indices.size())];
       const Expr guard = w.random.pick(
           {Expr(1), guarded < sizes[1], guarded + 1 <= sizes[1], guarded > 0, index < sizes[2]});
       w.when(guard, [&] { w.assign(sum, sum + source[index]); });

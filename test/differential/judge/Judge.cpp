@@ -70,7 +70,8 @@ public:
     const auto &result = std::get<result::Result>(answer);
     judgement.answer = static_cast<Answer>(result.verdict);
     const std::string pasted = directivesOf(result);
-    isNeededAt = [&result, lines = llvm::count(pasted, '\n')](ir::Check check, Position position) {
+    isNeededAt = [&result, lines = static_cast<unsigned>(llvm::count(pasted, '\n'))](
+                     ir::Check check, const Position &position) {
       // The arithmetic of a directive is taken not to overflow.
       return position.line <= lines ? check == ir::Check::Overflow
                                     : isNeededInWords(result, check, position.line - lines);
@@ -252,7 +253,7 @@ private:
   ir::Kernel kernel;
   Judgement judgement;
   bool assumesWaitsEnd = false;
-  std::function<bool(ir::Check, Position)> isNeededAt;
+  std::function<bool(ir::Check, const Position &)> isNeededAt;
 };
 
 } // namespace
