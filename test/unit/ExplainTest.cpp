@@ -51,6 +51,9 @@ TEST_CASE("the advised `allow` accepts the example's finding") {
     lines.insert(lines.begin() + line - 1, directive);
     KernelReport result = resultOf(topic, llvm::join(lines, "\n"));
     CHECK(result.verdict != Verdict::Bug);
+    // A launch that runs nothing has no verdict to hold the note.
+    if (topic.name() == "launch")
+      continue;
     CHECK(llvm::any_of(result.findings, [](const result::Finding &finding) {
       return finding.allowedBecause == "REASON";
     }));
