@@ -30,6 +30,11 @@ bool keepsMagnitude(const ir::Kernel &kernel, const ir::Instruction &instruction
   // An equation holds of the wrapped numbers too, and may be there to find a sentinel.
   if (instruction.opcode == Opcode::Equal)
     return kernel[instruction.operands[0]].width == 1;
+  // Of unsigned numbers, `0 < x` is `x != 0`.
+  if (instruction.opcode == Opcode::ULess &&
+      kernel[instruction.operands[0]].opcode == Opcode::Constant &&
+      kernel[instruction.operands[0]].as<ir::Bits>().value == 0)
+    return false;
   if (instruction.opcode == Opcode::Extract)
     return instruction.as<ir::Bits>().value == 0;
   return hasKind(instruction.opcode, Ring, Comparison, Forwarding) ||

@@ -15,6 +15,8 @@ using ir::ValueId;
 
 constexpr unsigned Wide = 64;
 constexpr unsigned MaxWidenedDepth = 8;
+/// The bits of -2^30. A constant below that is a large size, and no step backwards.
+constexpr uint64_t LeastNegativeOffset = 0xC000'0000;
 
 /// Calls `visit` on each instruction that the kernel has now, with the builder just before it.
 void beforeEach(ir::Builder &builder, llvm::function_ref<void(ValueId)> visit) {
@@ -124,6 +126,8 @@ private:
     const ir::Instruction &source = kernel[id];
     if (const auto *parameter = std::get_if<ir::ParameterId>(&source.detail))
       return kernel.parameters[*parameter].kind != ir::SourceType::Kind::Signed;
+    if (source.opcode == Opcode::Constant)
+      return source.width == 32 && source.as<ir::Bits>().value < LeastNegativeOffset;
     if (source.opcode == Opcode::Phi)
       return isSigned[id] == 0 && llvm::any_of(kernel.values, [&](const ir::Instruction &test) {
                return test.opcode == Opcode::ULess && test.operands[0] == id;

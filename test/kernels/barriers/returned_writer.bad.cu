@@ -1,11 +1,10 @@
-// The barrier does not order what a thread wrote before it returned.
+// The barrier does not order what a thread wrote that has returned before it.
 // expect: bug race
 // gpuproof: block=64 grid=1
-__global__ void returned_writer(int *out) {
-  __shared__ int tile[64];
-  int t = threadIdx.x;
-  tile[t] = t; // expect-here
-  if (t >= 32) return;
+__global__ void upper(float *out) {
+  __shared__ float tile[64];
+  tile[threadIdx.x] = 1; // expect-here
+  if (threadIdx.x >= 32) return;
   __syncthreads();
-  out[t] = tile[63 - t]; // expect-here
+  out[threadIdx.x] = tile[threadIdx.x + 32]; // expect-here
 }
