@@ -46,6 +46,10 @@ struct NeighbourQuery {
   /// Sought are the sources that may include one of these, or define one of these kernels,
   std::set<std::string> files;
   std::set<std::string> kernels;
+  /// and those through which a `main` or another library may come to a launch in one of these,
+  std::set<std::string> launchers;
+  /// and those that define the function of each name as its file would be linked to it,
+  std::set<std::pair<std::string, std::string>> filesAndCallees;
   /// other than these.
   std::set<std::string> compiled;
 };

@@ -22,6 +22,8 @@ struct Job {
     PossiblePart,
     /// It is verified by itself only if no source includes it.
     Header,
+    /// It holds no kernel, and is read for what it does on the way to other files' launches.
+    Host,
   };
 
   /// What is said of a file that does not compile, and does not seem to hold a kernel.

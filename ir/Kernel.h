@@ -22,6 +22,13 @@ struct Padding {
   bool operator==(const Padding &) const = default;
 };
 
+/// Where something lies in the arguments of the source's kernel.
+struct ArgumentPlace {
+  unsigned index;
+  /// In bytes, within an argument that is a structure.
+  uint64_t offset;
+};
+
 /// Memory that no other object overlaps. There is one instance of a private object per thread, and
 /// of a shared one per block. All `extern __shared__` arrays are one object.
 struct Object {
@@ -45,6 +52,12 @@ struct Object {
   /// In bytes, as its declaration promises of its start.
   uint64_t alignment = 1;
   std::optional<Padding> padding = {};
+  /// The byte that all of it holds at launch, if there is one.
+  std::optional<uint8_t> fill = {};
+  /// Of the pointer to it if `isArgument`, and otherwise of the large structure that it is.
+  std::optional<ArgumentPlace> place = {};
+  /// The name by which host code is linked to a variable.
+  std::string symbol = {};
 };
 
 /// A scalar that the host passes: an argument, or one field of a by-value argument.
@@ -54,6 +67,7 @@ struct Parameter {
   SourceType::Kind kind;
   /// No argument, but a value in the host code that launch sizes or arguments are computed from.
   bool isOfHost = false;
+  std::optional<ArgumentPlace> place = {};
 };
 
 struct Block {
@@ -123,6 +137,8 @@ struct Kernel {
   LocationId location;
   /// The types of the source's parameters, which tell overloads apart.
   std::string signature;
+  /// The name by which host code is linked to it.
+  std::string symbol;
   Definition definition = Definition::Body;
 
   Table<ParameterId, Parameter> parameters;

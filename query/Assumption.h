@@ -42,11 +42,27 @@ struct BufferExtent {
   bool countsBytes;
 };
 
-/// The 32-bit word that the buffer holds at the launch.
-struct InitialWord {
+/// What is known of the allocation that a buffer lies in, where that gives it no `BufferExtent`.
+/// Accesses that data or a lost value steers are not held against it, and leave a need.
+struct Allocation {
   ir::ObjectId object;
-  unsigned index;
+  /// The bytes before the pointer.
+  std::optional<uint64_t> before;
+  /// The bytes from the pointer on, signed and 64 bits wide.
+  std::optional<Expression> after;
+};
+
+/// The scalar that lies `offset` bytes into the object at the launch.
+struct InitialValue {
+  ir::ObjectId object;
+  uint64_t offset;
   Expression value;
+};
+
+/// All that the object holds at the launch. A single byte stands for each of its bytes.
+struct InitialContents {
+  ir::ObjectId object;
+  std::vector<uint8_t> bytes;
 };
 
 struct Nullness {
@@ -98,9 +114,10 @@ struct PureFunction {
   std::string name;
 };
 
-using Claim = std::variant<Holds, OneOf, ArgumentValue, PointsInto, BufferExtent, InitialWord,
-                           Nullness, SamePointer, NoOverflow, NoWrapIndices, ElementsWithin,
-                           ElementsDiffer, ElementsAscend, PureFunction>;
+using Claim =
+    std::variant<Holds, OneOf, ArgumentValue, PointsInto, BufferExtent, Allocation, InitialValue,
+                 InitialContents, Nullness, SamePointer, NoOverflow, NoWrapIndices, ElementsWithin,
+                 ElementsDiffer, ElementsAscend, PureFunction>;
 
 struct Assumption {
   Origin origin;

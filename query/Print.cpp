@@ -1,5 +1,7 @@
 #include "query/Print.h"
 
+#include "ir/Element.h"
+
 #include "ir/Evaluate.h"
 
 #include "llvm/Support/Format.h"
@@ -102,9 +104,23 @@ public:
                    claim.count.asConstant() == 1U ? "" : "s");
   }
 
-  std::string operator()(const InitialWord &claim) const {
-    return formatv("word {0} of {1} starts as {2}", claim.index, quoted(claim.object),
+  std::string operator()(const Allocation &claim) const {
+    return claim.after ? formatv("{0} has {1} bytes", quoted(claim.object), print(*claim.after))
+                       : quoted(claim.object) + " lies in an allocation of unknown size";
+  }
+
+  std::string operator()(const InitialValue &claim) const {
+    return formatv("'{0}' starts as {1}",
+                   ir::nameElement(kernel, claim.object, static_cast<int64_t>(claim.offset),
+                                   llvm::divideCeil(claim.value.width, 8)),
                    print(claim.value));
+  }
+
+  std::string operator()(const InitialContents &claim) const {
+    if (llvm::all_equal(claim.bytes))
+      return formatv("each byte of {0} starts as {1}", quoted(claim.object),
+                     unsigned{claim.bytes.front()});
+    return quoted(claim.object) + " starts with the values that the program gives it";
   }
 
   std::string operator()(const Nullness &claim) const {

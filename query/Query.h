@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/Kernel.h"
+#include "ir/Loss.h"
 #include "query/Assumption.h"
 #include "query/LaunchCall.h"
 
@@ -25,6 +26,15 @@ struct LaunchSizes {
   std::optional<unsigned> dimensions = {};
 };
 
+/// An input that the host code decides in a way that was not read.
+struct LostInput {
+  /// An object stands for its contents.
+  std::variant<ir::ParameterId, ir::LaunchQuery, ir::ObjectId> input;
+  ir::Loss loss;
+
+  bool operator==(const LostInput &) const = default;
+};
+
 struct Launch {
   LaunchSizes sizes;
   /// Who gave the block, and the grid or global size. `Default` if nobody did.
@@ -39,6 +49,10 @@ struct Launch {
   std::vector<ir::Parameter> hostValues = {};
   /// What happens at the `sites`.
   std::vector<LaunchCall> calls = {};
+  std::vector<LostInput> lost = {};
+  /// The open or lost values of the host that are taken to fit the narrower arguments that they are
+  /// passed as.
+  std::vector<ir::ParameterId> narrowed = {};
   /// Whether an axis may have 2^31 threads or more. Otherwise such launches are left out.
   bool isHuge = false;
 };

@@ -166,10 +166,30 @@ private:
     return builder.complement(builder.less(count, builder.constant(64, 0), /*isSigned=*/true));
   }
 
-  Condition state(const InitialWord &claim) {
-    const ValueId place = builder.offset(builder.address(claim.object), int64_t{4} * claim.index);
-    const ValueId held = builder.load(place, 32);
+  /// The size goes to an object that nothing accesses. See `allocationOf`.
+  Condition state(const Allocation &claim) {
+    ir::Object standIn{kernel.objects[claim.object].name, ir::Space::Global,
+                       kernel.objects[claim.object].type, kernel.location};
+    const ir::ObjectId id = kernel.objects.add(std::move(standIn));
+    if (claim.after)
+      builder.emit(Opcode::Extent, 0, {expressions.emit(*claim.after)}, ir::ExtentOf{id, 1});
+    return std::nullopt;
+  }
+
+  Condition state(const InitialValue &claim) {
+    const ValueId place =
+        builder.offset(builder.address(claim.object), static_cast<int64_t>(claim.offset));
+    const ValueId held = builder.load(place, claim.value.width);
     return builder.equal(held, expressions.emit(claim.value));
+  }
+
+  /// The precondition is trivial, as that of `PointsInto` is.
+  Condition state(const InitialContents &claim) {
+    if (claim.bytes.size() == 1)
+      kernel.objects[claim.object].fill = claim.bytes.front();
+    else
+      kernel.objects[claim.object].initializer = claim.bytes;
+    return builder.constant(1, 1);
   }
 
   Condition state(const Nullness &claim) {
@@ -280,5 +300,16 @@ private:
 } // namespace
 
 ir::Kernel specialize(const Query &query) { return Specializer(query).run(); }
+
+std::optional<KnownAllocation> allocationOf(const Query &query, ir::ObjectId buffer) {
+  size_t next = query.kernel->objects.size();
+  for (const Assumption &assumption : query.assumptions)
+    if (const auto *claim = std::get_if<Allocation>(&assumption.claim)) {
+      if (claim->object == buffer)
+        return KnownAllocation{claim->before, static_cast<ir::ObjectId>(next)};
+      ++next;
+    }
+  return std::nullopt;
+}
 
 } // namespace gpuproof::query

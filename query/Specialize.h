@@ -10,4 +10,13 @@ namespace gpuproof::query {
 /// the arithmetic that is assumed not to overflow. Objects, parameters and values keep their ids.
 ir::Kernel specialize(const Query &query);
 
+/// An `Allocation` claim, as the specialised kernel has it.
+struct KnownAllocation {
+  std::optional<uint64_t> before;
+  /// An object whose extent, if it has one, is the bytes from the buffer's pointer on.
+  ir::ObjectId standIn;
+};
+
+std::optional<KnownAllocation> allocationOf(const Query &query, ir::ObjectId buffer);
+
 } // namespace gpuproof::query

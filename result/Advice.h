@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/Kernel.h"
+#include "ir/Loss.h"
 
 namespace gpuproof::result {
 
@@ -80,11 +81,12 @@ struct NeedsSmallStride {
   std::string argument;
 };
 
-/// The fault goes away at another value of an argument, which the host computes in a way that was
-/// not read.
+/// The fault goes away at another value of an input, which the host computes in a way that was not
+/// read.
 struct NeedsLostValue {
-  std::string argument;
-  Position launch;
+  /// As the kernel calls it.
+  std::string input;
+  ir::Loss loss;
 };
 
 /// The fault goes away under conditions, but these do not prove the kernel.

@@ -1,6 +1,7 @@
 // What a proof asks of the inputs that are left to the caller. Any sensible caller provides it.
 #pragma once
 
+#include "ir/Loss.h"
 #include "result/RefusedLaunch.h"
 #include "support/Position.h"
 
@@ -19,6 +20,14 @@ struct Footprint {
   /// words, and the bounds are then not checked.
   std::vector<std::string> sizes = {};
   Unit unit = Unit::Element;
+  /// What kept it from being held against the allocation, if that was lost.
+  std::optional<ir::Loss> loss = {};
+};
+
+/// A wider value of the host fits the argument that it is passed as.
+struct FitsArgument {
+  std::string argument;
+  unsigned width;
 };
 
 /// Index arithmetic stays below 2^`bits`.
@@ -68,8 +77,8 @@ struct NoOverlap {
 struct Need {
   enum class Kind : uint8_t { Extent, Size, Alignment, Overlap };
 
-  std::variant<Footprint, IndexLimit, NonNegative, LaunchLimit, AlignedStart, AlignedData,
-               NoOverlap>
+  std::variant<Footprint, IndexLimit, NonNegative, FitsArgument, LaunchLimit, AlignedStart,
+               AlignedData, NoOverlap>
       demand;
   /// The directive that states it, without the comment's prefix. Empty if there is none.
   std::string directive = {};

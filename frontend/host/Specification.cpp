@@ -77,7 +77,7 @@ query::LaunchSpec specOf(const PlacedPlan &placed, const ir::Kernel &kernel, Ter
         .object = object, .count = convert(count.value_or(bytes)), .countsBytes = !count});
   }
   for (const auto &[object, index, value] : plan.words)
-    assume(query::InitialWord{object, index, convert(value)});
+    assume(query::InitialValue{object, uint64_t{4} * index, convert(value)});
   for (const auto &[object, isNull] : plan.nulls)
     assume(query::Nullness{object, isNull});
   return spec;

@@ -71,13 +71,15 @@ private:
   ValueId lowerStructure() {
     const ValueId address = b.address(whole);
     const auto isPointer = [](const Leaf &leaf) { return leaf.type->isPointerTy(); };
-    if (leaves.size() > ManyScalars && llvm::none_of(leaves, isPointer) && isOnlyRead(argument))
+    if (leaves.size() > ManyScalars && llvm::none_of(leaves, isPointer) && isOnlyRead(argument)) {
       kernel.objects[whole].space = ir::Space::Constant;
-    else if (leaves.size() > MaxScalars)
+      kernel.objects[whole].place = {argument.getArgNo(), 0};
+    } else if (leaves.size() > MaxScalars) {
       b.unsupported("a by-value argument of more than " + std::to_string(MaxScalars) + " scalars");
-    else
+    } else {
       for (const auto [leaf, value] : llvm::zip(leaves, lowerLeaves()))
         b.store(b.offset(address, static_cast<int64_t>(leaf.offset)), value);
+    }
     return address;
   }
 
@@ -92,6 +94,7 @@ private:
     std::string name = ir::nameElement(kernel, whole, static_cast<int64_t>(leaf.offset),
                                        llvm::divideCeil(leaf.width, 8));
     const ir::TypeId scalar = context.types.scalarAt(kernel.objects[whole].type, leaf.offset);
+    const ir::ArgumentPlace place{argument.getArgNo(), leaf.offset};
     if (leaf.type->isPointerTy() || isImage(*leaf.type)) {
       const ir::Space space =
           isImage(*leaf.type) ? ir::Space::Image : spaceOf(leaf.type->getPointerAddressSpace());
@@ -101,7 +104,8 @@ private:
                               .type = context.types.bufferBehind(scalar),
                               .location = b.location,
                               .isArgument = true,
-                              .alignment = context.types.alignmentBehind(scalar)});
+                              .alignment = context.types.alignmentBehind(scalar),
+                              .place = place});
       context.addArgumentBuffer(buffer);
       return b.address(buffer);
     }
@@ -114,7 +118,8 @@ private:
     // A byte of a union may hold more than the `bool` that is its first member.
     const unsigned width =
         kind == ir::SourceType::Kind::Bool && !holdsUnion(*type) ? 1 : leaf.width;
-    const ir::ParameterId parameter = kernel.parameters.add({std::move(name), width, kind});
+    const ir::ParameterId parameter = kernel.parameters.add(
+        {.name = std::move(name), .width = width, .kind = kind, .place = place});
     return b.resize(b.emit(Opcode::Parameter, width, {}, parameter), leaf.width);
   }
 

@@ -198,6 +198,8 @@ ObjectId Context::objectOf(const llvm::GlobalVariable &global) {
 
   const ObjectId id = globals[&global] = kernel.objects.add(std::move(object));
   kernel.objects[id].alignment = global.getAlign().valueOrOne().value();
+  if (kernel.target.language == ir::Language::Cuda && kernel.objects[id].space != ir::Space::Shared)
+    kernel.objects[id].symbol = global.getName();
   if (isDynamicShared(global))
     dynamicShared = id;
   if (keepsInitializer(global))

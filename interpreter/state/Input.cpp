@@ -93,6 +93,10 @@ void Input::fill(Page &page, Address start, uint64_t instance) const {
        ++cell)
     page.bytes[cell->first - start] = cell->second;
 
+  if (const std::optional<uint8_t> byte = kernel.objects[object].fill) {
+    std::ranges::fill(page.bytes, *byte);
+    page.unknown = 0;
+  }
   const std::vector<uint8_t> &initializer = kernel.objects[object].initializer;
   const auto offset = static_cast<uint64_t>(offsetOf(start));
   for (unsigned at = 0; at < PageBytes && offset + at < initializer.size(); ++at) {

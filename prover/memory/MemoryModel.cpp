@@ -51,6 +51,11 @@ Value MemoryModel::initialiser(const Place &place, bool isSigned, bool relevant)
     return isSigned ? reduceCoefficients(pool.constant(number), place.bytes * 8)
                     : pool.constant(number);
   };
+  std::vector<uint8_t> filled;
+  if (const std::optional<uint8_t> fill = facts.kernel.objects[place.object].fill) {
+    data = filled = std::vector(place.bytes, *fill);
+    return Value::of(at(0));
+  }
   if (data.size() < place.bytes)
     return {};
   Interval inside{0, static_cast<Integer>(data.size() - place.bytes)};

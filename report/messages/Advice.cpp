@@ -1,4 +1,5 @@
 // The words for advice.
+#include "report/messages/Losses.h"
 #include "report/messages/Phrases.h"
 #include "report/messages/Problems.h"
 
@@ -137,10 +138,10 @@ std::string adviceFor(const result::NeedsSmallStride &advice) {
 }
 
 std::string adviceFor(const result::NeedsLostValue &advice) {
-  return formatv("this needs a particular value of '{0}', and how the host computes that for the "
-                 "launch on line {1} could not be read; say what it can be with "
-                 "`// gpuproof: requires ...`",
-                 advice.argument, advice.launch.line);
+  return formatv(
+      "this needs a particular value of '{0}', which is lost, as {1}; say what it can be "
+      "with `// gpuproof: requires ...`",
+      advice.input, describe(advice.loss));
 }
 
 std::string adviceFor(result::DependsOnLaunch /*advice*/) {

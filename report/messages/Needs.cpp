@@ -1,6 +1,7 @@
 #include "report/messages/Needs.h"
 
 #include "report/messages/Launches.h"
+#include "report/messages/Losses.h"
 #include "report/messages/Phrases.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -22,7 +23,7 @@ std::string namesAre(llvm::ArrayRef<std::string> names) {
   return listed(llvm::map_to_vector(names, inQuotes)) + (names.size() == 1 ? " is" : " are");
 }
 
-std::string demandOf(const result::Footprint &need) {
+std::string sizeOf(const result::Footprint &need) {
   if (need.sizes.empty())
     return inQuotes(need.buffer) + " holds all that is indexed: its bounds were not checked";
   using enum result::Footprint::Unit;
@@ -32,6 +33,15 @@ std::string demandOf(const result::Footprint &need) {
                  : need.unit == Byte  ? "byte"
                                       : "pixel",
                  size == "1" ? "" : "s");
+}
+
+std::string demandOf(const result::Footprint &need) {
+  return sizeOf(need) +
+         (need.loss ? " (not held against its allocation: " + describe(*need.loss) + ")" : "");
+}
+
+std::string demandOf(const result::FitsArgument &need) {
+  return formatv("what the host passes as '{0}' fits its {1} bits", need.argument, need.width);
 }
 
 std::string demandOf(const result::IndexLimit &need) {
@@ -81,6 +91,7 @@ result::Need::Kind kindOf(const result::Need &need) {
   return std::visit(llvm::makeVisitor([](const result::Footprint &) { return Extent; },
                                       [](const result::IndexLimit &) { return Size; },
                                       [](const result::NonNegative &) { return Size; },
+                                      [](const result::FitsArgument &) { return Size; },
                                       [](const result::LaunchLimit &) { return Size; },
                                       [](const result::AlignedStart &) { return Alignment; },
                                       [](const result::AlignedData &) { return Alignment; },

@@ -412,7 +412,7 @@ TEST_CASE("dynamic shared memory, members and counters are read") {
   const std::string counts = "__global__ void s(int *c) { atomicAdd(c, 1); }"
                              "void run() { int *c; cudaMalloc(&c, 4); cudaMemset(c, 0, 4);";
   CHECK(launchesIn(counts + "s<<<1, 1>>>(c); s<<<2, 1>>>(c); }") ==
-        Launches{"1, 1; 'c' has 1 element; word 0 of 'c' starts as 0", "2, 1; 'c' has 1 element"});
+        Launches{"1, 1; 'c' has 1 element; 'c[0]' starts as 0", "2, 1; 'c' has 1 element"});
 }
 
 TEST_CASE("code with errors may do anything that it names") {

@@ -71,7 +71,8 @@ llvm::SetVector<ir::ObjectId> inputsIn(const analysis::Facts &facts,
       for (const ir::ObjectId target : facts.pointsTo.targets(kernel[id].operands[0]))
         if (const ir::Object &object = kernel.objects[target];
             (object.space == ir::Space::Global || object.space == ir::Space::Constant) &&
-            object.initializer.empty() && !facts.pointsTo.written().test(indexOf(target)))
+            object.initializer.empty() && !object.fill &&
+            !facts.pointsTo.written().test(indexOf(target)))
           inputs.insert(target);
   return inputs;
 }
@@ -189,7 +190,8 @@ std::optional<result::Advice> adviseOnLostValues(const WitnessVariations &witnes
     };
     if (parameters[id].kind <= ir::SourceType::Kind::Unsigned && !stated.contains(id) &&
         llvm::all_of(calls, losesIt) && witness.isCuredByLarge(id))
-      return result::NeedsLostValue{parameters[id].name, calls.front().position};
+      return result::NeedsLostValue{parameters[id].name,
+                                    {ir::Loss::Cause::UnreadCode, calls.front().position}};
   }
   return std::nullopt;
 }
