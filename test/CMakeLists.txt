@@ -42,6 +42,7 @@ add_test(NAME docs/links COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_
 add_subdirectory(clients)
 add_subdirectory(differential)
 add_subdirectory(formats)
+add_subdirectory(host)
 add_subdirectory(install)
 add_subdirectory(toolkit)
 add_subdirectory(workflow)

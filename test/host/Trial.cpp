@@ -1,0 +1,115 @@
+#include "test/host/Trial.h"
+
+#include "frontend/Frontend.h"
+#include "test/differential/Files.h"
+#include "test/host/Native.h"
+#include "test/host/judge/Judge.h"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace gpuproof::host_campaign {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<frontend::Translation> readProgram(const Program &program, const fs::path &folder) {
+  fs::create_directory(folder);
+  const llvm::scope_exit removal([&] { fs::remove_all(folder); });
+  for (const auto &[file, lines] : program.files)
+    differential::writeFile(folder / nameOf(file), print(lines));
+  std::vector<frontend::Translation> translations;
+  for (const File file : llvm::make_first_range(program.files))
+    if (isCuda(file))
+      translations.push_back(frontend::translate(folder / nameOf(file), {}));
+  return translations;
+}
+
+struct ReadKernel {
+  const ir::Kernel *kernel = nullptr;
+  /// Also those that the files which only declare it have.
+  query::KnownLaunches launches;
+};
+
+std::map<std::string, ReadKernel> kernelsOf(llvm::ArrayRef<frontend::Translation> translations) {
+  std::map<std::string, ReadKernel> kernels;
+  for (const frontend::Translation &translation : translations)
+    for (const auto &[kernel, known] : llvm::zip_equal(translation.kernels, translation.launches))
+      if (kernel.definition == ir::Definition::Body)
+        kernels[kernel.name] = {&kernel, known};
+  return kernels;
+}
+
+bool meets(const Match &match, Demand demand, const Program &program) {
+  switch (demand) {
+  case Demand::Nothing:
+    return match.coverage != Coverage::Missed;
+  case Demand::Read:
+    return match.coverage == Coverage::Read;
+  case Demand::ConstantSizes:
+    return match.hasConstantSizes || !program.isConstant;
+  case Demand::Extents:
+    return match.hasExtents;
+  }
+  llvm_unreachable("every demand is handled");
+}
+
+Counts countsOf(const Match &match) {
+  const bool isRead = match.coverage <= Coverage::Excused;
+  const auto count = [](bool isSo) { return isSo ? 1.0 : 0.0; };
+  return {1,
+          count(isRead),
+          count(match.coverage == Coverage::Excused),
+          count(match.coverage == Coverage::Undecided),
+          count(isRead && match.hasConstantSizes),
+          count(isRead && match.hasExtents),
+          count(isRead && !match.hasLostInputs)};
+}
+
+Trial compare(const Program &program, const fs::path &executable, size_t index, Demand demand) {
+  const std::vector<frontend::Translation> translations =
+      readProgram(program, executable.string() + "." + std::to_string(index));
+  // An error in host code is only a warning.
+  for (const frontend::Translation &translation : translations)
+    for (const Diagnostic &each :
+         llvm::concat<const Diagnostic>(translation.errors, translation.warnings))
+      return {Failure::Rejected, llvm::formatv("line {0}: {1}", each.position.line, each.message)};
+  const std::map<std::string, ReadKernel> kernels = kernelsOf(translations);
+
+  Trial trial;
+  Judge judge;
+  for (const Run &run : program.runs)
+    for (const LoggedLaunch &launch : runNative(executable, index, run)) {
+      if (!kernels.contains(launch.kernel))
+        return {Failure::Rejected, "there is no kernel '" + launch.kernel + "'"};
+      const auto &[kernel, known] = kernels.at(launch.kernel);
+      const Match match = judge.match(*kernel, known, launch);
+      trial.counts.add(countsOf(match), 1);
+      if (trial.failure == Failure::None && !meets(match, demand, program)) {
+        trial.failure = Failure::Missed;
+        trial.detail = "with the arguments '" + llvm::join(run.arguments, " ") + "'\n" +
+                       judge.explain(*kernel, known, launch);
+      }
+    }
+  return trial;
+}
+
+} // namespace
+
+void Counts::add(const Counts &other, double weight) {
+  for (const auto count :
+       {&Counts::made, &Counts::read, &Counts::excused, &Counts::undecided,
+        &Counts::withConstantSizes, &Counts::withExtents, &Counts::withNothingLost})
+    this->*count += other.*count * weight;
+}
+
+Trial tryProgram(const Program &program, const fs::path &executable, size_t index, Demand demand) {
+  try {
+    return compare(program, executable, index, demand);
+  } catch (const std::runtime_error &error) {
+    return {Failure::Broken, error.what()};
+  }
+}
+
+} // namespace gpuproof::host_campaign

@@ -1,0 +1,33 @@
+// The things that host code does, each as a function that writes a few statements.
+#pragma once
+
+#include "test/host/generate/Launches.h"
+
+namespace gpuproof::host_campaign {
+
+class Generator;
+
+struct Feature {
+  enum class Need : uint8_t {
+    Nothing,
+    CudaFile,
+    /// The program differs from run to run.
+    Input,
+    InputAndCudaFile,
+  };
+
+  const char *name;
+  /// It adds what it declares to the scope, for later statements and launches to use.
+  void (*write)(Generator &);
+  Need need = Need::Nothing;
+  int weight = 10;
+};
+
+llvm::ArrayRef<Feature> valueFeatures();
+llvm::ArrayRef<Feature> controlFeatures();
+llvm::ArrayRef<Feature> callFeatures();
+llvm::ArrayRef<Feature> objectFeatures();
+llvm::ArrayRef<Feature> memoryFeatures();
+llvm::ArrayRef<Feature> libraryFeatures();
+
+} // namespace gpuproof::host_campaign
