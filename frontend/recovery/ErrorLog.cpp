@@ -70,9 +70,13 @@ void ErrorLog::HandleDiagnostic(Engine::Level level, const clang::Diagnostic &in
   if (info.getLocation().isValid())
     position = positionOf(info.getSourceManager(), info.getLocation());
 
+  // A template that our headers only declare needs no definition, even if it is given a lambda.
+  const bool isError =
+      level >= Engine::Error &&
+      !(info.getID() == diag::err_undefined_internal_type && isBuiltinFile(position.file));
   if (level != Engine::Note)
-    takesNotes = level >= Engine::Error;
-  if (level >= Engine::Error)
+    takesNotes = isError;
+  if (isError)
     addError(level, info, {position, message.str().str()});
   else if (takesNotes)
     addNote(info, {position, message.str().str()});

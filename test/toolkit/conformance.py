@@ -39,11 +39,12 @@ CUB += [f"cub/warp/warp_{name}.cuh" for name in "reduce scan load store exchange
 # Beside the names that are read from the toolkit: patterns for the host's APIs and for internals, and what CUDA 12 had.
 UNLISTED = {
     "::": """cuda[A-Z]* cu[A-Z]* CU[a-z]* CU_* CUDA_ERROR_* CUDA_[CR]_[0-9]* cublas* CUBLAS* cufft* CUFFT_* __nv* __NV*
-        _NV* __cuda* __CUDA* _CUDA* _CCCL_* _CG_* _LIBCUDACXX_* __internal* thrust CUB_MAX CUB_MIN CUB_IS_DEVICE_CODE
+        _NV* __cuda* __CUDA* _CUDA* _CCCL_* _CG_* _LIBCUDACXX_* __internal* THRUST_* CUB_MAX CUB_MIN CUB_IS_DEVICE_CODE
         CUB_QUOTIENT_CEILING CUB_ROUND_UP_NEAREST""",
     "cub": """_* detail* internal BFI ConstantInputIterator CountingInputIterator DiscardOutputIterator
         DivideAndRoundUp Difference Division GridBarrier IADD3 If Int2Type LaneMask* PRMT SHFL_* SHL_ADD SHR_ADD
         ThreadTrap TransformInputIterator WARP_A* WARP_BALLOT CTA_SYNC_*""",
+    "thrust": "_* detail* internal binary_function identity not1 not2 null_type nullopt optional unary_function",
     "cooperative_groups": "_* detail* multi_grid_group this_multi_grid",
 }
 
@@ -101,6 +102,9 @@ def theirs() -> list[Declaration]:
             "cub/warp/*",
             "cub/thread/*",
             "cub/iterator/*",
+            "thrust/*.h",
+            "thrust/iterator/*.h",
+            "thrust/system/cuda/*.h",
         )
         for path in sorted((folder / "cccl").glob(pattern))
         if path.is_file()
@@ -123,7 +127,7 @@ def is_public(declaration: Declaration) -> bool:
 def scope_of(declaration: Declaration) -> str | None:
     """Where the list of names has it, if it does."""
     library, file = (*declaration.namespaces, "::")[0], declaration.file
-    if library not in ["::", *LIBRARIES] or re.match(r"nvtx|cccl/thrust|cublas|cufft|cuda\.h", file):
+    if library not in ["::", *LIBRARIES] or re.match(r"nvtx|cublas|cufft|cuda\.h", file):
         return None
     if library != "::" or declaration.is_member:
         return ("members" if declaration.is_member else library) if is_public(declaration) else None
@@ -254,6 +258,15 @@ class Conformance(unittest.TestCase):
             claims.add(f"__is_same(decltype({each.name}({arguments})), {each.text})")
         self.assertGreater(len(claims), 1000)
         self.hold(refuted(sorted(claims)))
+
+    def test_host_apis_compile_as_c(self):
+        headers = "stdlib.h cuda_runtime.h cuda.h cuda_profiler_api.h cublasLt.h curand.h cufft.h".split()
+        body = """int main() {
+            struct cudaDeviceProp device; dim3 block = {1, 2, 3}; float4 v = make_float4(1, 2, 3, 4); void *p;
+            return cudaGetDeviceProperties(&device, 0) != cudaSuccess || cudaMalloc(&p, sizeof v); }"""
+        file = source(includes(headers) + body)
+        for folder in (include_folder(), HEADERS / "cuda"):
+            run(os.environ["CXX"], "-x", "c", "-std=gnu17", "-fsyntax-only", "-isystem", folder, file)
 
     def test_predefined_macros(self):
         for target in ("sm_75", "sm_90", "sm_90a", "sm_100f", "sm_103a", "sm_110", "sm_121f"):

@@ -313,14 +313,57 @@ TEST_CASE("what NVCC accepts is read as NVCC reads it") {
 
 TEST_CASE("a toolkit adds headers, but for those that the built-in ones cannot live with") {
   const ScratchFolder toolkit;
-  for (const char *name : {"cuda_runtime_api.h", "cuda/std/version", "thrust/sort.h"})
+  for (const char *name :
+       {"cuda_runtime_api.h", "cuda/std/version", "thrust/sort.h", "thrust/complex.h"})
     toolkit.write(name, "#error the toolkit's\n");
   toolkit.write("extra.h", "typedef int Extra;");
-  const Loaded file("#include <cuda_runtime_api.h>\n#include <thrust/sort.h>\n#include <extra.h>\n"
+  const Loaded file("#include <cuda_runtime_api.h>\n#include <thrust/sort.h>\n"
+                    "#include <thrust/complex.h>\n#include <extra.h>\n"
                     "__global__ void k(Extra) {}",
                     {"-I", toolkit.path()});
   CHECK(file.verdicts == Verdicts{{"k", "proved"}});
-  CHECK(file.says("warnings", "'thrust/sort.h' file not found"));
+  CHECK(file.says("warnings", "'thrust/complex.h' file not found"));
+}
+
+TEST_CASE("a Thrust of the project's own hides the built-in one") {
+  const ScratchFolder own;
+  own.write("thrust/sort.h", "typedef int Own;");
+  const Loaded file("#include <thrust/sort.h>\n__global__ void k(Own) {}",
+                    {"--", GENERATE("-I", "-isystem"), own.path()});
+  CHECK(file.verdicts == Verdicts{{"k", "proved"}});
+}
+
+TEST_CASE("a kernel that uses what is only declared of Thrust, or not even that, is unknown") {
+  const std::string use = GENERATE(
+      "thrust::sort(thrust::seq, p, p + 2);", "using namespace thrust; fill(seq, p, p + 2, 0);",
+      "*p = thrust::plus<int>()(1, 2);", "auto each = thrust::device_pointer_cast(p)[0]; each = 1;",
+      "*p = *thrust::make_counting_iterator(1);", "thrust::complex<float> c;",
+      "thrust::swap(p[0], p[1]);", "thrust::device_vector<int> v(2); *p = v[0];");
+  const Loaded file("#include <thrust/device_vector.h>\n__global__ void k(int *p) { " + use + " }");
+  CAPTURE(use);
+  CHECK(file.verdicts == Verdicts{{"k", "unknown"}});
+}
+
+TEST_CASE("host code that uses Thrust compiles") {
+  const Loaded file(R"(#include <thrust/device_vector.h>
+    __global__ void k(thrust::device_ptr<float> x) { (x + threadIdx.x).get()[0] *= 2; }
+    int main() {
+      thrust::host_vector<float> host(std::vector<float>(64, 1.0f));
+      thrust::device_vector<float> x = host, y(host.begin(), host.end());
+      thrust::device_vector<int> keys(64, 0);
+      static_assert(sizeof keys == 24 && sizeof keys.begin() == 8);
+      thrust::sequence(thrust::device, keys.begin(), keys.end());
+      thrust::sort_by_key(keys.begin(), keys.end(), x.begin(), thrust::greater<int>());
+      thrust::transform(x.begin(), x.end(), y.begin(), [] __device__(float a) { return a + 1; });
+      auto pairs = thrust::make_zip_iterator(thrust::make_tuple(x.begin(), keys.begin()));
+      thrust::for_each(thrust::cuda::par.on(0), pairs, pairs + 64, [] __device__(auto) {});
+      y[0] = thrust::reduce(x.begin(), x.end()) + *thrust::max_element(x.begin(), x.end());
+      k<<<1, 64>>>(x.data());
+      host = x;
+      std::cout << host[0] << thrust::raw_pointer_cast(&x[0]);
+    })");
+  CHECK(file.verdicts == Verdicts{{"k", "proved"}});
+  CHECK(file.run.report.at("warnings").empty());
 }
 
 TEST_CASE("a __shared__ variable still takes no initialiser") {

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "cuComplex.h"
-#include "cuda_bf16.h"
 #include "library_types.h"
+
+#ifdef __cplusplus
+#include "cuda_bf16.h"
+#endif
 
 #define CUBLAS_API_H_
 
@@ -34,7 +37,7 @@ typedef struct cublasContext *cublasHandle_t;
 typedef cudaDataType cublasDataType_t;
 
 // The parameters matter to no kernel.
-typedef cublasStatus_t __gpuproof_cublas(...);
+typedef cublasStatus_t __gpuproof_cublas(__GPUPROOF_UNCHECKED);
 const char *cublasGetStatusString(cublasStatus_t), *cublasGetStatusName(cublasStatus_t);
 __gpuproof_cublas cublasCreate, cublasDestroy, cublasSetStream, cublasGetStream, cublasSetMathMode,
     cublasSetPointerMode, cublasSetWorkspace, cublasSetVector, cublasGetVector, cublasSetMatrix,

@@ -1,13 +1,23 @@
 // The common part of the driver API. It is only declared: host code is parsed, never run.
 #pragma once
 
+#include "gpuproof_cuda.h"
+
+#ifdef __cplusplus
 // Kernels written for GPUVerify expect cooperative groups from this header.
 #include "gpuproof/Groups.h"
-#include "gpuproof_cuda.h"
+#endif
 
 #define CUDA_VERSION CUDART_VERSION
 #define __cuda_cuda_h__
 #define CUDAAPI
+#define CUDA_CB
+#define CU_MEMHOSTALLOC_PORTABLE 1
+#define CU_MEMHOSTALLOC_DEVICEMAP 2
+#define CU_MEMHOSTALLOC_WRITECOMBINED 4
+#define CU_LAUNCH_PARAM_END ((void *)0)
+#define CU_LAUNCH_PARAM_BUFFER_POINTER ((void *)1)
+#define CU_LAUNCH_PARAM_BUFFER_SIZE ((void *)2)
 
 // clang-format off
 typedef enum cudaError_enum {
@@ -17,11 +27,51 @@ typedef enum cudaError_enum {
   CUDA_ERROR_NOT_READY = 600, CUDA_ERROR_LAUNCH_FAILED = 719, CUDA_ERROR_UNKNOWN = 999
 } CUresult;
 typedef enum CUdevice_attribute_enum {
-  CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1,
-  CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK = 8, CU_DEVICE_ATTRIBUTE_WARP_SIZE = 10,
-  CU_DEVICE_ATTRIBUTE_CLOCK_RATE = 13, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
-  CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR
+  CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X,
+  CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z,
+  CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y,
+  CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK,
+  CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY, CU_DEVICE_ATTRIBUTE_WARP_SIZE,
+  CU_DEVICE_ATTRIBUTE_MAX_PITCH, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK,
+  CU_DEVICE_ATTRIBUTE_CLOCK_RATE, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
+  CU_DEVICE_ATTRIBUTE_INTEGRATED = 18, CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY,
+  CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE = 36,
+  CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE,
+  CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT,
+  CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
+  CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY = 83,
+  CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH = 95,
+  CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97,
+  CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED = 102,
+  CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 102,
+  CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED,
+  CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED = 107
 } CUdevice_attribute;
+typedef enum CUcomputemode_enum {
+  CU_COMPUTEMODE_DEFAULT, CU_COMPUTEMODE_PROHIBITED = 2, CU_COMPUTEMODE_EXCLUSIVE_PROCESS
+} CUcomputemode;
+typedef enum CUmemAttach_flags_enum {
+  CU_MEM_ATTACH_GLOBAL = 1, CU_MEM_ATTACH_HOST, CU_MEM_ATTACH_SINGLE = 4
+} CUmemAttach_flags;
+typedef enum CUmemLocationType_enum {
+  CU_MEM_LOCATION_TYPE_INVALID, CU_MEM_LOCATION_TYPE_DEVICE, CU_MEM_LOCATION_TYPE_HOST
+} CUmemLocationType;
+typedef enum CUmemAllocationType_enum {
+  CU_MEM_ALLOCATION_TYPE_INVALID, CU_MEM_ALLOCATION_TYPE_PINNED
+} CUmemAllocationType;
+typedef enum CUmemAllocationHandleType_enum {
+  CU_MEM_HANDLE_TYPE_NONE, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, CU_MEM_HANDLE_TYPE_WIN32
+} CUmemAllocationHandleType;
+typedef enum CUmemAccess_flags_enum {
+  CU_MEM_ACCESS_FLAGS_PROT_NONE, CU_MEM_ACCESS_FLAGS_PROT_READ,
+  CU_MEM_ACCESS_FLAGS_PROT_READWRITE = 3
+} CUmemAccess_flags;
+typedef enum CUmemAllocationGranularity_flags_enum {
+  CU_MEM_ALLOC_GRANULARITY_MINIMUM, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED
+} CUmemAllocationGranularity_flags;
+typedef enum CUmemAllocationCompType_enum {
+  CU_MEM_ALLOCATION_COMP_NONE, CU_MEM_ALLOCATION_COMP_GENERIC
+} CUmemAllocationCompType;
 // clang-format on
 
 typedef int CUdevice;
@@ -34,8 +84,35 @@ typedef cudaTextureObject_t CUtexObject;
 typedef cudaSurfaceObject_t CUsurfObject;
 typedef cudaStream_t CUstream;
 typedef cudaEvent_t CUevent;
+typedef cudaMemPool_t CUmemoryPool;
+typedef unsigned long long CUmemGenericAllocationHandle;
 
-extern "C" {
+typedef struct CUctxCreateParams_st {
+  struct CUexecAffinityParam_st *execAffinityParams;
+  int numExecAffinityParams;
+  struct CUctxCigParam_st *cigParams;
+} CUctxCreateParams;
+typedef struct CUmemLocation_st {
+  CUmemLocationType type;
+  int id;
+} CUmemLocation;
+typedef struct CUmemAccessDesc_st {
+  CUmemLocation location;
+  CUmemAccess_flags flags;
+} CUmemAccessDesc;
+typedef struct CUmemAllocationProp_st {
+  CUmemAllocationType type;
+  CUmemAllocationHandleType requestedHandleTypes;
+  CUmemLocation location;
+  void *win32HandleMetaData;
+  struct {
+    unsigned char compressionType, gpuDirectRDMACapable;
+    unsigned short usage;
+    unsigned char reserved[4];
+  } allocFlags;
+} CUmemAllocationProp;
+
+__GPUPROOF_BEGIN_C
 CUresult cuInit(unsigned), cuDriverGetVersion(int *), cuGetErrorName(CUresult, const char **),
     cuGetErrorString(CUresult, const char **);
 CUresult cuDeviceGet(CUdevice *, int), cuDeviceGetCount(int *),
@@ -44,21 +121,44 @@ CUresult cuDeviceGet(CUdevice *, int), cuDeviceGetCount(int *),
     cuDevicePrimaryCtxRetain(CUcontext *, CUdevice), cuDevicePrimaryCtxRelease(CUdevice);
 CUresult cuCtxCreate(CUcontext *, ...), cuCtxDestroy(CUcontext), cuCtxGetCurrent(CUcontext *),
     cuCtxSetCurrent(CUcontext), cuCtxPushCurrent(CUcontext), cuCtxPopCurrent(CUcontext *),
-    cuCtxSynchronize();
+    cuCtxGetDevice(CUdevice *), cuCtxSynchronize();
 CUresult cuModuleLoad(CUmodule *, const char *), cuModuleLoadData(CUmodule *, const void *),
     cuModuleUnload(CUmodule), cuModuleGetFunction(CUfunction *, CUmodule, const char *),
     cuModuleGetGlobal(CUdeviceptr *, size_t *, CUmodule, const char *),
     cuLaunchKernel(CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                    CUstream, void **, void **);
 CUresult cuMemAlloc(CUdeviceptr *, size_t), cuMemAllocManaged(CUdeviceptr *, size_t, unsigned),
-    cuMemAllocHost(void **, size_t), cuMemFree(CUdeviceptr), cuMemFreeHost(void *),
+    cuMemAllocPitch(CUdeviceptr *, size_t *, size_t, size_t, unsigned),
+    cuMemAllocAsync(CUdeviceptr *, size_t, CUstream),
+    cuMemAllocFromPoolAsync(CUdeviceptr *, size_t, CUmemoryPool, CUstream),
+    cuMemAllocHost(void **, size_t), cuMemHostAlloc(void **, size_t, unsigned),
+    cuMemHostGetDevicePointer(CUdeviceptr *, void *, unsigned),
+    cuMemHostRegister(void *, size_t, unsigned), cuMemHostUnregister(void *),
+    cuMemFreeAsync(CUdeviceptr, CUstream), cuMemFree(CUdeviceptr), cuMemFreeHost(void *),
     cuMemGetInfo(size_t *, size_t *), cuMemcpyHtoD(CUdeviceptr, const void *, size_t),
     cuMemcpyDtoH(void *, CUdeviceptr, size_t), cuMemcpyDtoD(CUdeviceptr, CUdeviceptr, size_t),
     cuMemcpyHtoDAsync(CUdeviceptr, const void *, size_t, CUstream),
     cuMemcpyDtoHAsync(void *, CUdeviceptr, size_t, CUstream),
-    cuMemsetD8(CUdeviceptr, unsigned char, size_t), cuMemsetD32(CUdeviceptr, unsigned, size_t);
+    cuMemcpyDtoDAsync(CUdeviceptr, CUdeviceptr, size_t, CUstream),
+    cuMemcpy(CUdeviceptr, CUdeviceptr, size_t),
+    cuMemcpyAsync(CUdeviceptr, CUdeviceptr, size_t, CUstream),
+    cuMemsetD8(CUdeviceptr, unsigned char, size_t),
+    cuMemsetD16(CUdeviceptr, unsigned short, size_t), cuMemsetD32(CUdeviceptr, unsigned, size_t),
+    cuMemsetD8Async(CUdeviceptr, unsigned char, size_t, CUstream),
+    cuMemsetD32Async(CUdeviceptr, unsigned, size_t, CUstream);
+CUresult cuMemAddressReserve(CUdeviceptr *, size_t, size_t, CUdeviceptr, unsigned long long),
+    cuMemAddressFree(CUdeviceptr, size_t),
+    cuMemCreate(CUmemGenericAllocationHandle *, size_t, const CUmemAllocationProp *,
+                unsigned long long),
+    cuMemRelease(CUmemGenericAllocationHandle),
+    cuMemMap(CUdeviceptr, size_t, size_t, CUmemGenericAllocationHandle, unsigned long long),
+    cuMemUnmap(CUdeviceptr, size_t),
+    cuMemSetAccess(CUdeviceptr, size_t, const CUmemAccessDesc *, size_t),
+    cuMemGetAllocationGranularity(size_t *, const CUmemAllocationProp *,
+                                  CUmemAllocationGranularity_flags),
+    cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp *, CUmemGenericAllocationHandle);
 CUresult cuStreamCreate(CUstream *, unsigned), cuStreamSynchronize(CUstream),
     cuStreamDestroy(CUstream), cuEventCreate(CUevent *, unsigned), cuEventRecord(CUevent, CUstream),
     cuEventSynchronize(CUevent), cuEventElapsedTime(float *, CUevent, CUevent),
     cuEventDestroy(CUevent);
-}
+__GPUPROOF_END_C

@@ -3,4 +3,6 @@
 
 #include "gpuproof_cuda.h"
 
-extern "C" cudaError_t cudaProfilerStart(), cudaProfilerStop();
+__GPUPROOF_BEGIN_C
+cudaError_t cudaProfilerStart(), cudaProfilerStop();
+__GPUPROOF_END_C

@@ -26,7 +26,7 @@ typedef enum cufftType_t {
 // clang-format on
 #define _CUFFT_H_
 
-typedef cufftResult __gpuproof_cufft(...);
+typedef cufftResult __gpuproof_cufft(__GPUPROOF_UNCHECKED);
 __gpuproof_cufft cufftCreate, cufftDestroy, cufftSetStream, cufftPlan1d, cufftPlan2d, cufftPlan3d,
     cufftPlanMany, cufftMakePlan1d, cufftMakePlan2d, cufftMakePlan3d, cufftMakePlanMany,
     cufftExecC2C, cufftExecR2C, cufftExecC2R, cufftExecZ2Z, cufftExecD2Z, cufftExecZ2D;

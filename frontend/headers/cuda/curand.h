@@ -1,6 +1,7 @@
 // The common part of cuRAND's host API, which is only declared.
 #pragma once
 
+#include "gpuproof_cuda.h"
 #include "library_types.h"
 
 typedef struct curandGenerator_st *curandGenerator_t;
@@ -27,7 +28,7 @@ typedef enum curandOrdering {
 // clang-format on
 #define CURAND_H_
 
-typedef curandStatus_t __gpuproof_curand(...);
+typedef curandStatus_t __gpuproof_curand(__GPUPROOF_UNCHECKED);
 __gpuproof_curand curandCreateGenerator, curandCreateGeneratorHost, curandDestroyGenerator,
     curandSetStream, curandSetPseudoRandomGeneratorSeed, curandSetGeneratorOffset,
     curandSetGeneratorOrdering, curandSetQuasiRandomGeneratorDimensions, curandGenerateSeeds,

@@ -6,6 +6,10 @@
 #pragma once
 #pragma clang system_header
 
+#ifndef __cplusplus
+// C is host code, and has only the runtime API.
+#include "gpuproof/Runtime.h"
+#else
 #include "gpuproof/Atomics.h"
 #include "gpuproof/CLibrary.h"
 #include "gpuproof/Clusters.h"
@@ -16,7 +20,7 @@
 #include "gpuproof/Math.h"
 #include "gpuproof/OrderedAtomics.h"
 #include "gpuproof/Random.h"
-#include "gpuproof/Runtime.h"
+#include "gpuproof/RuntimeTemplates.h"
 #include "gpuproof/Surfaces.h"
 #include "gpuproof/Textures.h"
 #include "gpuproof/Threads.h"
@@ -27,4 +31,5 @@
 // It takes names such as `length` and `dot`, which a program may want for a variable or a type.
 #ifndef GPUPROOF_NO_VECTOR_MATH
 #include "gpuproof/VectorMath.h"
+#endif
 #endif

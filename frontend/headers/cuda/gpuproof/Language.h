@@ -1,6 +1,9 @@
 // CUDA's qualifiers and version macros, and the shorthands of the built-in headers.
 #pragma once
 
+#include "Dialect.h"
+
+#ifdef __cplusplus
 #include "../../gpuproof_cuda_primitives.h"
 
 // What NVCC predefines. The command line may give another version.
@@ -9,6 +12,7 @@
 #define __NVCC_DIAG_PRAGMA_SUPPORT__ 1
 #define __CUDACC_DEVICE_ATOMIC_BUILTINS__ 1
 #define CUDA_DOUBLE_MATH_FUNCTIONS 1
+#endif
 #ifndef __CUDACC_VER_MAJOR__
 #define __CUDACC_VER_MAJOR__ 13
 #endif
@@ -64,10 +68,10 @@
 #define __builtin_align__(bytes) __align__(bytes)
 
 #define __GPUPROOF_DEVICE __attribute__((device)) inline
-#define __GPUPROOF_ANYWHERE __attribute__((host, device)) inline
 #define __GPUPROOF_PURE __attribute__((device, const))
 #define __GPUPROOF_LIST(...) __VA_ARGS__
 
+#ifdef __cplusplus
 template <bool Holds, class T> struct __gpuproof_require {};
 template <class T> struct __gpuproof_require<true, T> {
   typedef T type;
@@ -89,3 +93,4 @@ template <class T, class U> struct __gpuproof_choice<false, T, U> {
 // `T` if the condition holds, and otherwise `U`.
 template <bool Holds, class T, class U>
 using __gpuproof_either = typename __gpuproof_choice<Holds, T, U>::type;
+#endif

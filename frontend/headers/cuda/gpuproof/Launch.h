@@ -1,11 +1,9 @@
 // Launches with attributes, and graphs. They are only declared: host code is parsed, never run.
 #pragma once
 
-#include "RuntimeTypes.h"
+#include "MemoryPools.h"
 
 typedef struct CUgraphNode_st *cudaGraphNode_t;
-typedef struct CUmemPoolHandle_st *cudaMemPool_t;
-typedef struct cudaGraphicsResource *cudaGraphicsResource_t;
 typedef unsigned long long cudaGraphConditionalHandle;
 typedef void (*cudaHostFn_t)(void *);
 
@@ -18,10 +16,10 @@ struct cudaAccessPolicyWindow {
   void *base_ptr;
   size_t num_bytes;
   float hitRatio;
-  cudaAccessProperty hitProp, missProp;
+  enum cudaAccessProperty hitProp, missProp;
 };
 
-enum cudaLaunchAttributeID {
+typedef enum cudaLaunchAttributeID {
   cudaLaunchAttributeIgnore,
   cudaLaunchAttributeAccessPolicyWindow,
   cudaLaunchAttributeCooperative,
@@ -34,34 +32,28 @@ enum cudaLaunchAttributeID {
   cudaLaunchAttributeMemSyncDomainMap,
   cudaLaunchAttributeMemSyncDomain,
   cudaLaunchAttributePreferredClusterDimension
-};
-union cudaLaunchAttributeValue {
-  cudaAccessPolicyWindow accessPolicyWindow;
+} cudaLaunchAttributeID;
+typedef union cudaLaunchAttributeValue {
+  struct cudaAccessPolicyWindow accessPolicyWindow;
   int cooperative, programmaticStreamSerializationAllowed, priority;
   struct {
     unsigned x, y, z;
   } clusterDim, preferredClusterDim;
-};
-struct cudaLaunchAttribute {
+} cudaLaunchAttributeValue;
+typedef struct cudaLaunchAttribute {
   cudaLaunchAttributeID id;
   cudaLaunchAttributeValue val;
-};
-struct cudaLaunchConfig_t {
+} cudaLaunchAttribute;
+typedef struct cudaLaunchConfig_t {
   dim3 gridDim, blockDim;
   size_t dynamicSmemBytes;
   cudaStream_t stream;
   cudaLaunchAttribute *attrs;
   unsigned numAttrs;
-};
+} cudaLaunchConfig_t;
 typedef cudaLaunchAttributeID cudaStreamAttrID;
 typedef cudaLaunchAttributeValue cudaStreamAttrValue;
 #define cudaStreamAttributeAccessPolicyWindow cudaLaunchAttributeAccessPolicyWindow
-
-// The kernel's type must be deduced, or the name of a template would not be resolved.
-template <class... Parameters, class... Arguments>
-cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *, void (*)(Parameters...),
-                               Arguments &&...);
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *, const void *, void **);
 
 struct cudaKernelNodeParams {
   void *func;
@@ -79,17 +71,45 @@ struct cudaHostNodeParams {
   cudaHostFn_t fn;
   void *userData;
 };
+struct cudaMemAllocNodeParams {
+  struct cudaMemPoolProps poolProps;
+  const struct cudaMemAccessDesc *accessDescs;
+  size_t accessDescCount, bytesize;
+  void *dptr;
+};
 
-typedef cudaError_t __gpuproof_runtime(...);
+// clang-format off
+enum cudaStreamCaptureStatus {
+  cudaStreamCaptureStatusNone, cudaStreamCaptureStatusActive, cudaStreamCaptureStatusInvalidated
+};
+enum cudaGraphExecUpdateResult { cudaGraphExecUpdateSuccess, cudaGraphExecUpdateError };
+enum cudaGraphMemAttributeType {
+  cudaGraphMemAttrUsedMemCurrent, cudaGraphMemAttrUsedMemHigh, cudaGraphMemAttrReservedMemCurrent,
+  cudaGraphMemAttrReservedMemHigh
+};
+// clang-format on
+
+typedef struct cudaGraphExecUpdateResultInfo_st {
+  enum cudaGraphExecUpdateResult result;
+  cudaGraphNode_t errorNode, errorFromNode;
+} cudaGraphExecUpdateResultInfo;
+
+__GPUPROOF_BEGIN_C
+cudaError_t cudaLaunchKernel(const void *, dim3, dim3, void **, size_t, cudaStream_t),
+    cudaLaunchCooperativeKernel(const void *, dim3, dim3, void **, size_t, cudaStream_t),
+    cudaLaunchKernelExC(const cudaLaunchConfig_t *, const void *, void **);
 __gpuproof_runtime cudaGraphCreate, cudaGraphClone, cudaGraphUpload, cudaGraphGetNodes,
-    cudaGraphAddKernelNode, cudaGraphAddMemcpyNode, cudaGraphAddMemsetNode, cudaGraphAddHostNode,
-    cudaGraphAddEmptyNode, cudaGraphAddDependencies, cudaGraphExecUpdate,
-    cudaGraphExecKernelNodeSetParams, cudaStreamSetAttribute, cudaStreamIsCapturing,
-    cudaGraphicsMapResources, cudaGraphicsUnmapResources, cudaGraphicsUnregisterResource,
-    cudaGraphicsResourceGetMappedPointer, cudaGraphicsSubResourceGetMappedArray,
-    cudaDeviceGetDefaultMemPool, cudaMemPoolSetAttribute;
+    cudaGraphAddKernelNode, cudaGraphAddMemcpyNode, cudaGraphAddMemcpyNode1D,
+    cudaGraphAddMemsetNode, cudaGraphAddHostNode, cudaGraphAddEmptyNode, cudaGraphAddMemAllocNode,
+    cudaGraphAddMemFreeNode, cudaGraphAddDependencies, cudaGraphInstantiateWithFlags,
+    cudaGraphExecUpdate, cudaGraphExecKernelNodeSetParams, cudaGraphConditionalHandleCreate,
+    cudaDeviceGetGraphMemAttribute, cudaDeviceGraphMemTrim, cudaStreamSetAttribute,
+    cudaStreamIsCapturing, cudaStreamGetCaptureInfo, cudaStreamBeginCaptureToGraph;
+__GPUPROOF_END_C
 
+#ifdef __cplusplus
 // These order a launch against other launches, which are never compared with it.
 __GPUPROOF_DEVICE void cudaGridDependencySynchronize() {}
 __GPUPROOF_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {}
 __GPUPROOF_DEVICE void cudaGraphSetConditional(cudaGraphConditionalHandle, unsigned) {}
+#endif

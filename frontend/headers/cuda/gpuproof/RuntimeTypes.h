@@ -1,8 +1,11 @@
 // The types and constants of the runtime API.
 #pragma once
 
-#include "CLibrary.h"
 #include "VectorTypes.h"
+
+#ifdef __cplusplus
+#include "CLibrary.h"
+#endif
 
 // Common helper headers look for these to see whether the runtime API is there.
 #define __CUDA_RUNTIME_H__
@@ -17,11 +20,15 @@ typedef enum cudaError {
   cudaSuccess, cudaErrorInvalidValue, cudaErrorMemoryAllocation, cudaErrorInitializationError,
   cudaErrorCudartUnloading, cudaErrorInvalidConfiguration = 9, cudaErrorInvalidPitchValue = 12,
   cudaErrorInvalidSymbol, cudaErrorInvalidDevicePointer = 17, cudaErrorInvalidMemcpyDirection = 21,
-  cudaErrorInsufficientDriver = 35, cudaErrorInvalidDeviceFunction = 98, cudaErrorNoDevice = 100,
-  cudaErrorInvalidDevice, cudaErrorInvalidResourceHandle = 400, cudaErrorNotReady = 600,
-  cudaErrorIllegalAddress = 700, cudaErrorLaunchOutOfResources, cudaErrorLaunchTimeout,
-  cudaErrorPeerAccessAlreadyEnabled = 704, cudaErrorAssert = 710, cudaErrorLaunchFailure = 719,
-  cudaErrorNotSupported = 801, cudaErrorUnknown = 999
+  cudaErrorInsufficientDriver = 35, cudaErrorDevicesUnavailable = 46,
+  cudaErrorInvalidDeviceFunction = 98, cudaErrorNoDevice = 100, cudaErrorInvalidDevice,
+  cudaErrorNoKernelImageForDevice = 209, cudaErrorInvalidResourceHandle = 400,
+  cudaErrorNotReady = 600, cudaErrorIllegalAddress = 700, cudaErrorLaunchOutOfResources,
+  cudaErrorLaunchTimeout, cudaErrorPeerAccessAlreadyEnabled = 704, cudaErrorPeerAccessNotEnabled,
+  cudaErrorAssert = 710, cudaErrorHostMemoryAlreadyRegistered = 712,
+  cudaErrorIllegalInstruction = 715, cudaErrorMisalignedAddress, cudaErrorLaunchFailure = 719,
+  cudaErrorCooperativeLaunchTooLarge, cudaErrorNotPermitted = 800, cudaErrorNotSupported,
+  cudaErrorExternalDevice = 911, cudaErrorUnknown = 999
 } cudaError_t;
 
 enum cudaMemcpyKind {
@@ -42,14 +49,24 @@ enum cudaDeviceAttr {
   cudaDevAttrMaxPitch, cudaDevAttrMaxRegistersPerBlock, cudaDevAttrClockRate,
   cudaDevAttrTextureAlignment, cudaDevAttrGpuOverlap, cudaDevAttrMultiProcessorCount,
   cudaDevAttrKernelExecTimeout, cudaDevAttrIntegrated, cudaDevAttrCanMapHostMemory,
-  cudaDevAttrComputeMode, cudaDevAttrConcurrentKernels = 31, cudaDevAttrMemoryClockRate = 36,
+  cudaDevAttrComputeMode, cudaDevAttrConcurrentKernels = 31, cudaDevAttrEccEnabled,
+  cudaDevAttrPciBusId, cudaDevAttrPciDeviceId, cudaDevAttrMemoryClockRate = 36,
   cudaDevAttrGlobalMemoryBusWidth, cudaDevAttrL2CacheSize, cudaDevAttrMaxThreadsPerMultiProcessor,
-  cudaDevAttrAsyncEngineCount, cudaDevAttrUnifiedAddressing,
-  cudaDevAttrComputeCapabilityMajor = 75, cudaDevAttrComputeCapabilityMinor,
-  cudaDevAttrMaxSharedMemoryPerMultiprocessor = 81, cudaDevAttrManagedMemory = 83,
-  cudaDevAttrConcurrentManagedAccess = 89, cudaDevAttrCooperativeLaunch = 95,
+  cudaDevAttrAsyncEngineCount, cudaDevAttrUnifiedAddressing, cudaDevAttrPciDomainId = 50,
+  cudaDevAttrTexturePitchAlignment, cudaDevAttrComputeCapabilityMajor = 75,
+  cudaDevAttrComputeCapabilityMinor, cudaDevAttrMaxSharedMemoryPerMultiprocessor = 81,
+  cudaDevAttrMaxRegistersPerMultiprocessor, cudaDevAttrManagedMemory,
+  cudaDevAttrHostNativeAtomicSupported = 86, cudaDevAttrSingleToDoublePrecisionPerfRatio,
+  cudaDevAttrPageableMemoryAccess, cudaDevAttrConcurrentManagedAccess,
+  cudaDevAttrCooperativeLaunch = 95,
   cudaDevAttrMaxSharedMemoryPerBlockOptin = 97, cudaDevAttrMaxBlocksPerMultiprocessor = 106,
-  cudaDevAttrMemoryPoolsSupported = 115, cudaDevAttrClusterLaunch = 120
+  cudaDevAttrMaxPersistingL2CacheSize = 108, cudaDevAttrMaxAccessPolicyWindowSize,
+  cudaDevAttrReservedSharedMemoryPerBlock = 111, cudaDevAttrMemoryPoolsSupported = 115,
+  cudaDevAttrMemoryPoolSupportedHandleTypes = 119, cudaDevAttrClusterLaunch
+};
+enum cudaDeviceP2PAttr {
+  cudaDevP2PAttrPerformanceRank = 1, cudaDevP2PAttrAccessSupported,
+  cudaDevP2PAttrNativeAtomicSupported, cudaDevP2PAttrCudaArrayAccessSupported
 };
 enum cudaComputeMode {
   cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited,
@@ -117,6 +134,7 @@ enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cuda
 #define cudaArrayLayered 1
 #define cudaArraySurfaceLoadStore 2
 #define cudaArrayCubemap 4
+#define cudaArrayTextureGather 8
 #define cudaHostAllocDefault 0
 #define cudaHostAllocPortable 1
 #define cudaHostAllocMapped 2
@@ -124,12 +142,15 @@ enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cuda
 #define cudaHostRegisterDefault 0
 #define cudaHostRegisterPortable 1
 #define cudaHostRegisterMapped 2
+#define cudaHostRegisterIoMemory 4
+#define cudaHostRegisterReadOnly 8
 #define cudaMemAttachGlobal 1
 #define cudaMemAttachHost 2
 #define cudaMemAttachSingle 4
 #define cudaEventDefault 0
 #define cudaEventBlockingSync 1
 #define cudaEventDisableTiming 2
+#define cudaEventInterprocess 4
 #define cudaStreamDefault 0
 #define cudaStreamNonBlocking 1
 #define cudaStreamLegacy ((cudaStream_t)1)
@@ -140,8 +161,15 @@ enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cuda
 #define cudaDeviceScheduleSpin 1
 #define cudaDeviceScheduleYield 2
 #define cudaDeviceScheduleBlockingSync 4
+#define cudaDeviceBlockingSync 4
 #define cudaDeviceMapHost 8
+#define cudaDeviceLmemResizeToMax 16
 #define cudaCpuDeviceId (-1)
+#define cudaInvalidDeviceId (-2)
+#define cudaOccupancyDefault 0
+
+// A function of the runtime whose arguments bear on no launch.
+typedef cudaError_t __gpuproof_runtime(__GPUPROOF_UNCHECKED);
 
 typedef struct CUstream_st *cudaStream_t;
 typedef struct CUevent_st *cudaEvent_t;
@@ -154,8 +182,16 @@ typedef unsigned long long cudaTextureObject_t;
 // A pointer, unlike the toolkit's integer, so that the verifier sees an object behind it.
 typedef struct __gpuproof_surface_object *cudaSurfaceObject_t;
 
+#ifndef CU_UUID_HAS_BEEN_DEFINED
+#define CU_UUID_HAS_BEEN_DEFINED
+typedef struct CUuuid_st {
+  char bytes[16];
+} CUuuid;
+#endif
+typedef struct CUuuid_st cudaUUID_t;
+
 struct cudaMemLocation {
-  cudaMemLocationType type;
+  enum cudaMemLocationType type;
   int id;
 };
 struct cudaExtent {
@@ -170,20 +206,20 @@ struct cudaPitchedPtr {
 };
 struct cudaChannelFormatDesc {
   int x, y, z, w;
-  cudaChannelFormatKind f;
+  enum cudaChannelFormatKind f;
 };
 struct cudaMemcpy3DParms {
   cudaArray_t srcArray;
-  cudaPos srcPos;
-  cudaPitchedPtr srcPtr;
+  struct cudaPos srcPos;
+  struct cudaPitchedPtr srcPtr;
   cudaArray_t dstArray;
-  cudaPos dstPos;
-  cudaPitchedPtr dstPtr;
-  cudaExtent extent;
-  cudaMemcpyKind kind;
+  struct cudaPos dstPos;
+  struct cudaPitchedPtr dstPtr;
+  struct cudaExtent extent;
+  enum cudaMemcpyKind kind;
 };
 struct cudaResourceDesc {
-  cudaResourceType resType;
+  enum cudaResourceType resType;
   union {
     struct {
       cudaArray_t array;
@@ -193,38 +229,39 @@ struct cudaResourceDesc {
     } mipmap;
     struct {
       void *devPtr;
-      cudaChannelFormatDesc desc;
+      struct cudaChannelFormatDesc desc;
       size_t sizeInBytes;
     } linear;
     struct {
       void *devPtr;
-      cudaChannelFormatDesc desc;
+      struct cudaChannelFormatDesc desc;
       size_t width, height, pitchInBytes;
     } pitch2D;
   } res;
 };
 struct cudaTextureDesc {
-  cudaTextureAddressMode addressMode[3];
-  cudaTextureFilterMode filterMode;
-  cudaTextureReadMode readMode;
+  enum cudaTextureAddressMode addressMode[3];
+  enum cudaTextureFilterMode filterMode;
+  enum cudaTextureReadMode readMode;
   int sRGB;
   float borderColor[4];
   int normalizedCoords;
   unsigned maxAnisotropy;
-  cudaTextureFilterMode mipmapFilterMode;
+  enum cudaTextureFilterMode mipmapFilterMode;
   float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
 };
+struct cudaResourceViewDesc;
 struct textureReference {
   int normalized;
-  cudaTextureFilterMode filterMode;
-  cudaTextureAddressMode addressMode[3];
-  cudaChannelFormatDesc channelDesc;
+  enum cudaTextureFilterMode filterMode;
+  enum cudaTextureAddressMode addressMode[3];
+  struct cudaChannelFormatDesc channelDesc;
 };
 struct surfaceReference {
-  cudaChannelFormatDesc channelDesc;
+  struct cudaChannelFormatDesc channelDesc;
 };
 struct cudaPointerAttributes {
-  cudaMemoryType type;
+  enum cudaMemoryType type;
   int device;
   void *devicePointer, *hostPointer;
 };
@@ -234,6 +271,9 @@ struct cudaFuncAttributes {
 };
 struct cudaDeviceProp {
   char name[256];
+  cudaUUID_t uuid;
+  char luid[8];
+  unsigned luidDeviceNodeMask;
   size_t totalGlobalMem, totalConstMem, sharedMemPerBlock, sharedMemPerBlockOptin,
       sharedMemPerMultiprocessor, memPitch, textureAlignment, texturePitchAlignment,
       surfaceAlignment, reservedSharedMemPerBlock;

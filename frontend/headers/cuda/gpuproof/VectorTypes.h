@@ -3,28 +3,35 @@
 
 #include "Language.h"
 
+#ifdef __cplusplus
 // `__gpuproof_self` tells these types from all others, those derived from them included.
+#define __GPUPROOF_VECTOR(name, alignment, ...)                                                    \
+  struct alignment name {                                                                          \
+    typedef name __gpuproof_self;                                                                  \
+    __VA_ARGS__;                                                                                   \
+  };
+#else
+#define __GPUPROOF_VECTOR(name, alignment, ...)                                                    \
+  typedef struct alignment name {                                                                  \
+    __VA_ARGS__;                                                                                   \
+  } name;
+#endif
+
+#define __GPUPROOF_FOUR(name, T, bytes)                                                            \
+  __GPUPROOF_VECTOR(name, __align__(bytes), T x, y, z, w)                                          \
+  __GPUPROOF_CONSTEXPR name make_##name(T x, T y, T z, T w) {                                      \
+    return __GPUPROOF_MADE(name, x, y, z, w);                                                      \
+  }
 #define __GPUPROOF_VECTORS(name, T)                                                                \
-  struct name##1 {                                                                                 \
-    typedef name##1 __gpuproof_self;                                                               \
-    T x;                                                                                           \
-  };                                                                                               \
-  struct __align__(2 * sizeof(T)) name##2 {                                                        \
-    typedef name##2 __gpuproof_self;                                                               \
-    T x, y;                                                                                        \
-  };                                                                                               \
-  struct name##3 {                                                                                 \
-    typedef name##3 __gpuproof_self;                                                               \
-    T x, y, z;                                                                                     \
-  };                                                                                               \
-  struct __align__(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 {                                   \
-    typedef name##4 __gpuproof_self;                                                               \
-    T x, y, z, w;                                                                                  \
-  };                                                                                               \
-  constexpr name##1 make_##name##1(T x) { return {x}; }                                            \
-  constexpr name##2 make_##name##2(T x, T y) { return {x, y}; }                                    \
-  constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }                            \
-  constexpr name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
+  __GPUPROOF_VECTOR(name##1, , T x)                                                                \
+  __GPUPROOF_VECTOR(name##2, __align__(2 * sizeof(T)), T x, y)                                     \
+  __GPUPROOF_VECTOR(name##3, , T x, y, z)                                                          \
+  __GPUPROOF_CONSTEXPR name##1 make_##name##1(T x) { return __GPUPROOF_MADE(name##1, x); }         \
+  __GPUPROOF_CONSTEXPR name##2 make_##name##2(T x, T y) { return __GPUPROOF_MADE(name##2, x, y); } \
+  __GPUPROOF_CONSTEXPR name##3 make_##name##3(T x, T y, T z) {                                     \
+    return __GPUPROOF_MADE(name##3, x, y, z);                                                      \
+  }                                                                                                \
+  __GPUPROOF_FOUR(name##4, T, sizeof(T) < 4 ? 4 * sizeof(T) : 16)
 
 __GPUPROOF_VECTORS(char, signed char)
 __GPUPROOF_VECTORS(uchar, unsigned char)
@@ -40,23 +47,22 @@ __GPUPROOF_VECTORS(float, float)
 __GPUPROOF_VECTORS(double, double)
 #undef __GPUPROOF_VECTORS
 
-#define __GPUPROOF_ALIGNED(name, T, bytes)                                                         \
-  struct __align__(bytes) name##4_##bytes##a {                                                     \
-    typedef name##4_##bytes##a __gpuproof_self;                                                    \
-    T x, y, z, w;                                                                                  \
-  };                                                                                               \
-  constexpr name##4_##bytes##a make_##name##4_##bytes##a(T x, T y, T z, T w) {                     \
-    return {x, y, z, w};                                                                           \
-  }
-#define __GPUPROOF_WIDE(name, T) __GPUPROOF_ALIGNED(name, T, 16) __GPUPROOF_ALIGNED(name, T, 32)
+#define __GPUPROOF_WIDE(name, T)                                                                   \
+  __GPUPROOF_FOUR(name##4_16a, T, 16) __GPUPROOF_FOUR(name##4_32a, T, 32)
 __GPUPROOF_WIDE(long, long)
 __GPUPROOF_WIDE(ulong, unsigned long)
 __GPUPROOF_WIDE(longlong, long long)
 __GPUPROOF_WIDE(ulonglong, unsigned long long)
 __GPUPROOF_WIDE(double, double)
 #undef __GPUPROOF_WIDE
-#undef __GPUPROOF_ALIGNED
+#undef __GPUPROOF_FOUR
+#undef __GPUPROOF_VECTOR
 
+#ifndef __cplusplus
+typedef struct dim3 {
+  unsigned x, y, z;
+} dim3;
+#else
 struct dim3 {
   unsigned x, y, z;
   constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
@@ -93,3 +99,4 @@ template <class T> using __gpuproof_element = typename __gpuproof_layout<T>::ele
 
 // Component `i` of a variable of the scalar or vector type `T`.
 #define __GPUPROOF_AT(T, variable) ((__gpuproof_element<T> *)&variable)[i]
+#endif

@@ -1,0 +1,6 @@
+// Built in, unless the include path has a Thrust of its own.
+#if __has_include_next(<thrust/reverse.h>)
+#include_next <thrust/reverse.h>
+#else
+#include "../gpuproof/Thrust.h"
+#endif

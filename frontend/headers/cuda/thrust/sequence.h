@@ -1,0 +1,6 @@
+// Built in, unless the include path has a Thrust of its own.
+#if __has_include_next(<thrust/sequence.h>)
+#include_next <thrust/sequence.h>
+#else
+#include "../gpuproof/Thrust.h"
+#endif
