@@ -16,7 +16,7 @@ add_custom_command(OUTPUT ${runtime} DEPENDS runtime/Runtime.cpp runtime/Cuda.h 
 add_custom_target(gpuproof_logging_runtime DEPENDS ${header} ${runtime})
 
 add_library(gpuproof_host_judge STATIC judge/Conditions.cpp judge/Judge.cpp judge/Snapshot.cpp)
-target_link_libraries(gpuproof_host_judge PUBLIC gpuproof_query PRIVATE gpuproof::z3)
+target_link_libraries(gpuproof_host_judge PUBLIC gpuproof_query gpuproof::z3)
 target_precompile_headers(gpuproof_host_judge REUSE_FROM gpuproof_pch_common)
 
 file(GLOB generator CONFIGURE_DEPENDS generate/*.cpp)

@@ -231,23 +231,23 @@ void cFile(Generator &g) {
 }
 
 constexpr std::array CallFeatures{
-    Feature{"helper", helper, Feature::Need::Nothing, 20},
+    Feature{"helper", helper, Need::Nothing, 20},
     Feature{"result", result},
     Feature{"output-parameters", outputParameters},
     Feature{"recursion", recursion},
-    Feature{"recursive-result", recursiveResult, Feature::Need::Nothing, 4},
+    Feature{"recursive-result", recursiveResult, Need::Nothing, 4},
     Feature{"lambda-by-reference", lambdaByReference},
     Feature{"lambda-by-value", lambdaByValue},
     Feature{"callback", callback},
     Feature{"function-template", functionTemplate},
-    Feature{"kernel-template", kernelTemplate, Feature::Need::CudaFile, 5},
+    Feature{"kernel-template", kernelTemplate, Need::CudaFile, 5},
     Feature{"function-pointer", functionPointer},
-    Feature{"kernel-pointer", kernelPointer, Feature::Need::CudaFile, 5},
-    Feature{"launch-by-call", [](Generator &g) { launchByCall(g); }, Feature::Need::CudaFile, 20},
+    Feature{"kernel-pointer", kernelPointer, Need::CudaFile, 5},
+    Feature{"launch-by-call", [](Generator &g) { launchByCall(g); }, Need::CudaFile, 20},
     Feature{"other-file", otherFile},
-    Feature{"reused-name", reusedName, Feature::Need::Nothing, 4},
-    Feature{"inline-function", inlineFunction, Feature::Need::Nothing, 4},
-    Feature{"c-file", cFile, Feature::Need::Nothing, 6},
+    Feature{"reused-name", reusedName, Need::Nothing, 4},
+    Feature{"inline-function", inlineFunction, Need::Nothing, 4},
+    Feature{"c-file", cFile, Need::Nothing, 6},
 };
 
 } // namespace

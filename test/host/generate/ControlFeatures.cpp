@@ -143,6 +143,51 @@ void accumulation(Generator &g) {
   g.addValue("total@", {8, 600});
 }
 
+/// A change takes several iterations to reach the launch, and may start late.
+void delay(Generator &g) {
+  const int trips = g.trips(g.random.pick({6, 60}));
+  g.write("int now@ = $0, next@ = now@, later@ = now@;", {g.constant(Threads)});
+  g.addValue("now@", Threads);
+  g.loop(g.format("for (int i@ = 0; i@ < $0; ++i@)", {g.within({1, trips})}), trips, [&] {
+    g.body();
+    g.write("now@ = next@;\nnext@ = later@;\nif (i@ >= $0) later@ = $1;",
+            {g.random.between(0, trips / 2), g.within(Threads)});
+  });
+}
+
+/// What counts is the value with which the loop ends.
+void search(Generator &g) {
+  g.write(
+      g.random.pick({"int found@ = 1;\nwhile (found@ < $0) found@ *= 2;",
+                     "int found@ = 512;\nwhile ($0 % found@ != 0) --found@;",
+                     "int found@ = 1;\nwhile (found@ * found@ < $0) found@++;",
+                     "int found@ = 1;\nfor (; found@ < 300; found@ += 3) if (found@ > $0) break;",
+                     "int found@ = 1;\nfor (int rest@ = $0; rest@ >>= 1;) ++found@;"}),
+      {g.within(Threads)});
+  g.addValue("found@", Threads);
+}
+
+void wrappingCounter(Generator &g) {
+  const int trips = g.trips(40);
+  const Type type = g.random.pick({Unsigned, Char, Byte});
+  g.write("$0 ring@ = $1;", {type.name, g.random.pick({-9, 0, 120})});
+  g.addValue("ring@", type.range(), type);
+  g.loop(g.format("for (int i@ = 0; i@ < $0; ++i@)", {g.within({1, trips})}), trips, [&] {
+    g.body();
+    g.write(g.random.pick({"++ring@;", "ring@ -= 7;", "ring@ *= 2;", "ring@ = ring@ * 2 + 1;"}));
+  });
+}
+
+void filledTable(Generator &g) {
+  const int size = g.random.pick({4, 70});
+  g.write("int filled@[$0] = {};", {size});
+  g.block(g.format("for (int i@ = 0; i@ < $0; ++i@)", {g.within({1, size})}), [&] {
+    g.addValue("i@", {0, size});
+    g.write("filled@[i@] = $0;", {g.within({0, 500})});
+  });
+  g.addValue(g.format("(filled@[$0] + 1)", {g.within({0, size - 1})}), Threads);
+}
+
 void tableLoop(Generator &g) {
   g.write("const int sizes@[] = {$0, $1, $2};",
           {g.constant(Threads), g.constant(Threads), g.integer(Threads)});
@@ -190,22 +235,26 @@ void exceptions(Generator &g) {
 }
 
 constexpr std::array ControlFeatures{
-    Feature{"branch", branch, Feature::Need::Nothing, 30},
+    Feature{"branch", branch, Need::Nothing, 30},
     Feature{"switch", cases},
     Feature{"goto", forwardJump},
-    Feature{"goto-loop", backwardJump, Feature::Need::Nothing, 5},
+    Feature{"goto-loop", backwardJump, Need::Nothing, 5},
     Feature{"early-return", earlyReturn},
-    Feature{"short-loop", shortLoop, Feature::Need::Nothing, 15},
-    Feature{"long-loop", longLoop, Feature::Need::Nothing, 15},
-    Feature{"bounded-loop", boundedLoop, Feature::Need::Nothing, 20},
+    Feature{"short-loop", shortLoop, Need::Nothing, 15},
+    Feature{"long-loop", longLoop, Need::Nothing, 15},
+    Feature{"bounded-loop", boundedLoop, Need::Nothing, 20},
     Feature{"nested-loops", nestedLoops},
     Feature{"strides", strides},
     Feature{"do-while", doWhile},
-    Feature{"passes", passes, Feature::Need::CudaFile, 5},
+    Feature{"passes", passes, Need::CudaFile, 5},
     Feature{"accumulation", accumulation},
     Feature{"table-loop", tableLoop},
-    Feature{"many-sites", manySites, Feature::Need::CudaFile, 6},
+    Feature{"many-sites", manySites, Need::CudaFile, 6},
     Feature{"exceptions", exceptions},
+    Feature{"delay", delay},
+    Feature{"search", search},
+    Feature{"wrapping-counter", wrappingCounter, Need::Nothing, 6},
+    Feature{"filled-table", filledTable, Need::Nothing, 6},
 };
 
 } // namespace

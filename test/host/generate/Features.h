@@ -7,15 +7,16 @@ namespace gpuproof::host_campaign {
 
 class Generator;
 
-struct Feature {
-  enum class Need : uint8_t {
-    Nothing,
-    CudaFile,
-    /// The program differs from run to run.
-    Input,
-    InputAndCudaFile,
-  };
+/// What a feature asks of the program and of the file that it is in.
+enum class Need : uint8_t {
+  Nothing,
+  CudaFile,
+  /// The program differs from run to run.
+  Input,
+  InputAndCudaFile,
+};
 
+struct Feature {
   const char *name;
   /// It adds what it declares to the scope, for later statements and launches to use.
   void (*write)(Generator &);

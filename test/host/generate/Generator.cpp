@@ -5,8 +5,6 @@
 namespace gpuproof::host_campaign {
 namespace {
 
-using Need = Feature::Need;
-
 constexpr int RunsOfProgram = 4;
 
 std::vector<Feature> allFeatures() {

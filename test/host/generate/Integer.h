@@ -30,14 +30,11 @@ inline constexpr Type Int{"int", 32, true};
 inline constexpr Type Unsigned{"unsigned", 32, false};
 inline constexpr Type Long{"long long", 64, true};
 inline constexpr Type Size{"size_t", 64, false};
-inline constexpr std::array Types{Int,
-                                  Unsigned,
-                                  Long,
-                                  Size,
-                                  Type{"short", 16, true},
-                                  Type{"unsigned short", 16, false},
-                                  Type{"signed char", 8, true},
-                                  Type{"unsigned char", 8, false}};
+inline constexpr Type Short{"short", 16, true};
+inline constexpr Type UnsignedShort{"unsigned short", 16, false};
+inline constexpr Type Char{"signed char", 8, true};
+inline constexpr Type Byte{"unsigned char", 8, false};
+inline constexpr std::array Types{Int, Unsigned, Long, Size, Short, UnsignedShort, Char, Byte};
 
 struct Integer {
   /// It can be the operand of any binary operator.

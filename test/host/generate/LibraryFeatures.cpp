@@ -77,6 +77,57 @@ void sharedPointer(Generator &g) {
   g.addBuffer("owner@.get()", Buffer::Kind::Borrowed, count);
 }
 
+void algorithms(Generator &g) {
+  g.include("<algorithm>");
+  g.write("int sizes@[] = {$0, $1, $2}, seen@ = 1;",
+          {g.integer(Threads), g.integer(Threads), g.constant(Threads)});
+  g.write(g.random.pick({"std::sort(sizes@, sizes@ + 3);", "std::fill_n(sizes@, 2, $0);",
+                         "std::reverse(sizes@, sizes@ + 3);",
+                         "std::copy(sizes@ + 1, sizes@ + 3, sizes@);",
+                         "seen@ = *std::max_element(sizes@, sizes@ + 3);",
+                         "std::for_each(sizes@, sizes@ + 3, [&](int size) { seen@ = size; });",
+                         "std::generate(sizes@, sizes@ + 3, [&] { return ++seen@; });"}),
+          {g.within(Threads)});
+  g.addValue("seen@", Threads);
+  g.addValue("sizes@[0]", Threads);
+}
+
+void sortingInC(Generator &g) {
+  g.include("<stdlib.h>");
+  g.define(R"(static int compared@ = 1;
+              static int compare@(const void *a, const void *b) {
+                compared@ = 64;
+                return *(const int *)a - *(const int *)b;
+              })");
+  g.write("int sizes@[] = {$0, $1};\nqsort(sizes@, 2, sizeof(int), compare@);",
+          {g.integer(Threads), g.integer(Threads)});
+  g.addValue("compared@", Threads);
+  g.addValue("sizes@[0]", Threads);
+}
+
+void pairs(Generator &g) {
+  g.include("<utility>");
+  g.write("auto pair@ = std::make_pair($0, $1);", {g.buffer(), g.integer(Count)});
+  g.write(g.random.pick({"auto [cells@, size@] = pair@;", "auto &[cells@, size@] = pair@;"}));
+  g.write("int old@ = std::exchange(pair@.second, $0);", {g.integer(Count)});
+  g.write("int *first@ = cells@, second@ = size@;");
+  g.addValue("old@", Count);
+  g.addBuffer("first@", Buffer::Kind::Borrowed, g.addValue("second@", Count));
+}
+
+void storedFunction(Generator &g) {
+  g.include("<functional>");
+  g.write("std::function<void(int)> task@ = [&](int part@) {");
+  g.nest([&] {
+    g.scope.leave = "return;";
+    g.addValue("part@", Threads);
+    g.body();
+  });
+  g.write("};");
+  g.assign();
+  g.write("task@($0);", {g.within(Threads)});
+}
+
 void extremes(Generator &g) {
   const bool isStandard = g.random.chance(40);
   if (isStandard)
@@ -145,8 +196,6 @@ void occupancy(Generator &g) {
              .block = g.format("block@")});
 }
 
-using Need = Feature::Need;
-
 // Those with a large header are rare, since it takes longer to parse than many programs to judge.
 constexpr std::array LibraryFeatures{
     Feature{"vector-of-sizes", vectorOfSizes, Need::Nothing, 8},
@@ -162,6 +211,10 @@ constexpr std::array LibraryFeatures{
     Feature{"parsing", parsing, Need::Input, 4},
     Feature{"properties", properties, Need::Input},
     Feature{"occupancy", occupancy, Need::InputAndCudaFile},
+    Feature{"algorithms", algorithms, Need::Nothing, 5},
+    Feature{"qsort", sortingInC, Need::Nothing, 3},
+    Feature{"pairs", pairs, Need::Nothing, 5},
+    Feature{"std-function", storedFunction, Need::Nothing, 2},
 };
 
 } // namespace

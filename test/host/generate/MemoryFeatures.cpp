@@ -172,6 +172,21 @@ void reallocation(Generator &g) {
   });
 }
 
+/// Two pointers come from one call of the allocator, in this iteration and in an earlier one.
+void generations(Generator &g) {
+  const int trips = g.trips(g.random.pick({3, 40}));
+  g.write("int *older@ = $0;", {needBuffer(g, Buffer::Kind::Lasting)});
+  g.addBuffer("older@", Buffer::Kind::Lasting);
+  g.loop(g.format("for (int i@ = 0; i@ < $0; ++i@)", {g.within({1, trips})}), trips, [&] {
+    g.addValue("i@", {0, trips});
+    declareBuffer(g);
+    const Buffer newer = g.scope.buffers.back();
+    launchReader(g, "older@");
+    g.write(g.random.pick({"older@ = $0;", "if (i@ % 4 == 1) older@ = $0;"}), {newer});
+    launchReader(g, "older@");
+  });
+}
+
 void nullPointer(Generator &g) {
   const Kernel kernel =
       defineKernel(g, {bufferParameter(Kind::Output), bufferParameter(Kind::Nullable)});
@@ -212,6 +227,22 @@ void contents(Generator &g) {
       g.nest([&] { g.body(); });
     launchReader(g, "filled@");
   }
+}
+
+/// It is reset in some of the iterations, or before the first alone.
+void counter(Generator &g) {
+  const int trips = g.trips(g.random.pick({3, 40}));
+  g.write("int *counter@ = nullptr;\ncudaMalloc(&counter@, 32);\ncudaMemset(counter@, 0, 32);");
+  g.addBuffer("counter@", Buffer::Kind::Lasting);
+  g.loop(g.format("for (int i@ = 0; i@ < $0; ++i@)", {g.within({1, trips})}), trips, [&] {
+    g.addValue("i@", {0, trips});
+    g.write(
+        g.random.pick({"", "cudaMemset(counter@, 0, 4);", "if ($0) cudaMemset(counter@, 0, 32);",
+                       "cudaMemcpy(counter@, &i@, 4, cudaMemcpyHostToDevice);"}),
+        {g.condition()});
+    launchReader(g, "counter@");
+    g.body();
+  });
 }
 
 void readBack(Generator &g) {
@@ -279,8 +310,6 @@ void managedVariable(Generator &g) {
   g.addValue("seen@", Cell);
 }
 
-using Need = Feature::Need;
-
 constexpr std::array MemoryFeatures{
     Feature{"allocation", [](Generator &g) { declareBuffer(g); }, Need::Nothing, 20},
     Feature{"pitched", pitched, Need::Input},
@@ -304,6 +333,8 @@ constexpr std::array MemoryFeatures{
             Need::InputAndCudaFile},
     Feature{"variable-as-argument", variableAsArgument, Need::CudaFile, 4},
     Feature{"managed-variable", managedVariable, Need::InputAndCudaFile, 6},
+    Feature{"generations", generations, Need::CudaFile, 6},
+    Feature{"counter", counter, Need::CudaFile},
 };
 
 } // namespace

@@ -121,6 +121,41 @@ void inheritance(Generator &g) {
   g.addValue("blocks@", {1, Count.high + 1});
 }
 
+void linkedList(Generator &g) {
+  const int trips = g.trips(g.random.pick({3, 40}));
+  g.define("struct Node@ { Node@ *next; int count, *cells; };");
+  g.write("Node@ *head@ = nullptr;");
+  g.block(g.format("for (int i@ = 0; i@ < $0; ++i@)", {g.within({1, trips})}), [&] {
+    g.addValue("i@", {0, trips});
+    g.write("head@ = new Node@{head@, $0, nullptr};", {g.integer(Count)});
+    allocate(g, "head@->cells", g.format("head@->count"));
+  });
+  g.addBuffer("head@->cells", Buffer::Kind::Lasting);
+  g.loop("for (Node@ *node@ = head@; node@; node@ = node@->next)", trips, [&] {
+    g.addBuffer("node@->cells", Buffer::Kind::Lasting, g.addValue("node@->count", Count));
+    g.body();
+  });
+}
+
+void operators(Generator &g) {
+  g.define(R"(struct Amount@ {
+                int value = $0;
+                Amount@() = default;
+                Amount@(int value) : value(value) {}
+                Amount@(const Amount@ &other) : value(other.value / 2 + 1) {}
+                Amount@ &operator=(const Amount@ &other) { value = other.value % 100 + 1; return *this; }
+                int &operator[](int) { return value; }
+                friend Amount@ operator+(Amount@ a, const Amount@ &b) { return (a.value + b.value + 1) / 2; }
+              };
+              struct Pair@ { Amount@ parts[2]; };)",
+           {g.constant(Threads)});
+  g.write("Pair@ pair@;\npair@.parts[1][0] = $0;", {g.within(Threads)});
+  g.write(g.random.pick({"Pair@ copy@ = pair@;", "Pair@ copy@;\ncopy@ = pair@;",
+                         "Pair@ copy@{{$0, pair@.parts[1] + $0}};"}),
+          {g.integer(Threads)});
+  g.addValue("copy@.parts[1].value", Threads);
+}
+
 void globalObject(Generator &g) {
   g.define(R"(struct Pool@ {
                 int *cells;
@@ -159,10 +194,12 @@ constexpr std::array ObjectFeatures{
     Feature{"methods", methods},
     Feature{"destructor", destructor},
     Feature{"virtual-call", virtualCall},
-    Feature{"inheritance", inheritance, Feature::Need::Nothing, 6},
-    Feature{"global-object", globalObject, Feature::Need::Nothing, 4},
-    Feature{"structure-argument", structureArgument, Feature::Need::CudaFile},
-    Feature{"large-argument", largeArgument, Feature::Need::CudaFile, 4},
+    Feature{"inheritance", inheritance, Need::Nothing, 6},
+    Feature{"global-object", globalObject, Need::Nothing, 4},
+    Feature{"structure-argument", structureArgument, Need::CudaFile},
+    Feature{"large-argument", largeArgument, Need::CudaFile, 4},
+    Feature{"linked-list", linkedList, Need::Nothing, 6},
+    Feature{"operators", operators, Need::Nothing, 6},
 };
 
 } // namespace

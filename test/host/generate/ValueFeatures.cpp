@@ -17,7 +17,7 @@ void arithmetic(Generator &g) {
 }
 
 void assignments(Generator &g) {
-  const Type type = g.random.pick({Unsigned, Size, Types[5], Types[7]});
+  const Type type = g.random.pick({Unsigned, Size, UnsignedShort, Byte});
   g.write("$0 bits@ = $1;", {type.name, g.anyInteger()});
   g.addVariable("bits@", type.range(), type);
   for (int left = g.random.between(1, 3); left > 0; --left)
@@ -67,7 +67,7 @@ void structure(Generator &g) {
   g.include("<string.h>");
   g.write("first@.sizes.count = $0;", {g.within(Count)});
   g.addValue("shape@.sizes.more[1]", {0, 0});
-  g.addValue("shape@.threads", Threads, Types[4]);
+  g.addValue("shape@.threads", Threads, Short);
   g.addBuffer("shape@.cells", Buffer::Kind::Borrowed, g.addVariable("shape@.sizes.count", Count));
 }
 
@@ -99,6 +99,50 @@ void heap(Generator &g) {
   g.write("heap@[0] = $0;\nheap@[1] = $1;\nheap@[$2] = $3;",
           {g.within(Threads), g.within(Threads), g.within({0, 1}), g.within(Threads)});
   g.addVariable("heap@[0]", Threads);
+}
+
+void sideEffects(Generator &g) {
+  g.write("int a@ = $0, b@ = $1;", {g.within({1, 200}), g.within({1, 200})});
+  for (int left = 2; left > 0; --left)
+    g.write(g.random.pick({"if ($0 && ++a@ > 50) b@ += 7;", "if ($0 || (b@ = a@) < 50) a@ += 3;",
+                           "b@ = a@++;", "a@ = (b@ += 2, b@ + 1);", "($0 ? a@ : b@) += 5;",
+                           "$0 ? a@++ : b@++;", "if (int half = a@ / 2) b@ = half;",
+                           "a@ ^= b@, b@ ^= a@, a@ ^= b@;"}),
+            {g.condition()});
+  g.addValue("a@", Threads);
+  g.addValue("b@", Threads);
+}
+
+void representation(Generator &g) {
+  g.include("<string.h>");
+  g.write("unsigned words@[2] = {$0, $1};",
+          {cast(g.anyInteger(), Unsigned), cast(g.anyInteger(), Unsigned)});
+  g.write(g.random.pick({"((unsigned char *)words@)[$0] = $1;", "memset(words@, $1, $0);",
+                         "short part@ = $1;\nmemcpy((char *)words@ + 2, &part@, 2);",
+                         "memmove((char *)words@ + 1, words@, $0);"}),
+          {g.within({0, 5}), g.within({0, 255})});
+  g.addValue("((unsigned char *)words@)[1]", Byte.range(), Byte);
+  g.addValue("words@[0]", Unsigned.range(), Unsigned);
+}
+
+void shapes(Generator &g) {
+  g.write("dim3 block@($0, $1), grid@;", {g.within({1, 32}), g.within({1, 16})});
+  g.write(g.random.pick({"grid@.x = ($0 + block@.x - 1) / block@.x;", "grid@ = block@;",
+                         "if ($1) grid@ = dim3(2, $0);", "if ($1) block@.y = 1;\ngrid@.z = $0;"}),
+          {g.within(Count), g.condition()});
+  launch(g, {.grid = g.format("grid@"), .block = g.format("block@")});
+}
+
+void otherScalars(Generator &g) {
+  using Kind = Kernel::Parameter::Kind;
+  const Kernel kernel = defineKernel(g, {bufferParameter(Kind::Output),
+                                         {Kind::Scalar, "bool"},
+                                         {Kind::Scalar, g.random.pick({"float", "double"})}});
+  // Other launches might pass a float that the kernel cannot convert.
+  g.kernels.pop_back();
+  launch(g, {.kernel = kernel,
+             .arguments = {g.buffer().text, g.anyInteger().text,
+                           g.format("$0 / 4.0", {g.within(Count)})}});
 }
 
 void globals(Generator &g) {
@@ -153,19 +197,23 @@ void architecture(Generator &g) {
 }
 
 constexpr std::array ValueFeatures{
-    Feature{"arithmetic", arithmetic, Feature::Need::Nothing, 30},
+    Feature{"arithmetic", arithmetic, Need::Nothing, 30},
     Feature{"assignments", assignments},
-    Feature{"variable", variable, Feature::Need::Nothing, 20},
-    Feature{"rounding", rounding, Feature::Need::CudaFile, 5},
+    Feature{"variable", variable, Need::Nothing, 20},
+    Feature{"rounding", rounding, Need::CudaFile, 5},
     Feature{"array", array},
     Feature{"structure", structure},
-    Feature{"bit-fields", bitFields, Feature::Need::Nothing, 4},
+    Feature{"bit-fields", bitFields, Need::Nothing, 4},
     Feature{"aliases", aliases},
-    Feature{"heap", heap, Feature::Need::Nothing, 5},
+    Feature{"heap", heap, Need::Nothing, 5},
     Feature{"globals", globals},
     Feature{"statics", statics},
-    Feature{"initializers", initializers, Feature::Need::Nothing, 5},
-    Feature{"architecture", architecture, Feature::Need::CudaFile},
+    Feature{"initializers", initializers, Need::Nothing, 5},
+    Feature{"architecture", architecture, Need::CudaFile},
+    Feature{"side-effects", sideEffects},
+    Feature{"representation", representation, Need::Nothing, 6},
+    Feature{"shapes", shapes, Need::CudaFile},
+    Feature{"other-scalars", otherScalars, Need::CudaFile, 6},
 };
 
 } // namespace

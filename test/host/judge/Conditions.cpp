@@ -2,8 +2,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-#include <z3++.h>
-
 namespace gpuproof::host_campaign {
 namespace {
 
@@ -135,9 +133,6 @@ bool mentions(const Expression &expression,
                       [&](const Expression &operand) { return mentions(operand, isSought); });
 }
 
-ConditionSolver::ConditionSolver() = default;
-ConditionSolver::~ConditionSolver() = default;
-
 Satisfiable ConditionSolver::check(llvm::ArrayRef<Expression> conditions, Valuation known) {
   std::vector<const Expression *> open;
   for (const Expression &condition : conditions) {
@@ -153,7 +148,7 @@ Satisfiable ConditionSolver::check(llvm::ArrayRef<Expression> conditions, Valuat
     return Satisfiable::Yes;
 
   if (!context)
-    context = std::make_unique<z3::context>();
+    context.emplace();
   z3::solver solver(*context, z3::solver::simple());
   solver.set("rlimit", Effort);
   BitVectors bitVectors(solver, known);

@@ -5,11 +5,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 
-#include <memory>
-
-namespace z3 {
-class context;
-} // namespace z3
+#include <z3++.h>
 
 namespace gpuproof::host_campaign {
 
@@ -24,15 +20,12 @@ bool mentions(const query::Expression &expression,
 /// It asks Z3 about bit vectors, and shares nothing with the prover or the reader.
 class ConditionSolver {
 public:
-  ConditionSolver();
-  ~ConditionSolver();
-
   /// As in a query, an operation that breaks its `NoWrap` makes the whole condition false.
   Satisfiable check(llvm::ArrayRef<query::Expression> conditions, Valuation known);
 
 private:
   /// Most programs never need it.
-  std::unique_ptr<z3::context> context;
+  std::optional<z3::context> context;
 };
 
 } // namespace gpuproof::host_campaign

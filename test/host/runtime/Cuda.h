@@ -1,8 +1,6 @@
 // As much of CUDA as generated programs use, for a compiler that knows only C++.
 //
 // It shares nothing with gpuproof's built-in headers. The names are NVIDIA's.
-// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier,
-// modernize-avoid-c-arrays)
 #pragma once
 
 #include <algorithm>
@@ -12,6 +10,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
 #include <memory>
 #include <numeric>
 #include <utility>
@@ -177,5 +176,3 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, Kernel, i
   *blocks = logging::choose(1, min(32, 2048 / block));
   return cudaSuccess;
 }
-
-// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier, modernize-avoid-c-arrays)
