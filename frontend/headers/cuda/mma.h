@@ -57,14 +57,13 @@ template <class Use, int M, int N, int K, class T, class Layout = void> struct a
 
 // The warp's one access to `Lines` runs of `Length` elements, shared out evenly. The lanes
 // wait for each other, which orders no other memory.
-template <int Lines, int Length, unsigned Bits, bool Writes>
+template <int Lines, int Length, unsigned Bits, unsigned Alignment, bool Writes>
 __device__ void __access(const void *start, unsigned pitch, unsigned madeFrom) {
   constexpr unsigned lanesPerLine = 32 / Lines, bytes = Length * Bits / 8 / lanesPerLine;
   const unsigned lane = __gpuproof_thread_rank() % 32;
   const long pitchBytes = Bits < 8 ? pitch / (8 / Bits) : long(pitch) * (Bits / 8);
   __gpuproof_agree(__gpuproof_sub_group, 32, start, pitch);
-  // The matrix starts at a multiple of 256 bits, and its pitch is a multiple of 16 bytes.
-  __gpuproof_check_alignment(start, 32);
+  __gpuproof_check_alignment(start, Alignment);
   __gpuproof_check_alignment((const char *)start + pitchBytes, 16);
   __gpuproof_touch_by_warp((const char *)start + lane / lanesPerLine * pitchBytes +
                                lane % lanesPerLine * bytes,
@@ -76,10 +75,14 @@ template <class Fragment, bool Writes>
 __device__ void __access(const void *start, unsigned pitch, bool isRowMajor,
                          unsigned madeFrom = 0) {
   constexpr unsigned bits = __element<typename Fragment::element_type>::bits;
+  // The programming guide asks for 32 bytes. PTX asks only for the size of a lane's fragment, and
+  // NVIDIA's own kernels rely on that. Rows are a multiple of 16 bytes apart in any case.
+  constexpr unsigned alignment = sizeof(Fragment) < 32 ? 16 : 32;
+  constexpr int rows = Fragment::__rows, columns = Fragment::__columns;
   if (isRowMajor)
-    __access<Fragment::__rows, Fragment::__columns, bits, Writes>(start, pitch, madeFrom);
+    __access<rows, columns, bits, alignment, Writes>(start, pitch, madeFrom);
   else
-    __access<Fragment::__columns, Fragment::__rows, bits, Writes>(start, pitch, madeFrom);
+    __access<columns, rows, bits, alignment, Writes>(start, pitch, madeFrom);
 }
 
 // A word that is undefined if any of the fragment is.
