@@ -69,12 +69,9 @@ Value Encoder::collective(ir::ValueId id) {
   case CollectiveKind::Match:
     group.push_back(number(instruction.operands[1], false));
     result = commonValue(id, group);
-    if (call.participants.kind == ir::GroupKind::Lanes && instruction.width == ir::WarpLanes) {
-      const Term mask = operations.read(result, ir::WarpLanes, false).term;
-      addFact(atLeast(mask, 1), Fact::Source::Semantics);
-      lanesInMasks[mask] = call.participants.names & lanesOf(launch, mask).names &
-                           launch.exchange(Pairing::WithinBlock)(guard);
-    }
+    if (call.participants.kind == ir::GroupKind::Lanes && instruction.width == ir::WarpLanes)
+      noteMatch(call.participants, operations.read(result, ir::WarpLanes, false).term,
+                group.back());
     break;
   case CollectiveKind::Scan:
     result = havoc(id, Approximation::CollectiveResult);
@@ -115,19 +112,31 @@ void Encoder::boundReduction(ir::ValueId id, const Value &result) {
 }
 
 /// A mask from a ballot names those who took part and voted yes.
-void Encoder::noteBallot(Participants voters, Term mask, Term vote) {
-  const Launch &launch = trace->launch;
-  const Participants plain = lanesOf(launch, mask);
+void Encoder::noteBallot(const Participants &voters, Term mask, Term vote) {
+  const Term isNamed = lanesOf(trace->launch, mask).namesCaller;
   addFact(implies(vote, atLeast(mask, 1)), Fact::Source::Semantics);
-  addFact(ite(vote, plain.namesCaller, negate(plain.namesCaller)), Fact::Source::Auxiliary);
+  addFact(ite(vote, isNamed, negate(isNamed)), Fact::Source::Auxiliary);
+  noteMask(voters, mask, vote, trace->launch.exchange(Pairing::WithinBlock)(vote));
+}
+
+/// A mask from a match names those who took part with the caller's label.
+void Encoder::noteMatch(const Participants &callers, Term mask, Term label) {
+  addFact(atLeast(mask, 1), Fact::Source::Semantics);
+  noteMask(callers, mask, pool.truth(true),
+           equal(label, trace->launch.exchange(Pairing::WithinBlock)(label)));
+}
+
+void Encoder::noteMask(Participants callers, Term mask, Term namesCaller, Term namesOther) {
+  const Launch &launch = trace->launch;
+  const Term hasBit = lanesOf(launch, mask).names;
   // The guard does not show whether a lane has left a loop in an earlier iteration.
-  voters.names = voters.names & launch.exchange(Pairing::WithinBlock)(guard & vote) &
-                 (areLoopsUniform ? pool.truth(true) : plain.names);
-  voters.namesCaller = vote;
-  voters.members = mask;
-  voters.formedIn = currentLoop;
-  votedMasks.insert_or_assign(mask, voters);
-  lanesInMasks[mask] = voters.names & plain.names;
+  callers.names = callers.names & launch.exchange(Pairing::WithinBlock)(guard) & namesOther &
+                  (areLoopsUniform ? pool.truth(true) : hasBit);
+  callers.namesCaller = namesCaller;
+  callers.members = mask;
+  callers.formedIn = currentLoop;
+  votedMasks.insert_or_assign(mask, callers);
+  lanesInMasks[mask] = callers.names & hasBit;
 }
 
 Value Encoder::activeMask(ir::ValueId id) {
@@ -143,6 +152,39 @@ Value Encoder::activeMask(ir::ValueId id) {
   votedMasks.insert_or_assign(mask, participants);
   lanesInMasks[mask] = participants.names;
   return result;
+}
+
+Term Encoder::rankInMask(ir::ValueId id, Term mask, Term lane) {
+  for (const Symbol **symbol : {&bitsBelow, &laneAbove})
+    if (*symbol == nullptr)
+      *symbol = trace->approximate({Approximation::CollectiveResult, kernel[id].location},
+                                   pool.symbol(symbol == &bitsBelow ? "bits_below" : "lane_above",
+                                               {0, ir::WarpLanes - 1}, tag::Data));
+  return pool.apply(bitsBelow, {mask, lane});
+}
+
+/// The lanes of a mask have different ranks in it, all less than its count. That the rank has an
+/// inverse says the former with no second lane.
+Value Encoder::countLanes(ir::ValueId id) {
+  const ir::Instruction &count = kernel[id];
+  if (count.as<ir::MathFunction>() != ir::MathFunction::PopCount || count.width != ir::WarpLanes)
+    return {};
+  const Term bits = number(count.operands[0], false);
+  const Term lane = mod(trace->launch.rankOf(trace->launch.self), ir::WarpLanes);
+  const Term mask = bits.is(Kind::Mod) && bits[1] == pow2(lane) ? bits[0] : bits;
+  const auto voted = votedMasks.find(mask);
+  if (voted == votedMasks.end())
+    return {};
+  const Value all = operations.compute(count, {Value::of(mask)}, /*relevant=*/true);
+  addFact(ite(equal(mask, 0), equal(all.term, 0), atLeast(all.term, 1)), Fact::Source::Auxiliary);
+  if (mask == bits)
+    return all;
+  const Term rank = rankInMask(id, mask, lane);
+  addFact(lessOrEqual(rank, lane) &
+              implies(voted->second.namesCaller,
+                      less(rank, all.term) & equal(pool.apply(laneAbove, {mask, rank}), lane)),
+          Fact::Source::Semantics);
+  return Value::of(rank);
 }
 
 /// The lowest and the highest bit of a mask stand for lanes that were there when it was made.
@@ -165,6 +207,9 @@ void Encoder::noteLeader(ir::ValueId id) {
                                         less(rank, launch.threadsInBlock()) &
                                         launch.otherAtRank(rank)(isNamed)),
           Fact::Source::Semantics);
+  if (function == TrailingZeros && bitsBelow != nullptr)
+    addFact(implies(atLeast(mask, 1), equal(rankInMask(id, mask, lane), 0)),
+            Fact::Source::Semantics);
 }
 
 Term Encoder::sourceOf(ir::ValueId shuffle, const Participants &participants) {

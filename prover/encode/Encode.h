@@ -27,6 +27,8 @@ struct EncodingOptions {
   Precision precision = Precision::Quick;
   /// Objects on which races are accepted or not looked for, so that they are not tracked.
   analysis::ObjectSet racy;
+  /// Whether races between blocks are ruled out, so that all blocks see one global memory.
+  bool areBlocksOrdered = false;
   /// Whether threads also order each other by running in lock step.
   bool lockStep = false;
   /// Ranges of values, where `analysis::explore` has found them.

@@ -21,9 +21,9 @@ Encoder::Encoder(TermPool &pool, const analysis::Facts &facts, const Domain &dom
     : pool(pool), facts(facts), kernel(facts.kernel), options(options), solver(solver),
       trace(std::make_unique<Trace>(pool, kernel, domain)),
       operations(pool, kernel, *trace, options.ignoresWrapping),
-      memory(pool, facts, *trace, operations, solver.environment), values(kernel.values.size()),
-      origins(kernel.values.size()), lifetimes(kernel.objects.size()), guard(pool.truth(true)),
-      unrollBudget(solver.environment.limits[unrollLimit()]) {
+      memory(pool, facts, *trace, operations, solver.environment, options.areBlocksOrdered),
+      values(kernel.values.size()), origins(kernel.values.size()), lifetimes(kernel.objects.size()),
+      guard(pool.truth(true)), unrollBudget(solver.environment.limits[unrollLimit()]) {
   for (size_t axis = 0; axis < 3; ++axis) {
     smallestLaunch.assign(trace->launch.self.thread[axis], modestBlockSize(domain, axis) - 1);
     smallestLaunch.assign(trace->launch.self.block[axis], domain.gridSize[axis].low - 1);

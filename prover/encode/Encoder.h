@@ -53,6 +53,7 @@ private:
   std::optional<unsigned> iterationsToUnroll(const Summary &summary);
   std::optional<Edges> unroll(ir::LoopId loop, unsigned count);
   Edges roll(const Summary &summary);
+  Term lastIterationOf(const RolledLoop &loop);
   Pass runSymbolicIteration(ir::LoopId loop, Term iteration);
   void bindPhis(const Summary &summary, llvm::function_ref<Value(const LoopVariable &)> valueOf);
   Values nextValues(const Summary &summary, const Pass &pass);
@@ -104,8 +105,14 @@ private:
   /// A result that is the same in all threads of the block that agree on `keys`.
   Value commonValue(ir::ValueId id, Terms keys);
   void boundReduction(ir::ValueId id, const Value &result);
-  void noteBallot(Participants voters, Term mask, Term vote);
+  void noteBallot(const Participants &voters, Term mask, Term vote);
+  void noteMatch(const Participants &callers, Term mask, Term label);
+  /// Of a mask that names the callers of which something holds.
+  void noteMask(Participants callers, Term mask, Term namesCaller, Term namesOther);
   Value activeMask(ir::ValueId id);
+  /// Null unless the instruction counts the lanes of a mask, or those below the caller.
+  Value countLanes(ir::ValueId id);
+  Term rankInMask(ir::ValueId id, Term mask, Term lane);
   /// Of a count of the zeros at one end of a mask.
   void noteLeader(ir::ValueId id);
   /// The rank of the thread that a shuffle reads, given a width that is a power of two.
@@ -181,8 +188,11 @@ private:
   llvm::DenseMap<Term, Term> branchTests;
   /// Whom the masks name that ballots and the like gave.
   llvm::DenseMap<Term, Participants> votedMasks;
-  /// The same for the masks of matches too, where it says only that each named lane was there.
+  /// The same, together with the mask's own bits.
   llvm::DenseMap<Term, Term> lanesInMasks;
+  /// How many bits of a mask lie below a lane, and which lane has so many below it.
+  const Symbol *bitsBelow = nullptr;
+  const Symbol *laneAbove = nullptr;
   /// The bits of the lane on which the results of butterfly steps do not depend.
   llvm::DenseMap<Term, Integer> idleLaneBits;
 

@@ -105,7 +105,10 @@ Value Encoder::compute(ir::ValueId id) {
       arithmetic(id, Values(llvm::map_range(instruction.operands,
                                             [&](ir::ValueId operand) { return values[operand]; })));
   if (instruction.has<ir::MathFunction>() && facts.isRelevant(id)) {
-    boundBitCount(id);
+    if (const Value lanes = countLanes(id))
+      values[id] = lanes;
+    else
+      boundBitCount(id);
     noteLeader(id);
   }
   const Value common = butterflyStep(id);

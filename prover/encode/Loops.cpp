@@ -296,6 +296,19 @@ void Encoder::addLoopFacts(const RolledLoop &loop) {
     }
 }
 
+/// The first iteration that does not continue is a function of what the condition mentions.
+Term Encoder::lastIterationOf(const RolledLoop &loop) {
+  const Term k = loop.iteration;
+  Terms arguments = dependenciesOf({loop.continues});
+  llvm::erase(arguments, k);
+  if (arguments.empty())
+    if (const std::optional<Integer> last = constantLastIteration(k, loop.continues))
+      return pool.constant(*last);
+  return pool.apply(trace->approximate({Approximation::TripCount, kernel.loops[loop.id].location},
+                                       pool.symbol("last_" + k->symbol->name, k->range)),
+                    arguments);
+}
+
 Encoder::Edges Encoder::roll(const Summary &summary) {
   Term k = summary.iteration;
   if (std::optional<Integer> last =
@@ -330,13 +343,7 @@ Encoder::Edges Encoder::roll(const Summary &summary) {
   loop.iterationEnd = clock;
   loop.continues = pass.continues;
 
-  // The first iteration that does not continue is a function of what the condition mentions.
-  Terms arguments = dependenciesOf({loop.continues});
-  llvm::erase(arguments, k);
-  loop.last =
-      pool.apply(trace->approximate({Approximation::TripCount, kernel.loops[summary.loop].location},
-                                    pool.symbol("last_" + k->symbol->name, k->range)),
-                 arguments);
+  loop.last = lastIterationOf(loop);
   Substitution atLast(k, loop.last);
   if (!isSummarising) {
     for (auto [variable, next] : llvm::zip(summary.variables, nextValues(summary, pass)))

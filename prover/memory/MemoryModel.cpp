@@ -8,9 +8,10 @@
 namespace gpuproof::prover {
 
 MemoryModel::MemoryModel(TermPool &pool, const analysis::Facts &facts, Trace &trace,
-                         Operations &operations, Environment &environment)
+                         Operations &operations, Environment &environment, bool areBlocksOrdered)
     : state{ir::Table<ir::ObjectId, const Write *>(facts.kernel.objects.size())}, pool(pool),
-      facts(facts), trace(trace), operations(operations), environment(environment) {}
+      facts(facts), trace(trace), operations(operations), environment(environment),
+      areBlocksOrdered(areBlocksOrdered) {}
 
 Value MemoryModel::arbitrary(const Approximated &what, unsigned width, bool isSigned,
                              llvm::ArrayRef<Term> iterations) {
@@ -106,7 +107,8 @@ Value MemoryModel::contentsAfter(const Write *write, const Place &place, ir::Val
   Terms instance;
   if (write != nullptr)
     instance = write->iterations;
-  if (write != nullptr || object.space == ir::Space::Shared || object.space == ir::Space::Private)
+  if ((write != nullptr && !areBlocksOrdered) || object.space == ir::Space::Shared ||
+      object.space == ir::Space::Private)
     llvm::append_range(instance, trace.launch.self.block);
   if (object.space == ir::Space::Private)
     llvm::append_range(instance, trace.launch.self.thread);

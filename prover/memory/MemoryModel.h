@@ -14,7 +14,7 @@ namespace gpuproof::prover {
 class MemoryModel {
 public:
   MemoryModel(TermPool &pool, const analysis::Facts &facts, Trace &trace, Operations &operations,
-              Environment &environment);
+              Environment &environment, bool areBlocksOrdered);
 
   struct Place {
     ir::ObjectId object;
@@ -75,6 +75,8 @@ private:
   Trace &trace;
   Operations &operations;
   Environment &environment;
+  /// See `EncodingOptions`.
+  bool areBlocksOrdered;
   std::deque<Write> writes;
   llvm::DenseMap<std::tuple<const Write *, ir::ObjectId, unsigned>, const Symbol *> versions;
 };

@@ -192,7 +192,7 @@ void solveRecurrences(llvm::MutableArrayRef<LoopVariable> variables, Term iterat
     for (auto [index, variable] : llvm::enumerate(variables)) {
       if (variable.solution)
         continue;
-      variable.solution = method(index);
+      variable.solution = unlessTooLarge([&] { return method(index); }, Value());
       if (variable.solution) {
         variable.form = LoopVariable::Form::Closed;
         solved.set(variable.placeholder, exactSolution(variable));
@@ -200,7 +200,7 @@ void solveRecurrences(llvm::MutableArrayRef<LoopVariable> variables, Term iterat
       }
     }
     for (LoopVariable &variable : reduced)
-      variable.next = solved(variable.next);
+      variable.next = unlessTooLarge([&] { return solved(variable.next); }, variable.next);
     return progress;
   };
   auto groupOf = [&](size_t index) {
@@ -215,7 +215,7 @@ void solveRecurrences(llvm::MutableArrayRef<LoopVariable> variables, Term iterat
     if (!recurrences.isSelfContained(group))
       return Value();
     bool isRunIn = false;
-    Value value = unlessTooLarge([&] { return recurrences.periodic(group, isRunIn); }, Value());
+    Value value = recurrences.periodic(group, isRunIn);
     variables[index].prefersUnrolling = isRunIn;
     return value;
   };
@@ -270,6 +270,18 @@ std::optional<Integer> lastPossibleIteration(llvm::ArrayRef<LoopVariable> variab
     return std::nullopt;
   Term atLast = Substitution(iteration, known.pool().constant(last))(continues);
   return KnownBounds(known).simplify(atLast).isFalse() ? std::optional(last) : std::nullopt;
+}
+
+std::optional<Integer> constantLastIteration(Term iteration, Term continues) {
+  TermPool &pool = iteration.pool();
+  // The iteration's own range may end just where the loop does.
+  const Term unbounded = pool.variable("k", Interval{0, twoTo(64)}, tag::Iteration);
+  const std::optional<Integer> last = lastPossibleIteration(
+      {}, unbounded, Substitution(iteration, unbounded)(continues), pool.truth(true));
+  if (!last || *last > iteration->range.high)
+    return std::nullopt;
+  const Term earlier = pool.variable("earlier", {0, *last - 1});
+  return Substitution(iteration, earlier)(continues).isTrue() ? last : std::nullopt;
 }
 
 std::optional<unsigned> boundIterations(llvm::ArrayRef<LoopVariable> variables, Term iteration,

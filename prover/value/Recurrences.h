@@ -41,6 +41,10 @@ Term withSolutions(Term term, llvm::ArrayRef<LoopVariable> variables);
 std::optional<Integer> lastPossibleIteration(llvm::ArrayRef<LoopVariable> variables, Term iteration,
                                              Term continues, Term known);
 
+/// The number of the iteration in which the loop is left, if that is the same whatever the thread
+/// and the inputs.
+std::optional<Integer> constantLastIteration(Term iteration, Term continues);
+
 /// How often the loop's body starts at most, if running it on terms shows that to be within
 /// `limit`.
 std::optional<unsigned> boundIterations(llvm::ArrayRef<LoopVariable> variables, Term iteration,

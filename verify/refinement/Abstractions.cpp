@@ -61,6 +61,7 @@ analysis::ObjectSet Abstractions::racyObjects() const {
 std::unique_ptr<prover::Trace> Abstractions::encode(prover::Precision precision,
                                                     const analysis::ExploredRanges *ranges) {
   prover::EncodingOptions options{.precision = precision,
+                                  .areBlocksOrdered = !task.query.checks.onlyWithinBlocks,
                                   .lockStep = task.query.checks.warpSize.has_value(),
                                   .ranges = ranges,
                                   .ignoresWrapping = arithmetic == Arithmetic::Unbounded};
