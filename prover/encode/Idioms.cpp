@@ -57,7 +57,8 @@ bool Encoder::isFarCounter(ir::ValueId id, Term exact, Interval type) const {
          });
 }
 
-/// Only 0 has no bit set, and the bits below a lane are no more than its number.
+/// Only 0 has no bit set, and the bits below a lane are no more than its number. A count of zeros
+/// says where a bit is, which is worth the solver's while for sizes but not for data.
 void Encoder::boundBitCount(ir::ValueId id) {
   using enum ir::MathFunction;
   const ir::Instruction &instruction = kernel[id];
@@ -70,6 +71,12 @@ void Encoder::boundBitCount(ir::ValueId id) {
   Term holds = ite(equal(bits, 0), isNone, negate(isNone));
   if (function == PopCount && bits.is(Kind::Mod) && bits[1].is(Kind::Pow2))
     holds = holds & implies(atLeast(bits[1][0], 0), lessOrEqual(count, bits[1][0]));
+  if (function != PopCount && !bits.has(tag::Data)) {
+    const Term bit = pow2(function == TrailingZeros ? count : -count + (instruction.width - 1));
+    holds = holds & implies(atLeast(bits, 1), function == TrailingZeros
+                                                  ? equal(mod(bits, bit * 2), bit)
+                                                  : lessOrEqual(bit, bits) & less(bits, bit * 2));
+  }
   addFact(holds, Fact::Source::Auxiliary);
 }
 

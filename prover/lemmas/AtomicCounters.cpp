@@ -109,15 +109,7 @@ private:
   }
 
   bool mayHitCounter(const Event &write) const {
-    return llvm::any_of(adds, [&](const Event *add) {
-      return llvm::any_of(std::array{Pairing::WithinBlockOrSame, Pairing::BetweenBlocks},
-                          [&](Pairing pairing) {
-                            Substitution second = builder.secondThread(pairing, write.loop);
-                            Term meet = overlap(accessOf(*add), accessOf(write), second);
-                            return !builder.refutes(meet & add->guard & second(write.guard),
-                                                    pairing, {{*add}, {write, &second}});
-                          });
-    });
+    return llvm::any_of(adds, [&](const Event *add) { return builder.mayOverlap(*add, write); });
   }
 
   /// What the counter held before its fetch-adds, or null if that is not known.

@@ -194,6 +194,16 @@ bool ObligationBuilder::refutes(Term claim, std::optional<Pairing> pairing,
          solver.check(gather(Depth::Likely, claim, pairing, points)).isRefuted();
 }
 
+bool ObligationBuilder::mayOverlap(const Event &first, const Event &second) {
+  return llvm::any_of(std::array{Pairing::WithinBlockOrSame, Pairing::BetweenBlocks},
+                      [&](Pairing pairing) {
+                        Substitution other = secondThread(pairing, second.loop);
+                        return !refutes(overlap(accessOf(first), accessOf(second), other) &
+                                            first.guard & other(second.guard),
+                                        pairing, {{first}, {second, &other}});
+                      });
+}
+
 std::optional<Counterexample> ObligationBuilder::examine(Term claim, std::optional<Pairing> pairing,
                                                          llvm::ArrayRef<ProgramPoint> points) {
   if (claim.isFalse() || solver.refutesCheaply(claim & setting(pairing)))

@@ -54,6 +54,8 @@ public:
   bool refutesAt(const Event &event, Term claim) {
     return refutes(event.guard & claim, std::nullopt, {event});
   }
+  /// Whether two accesses may overlap, in one thread or in any two.
+  bool mayOverlap(const Event &first, const Event &second);
 
   /// That the first thread breaks no assumption and does not trap, on its way to the end.
   Term assumptions();

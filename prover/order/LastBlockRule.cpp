@@ -84,13 +84,15 @@ private:
   }
 
   /// Whether nothing else changes the counter before the fetch-add. The counter is tracked, so a
-  /// plain write that comes later in the program follows every fetch-add, or races with one.
+  /// plain write that comes later in the program follows every fetch-add, or races with one. The
+  /// rest of its buffer may hold the data.
   bool hasCounterToItself(const Event &add) const {
     const ir::ObjectId counter = accessOf(add).object;
     return isGlobal(add) && !trace.untracked.test(indexOf(counter)) &&
            llvm::all_of(trace.accessesTo(counter), [&](const Event *event) {
              return !accessOf(*event).writes || event == &add ||
-                    (event > &add && accessAs<PlainAccess>(*event) != nullptr);
+                    (event > &add && accessAs<PlainAccess>(*event) != nullptr) ||
+                    !builder.mayOverlap(add, *event);
            });
   }
 

@@ -51,6 +51,15 @@ Term recogniseCeilings(Term term) {
   return term;
 }
 
+/// Rewrites `d * (address div d)`, as a mask rounds an address down, as `address - address mod d`.
+Term recogniseRoundedAddresses(Term term) {
+  for (const auto [quotient, coefficient] : Polynomial(term).monomials)
+    if (quotient.is(Kind::Div) && quotient[0].has(tag::Address) &&
+        quotient[1].constant() == coefficient)
+      term = term - quotient * coefficient + quotient[0] - mod(quotient[0], quotient[1]);
+  return term;
+}
+
 /// That `x` is 0 or a power of two.
 Term hasAtMostOneBit(Term x) {
   Terms cases{equal(x, 0)};
@@ -151,7 +160,7 @@ Value Operations::asPointer(const Value &value) {
   if (value.object)
     return value;
   // An address that went through integer arithmetic is its object's base plus something.
-  Term address = withoutRemainders(value.term, twoTo(ir::PointerWidth));
+  Term address = withoutRemainders(recogniseRoundedAddresses(value.term), twoTo(ir::PointerWidth));
   Polynomial form(address);
   for (ir::ObjectId object : kernel.objects.ids())
     if (Term base = trace.addresses[object]; base && form.coefficientOf(base) == 1) {

@@ -10,6 +10,9 @@
 namespace gpuproof::smt {
 namespace {
 
+/// The lemmas are about each pair of them.
+constexpr size_t MaxRelatedMasks = 8;
+
 Term definitionOf(Term atom) {
   TermPool &pool = atom.pool();
   switch (atom->kind) {
@@ -39,6 +42,24 @@ Term definitionOf(Term atom) {
   default:
     return pool.truth(true);
   }
+}
+
+/// The exclusive or with one mask is its own inverse, as between the partners of a sorting network.
+Term involutionOf(Term first, Term second) {
+  Terms holds;
+  for (const size_t mine : {0, 1})
+    for (const size_t theirs : {0, 1}) {
+      if (first[mine] != second[theirs])
+        continue;
+      const Term a = first[1 - mine];
+      const Term b = second[1 - theirs];
+      const Term partnerOfA = a + first[mine] - first * 2;
+      const Term partnerOfB = b + first[mine] - second * 2;
+      holds.append({implies(equal(partnerOfA, partnerOfB), equal(a, b)),
+                    implies(equal(partnerOfA, b), equal(partnerOfB, a)),
+                    implies(equal(partnerOfB, a), equal(partnerOfA, b))});
+    }
+  return first.pool().all(holds);
 }
 
 class ProductLemmas {
@@ -146,6 +167,7 @@ private:
 Term definitionsFor(Term formula) {
   Terms definitions;
   Terms quotients;
+  Terms masked;
   Terms pending{formula};
   Subterms subterms;
   while (!pending.empty())
@@ -155,8 +177,13 @@ Term definitionsFor(Term formula) {
         pending.push_back(definitions.back());
         if (term.is(Kind::Div) && !term[1].is(Kind::Constant))
           quotients.push_back(term);
+        if (term.is(Kind::BitAnd) && masked.size() < MaxRelatedMasks)
+          masked.push_back(term);
       }
     });
+  for (size_t index = 0; index < masked.size(); ++index)
+    for (size_t other = 0; other < index; ++other)
+      definitions.push_back(involutionOf(masked[index], masked[other]));
   for (Term whole : quotients)
     for (Term part : quotients)
       if (whole[0] == part[0] && whole[1] != part[1])

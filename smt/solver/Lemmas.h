@@ -7,7 +7,7 @@
 namespace gpuproof::smt {
 
 /// Valid formulas that define the quotients, remainders and powers of two in `formula`, and that
-/// bound its `BitAnd`s. With them a solver may treat all those atoms as variables.
+/// bound and relate its `BitAnd`s. With them a solver may treat all those atoms as variables.
 Term definitionsFor(Term formula);
 
 /// Valid formulas that relate the products in `formula` to each other, and that stay useful when

@@ -1,0 +1,8 @@
+// The lowest bit of a multiple of 64 is at least the seventh.
+// expect: proved
+// gpuproof: block=64
+__constant__ float steps[32];
+__global__ void pick(float *out) {
+  unsigned stride = gridDim.x * blockDim.x;
+  out[blockIdx.x * blockDim.x + threadIdx.x] = steps[__ffs(stride) - 7];
+}

@@ -1,0 +1,11 @@
+// The lower of two partners swaps both their elements, whatever the distance.
+// expect: proved
+// gpuproof: block=256
+__global__ void step(int *keys, unsigned n, unsigned distance) {
+  unsigned i = blockIdx.x * blockDim.x + threadIdx.x, partner = i ^ distance;
+  if (i < n && partner > i) {
+    int mine = keys[i];
+    keys[i] = keys[partner];
+    keys[partner] = mine;
+  }
+}
