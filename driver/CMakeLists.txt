@@ -1,5 +1,5 @@
 gpuproof_library(driver EXCEPT /Main.cpp$
-  USES gpuproof_lsp gpuproof_fix gpuproof_engine gpuproof_report CLI11::CLI11)
+  USES gpuproof_lsp gpuproof_project gpuproof_fix gpuproof_engine gpuproof_report CLI11::CLI11)
 
 add_executable(gpuproof Main.cpp)
 target_link_libraries(gpuproof PRIVATE gpuproof_driver)

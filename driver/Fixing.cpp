@@ -19,6 +19,7 @@ public:
         const engine::Resources &resources, const engine::NeighbourSearch &neighbours)
       : jobs(jobs), all(jobs.vec()), inputs(inputs), resources(resources), neighbours(neighbours),
         configurations(options.configuration, options.choices) {
+    scope.neighbours = neighbours;
     scope.mayEdit = [this](const engine::Job &job, const std::string &file) {
       if (isNeighbour(job) && file == job.path)
         return false;
@@ -29,10 +30,13 @@ public:
   Fixer &operator=(const Fixer &) = delete;
 
   void check(engine::Observer observer) {
-    observer.onTranslation = [this, next = observer.onTranslation](
+    observer.onTranslation = [this, next = observer.onTranslation,
+                              start = engine::FileStamps::Time::clock::now()](
                                  const engine::Job &job, const frontend::Translation &translation) {
       scope.includedFiles[job.path].insert(translation.includedFiles.begin(),
                                            translation.includedFiles.end());
+      if (job.role == engine::Job::Role::Host)
+        scope.translations->remember(job, translation, start);
       if (next)
         next(job, translation);
     };
@@ -59,7 +63,7 @@ public:
         continue;
       const std::vector<const engine::Job *> includers = includersOf(job);
       for (const engine::Job *includer : includers) {
-        Report theirs = engine::check(*includer, resources);
+        Report theirs = engine::check(*includer, resources, {}, neighbours);
         std::erase_if(theirs.kernels, [&](const report::KernelReport &result) {
           return canonicalPath(result.position.file) != canonicalPath(job.path);
         });

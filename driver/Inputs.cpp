@@ -8,6 +8,10 @@ namespace gpuproof::driver {
 namespace {
 
 namespace fs = std::filesystem;
+using project::absolutePath;
+using project::liesIn;
+using project::projectRootOf;
+using project::SourceFinder;
 using Entry = SourceFinder::Entry;
 using Exclusions = SourceFinder::Exclusions;
 using IfNoKernel = engine::Job::IfNoKernel;
@@ -26,10 +30,6 @@ fs::path commonAncestor(llvm::ArrayRef<std::string> paths) {
                                                : common.lexically_proximate(absolutePath("."));
 }
 
-bool liesIn(const fs::path &path, const fs::path &folder) {
-  return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
-
 class Search {
 public:
   explicit Search(const Options &options) : options(options), finder(configurations()) {}
@@ -45,10 +45,13 @@ public:
         addNamed(input);
     if (options.inputs.empty() && whole)
       addCompiled(*whole);
+    // One file that a person names stands alone.
+    if (options.inputs.size() != 1 && whole)
+      noteBuildOf(*whole);
     warnOfLinks();
     makeProject();
     if (options.allowEmpty)
-      addIncluders();
+      addAffected();
     takeShard();
     inputs.errors = std::move(finder.errors);
     return std::move(inputs);
@@ -78,6 +81,9 @@ private:
       return addFolder(path, *entry);
     if (error)
       return finder.errors.push_back({{path}, "cannot read: " + error.message()});
+    if ((options.allowEmpty || options.inputs.size() > 1) &&
+        SourceFinder::isOnlyForHost(path, *entry))
+      return addHost(path, std::move(*entry));
     // A person names a file that compiles by itself, and a hook whatever has changed.
     Role role = finder.roleOf(path, *entry);
     if (role == Role::PossiblePart && !options.allowEmpty)
@@ -87,12 +93,23 @@ private:
     add({path, std::move(*entry), /*isNamed=*/true, role});
   }
 
+  /// A hook's is parsed only if a kernel turns out to need it.
+  void addHost(const fs::path &path, Entry entry) {
+    extent.given.push_back(path);
+    if (options.allowEmpty) {
+      noteProjectOf(path, entry);
+      changed.insert(canonicalPath(path));
+    } else {
+      add(finder.completeHost({path, std::move(entry), /*isNamed=*/true, Role::Host}));
+    }
+  }
+
   void addFolder(const fs::path &folder, const Entry &entry) {
     inputs.folders.push_back(folder);
     noteProjectOf(folder, entry);
     const Exclusions exclusions = entry.isExcluded ? Exclusions::Ignore : Exclusions::Apply;
     for (const fs::path &file : finder.filesIn(folder, exclusions)) {
-      known.push_back(file);
+      (entry.isExcluded ? extent.given : extent.known).push_back(file);
       if (std::optional<Source> source = finder.examine(file, exclusions))
         add(std::move(*source));
     }
@@ -143,35 +160,37 @@ private:
 
   void noteProjectOf(const fs::path &path, const Entry &entry) {
     if (const std::optional<fs::path> root = projectRootOf(path))
-      roots.insert(*root);
+      addRoot(*root);
     else if (const fs::path here = absolutePath(".").parent_path();
              options.allowEmpty && here.has_relative_path() && liesIn(absolutePath(path), here))
-      roots.insert(here);
+      addRoot(here);
+    noteBuildOf(entry);
+  }
+
+  void addRoot(const fs::path &root) {
+    extent.roots.insert(root.lexically_proximate(absolutePath(".")));
+  }
+
+  void noteBuildOf(const Entry &entry) {
     if (const auto *files = finder.compiledFiles(entry); files && builds.insert(files).second)
-      llvm::append_range(known, llvm::make_second_range(*files));
+      llvm::append_range(extent.known, finder.builtFiles(entry));
   }
 
   void makeProject() {
-    std::vector<fs::path> files;
-    for (const Source &source : inputs.sources) {
-      files.emplace_back(source.path);
-      // The headers of the build's files have to be known for a shard to follow them.
-      if (options.shard.count > 1)
-        if (const std::optional<fs::path> root = projectRootOf(source.path))
-          roots.insert(*root);
-    }
-    llvm::append_range(files, known);
-    inputs.project = std::make_shared<Project>(configurations(), roots, std::move(files));
+    for (const Source &source : inputs.sources)
+      extent.given.emplace_back(source.path);
+    inputs.project = std::make_shared<project::Project>(configurations(), std::move(extent));
   }
 
-  /// What a hook names has changed, and with it all that includes it.
-  void addIncluders() {
-    std::set<std::string> named;
+  /// What a hook names has changed, and with it all that includes it, and the launches that its
+  /// host code bears on.
+  void addAffected() {
     for (const Source &source : inputs.sources)
       if (source.isNamed)
-        named.insert(canonicalPath(source.path));
-    if (!named.empty())
-      for (Source &source : inputs.project->sourcesWith(named, {}))
+        changed.insert(canonicalPath(source.path));
+    for (std::vector<Source> affected :
+         {inputs.project->sourcesWith(changed, {}), inputs.project->launchersAffectedBy(changed)})
+      for (Source &source : affected)
         if (!canonical.contains(canonicalPath(source.path)))
           add(std::move(source));
   }
@@ -182,6 +201,9 @@ private:
     std::ranges::stable_partition(
         order, [&](size_t index) { return inputs.sources[index].role != Role::Header; });
     std::set<size_t> mine;
+    llvm::erase_if(order, [&](size_t index) {
+      return inputs.sources[index].role == Role::Host && mine.insert(index).second;
+    });
     for (size_t place = options.shard.number - 1; place < order.size();
          place += options.shard.count)
       mine.insert(order[place]);
@@ -195,8 +217,9 @@ private:
   /// The place of each source among the inputs.
   std::map<fs::path, size_t> seen;
   std::set<fs::path> canonical;
-  std::set<fs::path> roots;
-  std::vector<fs::path> known;
+  project::Extent extent;
+  /// The canonical paths of the files that a hook names.
+  std::set<std::string> changed;
   std::set<const std::map<std::string, std::string> *> builds;
   Inputs inputs;
 };
@@ -207,16 +230,14 @@ std::vector<engine::Job> Inputs::jobsOf(llvm::ArrayRef<Source> chosen,
                                         const Options &options) const {
   std::vector<engine::Job> all;
   for (const Source &source : chosen)
-    for (engine::Settings &settings : source.configuration.settings()) {
-      settings.frontend.kernelNames = options.kernelNames;
+    for (engine::Job &job : source.jobs()) {
+      job.settings.frontend.kernelNames = options.kernelNames;
       if (unsavedFiles.contains(source.path))
-        settings.frontend.unsavedFiles = unsavedFiles;
-      all.push_back({.path = source.path,
-                     .settings = std::move(settings),
-                     .ifNoKernel = options.allowEmpty ? IfNoKernel::Nothing
-                                   : source.isNamed   ? IfNoKernel::Errors
-                                                      : IfNoKernel::Warning,
-                     .role = source.role});
+        job.settings.frontend.unsavedFiles = unsavedFiles;
+      job.ifNoKernel = options.allowEmpty || job.role == Role::Host ? IfNoKernel::Nothing
+                       : source.isNamed                             ? IfNoKernel::Errors
+                                                                    : IfNoKernel::Warning;
+      all.push_back(std::move(job));
     }
   return all;
 }
@@ -228,20 +249,30 @@ bool Inputs::isNamed(const engine::Job &job) const {
 
 std::vector<engine::Neighbour> Inputs::findNeighbours(const engine::NeighbourQuery &query,
                                                       const Options &options) const {
+  std::map<std::string, const Source *> sharded;
+  for (const Source &source : otherShards)
+    sharded.emplace(canonicalPath(source.path), &source);
+  const auto isSharded = [&](const Source &source) {
+    return sharded.contains(canonicalPath(source.path));
+  };
   std::vector<Source> found = project->sourcesWith(query.files, query.kernels);
   std::erase_if(found, [&](const Source &source) {
     return query.compiled.contains(canonicalPath(source.path));
   });
-  std::set<std::string> foundPaths;
-  for (const Source &source : found)
-    foundPaths.insert(canonicalPath(source.path));
-  std::vector<Source> sharded;
-  llvm::copy_if(otherShards, std::back_inserter(sharded), [&](const Source &source) {
-    return foundPaths.contains(canonicalPath(source.path));
-  });
+  if (llvm::any_of(found, isSharded))
+    std::erase_if(found, std::not_fn(isSharded));
+  llvm::append_range(found, project->sourcesLinkedWith(query));
+
+  std::set<std::string> seen;
   std::vector<engine::Neighbour> neighbours;
-  for (engine::Job &job : jobsOf(sharded.empty() ? found : sharded, options))
-    neighbours.push_back({std::move(job), !sharded.empty()});
+  for (const Source &source : found) {
+    const std::string path = canonicalPath(source.path);
+    // A C++ file with a kernel is an input only for the warning that nothing includes it.
+    const bool isInOtherShard = source.role != Role::Host && sharded.contains(path);
+    if (seen.insert(path).second)
+      for (engine::Job &job : jobsOf(isInOtherShard ? *sharded[path] : source, options))
+        neighbours.push_back({std::move(job), isInOtherShard});
+  }
   return neighbours;
 }
 

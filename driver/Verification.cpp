@@ -31,7 +31,7 @@ bool existsElsewhere(const std::string &name, const Inputs &inputs, const Option
     return isIn(inputs.otherShards);
   // A macro may make the name, which then shows in no text.
   return isIn(inputs.project->sourcesWith({}, {name})) || isIn(inputs.otherShards) ||
-         isIn(inputs.project->allSources());
+         isIn(inputs.project->deviceSources());
 }
 
 /// Verifying nothing, or less than was asked for, must not pass for success.
@@ -59,6 +59,8 @@ report::BaselineScope scopeOf(llvm::ArrayRef<engine::Job> jobs, const Inputs &in
   if (options.kernelNames.empty() && inputs.otherShards.empty() && inputs.errors.empty())
     scope.folders = inputs.folders;
   for (const engine::Job &job : jobs) {
+    if (job.role == engine::Job::Role::Host)
+      continue;
     std::erase_if(scope.checks, [&](ir::Check check) {
       return !llvm::is_contained(job.settings.checks.enabled, check);
     });

@@ -96,33 +96,47 @@ std::variant<CompileCommands, Diagnostic> CompileCommands::read(const std::strin
   for (const Command &command : *all) {
     auto [source, flags] = translate(command, file.parent_path(), consulted);
     const std::string fault = flags ? "" : toString(flags.takeError());
-    if (!hasCudaName(source) && !(fault.empty() ? flags->isCuda : namesCuda(command.CommandLine)))
+    const bool isCuda =
+        hasCudaName(source) || (fault.empty() ? flags->isCuda : namesCuda(command.CommandLine));
+    if (!isCuda && !frontend::isCOrCpp(source))
       continue;
-    Entry &entry = commands.entries[canonicalPath(source)];
+    Entry &entry = (isCuda ? commands.entries : commands.hostEntries)[canonicalPath(source)];
     entry.path = source;
-    if (!fault.empty())
+    if (!fault.empty() && isCuda)
       entry.error = fault;
-    else if (!llvm::is_contained(entry.flags, *flags))
+    else if (fault.empty() && !llvm::is_contained(entry.flags, *flags))
       entry.flags.push_back(std::move(*flags));
   }
   return commands;
 }
 
-std::vector<std::string> CompileCommands::files() const {
-  const auto paths = llvm::map_range(llvm::make_second_range(entries), std::mem_fn(&Entry::path));
+std::vector<std::string> CompileCommands::pathsOf(const Entries &chosen) {
+  const auto paths = llvm::map_range(llvm::make_second_range(chosen), std::mem_fn(&Entry::path));
   return {paths.begin(), paths.end()};
 }
 
 const CompileCommands::Entry *CompileCommands::nearestTo(const fs::path &path) const {
-  if (const auto own = entries.find(path); own != entries.end())
-    return &own->second;
+  for (const Entries *each : {&entries, &hostEntries})
+    if (const auto own = each->find(path); own != each->end())
+      return &own->second;
   if (entries.empty() || !hasCudaName(path))
     return nullptr;
-  return &std::ranges::max_element(entries, {}, [&](const auto &entry) {
-            return std::pair(
-                std::distance(path.begin(), std::ranges::mismatch(path, entry.first).in1),
-                path.stem() == entry.first.stem());
-          })->second;
+  // The entries below a folder lie in a row.
+  for (fs::path folder = path.parent_path();; folder = folder.parent_path()) {
+    const auto isBelow = [&](const auto &entry) {
+      return std::ranges::mismatch(folder, entry.first).in1 == folder.end();
+    };
+    const auto first = entries.lower_bound(folder);
+    if (first == entries.end() || !isBelow(*first)) {
+      if (!folder.has_relative_path())
+        return &entries.begin()->second;
+      continue;
+    }
+    for (auto entry = first; entry != entries.end() && isBelow(*entry); ++entry)
+      if (entry->first.stem() == path.stem())
+        return &entry->second;
+    return &first->second;
+  }
 }
 
 std::variant<std::vector<CompilerFlags>, Diagnostic>

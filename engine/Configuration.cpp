@@ -1,6 +1,7 @@
 #include "engine/Configuration.h"
 
 #include "engine/ConfigurationFile.h"
+#include "frontend/Language.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -35,6 +36,24 @@ std::vector<Settings> Configurations::Entry::settings() const {
   return all;
 }
 
+std::vector<Settings> Configurations::Entry::hostSettings(llvm::StringRef path) const {
+  std::vector<Settings> all;
+  std::set<std::vector<std::string>> seen;
+  for (const Settings &device : settings()) {
+    std::vector<std::string> arguments =
+        frontend::LanguageArguments(device.frontend.compilerArguments).others;
+    std::erase_if(arguments, [&](llvm::StringRef argument) {
+      return argument.starts_with("-D__CUDA_ARCH_LIST__") ||
+             (frontend::isC(path) && argument.ltrim('-').starts_with("std="));
+    });
+    if (seen.insert(arguments).second)
+      all.push_back({.frontend = {.compilerArguments = std::move(arguments)},
+                     .checks = device.checks,
+                     .verify = device.verify});
+  }
+  return all;
+}
+
 std::variant<const CompileCommands *, Diagnostic> Configurations::commandsOf(const Entry &entry) {
   const std::optional<std::string> path = resolve(entry.choices).compileCommands;
   if (!path)
@@ -48,7 +67,18 @@ std::variant<const CompileCommands *, Diagnostic> Configurations::commandsOf(con
 }
 
 std::variant<Configurations::Entry, Diagnostic> Configurations::lookUp(const fs::path &path) {
-  auto found = lookUpChoices(path);
+  return withCommands(lookUpChoices(path), path);
+}
+
+std::optional<Configurations::Entry> Configurations::lookUpAsCuda(const fs::path &path) {
+  const fs::path twin = fs::path(path).replace_extension(".cu");
+  auto found = withCommands(lookUpChoices(path, twin), twin);
+  auto *entry = std::get_if<Entry>(&found);
+  return entry != nullptr ? std::optional(std::move(*entry)) : std::nullopt;
+}
+
+std::variant<Configurations::Entry, Diagnostic>
+Configurations::withCommands(std::variant<Entry, Diagnostic> found, const fs::path &path) {
   auto *entry = std::get_if<Entry>(&found);
   if (entry == nullptr)
     return found;
@@ -100,7 +130,7 @@ std::optional<std::string> Configurations::fileFor(const fs::path &path) {
 }
 
 std::variant<Configurations::Entry, Diagnostic>
-Configurations::lookUpChoices(const fs::path &path) {
+Configurations::lookUpChoices(const fs::path &path, const std::optional<fs::path> &twin) {
   const std::optional<std::string> name = fileFor(path);
   if (!name)
     return Entry{overrides};
@@ -117,16 +147,17 @@ Configurations::lookUpChoices(const fs::path &path) {
 
   const ConfigurationFile &file = *std::get<0>(reading->second);
   std::error_code ignored;
-  const fs::path relative =
-      fs::absolute(path, ignored).lexically_normal().lexically_relative(file.folder);
-  auto isIn = [&](llvm::ArrayRef<PathPattern> patterns) {
+  auto isIn = [&](const fs::path &each, llvm::ArrayRef<PathPattern> patterns) {
+    const fs::path relative =
+        fs::absolute(each, ignored).lexically_normal().lexically_relative(file.folder);
     return relative != "." && llvm::any_of(patterns, [&](const PathPattern &pattern) {
              return pattern.matches(relative);
            });
   };
-  Entry entry{.isExcluded = isIn(file.exclusions)};
+  Entry entry{.isExcluded = isIn(path, file.exclusions)};
   for (const ConfigurationFile::Section &section : file.sections)
-    if (section.paths.empty() || isIn(section.paths)) {
+    if (section.paths.empty() || isIn(path, section.paths) ||
+        (twin && isIn(*twin, section.paths))) {
       llvm::append_range(entry.choices, section.choices);
       llvm::append_range(entry.directives, section.directives);
     }

@@ -31,6 +31,8 @@ public:
 
     /// One for each target of each command, the oldest first. There is always one.
     std::vector<Settings> settings() const;
+    /// For a source of host code: one for each command, with no target or language.
+    std::vector<Settings> hostSettings(llvm::StringRef path) const;
   };
 
   explicit Configurations(ConfigurationSource source = {}, std::vector<Choice> overrides = {})
@@ -38,6 +40,9 @@ public:
 
   /// For a file or folder, which need not exist. Or what is wrong with its configuration.
   std::variant<Entry, Diagnostic> lookUp(const std::filesystem::path &path);
+
+  /// As `lookUp`, with what a .cu file in its place would get too. Empty if that is an error.
+  std::optional<Entry> lookUpAsCuda(const std::filesystem::path &path);
 
   /// Whether a file that `source` reads is excluded, under this name or the one that links lead to.
   /// It is if a search would not enter a folder above it, unless `source` lies in that folder too.
@@ -52,7 +57,12 @@ public:
 private:
   using Reading = std::variant<std::shared_ptr<const ConfigurationFile>, Diagnostic>;
 
-  std::variant<Entry, Diagnostic> lookUpChoices(const std::filesystem::path &path);
+  /// The sections for `twin`, which lies beside the file, count too.
+  std::variant<Entry, Diagnostic>
+  lookUpChoices(const std::filesystem::path &path,
+                const std::optional<std::filesystem::path> &twin = {});
+  std::variant<Entry, Diagnostic> withCommands(std::variant<Entry, Diagnostic> found,
+                                               const std::filesystem::path &path);
   std::optional<std::string> fileFor(const std::filesystem::path &path);
 
   ConfigurationSource source;

@@ -14,14 +14,14 @@ bool Dependents::accept(const Edits &edits, const Findings &faults, size_t valid
     const auto isRead = [&](const std::string &file) {
       return canonical(other.path) == file || includes(other, file);
     };
-    return &other == &job || isCovered(other) ||
+    return &other == &job || other.role == engine::Job::Role::Host || isCovered(other) ||
            llvm::none_of(llvm::make_first_range(files), isRead) ||
            (!isOutOfTime() && acceptIn(other, edits, faults, validated));
   });
 }
 
 EditVerifier &Dependents::verifierOf(const engine::Job &other) {
-  return others.try_emplace(&other, other, own.resources, own.stop).first->second;
+  return others.try_emplace(&other, other, own.resources, scope, own.stop).first->second;
 }
 
 bool Dependents::includes(const engine::Job &other, const std::string &file) {
@@ -38,7 +38,8 @@ bool Dependents::isCovered(const engine::Job &other) {
     return false;
   const std::string header = canonical(other.path);
   return llvm::any_of(scope.jobs, [&](const engine::Job &whole) {
-    return whole.role != engine::Job::Role::Header && includes(whole, header);
+    return whole.role != engine::Job::Role::Header && whole.role != engine::Job::Role::Host &&
+           includes(whole, header);
   });
 }
 

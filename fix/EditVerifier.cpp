@@ -76,8 +76,8 @@ void moveBack(result::Result &result, const std::map<std::string, EditedText> &t
 } // namespace
 
 EditVerifier::EditVerifier(engine::Job original, const engine::Resources &resources,
-                           std::stop_token stop)
-    : resources(resources), stop(std::move(stop)), job(std::move(original)) {
+                           const Scope &scope, std::stop_token stop)
+    : resources(resources), stop(std::move(stop)), scope(scope), job(std::move(original)) {
   frontend::Options &options = job.settings.frontend;
   for (auto &[file, text] : std::exchange(options.unsavedFiles, {}))
     options.unsavedFiles.emplace(canonicalPath(file), std::move(text));
@@ -108,6 +108,33 @@ const std::string *EditVerifier::originalOf(const std::string &file) {
   return &options.unsavedFiles.try_emplace(canonicalPath(file), std::move(*text)).first->second;
 }
 
+report::Report EditVerifier::check(const engine::Job &edited) const {
+  const auto start = engine::FileStamps::Time::clock::now();
+  engine::Observer observer{.stop = stop};
+  observer.onTranslation = [&](const engine::Job &each, const frontend::Translation &translation) {
+    if (each.path != edited.path)
+      scope.translations->remember(each, translation, start);
+  };
+  const auto search = [&](engine::NeighbourQuery query) {
+    // The includers of a header are checked as jobs of their own.
+    query.files.clear();
+    query.kernels.clear();
+    std::vector<engine::Neighbour> found;
+    for (const engine::Job &other : scope.jobs)
+      if (other.role == engine::Job::Role::Host &&
+          !query.compiled.contains(canonicalPath(other.path)))
+        found.push_back({other});
+    if (found.empty() && scope.neighbours)
+      found = scope.neighbours(query);
+    for (engine::Neighbour &neighbour : found) {
+      neighbour.isInOtherShard = true;
+      neighbour.job.settings.frontend.unsavedFiles = edited.settings.frontend.unsavedFiles;
+    }
+    return found;
+  };
+  return engine::check(edited, resources, observer, search);
+}
+
 const report::KernelReport *EditVerifier::run(const ir::Kernel &kernel, const Edits &edits,
                                               Mode mode) {
   const auto [entry, isNew] = results.try_emplace({&kernel, edits, mode});
@@ -129,7 +156,7 @@ const report::KernelReport *EditVerifier::run(const ir::Kernel &kernel, const Ed
   selectChecks(mode, edited.settings.checks);
 
   const auto start = engine::timeOfEndedWorkers();
-  report::Report report = engine::check(edited, resources, {.stop = stop});
+  report::Report report = check(edited);
   spent += engine::timeOfEndedWorkers() - start;
   for (report::KernelReport &each : report.kernels) {
     moveBack(each, texts);

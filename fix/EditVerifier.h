@@ -1,7 +1,7 @@
 // Verifies a file as it would be after some edits.
 #pragma once
 
-#include "engine/Pipeline.h"
+#include "fix/Fix.h"
 
 namespace gpuproof::fix {
 
@@ -12,7 +12,8 @@ class EditVerifier {
 public:
   enum class Mode : uint8_t { AsConfigured, RacesWithinBlocks, Divergence };
 
-  EditVerifier(engine::Job original, const engine::Resources &resources, std::stop_token stop);
+  EditVerifier(engine::Job original, const engine::Resources &resources, const Scope &scope,
+               std::stop_token stop);
 
   /// All kernels and functions of the file as it is, or none if it does not compile.
   const frontend::Translation &translation() const { return translated; }
@@ -36,6 +37,10 @@ public:
   const std::stop_token stop;
 
 private:
+  /// At the launches that the files of its programs give it.
+  report::Report check(const engine::Job &edited) const;
+
+  const Scope &scope;
   engine::Job job;
   frontend::Translation translated;
   std::chrono::duration<double> spent{};

@@ -123,7 +123,7 @@ std::variant<std::vector<report::Fix>, Diagnostic> applyToFiles(const engine::Jo
       report.kernels, [](const report::KernelReport &result) { return !result.fixes.empty(); });
   if (fixable.empty())
     return std::vector<report::Fix>();
-  EditVerifier verifier(job, resources, {});
+  EditVerifier verifier(job, resources, scope, {});
   Dependents dependents(job, verifier, scope);
   Selection selection(verifier, dependents);
   if (!llvm::all_of(fixable,

@@ -232,7 +232,7 @@ void propose(const engine::Job &job, report::KernelReport &result,
   result.fixes.clear();
   if (!mayHaveFix(result))
     return;
-  EditVerifier verifier(job, resources, std::move(stop));
+  EditVerifier verifier(job, resources, scope, std::move(stop));
   if (const ir::Kernel *kernel = findKernel(verifier.translation(), result))
     result.fixes = Search(job, scope, verifier, *kernel, result).run();
 }

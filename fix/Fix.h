@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/Pipeline.h"
+#include "engine/TranslationMemo.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -19,6 +20,11 @@ struct Scope {
       [](const engine::Job &, const std::string &) { return true; };
   /// The processor time after which a fix that is yet to be proved for other jobs is given up.
   std::optional<std::chrono::duration<double>> timeLimit = {};
+  /// Finds the files that are linked with a job, so that a fix is sought at the run's launches.
+  engine::NeighbourSearch neighbours = {};
+  /// Spares each trial their compilation.
+  std::shared_ptr<engine::TranslationMemo> translations =
+      std::make_shared<engine::TranslationMemo>();
 };
 
 /// Whether it has a race within a block, an access past an end or an overflow. If not, `propose`

@@ -32,6 +32,13 @@ std::optional<ir::Language> languageByName(llvm::StringRef path) {
   return fileTypeOf(path).language;
 }
 
+// To compilers, `.C` is C++.
+bool isC(llvm::StringRef path) { return llvm::sys::path::extension(path) == ".c"; }
+
+bool isCOrCpp(llvm::StringRef path) {
+  return kindByName(path) == FileKind::HostSource && !path.ends_with_insensitive(".hip");
+}
+
 std::optional<ir::Language> languageCalled(llvm::StringRef name) {
   if (name == "cl" || name == "opencl")
     return ir::Language::OpenCL;

@@ -13,6 +13,9 @@ enum class FileKind : uint8_t { DeviceSource, HostSource, DeviceHeader, Header, 
 // These go by the file's extension alone.
 FileKind kindByName(llvm::StringRef path);
 std::optional<ir::Language> languageByName(llvm::StringRef path);
+bool isC(llvm::StringRef path);
+/// A source, and not a header.
+bool isCOrCpp(llvm::StringRef path);
 
 /// As `-x` spells it.
 std::optional<ir::Language> languageCalled(llvm::StringRef name);

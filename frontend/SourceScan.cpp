@@ -1,6 +1,7 @@
 #include "frontend/SourceScan.h"
 
-#include "clang/Lex/Lexer.h"
+#include "frontend/RawTokens.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -60,10 +61,7 @@ bool isKernelKeyword(llvm::StringRef word) {
 
 SourceScan scanSource(const std::string &text,
                       llvm::function_ref<bool(llvm::StringRef)> isKernelMacro) {
-  clang::LangOptions language;
-  language.LineComment = language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 =
-      language.RawStringLiterals = language.CUDA = true;
-  clang::Lexer lexer({}, language, text.data(), text.data(), text.data() + text.size());
+  clang::Lexer lexer = rawLexerOf(text);
   SourceScan scan;
   // A directive may interrupt a declaration, and a macro may hold one.
   KernelHead inCode;

@@ -1,1 +1,1 @@
-gpuproof_library(lsp USES gpuproof_fix gpuproof_engine gpuproof::clang)
+gpuproof_library(lsp USES gpuproof_fix gpuproof_project gpuproof_engine gpuproof::clang)

@@ -28,7 +28,7 @@ std::vector<engine::Job> jobsOf(const std::string &path, const Entry &entry) {
 } // namespace
 
 DocumentSettings::DocumentSettings(const std::string &path) : path(path) {
-  const FileStamps::Time start = FileStamps::Time::clock::now();
+  const engine::FileStamps::Time start = engine::FileStamps::Time::clock::now();
   engine::Configurations configurations;
   const auto plain = configurations.lookUp(path);
   if (const auto *entry = std::get_if<Entry>(&plain);
@@ -61,6 +61,7 @@ void DocumentSettings::read(engine::Configurations &configurations) {
   holdsKernels |= !jobs.empty();
 
   const engine::ResolvedOptions resolved = engine::resolve(entry->choices);
+  compileCommands = resolved.compileCommands;
   resources = resolved.resources;
   limitsWorkers = chooses(*entry, "jobs");
   if (!limitsWorkers)
@@ -68,7 +69,7 @@ void DocumentSettings::read(engine::Configurations &configurations) {
   failOn = resolved.failOn;
   if (!resolved.baseline || jobs.empty())
     return;
-  stamps.add(*resolved.baseline, FileStamps::Time::clock::now());
+  stamps.add(*resolved.baseline, engine::FileStamps::Time::clock::now());
   auto recorded = report::readBaseline(*resolved.baseline);
   if (auto *fault = std::get_if<gpuproof::Diagnostic>(&recorded))
     error = std::move(*fault);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/Configuration.h"
-#include "lsp/FileStamps.h"
+#include "engine/FileStamps.h"
 #include "report/baseline/Baseline.h"
 
 namespace gpuproof::lsp {
@@ -26,12 +26,13 @@ struct DocumentSettings {
   std::optional<report::Baseline> baseline;
   std::optional<gpuproof::Diagnostic> error;
   /// Of all the files that this was read from, or would have been.
-  FileStamps stamps;
+  engine::FileStamps stamps;
+  /// The compile commands that were found with no key, if any.
+  std::vector<engine::Choice> overrides;
+  std::optional<std::string> compileCommands;
 
 private:
   void read(engine::Configurations &configurations);
-
-  std::vector<engine::Choice> overrides;
 };
 
 } // namespace gpuproof::lsp

@@ -43,6 +43,9 @@ bool fromJSON(const json::Value &value, Capabilities &result, json::Path path) {
             .takesActionLiterals = literals != nullptr && literals->getAsObject() != nullptr,
             .appliesEdits = isTrue({"workspace", "applyEdit"}),
             .takesVersionedEdits = isTrue({"workspace", "workspaceEdit", "documentChanges"})};
+  if (const json::Value *root = find(value, {"rootUri"}); root != nullptr && root->getAsString())
+    if (const auto uri = llvm::expectedToOptional(URIForFile::fromURI(*root->getAsString())))
+      result.rootFolder = uri->file();
   return true;
 }
 

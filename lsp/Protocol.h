@@ -22,7 +22,7 @@ constexpr llvm::StringLiteral ApplyCommand = "gpuproof.applyEdit";
 /// What the `character` of a position counts.
 enum class Encoding : uint8_t { Utf8, Utf16 };
 
-/// What the client said in `initialize` that it can do.
+/// What the client said in `initialize` that it can do, and where it works.
 struct Capabilities {
   Encoding encoding = Encoding::Utf16;
   bool showsRelatedInformation = false;
@@ -33,6 +33,7 @@ struct Capabilities {
   bool appliesEdits = false;
   /// Then it refuses an edit for another version of a document than the one that it has.
   bool takesVersionedEdits = false;
+  std::optional<std::string> rootFolder = {};
 
   bool takesActions() const { return takesActionLiterals || appliesEdits; }
 };

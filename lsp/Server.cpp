@@ -11,7 +11,7 @@ namespace gpuproof::lsp {
 namespace {
 
 constexpr llvm::StringLiteral FilesToWatch =
-    "**/{gpuproof.toml,compile_commands.json,*.cl,*.clh,*.cu,*.cuh,*.h,*.hpp}";
+    "**/{gpuproof.toml,compile_commands.json,*.cl,*.clh,*.cu,*.cuh,*.c,*.cc,*.cpp,*.cxx,*.h,*.hpp}";
 
 class Server {
 public:

@@ -75,48 +75,85 @@ void Verification::start(Texts unsavedFiles, engine::Job::IfNoKernel ifNoKernel)
   for (engine::Job &job : jobs)
     job.ifNoKernel = ifNoKernel;
   if (jobs.empty())
-    return after({}, [this] { finish({}); });
+    return after({}, [this] { finish({}, {}); });
 
   loop.spawn([this, mailbox = mailbox(), jobs = std::move(jobs), settings = settings,
-              texts = texts] {
-    const FileStamps::Time start = FileStamps::Time::clock::now();
+              project = project, texts = texts] {
+    const engine::FileStamps::Time start = engine::FileStamps::Time::clock::now();
     engine::Observer observer{.stop = mailbox.stop};
-    observer.onTranslation = [&](const engine::Job &, const frontend::Translation &translation) {
-      Inputs read{.mayLackSome = !translation.errors.empty()};
+    CanonicalPaths canonical;
+    observer.onTranslation = [&](const engine::Job &job, const frontend::Translation &translation) {
+      const bool isOwn = job.path == settings->path;
+      Inputs read{.mayLackSome = isOwn && !translation.errors.empty()};
       for (const std::string &file : translation.includedFiles) {
-        read.included.insert(canonicalPath(file));
+        (isOwn ? read.included : read.linked).insert(canonical(file));
         read.stamps.add(file, start);
       }
       for (const std::string &file : translation.absentFiles)
         read.stamps.addAbsent(file);
-      mailbox.post([this, read = std::move(read)]() mutable { add(std::move(read)); });
+      if (!isOwn) {
+        read.linked.insert(canonical(job.path));
+        read.stamps.add(job.path, start);
+        project->translations.remember(job, translation, start);
+      }
+      mailbox.post([this, isOwn, read = std::move(read)]() mutable {
+        translatedJobs += isOwn ? 1 : 0;
+        add(std::move(read));
+      });
+    };
+    engine::NeighbourQuery asked;
+    const engine::NeighbourSearch neighbours = [&](const engine::NeighbourQuery &query) {
+      asked.launchers.insert(query.launchers.begin(), query.launchers.end());
+      asked.filesAndCallees.insert(query.filesAndCallees.begin(), query.filesAndCallees.end());
+      asked.compiled = query.compiled;
+      std::vector<engine::Neighbour> found = project->neighboursFor(query, texts);
+      for (engine::Neighbour &neighbour : found) {
+        asked.compiled.insert(canonical(neighbour.job.path));
+      }
+      return found;
     };
     observer.onResult = [&](const report::KernelReport &result) {
       report::Report report{.kernels = {result}};
       markKnown(*settings, texts, report);
       mailbox.post([this, result = std::move(report.kernels.front())] { add(result); });
     };
-    std::vector<report::Report> reports = engine::checkEach(jobs, settings->resources, observer);
+    std::vector<report::Report> reports =
+        engine::checkEach(jobs, settings->resources, observer, neighbours);
     for (report::Report &report : reports)
       markKnown(*settings, texts, report);
-    mailbox.post([this, reports = std::move(reports)]() mutable { finish(std::move(reports)); });
+    mailbox.post([this, reports = std::move(reports), asked = std::move(asked)]() mutable {
+      finish(std::move(reports), std::move(asked));
+    });
   });
 }
 
 bool Verification::isOutdatedBy(const std::string &canonicalPath) {
   if (hasStarted() && !isComplete())
     changedMeanwhile.insert(canonicalPath);
-  return inputs.mayLackSome || inputs.included.contains(canonicalPath);
+  return inputs.mayHave(canonicalPath);
+}
+
+void Verification::relink(Texts unsavedFiles) {
+  if (!hasStarted())
+    return;
+  if (!isComplete()) {
+    laterTexts = std::move(unsavedFiles);
+    return;
+  }
+  // A link can be lost only through a change to a file that has been read.
+  loop.spawn([this, mailbox = mailbox(), project = project, linkage = linkage,
+              texts = std::move(unsavedFiles)] {
+    if (!project->neighboursFor(linkage, texts).empty())
+      mailbox.post([this] { onEvent(Event::Outdated); });
+  });
 }
 
 void Verification::add(Inputs more) {
   inputs.mayLackSome |= more.mayLackSome;
   inputs.included.merge(more.included);
+  inputs.linked.merge(more.linked);
   inputs.stamps.merge(std::move(more.stamps));
-  ++translatedJobs;
-  if (llvm::any_of(changedMeanwhile, [&](const std::string &file) {
-        return inputs.mayLackSome || inputs.included.contains(file);
-      }))
+  if (llvm::any_of(changedMeanwhile, [&](const std::string &file) { return inputs.mayHave(file); }))
     onEvent(Event::Outdated);
 }
 
@@ -134,7 +171,7 @@ void Verification::add(report::KernelReport result) {
 }
 
 /// The reports have merged the verdicts that several jobs share, and tell which job each is from.
-void Verification::finish(std::vector<report::Report> reports) {
+void Verification::finish(std::vector<report::Report> reports, engine::NeighbourQuery asked) {
   kernels.clear();
   for (auto [job, report] : llvm::enumerate(reports)) {
     for (report::KernelReport &result : report.kernels) {
@@ -146,6 +183,9 @@ void Verification::finish(std::vector<report::Report> reports) {
   }
   stage = Stage::Complete;
   hasUnpublishedVerdicts = false;
+  linkage = std::move(asked);
+  if (laterTexts)
+    relink(*std::exchange(laterTexts, {}));
   onEvent(Event::Verdicts);
 }
 
@@ -159,7 +199,11 @@ void Verification::proposeFixes(llvm::ArrayRef<const Verification *> all) {
       (!isComplete() && settings->jobs.size() > 1))
     return;
   std::vector<engine::Job> jobs = jobsWith(texts);
-  fix::Scope scope;
+  fix::Scope scope{.neighbours =
+                       [project = project, texts = texts](const engine::NeighbourQuery &query) {
+                         return project->neighboursFor(query, texts);
+                       },
+                   .translations = {project, &project->translations}};
   for (const Verification *each : all) {
     if (each != this)
       llvm::append_range(jobs, each->jobsWith(texts));

@@ -4,15 +4,13 @@
 #include "fix/Fix.h"
 #include "lsp/DocumentSettings.h"
 #include "lsp/EventLoop.h"
+#include "lsp/OpenProject.h"
 
 #include <deque>
 #include <functional>
 #include <stop_token>
 
 namespace gpuproof::lsp {
-
-/// What the editor holds, by path.
-using Texts = std::map<std::string, std::string>;
 
 /// Lives on the event loop's thread. Destroying it stops its work.
 class Verification {
@@ -34,8 +32,9 @@ public:
   };
 
   Verification(EventLoop &loop, std::shared_ptr<const DocumentSettings> settings,
-               std::function<void(Event)> onEvent)
-      : settings(std::move(settings)), loop(loop), onEvent(std::move(onEvent)) {}
+               std::shared_ptr<OpenProject> project, std::function<void(Event)> onEvent)
+      : settings(std::move(settings)), loop(loop), project(std::move(project)),
+        onEvent(std::move(onEvent)) {}
   ~Verification() { stop.request_stop(); }
   Verification(const Verification &) = delete;
   Verification &operator=(const Verification &) = delete;
@@ -51,6 +50,9 @@ public:
   /// Whether a change to that file is known to call for a new start. If it turns out to later, that
   /// is an `Event::Outdated`.
   bool isOutdatedBy(const std::string &canonicalPath);
+  /// Finds out whether, with these texts, further files are linked with this one. If so, that is an
+  /// `Event::Outdated`.
+  void relink(Texts unsavedFiles);
   bool isOutdatedOnDisk() const { return inputs.stamps.areStale(); }
 
   bool isSearchingForFixes() const;
@@ -78,22 +80,33 @@ private:
   struct Inputs {
     /// By canonical path.
     std::set<std::string> included = {};
-    FileStamps stamps = {};
+    /// The neighbours, with what they include.
+    std::set<std::string> linked = {};
+    engine::FileStamps stamps = {};
     /// An error may have kept it from listing them all.
     bool mayLackSome = false;
+
+    bool mayHave(const std::string &file) const {
+      return mayLackSome || included.contains(file) || linked.contains(file);
+    }
   };
 
   Mailbox mailbox() const { return {loop, stop.get_token()}; }
   void add(report::KernelReport result);
   void add(Inputs more);
-  void finish(std::vector<report::Report> reports);
+  void finish(std::vector<report::Report> reports, engine::NeighbourQuery asked);
   std::vector<engine::Job> jobsWith(const Texts &unsavedFiles) const;
 
   EventLoop &loop;
+  const std::shared_ptr<OpenProject> project;
   std::function<void(Event)> onEvent;
   std::stop_source stop;
   Texts texts;
   Inputs inputs;
+  /// All that the project was asked, with all files that it gave as `compiled`.
+  engine::NeighbourQuery linkage;
+  /// Those that `relink` was given before `linkage` was known.
+  std::optional<Texts> laterTexts;
   size_t translatedJobs = 0;
   std::set<std::string> changedMeanwhile;
   Stage stage = Stage::Waiting;

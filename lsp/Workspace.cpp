@@ -22,6 +22,8 @@ constexpr auto LensTimeout = 2s;
 constexpr auto CursorTimeout = 3s;
 constexpr size_t MostFilesAtOnce = 2;
 constexpr auto DiskInterval = 500ms;
+/// For the files that no verdict rests on so far, which are many more.
+constexpr auto ProjectInterval = 2s;
 
 bool isOnDisk(const Document &document) { return llvm::sys::fs::exists(document.uri.file()); }
 
@@ -45,6 +47,7 @@ std::vector<std::string> titlesOf(llvm::ArrayRef<CodeLens> lenses) {
 Workspace::Workspace(EventLoop &loop, Connection &connection, const Capabilities &capabilities)
     : loop(loop), connection(connection), capabilities(capabilities) {
   keepFollowingDisk();
+  keepFollowingProjects();
 }
 
 void Workspace::open(const llvm::lsp::DidOpenTextDocumentParams &params) {
@@ -102,6 +105,7 @@ void Workspace::close(const llvm::lsp::DidCloseTextDocumentParams &params) {
 
 void Workspace::changeOnDisk(const WatchedFilesParams &params) {
   followDisk();
+  followProjects([] {});
   // Two writes in quick succession may leave the same stamp.
   for (const auto &file : params.changes)
     if (!documents.contains(file.uri.file()))
@@ -132,7 +136,7 @@ void Workspace::verify(Document &document, std::chrono::milliseconds delay) {
     return;
   }
   document.verification = std::make_unique<Verification>(
-      loop, document.settings,
+      loop, document.settings, projectOf(*document.settings),
       [this, &document](Verification::Event event) { onEvent(document, event); });
   document.verification->after(delay, [this, path] {
     due.insert(path);
@@ -145,6 +149,19 @@ void Workspace::verifyDependents(const std::string &path) {
   for (auto &[other, document] : documents)
     if (other != path && document.verification && document.verification->isOutdatedBy(changed))
       verify(document, DependentDelay);
+  relinkSoon();
+}
+
+void Workspace::relinkSoon() {
+  if (std::exchange(isRelinkDue, true))
+    return;
+  const auto relink = [this] {
+    isRelinkDue = false;
+    for (Document &document : llvm::make_second_range(documents))
+      if (document.verification)
+        document.verification->relink(texts());
+  };
+  loop.post(relink, DependentDelay);
 }
 
 void Workspace::verifyOthers(const std::string &path) {
@@ -165,6 +182,37 @@ void Workspace::keepFollowingDisk() {
   loop.post([this] { keepFollowingDisk(); }, DiskInterval);
 }
 
+void Workspace::followProjects(EventLoop::Callback whenDone) {
+  loop.spawn([this, &loop = loop, projects = projects, whenDone = std::move(whenDone)]() mutable {
+    for (const auto &project : llvm::make_second_range(projects))
+      if (project->followDisk())
+        loop.post([this] { relinkSoon(); });
+    loop.post(std::move(whenDone));
+  });
+}
+
+void Workspace::keepFollowingProjects() {
+  loop.post([this] { followProjects([this] { keepFollowingProjects(); }); }, ProjectInterval);
+}
+
+std::shared_ptr<OpenProject> Workspace::projectOf(const DocumentSettings &settings) {
+  std::optional<std::filesystem::path> root = project::projectRootOf(settings.path);
+  if (const std::filesystem::path folder = capabilities.rootFolder.value_or("/");
+      !root && folder.has_relative_path() && project::liesIn(settings.path, folder))
+    root = folder;
+  std::shared_ptr<OpenProject> &project = projects[{root, settings.compileCommands}];
+  if (!project)
+    project = std::make_shared<OpenProject>(root, settings.path, settings.overrides);
+  return project;
+}
+
+Texts Workspace::texts() const {
+  Texts all;
+  for (const auto &[path, document] : documents)
+    all[path] = document.text.content();
+  return all;
+}
+
 void Workspace::startWhatIsDue() {
   for (auto &[path, document] : documents) {
     if (!due.contains(path))
@@ -175,15 +223,12 @@ void Workspace::startWhatIsDue() {
     if (path != focus && running >= (runsAlone ? 1 : MostFilesAtOnce))
       continue;
     due.erase(path);
-    Texts texts;
-    for (auto &[openPath, open] : documents) {
-      texts[openPath] = open.text.content();
+    for (Document &open : llvm::make_second_range(documents))
       if (runsAlone && isRunning(open))
         verify(open, DependentDelay);
-    }
-    document.verification->start(std::move(texts), document.knownKernels.empty()
-                                                       ? engine::Job::IfNoKernel::Nothing
-                                                       : engine::Job::IfNoKernel::Errors);
+    document.verification->start(texts(), document.knownKernels.empty()
+                                              ? engine::Job::IfNoKernel::Nothing
+                                              : engine::Job::IfNoKernel::Errors);
   }
 }
 

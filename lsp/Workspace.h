@@ -45,8 +45,15 @@ private:
   void verifyDependents(const std::string &path);
   /// For a buffer that has no file, which is found where the front end found nothing before.
   void verifyOthers(const std::string &path);
+  /// For a change that may link a file with documents that have not read it.
+  void relinkSoon();
   void followDisk();
   void keepFollowingDisk();
+  /// Looks for changes on disk in the background, and then calls back.
+  void followProjects(EventLoop::Callback whenDone);
+  void keepFollowingProjects();
+  std::shared_ptr<OpenProject> projectOf(const DocumentSettings &settings);
+  Texts texts() const;
   void startWhatIsDue();
   void proposeFixes(Document &document);
   void onEvent(Document &document, Verification::Event event);
@@ -71,6 +78,11 @@ private:
   /// The one opened or edited last, which never waits for its turn.
   std::string focus;
   std::list<PendingRequest> pending;
+  /// By their root and their compile commands.
+  std::map<std::pair<std::optional<std::filesystem::path>, std::optional<std::string>>,
+           std::shared_ptr<OpenProject>>
+      projects;
+  bool isRelinkDue = false;
 };
 
 } // namespace gpuproof::lsp

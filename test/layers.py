@@ -23,8 +23,9 @@ LIBRARIES = {
     "verify": ["query", "prover", "interpreter"],
     "report": ["result"],
     "engine": ["frontend", "verify", "report"],
+    "project": ["engine"],
     "fix": ["engine"],
-    "lsp": ["fix"],
+    "lsp": ["project", "fix"],
     "driver": ["lsp"],
 }
 
@@ -34,6 +35,7 @@ FOLDERS = {
     "ir": ["transforms", "text"],
     "frontend": [
         "headers",
+        "outline",
         "invocation",
         "builtins",
         "ptx",

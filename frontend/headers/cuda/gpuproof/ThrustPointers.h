@@ -24,7 +24,7 @@ template <class T> class device_ptr {
 public:
   typedef T element_type;
   typedef __gpuproof_plain<T> value_type;
-  typedef T &reference;
+  typedef __add_lvalue_reference(T) reference;
   typedef T *pointer;
   typedef ptrdiff_t difference_type;
   typedef std::random_access_iterator_tag iterator_category;
@@ -38,10 +38,11 @@ public:
   constexpr explicit operator bool() const { return address != nullptr; }
 
   // Thrust gives a proxy, which `auto` would not copy the element out of. So no kernel gets these.
-  T &operator*() const { return *address; }
-  T &operator[](ptrdiff_t index) const { return address[index]; }
+  reference operator*() const { return *address; }
+  reference operator[](ptrdiff_t index) const { return address[index]; }
   T *operator->() const { return address; }
-  __device__ T &operator*() const, &operator[](ptrdiff_t) const, *operator-> () const;
+  __device__ reference operator*() const, operator[](ptrdiff_t) const;
+  __device__ T *operator->() const;
 
   constexpr device_ptr &operator+=(ptrdiff_t count) {
     address += count;
@@ -86,6 +87,7 @@ template <class T> constexpr device_ptr<T> device_pointer_cast(device_ptr<T> poi
   return pointer;
 }
 
+device_ptr<void> device_malloc(size_t);
 template <class T> device_ptr<T> device_malloc(size_t);
 template <class T> void device_free(device_ptr<T>);
 

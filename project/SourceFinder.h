@@ -1,4 +1,4 @@
-// Finds the files that hold kernels, and the configuration of each.
+// Finds the files that hold kernels or host code, and the configuration of each.
 #pragma once
 
 #include "engine/Configuration.h"
@@ -6,7 +6,7 @@
 
 #include <set>
 
-namespace gpuproof::driver {
+namespace gpuproof::project {
 
 struct Source {
   std::string path;
@@ -14,9 +14,17 @@ struct Source {
   /// Whether the command line names it, and no search found it.
   bool isNamed = false;
   engine::Job::Role role = engine::Job::Role::PossiblePart;
+
+  /// One for each way in which it is compiled.
+  std::vector<engine::Job> jobs() const;
 };
 
 std::filesystem::path absolutePath(const std::filesystem::path &path);
+
+/// By their spellings.
+bool liesIn(const std::filesystem::path &path, const std::filesystem::path &folder);
+/// By its name.
+bool isHeader(llvm::StringRef path);
 
 class SourceFinder {
 public:
@@ -38,8 +46,16 @@ public:
   /// with its spelling there. Null if there are no commands.
   const std::map<std::string, std::string> *compiledFiles(const Entry &entry);
 
-  /// Empty unless the file is a source in one of our languages, and is not excluded.
-  std::optional<Source> asDeviceSource(const std::filesystem::path &path);
+  /// The files that they compile, as CUDA or as host code.
+  std::vector<std::filesystem::path> builtFiles(const Entry &entry);
+
+  /// Empty unless the file is a source in one of our languages or of host code, and is not
+  /// excluded.
+  std::optional<Source> asSource(const std::filesystem::path &path, Exclusions exclusions);
+  /// Gives a source of host code what it borrows from the CUDA files around it.
+  Source completeHost(Source source);
+  /// Whether the file is C or C++ with no kernel and no launch by `<<<`.
+  static bool isOnlyForHost(const std::filesystem::path &path, const Entry &entry);
   /// Empty for a file that is excluded, or that is neither device code nor holds a kernel.
   std::optional<Source> examine(const std::filesystem::path &path, Exclusions exclusions);
   engine::Job::Role roleOf(const std::filesystem::path &path, const Entry &entry);
@@ -47,11 +63,13 @@ public:
   std::vector<Diagnostic> errors;
   /// The links to folders that `filesIn` did not follow.
   std::vector<std::filesystem::path> links;
+  /// The folders that it searched.
+  std::vector<std::filesystem::path> folders;
+  engine::Configurations configurations;
 
 private:
-  engine::Configurations configurations;
   std::set<std::filesystem::path> brokenConfigurations;
   std::map<const engine::CompileCommands *, std::map<std::string, std::string>> compiled;
 };
 
-} // namespace gpuproof::driver
+} // namespace gpuproof::project

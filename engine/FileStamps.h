@@ -1,4 +1,4 @@
-// Tells when files change on disk. Not all editors watch files, and none watches all folders.
+// Tells when files change on disk, with no watcher.
 #pragma once
 
 #include <chrono>
@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-namespace gpuproof::lsp {
+namespace gpuproof::engine {
 
 class FileStamps {
 public:
@@ -35,4 +35,4 @@ private:
   bool hasChangedMeanwhile = false;
 };
 
-} // namespace gpuproof::lsp
+} // namespace gpuproof::engine

@@ -1,10 +1,10 @@
-#include "lsp/FileStamps.h"
+#include "engine/FileStamps.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 #include <sys/stat.h>
 
-namespace gpuproof::lsp {
+namespace gpuproof::engine {
 
 std::optional<FileStamps::Stamp> FileStamps::stampOf(const std::string &path) {
   struct stat status = {};
@@ -31,4 +31,4 @@ bool FileStamps::areStale() const {
          llvm::any_of(stamps, [](const auto &each) { return stampOf(each.first) != each.second; });
 }
 
-} // namespace gpuproof::lsp
+} // namespace gpuproof::engine

@@ -1,24 +1,26 @@
-#include "driver/SourceFinder.h"
+#include "project/SourceFinder.h"
 
 #include "frontend/Language.h"
 #include "frontend/SourceScan.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace gpuproof::driver {
+namespace gpuproof::project {
 namespace {
 
 namespace fs = std::filesystem;
 using Role = engine::Job::Role;
 using frontend::FileKind;
 
-bool definesKernel(const fs::path &path) {
+frontend::SourceScan scanOf(const fs::path &path) {
   const auto text = frontend::readSource(path, {});
   // Without its null bytes, ASCII in UTF-16 reads as it should, so that the file gets its error.
   std::string bytes = text ? *text : "";
   std::erase(bytes, '\0');
-  return !frontend::scanSource(bytes).kernels.empty();
+  return frontend::scanSource(bytes);
 }
+
+bool definesKernel(const fs::path &path) { return !scanOf(path).kernels.empty(); }
 
 bool hasLanguage(const fs::path &path, const SourceFinder::Entry &entry) {
   return frontend::languageOf(path.native(), entry.settings().front().frontend.compilerArguments)
@@ -26,6 +28,23 @@ bool hasLanguage(const fs::path &path, const SourceFinder::Entry &entry) {
 }
 
 } // namespace
+
+std::vector<engine::Job> Source::jobs() const {
+  std::vector<engine::Job> all;
+  for (engine::Settings &settings :
+       role == Role::Host ? configuration.hostSettings(path) : configuration.settings())
+    all.push_back({.path = path, .settings = std::move(settings), .role = role});
+  return all;
+}
+
+bool liesIn(const fs::path &path, const fs::path &folder) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+bool isHeader(llvm::StringRef path) {
+  const FileKind kind = frontend::kindByName(path);
+  return kind == FileKind::DeviceHeader || kind == FileKind::Header;
+}
 
 fs::path absolutePath(const fs::path &path) {
   std::error_code ignored;
@@ -43,6 +62,7 @@ std::optional<SourceFinder::Entry> SourceFinder::lookUp(const fs::path &path) {
 }
 
 std::vector<fs::path> SourceFinder::filesIn(const fs::path &folder, Exclusions exclusions) {
+  folders.push_back(folder);
   std::set<fs::directory_entry> children;
   std::error_code error;
   for (fs::directory_iterator child(folder, error), end; child != end; child.increment(error))
@@ -86,19 +106,42 @@ Role SourceFinder::roleOf(const fs::path &path, const Entry &entry) {
   if (const auto *files = compiledFiles(entry);
       files != nullptr && files->contains(canonicalPath(path)))
     return Role::Source;
-  const FileKind kind = frontend::kindByName(path.native());
-  return kind == FileKind::DeviceHeader || kind == FileKind::Header ? Role::Header
-                                                                    : Role::PossiblePart;
+  return isHeader(path.native()) ? Role::Header : Role::PossiblePart;
 }
 
-std::optional<Source> SourceFinder::asDeviceSource(const fs::path &path) {
+std::vector<fs::path> SourceFinder::builtFiles(const Entry &entry) {
+  std::vector<fs::path> files;
+  if (const engine::CompileCommands *commands = std::get<0>(configurations.commandsOf(entry))) {
+    llvm::append_range(files, commands->files());
+    llvm::append_range(files, commands->hostFiles());
+  }
+  return files;
+}
+
+std::optional<Source> SourceFinder::asSource(const fs::path &path, Exclusions exclusions) {
   const FileKind kind = frontend::kindByName(path.native());
   std::optional<Entry> entry =
       kind == FileKind::DeviceSource || kind == FileKind::HostSource ? lookUp(path) : std::nullopt;
-  if (!entry || entry->isExcluded || !hasLanguage(path, *entry))
+  if (!entry || (entry->isExcluded && exclusions == Exclusions::Apply))
     return std::nullopt;
-  const Role role = roleOf(path, *entry);
+  const Role role = hasLanguage(path, *entry) ? roleOf(path, *entry) : Role::Host;
+  if (role == Role::Host && !frontend::isCOrCpp(path.native()))
+    return std::nullopt;
   return Source{path, std::move(*entry), /*isNamed=*/false, role};
+}
+
+Source SourceFinder::completeHost(Source source) {
+  if (source.configuration.commands.empty())
+    if (std::optional<Entry> borrowed = configurations.lookUpAsCuda(source.path))
+      source.configuration = std::move(*borrowed);
+  return source;
+}
+
+bool SourceFinder::isOnlyForHost(const fs::path &path, const Entry &entry) {
+  if (!frontend::isCOrCpp(path.native()) || hasLanguage(path, entry))
+    return false;
+  const frontend::SourceScan scan = scanOf(path);
+  return scan.kernels.empty() && scan.launches.empty();
 }
 
 std::optional<Source> SourceFinder::examine(const fs::path &path, Exclusions exclusions) {
@@ -125,4 +168,4 @@ std::optional<Source> SourceFinder::examine(const fs::path &path, Exclusions exc
   llvm_unreachable("invalid kind of file");
 }
 
-} // namespace gpuproof::driver
+} // namespace gpuproof::project

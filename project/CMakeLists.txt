@@ -1,0 +1,1 @@
+gpuproof_library(project USES gpuproof_engine)
