@@ -178,8 +178,10 @@ Value Encoder::atomic(ir::ValueId id) {
   }
   noteRelease(id, detail.order);
   for (const Target &target : targetsOf(id, call.pointer())) {
+    const MemoryModel::Place place{target.object, target.offset, instruction.width / 8u};
+    atomic.initial = memory.initialiser(place, /*isSigned=*/false, /*relevant=*/false).term;
     emit(id, target.chosen,
-         Access{target.object, target.offset, instruction.width / 8, writes, atomic, target.owner});
+         Access{target.object, target.offset, place.bytes, writes, atomic, target.owner});
     if (writes)
       memory.clobber(target.object, iterations);
   }

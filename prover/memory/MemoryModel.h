@@ -25,6 +25,8 @@ public:
   /// `iterations` are the numbers of the loops around the instruction.
   Value load(const Place &place, ir::ValueId load, llvm::ArrayRef<Term> iterations);
   Value loadAtLaunch(const Place &place, ir::ValueId load);
+  /// What the place holds at launch. Null unless the object's bytes are given.
+  Value initialiser(const Place &place, bool isSigned, bool relevant);
   /// That a load of memory which threads share sees the thread's own latest stores, and the latest
   /// of its block.
   Term forwarding(const Place &place, const Value &loaded);
@@ -67,7 +69,6 @@ public:
 private:
   Value contentsAfter(const Write *write, const Place &place, ir::ValueId load);
   Term fromOtherThread(const Write &write, const Place &place, const Value &loaded);
-  Value initialiser(const Place &place, bool isSigned, bool relevant);
   Value loadPrivate(const Place &place, ir::ValueId load, llvm::ArrayRef<Term> iterations);
 
   TermPool &pool;

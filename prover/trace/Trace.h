@@ -128,6 +128,8 @@ struct AtomicAccess {
   Term addend = {};
   /// Of `atomicInc`: the value after which it returns to 0.
   Term limit = {};
+  /// What its place holds at launch, if the object's bytes are given.
+  Term initial = {};
 };
 
 /// What an operation does to the bytes of its mbarrier, so that a use which does not follow
@@ -429,8 +431,10 @@ struct Trace {
         accesses.push_back(&event);
     return accesses;
   }
-  /// What the object held at launch under the access. Null unless the kernel mentions that.
+  /// What the object held at launch under the access. Null unless that is given or mentioned.
   Term contentsAtLaunch(const Access &access) const {
+    if (const auto *atomic = access.as<AtomicAccess>(); atomic != nullptr && atomic->initial)
+      return atomic->initial;
     for (const auto &[symbol, of] : contents)
       if (of.object == access.object && of.isAtLaunch && Integer{of.bytes} == access.bytes)
         return access.offset.pool().apply(symbol, {access.offset});
