@@ -25,6 +25,16 @@ bool isHashStep(const ir::Kernel &kernel, const ir::Instruction &instruction) {
          });
 }
 
+/// `x << 8 >> 8` is `x` as long as that fits, as it is meant to in a factor of `__mul24`.
+bool undoesShift(const ir::Kernel &kernel, const ir::Instruction &instruction) {
+  if (instruction.opcode != Opcode::LShr && instruction.opcode != Opcode::AShr)
+    return false;
+  const ir::Instruction &shifted = kernel[instruction.operands[0]];
+  const ir::Instruction &amount = kernel[instruction.operands[1]];
+  return shifted.opcode == Opcode::Shl && amount.opcode == Opcode::Constant &&
+         kernel[shifted.operands[1]].detail == amount.detail;
+}
+
 bool keepsMagnitude(const ir::Kernel &kernel, const ir::Instruction &instruction) {
   using enum ir::OpcodeKind;
   // An equation holds of the wrapped numbers too, and may be there to find a sentinel.
@@ -38,6 +48,7 @@ bool keepsMagnitude(const ir::Kernel &kernel, const ir::Instruction &instruction
   if (instruction.opcode == Opcode::Extract)
     return instruction.as<ir::Bits>().value == 0;
   return hasKind(instruction.opcode, Ring, Comparison, Forwarding) ||
+         undoesShift(kernel, instruction) ||
          (hasKind(instruction.opcode, Bitwise) && instruction.width == 1) ||
          llvm::is_contained({Opcode::ZExt, Opcode::SExt, Opcode::UDiv, Opcode::SDiv, Opcode::Shl},
                             instruction.opcode);

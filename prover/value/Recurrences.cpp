@@ -192,7 +192,7 @@ void solveRecurrences(llvm::MutableArrayRef<LoopVariable> variables, Term iterat
     for (auto [index, variable] : llvm::enumerate(variables)) {
       if (variable.solution)
         continue;
-      variable.solution = unlessTooLarge([&] { return method(index); }, Value());
+      variable.solution = unlessTooLarge(std::bind_front(method, index), Value());
       if (variable.solution) {
         variable.form = LoopVariable::Form::Closed;
         solved.set(variable.placeholder, exactSolution(variable));
