@@ -44,8 +44,8 @@ std::vector<std::string> titlesOf(llvm::ArrayRef<CodeLens> lenses) {
 
 } // namespace
 
-Workspace::Workspace(EventLoop &loop, Connection &connection, const Capabilities &capabilities)
-    : loop(loop), connection(connection), capabilities(capabilities) {
+Workspace::Workspace(EventLoop &loop, Connection &connection, Capabilities capabilities)
+    : loop(loop), connection(connection), capabilities(std::move(capabilities)) {
   keepFollowingDisk();
   keepFollowingProjects();
 }

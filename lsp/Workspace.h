@@ -11,7 +11,7 @@ namespace gpuproof::lsp {
 /// Lives on the event loop's thread, and must outlast the loop's run.
 class Workspace {
 public:
-  Workspace(EventLoop &loop, Connection &connection, const Capabilities &capabilities);
+  Workspace(EventLoop &loop, Connection &connection, Capabilities capabilities);
 
   void open(const llvm::lsp::DidOpenTextDocumentParams &params);
   void change(const llvm::lsp::DidChangeTextDocumentParams &params);

@@ -142,6 +142,7 @@ std::vector<Source> Project::sourcesAt(const SourceTree::Files &files) {
     if (const Source *source = tree.sourceAt(file->path))
       found.insert(source);
   std::vector<Source> sources;
+  sources.reserve(found.size());
   for (const Source *source : found)
     sources.push_back(isOfDevice(*source) ? *source : tree.finder.completeHost(*source));
   return sources;

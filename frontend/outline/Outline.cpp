@@ -194,7 +194,8 @@ private:
     // `TEST(Suite, name)` has no type before it, and `void FFT(float *)` has.
     const bool isFunction =
         (at > head.first && !looksLikeMacro(word)) || (scope.isClass && word == scope.name) ||
-        (at > head.first && is(end, {tok::l_brace, tok::semi, tok::kw_const, tok::colon})) ||
+        (at > head.first && is(end, {tok::l_brace, tok::semi, tok::kw_const, tok::kw_noexcept,
+                                     tok::colon, tok::arrow})) ||
         (!looksLikeMacro(word) && is(end, {tok::l_brace}));
     if (isFunction) {
       head.function = {at, next};
@@ -261,8 +262,7 @@ private:
         head.has(tok::kw_typedef) || (head.has(tok::kw_using) && head.hasInitializer);
     if (head.variables.empty() || isOnlyType || (head.has(tok::kw_using) && !isAlias))
       return;
-
-    if (!head.hasInitializer && (head.has(scope.isClass ? tok::kw_static : tok::kw_extern))) {
+    if (!head.hasInitializer && head.has(scope.isClass ? tok::kw_static : tok::kw_extern)) {
       for (const StringRef name : head.variables)
         entityOf(name).declared.insert({Signature::Kind::Variable});
       return;
@@ -379,7 +379,8 @@ private:
     size_t at = function.name - (is(function.name - 1, {tok::tilde}) ? 2 : 1);
     if (!is(at, {tok::coloncolon}))
       return scope.name;
-    for (int depth = 0; lexeme(--at).kind != tok::eof && !is(at, {tok::semi, tok::r_brace});) {
+    --at;
+    for (int depth = 0; !is(at, {tok::eof, tok::semi, tok::r_brace}); --at) {
       depth += is(at, {tok::greater})          ? 1
                : is(at, {tok::greatergreater}) ? 2
                : is(at, {tok::less})           ? -1
