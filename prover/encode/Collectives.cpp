@@ -155,11 +155,14 @@ Value Encoder::activeMask(ir::ValueId id) {
 }
 
 Term Encoder::rankInMask(ir::ValueId id, Term mask, Term lane) {
-  for (const Symbol **symbol : {&bitsBelow, &laneAbove})
-    if (*symbol == nullptr)
-      *symbol = trace->approximate({Approximation::CollectiveResult, kernel[id].location},
-                                   pool.symbol(symbol == &bitsBelow ? "bits_below" : "lane_above",
-                                               {0, ir::WarpLanes - 1}, tag::Data));
+  const auto function = [&](const char *name) {
+    return trace->approximate({Approximation::CollectiveResult, kernel[id].location},
+                              pool.symbol(name, {0, ir::WarpLanes - 1}, tag::Data));
+  };
+  if (bitsBelow == nullptr) {
+    bitsBelow = function("bits_below");
+    laneAbove = function("lane_above");
+  }
   return pool.apply(bitsBelow, {mask, lane});
 }
 
