@@ -334,18 +334,26 @@ TEST_CASE("a Thrust of the project's own hides the built-in one") {
 }
 
 TEST_CASE("a kernel that uses what is only declared of Thrust, or not even that, is unknown") {
-  const std::string use = GENERATE(
-      "thrust::sort(thrust::seq, p, p + 2);", "using namespace thrust; fill(seq, p, p + 2, 0);",
-      "*p = thrust::plus<int>()(1, 2);", "auto each = thrust::device_pointer_cast(p)[0]; each = 1;",
-      "*p = *thrust::make_counting_iterator(1);", "thrust::complex<float> c;",
-      "thrust::swap(p[0], p[1]);", "thrust::device_vector<int> v(2); *p = v[0];");
-  const Loaded file("#include <thrust/device_vector.h>\n__global__ void k(int *p) { " + use + " }");
-  CAPTURE(use);
-  CHECK(file.verdicts == Verdicts{{"k", "unknown"}});
+  const Loaded file(R"(#include <thrust/device_vector.h>
+    __global__ void a(int *p) { thrust::sort(thrust::seq, p, p + 2); }
+    __global__ void b(int *p) { using namespace thrust; fill(seq, p, p + 2, 0); }
+    __global__ void c(int *p) { *p = thrust::plus<int>()(1, 2); }
+    __global__ void d(int *p) { auto each = thrust::device_pointer_cast(p)[0]; each = 1; }
+    __global__ void e(int *p) { *p = *thrust::make_counting_iterator(1); }
+    __global__ void f(int *p) { thrust::complex<float> z; }
+    __global__ void g(int *p) { thrust::swap(p[0], p[1]); }
+    __global__ void h(int *p) { thrust::device_vector<int> v(2); *p = v[0]; })",
+                    {"--", "-std=c++17"});
+  CHECK(file.verdicts.size() == 8);
+  for (const auto &[kernel, verdict] : file.verdicts) {
+    CAPTURE(kernel);
+    CHECK(verdict == "unknown");
+  }
 }
 
-TEST_CASE("host code that uses Thrust compiles") {
-  const Loaded file(R"(#include <thrust/device_vector.h>
+TEST_CASE("host code that uses Thrust and CUB compiles") {
+  const Loaded file(R"(#include <cub/device/device_reduce.cuh>
+    #include <thrust/device_vector.h>
     __global__ void k(thrust::device_ptr<float> x) { (x + threadIdx.x).get()[0] *= 2; }
     int main() {
       thrust::host_vector<float> host(std::vector<float>(64, 1.0f));
@@ -359,6 +367,9 @@ TEST_CASE("host code that uses Thrust compiles") {
       thrust::for_each(thrust::cuda::par.on(0), pairs, pairs + 64, [] __device__(auto) {});
       y[0] = thrust::reduce(x.begin(), x.end()) + *thrust::max_element(x.begin(), x.end());
       k<<<1, 64>>>(x.data());
+      size_t bytes;
+      cub::DeviceReduce::Sum(nullptr, bytes, x.begin(), y.begin(), 64);
+      thrust::device_free(thrust::device_malloc(bytes));
       host = x;
       std::cout << host[0] << thrust::raw_pointer_cast(&x[0]);
     })");

@@ -1,5 +1,6 @@
-// CUB's block-wide and warp-wide collectives, and its utilities for one thread.
+// CUB's collectives, its utilities for one thread, and its device-wide algorithms.
 #pragma once
 
+#include "../gpuproof/CubDevice.h"
 #include "../gpuproof/CubMoves.h"
 #include "../gpuproof/CubScans.h"

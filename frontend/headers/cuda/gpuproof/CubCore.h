@@ -11,7 +11,11 @@
 #define CUB_MAJOR_VERSION 3
 #define CUB_MINOR_VERSION 0
 #define CUB_SUBMINOR_VERSION 1
+#ifdef __CUDA_ARCH__
 #define CUB_PTX_ARCH __CUDA_ARCH__
+#else
+#define CUB_PTX_ARCH 0
+#endif
 #define CUB_PTX_WARP_THREADS 32
 
 namespace cub {

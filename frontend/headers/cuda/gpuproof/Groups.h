@@ -198,7 +198,7 @@ public:
   template <class Source>
   __device__ __tile(const Source &source, unsigned metaRank, unsigned metaSize)
       : __warp_group(Size, metaRank, metaSize) {
-    if constexpr (Size > 32 && __CUDA_ARCH__ >= 800)
+    if constexpr (Size > 32 && __gpuproof_arch >= 800)
       source.sync();
   }
 
@@ -296,7 +296,7 @@ template <unsigned MaxBlockSize = 1024, unsigned = 0> struct alignas(8) block_ti
 __GPUPROOF_DEVICE thread_block this_thread_block() { return {}; }
 template <unsigned A, unsigned B>
 __device__ thread_block this_thread_block(block_tile_memory<A, B> &) {
-  if (__CUDA_ARCH__ < 800)
+  if (__gpuproof_arch < 800)
     thread_block::sync();
   return {};
 }

@@ -72,6 +72,12 @@
 #define __GPUPROOF_LIST(...) __VA_ARGS__
 
 #ifdef __cplusplus
+#ifdef __CUDA_ARCH__
+constexpr int __gpuproof_arch = __CUDA_ARCH__;
+#else
+constexpr int __gpuproof_arch = 0;
+#endif
+
 template <bool Holds, class T> struct __gpuproof_require {};
 template <class T> struct __gpuproof_require<true, T> {
   typedef T type;

@@ -82,6 +82,9 @@ struct cudaMemAllocNodeParams {
 enum cudaStreamCaptureStatus {
   cudaStreamCaptureStatusNone, cudaStreamCaptureStatusActive, cudaStreamCaptureStatusInvalidated
 };
+enum cudaStreamUpdateCaptureDependenciesFlags {
+  cudaStreamAddCaptureDependencies, cudaStreamSetCaptureDependencies
+};
 enum cudaGraphExecUpdateResult { cudaGraphExecUpdateSuccess, cudaGraphExecUpdateError };
 enum cudaGraphMemAttributeType {
   cudaGraphMemAttrUsedMemCurrent, cudaGraphMemAttrUsedMemHigh, cudaGraphMemAttrReservedMemCurrent,
@@ -104,7 +107,8 @@ __gpuproof_runtime cudaGraphCreate, cudaGraphClone, cudaGraphUpload, cudaGraphGe
     cudaGraphAddMemFreeNode, cudaGraphAddDependencies, cudaGraphInstantiateWithFlags,
     cudaGraphExecUpdate, cudaGraphExecKernelNodeSetParams, cudaGraphConditionalHandleCreate,
     cudaDeviceGetGraphMemAttribute, cudaDeviceGraphMemTrim, cudaStreamSetAttribute,
-    cudaStreamIsCapturing, cudaStreamGetCaptureInfo, cudaStreamBeginCaptureToGraph;
+    cudaStreamIsCapturing, cudaStreamGetCaptureInfo, cudaStreamBeginCaptureToGraph,
+    cudaStreamUpdateCaptureDependencies;
 __GPUPROOF_END_C
 
 #ifdef __cplusplus

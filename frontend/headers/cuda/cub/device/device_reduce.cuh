@@ -1,0 +1,4 @@
+// The contents of this toolkit header are built in.
+#pragma once
+
+#include "../../gpuproof/CubDevice.h"
