@@ -55,9 +55,24 @@ struct DependsOnData {
   std::string buffer;
   /// Whether `distinct` or `sorted` might rule it out.
   bool mayBeDistinct;
-  /// Whether the kernel only stores through its elements, and the race goes away once they are far
-  /// apart.
-  bool needsCollision = false;
+};
+
+/// The fault takes a table of indices, offsets or counts with a defect that a caller rules out.
+struct NeedsMalformedTable {
+  enum class Defect : uint8_t {
+    /// Two elements name the same place.
+    Repeats,
+    OutOfRange,
+    /// The kernel searches it.
+    Unsorted,
+    /// Two of its counters give out the same ticket.
+    OverlappingRuns,
+    UnlistedCase,
+  };
+  std::string table;
+  Defect defect;
+  /// Only of such a buffer can `distinct`, `sorted` and `values` speak.
+  bool isArgumentOfIntegers = false;
 };
 
 /// Two threads get the same index from an atomic.
@@ -92,7 +107,8 @@ struct NeedsLostValue {
 /// The fault goes away under conditions, but these do not prove the kernel.
 struct DependsOnLaunch {};
 
-using Advice = std::variant<UsualRemedy, RaceAdvice, DependsOnData, DependsOnAtomic,
-                            DependsOnArguments, NeedsSmallStride, NeedsLostValue, DependsOnLaunch>;
+using Advice =
+    std::variant<UsualRemedy, RaceAdvice, DependsOnData, DependsOnAtomic, DependsOnArguments,
+                 NeedsMalformedTable, NeedsSmallStride, NeedsLostValue, DependsOnLaunch>;
 
 } // namespace gpuproof::result

@@ -96,17 +96,37 @@ std::string adviceFor(const result::RaceAdvice &advice) {
 }
 
 std::string adviceFor(const result::DependsOnData &advice) {
-  if (advice.needsCollision)
-    return formatv(
-        "this needs two elements of '{0}' to name the same place; if the host rules that "
-        "out, say so with `// gpuproof: {1}assume ...`",
-        advice.buffer,
-        advice.mayBeDistinct ? formatv("distinct {0}` or `", advice.buffer).str() : "");
   return formatv(
       "this depends on the data in '{0}'; if the host rules that data out, say so with "
       "`// gpuproof: {1}assume ...`",
       advice.buffer,
       advice.mayBeDistinct ? formatv("distinct {0}`, `sorted {0}` or `", advice.buffer).str() : "");
+}
+
+std::string adviceFor(const result::NeedsMalformedTable &advice) {
+  using enum result::NeedsMalformedTable::Defect;
+  const auto help = [&](const char *need, const char *directive = nullptr) {
+    return formatv("this needs {0}; if the host rules that out, say so with `// gpuproof: "
+                   "{1}assume ...`",
+                   formatv(need, advice.table),
+                   directive != nullptr && advice.isArgumentOfIntegers
+                       ? formatv(directive, advice.table).str() + "` or `"
+                       : "")
+        .str();
+  };
+  switch (advice.defect) {
+  case Repeats:
+    return help("two elements of '{0}' to name the same place", "distinct {0}");
+  case OutOfRange:
+    return help("an element of '{0}' that is out of range", "values ... <= {0} < ...");
+  case Unsorted:
+    return help("'{0}', which the kernel searches, to be out of order", "sorted {0}");
+  case OverlappingRuns:
+    return help("two counters in '{0}' to start so close that their tickets meet");
+  case UnlistedCase:
+    return help("an element of '{0}' that is none of the cases that the kernel lists");
+  }
+  llvm_unreachable("invalid defect");
 }
 
 std::string adviceFor(const result::DependsOnAtomic &advice) {

@@ -24,6 +24,9 @@ std::optional<result::Advice> adviseOnData(const analysis::Facts &facts,
 std::optional<result::Advice> adviseOnRacingData(const WitnessVariations &witness,
                                                  llvm::ArrayRef<ir::ValueId> addresses);
 
+/// Names a table of indices, offsets or counts that has to be malformed for the fault to show.
+std::optional<result::Advice> adviseOnTables(const WitnessVariations &witness);
+
 /// Names the unconstrained arguments that they depend on.
 std::optional<result::Advice> adviseOnArguments(const analysis::Facts &facts,
                                                 const query::Query &query,

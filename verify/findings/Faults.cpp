@@ -242,6 +242,8 @@ result::Finding findingOf(const analysis::Facts &facts, const query::Query &quer
                           .severity = result::Severity::Error,
                           .witness = witnessOf(facts, scenario)};
   std::visit(FindingBuilder(facts, query, scenario, finding), fault);
+  if (auto doubt = adviseOnTables(WitnessVariations(facts, query, scenario, fault)))
+    finding.advice = {std::move(*doubt)};
 
   result::Origin origin{{finding.primary.position}};
   // Whether an element is missed or written twice, and by which stores, varies with the run.

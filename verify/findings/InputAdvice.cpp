@@ -9,27 +9,10 @@ namespace {
 
 using ir::Opcode;
 
-/// Anything narrower is data, such as a pixel, whose values repeat.
-constexpr unsigned IndexWidth = 32;
-
-/// Which operands a slice follows.
-enum class Flow : uint8_t {
-  All,
-  /// Those that the result moves in step with. What is masked or divided is a key, and no index.
-  Linear,
-};
-
-bool isLinear(Opcode opcode) {
-  return llvm::is_contained({Opcode::Offset, Opcode::Add, Opcode::Sub, Opcode::Mul, Opcode::Shl,
-                             Opcode::SExt, Opcode::ZExt, Opcode::Phi, Opcode::Select},
-                            opcode);
-}
-
 /// All that flows into these values, the nearest first. It is followed through private and shared
 /// memory and other lanes, and from a loop's variable to the loop's test.
 llvm::SetVector<ir::ValueId> backwardSlice(const analysis::Facts &facts,
-                                           llvm::ArrayRef<ir::ValueId> culprits,
-                                           Flow flow = Flow::All) {
+                                           llvm::ArrayRef<ir::ValueId> culprits) {
   const ir::Kernel &kernel = facts.kernel;
   ir::Table<ir::ObjectId, std::vector<ir::ValueId>> stored(kernel.objects.size());
   for (const ir::Block &block : kernel.blocks)
@@ -46,10 +29,7 @@ llvm::SetVector<ir::ValueId> backwardSlice(const analysis::Facts &facts,
     if (instruction.opcode == Opcode::Load)
       for (const ir::ObjectId object : facts.pointsTo.targets(instruction.operands[0]))
         slice.insert_range(std::exchange(stored[object], {}));
-    if (flow == Flow::Linear
-            ? isLinear(instruction.opcode) ||
-                  (instruction.opcode == Opcode::Extract && instruction.width >= IndexWidth)
-            : !isEffect(instruction.opcode) || instruction.opcode == Opcode::Collective)
+    if (!isEffect(instruction.opcode) || instruction.opcode == Opcode::Collective)
       slice.insert_range(instruction.operands);
     if (instruction.opcode == Opcode::Phi && culprits.size() == 1)
       if (const ir::Block &block = kernel.blocks[facts.flow.blockOf(id)];
@@ -60,14 +40,13 @@ llvm::SetVector<ir::ValueId> backwardSlice(const analysis::Facts &facts,
   return slice;
 }
 
-/// The buffers that the kernel only reads, and from which the slice loads at least so many bits.
+/// The buffers that the kernel only reads, and from which the slice loads.
 llvm::SetVector<ir::ObjectId> inputsIn(const analysis::Facts &facts,
-                                       const llvm::SetVector<ir::ValueId> &slice,
-                                       unsigned leastWidth = 0) {
+                                       const llvm::SetVector<ir::ValueId> &slice) {
   const ir::Kernel &kernel = facts.kernel;
   llvm::SetVector<ir::ObjectId> inputs;
   for (const ir::ValueId id : slice)
-    if (kernel[id].opcode == Opcode::Load && kernel[id].width >= leastWidth)
+    if (kernel[id].opcode == Opcode::Load)
       for (const ir::ObjectId target : facts.pointsTo.targets(kernel[id].operands[0]))
         if (const ir::Object &object = kernel.objects[target];
             (object.space == ir::Space::Global || object.space == ir::Space::Constant) &&
@@ -75,21 +54,6 @@ llvm::SetVector<ir::ObjectId> inputsIn(const analysis::Facts &facts,
             !facts.pointsTo.written().test(indexOf(target)))
           inputs.insert(target);
   return inputs;
-}
-
-/// Whether the kernel only ever stores to what the addresses point into.
-bool areOnlyStoredTo(const analysis::Facts &facts, llvm::ArrayRef<ir::ValueId> addresses) {
-  const auto objects = facts.pointsTo.targets(addresses.front());
-  return llvm::none_of(facts.kernel.values, [&](const ir::Instruction &each) {
-    return (each.opcode == Opcode::Load || each.opcode == Opcode::Atomic) &&
-           llvm::any_of(facts.pointsTo.targets(each.operands[0]),
-                        [&](ir::ObjectId id) { return llvm::is_contained(objects, id); });
-  });
-}
-
-result::DependsOnData dependenceOn(const ir::Object &buffer, bool isRace) {
-  return {.buffer = buffer.name,
-          .mayBeDistinct = isRace && buffer.isArgument && !buffer.distinct && !buffer.sorted};
 }
 
 /// The argument that the value is, but for conversions.
@@ -209,30 +173,21 @@ std::optional<result::Advice> adviseOnData(const analysis::Facts &facts,
   const llvm::SetVector<ir::ObjectId> inputs = inputsIn(facts, slice);
   if (inputs.empty())
     return std::nullopt;
-  return dependenceOn(kernel.objects[inputs.front()], isRace);
+  const ir::Object &buffer = kernel.objects[inputs.front()];
+  return result::DependsOnData{.buffer = buffer.name,
+                               .mayBeDistinct = isRace && buffer.isArgument && !buffer.distinct &&
+                                                !buffer.sorted};
 }
 
 std::optional<result::Advice> adviseOnRacingData(const WitnessVariations &witness,
                                                  llvm::ArrayRef<ir::ValueId> addresses) {
   const analysis::Facts &facts = witness.facts;
-  const ir::Kernel &kernel = facts.kernel;
   std::optional<result::Advice> advice = adviseOnData(facts, addresses);
   const auto inputs = inputsIn(facts, backwardSlice(facts, addresses));
-  if (inputs.empty())
+  if (inputs.empty() || std::holds_alternative<result::DependsOnAtomic>(*advice) ||
+      witness.needsContentsOf(inputs.getArrayRef()))
     return advice;
-  if (!witness.needsContentsOf(inputs.getArrayRef()))
-    return std::holds_alternative<result::DependsOnAtomic>(*advice) ? advice : std::nullopt;
-
-  const auto tables = inputsIn(facts, backwardSlice(facts, addresses, Flow::Linear), IndexWidth);
-  const auto isOpen = [&](ir::ObjectId id) {
-    const ir::Object &table = kernel.objects[id];
-    return !table.distinct && !table.sorted;
-  };
-  if (tables.empty() || !llvm::all_of(tables, isOpen) || !areOnlyStoredTo(facts, addresses))
-    return advice;
-  result::DependsOnData collision = dependenceOn(kernel.objects[tables.front()], /*isRace=*/true);
-  collision.needsCollision = true;
-  return collision;
+  return std::nullopt;
 }
 
 std::optional<result::Advice> adviseOnArguments(const analysis::Facts &facts,
@@ -289,8 +244,7 @@ void nameNeededArguments(const WitnessVariations &witness, std::vector<result::A
 
 bool isInDoubt(const result::Finding &fault) {
   return llvm::any_of(fault.advice, [](const result::Advice &advice) {
-    const auto *data = std::get_if<result::DependsOnData>(&advice);
-    return (data != nullptr && data->needsCollision) ||
+    return std::holds_alternative<result::NeedsMalformedTable>(advice) ||
            std::holds_alternative<result::NeedsSmallStride>(advice) ||
            std::holds_alternative<result::NeedsLostValue>(advice);
   });

@@ -30,16 +30,18 @@ bool WitnessVariations::isCuredByLarge(ir::ParameterId argument) const {
 }
 
 bool WitnessVariations::needsContentsOf(llvm::ArrayRef<ir::ObjectId> buffers) const {
-  interpreter::Scenario variation = scenario;
-  std::erase_if(variation.cells, [&](const interpreter::Cell &cell) {
-    return llvm::is_contained(buffers, cell.object);
-  });
-  variation.fill = interpreter::Fill::Wide;
-  const interpreter::Outcome outcome = run(variation);
+  const interpreter::Outcome outcome = run(with(interpreter::Fill::Wide, buffers));
   const bool breaksPrecondition =
       outcome.obstacle && outcome.obstacle->instruction &&
       facts.kernel[*outcome.obstacle->instruction].opcode == ir::Opcode::Require;
   return !shows(outcome) && !breaksPrecondition;
+}
+
+bool WitnessVariations::isCuredBy(interpreter::Fill fill,
+                                  llvm::ArrayRef<ir::ObjectId> buffers) const {
+  const interpreter::Outcome outcome = run(with(fill, buffers));
+  return !shows(outcome) &&
+         (!outcome.obstacle || outcome.obstacle->cause != result::ObstacleCause::OutOfSteps);
 }
 
 bool WitnessVariations::isSameFault(const interpreter::Fault &other) const {
@@ -52,6 +54,16 @@ interpreter::Scenario WitnessVariations::with(ir::ParameterId argument, uint64_t
   interpreter::Scenario variation = scenario;
   variation.arguments[argument] =
       value & llvm::maskTrailingOnes<uint64_t>(facts.kernel.parameters[argument].width);
+  return variation;
+}
+
+interpreter::Scenario WitnessVariations::with(interpreter::Fill fill,
+                                              llvm::ArrayRef<ir::ObjectId> buffers) const {
+  interpreter::Scenario variation = scenario;
+  std::erase_if(variation.cells, [&](const interpreter::Cell &cell) {
+    return llvm::is_contained(buffers, cell.object);
+  });
+  variation.fill = fill;
   return variation;
 }
 

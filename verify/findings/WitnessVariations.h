@@ -20,6 +20,8 @@ public:
   /// False if the fault also shows where the buffers hold scattered numbers, or if something is
   /// required of them that those do not meet.
   bool needsContentsOf(llvm::ArrayRef<ir::ObjectId> buffers) const;
+  /// Whether the run ends without the fault once the buffers are filled so.
+  bool isCuredBy(interpreter::Fill fill, llvm::ArrayRef<ir::ObjectId> buffers) const;
 
   const analysis::Facts &facts;
   const interpreter::Fault &fault;
@@ -28,6 +30,7 @@ public:
 private:
   bool isSameFault(const interpreter::Fault &other) const;
   interpreter::Scenario with(ir::ParameterId argument, uint64_t value) const;
+  interpreter::Scenario with(interpreter::Fill fill, llvm::ArrayRef<ir::ObjectId> buffers) const;
   interpreter::Outcome run(const interpreter::Scenario &variation) const;
   bool shows(const interpreter::Outcome &outcome) const;
 
