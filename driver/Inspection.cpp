@@ -31,14 +31,13 @@ void printConfiguration(const Inputs &inputs, llvm::raw_ostream &out) {
 void printIr(const Inputs &inputs, const Options &options, report::Report &report,
              llvm::raw_ostream &out) {
   llvm::ListSeparator blankLine("\n");
-  for (const engine::Job &job : inputs.jobs(options)) {
+  const std::vector<engine::Job> jobs = inputs.jobs(options);
+  std::vector<frontend::Translation> translations = engine::translateAll(
+      jobs, inputs.resolved.resources,
+      [&](const engine::NeighbourQuery &query) { return inputs.findNeighbours(query, options); });
+  for (auto [job, translation] : llvm::zip_equal(jobs, translations)) {
     if (job.role == engine::Job::Role::Header && !inputs.isNamed(job))
       continue;
-    frontend::Translation translation;
-    engine::Workers workers(1);
-    engine::addCompilation(workers, job, inputs.resolved.resources,
-                           [&](frontend::Translation result) { translation = std::move(result); });
-    workers.run();
     llvm::append_range(report.errors, translation.errors);
     llvm::append_range(report.warnings, translation.warnings);
     for (const query::QuerySet &set : engine::takeQueries(translation, job.settings))

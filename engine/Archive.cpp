@@ -73,6 +73,8 @@ template <typename T> T unpack(const std::string &bytes) {
 } // namespace
 
 std::string pack(const frontend::Translation &translation) { return packAll(translation); }
+std::string pack(const host::Reading &reading) { return packAll(reading); }
+
 std::string pack(const Answer &answer) { return packAll(answer); }
 std::string pack(const query::Query &query, const verify::Options &options) {
   return packAll(query, options);
@@ -81,6 +83,8 @@ std::string pack(const query::Query &query, const verify::Options &options) {
 frontend::Translation unpackTranslation(const std::string &bytes) {
   return unpack<frontend::Translation>(bytes);
 }
+host::Reading unpackReading(const std::string &bytes) { return unpack<host::Reading>(bytes); }
+
 Answer unpackAnswer(const std::string &bytes) { return unpack<Answer>(bytes); }
 
 } // namespace gpuproof::engine

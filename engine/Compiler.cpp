@@ -15,7 +15,9 @@ void addCompilation(Workers &workers, const Job &job, const Resources &resources
                     std::function<void(frontend::Translation)> finish) {
   const WorkerLimits limits{std::max(job.settings.verify.timeout, LeastCompileTime),
                             resources.memoryBytes};
-  workers.add({[&job] { return pack(frontend::translate(job.path, job.settings.frontend)); },
+  const auto translate =
+      job.role == Job::Role::Host ? frontend::translateHostFile : frontend::translate;
+  workers.add({[&job, translate] { return pack(translate(job.path, job.settings.frontend)); },
                limits,
                [&job, limits, finish = std::move(finish)](const Outcome &outcome) {
                  const auto *failure = std::get_if<Failure>(&outcome);

@@ -22,11 +22,20 @@ bool KernelIndex::standsAlone(const Job &job, const ir::Kernel &kernel) {
   return job.role == Job::Role::Source && siteOf(kernel).first.file == canonical(job.path);
 }
 
-void KernelIndex::add(const Job &job, const frontend::Translation &translation) {
+void KernelIndex::addIncludes(const Job &job, const frontend::Translation &translation) {
   // Headers that include each other must not each leave their kernels to the other.
-  if (translation.errors.empty() && job.role != Job::Role::Header)
+  if (translation.errors.empty() && job.role != Job::Role::Header && job.role != Job::Role::Host)
     for (const std::string &file : translation.includedFiles)
       included.insert(canonical(file));
+}
+
+void KernelIndex::dropKernels() {
+  launchers.clear();
+  unlaunched.clear();
+  checkedForAnyLaunch.clear();
+}
+
+void KernelIndex::addKernels(const Job &job, const frontend::Translation &translation) {
   for (const auto &[kernel, launches] :
        llvm::zip_equal(translation.kernels, translation.launches)) {
     if (kernel.definition != ir::Definition::Body)
@@ -42,7 +51,10 @@ void KernelIndex::add(const Job &job, const frontend::Translation &translation) 
   }
 }
 
-bool KernelIndex::supersedes(const Job &job, const ir::Kernel &kernel) {
+bool KernelIndex::supersedes(const Job &job, const ir::Kernel &kernel,
+                             const query::KnownLaunches &launches) {
+  if (!isProvisional(kernel, launches) || launches.areOfOtherDefinition)
+    return launches.areOfOtherDefinition;
   const Site site = siteOf(kernel);
   switch (kernel.definition) {
   case ir::Definition::Body:
@@ -51,7 +63,7 @@ bool KernelIndex::supersedes(const Job &job, const ir::Kernel &kernel) {
   case ir::Definition::UninstantiatedTemplate:
     return positions.contains(site.first);
   case ir::Definition::Declaration: {
-    // Its launch here is not read, so only a verdict for any launch covers it.
+    // No definition is linked to it, so only a verdict for any launch covers it.
     const Prototype prototype(kernel.name, kernel.signature);
     return checkedForAnyLaunch.contains(prototype) ||
            llvm::any_of(llvm::make_range(unlaunched.equal_range(prototype)),

@@ -10,10 +10,14 @@ bool isProvisional(const ir::Kernel &kernel, const query::KnownLaunches &launche
 
 class KernelIndex {
 public:
-  void add(const Job &job, const frontend::Translation &translation);
+  void addIncludes(const Job &job, const frontend::Translation &translation);
+  /// Each time that launches have been read, all kernels are dropped and added again.
+  void dropKernels();
+  void addPosition(const ir::Kernel &kernel) { positions.insert(siteOf(kernel).first); }
+  void addKernels(const Job &job, const frontend::Translation &translation);
 
   /// Whether another file has the launches, instances or body that this provisional kernel lacks.
-  bool supersedes(const Job &job, const ir::Kernel &kernel);
+  bool supersedes(const Job &job, const ir::Kernel &kernel, const query::KnownLaunches &launches);
   /// Whether some source that compiles includes this one.
   bool isIncluded(const Job &job) { return included.contains(canonical(job.path)); }
   bool hasKernelAt(const Position &position) { return positions.contains(canonicalAt(position)); }

@@ -2,6 +2,7 @@
 
 #include "engine/Compiler.h"
 #include "engine/Deduplicate.h"
+#include "engine/HostPrograms.h"
 #include "engine/KernelIndex.h"
 #include "engine/Verifier.h"
 #include "frontend/Language.h"
@@ -20,10 +21,6 @@ const Position &positionOf(const ir::Kernel &kernel) {
   return kernel.locations[kernel.location].position;
 }
 
-bool isProvisional(const query::QuerySet &set) {
-  return engine::isProvisional(set.kernel(), set.launches());
-}
-
 /// Makes the first error one warning, and drops the others.
 void demoteErrors(frontend::Translation &translation, const std::string &prefix) {
   translation.warnings.emplace_back(std::exchange(translation.errors, {}).front())
@@ -32,7 +29,7 @@ void demoteErrors(frontend::Translation &translation, const std::string &prefix)
 
 /// Leaves the errors only where they may cost a kernel that the user expects a verdict on.
 void triageErrors(const Job &job, frontend::Translation &translation) {
-  if (job.ifNoKernel == Job::IfNoKernel::Errors ||
+  if (job.ifNoKernel == Job::IfNoKernel::Errors || job.role == Role::Host ||
       (translation.errors.empty() && translation.mentionsKernel))
     return;
   if (translation.mentionsKernel) {
@@ -60,16 +57,21 @@ public:
     jobCount = units.size();
   }
 
+  std::vector<frontend::Translation> translate() {
+    verifiesEarly = false;
+    compileAll();
+    std::vector<frontend::Translation> translations;
+    for (Unit &unit :
+         llvm::make_range(units.begin(), units.begin() + static_cast<ptrdiff_t>(jobCount)))
+      translations.push_back(std::move(unit.translation).value_or(frontend::Translation()));
+    return translations;
+  }
+
   std::vector<report::Report> finish() {
-    compileIf([](const Unit &unit) { return unit.job.role != Role::Header; });
-    compileIf([&](const Unit &unit) { return !index.isIncluded(unit.job); });
-    while (addNeighbours())
-      compileIf([](const Unit &unit) { return unit.origin != Origin::Job; });
+    compileAll();
     for (Unit &unit : units)
-      if (!isCovered(unit))
-        verifyIf(unit, [&](const query::QuerySet &set) {
-          return !isProvisional(set) || !index.supersedes(unit.job, set.kernel());
-        });
+      if (unit.translation && !isCovered(unit))
+        verifyKernels(unit);
     workers.run(observer.stop);
     verifier.pruneCache();
     return collect();
@@ -86,8 +88,6 @@ private:
     /// empty.
     std::vector<std::optional<Reply>> answers = {};
     size_t unanswered = 0;
-
-    bool isWaiting() const { return answers.empty(); }
   };
 
   struct Unit {
@@ -95,10 +95,21 @@ private:
 
     Job job;
     Origin origin;
-    /// Its kernels have moved to `slots`. Empty until it is compiled.
+    /// Empty until it is compiled. Its kernels move to `slots` when they are verified.
     std::optional<frontend::Translation> translation;
-    std::vector<Slot> slots;
+    std::deque<Slot> slots;
   };
+
+  /// Compiles the jobs and the neighbours that they turn out to need, and reads their launches.
+  void compileAll() {
+    compileIf([](const Unit &unit) { return unit.job.role != Role::Header; });
+    compileIf([&](const Unit &unit) { return !index.isIncluded(unit.job); });
+    do {
+      while (addNeighbours(callersQuery())) {
+      }
+      readHostCode();
+    } while (addNeighbours(definitionsQuery()));
+  }
 
   void compileIf(llvm::function_ref<bool(const Unit &)> isWanted) {
     for (Unit &unit : units)
@@ -115,16 +126,64 @@ private:
   void take(Unit &unit, frontend::Translation translation) {
     if (observer.onTranslation)
       observer.onTranslation(unit.job, translation);
-    index.add(unit.job, translation);
+    index.addIncludes(unit.job, translation);
     triageErrors(unit.job, translation);
-    for (query::QuerySet &set : takeQueries(translation, unit.job.settings))
-      if (isReported(unit, set.kernel()))
-        unit.slots.push_back({std::move(set)});
     unit.translation = std::move(translation);
     ++progress.filesCompiled;
     notify();
-    if (unit.job.role != Role::Header)
-      verifyIf(unit, [](const query::QuerySet &set) { return !isProvisional(set); });
+    // No other file bears on these, and so they need not wait in memory.
+    if (verifiesEarly && unit.job.role != Role::Header &&
+        llvm::all_of(unit.translation->kernels, [](const ir::Kernel &kernel) {
+          return kernel.target.language == ir::Language::OpenCL;
+        })) {
+      for (const ir::Kernel &kernel : unit.translation->kernels)
+        index.addPosition(kernel);
+      verifyKernels(unit);
+    }
+  }
+
+  /// A source that another includes, and that nothing is linked to, is launched as that other says.
+  bool isOnlyPart(const Unit &unit) {
+    return unit.job.role == Role::PossiblePart && index.isIncluded(unit.job) &&
+           llvm::none_of(unit.translation->hostCode->symbols, [](const host::Symbol &symbol) {
+             return symbol.isDefined && symbol.is(host::Function::Kind::Main);
+           });
+  }
+
+  void readHostCode() {
+    std::vector<CompiledFile> files;
+    std::map<const frontend::Translation *, Unit *> owners;
+    for (Unit &unit : units)
+      if (unit.translation && !isCovered(unit)) {
+        files.push_back(
+            {index.canonical(unit.job.path), &unit.job.settings.frontend, &*unit.translation});
+        owners[&*unit.translation] = &unit;
+      }
+    for (std::vector<CompiledFile> &group : groupByPrograms(files)) {
+      std::vector<const frontend::Translation *> members;
+      for (const CompiledFile &file : group)
+        members.push_back(file.translation);
+      if (group.size() == 1 && isOnlyPart(*owners[members.front()]))
+        group.front().translation->launches.assign(members.front()->kernels.size(), {});
+      else if (llvm::any_of(members, [](const auto *each) { return !each->kernels.empty(); }) &&
+               readGroups.insert(std::move(members)).second)
+        addReading(workers, std::move(group), resources,
+                   [this](host::Wanted more) { wanted.merge(more); });
+    }
+    workers.run(observer.stop);
+
+    // A host file that could not be read may call any launcher.
+    const bool lacksCaller = llvm::any_of(units, [](const Unit &unit) {
+      return unit.job.role == Role::Host && unit.translation && !unit.translation->hostCode &&
+             !unit.job.settings.frontend.ignoresHostCode;
+    });
+    index.dropKernels();
+    for (Unit &unit : units)
+      if (unit.translation) {
+        for (query::KnownLaunches &launches : unit.translation->launches)
+          launches.hasOthers |= lacksCaller && !launches.specs.empty();
+        index.addKernels(unit.job, *unit.translation);
+      }
   }
 
   bool isReported(const Unit &unit, const ir::Kernel &kernel) {
@@ -138,13 +197,19 @@ private:
     return unit.job.role == Role::Header && index.isIncluded(unit.job);
   }
 
-  /// Returns whether there were any.
-  bool addNeighbours() {
-    if (!neighbours || observer.stop.stop_requested())
-      return false;
+  NeighbourQuery callersQuery() {
     NeighbourQuery query;
+    for (const Unit &unit : units)
+      if (unit.origin != Origin::OtherShard && unit.translation && unit.translation->hostCode &&
+          unit.translation->mentionsKernel && !isCovered(unit) &&
+          askedForCallers.insert(index.canonical(unit.job.path)).second)
+        query.launchers.insert(index.canonical(unit.job.path));
+    return query;
+  }
+
+  NeighbourQuery definitionsQuery() {
+    NeighbourQuery query{.filesAndCallees = wanted};
     for (const Unit &unit : units) {
-      query.compiled.insert(index.canonical(unit.job.path));
       if (unit.origin != Origin::Job || !unit.translation || isCovered(unit))
         continue;
       if (unit.job.role == Role::Header
@@ -152,23 +217,47 @@ private:
               : unit.job.role == Role::PossiblePart && !unit.translation->errors.empty() &&
                     !index.isIncluded(unit.job))
         query.files.insert(index.canonical(unit.job.path));
-      for (const Slot &slot : unit.slots)
-        if (slot.isWaiting() && isProvisional(*slot.set) &&
-            !index.supersedes(unit.job, slot.set->kernel()))
-          index.addToQuery(unit.job, slot.set->kernel(), query);
+      for (const auto &[kernel, launches] :
+           llvm::zip_equal(unit.translation->kernels, unit.translation->launches))
+        if (isProvisional(kernel, launches) && !index.supersedes(unit.job, kernel, launches))
+          index.addToQuery(unit.job, kernel, query);
     }
+    return query;
+  }
+
+  /// Compiles those that the query finds, and returns whether there were any.
+  bool addNeighbours(NeighbourQuery query) {
+    if (!neighbours || observer.stop.stop_requested() ||
+        (query.files.empty() && query.kernels.empty() && query.launchers.empty() &&
+         query.filesAndCallees.empty()))
+      return false;
     const size_t before = units.size();
-    if (!query.files.empty() || !query.kernels.empty())
-      for (Neighbour &neighbour : neighbours(query))
-        units.emplace_back(std::move(neighbour.job),
-                           neighbour.isInOtherShard ? Origin::OtherShard : Origin::Project);
+    for (size_t known = 0; std::exchange(known, units.size()) != units.size();) {
+      for (const Unit &unit : units)
+        query.compiled.insert(index.canonical(unit.job.path));
+      for (Neighbour &neighbour : neighbours(query)) {
+        Unit &unit =
+            units.emplace_back(std::move(neighbour.job),
+                               neighbour.isInOtherShard ? Origin::OtherShard : Origin::Project);
+        if (neighbour.translation) {
+          ++progress.files;
+          take(unit, std::move(*neighbour.translation));
+        }
+      }
+      // What a header's kernel lacks may be among these, so that no more are needed.
+      if (query.launchers.empty())
+        break;
+    }
+    compileIf([](const Unit &unit) { return unit.origin != Origin::Job; });
     return units.size() > before;
   }
 
-  void verifyIf(Unit &unit, llvm::function_ref<bool(const query::QuerySet &)> isWanted) {
-    for (Slot &slot : unit.slots) {
-      if (!slot.isWaiting() || !isWanted(*slot.set))
+  void verifyKernels(Unit &unit) {
+    for (query::QuerySet &set : takeQueries(*unit.translation, unit.job.settings)) {
+      if (!isReported(unit, set.kernel()) ||
+          index.supersedes(unit.job, set.kernel(), set.launches()))
         continue;
+      Slot &slot = unit.slots.emplace_back(std::move(set));
       std::vector<query::Query> queries = slot.set->queries();
       slot.answers.resize(queries.size());
       slot.unanswered = queries.size();
@@ -231,7 +320,13 @@ private:
   std::vector<report::Report> collect() {
     std::map<const Unit *, report::Report> byUnit;
     for (Unit &unit : units) {
-      if (unit.origin == Origin::Job && unit.translation && !isCovered(unit))
+      if (unit.job.role == Role::Host && unit.translation && !unit.translation->errors.empty() &&
+          !unit.job.settings.frontend.ignoresHostCode) {
+        demoteErrors(*unit.translation,
+                     "kernels are verified for any launch, as this host file was not read: ");
+        llvm::append_range(byUnit[&units.front()].warnings, unit.translation->warnings);
+      } else if (unit.origin == Origin::Job && unit.job.role != Role::Host && unit.translation &&
+                 !isCovered(unit))
         addDiagnostics(unit, byUnit[&unit]);
       for (Slot &slot : unit.slots)
         for (std::optional<Reply> &answer : slot.answers) {
@@ -270,6 +365,11 @@ private:
   size_t jobCount;
   std::map<std::string, const Unit *> ownerOfFile;
   KernelIndex index;
+  /// The canonical paths of the files whose callers have been sought.
+  std::set<std::string> askedForCallers;
+  std::set<std::vector<const frontend::Translation *>> readGroups;
+  host::Wanted wanted;
+  bool verifiesEarly = true;
   Progress progress;
   Workers workers;
   Verifier verifier;
@@ -280,6 +380,12 @@ private:
 std::vector<report::Report> checkEach(llvm::ArrayRef<Job> jobs, const Resources &resources,
                                       const Observer &observer, const NeighbourSearch &neighbours) {
   return Run(jobs, resources, observer, neighbours).finish();
+}
+
+std::vector<frontend::Translation> translateAll(llvm::ArrayRef<Job> jobs,
+                                                const Resources &resources,
+                                                const NeighbourSearch &neighbours) {
+  return Run(jobs, resources, {}, neighbours).translate();
 }
 
 std::vector<std::string> listKernels(llvm::ArrayRef<Job> jobs, const Resources &resources) {

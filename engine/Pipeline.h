@@ -39,6 +39,8 @@ struct Neighbour {
   Job job;
   /// If not, its kernels are verified where they lie in a file that this run was given.
   bool isInOtherShard;
+  /// What the front end made of the job, if that is known.
+  std::optional<frontend::Translation> translation = {};
 };
 
 /// Paths are canonical.
@@ -65,6 +67,12 @@ report::Report check(llvm::ArrayRef<Job> jobs, const Resources &resources,
 std::vector<report::Report> checkEach(llvm::ArrayRef<Job> jobs, const Resources &resources,
                                       const Observer &observer = {},
                                       const NeighbourSearch &neighbours = {});
+
+/// What the front end makes of each job, with the launches that their programs make. That of a
+/// header which another includes is empty.
+std::vector<frontend::Translation> translateAll(llvm::ArrayRef<Job> jobs,
+                                                const Resources &resources,
+                                                const NeighbourSearch &neighbours = {});
 
 /// The names of the jobs' kernels, with none of them verified.
 std::vector<std::string> listKernels(llvm::ArrayRef<Job> jobs, const Resources &resources);

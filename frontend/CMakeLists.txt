@@ -11,7 +11,7 @@ add_custom_command(
 # Its bytes may happen to spell a trigraph, which C++20 leaves alone.
 set_source_files_properties(${precompiled}.cpp PROPERTIES COMPILE_OPTIONS -Wno-trigraphs)
 
-gpuproof_library(frontend EXCEPT /frontend/invocation/ USES gpuproof_invocation gpuproof_query
+gpuproof_library(frontend EXCEPT /frontend/invocation/ USES gpuproof_invocation gpuproof_host
   PRECOMPILED clang)
 # Each of these files names its functions after the built-ins of one family, so the names repeat.
 file(GLOB_RECURSE tables builtins/*.cpp ptx/*.cpp)

@@ -3,7 +3,6 @@
 #include "frontend/Language.h"
 #include "frontend/SourceScan.h"
 #include "frontend/clang/Compile.h"
-#include "frontend/host/Apply.h"
 #include "frontend/invocation/SourceFiles.h"
 #include "frontend/lower/Lower.h"
 #include "frontend/lower/Prepare.h"
@@ -91,10 +90,27 @@ Translation translate(const std::string &path, const Options &options) {
   translation.includedFiles = compilation.includedFiles;
   translation.absentFiles = compilation.absentFiles;
   translation.launches.resize(translation.kernels.size());
-  if (compilation.hostCode)
-    host::applyLaunches(compilation, options, translation);
+  translation.hostCode = std::move(compilation.hostCode);
   translation.warnings = withoutRepeats(std::move(translation.warnings));
   return translation;
+}
+
+Translation translateHostFile(const std::string &path, const Options &options) {
+  const auto text = readSource(path, options);
+  if (!text)
+    return failure(path, "cannot read the file: " + text.getError().message());
+  if (const std::optional<std::string> problem = whyNotText(*text))
+    return failure(path, *problem);
+  Options forClang = options;
+  forClang.directives.clear();
+  forClang.preconditions.clear();
+  Compilation compilation = compileHostFile(path, forClang);
+  return {.errors =
+              compilation.hostCode ? std::vector<Diagnostic>() : std::move(compilation.errors),
+          .mentionsKernel = false,
+          .hostCode = std::move(compilation.hostCode),
+          .includedFiles = std::move(compilation.includedFiles),
+          .absentFiles = std::move(compilation.absentFiles)};
 }
 
 } // namespace gpuproof::frontend

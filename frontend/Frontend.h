@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/Structure.h"
+#include "host/Module.h"
 #include "query/QuerySet.h"
 #include "support/Diagnostic.h"
 #include "support/Paths.h"
@@ -56,7 +57,9 @@ struct Translation {
   bool mentionsKernel = true;
   /// The user's functions that run only on the device.
   std::vector<FunctionStructure> functions = {};
-  /// For each of `kernels`, how the host code launches it.
+  /// Null if it was not read.
+  std::shared_ptr<host::Module> hostCode = {};
+  /// For each of `kernels`, how it is launched. That is filled in once the programs are linked.
   std::vector<query::KnownLaunches> launches = {};
   /// A warning at the name of each kernel that an undefined macro turns off.
   std::vector<Diagnostic> skippedKernels = {};
@@ -77,5 +80,8 @@ bool namesKernel(std::string choice, std::string name);
 
 /// The language is that of `languageOf`. Safe to call from several threads at once.
 Translation translate(const std::string &path, const Options &options);
+
+/// Of a file in C or C++ that holds no kernel. It has errors only if it has no host code.
+Translation translateHostFile(const std::string &path, const Options &options);
 
 } // namespace gpuproof::frontend

@@ -4,6 +4,7 @@
 // they handle it.
 #pragma once
 
+#include "ir/Loss.h"
 #include "query/Expression.h"
 
 namespace gpuproof::query {
@@ -50,6 +51,8 @@ struct Allocation {
   std::optional<uint64_t> before;
   /// The bytes from the pointer on, signed and 64 bits wide.
   std::optional<Expression> after;
+  /// What was lost of the pointer, of the size, or of the values that steer the kernel.
+  std::optional<ir::Loss> loss = {};
 };
 
 /// The scalar that lies `offset` bytes into the object at the launch.

@@ -44,9 +44,9 @@ struct LaunchCall {
   /// Of dynamic shared memory, 64 bits wide.
   Expression sharedBytes = {};
   std::vector<Argument> arguments = {};
-  /// Those that the program computes from its command line alone. It can pass whatever its checks
-  /// admit, so they are stated.
-  std::vector<ir::ParameterId> commandLineArguments = {};
+  /// Those that the program computes from its command line, random numbers and counters alone. It
+  /// can pass whatever its checks admit.
+  std::vector<ir::ParameterId> statedArguments = {};
   std::vector<Allocation> allocations = {};
   bool mayBeCooperative = false;
 

@@ -18,6 +18,8 @@ struct KnownLaunches {
   std::vector<LaunchSpec> specs;
   /// Whether the kernel is also launched in a way that none of those covers.
   bool hasOthers = false;
+  /// Whether the file only declares the kernel, and its launches count for another's definition.
+  bool areOfOtherDefinition = false;
 
   bool empty() const { return specs.empty() && !hasOthers; }
   /// Whether the kernel needs no verdict for any launch.

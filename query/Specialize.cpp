@@ -152,6 +152,17 @@ private:
 
   /// The precondition is trivial, and serves to list the claim with the others.
   Condition state(const PointsInto &claim) {
+    // The directives speak of each pointer by itself, and are held against the launch that way.
+    for (const ir::ObjectId buffer : {claim.object, claim.within}) {
+      kernel.objects[buffer].covers.reset();
+      for (ir::Block &block : kernel.blocks)
+        llvm::erase_if(block.instructions, [&](ValueId id) {
+          return indexOf(id) < source.values.size() && kernel[id].has<ir::ExtentOf>() &&
+                 kernel[id].as<ir::ExtentOf>().object == buffer;
+        });
+      kernel.objects[buffer].distinct.reset();
+      kernel.objects[buffer].sorted.reset();
+    }
     replaceLeaves(claim.object, builder.binary(Opcode::Offset, builder.address(claim.within),
                                                expressions.emit(claim.offset)));
     return builder.constant(1, 1);
@@ -171,9 +182,10 @@ private:
     ir::Object standIn{kernel.objects[claim.object].name, ir::Space::Global,
                        kernel.objects[claim.object].type, kernel.location};
     const ir::ObjectId id = kernel.objects.add(std::move(standIn));
-    if (claim.after)
-      builder.emit(Opcode::Extent, 0, {expressions.emit(*claim.after)}, ir::ExtentOf{id, 1});
-    return std::nullopt;
+    if (!claim.after)
+      return std::nullopt;
+    builder.emit(Opcode::Extent, 0, {expressions.emit(*claim.after)}, ir::ExtentOf{id, 1});
+    return builder.constant(1, 1);
   }
 
   Condition state(const InitialValue &claim) {
@@ -306,7 +318,7 @@ std::optional<KnownAllocation> allocationOf(const Query &query, ir::ObjectId buf
   for (const Assumption &assumption : query.assumptions)
     if (const auto *claim = std::get_if<Allocation>(&assumption.claim)) {
       if (claim->object == buffer)
-        return KnownAllocation{claim->before, static_cast<ir::ObjectId>(next)};
+        return KnownAllocation{claim->before, static_cast<ir::ObjectId>(next), claim->loss};
       ++next;
     }
   return std::nullopt;

@@ -15,6 +15,7 @@ struct KnownAllocation {
   std::optional<uint64_t> before;
   /// An object whose extent, if it has one, is the bytes from the buffer's pointer on.
   ir::ObjectId standIn;
+  std::optional<ir::Loss> loss;
 };
 
 std::optional<KnownAllocation> allocationOf(const Query &query, ir::ObjectId buffer);

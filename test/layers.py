@@ -16,7 +16,8 @@ LIBRARIES = {
     "analysis": ["ir"],
     "query": ["analysis"],
     "result": ["ir"],
-    "frontend": ["query"],
+    "host": ["query"],
+    "frontend": ["host"],
     "smt": ["support"],
     "prover": ["analysis", "smt", "result"],
     "interpreter": ["ir", "result"],
@@ -33,6 +34,7 @@ LIBRARIES = {
 # library are its interface, and open to all of them.
 FOLDERS = {
     "ir": ["transforms", "text"],
+    "host": ["term", "link", "state", "models", "interpret", "specify"],
     "frontend": [
         "headers",
         "outline",

@@ -4,7 +4,6 @@
 #include "frontend/clang/KernelFinder.h"
 #include "frontend/clang/MissedKernels.h"
 #include "frontend/directives/DirectiveParser.h"
-#include "frontend/host/Read.h"
 #include "frontend/invocation/BuiltinHeaders.h"
 #include "frontend/recovery/ErrorRecovery.h"
 
@@ -142,12 +141,6 @@ void generate(clang::CompilerInstance &compiler, const Options &options, const T
     compilation.hasSeenKernel |= llvm::any_of(errors, [](const CompileError &error) {
       return error.kind == CompileError::Kind::Fatal || error.kind == CompileError::Kind::Limit;
     });
-    if (compilation.language == ir::Language::Cuda && !options.ignoresHostCode && !whole.empty()) {
-      std::vector<const FunctionDecl *> kernels(compilation.kernels.size());
-      for (const auto &[index, kernel] : whole)
-        kernels[index] = kernel;
-      compilation.hostCode = host::readHostCode(compiler.getASTContext(), tokens, errors, kernels);
-    }
     recovery.report(options, compilation);
     return;
   }

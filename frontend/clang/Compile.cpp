@@ -1,9 +1,12 @@
 #include "frontend/clang/Compile.h"
+#include "frontend/clang/ArchitectureTests.h"
 #include "frontend/clang/CodeGen.h"
 #include "frontend/clang/CompilerIdentity.h"
 #include "frontend/clang/ExpansionLimits.h"
 #include "frontend/clang/MacroPragmas.h"
 #include "frontend/directives/Injector.h"
+#include "frontend/host/Declarations.h"
+#include "frontend/host/Import.h"
 #include "frontend/invocation/Arguments.h"
 #include "frontend/invocation/BuiltinHeaders.h"
 #include "frontend/invocation/Invocation.h"
@@ -27,11 +30,26 @@
 namespace gpuproof::frontend {
 namespace {
 
+/// Whose view of a file is wanted.
+enum class View : uint8_t { Device, CudaHost, CxxHost, CHost };
+
+/// What a run of Clang is asked for.
+struct Request {
+  const std::string &path;
+  ir::Language language;
+  const Options &options;
+  View view = View::Device;
+  std::vector<std::string> dialect = {};
+  /// For a host's view, what `findDeviceUses` gave in the device's.
+  llvm::StringSet<> deviceUses{};
+};
+
 /// One run of Clang.
 struct Attempt {
-  Attempt(const std::string &path, ir::Language language, Repairs repairs)
-      : compilation{language, std::make_shared<llvm::LLVMContext>()}, log(path, tokens),
-        repairs(std::move(repairs)) {}
+  Attempt(Request request, Repairs repairs)
+      : request(std::move(request)),
+        compilation{this->request.language, std::make_shared<llvm::LLVMContext>()},
+        log(this->request.path, tokens), repairs(std::move(repairs)) {}
 
   bool exceedsLimit() const {
     return llvm::any_of(log.errors, [](const CompileError &error) {
@@ -46,12 +64,16 @@ struct Attempt {
                         [](const KernelSource &kernel) { return kernel.function == nullptr; });
   }
 
+  Request request;
   Compilation compilation;
   TokenLog tokens;
   MissingIncludes missingIncludes;
   ErrorLog log;
   /// Those that the run was given, and then those that the next one should be.
   Repairs repairs;
+  std::vector<clang::SourceLocation> architectureTests;
+  /// Whether the host's compiler sees other code, so that the file is to be parsed once more.
+  bool needsHostView = false;
 };
 
 class KernelConsumer final : public clang::SemaConsumer {
@@ -65,6 +87,8 @@ public:
   /// The host's standard library launches nothing, and is most of what a file includes.
   bool shouldSkipFunctionBody(clang::Decl *decl) override {
     const clang::FunctionDecl *function = decl->getAsFunction();
+    if (function != nullptr && attempt.request.view != View::Device && !runsOnHost(*function))
+      return true;
     return function != nullptr && belongsToHost(*function) &&
            function->getEnclosingNamespaceContext()->isStdNamespace() &&
            compiler.getSourceManager().isInSystemHeader(function->getLocation());
@@ -72,6 +96,7 @@ public:
 
   void HandleTranslationUnit(clang::ASTContext &ast) override {
     instantiateBrokenCalls(compiler.getSema(), attempt.log.errors);
+    const Repairs given = attempt.repairs;
     addRepairs(attempt.log.errors, attempt.tokens, ast.getSourceManager(), attempt.repairs);
     Compilation &compilation = attempt.compilation;
     const clang::SourceManager &sources = ast.getSourceManager();
@@ -86,6 +111,12 @@ public:
           compilation.hasSeenKernel = true;
         }
       }
+    // A run that calls for repairs is followed by another.
+    if (compilation.language == ir::Language::Cuda && !options.ignoresHostCode &&
+        attempt.repairs == given)
+      readHostCode(ast);
+    if (attempt.request.view != View::Device)
+      return;
     const bool hasFaultyDirective = !compilation.errors.empty();
     generate(compiler, options, attempt.tokens, attempt.missingIncludes, attempt.log, compilation);
     // A verdict that ignored a faulty directive would be about another question than the user's.
@@ -94,6 +125,28 @@ public:
   }
 
 private:
+  /// It comes before the search for kernels, as it may instantiate some.
+  void readHostCode(clang::ASTContext &ast) {
+    const std::vector<CompileError> &errors = attempt.log.errors;
+    // After such an error, Clang drops statements in silence.
+    if (llvm::any_of(errors, [](const CompileError &error) {
+          return error.kind == CompileError::Kind::Fatal || error.kind == CompileError::Kind::Limit;
+        }))
+      return;
+    if (attempt.request.view == View::Device) {
+      attempt.request.deviceUses = findDeviceUses(ast, attempt.tokens, errors);
+      attempt.needsHostView = bearOnHost(ast, attempt.architectureTests);
+    }
+    const bool lacksOwnHeader = !llvm::all_of(attempt.missingIncludes.headers,
+                                              std::mem_fn(&MissingIncludes::Header::isOfLibrary));
+    auto module = std::make_shared<host::Module>(importHostCode(
+        compiler.getSema(), attempt.tokens, errors, attempt.request.deviceUses, lacksOwnHeader));
+    for (const BodySuppression &each : attempt.compilation.suppressions)
+      if (each.suppression.check == ir::Check::Launch)
+        module->allowedLaunches.push_back(each.suppression);
+    attempt.compilation.hostCode = std::move(module);
+  }
+
   clang::CompilerInstance &compiler;
   const Options &options;
   Attempt &attempt;
@@ -112,6 +165,7 @@ protected:
     presentCompiler(preprocessor);
     dropUnrollPragmasOfMacros(preprocessor);
     recordMissingIncludes(preprocessor, attempt.tokens, attempt.missingIncludes);
+    recordArchitectureTests(preprocessor, attempt.architectureTests);
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(limitInstantiation());
     consumers.push_back(std::make_unique<KernelConsumer>(compiler, options, attempt));
@@ -124,29 +178,42 @@ private:
   std::unique_ptr<clang::CommentHandler> injector;
 };
 
-std::unique_ptr<Attempt> runClang(const std::string &path, ir::Language language,
-                                  const std::vector<std::string> &dialect, const Options &options,
-                                  const Repairs &repairs) {
-  auto attempt = std::make_unique<Attempt>(path, language, repairs);
+void includeViewHeader(clang::PreprocessorOptions &options, View view) {
+  if (view == View::CudaHost || view == View::CxxHost)
+    options.Includes.insert(
+        llvm::find_if_not(options.Includes,
+                          [](const std::string &each) { return isBuiltinFile(each); }),
+        builtinPath(view == View::CudaHost ? "cuda/gpuproof/HostView.h"
+                                           : "cuda/gpuproof/CxxView.h"));
+}
+
+std::unique_ptr<Attempt> runClang(const Request &request, const Repairs &repairs) {
+  const auto &[path, language, options, view, dialect, deviceUses] = request;
+  auto attempt = std::make_unique<Attempt>(request, repairs);
   std::map<std::string, std::string> files;
   for (const auto *texts : {&repairs.files, &options.unsavedFiles})
     for (const auto &[file, text] : *texts)
       files.try_emplace(canonicalPath(file), text);
-  const bool isPrecompiled = repairs.takenNames.empty() && !repairs.hasNestedLaunch &&
+  const bool isPrecompiled = view != View::CHost && repairs.takenNames.empty() &&
+                             !repairs.hasNestedLaunch &&
                              suitsPrecompiledHeaders(language, dialect, options);
-  const auto compiler = makeCompiler(driverArguments(path, language, dialect, options),
-                                     attempt->log, isPrecompiled ? precompiledCudaHeaders() : "",
-                                     files, repairs.takenNames, &attempt->compilation.absentFiles);
+  const auto compiler =
+      makeCompiler(view == View::CHost ? driverArgumentsForC(path, options)
+                                       : driverArguments(path, language, dialect, options),
+                   attempt->log, isPrecompiled ? precompiledCudaHeaders() : "", files,
+                   repairs.takenNames, &attempt->compilation.absentFiles);
   Compilation &compilation = attempt->compilation;
   if (compiler) {
     compiler->getFrontendOpts().SkipFunctionBodies = language == ir::Language::Cuda;
     compiler->getLangOpts().GPURelocatableDeviceCode |= repairs.hasNestedLaunch;
-    if (repairs.needsImpliedHeaders)
+    includeViewHeader(compiler->getPreprocessorOpts(), view);
+    if (repairs.needsImpliedHeaders && view != View::CHost)
       compiler->getPreprocessorOpts().Includes.push_back(builtinPath("cuda/gpuproof/Implied.h"));
     CompileAction action(options, *attempt);
     compiler->ExecuteAction(action);
   }
-  if (!compilation.module && compilation.errors.empty()) {
+  if (view == View::Device ? !compilation.module && compilation.errors.empty()
+                           : !compilation.hostCode) {
     for (const CompileError &error : attempt->log.errors)
       compilation.errors.push_back(error.diagnostic);
     if (compilation.errors.empty())
@@ -156,11 +223,9 @@ std::unique_ptr<Attempt> runClang(const std::string &path, ir::Language language
 }
 
 /// One repair may bring the need for another to light. There are only so many to make.
-std::unique_ptr<Attempt> runWithRepairs(const std::string &path, ir::Language language,
-                                        const std::vector<std::string> &dialect,
-                                        const Options &options) {
-  for (Repairs repairs;;) {
-    auto attempt = runClang(path, language, dialect, options, repairs);
+std::unique_ptr<Attempt> runWithRepairs(const Request &request, Repairs repairs = {}) {
+  while (true) {
+    auto attempt = runClang(request, repairs);
     if (attempt->repairs == repairs || attempt->exceedsLimit())
       return attempt;
     repairs = attempt->repairs;
@@ -172,13 +237,28 @@ std::unique_ptr<Attempt> runWithRepairs(const std::string &path, ir::Language la
 Compilation compile(const std::string &path, ir::Language language, const Options &options) {
   std::unique_ptr<Attempt> best;
   for (const auto &dialect : dialectsToTry(language, options)) {
-    auto next = runWithRepairs(path, language, dialect, options);
+    auto next = runWithRepairs({path, language, options, View::Device, dialect});
     if (!best || next->log.errors.size() < best->log.errors.size())
       best = std::move(next);
     if (best->log.errors.empty() || !best->costsKernel() || best->exceedsLimit())
       break;
   }
+  if (best->needsHostView) {
+    best->request.view = View::CudaHost;
+    Compilation host = std::move(runWithRepairs(best->request, best->repairs)->compilation);
+    best->compilation.hostCode = std::move(host.hostCode);
+    for (std::string &file : host.includedFiles)
+      if (!llvm::is_contained(best->compilation.includedFiles, file))
+        best->compilation.includedFiles.push_back(std::move(file));
+  }
   return std::move(best->compilation);
+}
+
+Compilation compileHostFile(const std::string &path, const Options &options) {
+  const View view = path.ends_with(".c") ? View::CHost : View::CxxHost;
+  return std::move(runWithRepairs({path, ir::Language::Cuda, options, view,
+                                   dialectsToTry(ir::Language::Cuda, options).front()})
+                       ->compilation);
 }
 
 } // namespace gpuproof::frontend

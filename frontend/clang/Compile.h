@@ -7,4 +7,8 @@ namespace gpuproof::frontend {
 
 Compilation compile(const std::string &path, ir::Language language, const Options &options);
 
+/// Of a file in C or C++ that holds no kernel. Only `hostCode` and the lists of files are filled
+/// in, and `errors` if there is no host code.
+Compilation compileHostFile(const std::string &path, const Options &options);
+
 } // namespace gpuproof::frontend

@@ -2,6 +2,7 @@
 
 #include "frontend/clang/FunctionStructure.h"
 #include "frontend/directives/DirectiveParser.h"
+#include "frontend/host/Import.h"
 #include "frontend/syntax/Uses.h"
 
 #include "clang/AST/ASTContext.h"
@@ -146,6 +147,8 @@ KernelSource describeKernel(const FunctionDecl &kernel) {
         .getAsString(policy);
   };
   source.signature = llvm::join(llvm::map_range(kernel.parameters(), typeOf), ", ");
+  if (ast.getLangOpts().CUDA)
+    source.symbol = linkNameOf(kernel);
   if (kernel.isTemplated())
     source.definition = ir::Definition::UninstantiatedTemplate;
   if (const auto *dims = kernel.getAttr<clang::CUDAClusterDimsAttr>();

@@ -1,303 +1,289 @@
-// Follows the calls of host code, within a budget.
-#include "frontend/host/Evaluator.h"
+// Imports calls, constructions and launches.
+#include "frontend/host/FunctionImporter.h"
 
-#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
 
-namespace gpuproof::frontend::host {
-namespace {
+namespace gpuproof::frontend {
 
 using namespace clang;
+using host::Argument;
+using host::Register;
 
-// A step is one statement or expression.
-constexpr uint64_t MaxStepsOfFile = 6'000'000;
-constexpr uint64_t MaxStepsOfEntry = 2'000'000;
-constexpr uint64_t MaxStepsOfPlainCall = 4'000;
-constexpr uint64_t MaxStepsOfFrugalCall = 20'000;
-constexpr uint64_t MaxStepsOfFunctionOverBudget = 60'000;
-constexpr unsigned MaxCallDepth = 400;
+namespace {
+
+/// `&x` of a variable or a member, or a whole array, as against a pointer into a row of elements.
+QualType wholeObjectOf(const Expr &pointer) {
+  const Expr *inner = pointer.IgnoreParenCasts();
+  if (inner->getType()->isConstantArrayType() && isa<DeclRefExpr, MemberExpr>(inner))
+    return inner->getType();
+  const auto *address = dyn_cast<UnaryOperator>(inner);
+  return address != nullptr && address->getOpcode() == UO_AddrOf &&
+                 isa<DeclRefExpr, MemberExpr>(address->getSubExpr()->IgnoreParens())
+             ? address->getSubExpr()->getType()
+             : QualType();
+}
+
+/// Nothing that the program reads lies behind a handle.
+bool isHandle(QualType target) {
+  const RecordDecl *record = target->getAsRecordDecl();
+  return record != nullptr && (target->isIncompleteType() || record->getName() == "_IO_FILE");
+}
+
+Argument::Passing passingOf(QualType parameter, QualType argument) {
+  using enum Argument::Passing;
+  if (parameter.isNull() || !parameter->isReferenceType())
+    return isAggregate(argument) ? Object : Scalar;
+  if (argument->isArrayType() || argument->isFunctionType())
+    return Scalar;
+  if (parameter.getNonReferenceType().isConstQualified())
+    return ConstReference;
+  return parameter->isRValueReferenceType() ? RvalueReference : Reference;
+}
 
 } // namespace
 
-Evaluator::Evaluator(ASTContext &ast, CallGraph &callGraph, HostCode &host)
-    : ast(ast), callGraph(callGraph), terms(host.terms), regions(host.regions),
-      memory(terms, regions) {}
-
-void Evaluator::step() {
-  if (++steps > stepLimit || depth > MaxCallDepth)
-    throw GiveUp();
+Argument FunctionImporter::pointerArgument(Register pointer) const {
+  return {.value = pointer,
+          .type = {b.widthOf(pointer), host::ScalarType::Kind::Pointer},
+          .target = Argument::Target::Elements};
 }
 
-bool Evaluator::attempt(uint64_t budget, llvm::function_ref<void()> work) {
-  const llvm::SaveAndRestore limit(stepLimit, std::min(stepLimit, steps + budget));
-  const State state = memory.state;
-  const Frame caller = frame();
-  const std::vector<State> thrownBefore = thrown;
-  const size_t launchCount = launches.size();
-  try {
-    work();
-    return true;
-  } catch (const GiveUp &) {
-    memory.state = state;
-    frame() = caller;
-    thrown = thrownBefore;
-    launches.resize(launchCount);
-    return false;
+Argument FunctionImporter::objectArgument(Register address, const CXXMethodDecl &method) {
+  const QualType type = ast.getCanonicalTagType(method.getParent());
+  Argument argument = pointerArgument(address);
+  argument.targetBytes = dataSizeOf(ast, type);
+  argument.target = method.isConst() || method.getParent()->isEmpty()
+                        ? Argument::Target::Constant
+                        : Argument::Target::WholeObject;
+  argument.record = module.recordOf(type);
+  return argument;
+}
+
+Argument FunctionImporter::argumentOf(const Expr &expression, QualType parameter) {
+  QualType type = expression.getType();
+  Argument argument{.value = evaluate(&expression), .passing = passingOf(parameter, type)};
+  if (argument.passing == Argument::Passing::Scalar && expression.isGLValue())
+    type = type->isArrayType() ? ast.getArrayDecayedType(type) : ast.getPointerType(type);
+  argument.type = scalarTypeOf(ast, type);
+  argument.bytes = sizeOf(ast, type);
+  if (!type->isPointerType()) {
+    argument.record = module.recordOf(type);
+    return argument;
   }
+  const QualType target = type->getPointeeType();
+  const QualType whole = wholeObjectOf(expression);
+  using enum Argument::Target;
+  argument.target = target->isFunctionType()                        ? Function
+                    : target.isConstQualified() || isHandle(target) ? Constant
+                    : sizeOf(ast, whole) != 0                       ? WholeObject
+                                                                    : Elements;
+  argument.targetBytes = sizeOf(ast, sizeOf(ast, whole) != 0 ? whole : target);
+  argument.record = module.recordOf(target);
+  return argument;
 }
 
-void Evaluator::start(Function function) {
-  escaped.insert(function);
-  while (started < escaped.size()) {
-    if (Function next = escaped[started++]; !isKernel(next) && callGraph.mayLaunch(next))
-      run(next);
-    for (const RegionId region : memory.escapedFunctions.takeVector())
-      escaped.insert(functionsByRegion[region]);
-  }
-  if (editsLaunches)
-    for (const Launched &each : launches)
-      escaped.insert(each.kernel);
+std::vector<Argument> FunctionImporter::argumentsOf(llvm::ArrayRef<const Expr *> expressions,
+                                                    QualType callee) {
+  const auto *prototype = callee.isNull() ? nullptr : callee->getAs<FunctionProtoType>();
+  std::vector<Argument> arguments;
+  for (const auto [index, expression] : llvm::enumerate(expressions))
+    arguments.push_back(
+        argumentOf(*expression, prototype != nullptr && index < prototype->getNumParams()
+                                    ? prototype->getParamType(index)
+                                    : QualType()));
+  return arguments;
 }
 
-void Evaluator::run(Function function) {
-  const auto enter = [&] {
-    if (function->isMain())
-      for (const VarDecl *variable : callGraph.globalsAtStart())
-        if (!variable->getType()->isReferenceType())
-          initializeGlobal(*variable, addressOfGlobal(*variable));
-    const Term result = addLocal();
-    Call unknown{nullptr, terms.unknown(64), {}, result};
-    for (const ParmVarDecl *parameter : function->parameters()) {
-      const auto width = widthOf(parameter->getType());
-      unknown.operands.push_back({width ? terms.unknown(*width, Unknown::Origin::Caller)
-                                        : addLocal({}, Unknown::Origin::Caller),
-                                  parameter->getType(), !width});
-    }
-    follow(function, unknown);
-    memory.escape(result);
+Register FunctionImporter::call(Register callee, std::vector<Argument> arguments, QualType result,
+                                std::optional<Register> resultAddress) {
+  const host::ScalarType type = scalarTypeOf(ast, result);
+  return b.emit(host::op::Call{callee, std::move(arguments), type, resultAddress,
+                               resultAddress ? sizeOf(ast, result) : 0, handler},
+                std::max(type.width, 1U));
+}
+
+Register FunctionImporter::callLibrary(llvm::StringRef name, std::vector<Argument> arguments,
+                                       QualType result) {
+  return call(b.addressOf(module.libraryFunction(name)), std::move(arguments), result);
+}
+
+Register FunctionImporter::calleeOf(const CXXMethodDecl &method, Register object, bool isDynamic) {
+  if (!isDynamic || !method.isVirtual() || method.hasAttr<FinalAttr>() ||
+      (isOfLibrary(method) && !method.isPureVirtual() && isa<CXXDestructorDecl>(method) &&
+       method.getParent()->getNumVBases() != 0))
+    return b.addressOf(module.symbolOf(&method));
+  const auto table = virtualFunctionsOf(*method.getParent());
+  const auto isSame = [&](const CXXMethodDecl *each) {
+    return each->getCanonicalDecl() == method.getCanonicalDecl();
   };
-  for (const bool frugally : {false, true}) {
-    if (!callGraph.isReadable(function) || (!frugally && steps > MaxStepsOfFile))
-      continue;
-    isOverBudget = frugally;
-    stepLimit = std::min(steps + MaxStepsOfEntry, 2 * MaxStepsOfFile);
-    memory.reset();
-    frames = {{function, nullptr, std::nullopt, terms.unknown(64)}};
-    if (attempt(MaxStepsOfEntry, enter))
-      return;
-  }
-  escaped.insert_range(callGraph.mentionsOf(function).functions);
+  if (!table || llvm::none_of(*table, isSame))
+    return b.lost(ir::PointerWidth, ir::Loss::Cause::IndirectCall);
+  const int64_t index = llvm::find_if(*table, isSame) - table->begin();
+  return b.load(b.offset(b.load(object, ir::PointerWidth), 8 * index), ir::PointerWidth);
 }
 
-Evaluator::Operand Evaluator::operandOf(const Expr *argument) {
-  const QualType type = argument->getType();
-  return {evaluate(argument), type,
-          argument->isGLValue() || type->isRecordType() || type->isArrayType()};
-}
+std::optional<Register> FunctionImporter::evaluateCall(const CallExpr &expression,
+                                                       std::optional<Register> result) {
+  const FunctionDecl *direct = expression.getDirectCallee();
+  const unsigned builtin = expression.getBuiltinCallee();
+  if (isa<CXXPseudoDestructorExpr>(expression.getCallee()->IgnoreParens()))
+    return b.constant(1, 0);
+  if (llvm::is_contained({Builtin::BImove, Builtin::BIforward, Builtin::BImove_if_noexcept,
+                          Builtin::BIaddressof, Builtin::BI__addressof, Builtin::BIas_const},
+                         builtin))
+    return evaluate(expression.getArg(0));
+  if (builtin == Builtin::BI__builtin_constant_p)
+    return b.lost(widthOf(expression));
+  if (direct != nullptr && (direct->isConstexpr() || builtin != 0) &&
+      expression.getType()->isIntegerType())
+    if (const std::optional<Register> constant = evaluateConstant(expression))
+      return constant;
+  if (const auto *chevrons = dyn_cast<CUDAKernelCallExpr>(&expression))
+    return launchWithChevrons(*chevrons);
+  if (direct != nullptr && direct->getIdentifier() != nullptr &&
+      direct->getName() == "cudaLaunchKernelEx" && isOfLibrary(*direct))
+    return launchWithConversions(expression);
 
-Term Evaluator::evaluateCall(const CallExpr &expression, std::optional<Term> result) {
-  if (const auto *chevrons = dyn_cast<CUDAKernelCallExpr>(&expression)) {
-    launchWithChevrons(*chevrons);
-    return terms.unknown(64);
-  }
-  Call made{&expression, std::nullopt, {}, result};
-  llvm::ArrayRef<const Expr *> arguments(expression.getArgs(), expression.getNumArgs());
-  const auto *method = dyn_cast_or_null<CXXMethodDecl>(expression.getDirectCallee());
+  llvm::ArrayRef<const Expr *> given(expression.getArgs(), expression.getNumArgs());
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(direct);
   const auto *member = dyn_cast<CXXMemberCallExpr>(&expression);
   const bool isOperator = method != nullptr && isa<CXXOperatorCallExpr>(expression);
   if ((member != nullptr && method == nullptr) ||
-      (isOperator && !method->isImplicitObjectMemberFunction())) {
-    skip(expression);
-    if (result)
-      memory.forget(*result);
-    return unknownOf(expression.getType());
-  }
-  if (member != nullptr || isOperator)
-    made.self =
-        evaluate(isOperator ? arguments.consume_front() : member->getImplicitObjectArgument());
-  const Term callee = made.self ? addressOf(*method) : evaluate(expression.getCallee());
-  for (const Expr *argument : arguments)
-    made.operands.push_back(operandOf(argument));
-  if (made.self && method->isVirtual())
-    return callUnknown(nullptr, made);
-  return callThrough(callee, [&](Function function) {
-    return function != nullptr ? call(function, made) : callUnknown(nullptr, made);
-  });
-}
-
-void Evaluator::callConstructor(const CXXConstructExpr &expression, Term address) {
-  const CXXConstructorDecl *constructor = expression.getConstructor();
-  const QualType type = expression.getType();
-  Call made{&expression, address, {}, std::nullopt};
-  for (const Expr *argument : expression.arguments())
-    made.operands.push_back(operandOf(argument));
-  // An empty class may share its address with other members, and a base its padding.
-  const bool isWhole = !constructor->getParent()->isEmpty();
-  if (isWhole && expression.requiresZeroInitialization())
-    memory.zero(address, bytesOf(type));
-  if (constructor->isTrivial()) {
-    if (isWhole && !made.operands.empty())
-      memory.copy(address, made.operands[0].term, bytesOf(type));
-  } else if (type->isArrayType()) {
-    callUnknown(representativeOf(constructor), made);
+      (isOperator && !method->isImplicitObjectMemberFunction()))
+    return std::nullopt;
+  std::vector<Argument> arguments;
+  Register callee{};
+  if (member != nullptr || isOperator) {
+    const Register object =
+        evaluate(isOperator ? given.consume_front() : member->getImplicitObjectArgument());
+    if (method->isTrivial() && method->getOverloadedOperator() == OO_Equal)
+      b.emit(host::op::Copy{object, evaluate(given.front()),
+                            dataSizeOf(ast, ast.getCanonicalTagType(method->getParent()))});
+    if (method->isTrivial())
+      return object;
+    const auto *name = dyn_cast<MemberExpr>(expression.getCallee()->IgnoreParens());
+    callee = calleeOf(*method, object, name == nullptr || !name->hasQualifier());
+    arguments.push_back(objectArgument(object, *method));
   } else {
-    call(representativeOf(constructor), made);
+    callee = direct != nullptr && isa<DeclRefExpr>(expression.getCallee()->IgnoreParenImpCasts())
+                 ? b.addressOf(module.symbolOf(direct))
+                 : evaluate(expression.getCallee());
   }
+  llvm::append_range(arguments,
+                     argumentsOf(given, direct != nullptr
+                                            ? direct->getType()
+                                            : expression.getCallee()->getType()->getPointeeType()));
+  // A container only copies the numbers that it is given to construct an element from.
+  if (direct != nullptr && direct->isTemplateInstantiation() && method != nullptr &&
+      method->getIdentifier() != nullptr && method->getName().contains("emplace"))
+    for (Argument &argument : arguments)
+      if (argument.passing == Argument::Passing::Reference && argument.type.width != 0 &&
+          !involvesOwnClass(*method->getParent()))
+        argument.passing = Argument::Passing::ConstReference;
+
+  const llvm::SaveAndRestore position(b.position, positionOfCall(expression));
+  const Register value =
+      call(callee, std::move(arguments),
+           expression.isGLValue() ? ast.VoidPtrTy : expression.getType(), result);
+  if (direct != nullptr && direct->isNoReturn() &&
+      !direct->getNameAsString().starts_with("__throw"))
+    b.emit(host::op::Stop());
+  else if (direct != nullptr && direct->isNoReturn())
+    b.emit(host::op::Throw{handler});
+  return value;
 }
 
-/// Calls each function that `callee` may be, and the null function for an unknown one.
-Term Evaluator::callThrough(Term callee, llvm::function_ref<Term(Function)> callOne) {
-  const Node &node = terms[callee];
-  if (node.opcode != Opcode::Select || !node.holdsAddress) {
-    if (terms.constantOf(callee) == 0U)
-      memory.state.isReachable = false;
-    return callOne(node.opcode == Opcode::Address
-                       ? functionsByRegion.lookup(static_cast<RegionId>(node.payload))
-                       : nullptr);
-  }
-  std::array<Term, 2> results{};
-  branch(
-      node.operands[0], [&] { results[0] = callThrough(node.operands[1], callOne); },
-      [&] { results[1] = callThrough(node.operands[2], callOne); });
-  if (terms.widthOf(results[0]) != terms.widthOf(results[1]))
-    throw GiveUp();
-  return terms.select(node.operands[0], results[0], results[1]);
+host::PositionId FunctionImporter::positionOfCall(const Expr &call) {
+  return function == nullptr || function->isImplicit() || call.getBeginLoc().isInvalid()
+             ? b.position
+             : module.positionOf(call.getBeginLoc());
 }
 
-Term Evaluator::call(Function function, const Call &made) {
-  if (!memory.state.isReachable)
-    return unknownOf(function->getReturnType());
-  if (const auto *method = dyn_cast<CXXMethodDecl>(function);
-      method != nullptr && made.self && method->isTrivial() &&
-      method->getOverloadedOperator() == OO_Equal) {
-    memory.copy(*made.self, made.operands[0].term,
-                method->getParent()->isEmpty()
-                    ? 0
-                    : ast.getTypeInfoDataSizeInChars(made.operands[0].type).Width.getQuantity());
-    return *made.self;
-  }
-  std::optional<Term> result = isOfLibrary(*function) ? callLibrary(function, made) : std::nullopt;
-  if (!result && isWorthFollowing(function) && made.operands.size() == function->getNumParams())
-    result = followWithinBudget(function, made);
-  if (!result && isOfLibrary(*function))
-    result = callSelfContained(function, made);
-  if (!result)
-    result = callUnknown(function, made);
-  if (function->isNoReturn())
-    memory.state.isReachable = false;
-  return *result;
+void FunctionImporter::callConstructor(const CXXConstructExpr &expression, Register address) {
+  const QualType type = expression.getType();
+  if (expression.isElidable())
+    if (const auto *temporary =
+            dyn_cast<MaterializeTemporaryExpr>(expression.getArg(0)->IgnoreParenImpCasts()))
+      return construct(address, temporary->getSubExpr());
+  if (expression.requiresZeroInitialization())
+    b.emit(host::op::Zero{address, dataSizeOf(ast, type)});
+  if (!expression.getConstructor()->isTrivial())
+    forEachElement(address, type, [&](Register element) { constructOne(expression, element); });
+  else if (expression.getNumArgs() != 0)
+    b.emit(host::op::Copy{address, evaluate(expression.getArg(0)), dataSizeOf(ast, type)});
 }
 
-bool Evaluator::isWorthFollowing(Function function) const {
-  if (!callGraph.isReadable(function) || tooLong.contains(function) ||
-      llvm::any_of(llvm::drop_begin(frames),
-                   [&](const Frame &open) { return open.function == function; }))
-    return false;
-  // Their trees leave out the destructors of members, and the arguments that go to the base.
-  const auto *constructor = dyn_cast<CXXConstructorDecl>(function);
-  if (isa<CXXDestructorDecl>(function) ||
-      (constructor != nullptr && constructor->isInheritingConstructor()))
-    return false;
-  if (callGraph.mayLaunch(function))
-    return !isOverBudget;
-  if (!isOfLibrary(*function))
-    return true;
-  const auto *method = dyn_cast<CXXMethodDecl>(function);
-  return (method == nullptr || method->getParent()->hasTrivialDestructor()) &&
-         (function->isConstexpr() || function->hasAttr<CUDADeviceAttr>());
+void FunctionImporter::constructOne(const CXXConstructExpr &expression, Register address) {
+  const CXXConstructorDecl &constructor = *expression.getConstructor();
+  std::vector<Argument> arguments{objectArgument(address, constructor)};
+  llvm::append_range(arguments, argumentsOf({expression.getArgs(), expression.getNumArgs()},
+                                            constructor.getType()));
+  const llvm::SaveAndRestore position(b.position, positionOfCall(expression));
+  call(b.addressOf(module.symbolOf(&constructor)), std::move(arguments));
 }
 
-std::optional<Term> Evaluator::followWithinBudget(Function function, const Call &made) {
-  std::optional<Term> result;
-  bool hasFullBudget = true;
-  const auto fits = [&](uint64_t budget) {
-    hasFullBudget = steps + budget <= stepLimit;
-    return attempt(budget, [&] { result = follow(function, made); });
-  };
-  const bool mayLaunch = callGraph.mayLaunch(function);
-  if (!frugalSteps.contains(function) &&
-      (fits(mayLaunch ? MaxStepsOfEntry : MaxStepsOfPlainCall) || !hasFullBudget))
-    return result;
-  // Even with no loop unrolled, it is seen which globals a function leaves alone.
-  const llvm::SaveAndRestore overBudget(isOverBudget, true);
-  const uint64_t before = steps;
-  if (!mayLaunch && frugalSteps[function] < MaxStepsOfFunctionOverBudget &&
-      fits(MaxStepsOfFrugalCall))
-    frugalSteps[function] += steps - before;
-  else if (hasFullBudget)
-    tooLong.insert(function);
-  return result;
+Register FunctionImporter::tableOfArguments(llvm::ArrayRef<Register> addresses) {
+  const Register table = b.temporary(8 * addresses.size());
+  for (const auto [index, address] : llvm::enumerate(addresses))
+    b.store(b.offset(table, static_cast<int64_t>(8 * index)), address);
+  return table;
 }
 
-Term Evaluator::follow(Function function, const Call &made) {
-  const Term result = made.result ? *made.result : addLocal();
-  frames.push_back({function, made.expression, made.self, result});
-  const llvm::scope_exit leave([&] { frames.pop_back(); });
-  for (const auto [parameter, operand] : llvm::zip(function->parameters(), made.operands)) {
-    Term address = operand.term;
-    if (!operand.isIndirect && !parameter->getType()->isReferenceType()) {
-      address = addLocal(parameter->getNameAsString());
-      store(address, operand.term);
+std::optional<Register> FunctionImporter::launchWithChevrons(const CUDAKernelCallExpr &expression) {
+  const CallExpr *configuration = expression.getConfig();
+  if (configuration == nullptr || configuration->getNumArgs() < 3)
+    return std::nullopt;
+  const Argument kernel = pointerArgument(evaluate(expression.getCallee()));
+  const std::vector<Argument> shape =
+      argumentsOf({configuration->getArgs(), configuration->getNumArgs()}, {});
+  llvm::SmallVector<Register> addresses;
+  for (const Expr *argument : expression.arguments()) {
+    if (argument->isPRValue()) {
+      addresses.push_back(materialize(*argument, /*isExtended=*/false));
+      continue;
     }
-    frame().variables[parameter] = address;
+    const Register place = addresses.emplace_back(b.temporary(8));
+    b.store(place, evaluate(argument));
   }
-  if (isLambdaCallOperator(function))
-    bindCaptures(*cast<CXXMethodDecl>(function));
-  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function))
-    initializeMembers(*constructor);
-  execute(function->getBody());
-  if (llvm::any_of(frame().labels, [](const auto &entry) { return entry.second.isReachable; }))
-    throw GiveUp();
-  memory.join(std::move(frame().returned));
-  for (const Term address : frame().locals)
-    memory.release(address);
-  const auto width = widthOf(function->getReturnType());
-  return width ? memory.load(result, *width) : terms.unknown(64);
+  const llvm::SaveAndRestore position(b.position, positionOfCall(expression));
+  return callLibrary("cudaLaunchKernel", {kernel, shape[0], shape[1],
+                                          pointerArgument(tableOfArguments(addresses)), shape[2]});
 }
 
-void Evaluator::bindCaptures(const CXXMethodDecl &method) {
-  const Term closure = frame().self.value_or(terms.unknown(64));
-  const CXXRecordDecl *record = method.getParent();
-  frame().self.reset();
-  for (const auto [capture, field] : llvm::zip(record->captures(), record->fields())) {
-    const Term address = addressOfField(closure, *field);
-    if (capture.capturesThis())
-      frame().self = field->getType()->isPointerType() ? memory.load(address, 64) : address;
-    else if (capture.capturesVariable())
-      frame().variables[capture.getCapturedVar()] =
-          field->getType()->isReferenceType() ? memory.load(address, 64) : address;
+/// It converts each argument to the type of the kernel's parameter.
+std::optional<Register> FunctionImporter::launchWithConversions(const CallExpr &expression) {
+  const auto *prototype =
+      expression.getNumArgs() < 2
+          ? nullptr
+          : expression.getArg(1)->getType()->getPointeeType()->getAs<FunctionProtoType>();
+  if (prototype == nullptr || prototype->getNumParams() + 2 != expression.getNumArgs())
+    return std::nullopt;
+  const Argument configuration = argumentOf(*expression.getArg(0), {});
+  const Argument kernel = argumentOf(*expression.getArg(1), {});
+  llvm::SmallVector<Register> addresses;
+  for (const auto [type, argument] :
+       llvm::zip(prototype->param_types(), llvm::drop_begin(expression.arguments(), 2))) {
+    const QualType from = argument->getType();
+    const Register source = evaluate(argument);
+    const Register place = addresses.emplace_back(b.temporary(sizeOf(ast, type)));
+    if (from->isArrayType() && type->isPointerType())
+      b.store(place, source);
+    else if (widthOf(type) != 0 && widthOf(from) != 0 &&
+             (!type->isPointerType() || classOf(type->getPointeeType()) == nullptr ||
+              !from->isPointerType() ||
+              classOf(type->getPointeeType()) == classOf(from->getPointeeType())))
+      b.store(place, convert(load(source, from), from, type));
+    else if (ast.hasSameUnqualifiedType(type, from) && type.isTriviallyCopyableType(ast))
+      b.emit(host::op::Copy{place, source, sizeOf(ast, type)});
+    else
+      callLibrary("a conversion", {pointerArgument(place), pointerArgument(source)});
   }
+  const llvm::SaveAndRestore position(b.position, positionOfCall(expression));
+  return callLibrary("cudaLaunchKernelExC",
+                     {configuration, kernel, pointerArgument(tableOfArguments(addresses))},
+                     expression.getType());
 }
 
-/// A library may call a lambda or a function object that it is given.
-void Evaluator::escapeCallOperators(QualType type) {
-  const CXXRecordDecl *record = type->getPointeeOrArrayElementType()->getAsCXXRecordDecl();
-  if (record == nullptr || !record->hasDefinition() || isOfLibrary(*record))
-    return;
-  for (const NamedDecl *found : record->lookup(ast.DeclarationNames.getCXXOperatorName(OO_Call))) {
-    if (const auto *pattern = dyn_cast<FunctionTemplateDecl>(found))
-      for (Function instance : pattern->specializations())
-        escaped.insert(representativeOf(instance));
-    if (Function function = found->getAsFunction())
-      escaped.insert(representativeOf(function));
-  }
-}
-
-Term Evaluator::callUnknown(Function function, const Call &made) {
-  if (function != nullptr)
-    memory.escape(addressOf(*function));
-  for (const Operand &operand : made.operands) {
-    memory.escape(operand.term);
-    escapeCallOperators(operand.type);
-  }
-  for (const std::optional<Term> &address : {made.self, made.result})
-    if (address)
-      memory.escape(*address);
-  memory.clobber();
-  mayThrow();
-  return made.expression->isGLValue() ? terms.unknown(64) : unknownOf(made.expression->getType());
-}
-
-} // namespace gpuproof::frontend::host
+} // namespace gpuproof::frontend

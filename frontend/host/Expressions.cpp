@@ -1,30 +1,33 @@
-// Evaluates the expressions of host code.
-#include "frontend/host/Evaluator.h"
-
-#include "ir/Evaluate.h"
+// Imports expressions.
+#include "frontend/host/FunctionImporter.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
-#include <cmath>
-
-namespace gpuproof::frontend::host {
-namespace {
+namespace gpuproof::frontend {
 
 using namespace clang;
+using host::Label;
+using host::Register;
+using ir::Opcode;
+
+namespace {
+
 using Math = ir::MathFunction;
 
-bool isSigned(QualType type) { return type->isSignedIntegerOrEnumerationType(); }
+constexpr unsigned MaxExpressionDepth = 1'000;
 
-std::optional<Opcode> opcodeOf(BinaryOperatorKind kind, bool isSignedOperand) {
+bool isSignedType(QualType type) { return type->isSignedIntegerOrEnumerationType(); }
+
+std::optional<Opcode> opcodeOf(BinaryOperatorKind kind, bool isSigned) {
   // clang-format off
   switch (kind) {
   case BO_Add: return Opcode::Add;
   case BO_Sub: return Opcode::Sub;
   case BO_Mul: return Opcode::Mul;
-  case BO_Div: return isSignedOperand ? Opcode::SDiv : Opcode::UDiv;
-  case BO_Rem: return isSignedOperand ? Opcode::SRem : Opcode::URem;
+  case BO_Div: return isSigned ? Opcode::SDiv : Opcode::UDiv;
+  case BO_Rem: return isSigned ? Opcode::SRem : Opcode::URem;
   case BO_Shl: return Opcode::Shl;
-  case BO_Shr: return isSignedOperand ? Opcode::AShr : Opcode::LShr;
+  case BO_Shr: return isSigned ? Opcode::AShr : Opcode::LShr;
   case BO_And: return Opcode::And;
   case BO_Or:  return Opcode::Or;
   case BO_Xor: return Opcode::Xor;
@@ -33,88 +36,67 @@ std::optional<Opcode> opcodeOf(BinaryOperatorKind kind, bool isSignedOperand) {
   // clang-format on
 }
 
-Term operateOnFloats(Terms &terms, BinaryOperatorKind kind, Term a, Term b) {
-  const unsigned width = terms.widthOf(a);
+Register operateOnFloats(CodeBuilder &b, BinaryOperatorKind kind, Register x, Register y) {
+  const unsigned width = b.widthOf(x);
   // clang-format off
   switch (kind) {
-  case BO_Add: return terms.math(Math::Add, width, {a, b});
-  case BO_Sub: return terms.math(Math::Sub, width, {a, b});
-  case BO_Mul: return terms.math(Math::Mul, width, {a, b});
-  case BO_Div: return terms.math(Math::Div, width, {a, b});
-  case BO_LT:  return terms.math(Math::Less, 1, {a, b});
-  case BO_GT:  return terms.math(Math::Less, 1, {b, a});
-  case BO_LE:  return terms.math(Math::LessEqual, 1, {a, b});
-  case BO_GE:  return terms.math(Math::LessEqual, 1, {b, a});
-  case BO_EQ:  return terms.math(Math::Equal, 1, {a, b});
-  default:     return terms.negation(terms.math(Math::Equal, 1, {a, b}));
+  case BO_Add: return b.math(Math::Add, width, {x, y});
+  case BO_Sub: return b.math(Math::Sub, width, {x, y});
+  case BO_Mul: return b.math(Math::Mul, width, {x, y});
+  case BO_Div: return b.math(Math::Div, width, {x, y});
+  case BO_LT:  return b.math(Math::Less, 1, {x, y});
+  case BO_GT:  return b.math(Math::Less, 1, {y, x});
+  case BO_LE:  return b.math(Math::LessEqual, 1, {x, y});
+  case BO_GE:  return b.math(Math::LessEqual, 1, {y, x});
+  case BO_EQ:  return b.math(Math::Equal, 1, {x, y});
+  default:     return b.negation(b.math(Math::Equal, 1, {x, y}));
   }
   // clang-format on
 }
 
-Term compare(Terms &terms, BinaryOperatorKind kind, Term a, Term b, bool isSignedOperand) {
+Register compareIntegers(CodeBuilder &b, BinaryOperatorKind kind, Register x, Register y,
+                         bool isSigned) {
+  const Opcode less = isSigned ? Opcode::SLess : Opcode::ULess;
   // clang-format off
   switch (kind) {
-  case BO_LT: return terms.less(a, b, isSignedOperand);
-  case BO_GT: return terms.less(b, a, isSignedOperand);
-  case BO_LE: return terms.atMost(a, b, isSignedOperand);
-  case BO_GE: return terms.atMost(b, a, isSignedOperand);
-  case BO_EQ: return terms.equal(a, b);
-  default:    return terms.negation(terms.equal(a, b));
+  case BO_LT: return b.binary(less, x, y);
+  case BO_GT: return b.binary(less, y, x);
+  case BO_LE: return b.negation(b.binary(less, y, x));
+  case BO_GE: return b.negation(b.binary(less, x, y));
+  case BO_EQ: return b.binary(Opcode::Equal, x, y);
+  default:    return b.negation(b.binary(Opcode::Equal, x, y));
   }
   // clang-format on
-}
-
-bool isCallOf(const Node &node, Math function) {
-  return node.opcode == Opcode::Math && static_cast<Math>(node.payload) == function;
-}
-
-/// Looks through conversions from `float` to `double`, which are exact.
-Term narrowest(const Terms &terms, Term real) {
-  const Node &node = terms[real];
-  return isCallOf(node, Math::Resize) && node.width == 64 ? node.operands[0] : real;
-}
-
-/// The integer, in 64 bits, that was converted to give `real`.
-std::optional<Term> integerBehind(Terms &terms, Term real) {
-  const Node &node = terms[real];
-  if (node.opcode == Opcode::Constant) {
-    const double value = ir::decodeFloat({node.payload, node.width});
-    if (value >= 0 && value <= UINT32_MAX && value == std::floor(value))
-      return terms.constant(64, static_cast<uint64_t>(value));
-  } else if (isCallOf(node, Math::FromSigned) || isCallOf(node, Math::FromUnsigned)) {
-    return terms.resize(node.operands[0], 64, isCallOf(node, Math::FromSigned));
-  }
-  return std::nullopt;
 }
 
 } // namespace
 
-Term Evaluator::evaluate(const Expr *expression) {
-  if (expression == nullptr || expression->containsErrors() || expression->isValueDependent())
-    throw GiveUp();
-  const llvm::SaveAndRestore deeper(depth, depth + 1);
-  step();
-  const QualType type = expression->getType();
-  if (expression->isPRValue() && (type->isRecordType() || type->isArrayType())) {
-    const Term address = addLocal();
-    construct(address, expression);
-    return address;
-  }
-  const unsigned width = expression->isGLValue() ? 64 : widthOf(type).value_or(64);
-  if (!memory.state.isReachable)
-    return terms.unknown(width);
-  const auto known = evaluateKnown(*expression);
-  if (known && terms.widthOf(*known) == width)
-    return *known;
-  if (known)
-    memory.escape(*known);
-  else
-    skip(*expression);
-  return terms.unknown(width);
+unsigned FunctionImporter::widthOf(const Expr &expression) const {
+  const unsigned width = expression.isGLValue() ? 0 : widthOf(expression.getType());
+  return width != 0 ? width : ir::PointerWidth;
 }
 
-/// Empty, with nothing evaluated, for what is not understood.
-std::optional<Term> Evaluator::evaluateKnown(const Expr &expression) {
+Register FunctionImporter::evaluate(const Expr *expression) {
+  const llvm::SaveAndRestore deeper(depth, depth + 1);
+  if (expression == nullptr || expression->containsErrors() || expression->isValueDependent() ||
+      expression->getType().isNull() || depth > MaxExpressionDepth)
+    throw Unreadable();
+  if (expression->isPRValue() && isAggregate(expression->getType()) &&
+      !isa<OpaqueValueExpr>(expression))
+    return materialize(*expression, /*isExtended=*/false);
+  const unsigned width = widthOf(*expression);
+  const std::optional<Register> known = evaluateKnown(*expression);
+  if (!known)
+    skip(*expression);
+  // In C a comparison gives an `int`.
+  if (known && (b.widthOf(*known) == width ||
+                (b.widthOf(*known) == 1 && expression->getType()->isIntegerType())))
+    return b.resize(*known, width);
+  return expression->getType()->isVoidType() ? b.constant(width, 0) : b.lost(width);
+}
+
+/// Empty, with nothing emitted, for what is not understood.
+std::optional<Register> FunctionImporter::evaluateKnown(const Expr &expression) {
   if (const auto *cast = dyn_cast<CastExpr>(&expression))
     return evaluateCast(*cast);
   if (const auto *reference = dyn_cast<DeclRefExpr>(&expression);
@@ -130,86 +112,97 @@ std::optional<Term> Evaluator::evaluateKnown(const Expr &expression) {
     return evaluateCall(*called, std::nullopt);
   if (const Expr *inner = innerOf(expression))
     return evaluate(inner);
-  if (const auto *element = dyn_cast<ArraySubscriptExpr>(&expression);
-      element != nullptr && element->getBase()->getType()->isPointerType()) {
-    const Term base = evaluate(element->getBase());
-    return advance(base, element->getBase()->getType(), evaluate(element->getIdx()),
-                   element->getIdx()->getType(), false);
+  if (const auto *element = dyn_cast<ArraySubscriptExpr>(&expression))
+    return evaluateSubscript(*element);
+  if (const auto *choice = dyn_cast<AbstractConditionalOperator>(&expression)) {
+    if (const auto *shortened = dyn_cast<BinaryConditionalOperator>(choice)) {
+      const Register common = evaluate(shortened->getCommon());
+      opaqueValues[shortened->getOpaqueValue()] = common;
+    }
+    return evaluateChoice(expression, choice->getCond(), [&](bool holds) {
+      return evaluate(holds ? choice->getTrueExpr() : choice->getFalseExpr());
+    });
   }
-  if (const auto *choice = dyn_cast<ConditionalOperator>(&expression))
-    return evaluateChoice(
-        choice->getCond(), [&] { return evaluate(choice->getTrueExpr()); },
-        [&] { return evaluate(choice->getFalseExpr()); });
-  if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(&expression)) {
-    const Term address = addLocal();
-    initialize(address, temporary->getSubExpr()->getType(), temporary->getSubExpr());
-    return address;
-  }
-  if (const auto *full = dyn_cast<ExprWithCleanups>(&expression)) {
-    const size_t first = frame().destructible.size();
-    const Term value = evaluate(full->getSubExpr());
-    runDestructors(first);
-    return value;
-  }
+  if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(&expression))
+    return temporary->getStorageDuration() == SD_Static ||
+                   temporary->getStorageDuration() == SD_Thread
+               ? std::nullopt
+               : std::optional(materialize(*temporary->getSubExpr(),
+                                           temporary->getExtendingDecl() != nullptr));
+  if (const auto *literal = dyn_cast<CompoundLiteralExpr>(&expression);
+      literal && literal->isGLValue())
+    return literal->isFileScope() ? std::nullopt
+                                  : std::optional(materialize(*literal->getInitializer(), true));
+  if (const auto found = opaqueValues.find(&expression); found != opaqueValues.end())
+    return found->second;
   if (isa<CXXThisExpr>(expression))
-    return frame().self;
+    return self;
   if (const auto *thrower = dyn_cast<CXXThrowExpr>(&expression)) {
     if (thrower->getSubExpr() != nullptr)
-      memory.escape(evaluate(thrower->getSubExpr()));
-    mayThrow();
-    memory.state.isReachable = false;
-    return terms.unknown(64);
+      callLibrary("throw", {pointerArgument(evaluate(thrower->getSubExpr()))});
+    return b.emit(host::op::Throw{handler});
   }
-  if (const auto *allocation = dyn_cast<CXXNewExpr>(&expression);
-      allocation != nullptr && allocation->getNumPlacementArgs() == 0 &&
-      isOfLibrary(*allocation->getOperatorNew())) {
-    if (const auto count = allocation->getArraySize())
-      evaluate(*count);
-    const Term address = memory.add({Region::Kind::Allocation});
-    if (allocation->hasInitializer())
-      initialize(address, allocation->getInitializer()->getType(), allocation->getInitializer());
-    return address;
+  if (const auto *allocation = dyn_cast<CXXNewExpr>(&expression))
+    return evaluateNew(*allocation);
+  if (const auto *deletion = dyn_cast<CXXDeleteExpr>(&expression)) {
+    evaluateDelete(*deletion);
+    return b.constant(1, 0);
   }
-  if (const auto *deletion = dyn_cast<CXXDeleteExpr>(&expression);
-      deletion != nullptr && deletion->getDestroyedType().isDestructedType() == QualType::DK_none &&
-      isOfLibrary(*deletion->getOperatorDelete()))
-    return evaluate(deletion->getArgument());
+  if (const auto *block = dyn_cast<StmtExpr>(&expression); block != nullptr && !hasUnparsedCode) {
+    const CompoundStmt &body = *block->getSubStmt();
+    const auto *last = body.body_empty() ? nullptr : dyn_cast<Expr>(body.body_back());
+    if (last == nullptr && !block->getType()->isVoidType())
+      return std::nullopt;
+    Register value{};
+    inScope(body, [&] {
+      const std::vector<const Stmt *> statements(body.body_begin(),
+                                                 body.body_end() - (last ? 1 : 0));
+      executeBlock(body, statements);
+      value = last != nullptr ? evaluate(last) : b.constant(1, 0);
+    });
+    return value;
+  }
   if (const auto *block = dyn_cast<StmtExpr>(&expression);
-      block != nullptr && block->getType()->isVoidType()) {
+      block && block->getType()->isVoidType()) {
     execute(block->getSubStmt());
-    return terms.unknown(64);
+    return b.constant(1, 0);
   }
-  return evaluateLiteral(expression);
+  if (isa<StringLiteral, PredefinedExpr>(expression))
+    return b.binary(Opcode::Offset, b.addressOf(module.unknownText()), b.lost(64));
+  const unsigned width = expression.isGLValue() ? 0 : widthOf(expression.getType());
+  if (const auto *list = dyn_cast<InitListExpr>(&expression); list != nullptr && width != 0)
+    return list->getNumInits() == 0 ? b.constant(width, 0) : evaluate(list->getInit(0));
+  if (width != 0 &&
+      isa<CXXNullPtrLiteralExpr, GNUNullExpr, ImplicitValueInitExpr, CXXScalarValueInitExpr>(
+          expression))
+    return b.constant(width, 0);
+  if (isa<FloatingLiteral>(expression) && width == 0)
+    return b.lost(ir::PointerWidth, ir::Loss::Cause::FloatingPoint);
+  return evaluateConstant(expression);
 }
 
-std::optional<Term> Evaluator::evaluateLiteral(const Expr &expression) {
-  if (isa<StringLiteral, PredefinedExpr>(expression))
-    return terms.unknown(64);
-  const auto width = widthOf(expression.getType());
-  if (!width || expression.isGLValue())
-    return std::nullopt;
-  if (isa<CXXNullPtrLiteralExpr, GNUNullExpr, ImplicitValueInitExpr, CXXScalarValueInitExpr>(
-          expression))
-    return terms.constant(*width, 0);
-  if (const auto *list = dyn_cast<InitListExpr>(&expression))
-    return list->getNumInits() == 0 ? terms.constant(*width, 0) : evaluate(list->getInit(0));
+std::optional<Register> FunctionImporter::evaluateConstant(const Expr &expression) {
+  const unsigned width = expression.isGLValue() ? 0 : widthOf(expression.getType());
   Expr::EvalResult result;
-  if (!expression.EvaluateAsRValue(result, ast) || result.HasSideEffects)
+  if (width == 0 || !expression.EvaluateAsRValue(result, ast) || result.HasSideEffects)
     return std::nullopt;
   if (result.Val.isInt())
-    return terms.constant(*width, result.Val.getInt().extOrTrunc(64).getZExtValue());
+    return b.constant(width, result.Val.getInt().extOrTrunc(64).getZExtValue());
   if (result.Val.isFloat())
-    return terms.constant(*width, result.Val.getFloat().bitcastToAPInt().getZExtValue());
+    return b.constant(width, result.Val.getFloat().bitcastToAPInt().getZExtValue());
   return std::nullopt;
 }
 
-std::optional<Term> Evaluator::evaluateCast(const CastExpr &cast) {
+std::optional<Register> FunctionImporter::evaluateCast(const CastExpr &cast) {
   const Expr *source = cast.getSubExpr();
   switch (cast.getCastKind()) {
   case CK_LValueToRValue: {
-    const Term address = evaluate(source);
-    return source->refersToBitField() ? unknownOf(cast.getType())
-                                      : load(address, source->getType());
+    if (const auto *name = dyn_cast<DeclRefExpr>(source->IgnoreParens());
+        name != nullptr && name->isNonOdrUse() == NOUR_Constant)
+      if (const std::optional<Register> constant = evaluateConstant(cast))
+        return constant;
+    const Register address = evaluate(source);
+    return source->refersToBitField() ? b.lost(widthOf(cast)) : load(address, source->getType());
   }
   case CK_BitCast:
     if (!cast.getType()->isPointerType())
@@ -222,30 +215,15 @@ std::optional<Term> Evaluator::evaluateCast(const CastExpr &cast) {
   case CK_BuiltinFnToFnPtr:
   case CK_UserDefinedConversion:
   case CK_AddressSpaceConversion:
-    return evaluate(source);
   case CK_ToVoid:
-    evaluate(source);
-    return terms.unknown(64);
+    return evaluate(source);
   case CK_NullToPointer:
     evaluate(source);
-    return terms.constant(64, 0);
+    return b.constant(ir::PointerWidth, 0);
   case CK_DerivedToBase:
-  case CK_UncheckedDerivedToBase: {
-    Term address = evaluate(source);
-    QualType type = source->isGLValue() ? source->getType() : source->getType()->getPointeeType();
-    for (const CXXBaseSpecifier *base : cast.path()) {
-      const auto inner =
-          base->isVirtual() ? std::nullopt : addressOfBase(address, type, base->getType());
-      // A null pointer would stay null.
-      if (!inner || (*inner != address && !memory.regionOf(address))) {
-        memory.escape(address);
-        return terms.unknown(64);
-      }
-      address = *inner;
-      type = base->getType();
-    }
-    return address;
-  }
+  case CK_UncheckedDerivedToBase:
+  case CK_BaseToDerived:
+    return convertClass(cast);
   case CK_IntegralCast:
   case CK_IntegralToBoolean:
   case CK_IntegralToFloating:
@@ -253,104 +231,100 @@ std::optional<Term> Evaluator::evaluateCast(const CastExpr &cast) {
   case CK_FloatingToBoolean:
   case CK_FloatingCast:
   case CK_PointerToBoolean:
-    return convert(evaluate(source), source->getType(), cast.getType());
   case CK_PointerToIntegral:
   case CK_IntegralToPointer:
-    memory.escape(evaluate(source));
-    return unknownOf(cast.getType());
+    return convert(evaluate(source), source->getType(), cast.getType());
   default:
     return std::nullopt;
   }
 }
 
-Term Evaluator::convert(Term value, QualType from, QualType to) {
-  const auto width = widthOf(to);
-  if (!width || !widthOf(from))
-    return unknownOf(to);
-  if (to->isBooleanType()) {
-    const Term zero = terms.constantLike(value, 0);
-    return from->isRealFloatingType() ? operateOnFloats(terms, BO_NE, value, zero)
-                                      : compare(terms, BO_NE, value, zero, false);
+std::optional<Register> FunctionImporter::convertClass(const CastExpr &cast) {
+  const bool isDown = cast.getCastKind() == CK_BaseToDerived;
+  const QualType whole = (isDown ? &cast : cast.getSubExpr())->getType();
+  const CXXRecordDecl *record = classOf(whole->isPointerType() ? whole->getPointeeType() : whole);
+  int64_t offset = 0;
+  for (const CXXBaseSpecifier *base : cast.path()) {
+    const CXXRecordDecl *inner = classOf(base->getType());
+    const auto distance = record != nullptr && inner != nullptr && !base->isVirtual()
+                              ? offsetOfBase(*record, *inner)
+                              : std::nullopt;
+    // A stream's state is a virtual base, and holds nothing that is followed.
+    if (!distance && record != nullptr && isOfLibrary(*record)) {
+      evaluate(cast.getSubExpr());
+      return b.lost(ir::PointerWidth);
+    }
+    if (!distance)
+      return std::nullopt;
+    offset += *distance;
+    record = inner;
   }
+  const Register pointer = evaluate(cast.getSubExpr());
+  const Register moved = b.offset(pointer, isDown ? -offset : offset);
+  if (offset == 0 || !whole->isPointerType() || cast.getCastKind() == CK_UncheckedDerivedToBase)
+    return moved;
+  return b.emit(
+      host::op::Compute{Opcode::Select, ir::PointerWidth, {b.isNonZero(pointer), moved, pointer}},
+      ir::PointerWidth);
+}
+
+Register FunctionImporter::convert(Register value, QualType from, QualType to) {
+  const unsigned width = widthOf(to);
+  if (width == 0 || widthOf(from) == 0)
+    return b.lost(width != 0 ? width : ir::PointerWidth, ir::Loss::Cause::FloatingPoint);
+  if (to->isBooleanType())
+    return from->isRealFloatingType()
+               ? operateOnFloats(b, BO_NE, value, b.constant(b.widthOf(value), 0))
+               : b.isNonZero(value);
   if (from->isRealFloatingType() && to->isRealFloatingType())
-    return *width == terms.widthOf(value) ? value : terms.math(Math::Resize, *width, value);
+    return width == b.widthOf(value) ? value : b.math(Math::Resize, width, value);
   if (to->isRealFloatingType())
-    return terms.math(isSigned(from) ? Math::FromSigned : Math::FromUnsigned, *width, value);
-  if (!from->isRealFloatingType())
-    return terms.resize(value, *width, isSigned(from));
-  if (terms.isChoiceOfConstants(value))
-    return terms.math(isSigned(to) ? Math::ToSigned : Math::ToUnsigned, *width, value);
-  return roundedQuotient(value, *width).value_or(terms.unknown(*width));
+    return b.math(isSignedType(from) ? Math::FromSigned : Math::FromUnsigned, width,
+                  b.widthOf(value) == 1 ? b.resize(value, 32) : value);
+  if (from->isRealFloatingType())
+    return b.math(isSignedType(to) ? Math::ToSigned : Math::ToUnsigned, width, value);
+  return b.resize(value, width, isSignedType(from));
 }
 
-/// Reads `ceil(a / b)` on converted integers. While both fit the significand, a quotient that is no
-/// integer is too far from one to be rounded to it. Beyond that, the result is unknown.
-std::optional<Term> Evaluator::roundedQuotient(Term real, unsigned width) {
-  const Node &rounding = terms[narrowest(terms, real)];
-  if (!isCallOf(rounding, Math::Ceil) || width < 32)
-    return std::nullopt;
-  const Node &quotient = terms[narrowest(terms, rounding.operands[0])];
-  if (!isCallOf(quotient, Math::Div))
-    return std::nullopt;
-  const auto dividend = integerBehind(terms, quotient.operands[0]);
-  const auto divisor = integerBehind(terms, quotient.operands[1]);
-  if (!dividend || !divisor)
-    return std::nullopt;
-  const Term one = terms.constant(64, 1);
-  const Term sum = terms.binary(Opcode::Add, *dividend, terms.binary(Opcode::Sub, *divisor, one));
-  const Term limit = terms.constant(64, quotient.width == 32 ? 1 << 24 : INT32_MAX);
-  const Term isExact =
-      terms.all({terms.atMost(*dividend, limit, false),
-                 terms.less(terms.binary(Opcode::Sub, *divisor, one), limit, false)});
-  const Term exact = terms.resize(terms.binary(Opcode::UDiv, sum, *divisor), width);
-  // A negative dividend gives nothing positive.
-  const Node &conversion = terms[*dividend];
-  if (quotient.width == 64 && conversion.opcode == Opcode::SExt &&
-      terms.constantOf(*divisor).value_or(0) != 0) {
-    const Term isNegative = terms.less(*dividend, terms.constant(64, 0), true);
-    return terms.select(
-        isNegative, terms.resize(terms.binary(Opcode::SDiv, *dividend, *divisor), width), exact);
-  }
-  return terms.select(isExact, exact, terms.unknown(width));
-}
-
-std::optional<Term> Evaluator::evaluateUnary(const UnaryOperator &unary) {
+std::optional<Register> FunctionImporter::evaluateUnary(const UnaryOperator &unary) {
   const Expr *source = unary.getSubExpr();
   const QualType type = source->getType();
   if (unary.getOpcode() == UO_AddrOf && unary.getType()->isMemberPointerType())
     return std::nullopt;
   if (llvm::is_contained({UO_AddrOf, UO_Deref, UO_Plus, UO_Extension}, unary.getOpcode()))
     return evaluate(source);
-  const auto width = widthOf(type);
-  if (!width || source->refersToBitField())
+  const unsigned width = widthOf(type);
+  if (width == 0 || source->refersToBitField())
     return std::nullopt;
   if (unary.isIncrementDecrementOp()) {
-    const Term address = evaluate(source);
-    const Term before = load(address, type);
+    const Register address = evaluate(source);
+    const Register before = load(address, type);
     const BinaryOperatorKind kind = unary.isIncrementOp() ? BO_Add : BO_Sub;
     const QualType wide = ast.isPromotableIntegerType(type) ? ast.IntTy : type;
-    const Term one = terms.constant(32, 1);
-    store(address, type->isPointerType() ? operate(kind, before, type, one, ast.IntTy)
-                                         : convert(operate(kind, convert(before, type, wide), wide,
-                                                           convert(one, ast.IntTy, wide), wide),
-                                                   wide, type));
-    return unary.isPrefix() ? address : before;
+    const Register one = b.constant(32, 1);
+    const Register after = type->isPointerType()
+                               ? operate(kind, before, type, one, ast.IntTy)
+                               : convert(operate(kind, convert(before, type, wide), wide,
+                                                 convert(one, ast.IntTy, wide), wide),
+                                         wide, type);
+    b.store(address, after);
+    return unary.isGLValue() ? address : unary.isPrefix() ? after : before;
   }
   switch (unary.getOpcode()) {
   case UO_Minus:
     return type->isRealFloatingType()
-               ? terms.math(Math::Negate, *width, evaluate(source))
-               : operate(BO_Sub, terms.constant(*width, 0), type, evaluate(source), type);
+               ? b.math(Math::Negate, width, evaluate(source))
+               : operate(BO_Sub, b.constant(width, 0), type, evaluate(source), type);
   case UO_Not:
-    return terms.binary(Opcode::Xor, evaluate(source), terms.constant(*width, ~uint64_t{0}));
+    return b.binary(Opcode::Xor, evaluate(source), b.constant(width, ~uint64_t{0}));
   case UO_LNot:
-    return terms.negation(test(source));
+    return b.negation(convert(evaluate(source), type, ast.BoolTy));
   default:
     return std::nullopt;
   }
 }
 
-std::optional<Term> Evaluator::evaluateBinary(const BinaryOperator &binary) {
+std::optional<Register> FunctionImporter::evaluateBinary(const BinaryOperator &binary) {
   const Expr *left = binary.getLHS();
   const Expr *right = binary.getRHS();
   const BinaryOperatorKind kind = binary.getOpcode();
@@ -358,107 +332,142 @@ std::optional<Term> Evaluator::evaluateBinary(const BinaryOperator &binary) {
     evaluate(left);
     return evaluate(right);
   }
-  if (binary.isPtrMemOp() || !widthOf(left->getType()) || !widthOf(right->getType()) ||
-      left->refersToBitField())
+  if (binary.isLogicalOp())
+    return evaluateChoice(binary, left, [&](bool holds) {
+      return b.resize(holds == (kind == BO_LOr)
+                          ? b.constant(1, holds ? 1 : 0)
+                          : convert(evaluate(right), right->getType(), ast.BoolTy),
+                      widthOf(binary));
+    });
+  if (binary.isPtrMemOp() || kind == BO_Cmp || left->getType()->isMemberPointerType() ||
+      left->getType()->isAtomicType())
     return std::nullopt;
-  if (binary.isLogicalOp()) {
-    const auto rest = [&] { return test(right); };
-    const auto decided = [&] { return terms.truth(kind == BO_LOr); };
-    return kind == BO_LAnd ? evaluateChoice(left, rest, decided)
-                           : evaluateChoice(left, decided, rest);
-  }
   if (!binary.isAssignmentOp()) {
-    const Term a = evaluate(left);
-    return operate(kind, a, left->getType(), evaluate(right), right->getType());
+    const Register first = evaluate(left);
+    return operate(kind, first, left->getType(), evaluate(right), right->getType());
   }
-  Term value = evaluate(right);
-  const Term address = evaluate(left);
+  const QualType type = left->getType();
+  Register value = evaluate(right);
+  const Register address = evaluate(left);
   if (const auto *compound = dyn_cast<CompoundAssignOperator>(&binary)) {
-    const QualType type = left->getType();
     const QualType wide = compound->getComputationLHSType();
     value = operate(BinaryOperator::getOpForCompoundAssignment(kind),
                     convert(load(address, type), type, wide), wide, value, right->getType());
     value = convert(value, compound->getComputationResultType(), type);
   }
-  store(address, value);
-  return address;
+  if (widthOf(type) != 0)
+    b.store(address, value);
+  else
+    b.emit(host::op::Forget{address, sizeOf(ast, type)});
+  return binary.isGLValue() ? address : left->refersToBitField() ? b.lost(widthOf(binary)) : value;
 }
 
-Term Evaluator::operate(BinaryOperatorKind kind, Term a, QualType aType, Term b, QualType bType) {
+Register FunctionImporter::operate(BinaryOperatorKind kind, Register x, QualType xType, Register y,
+                                   QualType yType) {
   const bool isComparison = BinaryOperator::isComparisonOp(kind);
-  if (aType->isPointerType() && (isComparison || bType->isPointerType()))
-    return operateOnPointers(kind, a, b, aType);
-  if (aType->isPointerType())
-    return advance(a, aType, b, bType, kind == BO_Sub);
-  if (bType->isPointerType())
-    return advance(b, bType, a, aType, false);
+  if (widthOf(xType) == 0 || widthOf(yType) == 0)
+    return b.lost(isComparison ? 1 : b.widthOf(x), ir::Loss::Cause::FloatingPoint);
+  if (xType->isPointerType() && yType->isPointerType() && kind == BO_Sub)
+    return b.binary(Opcode::SDiv, b.binary(Opcode::Sub, x, y),
+                    bytesOfElements(xType, b.constant(64, 1), ast.LongTy, 1));
+  if (xType->isPointerType() && !isComparison)
+    return b.binary(Opcode::Offset, x, bytesOfElements(xType, y, yType, kind == BO_Sub ? -1 : 1));
+  if (yType->isPointerType() && !isComparison)
+    return b.binary(Opcode::Offset, y, bytesOfElements(yType, x, xType, 1));
   if (BinaryOperator::isShiftOp(kind))
-    b = terms.resize(b, terms.widthOf(a));
-  if (!widthOf(aType) || terms.widthOf(a) != terms.widthOf(b))
-    return terms.unknown(isComparison ? 1 : terms.widthOf(a));
-  if (aType->isRealFloatingType())
-    return operateOnFloats(terms, kind, a, b);
-  const auto opcode = opcodeOf(kind, isSigned(aType));
+    y = b.resize(y, b.widthOf(x));
+  if (xType->isRealFloatingType())
+    return operateOnFloats(b, kind, x, y);
+  const std::optional<Opcode> opcode = opcodeOf(kind, isSignedType(xType));
   if (!opcode)
-    return compare(terms, kind, a, b, isSigned(aType));
-  const bool cannotWrap = isSigned(aType) && (BinaryOperator::isAdditiveOp(kind) || kind == BO_Mul);
-  return terms.make(*opcode, terms.widthOf(a), {a, b}, cannotWrap ? NoSignedWrap : 0);
+    return compareIntegers(b, kind, x, y, isSignedType(xType));
+  return b.binary(*opcode, x, y,
+                  isSignedType(xType) && (BinaryOperator::isAdditiveOp(kind) || kind == BO_Mul));
 }
 
-Term Evaluator::operateOnPointers(BinaryOperatorKind kind, Term a, Term b, QualType type) {
-  if (BinaryOperator::isEqualityOp(kind))
-    return compare(terms, kind, a, b, false);
-  const auto [base, offset] = terms.splitPointer(a);
-  const auto [otherBase, otherOffset] = terms.splitPointer(b);
-  if (base != otherBase)
-    return terms.unknown(kind == BO_Sub ? 64 : 1);
-  if (kind != BO_Sub)
-    return compare(terms, kind, offset, otherOffset, true);
-  return terms.binary(Opcode::SDiv, terms.binary(Opcode::Sub, offset, otherOffset),
-                      terms.constant(64, bytesOf(type->getPointeeType())));
+Register FunctionImporter::bytesOfElements(QualType pointer, Register count, QualType countType,
+                                           int64_t sign) {
+  const uint64_t stride = pointer->isVoidPointerType() ? 1 : sizeOf(ast, pointer->getPointeeType());
+  if (stride == 0)
+    return b.lost(64);
+  return b.binary(Opcode::Mul, b.resize(count, 64, isSignedType(countType)),
+                  b.constant(64, sign * static_cast<int64_t>(stride)), true);
 }
 
-Term Evaluator::advance(Term pointer, QualType type, Term index, QualType indexType,
-                        bool isBackwards) {
-  const uint64_t stride = type->isVoidPointerType() ? 1 : bytesOf(type->getPointeeType());
-  const Term bytes = stride == 0 ? terms.unknown(64)
-                                 : terms.make(Opcode::Mul, 64,
-                                              {terms.resize(index, 64, isSigned(indexType)),
-                                               terms.constant(64, isBackwards ? -stride : stride)},
-                                              NoSignedWrap);
-  return terms.binary(Opcode::Offset, pointer, bytes);
-}
-
-std::optional<Term> Evaluator::evaluateMember(const MemberExpr &member) {
-  const auto *field = dyn_cast<FieldDecl>(member.getMemberDecl());
-  if (field != nullptr && field->isBitField())
+std::optional<Register> FunctionImporter::evaluateSubscript(const ArraySubscriptExpr &element) {
+  const Expr *base = element.getBase();
+  if (!base->getType()->isPointerType())
     return std::nullopt;
-  const Term object = evaluate(member.getBase());
+  const Register start = evaluate(base);
+  const Register offset =
+      bytesOfElements(base->getType(), evaluate(element.getIdx()), element.getIdx()->getType(), 1);
+  // An array of one element at the end of a structure is often longer, and a row is run past.
+  const Expr *array = base->IgnoreParenImpCasts();
+  const ConstantArrayType *type = ast.getAsConstantArrayType(array->getType());
+  const bool isBounded =
+      type != nullptr && type->getZExtSize() > 1 && !isa<ArraySubscriptExpr>(array);
+  return b.emit(host::op::Subscript{start, offset, isBounded ? sizeOf(ast, array->getType()) : 0},
+                ir::PointerWidth);
+}
+
+std::optional<Register> FunctionImporter::evaluateMember(const MemberExpr &member) {
+  const auto *field = dyn_cast<FieldDecl>(member.getMemberDecl());
+  const Register object = evaluate(member.getBase());
   if (field == nullptr)
-    return member.isGLValue() ? addressOf(*member.getMemberDecl()) : unknownOf(member.getType());
-  const Term address = addressOfField(object, *field);
+    return member.isGLValue() ? addressOf(*member.getMemberDecl())
+                              : evaluateConstant(member).value_or(b.lost(widthOf(member)));
+  const Register address = addressOfField(object, *field);
   if (field->getType()->isReferenceType())
-    return memory.load(address, 64);
+    return b.load(address, ir::PointerWidth);
   return member.isGLValue() ? address : load(address, member.getType());
 }
 
-Term Evaluator::evaluateChoice(const Expr *condition, llvm::function_ref<Term()> ifTrue,
-                               llvm::function_ref<Term()> ifFalse) {
-  const Term holds = test(condition);
-  std::array<std::optional<Term>, 2> arms;
-  const auto take = [&](llvm::function_ref<Term()> arm, std::optional<Term> &result) {
-    if (const Term value = arm(); memory.state.isReachable)
-      result = value;
-  };
-  branch(holds, [&] { take(ifTrue, arms[0]); }, [&] { take(ifFalse, arms[1]); });
-  if (arms[0] && arms[1] && terms.widthOf(*arms[0]) == terms.widthOf(*arms[1]))
-    return terms.select(holds, *arms[0], *arms[1]);
-  return arms[0] ? *arms[0] : arms[1].value_or(terms.unknown(64));
+Register FunctionImporter::evaluateChoice(const Expr &whole, const Expr *condition,
+                                          llvm::function_ref<Register(bool)> arm) {
+  const unsigned width = widthOf(whole);
+  const Register result = b.temporary((width + 7) / 8);
+  const Label otherwise = b.makeLabel();
+  const Label end = b.makeLabel();
+  branchOn(condition, false, otherwise);
+  const llvm::SaveAndRestore conditional(isConditional, true);
+  for (const bool holds : {true, false}) {
+    // An arm that throws has no value.
+    if (const Register value = arm(holds); b.widthOf(value) == width)
+      b.store(result, value);
+    if (holds) {
+      b.jump(end);
+      b.place(otherwise);
+    }
+  }
+  b.place(end);
+  return b.load(result, width);
 }
 
-Term Evaluator::test(const Expr *condition) {
-  const Term value = evaluate(condition);
-  return terms.widthOf(value) == 1 ? value : convert(value, condition->getType(), ast.BoolTy);
+void FunctionImporter::branchOn(const Expr *condition, bool value, Label target, bool isLoopTest) {
+  if (condition == nullptr || condition->containsErrors())
+    throw Unreadable();
+  const Expr *inner = condition->IgnoreParens();
+  if (const auto *negation = dyn_cast<UnaryOperator>(inner);
+      negation != nullptr && negation->getOpcode() == UO_LNot)
+    return branchOn(negation->getSubExpr(), !value, target, isLoopTest);
+  const auto *binary = dyn_cast<BinaryOperator>(inner);
+  if (binary == nullptr || !binary->isLogicalOp()) {
+    Register holds{};
+    const auto test = [&] {
+      holds = convert(evaluate(condition), condition->getType(), ast.BoolTy);
+    };
+    if (isa<ExprWithCleanups>(condition))
+      withCleanups(test);
+    else
+      test();
+    return b.branch(value ? holds : b.negation(holds), target, isLoopTest);
+  }
+  const bool deciding = binary->getOpcode() == BO_LOr;
+  const Label past = b.makeLabel();
+  branchOn(binary->getLHS(), deciding, value == deciding ? target : past, isLoopTest);
+  const llvm::SaveAndRestore conditional(isConditional, true);
+  branchOn(binary->getRHS(), value, target, isLoopTest);
+  b.place(past);
 }
 
-} // namespace gpuproof::frontend::host
+} // namespace gpuproof::frontend

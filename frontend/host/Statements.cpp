@@ -1,96 +1,130 @@
-// Runs the statements of host code.
-#include "frontend/host/Evaluator.h"
+// Imports statements.
+#include "frontend/host/FunctionImporter.h"
 
 #include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
 
-namespace gpuproof::frontend::host {
-namespace {
+namespace gpuproof::frontend {
 
 using namespace clang;
+using host::Label;
+using host::Register;
 
-constexpr unsigned MaxUnrolledRounds = 33;
-constexpr uint64_t MaxUnrolledSteps = 500'000;
-/// For a loop that launches nothing, such as one that rounds up to a power of two.
-constexpr uint64_t MaxUnrolledPlainSteps = 2'000;
-constexpr unsigned MaxWidenings = 16;
+namespace {
+
+constexpr unsigned MaxStatementDepth = 1'000;
+
+bool holdsStatement(const Stmt *code, llvm::function_ref<bool(const Stmt &)> isWanted) {
+  return code != nullptr && !isa<LambdaExpr>(code) &&
+         (isWanted(*code) || llvm::any_of(code->children(), [&](const Stmt *child) {
+            return holdsStatement(child, isWanted);
+          }));
+}
 
 } // namespace
 
-void Evaluator::execute(const Stmt *statement) {
-  if (statement == nullptr ||
-      (!memory.state.isReachable &&
-       !isa<CompoundStmt, LabelStmt, SwitchCase, AttributedStmt>(statement)))
-    return;
-  const llvm::SaveAndRestore deeper(depth, depth + 1);
-  step();
-  const size_t locals = frame().locals.size();
-  const size_t destructible = frame().destructible.size();
-  dispatch(*statement);
-  if (isa<DeclStmt, LabelStmt, SwitchCase>(statement))
-    return;
-  runDestructors(destructible);
-  frame().destructible.resize(destructible);
-  for (const Term address : llvm::drop_begin(frame().locals, locals))
-    memory.release(address);
-  frame().locals.resize(locals);
+void FunctionImporter::runCleanups(llvm::ArrayRef<Cleanup> pending) {
+  // The list may grow while they are emitted.
+  for (const Cleanup &cleanup : std::vector(pending.rbegin(), pending.rend())) {
+    const Register address = b.addressOf(cleanup.slot);
+    if (cleanup.function != nullptr)
+      call(b.addressOf(module.symbolOf(cleanup.function)), {pointerArgument(address)});
+    else if (!cleanup.isDoubtful)
+      destroy(address, cleanup.type);
+    else if (const auto destructor = b.code.slots[cleanup.slot].destructor)
+      callLibrary("a destructor",
+                  {pointerArgument(address), pointerArgument(b.addressOf(*destructor))});
+  }
 }
 
-void Evaluator::dispatch(const Stmt &statement) {
-  if (const char *directive = callGraph.parallelDirectiveOf(frame().function, statement);
-      directive != nullptr && directive != openDirective) {
+void FunctionImporter::jumpTo(const std::optional<JumpTarget> &target) {
+  if (!target)
+    throw Unreadable();
+  runCleanups(llvm::ArrayRef(cleanups).drop_front(std::min(target->cleanups, cleanups.size())));
+  b.jump(target->label);
+}
+
+void FunctionImporter::inScope(const Stmt &statement, llvm::function_ref<void()> work) {
+  const llvm::SaveAndRestore inner(scope, &statement);
+  const size_t outer = cleanups.size();
+  work();
+  runCleanups(llvm::ArrayRef(cleanups).drop_front(outer));
+  cleanups.resize(outer);
+}
+
+void FunctionImporter::execute(const Stmt *statement) {
+  if (statement == nullptr)
+    return;
+  const llvm::SaveAndRestore deeper(depth, depth + 1);
+  if (depth > MaxStatementDepth)
+    throw Unreadable();
+  if (!isa<CompoundStmt>(statement) && function != nullptr && !function->isImplicit())
+    b.position = module.positionOf(statement->getBeginLoc());
+  if (isa<DeclStmt, LabelStmt, SwitchCase>(statement))
+    return dispatch(*statement);
+  inScope(*statement, [&] {
+    const llvm::SaveAndRestore open(openDirective);
+    if (!isParallel(*statement))
+      return dispatch(*statement);
     // Any number of threads run it, and what they assign may be private to them.
-    const llvm::SaveAndRestore open(openDirective, directive);
-    executeLoop({statement, nullptr, nullptr, nullptr, &statement, nullptr, false, true});
-  } else if (const auto *expression = dyn_cast<Expr>(&statement)) {
-    evaluate(expression);
+    b.loop([&](Label exit) {
+      b.branch(b.lost(1), exit, /*isLoopTest=*/true);
+      inScope(*statement, [&] { dispatch(*statement); });
+    });
+  });
+}
+
+/// Clang ignores OpenMP's directives here, so they are looked for in the text.
+bool FunctionImporter::isParallel(const Stmt &statement) {
+  if (!hasParallelCode || statement.getBeginLoc().isInvalid())
+    return false;
+  const SourceManager &sources = ast.getSourceManager();
+  const auto [file, offset] = sources.getDecomposedExpansionLoc(statement.getBeginLoc());
+  StringRef before = sources.getBufferData(file).take_front(offset);
+  before = before.substr(before.find_last_of(";{}") + 1);
+  const size_t start = before.rfind("omp parallel");
+  return start != StringRef::npos &&
+         std::exchange(openDirective, before.substr(start).begin()) != before.substr(start).begin();
+}
+
+void FunctionImporter::dispatch(const Stmt &statement) {
+  if (const auto *expression = dyn_cast<Expr>(&statement)) {
+    withCleanups([&] { evaluate(expression); });
   } else if (const auto *block = dyn_cast<CompoundStmt>(&statement)) {
-    if (callGraph.hasUnparsedCode(frame().function))
-      return executeUnparsed(*block);
-    for (const Stmt *inner : block->body())
-      execute(inner);
+    const std::vector<const Stmt *> statements(block->body_begin(), block->body_end());
+    executeBlock(*block, statements);
   } else if (const auto *declarations = dyn_cast<DeclStmt>(&statement)) {
     for (const Decl *decl : declarations->decls())
       if (const auto *variable = dyn_cast<VarDecl>(decl))
         declare(*variable);
-  } else if (const auto *choice = dyn_cast<IfStmt>(&statement);
-             choice != nullptr && !choice->isConsteval()) {
-    execute(choice->getInit());
-    execute(choice->getConditionVariableDeclStmt());
-    branch(
-        test(choice->getCond()), [&] { execute(choice->getThen()); },
-        [&] { execute(choice->getElse()); });
+  } else if (const auto *choice = dyn_cast<IfStmt>(&statement)) {
+    executeIf(*choice);
   } else if (const auto *cases = dyn_cast<SwitchStmt>(&statement)) {
     executeSwitch(*cases);
   } else if (const auto *counted = dyn_cast<ForStmt>(&statement)) {
     execute(counted->getInit());
-    executeLoop({statement, counted->getConditionVariableDeclStmt(), counted->getCond(), nullptr,
-                 counted->getBody(), counted->getInc()});
+    executeLoop(statement, {counted->getConditionVariableDeclStmt(), counted->getCond(), nullptr,
+                            counted->getBody(), counted->getInc()});
   } else if (const auto *range = dyn_cast<CXXForRangeStmt>(&statement)) {
+    if (range->getCond() == nullptr)
+      throw Unreadable();
     for (const Stmt *part : std::initializer_list<const Stmt *>{
              range->getInit(), range->getRangeStmt(), range->getBeginStmt(), range->getEndStmt()})
       execute(part);
-    executeLoop({statement, nullptr, range->getCond(), range->getLoopVarStmt(), range->getBody(),
-                 range->getInc()});
+    executeLoop(statement, {nullptr, range->getCond(), range->getLoopVarStmt(), range->getBody(),
+                            range->getInc()});
   } else if (const auto *loop = dyn_cast<WhileStmt>(&statement)) {
-    executeLoop({statement, loop->getConditionVariableDeclStmt(), loop->getCond(), nullptr,
-                 loop->getBody(), nullptr});
+    executeLoop(statement, {loop->getConditionVariableDeclStmt(), loop->getCond(), nullptr,
+                            loop->getBody(), nullptr});
   } else if (const auto *repeated = dyn_cast<DoStmt>(&statement)) {
-    executeLoop(
-        {statement, nullptr, repeated->getCond(), nullptr, repeated->getBody(), nullptr, true});
+    executeLoop(statement,
+                {nullptr, repeated->getCond(), nullptr, repeated->getBody(), nullptr, true});
   } else if (const auto *exit = dyn_cast<ReturnStmt>(&statement)) {
-    if (exit->getRetValue() != nullptr)
-      initialize(frame().result, frame().function->getReturnType(), exit->getRetValue());
-    jumpTo(frame().returned);
-  } else if (isa<BreakStmt>(statement)) {
-    jumpTo(frame().broken);
-  } else if (isa<ContinueStmt>(statement)) {
-    jumpTo(frame().continued);
+    executeReturn(*exit);
+  } else if (isa<BreakStmt, ContinueStmt>(statement)) {
+    jumpTo(isa<BreakStmt>(statement) ? onBreak : onContinue);
   } else if (const auto *jump = dyn_cast<GotoStmt>(&statement)) {
-    // A path that is left waiting, as after a jump backwards, makes the function give up.
-    if (frame().passedLabels.contains(jump->getLabel()->getStmt()))
-      throw GiveUp();
-    jumpTo(frame().labels[jump->getLabel()->getStmt()]);
+    executeGoto(*jump);
   } else if (isa<LabelStmt, SwitchCase>(statement)) {
     execute(passLabel(statement));
   } else if (const auto *attributed = dyn_cast<AttributedStmt>(&statement)) {
@@ -102,232 +136,243 @@ void Evaluator::dispatch(const Stmt &statement) {
   }
 }
 
-const Stmt *Evaluator::passLabel(const Stmt &statement) {
-  memory.join(std::exchange(frame().labels[&statement], {}));
-  frame().passedLabels.insert(&statement);
+/// What follows a label that a later `goto` comes back to is the body of a loop.
+void FunctionImporter::executeBlock(const CompoundStmt &block,
+                                    llvm::ArrayRef<const Stmt *> statements) {
+  if (hasUnparsedCode)
+    return executeUnparsed(block, statements);
+  for (; !statements.empty(); statements = statements.drop_front()) {
+    const auto *label = dyn_cast<LabelStmt>(statements.front());
+    const auto comesBack = [&](const Stmt *later) {
+      return holdsStatement(later, [&](const Stmt &each) {
+        return isa<GotoStmt>(each) && cast<GotoStmt>(each).getLabel()->getStmt() == label;
+      });
+    };
+    if (label == nullptr || loopsByLabel.contains(label) || llvm::none_of(statements, comesBack)) {
+      execute(statements.front());
+      continue;
+    }
+    b.place(labelOf(*label));
+    return b.loop([&](Label exit) {
+      const JumpTarget again = loopsByLabel[label] = {b.makeLabel(), cleanups.size()};
+      inScope(block, [&] { executeBlock(block, statements); });
+      b.jump(exit);
+      b.place(again.label);
+    });
+  }
+}
+
+Label FunctionImporter::labelOf(const Stmt &statement) {
+  const auto [entry, isNew] = labels.try_emplace(&statement);
+  return isNew ? entry->second = b.makeLabel() : entry->second;
+}
+
+const Stmt *FunctionImporter::passLabel(const Stmt &statement) {
+  if (!loopsByLabel.contains(&statement))
+    b.place(labelOf(statement));
   const auto *label = dyn_cast<LabelStmt>(&statement);
   return label != nullptr ? label->getSubStmt() : cast<SwitchCase>(statement).getSubStmt();
 }
 
-void Evaluator::declare(const VarDecl &variable) {
+void FunctionImporter::executeGoto(const GotoStmt &statement) {
+  const LabelStmt *label = statement.getLabel()->getStmt();
+  if (label == nullptr)
+    throw Unreadable();
+  if (const auto loop = loopsByLabel.find(label); loop != loopsByLabel.end())
+    return jumpTo(loop->second);
+  const auto *left = llvm::find_if(llvm::ArrayRef(cleanups), [&](const Cleanup &cleanup) {
+    return !holdsStatement(cleanup.scope, [&](const Stmt &each) { return &each == label; });
+  });
+  jumpTo(JumpTarget{labelOf(*label), static_cast<size_t>(left - cleanups.data())});
+}
+
+void FunctionImporter::executeReturn(const ReturnStmt &statement) {
+  const VarDecl *named = statement.getNRVOCandidate();
+  const Expr *value = statement.getRetValue();
+  if (value != nullptr && (named == nullptr || !named->isNRVOVariable()))
+    withCleanups([&] {
+      if (value->getType()->isVoidType())
+        evaluate(value);
+      else
+        initialize(b.emit(host::op::ResultAddress(), ir::PointerWidth), function->getReturnType(),
+                   value);
+    });
+  jumpTo(onReturn);
+}
+
+void FunctionImporter::declare(const VarDecl &variable) {
   const QualType type = variable.getType();
   if (variable.isInvalidDecl())
-    throw GiveUp();
-  if (variable.hasGlobalStorage()) {
-    if (variable.hasInit() && !variable.hasConstantInitialization())
-      skip(*variable.getInit());
+    throw Unreadable();
+  if (variable.hasGlobalStorage())
+    return declareStatic(variable);
+  // The compilers build such a variable in the place of the result.
+  if (variable.isNRVOVariable()) {
+    const Register result = b.emit(host::op::ResultAddress(), ir::PointerWidth);
+    variables[&variable] = {result};
+    if (variable.hasInit())
+      withCleanups([&] { initialize(result, type, variable.getInit()); });
     return;
   }
-  if (type->isReferenceType()) {
-    const Term referent = evaluate(variable.getInit());
-    frame().variables[&variable] = referent;
-  } else {
-    const Term address = addLocal(variable.getNameAsString());
-    frame().variables[&variable] = address;
-    if (variable.hasInit())
-      initialize(address, type, variable.getInit());
-    noteDestructor(address, type);
-    if (const auto *cleanup = variable.getAttr<CleanupAttr>()) {
-      memory.escape(addressOf(*cleanup->getFunctionDecl()));
-      frame().destructible.push_back(address);
-    }
-    if (const auto region = memory.regionOf(address))
-      regions[*region].isConstant = type.isConstQualified() && callGraph.neverChanges(variable);
+  if (const VariableArrayType *array = ast.getAsVariableArrayType(type))
+    skip(*array->getSizeExpr());
+  const host::SlotId slot = b.addSlot(variable.getNameAsString(), sizeOf(ast, type));
+  variables[&variable] = {slot, type->isReferenceType()};
+  if (variable.hasInit()) {
+    const Register address = b.addressOf(slot);
+    withCleanups([&] { initialize(address, type, variable.getInit()); });
+    if (isImmutable(ast, type))
+      b.emit(host::op::Freeze{address});
   }
+  if (!type->isReferenceType())
+    noteCleanup(cleanups, slot, type);
+  if (const auto *cleanup = variable.getAttr<CleanupAttr>())
+    cleanups.push_back({slot, type, scope, false, cleanup->getFunctionDecl()});
   if (const auto *decomposition = dyn_cast<DecompositionDecl>(&variable))
     for (const BindingDecl *binding : decomposition->bindings())
       if (const VarDecl *holder = binding->getHoldingVar())
         declare(*holder);
 }
 
-void Evaluator::branch(Term condition, llvm::function_ref<void()> ifTrue,
-                       llvm::function_ref<void()> ifFalse) {
-  if (const auto bit = terms.constantOf(condition))
-    return *bit != 0 ? ifTrue() : ifFalse();
-  State other = memory.state;
-  memory.assume(condition);
-  ifTrue();
-  std::swap(memory.state, other);
-  memory.assume(terms.negation(condition));
-  ifFalse();
-  std::swap(memory.state, other);
-  memory.join(std::move(other));
+void FunctionImporter::declareStatic(const VarDecl &variable) {
+  if (!variable.isStaticLocal() || variable.hasAttr<CUDASharedAttr>() || module.hasImage(variable))
+    return destroyAtExit(variable);
+  const Label done = b.makeLabel();
+  const Register flag = b.addressOf(module.addFlag(variable));
+  b.branch(b.load(flag, 1), done);
+  b.store(flag, b.constant(1, 1));
+  withCleanups([&] {
+    initialize(b.addressOf(module.symbolOf(variable)), variable.getType(), variable.getInit());
+  });
+  destroyAtExit(variable);
+  b.place(done);
 }
 
-void Evaluator::jumpTo(State &target) {
-  runDestructors(0);
-  memory.join(std::move(target));
-  target = std::exchange(memory.state,
-                         {.globals = memory.state.globals, .foreign = memory.state.foreign});
+void FunctionImporter::executeIf(const IfStmt &statement) {
+  if (statement.isConsteval())
+    return execute(statement.isNegatedConsteval() ? statement.getThen() : statement.getElse());
+  const Label otherwise = b.makeLabel();
+  const Label end = b.makeLabel();
+  if (const std::optional<TokenSpan> broken = brokenConditionOf(statement)) {
+    skipTokens(*broken, /*mayJump=*/false);
+    b.branch(b.lost(1), otherwise);
+  } else {
+    execute(statement.getInit());
+    execute(statement.getConditionVariableDeclStmt());
+    branchOn(statement.getCond(), false, otherwise);
+  }
+  // A declaration by itself has a scope of its own.
+  inScope(statement, [&] { execute(statement.getThen()); });
+  b.jump(end);
+  b.place(otherwise);
+  inScope(statement, [&] { execute(statement.getElse()); });
+  b.place(end);
 }
 
-void Evaluator::executeSwitch(const SwitchStmt &statement) {
+void FunctionImporter::executeSwitch(const SwitchStmt &statement) {
   execute(statement.getInit());
   execute(statement.getConditionVariableDeclStmt());
-  const Term value = evaluate(statement.getCond());
-  if (!widthOf(statement.getCond()->getType()))
-    throw GiveUp();
-  const llvm::SaveAndRestore outer(frame().broken, State());
-  const State entry = memory.state;
-  const auto waitAt = [&](State &target, llvm::ArrayRef<Term> conditions) {
-    memory.state = entry;
-    for (const Term condition : conditions)
-      memory.assume(condition);
-    jumpTo(target);
-  };
-  const bool isSigned = statement.getCond()->getType()->isSignedIntegerOrEnumerationType();
+  const host::ScalarType type = scalarTypeOf(ast, statement.getCond()->getType());
+  if (type.width == 0)
+    throw Unreadable();
+  Register value{};
+  withCleanups([&] { value = evaluate(statement.getCond()); });
+  const JumpTarget end{b.makeLabel(), cleanups.size()};
+  const llvm::SaveAndRestore outer(onBreak, std::optional(end));
   const auto constantOf = [&](const Expr *bound) {
-    return terms.constantLike(value,
-                              bound->EvaluateKnownConstInt(ast).extOrTrunc(64).getZExtValue());
+    if (bound->isValueDependent() || bound->containsErrors())
+      throw Unreadable();
+    return b.constant(type.width, bound->EvaluateKnownConstInt(ast).extOrTrunc(64).getZExtValue());
   };
-  std::vector<Term> noCase;
-  const SwitchCase *otherwise = nullptr;
-  for (const SwitchCase *label = statement.getSwitchCaseList(); label != nullptr;
-       label = label->getNextSwitchCase()) {
-    const auto *range = dyn_cast<CaseStmt>(label);
-    if (range == nullptr) {
-      otherwise = label;
-      continue;
-    }
-    const Term low = constantOf(range->getLHS());
-    const Term matches =
-        range->getRHS() == nullptr
-            ? terms.equal(value, low)
-            : terms.all({terms.atMost(low, value, isSigned),
-                         terms.atMost(value, constantOf(range->getRHS()), isSigned)});
-    waitAt(frame().labels[label], matches);
-    noCase.push_back(terms.negation(matches));
+  const ir::Opcode less =
+      type.kind == host::ScalarType::Kind::Signed ? ir::Opcode::SLess : ir::Opcode::ULess;
+  llvm::SmallVector<const SwitchCase *> cases;
+  for (const SwitchCase *each = statement.getSwitchCaseList(); each;
+       each = each->getNextSwitchCase())
+    cases.push_back(each);
+  Label otherwise = end.label;
+  for (const SwitchCase *each : llvm::reverse(cases)) {
+    const auto *range = dyn_cast<CaseStmt>(each);
+    if (range == nullptr)
+      otherwise = labelOf(*each);
+    else if (range->getRHS() == nullptr)
+      b.branch(b.binary(ir::Opcode::Equal, value, constantOf(range->getLHS())), labelOf(*each));
+    else
+      b.branch(
+          b.negation(b.binary(ir::Opcode::Or, b.binary(less, value, constantOf(range->getLHS())),
+                              b.binary(less, constantOf(range->getRHS()), value))),
+          labelOf(*each));
   }
-  waitAt(otherwise != nullptr ? frame().labels[otherwise] : frame().broken, noCase);
+  b.jump(otherwise);
   execute(statement.getBody());
-  memory.join(std::move(frame().broken));
+  b.place(end.label);
 }
 
-void Evaluator::mayThrow() {
-  if (thrown.empty())
-    return;
-  const Term throws = terms.unknown(1);
-  State goesOn = memory.state;
-  memory.assume(throws);
-  for (const Frame &open : frames)
-    for (const Term object : open.destructible)
-      memory.escape(object);
-  memory.clobber();
-  jumpTo(thrown.back());
-  memory.state = std::move(goesOn);
-  memory.assume(terms.negation(throws));
-}
-
-void Evaluator::executeTry(const CXXTryStmt &statement) {
-  thrown.emplace_back();
-  execute(statement.getTryBlock());
-  State caught = std::move(thrown.back());
-  thrown.pop_back();
-  std::swap(memory.state, caught);
-  mayThrow();
+void FunctionImporter::executeTry(const CXXTryStmt &statement) {
+  const Label caught = b.makeLabel();
+  const Label end = b.makeLabel();
+  {
+    const llvm::SaveAndRestore inner(handler, std::optional(host::Handler{caught, b.nextSlot()}));
+    execute(statement.getTryBlock());
+  }
+  b.jump(end);
+  b.place(caught);
   for (unsigned index = 0; index < statement.getNumHandlers(); ++index) {
-    const auto handle = [&] {
-      // What was caught before is no longer there.
-      frame().variables.erase(statement.getHandler(index)->getExceptionDecl());
-      execute(statement.getHandler(index)->getHandlerBlock());
-      jumpTo(caught);
+    const CXXCatchStmt &each = *statement.getHandler(index);
+    const Label next = b.makeLabel();
+    if (const VarDecl *exception = each.getExceptionDecl()) {
+      b.branch(b.lost(1, ir::Loss::Cause::LibraryCall), next);
+      // What was thrown has escaped.
+      variables[exception] = {b.lost(ir::PointerWidth)};
+    }
+    execute(each.getHandlerBlock());
+    b.jump(end);
+    b.place(next);
+  }
+  b.emit(host::op::Throw{handler});
+  b.place(end);
+}
+
+void FunctionImporter::executeLoop(const Stmt &whole, const LoopParts &parts) {
+  const host::PositionId position = b.position = module.positionOf(whole.getBeginLoc());
+  const auto emitRound = [&](Label exit) {
+    const JumpTarget leave{exit, cleanups.size()};
+    const llvm::SaveAndRestore outerBreak(onBreak, std::optional(leave));
+    const auto leaveUnlessTestHolds = [&] {
+      if (parts.condition == nullptr)
+        return;
+      b.position = position;
+      execute(parts.variable);
+      if (const std::optional<TokenSpan> broken = brokenConditionOf(whole)) {
+        skipTokens(*broken, /*mayJump=*/false);
+        return b.branch(b.lost(1), exit, /*isLoopTest=*/true);
+      }
+      if (cleanups.size() != leave.cleanups)
+        throw Unreadable();
+      branchOn(parts.condition, false, exit, /*isLoopTest=*/true);
     };
-    branch(index + 1 == statement.getNumHandlers() ? terms.truth(true) : terms.unknown(1), handle,
-           [] {});
-  }
-  memory.join(std::move(caught));
-}
-
-void Evaluator::executeLoop(const Loop &loop) {
-  const llvm::SaveAndRestore outerBroken(frame().broken, State());
-  const llvm::SaveAndRestore outerContinued(frame().continued, State());
-  const bool isOnce = loop.testsLast && loop.condition->getIntegerConstantExpr(ast) == 0;
-  if (isOnce)
-    return unroll(loop);
-  if (!isOverBudget && !loop.stopsAnyTime && !tooLong.contains(&loop.whole) &&
-      attempt(callGraph.mayLaunch(loop.whole) ? MaxUnrolledSteps : MaxUnrolledPlainSteps,
-              [&] { unroll(loop); }))
-    return;
-  summarise(loop);
-}
-
-/// Adds the paths that leave the loop to `left`. Returns whether its test was a constant.
-bool Evaluator::runRound(const Loop &loop, State &left) {
-  bool isDecided = true;
-  const auto leaveUnlessTestHolds = [&] {
-    if (loop.condition == nullptr || !memory.state.isReachable)
-      return;
-    execute(loop.variable);
-    const Term goesOn = test(loop.condition);
-    isDecided = terms.constantOf(goesOn).has_value();
-    branch(goesOn, [] {}, [&] { jumpTo(left); });
+    if (!parts.testsLast)
+      leaveUnlessTestHolds();
+    const JumpTarget next{b.makeLabel(), cleanups.size()};
+    const llvm::SaveAndRestore outerContinue(onContinue, std::optional(next));
+    inScope(whole, [&] {
+      execute(parts.element);
+      execute(parts.body);
+    });
+    b.place(next.label);
+    execute(parts.step);
+    if (parts.testsLast)
+      leaveUnlessTestHolds();
   };
-  const auto labels = frame().passedLabels;
-  const size_t destructible = frame().destructible.size();
-  if (loop.stopsAnyTime)
-    branch(terms.unknown(1), [] {}, [&] { jumpTo(left); });
-  if (!loop.testsLast)
-    leaveUnlessTestHolds();
-  execute(loop.element);
-  execute(loop.body);
-  memory.join(std::exchange(frame().continued, {}));
-  runDestructors(destructible);
-  execute(loop.step);
-  if (loop.testsLast)
-    leaveUnlessTestHolds();
-  frame().passedLabels = labels;
-  return isDecided;
-}
-
-void Evaluator::unroll(const Loop &loop) {
-  for (unsigned round = 0; memory.state.isReachable; ++round) {
-    if (round == MaxUnrolledRounds)
-      tooLong.insert(&loop.whole);
-    if (round == MaxUnrolledRounds || !runRound(loop, frame().broken))
-      throw GiveUp();
+  if (parts.testsLast && !parts.condition->containsErrors() &&
+      !parts.condition->isValueDependent() && parts.condition->getIntegerConstantExpr(ast) == 0) {
+    const JumpTarget end{b.makeLabel(), cleanups.size()};
+    const llvm::SaveAndRestore outerBreak(onBreak, std::optional(end));
+    const llvm::SaveAndRestore outerContinue(onContinue, std::optional(end));
+    execute(parts.body);
+    return b.place(end.label);
   }
-  memory.join(std::move(frame().broken));
+  b.loop(emitRound);
 }
 
-/// Runs one round that stands for all: whatever a round changes is unknown at its start.
-void Evaluator::summarise(const Loop &loop) {
-  State head = memory.state;
-  LoopUnknowns unknowns;
-  const Frame before = frame();
-  const std::vector<State> thrownBefore = thrown;
-  const size_t launchesBefore = launches.size();
-  for (unsigned round = 0;; ++round) {
-    if (round == MaxWidenings)
-      throw GiveUp();
-    runRound(loop, frame().broken);
-    if (!memory.widen(head, unknowns))
-      break;
-    memory.state = head;
-    frame() = before;
-    thrown = thrownBefore;
-    launches.resize(launchesBefore);
-  }
-  // The head does not stand for a path that jumps into the loop.
-  for (const auto &[label, waiting] : before.labels)
-    if (waiting.isReachable && !frame().labels[label].isReachable)
-      throw GiveUp();
-  memory.state.isReachable = false;
-  memory.join(std::move(frame().broken));
-}
-
-void Evaluator::noteDestructor(Term address, QualType type) {
-  const CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (record != nullptr && record->hasDefinition() && !record->hasTrivialDestructor() &&
-      !isPlainContainer(type))
-    frame().destructible.push_back(address);
-}
-
-void Evaluator::runDestructors(size_t first) {
-  if (frame().destructible.size() <= first || !memory.state.isReachable)
-    return;
-  for (const Term object : llvm::drop_begin(frame().destructible, first))
-    memory.escape(object);
-  memory.clobber();
-}
-
-} // namespace gpuproof::frontend::host
+} // namespace gpuproof::frontend

@@ -4,11 +4,14 @@
 #include "clang/AST/Decl.h"
 #include "clang/AST/Expr.h"
 
-namespace gpuproof::frontend::host {
+namespace gpuproof::frontend {
 
-UnparsedCode::UnparsedCode(const TokenLog &tokens, llvm::ArrayRef<CompileError> errors)
-    : tokens(tokens), errors(errors) {
-  for (const CompileError &error : errors) {
+UnparsedCode::UnparsedCode(const TokenLog &tokens, const std::vector<CompileError> &errors)
+    : tokens(tokens), errors(errors) {}
+
+void UnparsedCode::update() const {
+  for (const CompileError &error :
+       llvm::drop_begin(errors, std::exchange(seenErrors, errors.size()))) {
     const auto token = tokens.find(error.location);
     if (token)
       errorTokens.insert(*token);
@@ -18,9 +21,36 @@ UnparsedCode::UnparsedCode(const TokenLog &tokens, llvm::ArrayRef<CompileError> 
   }
 }
 
+bool UnparsedCode::spoilWhole(const clang::Decl &function) const {
+  update();
+  return spoilt.contains(&function);
+}
+
 void UnparsedCode::addInvalid(const clang::NamedDecl &decl) {
-  if (decl.getIdentifier() != nullptr)
-    invalidNames.insert(decl.getIdentifier());
+  if (decl.getIdentifier() == nullptr)
+    return;
+  const auto *owner = llvm::dyn_cast_or_null<clang::FunctionDecl>(decl.getParentFunctionOrMethod());
+  const auto scope = owner != nullptr ? spanOf(owner->getSourceRange()) : std::nullopt;
+  invalidNames[decl.getIdentifier()].push_back(scope.value_or(TokenSpan{0, SIZE_MAX}));
+}
+
+std::optional<TokenSpan> UnparsedCode::spanOfDeclaration(const clang::VarDecl &variable) const {
+  const auto name = isEmpty() ? std::nullopt : tokens.find(variable.getLocation());
+  return name ? std::optional(tokens.declarationAt(*name, false)) : std::nullopt;
+}
+
+bool UnparsedCode::spoil(const clang::VarDecl &variable) const {
+  const auto span = spanOfDeclaration(variable);
+  return variable.isInvalidDecl() || (span && touch(*span));
+}
+
+bool UnparsedCode::endsThere(TokenSpan span) const {
+  namespace tok = clang::tok;
+  size_t after = span.last + 1;
+  if (!tokens[span.last].isOneOf(tok::semi, tok::r_brace) &&
+      (after == tokens.size() || tokens[after++].isNot(tok::semi)))
+    return false;
+  return after == tokens.size() || tokens[after].isNot(tok::kw_else);
 }
 
 std::optional<TokenSpan> UnparsedCode::spanOf(clang::SourceRange range) const {
@@ -32,14 +62,26 @@ std::optional<TokenSpan> UnparsedCode::spanOf(clang::SourceRange range) const {
 }
 
 bool UnparsedCode::touch(TokenSpan span) const {
-  return errorTokens.lower_bound(span.first) != errorTokens.upper_bound(span.last) ||
-         llvm::any_of(tokens[span], [&](const clang::Token &token) {
-           return token.is(clang::tok::identifier) &&
-                  invalidNames.contains(token.getIdentifierInfo());
-         });
+  update();
+  if (errorTokens.lower_bound(span.first) != errorTokens.upper_bound(span.last))
+    return true;
+  for (size_t at = span.first; at <= span.last && !invalidNames.empty(); ++at)
+    if (tokens[at].is(clang::tok::identifier))
+      if (const auto scopes = invalidNames.find(tokens[at].getIdentifierInfo());
+          scopes != invalidNames.end() &&
+          llvm::any_of(scopes->second, [&](TokenSpan scope) { return scope.contains(at); }))
+        return true;
+  return false;
 }
 
-bool UnparsedCode::touchOwnTokens(const clang::Stmt &statement, TokenSpan span) const {
+bool UnparsedCode::touch(clang::SourceRange range) const {
+  const auto span = spanOf(range);
+  return !span || touch(*span);
+}
+
+bool UnparsedCode::touchOwnTokens(
+    const clang::Stmt &statement, TokenSpan span,
+    llvm::function_ref<std::optional<TokenSpan>(const clang::Stmt &)> partApart) const {
   if (!touch(span))
     return false;
   size_t next = span.first;
@@ -47,13 +89,15 @@ bool UnparsedCode::touchOwnTokens(const clang::Stmt &statement, TokenSpan span) 
     const clang::Stmt *part = pending.pop_back_val();
     if (part == nullptr || llvm::isa<clang::Expr, clang::DeclStmt>(part))
       continue;
-    if (!llvm::isa<clang::CompoundStmt>(part)) {
-      llvm::append_range(pending, llvm::reverse(llvm::to_vector(part->children())));
-    } else if (const auto block = spanOf(part->getSourceRange()); block && block->first >= next) {
-      if (touch({next, block->first}))
+    const bool isBlock = llvm::isa<clang::CompoundStmt>(part);
+    if (const auto apart = isBlock ? spanOf(part->getSourceRange()) : partApart(*part);
+        apart && apart->first >= next) {
+      if (touch({next, apart->first}))
         return true;
-      next = block->last;
+      next = apart->last;
     }
+    if (!isBlock)
+      llvm::append_range(pending, llvm::reverse(llvm::to_vector(part->children())));
   }
   return next <= span.last && touch({next, span.last});
 }
@@ -66,4 +110,4 @@ llvm::StringSet<> UnparsedCode::wordsIn(TokenSpan span) const {
   return words;
 }
 
-} // namespace gpuproof::frontend::host
+} // namespace gpuproof::frontend

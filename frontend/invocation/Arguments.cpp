@@ -112,6 +112,17 @@ std::string clangLibraryFolder() {
   return folder.str().str();
 }
 
+/// The driver looks for the C++ library beside the place where it believes itself installed.
+Arguments driverItself() {
+  return {clangResourceFolder() + "../../../bin/clang", "--no-default-config", "-resource-dir",
+          clangResourceFolder()};
+}
+
+/// The driver passes the path on to the compiler with no `--` before it.
+void appendPath(Arguments &arguments, const std::string &path) {
+  append(arguments, {"--", path.starts_with('-') ? "./" + path : path});
+}
+
 } // namespace
 
 const std::string &clangResourceFolder() {
@@ -149,10 +160,7 @@ bool suitsPrecompiledHeaders(ir::Language language, const Arguments &dialect,
 
 Arguments driverArguments(const std::string &path, ir::Language language, const Arguments &dialect,
                           const Options &options) {
-  // The driver looks for the C++ library beside the place where it believes itself installed.
-  Arguments arguments;
-  append(arguments, {clangResourceFolder() + "../../../bin/clang", "--no-default-config",
-                     "-resource-dir", clangResourceFolder()});
+  Arguments arguments = driverItself();
   if (language == ir::Language::Cuda)
     appendCuda(arguments, options);
   else
@@ -171,8 +179,21 @@ Arguments driverArguments(const std::string &path, ir::Language language, const 
   appendForCompiler(arguments, {"-disable-llvm-passes", "-disable-O0-optnone",
                                 "-disable-lifetime-markers", "-debug-info-kind=standalone",
                                 "-fsanitize=array-bounds", "-fsanitize-trap=array-bounds"});
-  // The driver passes the path on to the compiler with no `--` before it.
-  append(arguments, {"--", path.starts_with('-') ? "./" + path : path});
+  appendPath(arguments, path);
+  return arguments;
+}
+
+Arguments driverArgumentsForC(const std::string &path, const Options &options) {
+  Arguments arguments = driverItself();
+  append(arguments, {"-x", "c", "-std=gnu17", "-fsyntax-only", "-isystem", builtinPath("cuda")});
+  // Older compilers only warn about these.
+  append(arguments,
+         {"-Wno-implicit-function-declaration", "-Wno-implicit-int", "-Wno-int-conversion",
+          "-Wno-incompatible-pointer-types", "-Wno-return-mismatch"});
+  append(arguments, options.compilerArguments);
+  demoteToolkit(arguments, options);
+  append(arguments, {"-w", "-ferror-limit=0", "-fno-caret-diagnostics", "-fno-spell-checking"});
+  appendPath(arguments, path);
   return arguments;
 }
 

@@ -21,4 +21,7 @@ std::vector<std::string> driverArguments(const std::string &path, ir::Language l
                                          const std::vector<std::string> &dialect,
                                          const Options &options);
 
+/// Likewise for a host file in C.
+std::vector<std::string> driverArgumentsForC(const std::string &path, const Options &options);
+
 } // namespace gpuproof::frontend

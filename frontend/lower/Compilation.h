@@ -17,10 +17,6 @@ class Module;
 
 namespace gpuproof::frontend {
 
-namespace host {
-struct HostCode;
-} // namespace host
-
 /// In the LLVM IR, a directive is a call `__gpuproof_directive(index, x, y, z)`, whose further
 /// arguments are the values of its expressions.
 struct Directive {
@@ -84,6 +80,7 @@ struct KernelSource {
   std::optional<ir::Shape> cluster = {};
   std::string signature = {};
   ir::Definition definition = ir::Definition::Body;
+  std::string symbol = {};
 };
 
 struct Compilation {
@@ -93,8 +90,8 @@ struct Compilation {
   std::shared_ptr<llvm::Module> module;
   /// Those that were chosen and that no error bears on, in source order.
   std::vector<KernelSource> kernels;
-  /// How the host launches those kernels. Null if that was not read.
-  std::shared_ptr<host::HostCode> hostCode;
+  /// Null if it was not read.
+  std::shared_ptr<host::Module> hostCode;
   /// The functions that the user declared and did not define.
   std::set<const llvm::Function *> missingDefinitions;
   /// Where the user's variables are declared, by name. Debug information has no column for those

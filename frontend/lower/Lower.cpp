@@ -27,6 +27,9 @@ ir::Kernel emptyKernel(ir::Language language, const KernelSource &source) {
   kernel.location = kernel.locations.add({source.position, source.name});
   kernel.signature = source.signature;
   kernel.definition = source.definition;
+  // What keeps a kernel from being translated is the same at each launch.
+  if (source.obstacle.empty() || source.definition == ir::Definition::Declaration)
+    kernel.symbol = source.symbol;
   return kernel;
 }
 

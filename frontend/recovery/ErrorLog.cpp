@@ -104,7 +104,8 @@ void ErrorLog::addError(Engine::Level level, const clang::Diagnostic &info, Diag
   isRedefinition = llvm::is_contained<unsigned>(
       {diag::err_redefinition, diag::err_redefinition_different_typedef,
        diag::err_redefinition_different_kind, diag::err_redefinition_different_type,
-       diag::err_redefinition_of_enumerator, diag::err_tag_definition_of_typedef},
+       diag::err_redefinition_of_enumerator, diag::err_tag_definition_of_typedef,
+       diag::err_cuda_ovl_target},
       id);
   if (isRedefinition)
     error.name = subjectOf(info);

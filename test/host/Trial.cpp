@@ -1,6 +1,6 @@
 #include "test/host/Trial.h"
 
-#include "frontend/Frontend.h"
+#include "engine/HostPrograms.h"
 #include "test/differential/Files.h"
 #include "test/host/Native.h"
 #include "test/host/judge/Judge.h"
@@ -20,9 +20,16 @@ std::vector<frontend::Translation> readProgram(const Program &program, const fs:
   for (const auto &[file, lines] : program.files)
     differential::writeFile(folder / nameOf(file), print(lines));
   std::vector<frontend::Translation> translations;
-  for (const File file : llvm::make_first_range(program.files))
-    if (isCuda(file))
-      translations.push_back(frontend::translate(folder / nameOf(file), {}));
+  translations.reserve(program.files.size());
+  const frontend::Options options;
+  std::vector<engine::CompiledFile> files;
+  for (const File file : llvm::make_first_range(program.files)) {
+    const std::string path = folder / nameOf(file);
+    translations.push_back(
+        (isCuda(file) ? frontend::translate : frontend::translateHostFile)(path, options));
+    files.push_back({path, &options, &translations.back()});
+  }
+  engine::readLaunches(files);
   return translations;
 }
 

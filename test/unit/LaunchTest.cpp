@@ -1,4 +1,5 @@
 // Tests what is read from host code. Each form has a twin of which nothing may be concluded.
+#include "engine/HostPrograms.h"
 #include "frontend/Frontend.h"
 #include "query/Specialize.h"
 #include "test/unit/Catch.h"
@@ -35,6 +36,7 @@ Translation translateText(const std::string &text, Options options = {}) {
   Translation translation = translate(path, options);
   INFO((translation.errors.empty() ? "" : translation.errors[0].message));
   REQUIRE(translation.errors.empty());
+  engine::readLaunches(engine::CompiledFile{path, &options, &translation});
   return translation;
 }
 

@@ -42,7 +42,7 @@ OpenInputs::OpenInputs(const Task &task) {
 
   llvm::DenseSet<ir::ParameterId> stated = query::argumentsConstrainedByUser(kernel);
   for (const query::LaunchCall &call : query.launch.calls)
-    stated.insert_range(call.commandLineArguments);
+    stated.insert_range(call.statedArguments);
   for (const ir::ParameterId id : query.kernel->parameters.ids()) {
     const smt::Interval range = checkedRange(trace->precondition, launch.arguments[id]);
     if (range.high < std::min(LeastVacuousLimit, task.domain.arguments[id].high))

@@ -120,7 +120,7 @@ std::optional<result::Advice> adviseOnStrides(const WitnessVariations &witness) 
     return std::nullopt;
   llvm::DenseSet<ir::ParameterId> related = relatedArguments(witness.facts);
   for (const query::LaunchCall &call : witness.query.launch.calls)
-    related.insert_range(call.commandLineArguments);
+    related.insert_range(call.statedArguments);
   for (const ir::ParameterId stride :
        pureStridesIn(witness.facts, {kernel[race->first.instruction].operands.front(),
                                      kernel[race->second.instruction].operands.front()}))
@@ -130,32 +130,21 @@ std::optional<result::Advice> adviseOnStrides(const WitnessVariations &witness) 
   return std::nullopt;
 }
 
-bool isLost(const query::Expression &expression, const query::LaunchCall &call, size_t firstValue) {
-  const auto *id = std::get_if<ir::ParameterId>(&expression.detail);
-  return (id != nullptr && call.values[indexOf(*id) - firstValue].isLost) ||
-         llvm::any_of(expression.operands, [&](const query::Expression &operand) {
-           return isLost(operand, call, firstValue);
-         });
-}
-
-/// Names an argument that every call loses, and without whose value the witness shows nothing.
+/// Names an input that the host's code was not followed to, and with another value of which the
+/// witness shows nothing.
 std::optional<result::Advice> adviseOnLostValues(const WitnessVariations &witness) {
-  const auto &parameters = witness.query.kernel->parameters;
-  const std::vector<query::LaunchCall> &calls = witness.query.launch.calls;
-  if (calls.empty())
-    return std::nullopt;
+  const ir::Kernel &kernel = *witness.query.kernel;
   const llvm::DenseSet<ir::ParameterId> stated =
       query::argumentsConstrainedByUser(witness.facts.kernel);
-  for (const ir::ParameterId id : parameters.ids()) {
-    const auto losesIt = [&](const query::LaunchCall &call) {
-      return llvm::any_of(call.arguments, [&](const query::LaunchCall::Argument &argument) {
-        return argument.parameter == id && isLost(argument.value, call, parameters.size());
-      });
-    };
-    if (parameters[id].kind <= ir::SourceType::Kind::Unsigned && !stated.contains(id) &&
-        llvm::all_of(calls, losesIt) && witness.isCuredByLarge(id))
-      return result::NeedsLostValue{parameters[id].name,
-                                    {ir::Loss::Cause::UnreadCode, calls.front().position}};
+  for (const auto &[input, loss] : witness.query.launch.lost) {
+    if (const auto *id = std::get_if<ir::ParameterId>(&input);
+        id != nullptr && indexOf(*id) < kernel.parameters.size() &&
+        kernel.parameters[*id].kind <= ir::SourceType::Kind::Unsigned && !stated.contains(*id) &&
+        witness.isCuredByOther(*id))
+      return result::NeedsLostValue{kernel.parameters[*id].name, loss};
+    if (const auto *id = std::get_if<ir::ObjectId>(&input);
+        id != nullptr && !kernel.objects[*id].isArgument && witness.isCuredByOther(*id))
+      return result::NeedsLostValue{kernel.objects[*id].name, loss};
   }
   return std::nullopt;
 }

@@ -34,7 +34,9 @@ private:
 
   /// CUDA's allocators align to 256 bytes, and the compiler places what is private.
   Integer promisedFor(ir::ObjectId object) const {
+    const auto allocation = query::allocationOf(assessor.query, object);
     const bool isAllocated =
+        (allocation && allocation->before && *allocation->before % 256 == 0) ||
         llvm::any_of(assessor.query.assumptions, [&](const query::Assumption &each) {
           const auto *extent = std::get_if<query::BufferExtent>(&each.claim);
           return extent != nullptr && extent->object == object && isFromCaller(each.origin) &&

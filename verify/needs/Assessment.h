@@ -7,6 +7,7 @@
 
 #include "analysis/IndexArithmetic.h"
 #include "prover/checks/Checks.h"
+#include "query/Specialize.h"
 #include "verify/needs/SymbolicBounds.h"
 
 namespace gpuproof::verify {
@@ -116,7 +117,11 @@ void assessFootprints(Assessor &assessor);
 void assessOverflow(Assessor &assessor);
 void assessAlignment(Assessor &assessor);
 
-/// Part of `assessFootprints`, for the accesses to one buffer.
+// Parts of `assessFootprints`, for the accesses to one buffer.
+/// Takes out the accesses that stay within what is known of the buffer's allocation, and reports
+/// those that leave it whatever the data and the lost values are.
+void holdAgainstAllocation(Assessor &assessor, ir::ObjectId buffer,
+                           std::vector<const prover::Event *> &accesses);
 void findMissingGuard(Assessor &assessor, llvm::ArrayRef<const prover::Event *> accesses);
 
 } // namespace gpuproof::verify

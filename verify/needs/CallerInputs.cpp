@@ -63,6 +63,12 @@ CallerInputs::CallerInputs(const Task &task, const ir::Kernel &kernel,
                            prover::ObligationBuilder &builder)
     : kernel(kernel), builder(builder), inputs(inputsOfLaunch(kernel, builder.trace.launch)) {
   classify(task);
+  for (const auto &[term, input] : inputs)
+    if (llvm::any_of(task.query.launch.lost, [&](const query::LostInput &each) {
+          return std::visit(
+              [&](const auto &own) { return each.input == decltype(each.input)(own); }, input);
+        }))
+      lost.insert(term);
 }
 
 /// The trace will not do for this, since its bounds on inputs have gone into their ranges, where

@@ -18,6 +18,10 @@ public:
   smt::Terms inputsOf(llvm::ArrayRef<smt::Term> terms) const;
   /// Whether nobody gives the input's value or its largest one, so that a need or a condition may.
   bool isOpen(smt::Term input) const;
+  /// The open ones among these, and among those that define them.
+  smt::Terms openAmong(llvm::ArrayRef<smt::Term> some) const;
+  /// Whether the host computes it in a way that was not read.
+  bool isLost(smt::Term input) const { return lost.contains(input); }
   bool isArgument(smt::Term input) const;
   /// Whether a directive can name all that the closed term is made of.
   bool isVisibleInKernel(smt::Term term) const;
@@ -36,7 +40,6 @@ public:
 
 private:
   void classify(const Task &task);
-  smt::Terms openAmong(llvm::ArrayRef<smt::Term> some) const;
   /// That the input lies between 0 and `most`, or is the least that the preconditions allow.
   smt::Term isUpTo(smt::Term input, smt::Integer most);
 
@@ -44,6 +47,7 @@ private:
   prover::ObligationBuilder &builder;
   llvm::MapVector<smt::Term, query::Input> inputs;
   llvm::DenseSet<smt::Term> stated;
+  llvm::DenseSet<smt::Term> lost;
   /// The inputs that an equation gives in terms of others.
   llvm::DenseMap<smt::Term, smt::Terms> definitions;
   llvm::DenseMap<smt::Term, bool> closed;

@@ -179,9 +179,14 @@ void assessFootprints(Assessor &assessor) {
     if (accesses.empty())
       continue;
     checkNotNull(assessor, id, accesses);
+    holdAgainstAllocation(assessor, id, accesses);
+    if (accesses.empty())
+      continue;
     Need need = kernel.objects[id].space == ir::Space::Image
                     ? footprintOfImage(assessor, id, accesses)
                     : footprintOfBuffer(assessor, id, accesses);
+    if (const auto allocation = query::allocationOf(assessor.query, id))
+      std::get<Footprint>(need.demand).loss = allocation->loss;
     if (assessor.paddedBuffers.contains(id) && !need.directive.empty())
       assessor.result.conditions.push_back(need.directive);
     else

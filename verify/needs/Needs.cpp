@@ -48,6 +48,9 @@ Assessment assessTrace(const Task &task, const Instance &instance, const analysi
   assessOverflow(assessor);
   assessAlignment(assessor);
   requireNoOverlap(assessor);
+  for (const ir::ParameterId id : task.query.launch.narrowed)
+    assessor.result.needs.push_back(
+        {FitsArgument{facts.kernel.parameters[id].name, facts.kernel.parameters[id].width}});
   return std::move(assessor).finish();
 }
 

@@ -1,0 +1,1 @@
+gpuproof_library(host USES gpuproof_query)

@@ -1,0 +1,125 @@
+// The functions of the runtime that launch a kernel. The importer writes `<<<>>>` as a call of
+// `cudaLaunchKernel`, and `cudaLaunchKernelEx` as one of `cudaLaunchKernelExC`.
+#include "host/models/LibraryCall.h"
+
+namespace gpuproof::host {
+namespace {
+
+constexpr uint64_t MaxLaunchAttributes = 16;
+
+Sizes sizesIn(LibraryCall &call, const std::optional<Structure> &sizes) {
+  return {call.member(sizes, "x", 32), call.member(sizes, "y", 32), call.member(sizes, "z", 32)};
+}
+
+Sizes along(LibraryCall &call, Term x) {
+  return {x, call.terms.constant(32, 1), call.terms.constant(32, 1)};
+}
+
+Sizes sizesAt(LibraryCall &call, size_t index) {
+  return call.isInteger(index) ? along(call, call.integer(index, 32))
+                               : sizesIn(call, call.structure(index));
+}
+
+std::optional<Term> launchDirectly(LibraryCall &call) {
+  call.machine.launch(
+      call.value(0),
+      {.grid = sizesAt(call, 1),
+       .block = sizesAt(call, 2),
+       .cluster = along(call, call.terms.constant(32, 1)),
+       .sharedBytes = call.count() > 4 ? call.integer(4) : call.terms.constant(64, 0),
+       .mayBeCooperative = call.function.name == "cudaLaunchCooperativeKernel"},
+      call.value(3));
+  return call.lostResult();
+}
+
+/// Returns false if some attribute could not be read.
+bool readAttributes(LibraryCall &call, const std::optional<Structure> &configuration,
+                    LaunchShape &shape) {
+  // From `cudaLaunchAttributeID` in the toolkit's driver_types.h.
+  constexpr uint64_t Cooperative = 2;
+  constexpr uint64_t ClusterDimension = 4;
+  constexpr uint64_t PreferredClusterDimension = 11;
+  Terms &terms = call.terms;
+  const auto count = terms.constantOf(call.member(configuration, "numAttrs", 32));
+  std::optional<Structure> attribute = call.structure(configuration, "attrs");
+  if (!count || !attribute || *count > MaxLaunchAttributes)
+    return false;
+  for (uint64_t index = 0; index < *count; ++index) {
+    const auto id = terms.constantOf(call.member(attribute, "id", 32));
+    const std::optional<Structure> value = call.structure(attribute, "val");
+    if (!id || id == PreferredClusterDimension)
+      return false;
+    if (id == ClusterDimension)
+      shape.cluster = sizesIn(call, call.structure(value, "clusterDim"));
+    if (id == Cooperative)
+      shape.mayBeCooperative = terms.constantOf(call.member(value, "cooperative", 32)) != 0U;
+    attribute->address =
+        terms.offset(attribute->address, static_cast<int64_t>(attribute->record->bytes));
+  }
+  return true;
+}
+
+LaunchShape shapeIn(LibraryCall &call, const std::optional<Structure> &configuration,
+                    llvm::StringRef sharedBytes) {
+  LaunchShape shape{.grid = sizesIn(call, call.structure(configuration, "gridDim")),
+                    .block = sizesIn(call, call.structure(configuration, "blockDim")),
+                    .cluster = along(call, call.terms.constant(32, 1)),
+                    .sharedBytes = call.member(configuration, sharedBytes, 64)};
+  if (!readAttributes(call, configuration, shape)) {
+    shape.cluster = sizesIn(call, std::nullopt);
+    shape.mayBeCooperative = true;
+  }
+  return shape;
+}
+
+std::optional<Term> launchConfigured(LibraryCall &call) {
+  call.machine.launch(call.value(1), shapeIn(call, call.structure(0), "dynamicSmemBytes"),
+                      call.value(2));
+  return call.lostResult();
+}
+
+/// The parameters of a graph's node come last.
+std::optional<Term> launchByNode(LibraryCall &call) {
+  const std::optional<Structure> node = call.structure(call.count() - 1);
+  if (!call.addressOf(node, "func"))
+    return std::nullopt;
+  call.machine.hasGraphs = true;
+  call.machine.launch(call.member(node, "func", 64), shapeIn(call, node, "sharedMemBytes"),
+                      call.member(node, "kernelParams", 64));
+  if (call.function.name == "cudaGraphAddKernelNode")
+    call.memory.forget(call.value(0), 8, call.site());
+  return call.lostResult();
+}
+
+/// A kernel that it reaches through an unknown pointer has escaped before.
+std::optional<Term> setAttribute(LibraryCall &call) {
+  // From `cudaFuncAttribute` in the toolkit's driver_types.h.
+  constexpr uint64_t MaxDynamicSharedMemorySize = 8;
+  constexpr uint64_t NonPortableClusterSizeAllowed = 14;
+  const auto attribute = call.terms.constantOf(call.integer(1));
+  const uint64_t value = call.terms.constantOf(call.integer(2)).value_or(UINT64_MAX);
+  for (const RegionId target : call.memory.targetsOf(call.value(0))) {
+    Attributes &granted = call.machine.attributesOf(call.machine.regions[target].entity);
+    if (!attribute || attribute == MaxDynamicSharedMemorySize)
+      granted.sharedBytes = std::max(granted.sharedBytes, value);
+    if (!attribute || attribute == NonPortableClusterSizeAllowed)
+      granted.hasNonPortableClusters |= value != 0;
+  }
+  return call.lostResult();
+}
+
+constexpr auto Launchers = std::to_array<ModelEntry>({
+    {"cudaLaunchKernel", launchDirectly, 4},
+    {"cudaLaunchCooperativeKernel", launchDirectly, 4},
+    {"cudaLaunchKernelExC", launchConfigured, 3},
+    {"cudaGraphAddKernelNode", launchByNode, 2},
+    {"cudaGraphKernelNodeSetParams", launchByNode, 2},
+    {"cudaGraphExecKernelNodeSetParams", launchByNode, 2},
+    {"cudaFuncSetAttribute", setAttribute, 3},
+});
+
+} // namespace
+
+llvm::ArrayRef<ModelEntry> launchModels() { return Launchers; }
+
+} // namespace gpuproof::host
