@@ -43,7 +43,8 @@ public:
       // One adds or reads through a table because its indices repeat.
       if (table.distinct || !isOnlyStoredTo(race.place.object))
         continue;
-      if (use.role == Cursor && witness.needsContentsOf(use.table))
+      // Tickets that are clamped meet once a run is full.
+      if (use.role == Cursor && !tables.isChecked(use) && witness.needsContentsOf(use.table))
         return doubt(use, Defect::OverlappingRuns);
       if (isWholeIndex(use, uses) && witness.needsContentsOf(tablesOf(uses)))
         return doubt(use, Defect::Repeats);

@@ -43,6 +43,24 @@ llvm::ArrayRef<ir::ValueId> linearOperandsOf(const ir::Instruction &instruction)
   return isLinear ? operands : llvm::ArrayRef<ir::ValueId>();
 }
 
+/// The front end leaves each mention of `table[i]` its own load.
+bool isSameExpression(const ir::Kernel &kernel, ir::ValueId first, ir::ValueId second) {
+  llvm::SetVector<std::pair<ir::ValueId, ir::ValueId>> pairs;
+  pairs.insert({first, second});
+  for (size_t done = 0; done < pairs.size();) {
+    const auto [a, b] = pairs[done++];
+    if (a == b)
+      continue;
+    if (kernel[a].opcode != kernel[b].opcode || kernel[a].opcode == Opcode::Phi ||
+        kernel[a].detail != kernel[b].detail ||
+        kernel[a].operands.size() != kernel[b].operands.size())
+      return false;
+    for (const auto [mine, theirs] : llvm::zip(kernel[a].operands, kernel[b].operands))
+      pairs.insert({mine, theirs});
+  }
+  return true;
+}
+
 } // namespace
 
 Tables::Tables(const analysis::Facts &facts)
@@ -176,14 +194,6 @@ std::vector<TableUse> Tables::trace(ir::ValueId value, bool throughPrivate) cons
   return uses;
 }
 
-/// The front end leaves each mention of `table[i]` its own load.
-bool Tables::isSameExpression(ir::ValueId a, ir::ValueId b) const {
-  return a == b || (kernel[a].opcode == kernel[b].opcode && kernel[a].opcode != Opcode::Phi &&
-                    kernel[a].detail == kernel[b].detail &&
-                    std::ranges::equal(kernel[a].operands, kernel[b].operands,
-                                       std::bind_front(&Tables::isSameExpression, this)));
-}
-
 /// Whether the value is made of constants and arguments alone.
 bool Tables::isLimit(ir::ValueId value) const {
   return llvm::none_of(slice(value), [&](ir::ValueId id) {
@@ -200,8 +210,8 @@ bool Tables::isChecked(const TableUse &use) const {
   const auto holdsElement = [&](ir::ValueId tested) {
     // The fields of a private structure are not told apart, so all would seem to be tested.
     return llvm::any_of(trace(tested, /*throughPrivate=*/false), [&](const TableUse &other) {
-      return (other.role == Role::Index || other.role == Role::Quotient) &&
-             isSameExpression(other.access, use.access);
+      return llvm::is_contained({Role::Index, Role::Quotient, Role::Cursor}, other.role) &&
+             isSameExpression(kernel, other.access, use.access);
     });
   };
   return llvm::any_of(live, [&](ir::ValueId id) {

@@ -57,7 +57,6 @@ private:
   std::optional<ir::LoopId> loopOfCounter(ir::ValueId value) const;
   llvm::SmallVector<ir::ValueId> boundsOf(ir::ValueId counter, ir::LoopId loop) const;
   llvm::SmallVector<ir::ValueId> probesOf(ir::ValueId place, ir::LoopId loop) const;
-  bool isSameExpression(ir::ValueId a, ir::ValueId b) const;
   bool isLimit(ir::ValueId value) const;
 
   const analysis::Facts &facts;
