@@ -129,6 +129,7 @@ report::Report EditVerifier::check(const engine::Job &edited) const {
     for (engine::Neighbour &neighbour : found) {
       neighbour.isInOtherShard = true;
       neighbour.job.settings.frontend.unsavedFiles = edited.settings.frontend.unsavedFiles;
+      neighbour.translation = scope.translations->recall(neighbour.job);
     }
     return found;
   };

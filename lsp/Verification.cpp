@@ -109,6 +109,7 @@ void Verification::start(Texts unsavedFiles, engine::Job::IfNoKernel ifNoKernel)
       std::vector<engine::Neighbour> found = project->neighboursFor(query, texts);
       for (engine::Neighbour &neighbour : found) {
         asked.compiled.insert(canonical(neighbour.job.path));
+        neighbour.translation = project->translations.recall(neighbour.job);
       }
       return found;
     };

@@ -214,5 +214,58 @@ TEST_CASE("a document that can be no file does not disturb the others") {
   CHECK(client.diagnostics("a.cu").at(0)["code"] == "race");
 }
 
+const std::string filler = "__global__ void k(int *p) { p[threadIdx.x] = 1; }\n"
+                           "void fill(int *p, int threads) { k<<<1, threads>>>(p); }\n";
+
+/// Overruns its buffer with more than 64 threads.
+std::string mainThatFills(const std::string &threads) {
+  return "#include <cuda_runtime.h>\nvoid fill(int *, int); int size();\n"
+         "int main() { int *p; cudaMalloc(&p, 64 * sizeof(int)); fill(p, " +
+         threads + "); }\n";
+}
+
+TEST_CASE("a kernel follows the host code of its program") {
+  LspClient client;
+  client.folder.write("gpuproof.toml", "");
+  client.folder.write("k.cu", filler);
+  client.folder.write("main.cpp", mainThatFills("size()"));
+  client.folder.write("size.cpp", "int size() { return 65; }");
+  client.open("k.cu", filler);
+  awaitFinding(client, "k.cu", "bounds");
+  SECTION("an unsaved caller") {
+    client.open("main.cpp", mainThatFills("64"));
+    awaitFinding(client, "k.cu", nullptr);
+    client.notify("textDocument/didClose", client.about("main.cpp"));
+  }
+  SECTION("an unsaved callee") {
+    client.open("size.cpp", "int size() { return 64; }");
+    awaitFinding(client, "k.cu", nullptr);
+    client.retype("size.cpp", "int size() { return 66; }");
+  }
+  SECTION("a callee on disk") {
+    client.folder.write("size.cpp", "int size() { return 64; }");
+    awaitFinding(client, "k.cu", nullptr);
+    client.folder.write("size.cpp", "int size() { return 128; }");
+  }
+  awaitFinding(client, "k.cu", "bounds");
+}
+
+TEST_CASE("a file that comes to call a launcher is noticed") {
+  LspClient client;
+  client.folder.write("gpuproof.toml", "");
+  client.folder.write("k.cu", filler);
+  client.folder.write("idle.cpp", "int main() {}");
+  client.open("k.cu", filler);
+  awaitFinding(client, "k.cu", nullptr);
+  SECTION("as it is edited") {
+    client.open("idle.cpp", "int main() {}");
+    client.retype("idle.cpp", mainThatFills("65"));
+  }
+  SECTION("as it changes on disk") { client.folder.write("idle.cpp", mainThatFills("65")); }
+  SECTION("as it appears on disk") { client.folder.write("app/main.cpp", mainThatFills("65")); }
+  SECTION("as a buffer with no file") { client.open("new.cpp", mainThatFills("65")); }
+  awaitFinding(client, "k.cu", "bounds");
+}
+
 } // namespace
 } // namespace gpuproof::test
