@@ -26,7 +26,7 @@ OpenProject::Listing OpenProject::list() const {
 void OpenProject::relist() {
   project::Extent extent{.known = listing->files};
   llvm::append_range(extent.known, newFiles);
-  project->tree.relist(engine::Configurations({}, overrides), std::move(extent));
+  project->relist(engine::Configurations({}, overrides), std::move(extent));
 }
 
 void OpenProject::takeTexts(const Texts &later) {
@@ -35,14 +35,14 @@ void OpenProject::takeTexts(const Texts &later) {
   for (const auto &[name, text] : later) {
     const std::string path = canonicalPath(name);
     if (const auto known = earlier.extract(path); !known || known.mapped() != text)
-      project->tree.update(path, text);
+      project->update(path, text);
     texts.emplace(path, text);
     if (std::error_code ignored;
         root && project::liesIn(name, *root) && !std::filesystem::exists(name, ignored))
       withoutFile.insert(name);
   }
   for (const std::string &path : llvm::make_first_range(earlier))
-    project->tree.update(path, std::nullopt);
+    project->update(path, std::nullopt);
   if (std::exchange(newFiles, withoutFile) != withoutFile)
     relist();
 }
@@ -89,7 +89,7 @@ bool OpenProject::followListing() {
 
 bool OpenProject::followFiles() {
   std::unique_lock lock(mutex);
-  std::vector<std::string> files = project ? project->tree.filesRead() : std::vector<std::string>();
+  std::vector<std::string> files = project ? project->filesRead() : std::vector<std::string>();
   const auto start = std::exchange(lastFollowed, engine::FileStamps::Time::clock::now());
   lock.unlock();
   std::erase_if(files, [&](const std::string &file) {
@@ -103,7 +103,7 @@ bool OpenProject::followFiles() {
   for (const std::string &file : files) {
     (stamps[file] = {}).add(file, engine::FileStamps::Time::clock::now());
     if (!texts.contains(file))
-      hasChanged |= project->tree.update(file, std::nullopt);
+      hasChanged |= project->update(file, std::nullopt);
   }
   return hasChanged;
 }

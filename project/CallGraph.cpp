@@ -240,7 +240,8 @@ const SourceTree::Files &CallGraph::librariesOf(const File &program) {
   return entry->second;
 }
 
-CallGraph::Nodes CallGraph::linkedTo(const File &source, StringRef name) {
+CallGraph::Nodes CallGraph::linkedTo(const File &source, StringRef callee) {
+  const StringRef name = askedNames.insert(callee).first->first();
   Nodes found = targetsWithProgramsOf({&source, name});
   found.remove({&source, name});
   if (found.empty())

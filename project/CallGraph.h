@@ -4,6 +4,7 @@
 #include "project/SourceTree.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace gpuproof::project {
 
@@ -33,7 +34,7 @@ public:
   bool isRoot(Node node);
 
   /// What the unit's uses of a name mean in other units. The name need not be declared.
-  Nodes linkedTo(const File &source, llvm::StringRef name);
+  Nodes linkedTo(const File &source, llvm::StringRef callee);
 
   /// These, and all that use them, however indirectly.
   Nodes withCallers(Nodes nodes);
@@ -94,6 +95,8 @@ private:
                 std::vector<Node> &users) const;
 
   SourceTree &tree;
+  /// Other names lie in the tree.
+  llvm::StringSet<> askedNames;
   std::map<const File *, Unit> units;
   std::map<const File *, std::vector<const File *>> unitsByFile;
   llvm::StringMap<Exporters> exporters;

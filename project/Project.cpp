@@ -1,7 +1,5 @@
 #include "project/Project.h"
 
-#include "project/CallGraph.h"
-
 #include <llvm/ADT/STLExtras.h>
 
 namespace gpuproof::project {
@@ -89,7 +87,7 @@ std::vector<Source> Project::sourcesWith(const std::set<std::string> &headers,
 std::vector<Source> Project::sourcesLinkedWith(const engine::NeighbourQuery &query) {
   if ((query.launchers.empty() && query.filesAndCallees.empty()) || tree.hasOnly(query.compiled))
     return {};
-  CallGraph graph(tree);
+  CallGraph &graph = callGraph();
   Nodes launches;
   for (const std::string &path : query.launchers)
     launches.insert_range(graph.launchesOf(tree.fileAt(path)));
@@ -111,7 +109,7 @@ std::vector<Source> Project::sourcesLinkedWith(const engine::NeighbourQuery &que
 }
 
 std::vector<Source> Project::launchersAffectedBy(const std::set<std::string> &files) {
-  CallGraph graph(tree);
+  CallGraph &graph = callGraph();
   Nodes changed;
   Nodes passingOn;
   for (const std::string &path : files)
@@ -133,6 +131,18 @@ std::vector<Source> Project::launchersAffectedBy(const std::set<std::string> &fi
   std::vector<Source> sources = sourcesAt({llvm::from_range, llvm::make_first_range(launching)});
   std::erase_if(sources, std::not_fn(isOfDevice));
   return sources;
+}
+
+bool Project::update(const std::string &path, std::optional<std::string> text) {
+  const bool hasChanged = tree.update(path, std::move(text));
+  if (hasChanged)
+    knownGraph.reset();
+  return hasChanged;
+}
+
+void Project::relist(engine::Configurations configurations, Extent extent) {
+  knownGraph.reset();
+  tree.relist(std::move(configurations), std::move(extent));
 }
 
 std::vector<Source> Project::sourcesAt(const SourceTree::Files &files) {

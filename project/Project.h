@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/Pipeline.h"
-#include "project/SourceTree.h"
+#include "project/CallGraph.h"
 
 namespace gpuproof::project {
 
@@ -17,6 +17,9 @@ public:
   Project(engine::Configurations configurations, Extent extent)
       : tree(std::move(configurations), std::move(extent)) {}
 
+  Project(const Project &) = delete;
+  Project &operator=(const Project &) = delete;
+
   std::vector<Source> deviceSources();
   /// The device sources that may include one of the `headers` or define one of the `kernels`.
   std::vector<Source> sourcesWith(const std::set<std::string> &headers,
@@ -27,10 +30,18 @@ public:
   /// as a caller or as a callee.
   std::vector<Source> launchersAffectedBy(const std::set<std::string> &files);
 
-  SourceTree tree;
+  /// As those of `SourceTree`.
+  bool update(const std::string &path, std::optional<std::string> text);
+  void relist(engine::Configurations configurations, Extent extent);
+  std::vector<std::string> filesRead() const { return tree.filesRead(); }
 
 private:
+  CallGraph &callGraph() { return knownGraph ? *knownGraph : knownGraph.emplace(tree); }
   std::vector<Source> sourcesAt(const SourceTree::Files &files);
+
+  SourceTree tree;
+  /// Kept for as long as no outline changes.
+  std::optional<CallGraph> knownGraph;
 };
 
 } // namespace gpuproof::project

@@ -194,9 +194,11 @@ bool SourceTree::update(const std::string &path, std::optional<std::string> text
   File &file = found->second;
   File later = read(path);
   const auto textOf = &frontend::SourceScan::Name::text;
-  const bool hasChanged =
-      file.outline != later.outline ||
-      !std::ranges::equal(file.scan.includes, later.scan.includes, {}, textOf, textOf);
+  if (file.outline == later.outline &&
+      std::ranges::equal(file.scan.includes, later.scan.includes, {}, textOf, textOf)) {
+    file.scan = std::move(later.scan);
+    return false;
+  }
   const bool isIndexed = indexed && indexed->files.contains(&file);
   if (isIndexed)
     removeFromIndex(file);
@@ -205,7 +207,7 @@ bool SourceTree::update(const std::string &path, std::optional<std::string> text
   file = std::move(later);
   if (isIndexed)
     addToIndex(file);
-  return hasChanged;
+  return true;
 }
 
 void SourceTree::relist(engine::Configurations configurations, Extent newExtent) {

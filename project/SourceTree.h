@@ -59,7 +59,7 @@ public:
   const Files &usersOf(llvm::StringRef name) { return index().users[name]; }
 
   /// Reads the file at this canonical path again: as `text`, or with none from the disk. Returns
-  /// whether its includes or its outline may have changed.
+  /// whether its includes or its outline have changed. If not, references into it stay valid.
   bool update(const std::string &path, std::optional<std::string> text);
   /// Lists the files again, and keeps what was read of them.
   void relist(engine::Configurations configurations, Extent newExtent);

@@ -212,10 +212,10 @@ TEST_CASE("an update takes the place of the text that was read") {
   Tree tree({{"k.cu", launcher}, {"k.h", prototype}, {"main.cpp", "int main() {}"}});
   const std::string main = tree.pathOf("main.cpp");
   CHECK(tree.linkedWith("k.cu").empty());
-  CHECK(tree.project.tree.update(main, "#include \"k.h\"\nint main() { launch(0); }"));
-  CHECK_FALSE(tree.project.tree.update(main, "#include \"k.h\"\nint main() { launch(0, 64); }"));
+  CHECK(tree.project.update(main, "#include \"k.h\"\nint main() { launch(0); }"));
+  CHECK_FALSE(tree.project.update(main, "#include \"k.h\"\nint main() { launch(0, 64); }"));
   CHECK(tree.linkedWith("k.cu") == Names{"main.cpp"});
-  CHECK(tree.project.tree.update(main, std::nullopt));
+  CHECK(tree.project.update(main, std::nullopt));
   CHECK(tree.linkedWith("k.cu").empty());
 }
 
