@@ -35,6 +35,7 @@ BUILT_IN = """cuda.h cuda_fp16.h cuda_bf16.h cuda_fp8.h cuda_fp6.h cuda_fp4.h cu
     nv/target cuda/atomic cuda/barrier cuda/pipeline""".split()
 CUB = [f"cub/block/block_{name}.cuh" for name in "reduce scan load store exchange radix_sort merge_sort".split()]
 CUB += [f"cub/warp/warp_{name}.cuh" for name in "reduce scan load store exchange merge_sort".split()]
+CUB += [f"cub/device/{path.name}" for path in sorted((HEADERS / "cuda/cub/device").iterdir())]
 
 # Beside the names that are read from the toolkit: patterns for the host's APIs and for internals, and what CUDA 12 had.
 UNLISTED = {
