@@ -19,23 +19,22 @@ std::vector<frontend::Translation> readProgram(const Program &program, const fs:
   const llvm::scope_exit removal([&] { fs::remove_all(folder); });
   for (const auto &[file, lines] : program.files)
     differential::writeFile(folder / nameOf(file), print(lines));
+  const frontend::Options options;
   std::vector<frontend::Translation> translations;
   translations.reserve(program.files.size());
-  const frontend::Options options;
-  std::vector<engine::CompiledFile> files;
-  for (const File file : llvm::make_first_range(program.files)) {
-    const std::string path = folder / nameOf(file);
-    translations.push_back(
-        (isCuda(file) ? frontend::translate : frontend::translateHostFile)(path, options));
-    files.push_back({path, &options, &translations.back()});
-  }
-  engine::readLaunches(files);
+  std::vector<engine::CompiledFile> compiled;
+  for (const File file : llvm::make_first_range(program.files))
+    if (file != File::Header) {
+      const std::string path = canonicalPath(folder / nameOf(file));
+      const auto translate = isCuda(file) ? frontend::translate : frontend::translateHostFile;
+      compiled.push_back({path, &options, &translations.emplace_back(translate(path, options))});
+    }
+  engine::readLaunches(compiled);
   return translations;
 }
 
 struct ReadKernel {
   const ir::Kernel *kernel = nullptr;
-  /// Also those that the files which only declare it have.
   query::KnownLaunches launches;
 };
 
