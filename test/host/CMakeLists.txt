@@ -15,7 +15,8 @@ add_custom_command(OUTPUT ${runtime} DEPENDS runtime/Runtime.cpp runtime/Cuda.h 
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(gpuproof_logging_runtime DEPENDS ${header} ${runtime})
 
-add_library(gpuproof_host_judge STATIC judge/Conditions.cpp judge/Judge.cpp judge/Snapshot.cpp)
+add_library(gpuproof_host_judge STATIC
+  judge/Conditions.cpp judge/Judge.cpp judge/Search.cpp judge/Snapshot.cpp)
 target_link_libraries(gpuproof_host_judge PUBLIC gpuproof_query gpuproof::z3)
 target_precompile_headers(gpuproof_host_judge REUSE_FROM gpuproof_pch_common)
 

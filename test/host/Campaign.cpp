@@ -25,7 +25,7 @@ using llvm::outs;
 
 /// The programs of a batch share the cost of starting the compiler and the linker.
 constexpr size_t BatchSize = 50;
-constexpr std::chrono::seconds TimeLimit{120};
+constexpr std::chrono::seconds TimeLimit{30};
 
 using Receiver = std::function<void(size_t index, const Trial &)>;
 
@@ -107,8 +107,8 @@ private:
   engine::WorkerLimits limits{TimeLimit, engine::Resources().memoryBytes};
 };
 
-void showShrunk(Bench &bench, Program program, Trial last, uint64_t seed) {
-  if (last.failure != Failure::Broken)
+void show(Bench &bench, Program program, Trial last, uint64_t seed, bool shrinks) {
+  if (shrinks && last.failure != Failure::Broken)
     program = shrink(std::move(program), [&](const Program &candidate) {
       Trial trial = bench.tryOne(candidate);
       const bool fails = trial.failure == last.failure;
@@ -139,19 +139,21 @@ bool runCampaign(const Plan &plan) {
   std::map<size_t, Trial> failed;
   bench.tryAll(programs, [&](size_t index, const Trial &trial) {
     tally.add(programs[index], trial);
-    if (trial.failure == Failure::None)
+    if (trial.failure != Failure::None)
+      failed[index] = trial;
+    else if (!plan.isVerbose)
       return;
-    failed[index] = trial;
-    outs() << formatv("seed {0}: {1} ({2})\n", plan.seed + index, nameOf(trial.failure),
-                      llvm::join(programs[index].features, ", "));
+    outs() << formatv("seed {0}: {1}; {2:f2} s to read, {3:f2} s to judge; {4}\n",
+                      plan.seed + index, nameOf(trial.failure), trial.secondsReading,
+                      trial.secondsJudging, llvm::join(programs[index].features, ", "));
     outs().flush();
   });
   for (const auto &[index, trial] : failed | std::views::take(plan.shown))
-    showShrunk(bench, programs[index], trial, plan.seed + index);
+    show(bench, programs[index], trial, plan.seed + index, plan.shrinks);
 
   outs() << '\n';
   tally.print(outs());
-  const bool isEnough = tally.withExtents() >= plan.floor;
+  const bool isEnough = plan.floor == 0 || tally.withExtents() >= plan.floor;
   if (!isEnough)
     outs() << formatv("  FAILURE: fewer than {0:f1}% are read with extents\n", plan.floor);
   return isEnough && !tally.hasFailures();

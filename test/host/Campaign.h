@@ -14,8 +14,10 @@ struct Plan {
   Demand demand = Demand::Nothing;
   /// The least percentage of launches that must be read with extents.
   double floor = 0;
-  /// How many failures are shrunk and printed.
+  /// How many failures are printed.
   unsigned shown = 3;
+  bool shrinks = true;
+  bool isVerbose = false;
 };
 
 /// Returns whether there was no failure, and enough was read.

@@ -55,6 +55,8 @@ void Tally::add(const Program &program, const Trial &trial) {
   if (trial.failure != Failure::None)
     ++failures[trial.failure];
   launches.add(trial.counts, 1);
+  secondsReading += trial.secondsReading;
+  secondsJudging += trial.secondsJudging;
 }
 
 void Tally::print(llvm::raw_ostream &out) const {
@@ -66,6 +68,8 @@ void Tally::print(llvm::raw_ostream &out) const {
   out << formatv(
       "\n{0:f0} launches: {1:f0} read, {2:f0} of them with an excuse; {3:f0} undecided\n",
       launches.made, launches.read, launches.excused, launches.undecided);
+  out << formatv("{0:f1} s to compile and read, {1:f1} s to judge\n", secondsReading,
+                 secondsJudging);
   for (const auto &[failure, count] : failures)
     out << formatv("  FAILURE: {0}: {1} of the programs\n", nameOf(failure), count);
 }

@@ -35,6 +35,8 @@ private:
   std::map<std::string, Row> byFeature;
   std::map<Failure, unsigned> failures;
   Counts launches;
+  double secondsReading = 0;
+  double secondsJudging = 0;
 };
 
 } // namespace gpuproof::host_campaign

@@ -1,6 +1,7 @@
 #include "test/host/Trial.h"
 
 #include "engine/HostPrograms.h"
+#include "support/CpuClock.h"
 #include "test/differential/Files.h"
 #include "test/host/Native.h"
 #include "test/host/judge/Judge.h"
@@ -74,6 +75,7 @@ Counts countsOf(const Match &match) {
 }
 
 Trial compare(const Program &program, const fs::path &executable, size_t index, Demand demand) {
+  const CpuClock::Time start = CpuClock::now();
   const std::vector<frontend::Translation> translations =
       readProgram(program, executable.string() + "." + std::to_string(index));
   // An error in host code is only a warning.
@@ -83,9 +85,12 @@ Trial compare(const Program &program, const fs::path &executable, size_t index, 
       return {Failure::Rejected, llvm::formatv("line {0}: {1}", each.position.line, each.message)};
   const std::map<std::string, ReadKernel> kernels = kernelsOf(translations);
 
-  Trial trial;
+  const CpuClock::Time read = CpuClock::now();
+  Trial trial{.secondsReading = (read - start).count()};
   Judge judge;
-  for (const Run &run : program.runs)
+  for (const Run &run : program.runs) {
+    for (const std::string &argument : run.arguments)
+      judge.suggest(std::stoll(argument));
     for (const LoggedLaunch &launch : runNative(executable, index, run)) {
       if (!kernels.contains(launch.kernel))
         return {Failure::Rejected, "there is no kernel '" + launch.kernel + "'"};
@@ -98,6 +103,8 @@ Trial compare(const Program &program, const fs::path &executable, size_t index, 
                        judge.explain(*kernel, known, launch);
       }
     }
+  }
+  trial.secondsJudging = (CpuClock::now() - read).count();
   return trial;
 }
 

@@ -42,8 +42,12 @@ struct Trial {
   Failure failure = Failure::None;
   std::string detail = {};
   Counts counts = {};
+  double secondsReading = 0;
+  double secondsJudging = 0;
 
-  void serialize(auto &archive) { archive(failure, detail, counts); }
+  void serialize(auto &archive) {
+    archive(failure, detail, counts, secondsReading, secondsJudging);
+  }
 };
 
 /// The program is at `index` in the executable. Its sources are written beside that.

@@ -149,8 +149,7 @@ void divisor(Generator &g) {
 
 void randomNumber(Generator &g) {
   g.include("<stdlib.h>");
-  const auto range =
-      g.random.pick<Range>({Count, Threads, {0, 1}, {0, 63}, {0, Int.range().high}});
+  const auto range = g.random.pick<Range>({Count, Threads, {0, 1}, {0, 63}, {0, Int.range().high}});
   g.write("int drawn@ = $0;", {confine({"rand()", {0, Int.range().high}}, range)});
   g.addValue("drawn@", range);
 }

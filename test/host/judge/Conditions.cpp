@@ -9,7 +9,10 @@ using ir::Opcode;
 using query::Expression;
 
 /// In Z3's resource units, which repeat from run to run.
-constexpr unsigned Effort = 20'000'000;
+constexpr unsigned SolverLimit = 1'000'000;
+constexpr size_t Guesses = 100;
+constexpr size_t Tries = 10'000;
+constexpr size_t MostSuggestions = 16;
 
 class BitVectors {
 public:
@@ -123,41 +126,51 @@ private:
   unsigned unspecified = 0;
 };
 
-} // namespace
-
-bool mentions(const Expression &expression,
-              llvm::function_ref<bool(const query::Input &)> isSought) {
-  if (const std::optional<query::Input> input = expression.asInput())
-    return isSought(*input);
-  return llvm::any_of(expression.operands,
-                      [&](const Expression &operand) { return mentions(operand, isSought); });
+void addConjuncts(const Expression &condition, std::vector<const Expression *> &conjuncts) {
+  if (condition.opcode != Opcode::And)
+    return conjuncts.push_back(&condition);
+  for (const Expression &operand : condition.operands)
+    addConjuncts(operand, conjuncts);
 }
 
-Satisfiable ConditionSolver::check(llvm::ArrayRef<Expression> conditions, Valuation known) {
-  std::vector<const Expression *> open;
-  for (const Expression &condition : conditions) {
-    std::optional<uint64_t> value;
-    if (!mentions(condition, [&](const query::Input &input) { return !known(input); }))
-      value = query::evaluate(condition, [&](const query::Input &input) { return *known(input); });
-    if (value == 0)
-      return Satisfiable::No;
-    if (!value)
-      open.push_back(&condition);
-  }
-  if (open.empty())
-    return Satisfiable::Yes;
+} // namespace
 
+void ConditionSolver::suggest(uint64_t value) {
+  std::erase(suggestions, value);
+  suggestions.insert(suggestions.begin(), value);
+  suggestions.resize(std::min(suggestions.size(), MostSuggestions));
+}
+
+Satisfiable ConditionSolver::check(llvm::ArrayRef<Expression> conditions, Valuation known,
+                                   Effort effort) {
+  std::vector<const Expression *> conjuncts;
+  for (const Expression &condition : conditions)
+    addConjuncts(condition, conjuncts);
+  const Found found =
+      search(conjuncts, known, suggestions, effort == Effort::Search ? Tries : Guesses);
+  for (const uint64_t value : found.values)
+    suggest(value);
+  return found.answer == Satisfiable::Undecided && effort == Effort::Solve && questionsLeft > 0
+             ? solve(conjuncts, known)
+             : found.answer;
+}
+
+Satisfiable ConditionSolver::solve(llvm::ArrayRef<const Expression *> conditions, Valuation known) {
   if (!context)
     context.emplace();
-  z3::solver solver(*context, z3::solver::simple());
-  solver.set("rlimit", Effort);
+  z3::solver solver(*context, "QF_BV");
+  solver.set("rlimit", SolverLimit);
   BitVectors bitVectors(solver, known);
-  for (const Expression *condition : open)
+  for (const Expression *condition : conditions)
     bitVectors.require(*condition);
   const z3::check_result answer = solver.check();
-  return answer == z3::sat     ? Satisfiable::Yes
-         : answer == z3::unsat ? Satisfiable::No
-                               : Satisfiable::Undecided;
+  --questionsLeft;
+  if (answer != z3::sat)
+    return answer == z3::unsat ? Satisfiable::No : Satisfiable::Undecided;
+  const z3::model model = solver.get_model();
+  for (unsigned index = 0; index < model.num_consts(); ++index)
+    suggest(model.get_const_interp(model.get_const_decl(index)).get_numeral_uint64());
+  return Satisfiable::Yes;
 }
 
 } // namespace gpuproof::host_campaign

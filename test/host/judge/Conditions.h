@@ -1,29 +1,29 @@
 // Decides whether some values of the host make conditions true.
 #pragma once
 
-#include "query/Expression.h"
-
-#include "llvm/ADT/ArrayRef.h"
+#include "test/host/judge/Search.h"
 
 #include <z3++.h>
 
 namespace gpuproof::host_campaign {
 
-enum class Satisfiable : uint8_t { Yes, No, Undecided };
+/// Each costs far more than the one before.
+enum class Effort : uint8_t { Guess, Search, Solve };
 
-/// Empty for an input that may have any value.
-using Valuation = llvm::function_ref<std::optional<uint64_t>(const query::Input &)>;
-
-bool mentions(const query::Expression &expression,
-              llvm::function_ref<bool(const query::Input &)> isSought);
-
-/// It asks Z3 about bit vectors, and shares nothing with the prover or the reader.
+/// Tries likely values, or asks Z3 about bit vectors. It shares nothing with the reader.
 class ConditionSolver {
 public:
-  /// As in a query, an operation that breaks its `NoWrap` makes the whole condition false.
-  Satisfiable check(llvm::ArrayRef<query::Expression> conditions, Valuation known);
+  /// As in a query, an operation that breaks its `NoWrap` makes its condition false.
+  Satisfiable check(llvm::ArrayRef<query::Expression> conditions, Valuation known, Effort effort);
+  /// It is tried first from now on. The values of a run recur in its launches.
+  void suggest(uint64_t value);
 
 private:
+  Satisfiable solve(llvm::ArrayRef<const query::Expression *> conditions, Valuation known);
+
+  std::vector<uint64_t> suggestions;
+  /// A program with many hard launches leaves some undecided, and does not hold up the campaign.
+  unsigned questionsLeft = 30;
   /// Most programs never need it.
   std::optional<z3::context> context;
 };

@@ -56,7 +56,7 @@ public:
   Comparison(const Snapshot &snapshot, const query::LaunchSpec &spec)
       : snapshot(snapshot), kernel(snapshot.kernel), spec(spec) {}
 
-  /// One for each assumption.
+  /// One for each assumption. That of a `OneOf` is true, since its cases are tried in turn.
   std::vector<Expression> conditions() const {
     std::vector<Expression> all;
     all.reserve(spec.assumptions.size());
@@ -150,13 +150,7 @@ private:
 
   static Expression conditionOf(const query::Holds &claim) { return claim.condition; }
 
-  /// A query evaluates all the cases, so none of them may overflow. Hence a sum and no `Or`.
-  static Expression conditionOf(const query::OneOf &claim) {
-    Expression count = wide(0);
-    for (const Expression &condition : claim.conditions)
-      count = binary(Opcode::Add, std::move(count), {Opcode::ZExt, 64, {condition}});
-    return atMost(wide(1), std::move(count));
-  }
+  static Expression conditionOf(const query::OneOf &) { return truth(true); }
 
   static Expression conditionOf(const query::ArgumentValue &claim) {
     return equal({Opcode::Parameter, claim.value.width, {}, claim.parameter}, claim.value);
@@ -218,14 +212,32 @@ private:
   const query::LaunchSpec &spec;
 };
 
+/// Whether the conditions can hold together with a case of each `OneOf` among the assumptions.
 Satisfiable check(ConditionSolver &solver, const Snapshot &snapshot,
-                  llvm::ArrayRef<Expression> conditions) {
-  return solver.check(conditions,
-                      [&](const query::Input &input) { return snapshot.valueOf(input); });
+                  std::vector<Expression> &conditions,
+                  llvm::ArrayRef<query::Assumption> assumptions, Effort effort) {
+  assumptions = assumptions.drop_until([](const query::Assumption &each) {
+    return std::holds_alternative<query::OneOf>(each.claim);
+  });
+  if (assumptions.empty())
+    return solver.check(
+        conditions, [&](const query::Input &input) { return snapshot.valueOf(input); }, effort);
+  Satisfiable best = Satisfiable::No;
+  for (const Expression &each : std::get<query::OneOf>(assumptions.front().claim).conditions) {
+    conditions.push_back(each);
+    const Satisfiable answer =
+        check(solver, snapshot, conditions, assumptions.drop_front(), effort);
+    conditions.pop_back();
+    if (answer == Satisfiable::Yes)
+      return answer;
+    if (answer == Satisfiable::Undecided)
+      best = answer;
+  }
+  return best;
 }
 
 Coverage coverageBy(ConditionSolver &solver, const Snapshot &snapshot,
-                    const query::LaunchSpec &spec) {
+                    const query::LaunchSpec &spec, Effort effort) {
   const Comparison comparison(snapshot, spec);
   if (!admits(spec.launch.sizes, snapshot.launch) || !comparison.hasTrueInitializers())
     return Coverage::Missed;
@@ -236,14 +248,11 @@ Coverage coverageBy(ConditionSolver &solver, const Snapshot &snapshot,
 
   Coverage coverage = overlaps.empty() ? Coverage::Read : Coverage::Excused;
   std::vector<Expression> conditions = comparison.conditions();
-  Satisfiable answer = check(solver, snapshot, conditions);
+  Satisfiable answer = check(solver, snapshot, conditions, spec.assumptions, effort);
   if (answer == Satisfiable::No && !spec.launch.narrowed.empty()) {
-    const auto isNarrowed = [&](const query::Input &input) {
-      const auto *parameter = std::get_if<ir::ParameterId>(&input);
-      return parameter != nullptr && llvm::is_contained(spec.launch.narrowed, *parameter);
-    };
-    llvm::erase_if(conditions, [&](const Expression &each) { return mentions(each, isNarrowed); });
-    answer = check(solver, snapshot, conditions);
+    for (const ir::ParameterId narrowed : spec.launch.narrowed)
+      llvm::erase_if(conditions, [&](const Expression &each) { return mentions(each, narrowed); });
+    answer = check(solver, snapshot, conditions, spec.assumptions, effort);
     coverage = Coverage::Excused;
   }
   return answer == Satisfiable::Yes  ? coverage
@@ -264,13 +273,20 @@ Match Judge::match(const ir::Kernel &kernel, const query::KnownLaunches &known,
                    const LoggedLaunch &launch) {
   const Snapshot snapshot(kernel, launch);
   Match best{known.areComplete() ? Coverage::Missed : Coverage::Unread};
-  for (const query::LaunchSpec &spec : known.specs) {
-    if (const Coverage coverage = coverageBy(solver, snapshot, spec); coverage < best.coverage)
-      best = {coverage, isConstant(spec.launch.sizes.block) && isConstant(spec.launch.sizes.grid),
-              Comparison(snapshot, spec).hasExtents(), !spec.launch.lost.empty()};
-    if (best.coverage == Coverage::Read)
-      break;
-  }
+  // To find the spec that covers a launch is much cheaper than to refute the others.
+  llvm::SmallVector<const query::LaunchSpec *> open(llvm::make_pointer_range(known.specs));
+  for (const Effort effort : {Effort::Guess, Effort::Search, Effort::Solve})
+    for (const query::LaunchSpec *spec : std::exchange(open, {})) {
+      const Coverage coverage = coverageBy(solver, snapshot, *spec, effort);
+      if (coverage == Coverage::Undecided && effort != Effort::Solve)
+        open.push_back(spec);
+      else if (coverage < best.coverage)
+        best = {coverage,
+                isConstant(spec->launch.sizes.block) && isConstant(spec->launch.sizes.grid),
+                Comparison(snapshot, *spec).hasExtents(), !spec->launch.lost.empty()};
+      if (coverage == Coverage::Read)
+        return best;
+    }
   return best;
 }
 
@@ -295,10 +311,13 @@ std::string Judge::explain(const ir::Kernel &kernel, const query::KnownLaunches 
       withHostValues.parameters.add(value);
     const Comparison comparison(snapshot, spec);
     const std::vector<Expression> conditions = comparison.conditions();
+    std::vector<Expression> earlier;
     for (const auto [index, assumption] : llvm::enumerate(spec.assumptions)) {
+      earlier.push_back(conditions[index]);
       const bool isFalse =
-          !isRuledOut && check(solver, snapshot,
-                               llvm::ArrayRef(conditions).take_front(index + 1)) == Satisfiable::No;
+          !isRuledOut &&
+          check(solver, snapshot, earlier, llvm::ArrayRef(spec.assumptions).take_front(index + 1),
+                Effort::Solve) == Satisfiable::No;
       addLine("  " + query::describe(withHostValues, assumption), isFalse);
       isRuledOut |= isFalse;
     }

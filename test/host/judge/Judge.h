@@ -33,6 +33,8 @@ struct Match {
 
 class Judge {
 public:
+  /// Says that a value of the host is likely to be this one.
+  void suggest(uint64_t value) { solver.suggest(value); }
   Match match(const ir::Kernel &kernel, const query::KnownLaunches &known,
               const LoggedLaunch &launch);
   /// The launch and all specs, each with the first claim that rules the launch out.
