@@ -46,7 +46,9 @@ public:
       // Tickets that are clamped meet once a run is full.
       if (use.role == Cursor && !tables.isChecked(use) && witness.needsContentsOf(use.table))
         return doubt(use, Defect::OverlappingRuns);
-      if (isWholeIndex(use, uses) && witness.needsContentsOf(tablesOf(uses)))
+      // Among some hundred scattered numbers, two are likely the same.
+      if (isWholeIndex(use, uses) && (witness.needsContentsOf(tablesOf(uses)) ||
+                                      witness.isCuredBy(Fill::Ascending, tablesOf(uses))))
         return doubt(use, Defect::Repeats);
     }
     return std::nullopt;
@@ -118,10 +120,13 @@ private:
 
   /// Some range of the element would keep the index in bounds, unless the kernel tests it itself.
   Doubt onIndex(const interpreter::Step &step) const {
-    for (const TableUse &use : usesAt(step))
+    for (const TableUse &use : usesAt(step)) {
+      if (use.role == SearchKey && !kernel.objects[use.table].sorted && tables.isIndirect(use))
+        return doubt(use, Defect::Unsorted);
       if ((use.role == Index || use.role == Quotient || use.role == Length) &&
           !tables.isChecked(use))
         return doubt(use, Defect::OutOfRange);
+    }
     return std::nullopt;
   }
 
