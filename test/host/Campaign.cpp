@@ -25,7 +25,7 @@ using llvm::outs;
 
 /// The programs of a batch share the cost of starting the compiler and the linker.
 constexpr size_t BatchSize = 50;
-constexpr std::chrono::seconds TimeLimit{30};
+constexpr std::chrono::seconds TimeToCompile{120};
 
 using Receiver = std::function<void(size_t index, const Trial &)>;
 
@@ -87,7 +87,7 @@ private:
       addBatch(batch.take_front(half), first, receive);
       addBatch(batch.drop_front(half), first + half, receive);
     };
-    workers.add({compile, limits, finish});
+    workers.add({compile, {TimeToCompile, limits.memoryBytes}, finish});
   }
 
   void addTrials(llvm::ArrayRef<Program> batch, size_t first, const fs::path &executable,
@@ -104,7 +104,8 @@ private:
   const Plan &plan;
   fs::path folder;
   engine::Workers workers;
-  engine::WorkerLimits limits{TimeLimit, engine::Resources().memoryBytes};
+  engine::WorkerLimits limits{std::chrono::duration<double>(plan.seconds),
+                              engine::Resources().memoryBytes};
 };
 
 void show(Bench &bench, Program program, Trial last, uint64_t seed, bool shrinks) {

@@ -9,6 +9,8 @@ struct Plan {
   uint64_t seed = 1;
   unsigned count = 500;
   unsigned jobs = 1;
+  /// Of processor time, to read and judge one program.
+  double seconds = 30;
   /// If not empty, each program has this feature alone.
   std::string feature = {};
   Demand demand = Demand::Nothing;

@@ -19,6 +19,7 @@ __global__ void k(int *out, View in, int n) { out[n] = in.cells[table[1]] + in.t
 
 constexpr uint64_t First = 0x1000;
 constexpr uint64_t Second = 0x2000;
+constexpr uint64_t Table = 0x3000;
 
 ir::Kernel translateKernel() {
   const std::string path = canonicalPath("judged.cu");
@@ -51,7 +52,7 @@ struct Fixture {
     query::LaunchSpec spec{read};
     for (const query::Claim &claim : claims)
       spec.assumptions.push_back({ir::Origin::Host, claim});
-    return judge.match(kernel, {{spec}, hasOthers}, launch);
+    return judge.match({kernel, {{spec}, hasOthers}, hasOneLaunch}, launch);
   }
 
   bool accepts(const std::vector<query::Claim> &claims) {
@@ -72,10 +73,11 @@ struct Fixture {
                       .block = {32, 1, 1},
                       .regions = {{First, 400, {{0, 0}}},
                                   {Second, 200, {{0, 255}}},
-                                  {0x3000, 8, {{0, 0}, {4, 7}, {5, 0}}, "table"}}};
+                                  {Table, 8, {{0, 0}, {4, 7}, {5, 0}}, "table"}}};
   query::Launch read{.hostValues = {{"host", 32, ir::SourceType::Kind::Signed, true}},
                      .calls = {query::LaunchCall()}};
   bool hasOthers = false;
+  bool hasOneLaunch = true;
   Judge judge;
 };
 
@@ -102,7 +104,7 @@ TEST_CASE_METHOD(Fixture, "sizes must match") {
 TEST_CASE_METHOD(Fixture, "a launch that no spec covers is unread only if the kernel has others") {
   hasOthers = true;
   CHECK(match({query::ArgumentValue{n, constant(32, 99)}}).coverage == Coverage::Unread);
-  CHECK(judge.match(kernel, {}, launch).coverage == Coverage::Unread);
+  CHECK(judge.match({kernel, {}}, launch).coverage == Coverage::Unread);
 }
 
 TEST_CASE_METHOD(Fixture, "arguments and conditions must be true") {
@@ -132,9 +134,14 @@ TEST_CASE_METHOD(Fixture, "an extent is the real size, or at most that for merge
   CHECK_FALSE(accepts({extent(out, 99)}));
   CHECK(match({extent(out, 100), extent(in, 50)}).hasExtents);
   CHECK_FALSE(match({extent(out, 100)}).hasExtents);
-  read.calls.emplace_back();
+  hasOneLaunch = false;
   CHECK(accepts({extent(out, 99)}));
   CHECK_FALSE(accepts({extent(out, 101)}));
+  const Expression count{Opcode::SExt, 64, {{Opcode::Parameter, 32, {}, n}}};
+  const query::BufferExtent tooFew{out, binary(Opcode::Sub, count, constant(64, 1)), false};
+  CHECK_FALSE(accepts({tooFew}));
+  read.calls.emplace_back();
+  CHECK(accepts({tooFew}));
 }
 
 TEST_CASE_METHOD(Fixture, "a pointer into an allocation has room on both sides") {
@@ -155,6 +162,14 @@ TEST_CASE_METHOD(Fixture, "pointers into one allocation are said to be so, and n
   CHECK_FALSE(accepts({}));
   read.lost.push_back({in, {ir::Loss::Cause::Loop}});
   CHECK(match({}).coverage == Coverage::Excused);
+}
+
+TEST_CASE_METHOD(Fixture, "an argument may overlap a variable unsaid only if both are just read") {
+  pass(First, Table);
+  CHECK(accepts({}));
+  pass(Table, Second);
+  CHECK_FALSE(accepts({}));
+  CHECK(accepts({query::PointsInto{out, table, constant(64, 0)}}));
 }
 
 TEST_CASE_METHOD(Fixture, "a narrowed argument excuses only the claims about it") {

@@ -32,6 +32,7 @@ int run(int argc, char **argv) {
       option(plan.seed, "seed", "The first program's seed"),
       option(plan.count, "count", "How many programs"),
       option(plan.jobs, "jobs", "How many workers"),
+      option(plan.seconds, "timeout", "The processor seconds for each program"),
       option(plan.feature, "feature", "Generate programs with this feature alone"),
       option(plan.floor, "floor", "The percentage of launches that must be read with extents"),
       option(plan.shown, "show", "How many failures to print"),

@@ -34,18 +34,14 @@ std::vector<frontend::Translation> readProgram(const Program &program, const fs:
   return translations;
 }
 
-struct ReadKernel {
-  const ir::Kernel *kernel = nullptr;
-  query::KnownLaunches launches;
-};
-
-std::map<std::string, ReadKernel> kernelsOf(llvm::ArrayRef<frontend::Translation> translations) {
-  std::map<std::string, ReadKernel> kernels;
+/// By the names of the kernels.
+std::map<std::string, Subject> subjectsOf(llvm::ArrayRef<frontend::Translation> translations) {
+  std::map<std::string, Subject> subjects;
   for (const frontend::Translation &translation : translations)
     for (const auto &[kernel, known] : llvm::zip_equal(translation.kernels, translation.launches))
       if (kernel.definition == ir::Definition::Body)
-        kernels[kernel.name] = {&kernel, known};
-  return kernels;
+        subjects.emplace(kernel.name, Subject{kernel, known});
+  return subjects;
 }
 
 bool meets(const Match &match, Demand demand, const Program &program) {
@@ -83,7 +79,7 @@ Trial compare(const Program &program, const fs::path &executable, size_t index, 
     for (const Diagnostic &each :
          llvm::concat<const Diagnostic>(translation.errors, translation.warnings))
       return {Failure::Rejected, llvm::formatv("line {0}: {1}", each.position.line, each.message)};
-  const std::map<std::string, ReadKernel> kernels = kernelsOf(translations);
+  std::map<std::string, Subject> subjects = subjectsOf(translations);
 
   const CpuClock::Time read = CpuClock::now();
   Trial trial{.secondsReading = (read - start).count()};
@@ -91,16 +87,19 @@ Trial compare(const Program &program, const fs::path &executable, size_t index, 
   for (const Run &run : program.runs) {
     for (const std::string &argument : run.arguments)
       judge.suggest(std::stoll(argument));
-    for (const LoggedLaunch &launch : runNative(executable, index, run)) {
-      if (!kernels.contains(launch.kernel))
+    const std::vector<LoggedLaunch> launches = runNative(executable, index, run);
+    for (const LoggedLaunch &launch : launches) {
+      if (!subjects.contains(launch.kernel))
         return {Failure::Rejected, "there is no kernel '" + launch.kernel + "'"};
-      const auto &[kernel, known] = kernels.at(launch.kernel);
-      const Match match = judge.match(*kernel, known, launch);
+      Subject &subject = subjects.at(launch.kernel);
+      subject.hasOneLaunch = program.isConstant && std::ranges::count(launches, launch.kernel,
+                                                                      &LoggedLaunch::kernel) == 1;
+      const Match match = judge.match(subject, launch);
       trial.counts.add(countsOf(match), 1);
       if (trial.failure == Failure::None && !meets(match, demand, program)) {
         trial.failure = Failure::Missed;
         trial.detail = "with the arguments '" + llvm::join(run.arguments, " ") + "'\n" +
-                       judge.explain(*kernel, known, launch);
+                       judge.explain(subject, launch);
       }
     }
   }

@@ -28,7 +28,7 @@ void pitched(Generator &g) {
           {g.within({8, 200}), g.within({1, 12})});
   g.addValue("height@", {1, 12});
   g.addValue("pitch@", {32, 1024}, Size);
-  g.addBuffer("rows@", Buffer::Kind::Assignable, g.addValue("width@", {8, 200}));
+  g.addBuffer("rows@", Buffer::Kind::Lasting, g.addValue("width@", {8, 200}));
   if (g.random.chance(30))
     g.addBuffer("((int *)((char *)rows@ + (height@ - 1) * pitch@))", Buffer::Kind::Lasting);
 }

@@ -53,8 +53,8 @@ bool holds(const Region &region, uint64_t offset, llvm::ArrayRef<uint8_t> bytes)
 /// What the values of the host must be for a spec to be true of a launch.
 class Comparison {
 public:
-  Comparison(const Snapshot &snapshot, const query::LaunchSpec &spec)
-      : snapshot(snapshot), kernel(snapshot.kernel), spec(spec) {}
+  Comparison(const Subject &subject, const Snapshot &snapshot, const query::LaunchSpec &spec)
+      : subject(subject), snapshot(snapshot), kernel(snapshot.kernel), spec(spec) {}
 
   /// One for each assumption. That of a `OneOf` is true, since its cases are tried in turn.
   std::vector<Expression> conditions() const {
@@ -66,13 +66,14 @@ public:
     return all;
   }
 
-  /// The objects that share an allocation, while the spec takes them to be apart.
+  /// The objects that share an allocation, while the spec takes them to be apart. That is of no
+  /// account for two which the kernel only reads.
   std::vector<std::pair<ObjectId, ObjectId>> hiddenOverlaps() const {
     std::vector<std::pair<ObjectId, ObjectId>> pairs;
     for (const auto &[a, first] : snapshot.pointers)
       for (const auto &[b, second] : snapshot.pointers)
         if (a < b && first.address != 0 && first.region.address == second.region.address &&
-            rootOf(a) != rootOf(b))
+            rootOf(a) != rootOf(b) && (isWritten(a) || isWritten(b)))
           pairs.emplace_back(a, b);
     return pairs;
   }
@@ -87,6 +88,9 @@ public:
   }
 
   bool isLost(ObjectId object) const {
+    if (const auto *allocation = claimOn<query::Allocation>(rootOf(object));
+        allocation != nullptr && allocation->loss && !allocation->after)
+      return true;
     return llvm::any_of(spec.launch.lost, [&](const query::LostInput &lost) {
       return lost.input == decltype(lost.input)(object);
     });
@@ -127,12 +131,17 @@ private:
                                                        : passed;
   }
 
+  bool isWritten(ObjectId object) const { return subject.written[static_cast<unsigned>(object)]; }
+
   const Region &regionOf(ObjectId object) const { return snapshot.pointers.at(object).region; }
 
-  /// A spec that stands for several launches may give the room that they all have.
+  /// A spec that stands for several launches may give the room that they all have. Where they
+  /// differ in constant sizes alone, it lists one call for them all.
   Expression isRoom(Expression claimed, Expression real) const {
-    return spec.launch.calls.size() > 1 ? atMost(std::move(claimed), std::move(real))
-                                        : equal(std::move(claimed), std::move(real));
+    const bool mayBeMerged =
+        !subject.hasOneLaunch && (spec.launch.calls.size() > 1 || claimed.asConstant());
+    return mayBeMerged ? atMost(std::move(claimed), std::move(real))
+                       : equal(std::move(claimed), std::move(real));
   }
 
   Expression roomAfter(ObjectId object) const {
@@ -168,10 +177,12 @@ private:
   /// An extent also says that nothing lies before the object.
   Expression conditionOf(const query::BufferExtent &claim) const {
     const ir::TypeId element = kernel.types[kernel.objects[claim.object].type].element;
+    const uint64_t size = claim.countsBytes ? 1 : kernel.types[element].bytes;
+    const std::optional<uint64_t> count = claim.count.asConstant();
     const Expression bytes =
-        binary(Opcode::Mul, claim.count, wide(claim.countsBytes ? 1 : kernel.types[element].bytes));
+        count ? wide(*count * size) : binary(Opcode::Mul, claim.count, wide(size));
     return both(both(atMost(claim.count, wide(regionOf(claim.object).bytes)),
-                     isRoom(wide(0), startOf(claim.object))),
+                     equal(wide(0), startOf(claim.object))),
                 isRoom(bytes, roomAfter(claim.object)));
   }
 
@@ -207,6 +218,7 @@ private:
   /// The other claims are for users and the verifier to make.
   static Expression conditionOf(const auto &) { return truth(false); }
 
+  const Subject &subject;
   const Snapshot &snapshot;
   const ir::Kernel &kernel;
   const query::LaunchSpec &spec;
@@ -236,9 +248,9 @@ Satisfiable check(ConditionSolver &solver, const Snapshot &snapshot,
   return best;
 }
 
-Coverage coverageBy(ConditionSolver &solver, const Snapshot &snapshot,
+Coverage coverageBy(ConditionSolver &solver, const Subject &subject, const Snapshot &snapshot,
                     const query::LaunchSpec &spec, Effort effort) {
-  const Comparison comparison(snapshot, spec);
+  const Comparison comparison(subject, snapshot, spec);
   if (!admits(spec.launch.sizes, snapshot.launch) || !comparison.hasTrueInitializers())
     return Coverage::Missed;
   const auto overlaps = comparison.hiddenOverlaps();
@@ -269,29 +281,31 @@ std::string describe(const std::optional<ir::Shape> &shape) {
 
 } // namespace
 
-Match Judge::match(const ir::Kernel &kernel, const query::KnownLaunches &known,
-                   const LoggedLaunch &launch) {
+Match Judge::match(const Subject &subject, const LoggedLaunch &launch) {
+  const ir::Kernel &kernel = subject.kernel;
+  const query::KnownLaunches &known = subject.known;
   const Snapshot snapshot(kernel, launch);
   Match best{known.areComplete() ? Coverage::Missed : Coverage::Unread};
   // To find the spec that covers a launch is much cheaper than to refute the others.
   llvm::SmallVector<const query::LaunchSpec *> open(llvm::make_pointer_range(known.specs));
   for (const Effort effort : {Effort::Guess, Effort::Search, Effort::Solve})
     for (const query::LaunchSpec *spec : std::exchange(open, {})) {
-      const Coverage coverage = coverageBy(solver, snapshot, *spec, effort);
+      const Coverage coverage = coverageBy(solver, subject, snapshot, *spec, effort);
       if (coverage == Coverage::Undecided && effort != Effort::Solve)
         open.push_back(spec);
       else if (coverage < best.coverage)
         best = {coverage,
                 isConstant(spec->launch.sizes.block) && isConstant(spec->launch.sizes.grid),
-                Comparison(snapshot, *spec).hasExtents(), !spec->launch.lost.empty()};
+                Comparison(subject, snapshot, *spec).hasExtents(), !spec->launch.lost.empty()};
       if (coverage == Coverage::Read)
         return best;
     }
   return best;
 }
 
-std::string Judge::explain(const ir::Kernel &kernel, const query::KnownLaunches &known,
-                           const LoggedLaunch &launch) {
+std::string Judge::explain(const Subject &subject, const LoggedLaunch &launch) {
+  const ir::Kernel &kernel = subject.kernel;
+  const query::KnownLaunches &known = subject.known;
   const Snapshot snapshot(kernel, launch);
   std::string text = "made: " + snapshot.describe() + "\n";
   const auto addLine = [&](const std::string &line, bool isFalse) {
@@ -309,7 +323,7 @@ std::string Judge::explain(const ir::Kernel &kernel, const query::KnownLaunches 
     ir::Kernel withHostValues = kernel;
     for (const ir::Parameter &value : spec.launch.hostValues)
       withHostValues.parameters.add(value);
-    const Comparison comparison(snapshot, spec);
+    const Comparison comparison(subject, snapshot, spec);
     const std::vector<Expression> conditions = comparison.conditions();
     std::vector<Expression> earlier;
     for (const auto [index, assumption] : llvm::enumerate(spec.assumptions)) {

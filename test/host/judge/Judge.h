@@ -1,6 +1,7 @@
 // Holds a launch that a program made against those that were read from its source.
 #pragma once
 
+#include "analysis/PointsTo.h"
 #include "query/QuerySet.h"
 #include "test/host/judge/Conditions.h"
 #include "test/host/runtime/Log.h"
@@ -31,15 +32,22 @@ struct Match {
   bool hasLostInputs = false;
 };
 
+/// A kernel, and what was read of its launches.
+struct Subject {
+  const ir::Kernel &kernel;
+  const query::KnownLaunches &known;
+  /// If the program is known to launch it just once, no spec can stand for several launches.
+  bool hasOneLaunch = false;
+  analysis::ObjectSet written = analysis::PointsTo(kernel).written();
+};
+
 class Judge {
 public:
   /// Says that a value of the host is likely to be this one.
   void suggest(uint64_t value) { solver.suggest(value); }
-  Match match(const ir::Kernel &kernel, const query::KnownLaunches &known,
-              const LoggedLaunch &launch);
+  Match match(const Subject &subject, const LoggedLaunch &launch);
   /// The launch and all specs, each with the first claim that rules the launch out.
-  std::string explain(const ir::Kernel &kernel, const query::KnownLaunches &known,
-                      const LoggedLaunch &launch);
+  std::string explain(const Subject &subject, const LoggedLaunch &launch);
 
 private:
   ConditionSolver solver;
