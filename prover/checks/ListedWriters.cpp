@@ -43,6 +43,15 @@ public:
     return true;
   }
 
+  /// The same for each value that an argument can have, such as a size that makes a mask.
+  bool addCases(Term argument, llvm::ArrayRef<Integer> values, llvm::ArrayRef<Term> variables,
+                Term condition, Term offset) {
+    return llvm::all_of(values, [&](Integer value) {
+      Substitution at(argument, argument.pool().constant(value));
+      return add(variables, equal(argument, value) & at(condition), at(offset));
+    });
+  }
+
   ListedBytes listed;
 
 private:
@@ -65,6 +74,15 @@ std::vector<Interval> joinRuns(std::vector<Interval> pieces) {
 } // namespace
 
 Term Writers::enumerate(llvm::ArrayRef<Store> stores, const Event &read, flow::Lifetime lifetime) {
+  const auto list = [&](Listing &listing, llvm::ArrayRef<Term> variables, Term condition,
+                        Term offset) {
+    for (const Term argument : trace.launch.arguments)
+      if (argument.isVariable() && contains(offset, argument))
+        if (const auto values = context.builder.solver.listedValues(trace.precondition, argument);
+            !values.empty())
+          return listing.addCases(argument, values, variables, condition, offset);
+    return listing.add(variables, condition, offset);
+  };
   ListedBytes all;
   for (const Store &store : stores)
     for (const Given &iterations : iterationsFor(store, read, lifetime, WriterSearch::Enumeration))
@@ -74,7 +92,7 @@ Term Writers::enumerate(llvm::ArrayRef<Store> stores, const Event &read, flow::L
         const Terms variables(llvm::map_range(variablesOfWriter(store, given), std::ref(writer)));
         Listing listing(store.bytes, context.builder.solver.environment);
         if (!variables.empty() &&
-            listing.add(variables, executes(store, writer, read), writer(store.offset)))
+            list(listing, variables, executes(store, writer, read), writer(store.offset)))
           for (const auto &[key, pieces] : listing.listed)
             llvm::append_range(all[key], pieces);
       }

@@ -47,27 +47,6 @@ struct FormulaFeatures {
   }
 };
 
-/// The values that a conjunct of `formula` lists for `variable`, as for a power of two.
-std::vector<Integer> listedValues(Term formula, Term variable, Environment &environment) {
-  const uint64_t most = environment.limits[Limit::SplitCases];
-  for (Term clause : conjunctsOf(formula)) {
-    if (!clause.is(Kind::Or) || !llvm::all_of(clause->operands, [&](Term option) {
-          return option.isLiteral() && !option.is(Kind::NotEqual) && option[0] == variable;
-        }))
-      continue;
-    std::vector<Integer> values;
-    for (Term option : clause->operands) {
-      Interval range = intersect(admitted(option), variable->range);
-      for (Integer value = range.low; value <= range.high && values.size() <= most; ++value)
-        values.push_back(value);
-    }
-    llvm::sort(values);
-    if (!environment.exceeds(Limit::SplitCases, values.size()))
-      return values;
-  }
-  return {};
-}
-
 /// A new variable for `variable div size`.
 Term lapsOf(Term variable, Term size) {
   return variable.pool().variable("laps", quotient(variable->range, size->range), variable->tags);
@@ -120,6 +99,26 @@ Limit limitOf(Solver::Effort effort) {
 void Solver::checkDeadline() const {
   if (CpuClock::now() > environment.deadline)
     throw LimitReached("the time limit was reached");
+}
+
+std::vector<Integer> Solver::listedValues(Term formula, Term variable) const {
+  const uint64_t most = environment.limits[Limit::SplitCases];
+  for (Term clause : conjunctsOf(formula)) {
+    if (!clause.is(Kind::Or) || !llvm::all_of(clause->operands, [&](Term option) {
+          return option.isLiteral() && !option.is(Kind::NotEqual) && option[0] == variable;
+        }))
+      continue;
+    std::vector<Integer> values;
+    for (Term option : clause->operands) {
+      Interval range = intersect(admitted(option), variable->range);
+      for (Integer value = range.low; value <= range.high && values.size() <= most; ++value)
+        values.push_back(value);
+    }
+    llvm::sort(values);
+    if (!environment.exceeds(Limit::SplitCases, values.size()))
+      return values;
+  }
+  return {};
 }
 
 size_t Solver::wasteLeft() const {
@@ -283,7 +282,7 @@ std::optional<Answer> Solver::splitCases(Term formula, unsigned splitsLeft) {
   unsigned mostUses = 0;
   std::vector<Integer> values;
   for (auto [candidate, uses] : FormulaFeatures(formula).nonLinearUses) {
-    std::vector<Integer> own = listedValues(formula, candidate, environment);
+    std::vector<Integer> own = listedValues(formula, candidate);
     if (candidate.is(Kind::Pow2)) {
       Interval range = KnownBounds(formula).rangeOf(candidate);
       for (Integer power = 1; power <= range.high; power *= 2)

@@ -23,6 +23,8 @@ public:
 
   /// Whether ranges and rewriting alone refute the formula.
   bool refutesCheaply(Term formula);
+  /// The values that a conjunct of `formula` lists for `variable`, as for a power of two.
+  std::vector<Integer> listedValues(Term formula, Term variable) const;
   Answer check(Term formula);
   /// A model of `formula` in which each of `goals` in turn is as near to 0 as can be found.
   Model shrink(Term formula, Model model, llvm::ArrayRef<Term> goals);
