@@ -30,6 +30,7 @@ void KernelIndex::addIncludes(const Job &job, const frontend::Translation &trans
 }
 
 void KernelIndex::dropKernels() {
+  launchSites.clear();
   launchers.clear();
   unlaunched.clear();
   checkedForAnyLaunch.clear();
@@ -48,6 +49,23 @@ void KernelIndex::addKernels(const Job &job, const frontend::Translation &transl
       unlaunched.emplace(Prototype(kernel.name, kernel.signature), site);
     else if (!launches.areComplete())
       checkedForAnyLaunch.emplace(kernel.name, kernel.signature);
+  }
+}
+
+void KernelIndex::addLaunchSites(const frontend::Translation &translation) {
+  for (const query::KnownLaunches &launches : translation.launches)
+    for (const query::LaunchSpec &spec : launches.specs)
+      for (const Position &site : spec.launch.sites)
+        launchSites.insert(canonicalAt(site));
+}
+
+void KernelIndex::dropLaunchesOfOthers(frontend::Translation &translation) {
+  const auto isKnown = [&](const Position &site) { return launchSites.contains(canonicalAt(site)); };
+  for (query::KnownLaunches &launches : translation.launches) {
+    llvm::erase_if(launches.specs, [&](const query::LaunchSpec &spec) {
+      return llvm::all_of(spec.launch.sites, isKnown);
+    });
+    launches.hasOthers &= !launches.specs.empty();
   }
 }
 

@@ -15,6 +15,9 @@ public:
   void dropKernels();
   void addPosition(const ir::Kernel &kernel) { positions.insert(siteOf(kernel).first); }
   void addKernels(const Job &job, const frontend::Translation &translation);
+  void addLaunchSites(const frontend::Translation &translation);
+  /// Drops the launches at the sites that were added.
+  void dropLaunchesOfOthers(frontend::Translation &translation);
 
   /// Whether another file has the launches, instances or body that this provisional kernel lacks.
   bool supersedes(const Job &job, const ir::Kernel &kernel, const query::KnownLaunches &launches);
@@ -38,6 +41,7 @@ private:
   std::set<std::string> included;
   /// Of every kernel with a body, and so of every template with an instance.
   std::set<Position> positions;
+  std::set<Position> launchSites;
   /// The files that launch each kernel.
   std::map<Site, std::set<std::string>> launchers;
   /// The kernels that some file holds with no launch, or also for launches that it cannot read.

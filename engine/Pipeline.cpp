@@ -142,7 +142,7 @@ private:
     }
   }
 
-  /// A source that another includes, and that nothing is linked to, is launched as that other says.
+  /// Whether it is a source that another includes, with no `main` of its own.
   bool isOnlyPart(const Unit &unit) {
     return unit.job.role == Role::PossiblePart && index.isIncluded(unit.job) &&
            llvm::none_of(unit.translation->hostCode->symbols, [](const host::Symbol &symbol) {
@@ -159,13 +159,14 @@ private:
             {index.canonical(unit.job.path), &unit.job.settings.frontend, &*unit.translation});
         owners[&*unit.translation] = &unit;
       }
+    std::set<Unit *> parts;
     for (std::vector<CompiledFile> &group : groupByPrograms(files)) {
       std::vector<const frontend::Translation *> members;
       for (const CompiledFile &file : group)
         members.push_back(file.translation);
       if (group.size() == 1 && isOnlyPart(*owners[members.front()]))
-        group.front().translation->launches.assign(members.front()->kernels.size(), {});
-      else if (llvm::any_of(members, [](const auto *each) { return !each->kernels.empty(); }) &&
+        parts.insert(owners[members.front()]);
+      if (llvm::any_of(members, [](const auto *each) { return !each->kernels.empty(); }) &&
                readGroups.insert(std::move(members)).second)
         addReading(workers, std::move(group), resources,
                    [this](host::Wanted more) { wanted.merge(more); });
@@ -178,6 +179,13 @@ private:
              !unit.job.settings.frontend.ignoresHostCode;
     });
     index.dropKernels();
+    // A part that nothing is linked to keeps only the launches that no includer makes.
+    for (Unit &unit : units)
+      if (unit.translation && !parts.contains(&unit))
+        index.addLaunchSites(*unit.translation);
+    for (Unit &unit : units)
+      if (unit.translation && parts.contains(&unit))
+        index.dropLaunchesOfOthers(*unit.translation);
     for (Unit &unit : units)
       if (unit.translation) {
         for (query::KnownLaunches &launches : unit.translation->launches)

@@ -8,7 +8,7 @@ target_link_libraries(gpuproof_test_support
   PUBLIC gpuproof_common Catch2::Catch2 nlohmann_json::nlohmann_json ${libraries})
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*Test.cpp)
-add_executable(UnitTests ${sources})
+add_executable(UnitTests ${sources} unit/HostCode.cpp)
 target_link_libraries(UnitTests PRIVATE gpuproof_test_support)
 # Assertions expand to much code that runs once.
 target_compile_options(UnitTests PRIVATE -O1)

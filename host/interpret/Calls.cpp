@@ -224,6 +224,7 @@ void Interpreter::callLater(Term function) {
 
 bool Interpreter::exposeGlobalsOf(Entity function) {
   const CallGraph::Effects &effects = context.graph.effectsOf(function);
+  steps += effects.changed.size() + effects.read.size();
   for (const Entity variable : effects.changed)
     memory.escape(addressOf(variable));
   for (const Entity variable : effects.read)
@@ -233,12 +234,22 @@ bool Interpreter::exposeGlobalsOf(Entity function) {
 
 /// From now on a library may call them, which can do no more than write the globals that they use.
 void Interpreter::noteEscapedFunctions() {
-  while (notedFunctions < memory.exposedFunctions.size() && memory.state.isReachable) {
-    const auto [region, exposure] = memory.exposedFunctions[notedFunctions++];
-    if (const Entity function = regions[region].entity;
-        exposure == Exposure::Escaped && !function->is(Function::Kind::Kernel))
+  auto &exposed = memory.exposedFunctions;
+  if (notedFunctions >= exposed.size() || !memory.state.isReachable)
+    return;
+  // The globals may lead back to the function.
+  llvm::SmallSetVector<std::pair<RegionId, Exposure>, 4> found;
+  for (size_t done = 0;; ++done) {
+    found.insert_range(llvm::drop_begin(exposed, notedFunctions));
+    exposed.resize(notedFunctions);
+    if (done == found.size())
+      break;
+    if (const Entity function = regions[found[done].first].entity;
+        found[done].second == Exposure::Escaped && !function->is(Function::Kind::Kernel))
       hasUnknownCallbacks |= exposeGlobalsOf(function);
   }
+  llvm::append_range(exposed, found);
+  notedFunctions = exposed.size();
 }
 
 } // namespace gpuproof::host

@@ -250,7 +250,10 @@ void boundRounds(Terms &terms, const Widening &widening, const ClosedForms &form
         }))
       continue;
     earlier.push_back(terms.rewrite(fact, before));
-    isBounded |= isMonotone(terms, fact, round);
+    if (isMonotone(terms, fact, round)) {
+      isBounded = true;
+      terms.about(round).tests.emplace_back(fact, earlier.back());
+    }
     const Node &test = terms[terms.negated(fact).value_or(fact)];
     // A counter that goes up by 1 does not pass the end that it is compared with.
     if (terms.negated(fact) && test.opcode == Opcode::Equal &&

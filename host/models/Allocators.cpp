@@ -80,6 +80,7 @@ std::optional<Term> allocateVolume(LibraryCall &call) {
 std::optional<Term> registerMemory(LibraryCall &call) {
   for (const RegionId target : call.memory.targetsOf(call.value(0)))
     call.machine.regions[target].isOnHeap = true;
+  call.memory.escape(call.value(0));
   return call.lostResult();
 }
 

@@ -188,7 +188,12 @@ std::optional<Term> constructVector(LibraryCall &call) {
 std::optional<Term> assignVector(LibraryCall &call) {
   if (call.function.element.destroy || !call.function.callbacks.empty())
     return std::nullopt;
-  return fillFromArguments(call) ? std::optional(call.raw(0)) : std::nullopt;
+  const Term before = Vector(call).data();
+  if (!fillFromArguments(call))
+    return std::nullopt;
+  // The library may well have put the new elements where the old ones were.
+  call.memory.forgetRegion(before, call.site());
+  return call.raw(0);
 }
 
 std::optional<Term> destroyVector(LibraryCall &call) {
@@ -199,6 +204,7 @@ std::optional<Term> destroyVector(LibraryCall &call) {
 std::optional<Term> clearVector(LibraryCall &call) {
   Vector vector(call);
   vector.destroyFrom(zeroOf(call));
+  call.memory.forgetRegion(vector.data(), call.site());
   vector.allocate(zeroOf(call));
   return call.raw(0);
 }

@@ -173,13 +173,10 @@ private:
   };
 
   /// Makes a value of the host's of a term that the plans do not share.
-  void makeCommon(llvm::ArrayRef<PlacedPlan> group, PlacedPlan &common, std::vector<Row> &rows,
+  void makeCommon(llvm::MutableArrayRef<PlacedPlan> group, PlacedPlan &common, std::vector<Row> &rows,
                   const std::string &name, llvm::function_ref<Term &(Plan &)> placeIn) {
     Term &shared = placeIn(common.plan);
-    const auto own = [&](const PlacedPlan &placed) {
-      return placeIn(const_cast<Plan &>(placed.plan));
-    };
-    if (llvm::all_of(group, [&](const PlacedPlan &placed) { return own(placed) == shared; }))
+    if (llvm::all_of(group, [&](PlacedPlan &placed) { return placeIn(placed.plan) == shared; }))
       return;
     const unsigned width = terms.widthOf(shared);
     shared = terms.make(Opcode::Parameter, width, {},
@@ -187,13 +184,13 @@ private:
     common.plan.hostValues.push_back(width);
     common.hostValueNames.push_back("host." + name);
     for (const auto [placed, row] : llvm::zip_equal(group, rows))
-      row.values[shared] = own(placed);
+      row.values[shared] = placeIn(placed.plan);
   }
 
-  std::vector<Row> split(llvm::ArrayRef<PlacedPlan> group, PlacedPlan &common) {
+  std::vector<Row> split(llvm::MutableArrayRef<PlacedPlan> group, PlacedPlan &common) {
     Plan &shared = common.plan;
-    for (const PlacedPlan &placed : group) {
-      const Plan &plan = placed.plan;
+    for (PlacedPlan &placed : group) {
+      Plan &plan = placed.plan;
       keepCommon(shared.block, plan.block);
       keepCommon(shared.grid, plan.grid);
       keepCommon(shared.cluster, plan.cluster);
@@ -229,11 +226,11 @@ private:
       makeCommon(
           group, common, rows,
           kernel.objects[scalar.object].name + ".at" + std::to_string(scalar.offset),
-          [&](Plan &plan) -> Term & { return const_cast<Term &>(findIn(plan, scalar)->value); });
+          [&](Plan &plan) -> Term & { return findIn(plan, scalar)->value; });
     return rows;
   }
 
-  static const Plan::Scalar *findIn(const Plan &plan, const Plan::Scalar &wanted) {
+  static Plan::Scalar *findIn(Plan &plan, const Plan::Scalar &wanted) {
     const auto found = llvm::find_if(plan.scalars, [&](const Plan::Scalar &each) {
       return each.object == wanted.object && each.offset == wanted.offset;
     });
@@ -298,7 +295,7 @@ private:
     return isExact;
   }
 
-  bool isRange(llvm::ArrayRef<PlacedPlan> group) {
+  bool isRange(llvm::MutableArrayRef<PlacedPlan> group) {
     PlacedPlan common{group.front().plan};
     std::vector<Term> facts;
     return stateRanges(split(group, common), facts);

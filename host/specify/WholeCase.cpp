@@ -88,6 +88,14 @@ void gatherConditions(Terms &terms, const PathCondition &path, Case &whole) {
                             terms.constantOf(terms[fact].operands[1]));
     });
   }
+  // Within a loop, that the round before has passed the same test adds nothing.
+  Substitution idle;
+  for (const Term unknown : unknowns)
+    for (const auto &[test, earlier] : terms.about(unknown).tests)
+      if (llvm::is_contained(conditions, test))
+        idle[earlier] = terms.truth(true);
+  for (const Term condition : std::exchange(conditions, {}))
+    terms.appendConjuncts(terms.rewrite(condition, idle), conditions);
   // The oldest come first, as in the source.
   llvm::sort(conditions);
 }

@@ -218,10 +218,12 @@ std::optional<Term> Terms::fold(const Node &node) {
   case Opcode::Select:
     return foldSelect(node.operands[0], node.operands[1], node.operands[2]);
   case Opcode::Equal:
+    if (const auto simpler = foldComparison(node))
+      return simpler;
     return foldEqual(node.operands[0], node.operands[1]);
   case Opcode::ULess:
   case Opcode::SLess:
-    return node.operands[0] == node.operands[1] ? std::optional(truth(false)) : std::nullopt;
+    return node.operands[0] == node.operands[1] ? truth(false) : foldComparison(node);
   case Opcode::ZExt:
   case Opcode::SExt:
   case Opcode::Extract:
@@ -330,7 +332,30 @@ std::optional<Term> Terms::foldLogic(const Node &node) {
   const int64_t absorbing = node.opcode == Opcode::And ? 0 : -1;
   if (signedOf(b) == absorbing || negated(a) == b || negated(b) == a)
     return constant(node.width, absorbing);
+  // The paths of an `else if` repeat that the first test has failed.
+  if (node.opcode == Opcode::Or && node.width == 1)
+    for (const auto &[first, second] : {std::pair(a, b), std::pair(b, a)})
+      if (is(second, Opcode::And) && negated((*this)[second].operands[0]) == first)
+        return binary(Opcode::Or, first, (*this)[second].operands[1]);
   return a == b || signedOf(b) == ~absorbing ? std::optional(a) : std::nullopt;
+}
+
+/// Moves a small constant that is added on one side to the constant on the other.
+std::optional<Term> Terms::foldComparison(const Node &node) {
+  const size_t side = constantOf(node.operands[0]) ? 1 : 0;
+  const Node &sum = (*this)[node.operands[side]];
+  if ((sum.opcode != Opcode::Add && sum.opcode != Opcode::Sub) || node.opcode == Opcode::ULess ||
+      (node.opcode == Opcode::SLess && sum.payload != NoSignedWrap) || sum.width < 8)
+    return std::nullopt;
+  const auto added = signedOf(sum.operands[1]);
+  const auto bound = signedOf(node.operands[1 - side]);
+  if (!added || !bound || !llvm::isIntN(sum.width - 2, *added) ||
+      !llvm::isIntN(sum.width - 2, *bound))
+    return std::nullopt;
+  auto operands = node.operands;
+  operands[side] = sum.operands[0];
+  operands[1 - side] = constant(sum.width, *bound + (sum.opcode == Opcode::Add ? -*added : *added));
+  return make(node.opcode, 1, operands);
 }
 
 std::optional<Term> Terms::foldEqual(Term a, Term b) {

@@ -62,6 +62,9 @@ struct Unknown {
   llvm::StringRef name = {};
   /// What holds of it wherever it is used. It can be met whatever the older unknowns are.
   std::optional<Term> invariant = {};
+  /// Of the round of a loop: each test of the loop, and the part of the invariant which says that
+  /// the round before has passed it.
+  llvm::SmallVector<std::pair<Term, Term>, 0> tests = {};
   /// The unknown bytes that it is a part of, or itself.
   Term whole = {};
   /// The older unknowns that it is computed from, as far as they are known.
@@ -155,6 +158,7 @@ private:
   std::optional<Term> foldArithmetic(const Node &node);
   std::optional<Term> foldInverse(const Node &node);
   std::optional<Term> foldLogic(const Node &node);
+  std::optional<Term> foldComparison(const Node &node);
   std::optional<Term> foldEqual(Term a, Term b);
   std::optional<Term> foldResize(const Node &node);
   std::optional<Term> foldSelect(Term condition, Term ifTrue, Term ifFalse);

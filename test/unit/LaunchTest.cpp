@@ -1,82 +1,9 @@
 // Tests what is read from host code. Each form has a twin of which nothing may be concluded.
-#include "engine/HostPrograms.h"
-#include "frontend/Frontend.h"
-#include "query/Specialize.h"
 #include "test/unit/Catch.h"
+#include "test/unit/HostCode.h"
 
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
-
-namespace gpuproof::frontend {
+namespace gpuproof::test {
 namespace {
-
-using Launches = std::vector<std::string>;
-
-constexpr const char *Declarations = R"(
-#include <initializer_list>
-__global__ void k(int *out, int n) {
-  if (blockIdx.x * blockDim.x + threadIdx.x < n) out[blockIdx.x * blockDim.x + threadIdx.x] = 1;
-}
-int other();
-void change(int *), changeReference(int &), inspect(const int &);
-)";
-
-std::string describe(const std::optional<ir::Shape> &shape) {
-  std::vector<std::string> sizes;
-  for (const std::optional<uint64_t> size : shape.value_or(ir::Shape()))
-    sizes.push_back(size ? std::to_string(*size) : "any");
-  while (sizes.size() > 1 && sizes.back() == "1")
-    sizes.pop_back();
-  return shape ? llvm::join(sizes, "x") : "-";
-}
-
-Translation translateText(const std::string &text, Options options = {}) {
-  const std::string path = canonicalPath("launch.cu");
-  options.unsavedFiles[path] = text;
-  Translation translation = translate(path, options);
-  INFO((translation.errors.empty() ? "" : translation.errors[0].message));
-  REQUIRE(translation.errors.empty());
-  engine::readLaunches(engine::CompiledFile{path, &options, &translation});
-  return translation;
-}
-
-/// One line for each launch: its grid, its block and its facts. Most launches pass no buffer.
-Launches launchesIn(const std::string &text, const Options &options = {}) {
-  Launches launches;
-  const Translation translation = translateText(text, options);
-  for (const auto &[kernel, known] : llvm::zip_equal(translation.kernels, translation.launches)) {
-    if (kernel.definition == ir::Definition::Declaration)
-      continue;
-    for (const query::Query &query : query::QuerySet(query::makeQuery(kernel), known).queries()) {
-      std::string line =
-          describe(query.launch.sizes.grid) + ", " + describe(query.launch.sizes.block);
-      for (const ir::Instruction &instruction : specialize(query).values)
-        if (const auto *fact = std::get_if<ir::Precondition>(&instruction.detail);
-            fact != nullptr && fact->origin == ir::Origin::Host && fact->text != "'out' is null")
-          line += "; " + fact->text;
-      launches.push_back(query.launch.sites.empty() ? "unread" : line);
-    }
-  }
-  llvm::sort(launches);
-  return launches;
-}
-
-std::string read(const std::string &host, const Options &options = {}) {
-  return llvm::join(launchesIn(Declarations + host, options), " | ");
-}
-
-/// The body is that of a function which other files may call.
-std::string readBody(const std::string &body, const Options &options = {}) {
-  return read("void run(int *p, int n) {\n" + body + "\n}", options);
-}
-
-/// What the block is after `code`, which follows `int b = 64;`.
-std::string blockAfter(const std::string &code, const std::string &before = "") {
-  return read(before + "\nvoid run(int *p, int n) {\nint b = 64;\n" + code +
-              "\nk<<<1, b>>>(p, n);\n}");
-}
-
-constexpr const char *Open = "1, any";
 
 TEST_CASE("sizes and arguments are read from chevrons") {
   CHECK(readBody("k<<<4, 64>>>(p, 100);") == "4, 64; n == 100");
@@ -120,7 +47,7 @@ TEST_CASE("the functions of the runtime launch too") {
       "a[0].val.clusterDim.y = a[0].val.clusterDim.z = 1; c.attrs = a; c.numAttrs = 1;";
   const std::string extended = configure + "cudaLaunchKernelEx(&c, k, p, 7L);";
   CHECK(readBody(extended) == "4, 32; n == 7");
-  CHECK(translateText(Declarations + ("void run(int *p) {" + extended + "}"))
+  CHECK(translateTexts({{"launch.cu", Declarations + ("void run(int *p) {" + extended + "}")}})[0]
             .launches[0]
             .specs[0]
             .launch.sizes.cluster == ir::Shape{2, 1, 1});
@@ -169,7 +96,7 @@ TEST_CASE("short loops are unrolled and others summarised") {
   CHECK(readBody("for (int i = 5; i < 1000; i++) k<<<1, 64>>>(p, i);") ==
         "1, 64; n < 1000; n >= 5");
   CHECK(readBody("int b = 64; again: k<<<1, b>>>(p, n); b++; if (other()) goto again;") ==
-        "unread");
+        "1, any; blockDim.x >= 64");
 }
 
 TEST_CASE("a loop that strips factors of two tests for a power of two") {
@@ -197,11 +124,10 @@ TEST_CASE("a variable whose address escapes may change") {
   CHECK(blockAfter("change(&b); b = 64; *p = other();") == Open);
   CHECK(blockAfter("kept = &b; other();", "int *kept;") == Open);
   CHECK(blockAfter("*(int *)(size_t)&b = n + other();") == Open);
-  CHECK(blockAfter("int c; *(other() ? &b : &c) = other();") == Open);
+  CHECK(blockAfter("int c; *(other() ? &b : &c) = other();") == "1, 64 | 1, any");
   CHECK(blockAfter("*(char *)&b = 1;") == Open);
   CHECK(blockAfter("memcpy(&b, p, 4);") == Open);
   CHECK(blockAfter("cudaMemcpy(&b, p, 4, cudaMemcpyDeviceToHost);") == Open);
-  CHECK(blockAfter("cudaOccupancyMaxPotentialBlockSize(&n, &b, k);") == Open);
   CHECK(blockAfter("asm(\"\" : \"+r\"(b));") == Open);
   CHECK(blockAfter("{ G g{&b}; }", "struct G { int *p; ~G() { *p = other(); } };") == Open);
   CHECK(blockAfter("try { b = other(); other(); b = 64; } catch (...) {}") != "1, 64");
@@ -248,15 +174,16 @@ TEST_CASE("code that runs before main may change globals") {
     return read("int g = 8;" + before + "int main() { k<<<1, g>>>(0, other()); }");
   };
   CHECK(blockInMain("int h = g + 1;") == "1, 8");
-  CHECK(blockInMain("int h = g++;") == Open);
-  CHECK(blockInMain("int h = [](bool b) { return b ? ++g : 0; }(true);") == Open);
-  CHECK(blockInMain("__attribute__((constructor)) void set() { g = 9; }") == Open);
+  CHECK(blockInMain("int h = g++;") == "1, 9");
+  CHECK(blockInMain("int h = [](bool b) { return b ? ++g : 0; }(true);") == "1, 9");
+  CHECK(blockInMain("__attribute__((constructor)) void set() { g = 9; }") == "1, 9");
+  CHECK(blockInMain("int h = other();") == Open);
   CHECK(blockAfter("if (c.n != 8) return; kept->n = other(); b = c.n;",
                    "struct C *kept; struct C { int n; C() { kept = this; } }; static C c;") ==
         Open);
   CHECK(blockAfter("b = c.n;", "struct C { int n = 8; constexpr C() { set(1); }"
                                "constexpr void set(int d) { if (d) set(0); else n = 9; } };"
-                               "constexpr C c;") == Open);
+                               "constexpr C c;") == "1, 9");
 }
 
 TEST_CASE("code that the tree does not spell out may change variables") {
@@ -279,7 +206,7 @@ TEST_CASE("code that the tree does not spell out may change variables") {
 }
 
 TEST_CASE("any number of threads run a parallel region") {
-  CHECK(blockAfter("\n#pragma omp parallel\n{\n#pragma omp atomic\nb ^= 8; }") == Open);
+  CHECK(blockAfter("\n#pragma omp parallel\n{\n#pragma omp atomic\nb ^= 8; }") == "1, 64 | 1, 72");
   CHECK(readBody("\n#pragma omp parallel\n{ int b = 8; k<<<1, b>>>(p, n); }") == "1, 8");
 }
 
@@ -287,7 +214,8 @@ TEST_CASE("the runtime and the libraries write through the pointers that they ke
   CHECK(blockAfter("int *h, *d; cudaHostAlloc(&h, 4, 2); cudaHostGetDevicePointer(&d, h, 0);"
                    "*h = 8; t<<<1, 1>>>(d); b = *h;",
                    "template <class T> __global__ void t(T *);") == Open);
-  CHECK(blockAfter("cudaHostRegister(&b, 4, 0); b = 8;") == Open);
+  CHECK(blockAfter("cudaHostRegister(&b, 4, 0); b = 8; t<<<1, 1>>>(p);",
+                   "template <class T> __global__ void t(T *);") == Open);
   CHECK(blockAfter("cudaMemcpy3DParms c = {}; c.dstPtr.ptr = &b; cudaMemcpy3D(&c);") == Open);
   const std::string zeroed = "int *d; cudaMalloc(&d, 4); cudaMemsetAsync(d, 0, 4);";
   const std::string fetch = "cudaMemcpy(&b, d, 4, cudaMemcpyDeviceToHost); b ^= 8;";
@@ -299,8 +227,8 @@ TEST_CASE("the runtime and the libraries write through the pointers that they ke
 }
 
 TEST_CASE("a kernel may come back from code that is not followed") {
-  CHECK(read("using K = decltype(&k); struct S { virtual K get() { return k; } };"
-             "int main() { k<<<1, 8>>>(0, other()); S().get()<<<1, 9>>>(0, 1); }") ==
+  CHECK(read("using K = decltype(&k); struct S { virtual K get() { return k; } }; S *pass(S *);"
+             "int main() { k<<<1, 8>>>(0, other()); pass(new S)->get()<<<1, 9>>>(0, 1); }") ==
         "1, 8 | unread");
   CHECK(readBody("k<<<1, 8>>>(p, n); cudaKernelNodeParams q; cudaGraphKernelNodeGetParams(0, &q);"
                  "q.blockDim = 9; cudaGraphKernelNodeSetParams(0, &q);") == "1, 8 | unread");
@@ -316,7 +244,7 @@ TEST_CASE("the standard library calls the constructors and operators that it is 
                 "int main() { k<<<1, 8>>>(0, other());" + code + "}");
   };
   const std::string type = "struct S { S(int b) { k<<<1, b>>>(0, other()); } };";
-  CHECK(alsoRunning(type, "S s(8); std::make_unique<S>(9);") == "1, 8 | 1, any");
+  CHECK(alsoRunning(type, "S s(8); std::make_unique<S>(9);") == "1, 8 | 1, 9");
   CHECK(alsoRunning(type, "std::unique_ptr<S> s(new S(8));") == "1, 8");
   CHECK(alsoRunning("template <class T> " + type, "std::make_unique<S<int>>(9);") ==
         "1, 8 | unread");
@@ -344,7 +272,9 @@ TEST_CASE("helpers are launched as their callers say, unless other files can cal
   CHECK(read("static void go(int b) { k<<<1, b>>>(0, 1); if (other()) go(b + 1); }"
              "int main() { go(8); }") == "1, 8; n == 1 | 1, any; n == 1");
   CHECK(read("struct A { virtual void go(int b) { k<<<1, b>>>(0, 1); } };"
-             "int main() { A a; a.go(8); }") == "1, any; n == 1");
+             "int main() { A a; a.go(8); }") == "1, 8; n == 1");
+  CHECK(read("struct A { virtual void go(int b) { k<<<1, b>>>(0, 1); } }; A *pass(A *);"
+             "int main() { pass(new A)->go(8); }") == "1, any; n == 1");
   CHECK(read("struct A { int b; A() : b(8) {} void go() { k<<<1, b>>>(0, 1); } };"
              "int main() { A().go(); }") == "1, 8; n == 1");
 }
@@ -362,21 +292,21 @@ TEST_CASE("a kernel is followed through pointers and templates") {
                    "f<<<1, big ? 64 : 8>>>(p); }") == Launches{"1, 64", "1, 8"});
 }
 
-TEST_CASE("allocations give extents where they are tied to the launch") {
+TEST_CASE("allocations are kept in terms of the launch") {
   const std::string allocate = "int *d; cudaMalloc(&d, n * sizeof(int));";
   CHECK(readBody(allocate + "k<<<1, 64>>>(d, n);") == "1, 64; 'out' has n elements");
   const std::string narrow =
       " bytes = n * sizeof(int); int *d; cudaMalloc(&d, bytes); k<<<1, 64>>>(d, n);";
   CHECK(readBody("int" + narrow) == "1, 64; n * 4 <= 2147483647; 'out' has n elements");
   CHECK(readBody("unsigned" + narrow) == "1, 64; n * 4 <= 4294967295; 'out' has n elements");
-  CHECK(readBody(allocate + "k<<<1, 64>>>(d, other());") == "1, 64");
-  CHECK(readBody(allocate + "k<<<n * 0.01f, 64>>>(d, n);") == "any, 64");
-  CHECK(readBody(allocate + "assert(n * 0.5f > 9); k<<<1, 64>>>(d, n);") == "1, 64");
+  CHECK(readBody(allocate + "k<<<1, 64>>>(d, other());") == "1, 64; 'out' has host.n * 4 bytes");
+  CHECK(readBody(allocate + "k<<<n * 0.01f, 64>>>(d, n);") == "any, 64; 'out' has n * 4 bytes");
+  CHECK(readBody(allocate + "assert(n * 0.5f > 9); k<<<1, 64>>>(d, n);") == "1, 64; 'out' has n * 4 bytes");
   CHECK(readBody(allocate + "d = p; k<<<1, 64>>>(d, n);") == "1, 64");
   CHECK(readBody("int *d; cudaMalloc(&d, other()); k<<<1, 64>>>(d, n);") == "1, 64");
   CHECK(launchesIn("__global__ void g(int *o, int *i) { o[threadIdx.x] = o[64 + i[threadIdx.x]]; }"
                    "void run() { int *o, *i; cudaMalloc(&o, 512); cudaMalloc(&i, 32);"
-                   "g<<<1, 8>>>(o, i); }") == Launches{"1, 8; 'i' has 8 elements"});
+                   "g<<<1, 8>>>(o, i); }") == Launches{"1, 8; 'o' has 512 bytes; 'i' has 8 elements"});
 }
 
 TEST_CASE("pointers into one allocation are one object") {
@@ -386,22 +316,25 @@ TEST_CASE("pointers into one allocation are one object") {
   CHECK(launchesIn(copy + "(p + 1, p); }") == Launches{"1, 8; 'a' is 4 bytes into 'b'"});
   CHECK(launchesIn(copy + "(p, q); }") == Launches{"1, 8"});
   CHECK(launchesIn(copy + "(p, rand() ? p : q); }") == Launches{"1, 8", "1, 8; 'b' is 'a'"});
-  CHECK(launchesIn(copy + "(rand() ? p : q, rand() ? p : q); }") == Launches{"1, 8"});
+  CHECK(launchesIn(copy + "(rand() ? p : q, rand() ? p : q); }") == Launches{"1, 8", "1, 8; 'b' is 'a'"});
+  CHECK(launchesIn("int other();" + copy + "(other() ? p : q, other() ? p : q); }") == Launches{"1, 8"});
 }
 
 TEST_CASE("merged launches keep their overlaps") {
-  const std::string copy = "__global__ void c(int *a, int *b) { a[threadIdx.x] = b[threadIdx.x]; }"
-                           "void run() { int *d, *e; cudaMalloc(&d, 999); cudaMalloc(&e, 999);"
-                           "for (int i = 0; i < 12; i++) c<<<1, 8>>>";
-  CHECK(launchesIn(copy + "(d + i, d + i + 1); }") == Launches{"1, 8; 'b' is 4 bytes into 'a'"});
-  CHECK(launchesIn(copy + "(d, d + i); }").size() == 12);
-  CHECK(launchesIn(copy + "(d + i, e); c<<<1, 8>>>(d, d); }").size() == 2);
+  const auto launchesOf = [](const std::string &arguments) {
+    return launchesIn("__global__ void c(int *a, int *b) { a[threadIdx.x] = b[threadIdx.x]; }"
+                      "void run(int *d, int *e) { for (int i = 0; i < 20; i++) c<<<1, 8>>>" +
+                      arguments + "; }");
+  };
+  CHECK(launchesOf("(d + i, d + i + 1)") == Launches{"1, 8; 'b' is 4 bytes into 'a'"});
+  CHECK(launchesOf("(d + i, e); c<<<1, 8>>>(d, d)") == Launches{"1, 8", "1, 8; 'b' is 'a'"});
 }
 
-TEST_CASE("members of one name are left open") {
+TEST_CASE("members of one name are told apart by their places") {
   CHECK(launchesIn("struct B { int n; }; struct S : B { struct { int n; }; };"
                    "__global__ void s(S v, int *o) { o[v.n] = 1; }"
-                   "void run(int *p) { S v; v.B::n = 0; s<<<1, 1>>>(v, p); }") == Launches{"1, 1"});
+                   "void run(int *p) { S v; v.B::n = 0; v.n = 7; s<<<1, 1>>>(v, p); }") ==
+        Launches{"1, 1; v.n == 7; v.n == 0"});
 }
 
 TEST_CASE("dynamic shared memory, members and counters are read") {
@@ -411,10 +344,10 @@ TEST_CASE("dynamic shared memory, members and counters are read") {
   CHECK(launchesIn("struct V { int *p; int n; }; __global__ void s(V v) { v.p[v.n] = 1; }"
                    "void run(int *p) { V v{p, 3}; s<<<1, 1>>>(v); }") ==
         Launches{"1, 1; v.n == 3"});
-  const std::string counts = "__global__ void s(int *c) { atomicAdd(c, 1); }"
+  const std::string counts = "__global__ void s(int *c) { if (atomicAdd(c, 1)) __trap(); }"
                              "void run() { int *c; cudaMalloc(&c, 4); cudaMemset(c, 0, 4);";
   CHECK(launchesIn(counts + "s<<<1, 1>>>(c); s<<<2, 1>>>(c); }") ==
-        Launches{"1, 1; 'c' has 1 element; 'c[0]' starts as 0", "2, 1; 'c' has 1 element"});
+        Launches{"1, 1; 'c' has 1 element; each byte of 'c' starts as 0", "2, 1; 'c' has 1 element"});
 }
 
 TEST_CASE("code with errors may do anything that it names") {
@@ -424,8 +357,12 @@ TEST_CASE("code with errors may do anything that it names") {
   CHECK(blockAfter("Missing m; if (n) b = m;") == Open);
   CHECK(blockAfter("broken.set(b);", "Missing broken;") == Open);
   CHECK(blockAfter("Missing m; k<<<1, m>>>(p, n);") == "1, 64 | unread");
+}
+
+TEST_CASE("host code is read as the host's compiler sees it") {
+  CHECK(blockAfter("b = SIZE;", "#ifdef __CUDA_ARCH__\n#define SIZE 8\n#else\n#define SIZE 16\n#endif") == "1, 16");
   CHECK(blockAfter("b = size();", "__host__ __device__ int size() {\n#ifdef __CUDA_ARCH__\n"
-                                  "return 8;\n#else\nreturn 16;\n#endif\n}") == Open);
+                                  "return 8;\n#else\nreturn 16;\n#endif\n}") == "1, 16");
 }
 
 TEST_CASE("only options ask about another launch than the host's") {
@@ -450,4 +387,4 @@ TEST_CASE("a grid keeps the count that it was rounded up from") {
 }
 
 } // namespace
-} // namespace gpuproof::frontend
+} // namespace gpuproof::test

@@ -58,7 +58,7 @@ class Baselines(Scenario):
         self.compare(UNPROVED)
 
     def test_another_launch(self):
-        edits = [("32, 1", "256, 1"), ("32, 1", "128, 1"), ("int main", "void f() { k<<<1, 128>>>(0, 0); }\nint main")]
+        edits = [("32, 1", "256, 1"), ("32, 1", "128, 1"), ("32, 1);", "32, 1);\n  k<<<1, 128>>>(0, 0);")]
         for old, new in edits:
             self.record(LAUNCHED)
             self.edit("a.cu", old, new)

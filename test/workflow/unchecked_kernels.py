@@ -104,10 +104,9 @@ class UncheckedKernels(Scenario):
         self.write("ok.cu", SOUND_CUDA)
         for arguments in ["."], ["main.cu", "ok.cu"], [*HOOK, "main.cu"], ["--shard", "1/3", "."]:
             self.expect(PASSED, *arguments)
-        # A verdict on that file's own launch says nothing of this one.
+        # That file's own launch does not hide this one.
         self.write("ok.cu", SOUND_CUDA + "void own(float *p) { ok<<<1, 32>>>(p); }\n")
-        self.expect(UNPROVED, ".")
-        self.expect(PASSED, "--any-launch", ".")
+        self.assertIn("main.cu:2", self.expect(PASSED, "."))
 
     def test_a_chosen_kernel_that_is_nowhere(self):
         self.write("a.cl", SOUND_OPENCL)
