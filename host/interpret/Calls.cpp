@@ -10,9 +10,12 @@ namespace {
 
 using Cause = ir::Loss::Cause;
 
-/// For a function that launches nothing, beyond what each of its own instructions is given.
+/// For a function that launches nothing, beyond what each of its instructions is given.
 constexpr uint64_t MaxStepsOfPlainCall = 60'000;
 constexpr uint64_t StepsForEachInstruction = 16;
+/// Once so many have gone into calls that were given up, the others get a small share.
+constexpr uint64_t MaxWastedSteps = 600'000;
+constexpr uint64_t SmallShare = 16;
 constexpr size_t MaxCallDepth = 1'200;
 constexpr unsigned MaxRecursionDepth = 40;
 
@@ -125,16 +128,20 @@ std::optional<Term> Interpreter::followWithinBudget(Entity function, const Invoc
   const bool mayLaunch = context.graph.mayLaunch(function);
   const unsigned depth = activeCalls.lookup(function);
   std::optional<Term> result;
-  const auto fits = [&,
-                     budget = depth == 0 && mayLaunch
-                                  ? UINT32_MAX
-                                  : (mayLaunch ? 10 * MaxStepsOfPlainCall : MaxStepsOfPlainCall) +
-                                        (StepsForEachInstruction * context.graph.sizeOf(function))](
-                        llvm::DenseSet<const Code *> &failed) {
+  uint64_t budget = (mayLaunch ? 10 * MaxStepsOfPlainCall : MaxStepsOfPlainCall) +
+                    (StepsForEachInstruction * context.graph.sizeOf(function));
+  if (mayLaunch && depth == 0)
+    budget = UINT32_MAX;
+  else if (!mayLaunch && context.wastedSteps > MaxWastedSteps)
+    budget /= SmallShare;
+  const auto fits = [&](llvm::DenseSet<const Code *> &failed) {
     const bool hasFullBudget = steps + budget <= stepLimit;
+    const uint64_t before = steps;
     if (!failed.contains(code) &&
-        !attempt(budget, [&] { result = follow(function, invocation); }) && hasFullBudget)
+        !attempt(budget, [&] { result = follow(function, invocation); }) && hasFullBudget) {
       failed.insert(code);
+      context.wastedSteps += steps - before;
+    }
     return result.has_value();
   };
   // A recursion that does not end is given up as a whole, at its second call.

@@ -18,6 +18,7 @@ struct ProgramContext {
   LaunchLog &log;
   /// A step is one instruction. With none left, no loop is unrolled and no launcher followed.
   uint64_t stepsLeft;
+  uint64_t wastedSteps = 0;
   /// The functions that are followed only hastily, those that are too long even so, and those whose
   /// recursion does not end.
   llvm::DenseSet<const Code *> costly{};

@@ -20,14 +20,22 @@ CallGraph::CallGraph(const Program &program) : program(program) {
     changed.insert_range(node.changes);
     if (entity->is(Function::Kind::Kernel))
       kernels.push_back(entity);
-    if (entity->is(Function::Kind::Kernel) || node.callsThroughPointer ||
+    if (entity->is(Function::Kind::Kernel) ||
         (entity->library() != nullptr && entity->identifier.starts_with("cudaLaunch")))
       launchers.push_back(entity);
     if (entity->variable() != nullptr && entity->isExposedToDevice)
       writtenByDevice.insert(program.resolve(entity));
   }
   reaching = withUsers(std::move(kernels));
-  launching = withUsers(std::move(launchers));
+  launching = withUsers(launchers);
+  const auto isPointerToLauncher = [&](Entity target) {
+    return mayLaunch(target) && !target->is(Function::Kind::Kernel);
+  };
+  if (llvm::any_of(all, [&](Entity each) { return llvm::any_of(nodeOf(each).pointedTo, isPointerToLauncher); })) {
+    llvm::copy_if(all, std::back_inserter(launchers),
+                  [&](Entity each) { return nodeOf(each).callsThroughPointer; });
+    launching = withUsers(std::move(launchers));
+  }
   for (const Entity entity : all)
     if (const Variable *variable = entity->variable(); variable != nullptr && mayLaunch(entity))
       launchingTables.push_back(entity);
@@ -43,8 +51,6 @@ CallGraph::Node CallGraph::makeNode(Entity entity) const {
     node.uses.insert(used);
     return used;
   };
-  if (const Code *code = entity->code())
-    addCode(*entity.unit, *code, node);
   if (const LibraryFunction *library = entity->library()) {
     llvm::for_each(library->callbacks, use);
     const ElementType &element = library->element;
@@ -52,11 +58,13 @@ CallGraph::Node CallGraph::makeNode(Entity entity) const {
          {element.construct, element.copy, element.destroy, element.forward, element.invoke})
       if (each)
         use(*each);
+    llvm::append_range(node.pointedTo, node.uses);
   }
+  if (const Code *code = entity->code())
+    addCode(*entity.unit, *code, node);
   if (const Variable *variable = entity->variable(); variable != nullptr && variable->image)
     for (const Image::Pointer &pointer : variable->image->pointers)
-      if (const Entity target = use(pointer.target); target->variable() != nullptr)
-        node.changes.push_back(target);
+      node.expose(use(pointer.target));
   return node;
 }
 
@@ -64,8 +72,8 @@ void CallGraph::addCode(const Unit &unit, const Code &code, Node &node) const {
   // The symbols that registers point into.
   llvm::DenseMap<Register, Entity> roots;
   const auto expose = [&](Register value) {
-    if (const auto root = roots.find(value); root != roots.end() && root->second->variable())
-      node.changes.push_back(root->second);
+    if (const auto root = roots.find(value); root != roots.end())
+      node.expose(root->second);
   };
   for (const auto [index, instruction] : llvm::enumerate(code.instructions)) {
     const auto result = static_cast<Register>(index);
@@ -138,7 +146,7 @@ std::vector<Entity> CallGraph::constantsUsedBy(Entity function) {
 }
 
 uint64_t CallGraph::sizeOf(Entity function) {
-  constexpr uint64_t Modest = 1'000'000;
+  constexpr uint64_t Modest = 10'000;
   if (const auto [known, isNew] = sizes.try_emplace(function); !isNew || !function->code())
     return known->second;
   const uint64_t own = function->code()->instructions.size();

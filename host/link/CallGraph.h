@@ -24,7 +24,7 @@ public:
   llvm::ArrayRef<Entity> usersOf(Entity entity) const { return nodeOf(entity).users; }
   /// Whether it refers to a kernel, however indirectly.
   bool reachesKernel(Entity entity) const { return reaching.contains(entity); }
-  /// Whether it does, or calls through a pointer.
+  /// Whether it does, or calls through a pointer while one may lead to a launch.
   bool mayLaunch(Entity entity) const { return launching.contains(entity); }
   /// Whether the program's host code does more with the variable than read it.
   bool isChanged(Entity variable) const { return changed.contains(variable); }
@@ -41,8 +41,12 @@ private:
   struct Node {
     llvm::SmallSetVector<Entity, 4> uses;
     llvm::SmallVector<Entity, 2> changes;
+    /// The functions that it uses other than by calling them.
+    llvm::SmallVector<Entity, 2> pointedTo;
     llvm::SmallVector<Entity, 2> users;
     bool callsThroughPointer = false;
+
+    void expose(Entity used) { (used->variable() != nullptr ? changes : pointedTo).push_back(used); }
   };
 
   const Node &nodeOf(Entity entity) const { return nodes.find(entity)->second; }
