@@ -160,6 +160,8 @@ TEST_CASE_METHOD(Fixture, "pointers into one allocation are said to be so, and n
   CHECK(accepts({query::PointsInto{in, out, constant(64, 8)}}));
   CHECK_FALSE(accepts({query::PointsInto{in, out, constant(64, 4)}}));
   CHECK_FALSE(accepts({}));
+  CHECK(match({query::Allocation{in, {}, {}, ir::Loss{ir::Loss::Cause::Loop}}}).coverage ==
+        Coverage::Excused);
   read.lost.push_back({in, {ir::Loss::Cause::Loop}});
   CHECK(match({}).coverage == Coverage::Excused);
 }

@@ -96,6 +96,13 @@ public:
     });
   }
 
+  bool hasLosses() const {
+    return !spec.launch.lost.empty() || llvm::any_of(snapshot.pointers, [&](const auto &entry) {
+      const auto *allocation = claimOn<query::Allocation>(entry.first);
+      return allocation != nullptr && allocation->loss;
+    });
+  }
+
   bool hasExtents() const {
     return llvm::all_of(snapshot.pointers, [&](const auto &entry) {
       const ObjectId root = rootOf(entry.first);
@@ -296,7 +303,8 @@ Match Judge::match(const Subject &subject, const LoggedLaunch &launch) {
       else if (coverage < best.coverage)
         best = {coverage,
                 isConstant(spec->launch.sizes.block) && isConstant(spec->launch.sizes.grid),
-                Comparison(subject, snapshot, *spec).hasExtents(), !spec->launch.lost.empty()};
+                Comparison(subject, snapshot, *spec).hasExtents(),
+                Comparison(subject, snapshot, *spec).hasLosses()};
       if (coverage == Coverage::Read)
         return best;
     }
