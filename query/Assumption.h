@@ -53,6 +53,9 @@ struct Allocation {
   std::optional<Expression> after;
   /// What was lost of the pointer, of the size, or of the values that steer the kernel.
   std::optional<ir::Loss> loss = {};
+  /// Whether another buffer lies in it that is taken not to overlap this one. To stay within the
+  /// allocation is then not enough, and the need remains.
+  bool isShared = false;
 };
 
 /// The scalar that lies `offset` bytes into the object at the launch.

@@ -16,6 +16,7 @@ struct KnownAllocation {
   /// An object whose extent, if it has one, is the bytes from the buffer's pointer on.
   ir::ObjectId standIn;
   std::optional<ir::Loss> loss;
+  bool isShared;
 };
 
 std::optional<KnownAllocation> allocationOf(const Query &query, ir::ObjectId buffer);

@@ -30,6 +30,8 @@ struct Case {
   ir::Table<ir::ParameterId, Term> parameters;
   /// The pointer arguments.
   std::vector<Buffer> buffers = {};
+  /// The variables in global memory that the kernel accesses by their names.
+  std::vector<Launch::Buffer> variables = {};
   std::vector<Held> contents = {};
   /// What holds whenever the host comes to it, as far as that bears on its values.
   std::vector<Term> conditions = {};

@@ -323,7 +323,8 @@ private:
       std::vector<Term> parts = row.facts;
       for (const auto &[leaf, value] : row.values)
         parts.push_back(terms.equal(leaf, value));
-      alternatives.insert(terms.all(parts));
+      // The arithmetic of one alternative is not carried out in the others.
+      alternatives.insert(terms.wrapping(terms.all(parts)));
     }
     if (llvm::none_of(alternatives, [&](Term each) { return !terms.unknownsOf(each).empty(); }))
       common.plan.alternatives.assign(alternatives.begin(), alternatives.end());

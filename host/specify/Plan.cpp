@@ -106,41 +106,59 @@ private:
       // It is of no account how buffers lie to each other that nothing writes.
       const bool isAnyWritten = llvm::any_of(
           sharers, [&](const Buffer &buffer) { return use.written.contains(buffer.object); });
+      if (describeVariable(base, sharers))
+        continue;
       if (isAnyWritten && !ignoresOverlaps && sharers.size() > 1)
-        describeSharers(sharers);
+        describeSharers(sharers, /*isShared=*/false);
       else
-        for (const Buffer &buffer : sharers)
-          if (!use.sized.contains(buffer.object))
-            describeAllocation(buffer);
+        describeEach(sharers, /*isShared=*/false);
     }
   }
 
+  /// Returns whether the arguments point into a variable that the kernel also uses by its name.
+  bool describeVariable(Term base, llvm::ArrayRef<Buffer> sharers) {
+    const auto variable = std::ranges::find(launch.variables, base, &Launch::Buffer::pointer);
+    if (variable == launch.variables.end() || ignoresOverlaps)
+      return false;
+    for (const Buffer &buffer : sharers)
+      if (const std::optional<Term> offset = stateOffset(buffer.offset))
+        plan.overlaps.push_back({buffer.object, variable->object, *offset});
+      else
+        describeEach(buffer, /*isShared=*/true);
+    return true;
+  }
+
+  void describeEach(llvm::ArrayRef<Buffer> buffers, bool isShared) {
+    for (const Buffer &buffer : buffers)
+      if (!use.sized.contains(buffer.object))
+        describeAllocation(buffer, isShared);
+  }
+
   /// Pointers whose distance is not known together with what steers the kernel are taken not to
-  /// overlap, which the verdict lists as a need.
-  void describeSharers(llvm::ArrayRef<Buffer> sharers) {
+  /// overlap, which the verdict lists as a need beside the extent of each.
+  void describeSharers(llvm::ArrayRef<Buffer> sharers, bool isShared) {
     const Buffer &first = sharers.front();
     const auto isRelated = [&](const Buffer &buffer) {
       const Term distance = terms.binary(Opcode::Sub, buffer.offset, first.offset);
-      return terms.constantOf(distance) == 0U ||
+      return isNear(distance, buffer) ||
              (!use.indexedByData.contains(buffer.object) &&
               !use.indexedByData.contains(first.object) && stateOffset(distance) &&
-              (binding.isTied(distance) || isNear(distance, buffer)));
+              binding.isTied(distance));
     };
     llvm::SmallVector<Buffer, 2> related;
     llvm::SmallVector<Buffer, 2> rest;
     for (const Buffer &buffer : sharers)
       (isRelated(buffer) ? related : rest).push_back(buffer);
+    isShared |= !rest.empty();
     const bool areAliases = llvm::all_of(related, [&](const Buffer &buffer) {
       return buffer.offset == first.offset && use.aliased.contains(buffer.object);
     });
     if (related.size() > 1 && !areAliases)
-      describeAllocation(related);
+      describeAllocation(related, isShared);
     else
-      for (const Buffer &buffer : related)
-        if (!use.sized.contains(buffer.object))
-          describeAllocation(buffer);
+      describeEach(related, isShared);
     if (!rest.empty())
-      describeSharers(rest);
+      describeSharers(rest, isShared);
   }
 
   /// No caller keeps its sizes below the distance of a shift by a few elements.
@@ -149,11 +167,11 @@ private:
     const auto bytes = terms.signedOf(distance);
     const ir::SourceType &type = kernel.types[kernel.objects[buffer.object].type];
     return bytes &&
-           std::cmp_less_equal(std::abs(*bytes), FewElements * kernel.types[type.element].bytes);
+           std::cmp_less_equal(std::abs(*bytes), FewElements * std::max<uint64_t>(kernel.types[type.element].bytes, 4));
   }
 
   /// Their distances from each other can be stated.
-  void describeAllocation(llvm::ArrayRef<Buffer> sharers) {
+  void describeAllocation(llvm::ArrayRef<Buffer> sharers, bool isShared) {
     const auto distance = [&](const Buffer &from, const Buffer &to) {
       return terms.binary(Opcode::Sub, to.offset, from.offset);
     };
@@ -165,7 +183,7 @@ private:
     const std::optional<Term> bytes = allocated ? stateSize(*allocated) : std::nullopt;
     const std::optional<Term> start = stateOffset(first.offset);
     const bool isOfRuntime = isAllOfRuntime(first.base);
-    const bool isBinding = allocated && bytes && start && isOfRuntime &&
+    const bool isBinding = allocated && bytes && start && isOfRuntime && !isShared &&
                            binding.isTied(terms.binary(Opcode::Sub, *allocated, first.offset)) &&
                            llvm::none_of(sharers, [&](const Buffer &each) {
                              return use.indexedByData.contains(each.object);
@@ -181,7 +199,7 @@ private:
     if (isBinding)
       return plan.extents.push_back({first.object, bytes, true});
 
-    Plan::Extent extent{first.object, std::nullopt, false};
+    Plan::Extent extent{.object = first.object, .isBinding = false, .isShared = isShared};
     if (bytes && start)
       extent.bytes = terms.exact(Opcode::Sub, *bytes, *start);
     if (const auto before = terms.signedOf(first.offset); before >= 0 && isOfRuntime)
@@ -192,7 +210,7 @@ private:
       if (!loss && part)
         loss = binding.lossOf(*part);
     noteLoss(first.object, loss ? loss : extent.bytes ? binding.steeringLoss() : std::nullopt);
-    if (extent.bytes || extent.bytesBefore || loss)
+    if (extent.bytes || extent.bytesBefore || loss || isShared)
       plan.extents.push_back(extent);
   }
 

@@ -30,6 +30,7 @@ struct Plan {
     /// If not, it is a `query::Allocation`.
     bool isBinding;
     std::optional<uint64_t> bytesBefore = {};
+    bool isShared = false;
     auto operator<=>(const Extent &) const = default;
   };
 

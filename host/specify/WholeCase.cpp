@@ -138,6 +138,8 @@ Case wholeCase(World &world, const Launch &launch, const KernelLaunches &found) 
     const ir::Object &object = kernel.objects[buffer.object];
     if (object.isArgument)
       whole.buffers.push_back({buffer.object, buffer.pointer, allocatedFor(world, buffer.pointer)});
+    else if (!object.place && object.space == ir::Space::Global && use.accessed.contains(buffer.object))
+      whole.variables.push_back(buffer);
     const bool isSoleUser = llvm::none_of(launch.buffers, [&](const Launch::Buffer &other) {
       return &other != &buffer &&
              llvm::is_contained(memory.targetsOf(other.pointer), memory.regionOf(buffer.pointer));

@@ -97,6 +97,8 @@ void holdAgainstAllocation(Assessor &assessor, ir::ObjectId buffer,
     if (!size || !checkEnd(assessor, *event, size) || !isStartChecked)
       left.push_back(event);
   }
+  if (allocation->isShared)
+    left = accesses;
   // A need speaks of the whole buffer.
   if (left.empty() || assessor.hasFault(ir::Check::Bounds))
     accesses.clear();

@@ -89,7 +89,7 @@ public:
 
   bool isLost(ObjectId object) const {
     if (const auto *allocation = claimOn<query::Allocation>(rootOf(object));
-        allocation != nullptr && allocation->loss && !allocation->after)
+        allocation != nullptr && (allocation->isShared || (allocation->loss && !allocation->after)))
       return true;
     return llvm::any_of(spec.launch.lost, [&](const query::LostInput &lost) {
       return lost.input == decltype(lost.input)(object);
