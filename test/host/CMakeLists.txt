@@ -36,3 +36,5 @@ set_target_properties(gpuproof_host_campaign PROPERTIES
 add_executable(HostJudgeTests JudgeTest.cpp)
 target_link_libraries(HostJudgeTests PRIVATE gpuproof_host_judge gpuproof_test_support)
 add_test(NAME host/judge COMMAND HostJudgeTests)
+
+add_test(NAME host/generated COMMAND gpuproof_host_campaign --jobs=1 --count=100 --floor=90 --shrink=false)

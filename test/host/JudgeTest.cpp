@@ -162,6 +162,7 @@ TEST_CASE_METHOD(Fixture, "pointers into one allocation are said to be so, and n
   CHECK_FALSE(accepts({}));
   CHECK(match({query::Allocation{in, {}, {}, ir::Loss{ir::Loss::Cause::Loop}}}).coverage ==
         Coverage::Excused);
+  CHECK(match({query::Allocation{.object = in, .isShared = true}}).coverage == Coverage::Excused);
   read.lost.push_back({in, {ir::Loss::Cause::Loop}});
   CHECK(match({}).coverage == Coverage::Excused);
 }

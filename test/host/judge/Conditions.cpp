@@ -164,7 +164,8 @@ Satisfiable ConditionSolver::solve(llvm::ArrayRef<const Expression *> conditions
   for (const Expression *condition : conditions)
     bitVectors.require(*condition);
   const z3::check_result answer = solver.check();
-  --questionsLeft;
+  // One that reaches the limit takes many times as long as the rest.
+  questionsLeft -= answer == z3::unknown ? 10 : 1;
   if (answer != z3::sat)
     return answer == z3::unsat ? Satisfiable::No : Satisfiable::Undecided;
   const z3::model model = solver.get_model();

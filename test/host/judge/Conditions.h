@@ -23,7 +23,7 @@ private:
 
   std::vector<uint64_t> suggestions;
   /// A program with many hard launches leaves some undecided, and does not hold up the campaign.
-  unsigned questionsLeft = 30;
+  int questionsLeft = 30;
   /// Most programs never need it.
   std::optional<z3::context> context;
 };

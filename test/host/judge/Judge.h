@@ -13,7 +13,7 @@ enum class Coverage : uint8_t {
   /// All that some `LaunchSpec` claims is true of it.
   Read,
   /// The same, but for what the spec says that it takes for granted: that narrowed arguments fit,
-  /// and that lost pointers do not overlap.
+  /// and that pointers whose distance is lost do not overlap.
   Excused,
   /// The solver gave up.
   Undecided,
