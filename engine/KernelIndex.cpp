@@ -60,7 +60,9 @@ void KernelIndex::addLaunchSites(const frontend::Translation &translation) {
 }
 
 void KernelIndex::dropLaunchesOfOthers(frontend::Translation &translation) {
-  const auto isKnown = [&](const Position &site) { return launchSites.contains(canonicalAt(site)); };
+  const auto isKnown = [&](const Position &site) {
+    return launchSites.contains(canonicalAt(site));
+  };
   for (query::KnownLaunches &launches : translation.launches) {
     llvm::erase_if(launches.specs, [&](const query::LaunchSpec &spec) {
       return llvm::all_of(spec.launch.sites, isKnown);

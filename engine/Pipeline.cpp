@@ -167,7 +167,7 @@ private:
       if (group.size() == 1 && isOnlyPart(*owners[members.front()]))
         parts.insert(owners[members.front()]);
       if (llvm::any_of(members, [](const auto *each) { return !each->kernels.empty(); }) &&
-               readGroups.insert(std::move(members)).second)
+          readGroups.insert(std::move(members)).second)
         addReading(workers, std::move(group), resources,
                    [this](host::Wanted more) { wanted.merge(more); });
     }

@@ -22,6 +22,15 @@ uint64_t budgetOf(const Program &program) {
   return steps;
 }
 
+llvm::StringSet<> namesOfInvalidFunctions(llvm::ArrayRef<Unit> units) {
+  llvm::StringSet<> names;
+  for (const Unit &unit : units)
+    for (const Symbol &symbol : unit.module.symbols)
+      if (symbol.is(Function::Kind::Invalid))
+        names.insert(symbol.identifier);
+  return names;
+}
+
 class ProgramReader {
 public:
   ProgramReader(World &world, const Program &program, LaunchLog &log)
@@ -55,15 +64,17 @@ public:
 
   /// Starts what the program's `main` may not be the only one to call. `isCalled` says whether any
   /// program refers to a function.
-  void startOthers(const Unit &unit, llvm::function_ref<bool(Entity)> isCalled) {
-    const bool isLibrary = !program.main() || program.main()->unit != &unit;
+  void startOthers(const Unit &unit, llvm::function_ref<bool(Entity)> isCalled,
+                   const llvm::StringSet<> &invalidNames) {
+    const bool isLibrary = !program.isWhole() || program.main()->unit != &unit;
     for (const SymbolId id : unit.module.symbols.ids()) {
       const Entity entity{&unit, id};
       if (!entity->isDefined || entity->library() != nullptr || !graph.reachesKernel(entity) ||
           entity == program.main())
         continue;
       const bool isExported = entity->linkage == Symbol::Linkage::External;
-      if (entity->isExposedToDevice && entity->function() != nullptr)
+      if (entity->is(Function::Kind::Invalid) ||
+          (entity->isExposedToDevice && entity->function() != nullptr))
         start(entity, Caller::Program);
       else if (entity->is(Function::Kind::Kernel))
         continue;
@@ -71,7 +82,8 @@ public:
         startIf(isExported && !program.main(), entity, Caller::Program);
       else if (llvm::is_contained(unit.module.initializers, id))
         startIf(!program.main(), entity, Caller::Program);
-      else if (isLibrary && isExported && entity->isDeclaredInHeader)
+      else if (isExported && ((isLibrary && entity->isDeclaredInHeader) ||
+                              invalidNames.contains(entity->identifier)))
         start(entity, Caller::Outside);
       else if (program.main())
         startIf(isExported && !isCalled(entity) && !program.isWhole(), entity, Caller::Outside);
@@ -141,12 +153,15 @@ public:
     for (ProgramReader &reader : readers)
       if (const std::optional<Entity> &main = reader.program.main())
         reader.start(*main, Caller::System);
-    for (const Unit &unit : units)
-      readersOf[&unit].front()->startOthers(unit, [&](Entity function) {
+    const llvm::StringSet<> invalidNames = namesOfInvalidFunctions(units);
+    for (const Unit &unit : units) {
+      const auto isCalled = [&](Entity function) {
         return llvm::any_of(readersOf[&unit], [&](const ProgramReader *reader) {
           return !reader->graph.usersOf(function).empty();
         });
-      });
+      };
+      readersOf[&unit].front()->startOthers(unit, isCalled, invalidNames);
+    }
 
     // What the runs for one kernel add to the launches of another is of no account.
     Reading reading;
@@ -204,17 +219,18 @@ private:
   static void wantAll(const Program &program, Wanted &wanted) {
     for (const Unit *unit : program.units())
       for (const Symbol &symbol : unit->module.symbols)
-        if (isImported(symbol) && !program.defines(symbol.linkName))
+        if (isImported(symbol) && symbol.library() == nullptr && !program.defines(symbol.linkName))
           wanted.emplace(unit->path, symbol.identifier);
   }
 
-  /// A file that was not read may have a nearer definition.
+  /// A file that was not read may have a nearer definition, or one of what seems a library's.
   void noteDistantLinks(const Unit &unit, Reading &reading) {
     namespace path = llvm::sys::path;
     for (const SymbolId id : unit.module.symbols.ids())
       if (const Entity definition = readersOf[&unit].front()->program.resolve({&unit, id});
           isImported(unit.module.symbols[id]) &&
-          path::parent_path(definition.unit->path) != path::parent_path(unit.path))
+          (definition->library() != nullptr ||
+           path::parent_path(definition.unit->path) != path::parent_path(unit.path)))
         reading.wanted.emplace(unit.path, definition->identifier);
   }
 

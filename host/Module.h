@@ -40,7 +40,14 @@ struct LibraryFunction {
 };
 
 struct Function {
-  enum class Kind : uint8_t { Plain, Main, Virtual, Kernel };
+  enum class Kind : uint8_t {
+    Plain,
+    Main,
+    Virtual,
+    Kernel,
+    /// Its declaration does not compile, so it is not known who calls it, nor what it is linked to.
+    Invalid,
+  };
   Kind kind = Kind::Plain;
   /// A kernel has none.
   std::optional<Code> code = {};
@@ -62,6 +69,7 @@ struct Variable {
   uint64_t bytes = 0;
   bool isConstant = false;
   bool isOnDevice = false;
+  bool isManaged = false;
   /// Neither is there for a variable whose initial value is not known.
   std::optional<Image> image = {};
   std::optional<SymbolId> initializer = {};

@@ -56,6 +56,8 @@ struct Allocation {
   /// Whether another buffer lies in it that is taken not to overlap this one. To stay within the
   /// allocation is then not enough, and the need remains.
   bool isShared = false;
+  /// Whether a lost value chooses it for this launch. To leave it is then no certain fault.
+  bool isInDoubt = false;
 };
 
 /// The scalar that lies `offset` bytes into the object at the launch.

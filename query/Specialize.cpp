@@ -318,7 +318,7 @@ std::optional<KnownAllocation> allocationOf(const Query &query, ir::ObjectId buf
   for (const Assumption &assumption : query.assumptions)
     if (const auto *claim = std::get_if<Allocation>(&assumption.claim)) {
       if (claim->object == buffer)
-        return KnownAllocation{claim->before, static_cast<ir::ObjectId>(next), claim->loss, claim->isShared};
+        return KnownAllocation{*claim, static_cast<ir::ObjectId>(next)};
       ++next;
     }
   return std::nullopt;

@@ -12,11 +12,9 @@ ir::Kernel specialize(const Query &query);
 
 /// An `Allocation` claim, as the specialised kernel has it.
 struct KnownAllocation {
-  std::optional<uint64_t> before;
+  const Allocation &claim;
   /// An object whose extent, if it has one, is the bytes from the buffer's pointer on.
   ir::ObjectId standIn;
-  std::optional<ir::Loss> loss;
-  bool isShared;
 };
 
 std::optional<KnownAllocation> allocationOf(const Query &query, ir::ObjectId buffer);

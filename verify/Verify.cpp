@@ -2,10 +2,12 @@
 
 #include "query/Specialize.h"
 #include "verify/Domain.h"
+#include "verify/LostValues.h"
 #include "verify/Strategy.h"
 #include "verify/findings/Assumptions.h"
 #include "verify/findings/Witness.h"
 #include "verify/launch/LaunchCheck.h"
+#include "verify/needs/GridSizes.h"
 #include "verify/needs/Needs.h"
 #include "verify/refinement/RunChecks.h"
 
@@ -66,6 +68,7 @@ std::variant<Result, InputError> verifyCode(query::Query query, LaunchOutcome &l
                       launch.isMade ? InputError::Cause::NothingRuns
                                     : InputError::Cause::Preconditions};
   query.launch.isHuge = launch.isHuge;
+  const std::optional<Need> signs = assumeGridSizesNotNegative(query);
   const ir::Kernel kernel = specialize(query);
   std::variant<prover::Domain, InputError> domain = chooseDomain(kernel, query);
   if (const auto *error = std::get_if<InputError>(&domain))
@@ -79,8 +82,18 @@ std::variant<Result, InputError> verifyCode(query::Query query, LaunchOutcome &l
     return InputError{positionOfPreconditions(kernel), kernel.name,
                       InputError::Cause::Preconditions};
 
-  if (decision.verdict == Verdict::Proved || decision.verdict == Verdict::Conditional)
+  doubtFaultsOfLostValues(task, decision, [](const Task &pinned) {
+    return decideWithNeeds(pinned, runStages).decision;
+  });
+  if (decision.verdict == Verdict::Proved || decision.verdict == Verdict::Conditional) {
     noteUnusedSuppressions(query, decision);
+    if (signs)
+      needs.insert(llvm::find_if(needs,
+                                 [&](const Need &each) {
+                                   return each.demand.index() >= signs->demand.index();
+                                 }),
+                   *signs);
+  }
 
   Result result = undecided(query);
   result.verdict = decision.verdict;

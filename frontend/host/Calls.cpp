@@ -134,6 +134,8 @@ std::optional<Register> FunctionImporter::evaluateCall(const CallExpr &expressio
                           Builtin::BIaddressof, Builtin::BI__addressof, Builtin::BIas_const},
                          builtin))
     return evaluate(expression.getArg(0));
+  if (direct != nullptr && direct->hasAttr<ReturnsTwiceAttr>())
+    throw Unreadable();
   if (builtin == Builtin::BI__builtin_constant_p)
     return b.lost(widthOf(expression));
   if (direct != nullptr && (direct->isConstexpr() || builtin != 0) &&

@@ -111,6 +111,7 @@ bool isOfLibrary(const clang::Decl &decl) {
       function != nullptr && !function->isDefined() &&
       (function->getBuiltinID() != 0 || function->isReplaceableGlobalAllocationFunction() ||
        (function->isExternC() && function->getIdentifier() != nullptr &&
+        !sources.isInMainFile(sources.getExpansionLoc(function->getLocation())) &&
         host::isOfCInterface(function->getName()))))
     return true;
   return decl.getLocation().isInvalid() ||
@@ -165,6 +166,8 @@ void Mentions::add(const clang::Stmt *root) {
       if (const CXXRecordDecl *record = expression->getType()->getAsCXXRecordDecl();
           record != nullptr && record->hasDefinition() && !record->hasTrivialDestructor())
         noteMention(record->getDestructor(), false, *this);
+    if (const auto *assembly = dyn_cast<GCCAsmStmt>(code))
+      assemblies.push_back(assembly->getAsmString());
     hasJump |=
         isa<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt, IndirectGotoStmt, LabelStmt, SwitchCase>(
             code);

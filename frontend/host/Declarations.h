@@ -44,6 +44,8 @@ struct Mentions {
   llvm::SetVector<const clang::VarDecl *> variables;
   /// The variables that are used otherwise than by reading their value, or that of a part.
   llvm::DenseSet<const clang::VarDecl *> exposed;
+  /// Their text may name a variable.
+  std::vector<std::string> assemblies;
   bool hasJump = false;
 };
 

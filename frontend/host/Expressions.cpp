@@ -167,6 +167,9 @@ std::optional<Register> FunctionImporter::evaluateKnown(const Expr &expression) 
     execute(block->getSubStmt());
     return b.constant(1, 0);
   }
+  if (const auto *literal = dyn_cast<StringLiteral>(&expression))
+    if (const std::optional<host::SymbolId> word = module.wordOf(*literal))
+      return b.addressOf(*word);
   if (isa<StringLiteral, PredefinedExpr>(expression))
     return b.binary(Opcode::Offset, b.addressOf(module.unknownText()), b.lost(64));
   const unsigned width = expression.isGLValue() ? 0 : widthOf(expression.getType());

@@ -131,7 +131,7 @@ void FunctionImporter::importBody() {
     const SourceManager &sources = ast.getSourceManager();
     hasParallelCode = Lexer::getSourceText(sources.getExpansionRange(function->getSourceRange()),
                                            sources, ast.getLangOpts())
-                          .contains("omp parallel");
+                          .contains("omp ");
     if (!unparsed.isEmpty()) {
       const auto span = unparsed.spanOf({pattern.getLocation(), pattern.getEndLoc()});
       if (!span)

@@ -10,6 +10,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
 #include "clang/Sema/Sema.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace gpuproof::frontend {
 namespace {
@@ -39,6 +40,8 @@ Symbol::Linkage linkageFor(clang::GVALinkage linkage) {
 
 std::string identifierFor(const clang::NamedDecl &decl) {
   const auto *method = dyn_cast<clang::CXXMethodDecl>(&decl);
+  if (method != nullptr && method->getParent()->isLambda())
+    return "(lambda)";
   return (method != nullptr && method->getIdentifier() == nullptr
               ? static_cast<const clang::NamedDecl &>(*method->getParent())
               : decl)
@@ -95,11 +98,13 @@ host::Module ModuleBuilder::build() && {
 
   for (const VarDecl *variable : declarations.variables) {
     const auto *owner = llvm::dyn_cast_or_null<FunctionDecl>(variable->getParentFunctionOrMethod());
-    if (definitionOf(*variable) != nullptr && !variable->hasAttr<clang::CUDASharedAttr>() &&
-        (owner == nullptr || livesOnDevice(*variable)))
+    if (!variable->hasAttr<clang::CUDASharedAttr>() &&
+        (livesOnDevice(*variable) || (owner == nullptr && definitionOf(*variable) != nullptr)))
       symbolOf(*variable);
   }
   for (const FunctionDecl *function : declarations.functions) {
+    if (function->isInvalidDecl() && !function->isTemplated() && runsOnHost(*function))
+      symbolOf(function);
     const bool isCompiled =
         !function->isTemplated() && (runsOnHost(*function) || isKernel(*function));
     if (isCompiled && function->isDefined() && !function->isImplicit() && !function->isDeleted() &&
@@ -136,12 +141,19 @@ Symbol ModuleBuilder::describe(const FunctionDecl &function) {
   const auto *method = dyn_cast<clang::CXXMethodDecl>(&function);
   Symbol symbol{.identifier = identifierFor(function),
                 .position = positionOf(function.getLocation()),
-                .what = host::Function{isKernel(function)                         ? Kind::Kernel
-                                       : function.isMain()                        ? Kind::Main
-                                       : method != nullptr && method->isVirtual() ? Kind::Virtual
-                                                                                  : Kind::Plain}};
-  if (isOfLibrary(function) && !isKernel(function))
+                .what =
+                    host::Function{isKernel(function)                               ? Kind::Kernel
+                                   : function.isInvalidDecl() && !function.isMain() ? Kind::Invalid
+                                   : function.isMain()                              ? Kind::Main
+                                   : method != nullptr && method->isVirtual()       ? Kind::Virtual
+                                                                                    : Kind::Plain}};
+  if (isOfLibrary(function) && !isKernel(function)) {
+    // Only its name says so, and the program may well define it.
+    if (function.isExternC() && function.getLocation().isValid() && !function.isImplicit() &&
+        !ast.getSourceManager().isInSystemHeader(function.getLocation()))
+      symbol.linkName = symbol.identifier;
     return symbol;
+  }
   // An instance that did not compile has no body, and no other file has a better one.
   const FunctionDecl *pattern = function.getTemplateInstantiationPattern();
   symbol.isDefined =
@@ -198,7 +210,8 @@ SymbolId ModuleBuilder::symbolOf(const VarDecl &variable) {
                 .what = host::Variable{.bytes = sizeOf(ast, latest.getType()),
                                        .isConstant = latest.getType()->isReferenceType() ||
                                                      isImmutable(ast, latest.getType()),
-                                       .isOnDevice = isOnDevice}};
+                                       .isOnDevice = isOnDevice,
+                                       .isManaged = latest.hasAttr<clang::SwiftAttrAttr>()}};
   if (isOnDevice || (variable.isExternallyVisible() && !isOfLibrary(variable)))
     symbol.linkName = linkNameOf(latest);
   if (variable.isExternallyVisible())
@@ -256,6 +269,23 @@ SymbolId ModuleBuilder::addHelper(clang::SourceLocation location,
     module.symbols[id].what = host::Function{.code = std::move(code)};
   });
   return id;
+}
+
+std::optional<SymbolId> ModuleBuilder::wordOf(const clang::StringLiteral &literal) {
+  constexpr size_t MaxWordLength = 16;
+  const llvm::StringRef word = literal.getBytes();
+  if (!literal.isOrdinary() || word.size() > MaxWordLength || !llvm::all_of(word, [](char each) {
+        return llvm::isAlnum(each) || each == '_' || each == '-';
+      }))
+    return std::nullopt;
+  const auto [entry, isNew] = words.try_emplace(word);
+  if (isNew)
+    entry->second = module.symbols.add(
+        {.isDefined = true,
+         .what = host::Variable{.bytes = word.size() + 1,
+                                .isConstant = true,
+                                .image = host::Image{{word.bytes_begin(), word.bytes_end()}}}});
+  return entry->second;
 }
 
 SymbolId ModuleBuilder::unknownText() {
@@ -352,7 +382,11 @@ llvm::StringSet<> findDeviceUses(clang::ASTContext &ast, const TokenLog &tokens,
     if (function->isTemplated() ||
         (runsOnHost(*function) && !function->hasAttr<clang::CUDADeviceAttr>()))
       continue;
-    (runsOnHost(*function) ? onBoth : onDevice).add(function->getBody());
+    Mentions &mentions = runsOnHost(*function) ? onBoth : onDevice;
+    mentions.add(function->getBody());
+    if (const auto *constructor = dyn_cast<clang::CXXConstructorDecl>(function))
+      for (const clang::CXXCtorInitializer *initializer : constructor->inits())
+        mentions.add(initializer->getInit());
     if (unparsed.isEmpty() || runsOnHost(*function))
       continue;
     if (const auto span = unparsed.spanOf(patternOf(*function).getSourceRange());
@@ -367,7 +401,9 @@ llvm::StringSet<> findDeviceUses(clang::ASTContext &ast, const TokenLog &tokens,
   for (const VarDecl *variable : declarations.variables)
     if (livesOnDevice(*variable) && !variable->hasAttr<clang::CUDAConstantAttr>() &&
         (onDevice.exposed.contains(variable) || onBoth.exposed.contains(variable) ||
-         words.contains(variable->getName())))
+         words.contains(variable->getName()) ||
+         llvm::any_of(onDevice.assemblies,
+                      [&](llvm::StringRef text) { return text.contains(variable->getName()); })))
       names.insert(linkNameOf(*variable));
   for (const FunctionDecl *function : onDevice.functions)
     if (!isOfLibrary(*function) && (isKernel(*function) || runsOnHost(*function)))

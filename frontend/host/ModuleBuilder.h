@@ -26,7 +26,9 @@ public:
   host::SymbolId libraryFunction(llvm::StringRef name);
   /// A function of the importer's own making, whose code is made later.
   host::SymbolId addHelper(clang::SourceLocation location, std::function<host::Code()> makeCode);
-  /// A constant that stands for every string literal.
+  /// A string literal that is one short word, as those are which choose a mode.
+  std::optional<host::SymbolId> wordOf(const clang::StringLiteral &literal);
+  /// A constant that stands for every other string literal.
   host::SymbolId unknownText();
   /// A byte that starts as 0.
   host::SymbolId addFlag(const clang::VarDecl &guarded);
@@ -60,6 +62,7 @@ private:
   llvm::StringMap<llvm::SmallVector<const clang::NamedDecl *, 1>> named;
   llvm::DenseMap<std::pair<clang::FileID, unsigned>, host::PositionId> positions;
   std::optional<host::SymbolId> text;
+  llvm::StringMap<host::SymbolId> words;
   std::deque<std::function<void()>> pending;
 };
 

@@ -82,7 +82,7 @@ bool FunctionImporter::isParallel(const Stmt &statement) {
   const auto [file, offset] = sources.getDecomposedExpansionLoc(statement.getBeginLoc());
   StringRef before = sources.getBufferData(file).take_front(offset);
   before = before.substr(before.find_last_of(";{}") + 1);
-  const size_t start = before.rfind("omp parallel");
+  const size_t start = std::min(before.rfind("omp parallel"), before.rfind("omp task"));
   return start != StringRef::npos &&
          std::exchange(openDirective, before.substr(start).begin()) != before.substr(start).begin();
 }

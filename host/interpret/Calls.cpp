@@ -100,11 +100,14 @@ Term Interpreter::callKnown(Entity function, const Invocation &invocation) {
     return *result;
 
   if (function->code() != nullptr) {
+    const LossSite site{Cause::LongCall, terms.here, function->identifier};
     calledLater.push_back(function);
-    return callUnknown(invocation, exposeGlobalsOf(function) ? Reach::Named : Reach::Escaped,
-                       {Cause::LongCall, terms.here, function->identifier});
+    noteChecks(invocation, site);
+    return callUnknown(invocation, exposeGlobalsOf(function) ? Reach::Named : Reach::Escaped, site);
   }
   if (library != nullptr) {
+    if (mayCheckArguments(*library))
+      noteChecks(invocation, {Cause::LibraryCall, terms.here, function->identifier});
     const Term lost = callByLibrary(*this, function, invocation);
     if (library->mayThrow)
       mayRaise();
@@ -113,14 +116,21 @@ Term Interpreter::callKnown(Entity function, const Invocation &invocation) {
   const LossSite site{Cause::UndefinedFunction, terms.here, function->identifier,
                       function.unit->path};
   hasUnknownCallees = true;
-  for (const Term value : invocation.values)
-    for (const Term unknown : terms.unknownsOf(value))
-      if (Unknown &about = terms.about(unknown);
-          about.origin == Unknown::Origin::Stated && !about.isOfLoop) {
-        about.mayBeChecked = true;
-        about.site = site;
-      }
+  noteChecks(invocation, site);
   return callUnknown(invocation, Reach::Named, site);
+}
+
+/// The callee may refuse some of the stated values that it is given.
+void Interpreter::noteChecks(const Invocation &invocation, const LossSite &site) {
+  for (const Term argument : invocation.values)
+    for (const Term value : terms[argument].holdsAddress ? memory.scalarsBehind(argument)
+                                                         : llvm::SmallVector<Term>{argument})
+      for (const Term unknown : terms.unknownsOf(value))
+        if (Unknown &about = terms.about(unknown);
+            about.origin == Unknown::Origin::Stated && !about.isOfLoop && !about.isOfAllocator) {
+          about.mayBeChecked = true;
+          about.site = site;
+        }
 }
 
 std::optional<Term> Interpreter::followWithinBudget(Entity function, const Invocation &invocation) {

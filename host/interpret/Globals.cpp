@@ -18,6 +18,8 @@ Term Globals::addressOf(Entity reference) {
   if (variable != nullptr && variable->bytes != 0)
     region.bytes = terms.constant(64, variable->bytes);
   const Term address = addresses[entity] = memory.add(std::move(region));
+  if (variable != nullptr && variable->isOnDevice && !variable->isManaged)
+    onDevice.push_back(address);
   if (variable != nullptr)
     initialize(entity, address);
   return address;

@@ -17,6 +17,9 @@ public:
   /// A variable gets its initial value when it is first asked for.
   Term addressOf(Entity reference);
 
+  /// The addresses of the variables of which each device has its own.
+  std::vector<Term> onDevice;
+
 private:
   void initialize(Entity entity, Term address);
 

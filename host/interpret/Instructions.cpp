@@ -33,6 +33,15 @@ Term Interpreter::addressOfSlot(Frame &owner, SlotId slot) {
   return *address;
 }
 
+/// What the host assigns to a variable of the device goes to a copy that no kernel sees.
+void Interpreter::forgetIfOnDevice(Term address) {
+  const std::optional<RegionId> region = memory.regionOf(address);
+  if (region && regions[*region].kind == Region::Kind::Global)
+    if (const Variable &variable = *regions[*region].entity->variable();
+        variable.isOnDevice && !variable.isManaged)
+      memory.forgetRegion(address, {ir::Loss::Cause::Access, terms.here});
+}
+
 void Interpreter::jump(Label target) {
   if (memory.state.isReachable)
     (*frame().waiting)[target].push_back(std::exchange(memory.state, {}));
@@ -150,9 +159,11 @@ void Interpreter::execute(Label begin, Label end, Waiting &waiting) {
             },
             [&](const op::Store &each) {
               memory.store(operand(each.address), operand(each.value));
+              forgetIfOnDevice(operand(each.address));
             },
             [&](const op::Copy &each) {
               memory.copy(operand(each.destination), operand(each.source), each.bytes);
+              forgetIfOnDevice(operand(each.destination));
             },
             [&](const op::Zero &each) {
               memory.fill(operand(each.address), each.bytes, terms.constant(8, 0));

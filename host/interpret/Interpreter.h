@@ -88,6 +88,7 @@ private:
   void execute(Label begin, Label end, Waiting &waiting);
   Term operand(Register name) const { return frames.back()->registers[ir::indexOf(name)]; }
   Term addressOfSlot(Frame &owner, SlotId slot);
+  void forgetIfOnDevice(Term address);
   void jump(Label target);
   void branch(const op::Branch &branch);
   void raise();
@@ -98,6 +99,7 @@ private:
 
   // Calls.cpp
   Term addressOf(Entity entity) override { return globals.addressOf(entity); }
+  llvm::ArrayRef<Term> deviceVariables() const override { return globals.onDevice; }
   Term invoke(Term callee, const Invocation &invocation) override;
   void runUnknownLibrary(const LossSite &site) override;
   void callLater(Term function) override;
@@ -106,6 +108,7 @@ private:
   Term forEachTarget(Term callee, unsigned width,
                      llvm::function_ref<Term(std::optional<Entity>)> visit);
   Term callKnown(Entity function, const Invocation &invocation);
+  void noteChecks(const Invocation &invocation, const LossSite &site);
   std::optional<Term> followWithinBudget(Entity function, const Invocation &invocation);
   Term follow(Entity function, const Invocation &invocation);
   Term callUnknown(const Invocation &invocation, Reach reach, const LossSite &site);

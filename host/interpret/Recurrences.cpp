@@ -243,8 +243,14 @@ void boundRounds(Terms &terms, const Widening &widening, const ClosedForms &form
   Substitution before{{round, terms.exact(Opcode::Sub, round, terms.constantLike(round, 1))}};
   std::vector<Term> earlier;
   bool isBounded = false;
+  // By a variable that the loop computes, and that has no closed form.
+  bool mayEndEarlier = false;
   for (const Term fact : facts) {
     const TermSet unknowns = terms.unknownsOf(fact);
+    mayEndEarlier |= llvm::any_of(widening.variables, [&](const Widening::Variable &each) {
+      return unknowns.contains(each.value) &&
+             terms.about(each.value).site.cause == ir::Loss::Cause::Loop;
+    });
     if (!unknowns.contains(round) || llvm::any_of(unknowns, [&](Term each) {
           return each != round && terms.about(each).whole >= widening.firstTerm;
         }))
@@ -276,7 +282,7 @@ void boundRounds(Terms &terms, const Widening &widening, const ClosedForms &form
   Unknown &about = terms.about(round);
   about.invariant = terms.all(
       {terms.atMost(zero, round, true), terms.any({terms.equal(round, zero), terms.all(earlier)})});
-  if (isBounded || !forms.hasCounter)
+  if ((isBounded && !mayEndEarlier) || !forms.hasCounter)
     about.origin = Unknown::Origin::Stated;
 }
 

@@ -53,8 +53,8 @@ void Interpreter::enter(Entity function, Caller caller) {
   if (caller != Caller::System) {
     memory.clobber(Reach::Named,
                    {ir::Loss::Cause::UnknownCaller, &function.position(), function->identifier});
-    memory.state.epochs[static_cast<size_t>(EpochKind::Foreign)] =
-        terms.unknown(64, Unknown::Origin::Open);
+    for (const EpochKind kind : {EpochKind::Given, EpochKind::Foreign})
+      memory.state.epochs[static_cast<size_t>(kind)] = terms.unknown(64, Unknown::Origin::Open);
   }
   if (caller == Caller::System) {
     for (const Unit *unit : context.program.units())

@@ -31,7 +31,9 @@ CallGraph::CallGraph(const Program &program) : program(program) {
   const auto isPointerToLauncher = [&](Entity target) {
     return mayLaunch(target) && !target->is(Function::Kind::Kernel);
   };
-  if (llvm::any_of(all, [&](Entity each) { return llvm::any_of(nodeOf(each).pointedTo, isPointerToLauncher); })) {
+  if (llvm::any_of(all, [&](Entity each) {
+        return llvm::any_of(nodeOf(each).pointedTo, isPointerToLauncher);
+      })) {
     llvm::copy_if(all, std::back_inserter(launchers),
                   [&](Entity each) { return nodeOf(each).callsThroughPointer; });
     launching = withUsers(std::move(launchers));

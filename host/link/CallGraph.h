@@ -46,7 +46,9 @@ private:
     llvm::SmallVector<Entity, 2> users;
     bool callsThroughPointer = false;
 
-    void expose(Entity used) { (used->variable() != nullptr ? changes : pointedTo).push_back(used); }
+    void expose(Entity used) {
+      (used->variable() != nullptr ? changes : pointedTo).push_back(used);
+    }
   };
 
   const Node &nodeOf(Entity entity) const { return nodes.find(entity)->second; }

@@ -108,7 +108,7 @@ void Program::add(const Unit &unit) {
     if (isExported(*entity)) {
       definitions.try_emplace(entity->linkName, entity);
       undefined.erase(entity->linkName);
-    } else if (isImported(*entity) && !defines(entity->linkName)) {
+    } else if (isImported(*entity) && entity->library() == nullptr && !defines(entity->linkName)) {
       undefined.insert(entity->linkName);
     }
     if (entity->isDefined && entity->is(Function::Kind::Main))

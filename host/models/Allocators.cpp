@@ -9,6 +9,10 @@ Term allocateOnHeap(LibraryCall &call, Term bytes) {
       {.kind = Region::Kind::Allocation, .bytes = bytes, .isOnHeap = true, .isOfRuntime = true});
 }
 
+Term succeed(LibraryCall &call) {
+  return call.terms.constant(std::max(call.invocation.result.width, 1U), 0);
+}
+
 std::optional<Term> allocatePlain(LibraryCall &call) {
   return call.memory.add({.kind = Region::Kind::Allocation, .bytes = call.integer(0)});
 }
@@ -26,12 +30,12 @@ std::optional<Term> allocateAligned(LibraryCall &call) {
 std::optional<Term> allocateAlignedAt(LibraryCall &call) {
   call.memory.store(call.value(0),
                     call.memory.add({.kind = Region::Kind::Allocation, .bytes = call.integer(2)}));
-  return call.lostResult();
+  return succeed(call);
 }
 
 std::optional<Term> allocateAt(LibraryCall &call) {
   call.memory.store(call.value(0), allocateOnHeap(call, call.integer(1)));
-  return call.lostResult();
+  return succeed(call);
 }
 
 /// Each row starts as an allocation does, at a multiple of 256 bytes, and is no longer than
@@ -40,13 +44,12 @@ Term choosePitch(LibraryCall &call, Term rowBytes) {
   Terms &terms = call.terms;
   const Term pitch = terms.unknown(64, Unknown::Origin::Stated);
   const Term rest = terms.binary(Opcode::URem, pitch, terms.constant(64, 256));
-  const Term row = terms.wrapping(rowBytes);
-  const Term fits = terms.atMost(row, terms.constant(64, INT32_MAX - 255), false);
   terms.about(pitch).name = "pitch";
+  terms.about(pitch).isOfAllocator = true;
   terms.about(pitch).invariant =
       terms.all({terms.atMost(pitch, terms.constant(64, INT32_MAX), false),
-                 terms.equal(rest, terms.constant(64, 0)),
-                 terms.implies(fits, terms.atMost(row, pitch, false))});
+                 terms.equal(rest, terms.constant(64, 0))});
+  call.memory.assume(terms.atMost(rowBytes, pitch, false));
   return pitch;
 }
 
@@ -55,7 +58,7 @@ std::optional<Term> allocatePitched(LibraryCall &call) {
   call.memory.store(call.value(0),
                     allocateOnHeap(call, call.terms.exact(Opcode::Mul, pitch, call.integer(3))));
   call.memory.store(call.value(1), pitch);
-  return call.lostResult();
+  return succeed(call);
 }
 
 std::optional<Term> allocateVolume(LibraryCall &call) {
@@ -74,6 +77,13 @@ std::optional<Term> allocateVolume(LibraryCall &call) {
         {"ysize", height}})
     if (const std::optional<Term> address = call.addressOf(result, name))
       call.memory.store(*address, value);
+  return succeed(call);
+}
+
+/// One that a graph has captured happens later.
+std::optional<Term> release(LibraryCall &call) {
+  if (!call.machine.hasGraphs)
+    call.memory.release(call.value(0));
   return call.lostResult();
 }
 
@@ -117,14 +127,14 @@ constexpr auto Allocators = std::to_array<ModelEntry>({
     {"free", doNothing},
     {"operator delete", doNothing},
     {"operator delete[]", doNothing},
-    {"cudaFree", doNothing},
-    {"cudaFreeHost", doNothing},
-    {"cudaFreeAsync", doNothing},
+    {"cudaFree", release, 1},
+    {"cudaFreeHost", release, 1},
+    {"cudaFreeAsync", release, 1},
     {"cudaHostUnregister", doNothing},
     {"cudaMemPrefetchAsync", doNothing},
     {"cudaMemAdvise", doNothing},
     {"cudaStreamAttachMemAsync", doNothing},
-    {"cuMemFree", doNothing},
+    {"cuMemFree", release, 1},
 });
 
 } // namespace

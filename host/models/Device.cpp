@@ -99,10 +99,22 @@ std::optional<Term> inspectKernel(LibraryCall &call) {
   return call.lostResult();
 }
 
+/// Another device, or one that is reset, lacks what was written to the variables of this one.
+std::optional<Term> leaveDevice(LibraryCall &call) {
+  for (const Term variable : call.machine.deviceVariables())
+    if (const std::optional<RegionId> region = call.memory.regionOf(variable);
+        region && call.memory.state.regions.lookup(*region))
+      call.memory.forgetRegion(variable, call.site());
+  return call.lostResult();
+}
+
 constexpr auto DeviceQueries = std::to_array<ModelEntry>({
     {"cudaGetDeviceProperties", getProperties, 1},
     {"cudaDeviceGetAttribute", getAttribute, 2},
     {"cuDeviceGetAttribute", getAttribute, 2},
+    {"cudaSetDevice", leaveDevice},
+    {"cudaDeviceReset", leaveDevice},
+    {"cuCtxSetCurrent", leaveDevice},
     {"cudaGetDeviceCount", getCount, 1},
     {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", getCount, 1},
     {"cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags", getCount, 1},

@@ -44,6 +44,8 @@ public:
   Machine &operator=(const Machine &) = delete;
 
   virtual Term addressOf(Entity entity) = 0;
+  /// The addresses of those that the run has come to.
+  virtual llvm::ArrayRef<Term> deviceVariables() const = 0;
   /// Calls each function that `callee` may point to.
   virtual Term invoke(Term callee, const Invocation &invocation) = 0;
   /// Lets a library do all that it can: write what has escaped, and call the functions that have.
@@ -57,6 +59,8 @@ public:
   Terms &terms;
   Regions &regions;
   Memory memory;
+  /// By the start of the text, and the function that has parsed it.
+  llvm::DenseMap<std::pair<Term, Entity>, Term> parsedNumbers;
   /// Whether what is asked of a stream may be kept in a graph, and happen any number of times
   /// later.
   bool hasGraphs = false;

@@ -218,6 +218,11 @@ bool isModelled(StringRef name) {
          llvm::is_contained({"std::vector", "std::unique_ptr", "std::function"}, scope);
 }
 
+bool mayCheckArguments(const LibraryFunction &function) {
+  const auto [scope, member] = StringRef(function.name).rsplit("::");
+  return isContainerClass(scope) && llvm::is_contained({"at", "contains", "count", "find"}, member);
+}
+
 bool isOfCInterface(StringRef identifier) {
   return isOfDeviceLibrary(identifier) ||
          hasAnyPrefix(identifier, {"cuda", "nvtx", "gl", "glu", "glut", "glew", "glfw", "egl", "vk",

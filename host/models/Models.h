@@ -11,4 +11,7 @@ std::optional<Term> callByModel(Machine &machine, Entity callee, const Invocatio
 /// Takes the function to do all that one of its library may do.
 Term callByLibrary(Machine &machine, Entity callee, const Invocation &invocation);
 
+/// Whether the program may go by its answer to refuse a value, as by that of `std::set::count`.
+bool mayCheckArguments(const LibraryFunction &function);
+
 } // namespace gpuproof::host

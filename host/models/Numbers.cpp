@@ -10,6 +10,8 @@ namespace {
 
 using Math = ir::MathFunction;
 
+constexpr int64_t MaxComparedBytes = 64;
+
 bool isOnNumbers(const LibraryCall &call) {
   return llvm::all_of(call.invocation.arguments, [](const Argument &each) {
     return each.type.width != 0 && each.type.kind != ScalarType::Kind::Pointer;
@@ -21,13 +23,39 @@ bool givesInteger(const LibraryCall &call) {
          call.invocation.result.kind <= ScalarType::Kind::Signed;
 }
 
-/// Any value can be typed on the command line.
+/// Any value can be typed on the command line. A text that the program holds itself is not
+/// followed.
 std::optional<Term> parseInteger(LibraryCall &call) {
   if (!givesInteger(call))
     return std::nullopt;
   if (call.count() > 1 && call[1].type.kind == ScalarType::Kind::Pointer)
     call.memory.forget(call.value(1), 8, call.site());
-  return call.terms.unknown(call.invocation.result.width, Unknown::Origin::Stated);
+  Terms &terms = call.terms;
+  const unsigned width = call.invocation.result.width;
+  if (call.count() == 0 || call[0].type.kind != ScalarType::Kind::Pointer)
+    return terms.unknown(width, Unknown::Origin::Stated);
+  if (terms[call.value(0)].holdsAddress)
+    return call.lostResult();
+  // Its first bytes are the same unknown only as long as nothing may have changed the text.
+  const Term text = call.memory.load(call.value(0), 64);
+  const auto [number, isNew] = call.machine.parsedNumbers.try_emplace({text, call.callee});
+  if (isNew || call.count() > 1)
+    number->second = terms.unknown(width, Unknown::Origin::Stated);
+  return number->second;
+}
+
+/// Only the sign of the result is specified.
+std::optional<Term> compareTexts(LibraryCall &call) {
+  Terms &terms = call.terms;
+  for (int64_t at = 0; givesInteger(call); ++at) {
+    const auto a = call.memory.loadBytes(terms.offset(call.value(0), at), 1);
+    const auto b = call.memory.loadBytes(terms.offset(call.value(1), at), 1);
+    if (!a || !b || at == MaxComparedBytes)
+      break;
+    if (a != b || a->front() == 0)
+      return terms.constant(call.invocation.result.width, a->front() - b->front());
+  }
+  return std::nullopt;
 }
 
 /// From 0 to `RAND_MAX`, which is 2^31 - 1 in the GNU C library.
@@ -152,6 +180,7 @@ constexpr auto Numbers = std::to_array<ModelEntry>({
     {"strtol", parseInteger}, {"strtoll", parseInteger}, {"strtoul", parseInteger},
     {"strtoull", parseInteger}, {"stoi", parseInteger}, {"stol", parseInteger},
     {"stoll", parseInteger}, {"stoul", parseInteger}, {"stoull", parseInteger},
+    {"strcmp", compareTexts, 2},
     {"rand", drawRandom}, {"random", drawRandom}, {"lrand48", drawRandom},
     {"srand", doNothing}, {"srandom", doNothing}, {"srand48", doNothing}, {"drand48", doNothing},
     {"::min", chooseExtreme<true>, 2}, {"::max", chooseExtreme<false>, 2},

@@ -15,9 +15,15 @@ struct Span {
 };
 
 Span spanOf(LibraryCall &call, Term destination, Term bytes) {
-  if (const auto constant = call.terms.constantOf(bytes))
-    return {constant, true};
   const std::optional<RegionId> region = call.memory.regionOf(destination);
+  if (const auto constant = call.terms.constantOf(bytes)) {
+    // The runtime refuses one that goes past the end.
+    const std::optional<Term> size = region ? call.machine.regions[*region].bytes : std::nullopt;
+    const uint64_t start =
+        call.terms.constantOf(call.terms.splitPointer(destination).second).value_or(0);
+    return {constant,
+            !size || start + *constant <= call.terms.constantOf(*size).value_or(UINT64_MAX)};
+  }
   return {std::nullopt, region && call.terms.is(destination, Opcode::Address) &&
                             call.machine.regions[*region].bytes == bytes};
 }
@@ -97,12 +103,10 @@ std::optional<Term> writeRows(LibraryCall &call) {
 
 /// The templates take the variable itself, and the functions of C its address.
 std::optional<Term> symbolOf(LibraryCall &call, size_t index) {
-  for (const Term address : {call.raw(index), call.value(index)})
-    if (const std::optional<RegionId> region = call.memory.regionOf(address);
-        region && call.machine.regions[*region].kind == Region::Kind::Global &&
-        call.machine.regions[*region].isOnHeap)
-      return address;
-  return std::nullopt;
+  const std::optional<RegionId> region = call.memory.regionOf(call.raw(index));
+  const bool isSymbol = region && call.machine.regions[*region].kind == Region::Kind::Global &&
+                        call.machine.regions[*region].isOnHeap;
+  return isSymbol ? std::optional(call.raw(index)) : std::nullopt;
 }
 
 /// It may be any variable of the device.
@@ -147,6 +151,11 @@ std::optional<Term> readFile(LibraryCall &call) {
   return call.lostResult();
 }
 
+std::optional<Term> readStream(LibraryCall &call) {
+  call.memory.fill(call.value(1), call.terms.constantOf(call.integer(2)), input(call));
+  return call.invocation.result.kind == ScalarType::Kind::Pointer ? call.raw(0) : call.lostResult();
+}
+
 std::optional<Term> readFormatted(LibraryCall &call) {
   for (size_t index = call.callee->identifier == "scanf" ? 1 : 2; index < call.count(); ++index) {
     // Text may be longer than one character.
@@ -179,6 +188,8 @@ constexpr auto Transfers = std::to_array<ModelEntry>({
     {"cudaMemcpyFromSymbolAsync", copyFromSymbol, 3},
     {"cudaGetSymbolAddress", findSymbol, 2},
     {"fread", readFile, 4},
+    {"std::basic_istream::read", readStream, 3},
+    {"std::basic_istream::readsome", readStream, 3},
     {"scanf", readFormatted},
     {"fscanf", readFormatted},
     {"sscanf", readFormatted},

@@ -20,13 +20,17 @@ public:
   Term bytesOf(Term count) {
     return terms.exact(Opcode::Mul, count, terms.constant(64, element.bytes));
   }
-  Term at(Term index) {
-    return memory.subscript(data(), bytesOf(index), terms.constantOf(bytesOf(count())).value_or(0));
-  }
+  Term at(Term index) { return memory.offset(data(), bytesOf(index)); }
   Term end() { return memory.offset(data(), bytesOf(count())); }
   bool isOfThrust() const { return call.function.name.starts_with("thrust::"); }
 
   void set(Term data, Term count) {
+    const auto bytes = static_cast<int64_t>(
+        std::min<uint64_t>(terms.constantOf(bytesOf(count)).value_or(FarOffset), FarOffset));
+    for (const RegionId target : memory.targetsOf(data)) {
+      std::optional<int64_t> &most = call.machine.regions[target].mostBytes;
+      most = std::max(most.value_or(0), bytes);
+    }
     memory.store(object, data);
     memory.store(terms.offset(object, 8), count);
   }
@@ -42,7 +46,7 @@ public:
   /// Keeps the elements that are in both sizes, and leaves the new ones to be constructed.
   void setCount(Term wanted) {
     const Term before = data();
-    if (!isOfThrust() && terms.constantOf(before) != 0U)
+    if ((!isOfThrust() || !terms[before].holdsAddress) && terms.constantOf(before) != 0U)
       return set(before, wanted);
     allocate(wanted);
     if (terms.constantOf(before) != 0U)
@@ -271,6 +275,11 @@ std::optional<Term> getElement(LibraryCall &call) {
   return referTo(call, Vector(call).at(call.integer(1)));
 }
 
+std::optional<Term> getCheckedElement(LibraryCall &call) {
+  call.memory.assume(call.terms.less(call.integer(1), Vector(call).count(), false));
+  return getElement(call);
+}
+
 std::optional<Term> getFront(LibraryCall &call) { return referTo(call, Vector(call).data()); }
 
 std::optional<Term> getBack(LibraryCall &call) {
@@ -313,7 +322,7 @@ constexpr auto Vectors = std::to_array<ModelEntry>({
     {"std::vector::emplace_back", ifSized<appendElement>, 1},
     {"std::vector::pop_back", ifSized<dropElement>, 1},
     {"std::vector::operator[]", ifSized<getElement>, 2},
-    {"std::vector::at", ifSized<getElement>, 2},
+    {"std::vector::at", ifSized<getCheckedElement>, 2},
     {"std::vector::front", ifSized<getFront>, 1},
     {"std::vector::back", ifSized<getBack>, 1},
     {"std::vector::data", getBegin, 1},

@@ -222,6 +222,7 @@ void Binding::relateQuantities() {
     } else if (involvesOthers || isWanted) {
       const LossSite site =
           lossOf(quantity.value).value_or(LossSite{ir::Loss::Cause::Complexity, terms.here});
+      unrelated.insert(quantity.leaf);
       for (const Term unknown : terms.unknownsOf(quantity.value))
         loosened.try_emplace(unknown, site);
     }
@@ -285,13 +286,16 @@ void Binding::stateConditions() {
       else
         subjects.insert(unknown);
     if (isSubset(subjects, involved))
-      for (const Term unknown : subjects)
-        loosened.try_emplace(
-            unknown, lossOf(condition).value_or(LossSite{ir::Loss::Cause::Complexity, terms.here}));
+      noteUnstatedCheck(subjects, lossOf(condition));
   }
   if (launch.hasMoreConditions)
-    for (const Term unknown : steering)
-      loosened.try_emplace(unknown, LossSite{ir::Loss::Cause::Complexity, terms.here});
+    noteUnstatedCheck(steering, std::nullopt);
+}
+
+void Binding::noteUnstatedCheck(const TermSet &subjects, const std::optional<LossSite> &site) {
+  checked.insert_range(subjects);
+  for (const Term unknown : subjects)
+    loosened.try_emplace(unknown, site.value_or(LossSite{ir::Loss::Cause::Complexity, terms.here}));
 }
 
 std::optional<LossSite> Binding::lossOf(Term term) const {
@@ -336,16 +340,24 @@ bool Binding::isTied(Term size) const {
   return llvm::all_of(steering, isMatched) && llvm::all_of(own, isMatched);
 }
 
+/// A value that the caller chooses stays open if only its relation to another is not stated.
 void Binding::listLostInputs() {
+  const auto add = [&](Term leaf, Term value) {
+    const bool isLost = unrelated.contains(leaf) || terms.lostIn(value) ||
+                        llvm::any_of(terms.unknownsOf(value),
+                                     [&](Term unknown) { return checked.contains(unknown); });
+    const std::optional<LossSite> site = isLost ? lossOf(value) : std::nullopt;
+    if (site && terms.is(leaf, Opcode::Parameter))
+      placed.lost.push_back({static_cast<ir::ParameterId>(terms[leaf].payload), site->loss()});
+    else if (site)
+      placed.lost.push_back({queryOf(terms[leaf]), site->loss()});
+  };
   for (const Quantity &quantity : all)
-    if (const std::optional<LossSite> site =
-            quantity.steers ? lossOf(quantity.value) : std::nullopt) {
-      const Node &leaf = terms[quantity.leaf];
-      if (leaf.opcode == Opcode::Parameter)
-        placed.lost.push_back({static_cast<ir::ParameterId>(leaf.payload), site->loss()});
-      else
-        placed.lost.push_back({queryOf(leaf), site->loss()});
-    }
+    if (quantity.steers)
+      add(quantity.leaf, quantity.value);
+  for (const Term unknown : steering)
+    if (hostValues.contains(unknown) && terms.widthOf(unknown) > 1)
+      add(hostValues.lookup(unknown), unknown);
 }
 
 } // namespace gpuproof::host

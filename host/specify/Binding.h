@@ -37,6 +37,7 @@ private:
   void bindNarrowed(const Quantity &quantity);
   void relateQuantities();
   void stateConditions();
+  void noteUnstatedCheck(const TermSet &subjects, const std::optional<LossSite> &site);
   void listLostInputs();
 
   Term translate(Term term);
@@ -65,6 +66,10 @@ private:
   TermSet steering;
   /// The unknowns that the host ties to others in a way that was read, but is not stated.
   llvm::DenseMap<Term, LossSite> loosened;
+  /// Those of them that it checks in such a way.
+  TermSet checked;
+  /// The leaves of the quantities whose expressions are not stated.
+  TermSet unrelated;
 };
 
 } // namespace gpuproof::host

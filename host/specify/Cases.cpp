@@ -192,6 +192,8 @@ std::vector<Case> casesOf(Terms &terms, const Case &whole) {
       continue;
     }
     deciding.insert_range(terms.unknownsOf(*choice));
+    if (const std::optional<Term> lost = terms.lostIn(*choice); lost && !next.lostChoice)
+      next.lostChoice = terms.about(*lost).site;
     for (const Term outcome : {*choice, terms.negation(*choice)})
       pending.emplace_back(next).conditions.push_back(outcome);
   }

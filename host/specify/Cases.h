@@ -37,6 +37,8 @@ struct Case {
   std::vector<Term> conditions = {};
   /// Those of the conditions that may contradict each other, so that it never happens.
   std::vector<Term> doubted = {};
+  /// Set if a lost value chooses this case, so that the program may never come to it.
+  std::optional<LossSite> lostChoice = {};
   /// Whether there were too many conditions to gather.
   bool hasMoreConditions = false;
 };

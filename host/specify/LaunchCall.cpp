@@ -27,8 +27,11 @@ public:
   /// A condition that cannot be written down leaves it unknown what its values can be.
   void addCondition(Term condition) {
     TermSet doubtful;
-    for (const Term unknown : terms.unknownsOf(condition))
-      if (!isExpressible(condition))
+    const TermSet unknowns = terms.unknownsOf(condition);
+    const bool isOfAllocator =
+        llvm::any_of(unknowns, [&](Term each) { return terms.about(each).isOfAllocator; });
+    for (const Term unknown : unknowns)
+      if (!isExpressible(condition) || isOfAllocator)
         doubtful.insert(unknown);
       else if (terms.widthOf(unknown) == 1)
         doubtful.insert_range(terms.about(unknown).sources);

@@ -173,8 +173,9 @@ private:
   };
 
   /// Makes a value of the host's of a term that the plans do not share.
-  void makeCommon(llvm::MutableArrayRef<PlacedPlan> group, PlacedPlan &common, std::vector<Row> &rows,
-                  const std::string &name, llvm::function_ref<Term &(Plan &)> placeIn) {
+  void makeCommon(llvm::MutableArrayRef<PlacedPlan> group, PlacedPlan &common,
+                  std::vector<Row> &rows, const std::string &name,
+                  llvm::function_ref<Term &(Plan &)> placeIn) {
     Term &shared = placeIn(common.plan);
     if (llvm::all_of(group, [&](PlacedPlan &placed) { return placeIn(placed.plan) == shared; }))
       return;
@@ -223,10 +224,9 @@ private:
                    kernel.objects[shared.extents[index].object].name + ".bytes",
                    [&](Plan &plan) -> Term & { return *plan.extents[index].bytes; });
     for (const Plan::Scalar &scalar : std::vector(shared.scalars))
-      makeCommon(
-          group, common, rows,
-          kernel.objects[scalar.object].name + ".at" + std::to_string(scalar.offset),
-          [&](Plan &plan) -> Term & { return findIn(plan, scalar)->value; });
+      makeCommon(group, common, rows,
+                 kernel.objects[scalar.object].name + ".at" + std::to_string(scalar.offset),
+                 [&](Plan &plan) -> Term & { return findIn(plan, scalar)->value; });
     return rows;
   }
 

@@ -85,7 +85,8 @@ private:
       if (const bool isNull = terms.constantOf(passed.pointer) == 0U;
           use.comparedWithNull.contains(id) ? isNull || terms.is(base, Opcode::Address)
                                             : isNull && use.accessed.contains(id))
-        plan.nulls.emplace_back(id, isNull);
+        if (!isNull || !launch.lostChoice)
+          plan.nulls.emplace_back(id, isNull);
       if (use.accessed.contains(id) && !terms.constantOf(base) &&
           kernel.objects[id].space != ir::Space::Image)
         buffers.push_back({id, &passed, base, offset});
@@ -140,10 +141,9 @@ private:
     const Buffer &first = sharers.front();
     const auto isRelated = [&](const Buffer &buffer) {
       const Term distance = terms.binary(Opcode::Sub, buffer.offset, first.offset);
-      return isNear(distance, buffer) ||
-             (!use.indexedByData.contains(buffer.object) &&
-              !use.indexedByData.contains(first.object) && stateOffset(distance) &&
-              binding.isTied(distance));
+      return isNear(distance, buffer) || (!use.indexedByData.contains(buffer.object) &&
+                                          !use.indexedByData.contains(first.object) &&
+                                          stateOffset(distance) && binding.isTied(distance));
     };
     llvm::SmallVector<Buffer, 2> related;
     llvm::SmallVector<Buffer, 2> rest;
@@ -166,8 +166,9 @@ private:
     constexpr int64_t FewElements = 4;
     const auto bytes = terms.signedOf(distance);
     const ir::SourceType &type = kernel.types[kernel.objects[buffer.object].type];
-    return bytes &&
-           std::cmp_less_equal(std::abs(*bytes), FewElements * std::max<uint64_t>(kernel.types[type.element].bytes, 4));
+    return bytes && std::cmp_less_equal(
+                        std::abs(*bytes),
+                        FewElements * std::max<uint64_t>(kernel.types[type.element].bytes, 4));
   }
 
   /// Their distances from each other can be stated.
@@ -183,11 +184,11 @@ private:
     const std::optional<Term> bytes = allocated ? stateSize(*allocated) : std::nullopt;
     const std::optional<Term> start = stateOffset(first.offset);
     const bool isOfRuntime = isAllOfRuntime(first.base);
-    const bool isBinding = allocated && bytes && start && isOfRuntime && !isShared &&
-                           binding.isTied(terms.binary(Opcode::Sub, *allocated, first.offset)) &&
-                           llvm::none_of(sharers, [&](const Buffer &each) {
-                             return use.indexedByData.contains(each.object);
-                           });
+    const bool isBinding =
+        allocated && bytes && start && isOfRuntime && !isShared && !launch.lostChoice &&
+        binding.isTied(terms.binary(Opcode::Sub, *allocated, first.offset)) &&
+        llvm::none_of(sharers,
+                      [&](const Buffer &each) { return use.indexedByData.contains(each.object); });
     for (const Buffer &buffer : sharers) {
       const std::optional<Term> whole = isBinding ? stateOffset(buffer.offset) : std::nullopt;
       Term offset = stateOffset(distance(first, buffer)).value_or(terms.constant(64, 0));
@@ -199,7 +200,10 @@ private:
     if (isBinding)
       return plan.extents.push_back({first.object, bytes, true});
 
-    Plan::Extent extent{.object = first.object, .isBinding = false, .isShared = isShared};
+    Plan::Extent extent{.object = first.object,
+                        .isBinding = false,
+                        .isShared = isShared,
+                        .isInDoubt = launch.lostChoice.has_value()};
     if (bytes && start)
       extent.bytes = terms.exact(Opcode::Sub, *bytes, *start);
     if (const auto before = terms.signedOf(first.offset); before >= 0 && isOfRuntime)
@@ -209,6 +213,8 @@ private:
     for (const std::optional<Term> &part : {allocated, std::optional(first.offset)})
       if (!loss && part)
         loss = binding.lossOf(*part);
+    if (!loss && extent.bytes)
+      loss = launch.lostChoice;
     noteLoss(first.object, loss ? loss : extent.bytes ? binding.steeringLoss() : std::nullopt);
     if (extent.bytes || extent.bytesBefore || loss || isShared)
       plan.extents.push_back(extent);

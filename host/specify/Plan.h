@@ -31,6 +31,7 @@ struct Plan {
     bool isBinding;
     std::optional<uint64_t> bytesBefore = {};
     bool isShared = false;
+    bool isInDoubt = false;
     auto operator<=>(const Extent &) const = default;
   };
 

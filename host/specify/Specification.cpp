@@ -72,12 +72,13 @@ query::LaunchSpec specOf(const PlacedPlan &placed, const ir::Kernel &kernel, Ter
     assume(query::OneOf{{cases.begin(), cases.end()}});
   for (const auto &[object, within, offset] : plan.overlaps)
     assume(query::PointsInto{object, within, convert(offset)});
-  for (const auto &[object, bytes, isBinding, before, isShared] : plan.extents) {
+  for (const auto &[object, bytes, isBinding, before, isShared, isInDoubt] : plan.extents) {
     if (!isBinding || !bytes) {
       const auto loss = placed.lostExtents.find(object);
       assume(query::Allocation{
           object, before, bytes ? std::optional(convert(*bytes)) : std::nullopt,
-          loss != placed.lostExtents.end() ? std::optional(loss->second) : std::nullopt, isShared});
+          loss != placed.lostExtents.end() ? std::optional(loss->second) : std::nullopt, isShared,
+          isInDoubt});
       continue;
     }
     const uint64_t size = kernel.types[kernel.types[kernel.objects[object].type].element].bytes;

@@ -11,15 +11,15 @@ constexpr uint64_t MaxScannedBytes = 256;
 constexpr size_t MaxConditions = 96;
 constexpr size_t MaxConditionsOfUnknown = 32;
 
-std::optional<Term> allocatedFor(World &world, Term pointer) {
+std::optional<Term> allocatedFor(World &world, Memory &memory, Term pointer) {
   Terms &terms = world.terms;
   const Node &base = terms[terms.splitPointer(pointer).first];
-  if (base.opcode == Opcode::Address)
-    return world.regions[static_cast<RegionId>(base.payload)].bytes;
+  if (const auto region = static_cast<RegionId>(base.payload); base.opcode == Opcode::Address)
+    return memory.isReleased(region) ? terms.constant(64, 0) : world.regions[region].bytes;
   if (!base.holdsAddress)
     return std::nullopt;
   const auto sizeOf = [&](Term arm) {
-    const std::optional<Term> bytes = allocatedFor(world, arm);
+    const std::optional<Term> bytes = allocatedFor(world, memory, arm);
     return bytes ? *bytes : terms.lostFrom(64, ir::Loss::Cause::Access, arm);
   };
   const Term ifTrue = sizeOf(base.operands[1]);
@@ -31,7 +31,7 @@ Case::Held readContents(World &world, Memory &memory, const ir::Kernel &kernel,
   Terms &terms = world.terms;
   Case::Held held{buffer.object};
   std::optional<uint64_t> bytes = kernel.objects[buffer.object].bytes;
-  if (const std::optional<Term> allocated = allocatedFor(world, buffer.pointer);
+  if (const std::optional<Term> allocated = allocatedFor(world, memory, buffer.pointer);
       !bytes && allocated)
     bytes = terms.constantOf(*allocated);
   if (const std::optional<uint8_t> fill = memory.loadFill(buffer.pointer, bytes))
@@ -137,8 +137,10 @@ Case wholeCase(World &world, const Launch &launch, const KernelLaunches &found) 
   for (const Launch::Buffer &buffer : launch.buffers) {
     const ir::Object &object = kernel.objects[buffer.object];
     if (object.isArgument)
-      whole.buffers.push_back({buffer.object, buffer.pointer, allocatedFor(world, buffer.pointer)});
-    else if (!object.place && object.space == ir::Space::Global && use.accessed.contains(buffer.object))
+      whole.buffers.push_back(
+          {buffer.object, buffer.pointer, allocatedFor(world, memory, buffer.pointer)});
+    else if (!object.place && object.space == ir::Space::Global &&
+             use.accessed.contains(buffer.object))
       whole.variables.push_back(buffer);
     const bool isSoleUser = llvm::none_of(launch.buffers, [&](const Launch::Buffer &other) {
       return &other != &buffer &&

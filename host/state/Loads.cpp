@@ -179,6 +179,18 @@ std::optional<uint8_t> Memory::loadFill(Term pointer, std::optional<uint64_t> by
   return byte && isWhole ? std::optional<uint8_t>(*byte) : std::nullopt;
 }
 
+llvm::SmallVector<Term> Memory::scalarsBehind(Term pointer) {
+  llvm::SmallVector<Term> scalars;
+  for (const RegionId region : targetsOf(pointer))
+    if (regions[region].kind != Region::Kind::Function) {
+      const std::shared_ptr<Contents> contents = contentsIn(state, region);
+      for (const Cell &cell : llvm::make_second_range(contents->cells))
+        if (!cell.origin)
+          scalars.push_back(cell.value);
+    }
+  return scalars;
+}
+
 std::optional<LossSite> Memory::lossIn(Term pointer, std::optional<uint64_t> bytes) {
   if (!regionOf(pointer) || choiceOf(pointer) || !placeOf(pointer).isExact)
     return std::nullopt;

@@ -7,6 +7,10 @@ namespace {
 using Cause = ir::Loss::Cause;
 
 constexpr size_t MaxCells = 1100;
+/// A freed allocation has this byte at an offset that no access comes to, where joins treat it as
+/// they do any other.
+constexpr int64_t ReleaseMark = -FarOffset / 4;
+constexpr uint8_t ReleasedByte = 0xfe;
 
 std::shared_ptr<Contents> filledWith(Term filler) {
   auto contents = std::make_shared<Contents>();
@@ -125,6 +129,8 @@ Memory::Place Memory::placeOf(Term pointer) {
     if (isNew) {
       entry->second = regions.add({Region::Kind::Foreign});
       regions[entry->second].base = base;
+      regions[entry->second].isGiven =
+          terms.is(base, Opcode::Havoc) && terms.about(base).origin == Unknown::Origin::Open;
       regions[entry->second].initial = filledWith(terms.constant(8, 0));
       regions[entry->second].initial->exposure = Exposure::Escaped;
       regions[entry->second].initial->epoch = terms.truth(false);
@@ -133,7 +139,10 @@ Memory::Place Memory::placeOf(Term pointer) {
   }
   if (const auto offset = terms.signedOf(bytes); offset && std::abs(*offset) < FarOffset / 2)
     return {*region, *offset, true, FarOffset};
-  const auto [begin, end] = world.windows.lookup_or(pointer, std::pair(-FarOffset, FarOffset));
+  const int64_t most = regions[*region].mostBytes.value_or(0);
+  const auto [begin, end] = world.windows.lookup_or(
+      pointer, most > 0 && most < FarOffset ? std::pair(int64_t{0}, most)
+                                            : std::pair(-FarOffset, FarOffset));
   return {*region, begin, false, end};
 }
 
@@ -143,10 +152,10 @@ std::optional<Term> Memory::epochOf(const State &owner, RegionId region,
   if (contents.isFrozen || contents.exposure == Exposure::None)
     return std::nullopt;
   const bool isOnHeap = regions[region].isOnHeap;
-  const EpochKind kind = regions[region].kind == Region::Kind::Foreign ? Foreign
-                         : contents.exposure == Exposure::Escaped
-                             ? (isOnHeap ? EscapedHeap : Escaped)
-                             : (isOnHeap ? NamedHeap : Named);
+  const EpochKind kind =
+      regions[region].kind == Region::Kind::Foreign ? (regions[region].isGiven ? Given : Foreign)
+      : contents.exposure == Exposure::Escaped      ? (isOnHeap ? EscapedHeap : Escaped)
+                                                    : (isOnHeap ? NamedHeap : Named);
   return owner.epochs[static_cast<size_t>(kind)];
 }
 
@@ -198,7 +207,7 @@ Contents &Memory::prepareStore(RegionId region) {
     clobber(Reach::Escaped, site);
     contents.epoch = epochOf(state, region, contents).value_or(Term());
   } else if (contents.exposure >= (state.hasRunUnknownCode ? Exposure::Named : Exposure::Escaped)) {
-    clobber(Reach::Foreign, site);
+    clobber(regions[region].kind == Region::Kind::Global ? Reach::Foreign : Reach::Younger, site);
   }
   if (contents.cells.size() > MaxCells) {
     loseCells(contents, -FarOffset, FarOffset, Exposure::Escaped);
@@ -331,6 +340,17 @@ void Memory::freeze(Term pointer) {
     edit(placeOf(pointer).region).isFrozen = true;
 }
 
+void Memory::release(Term pointer) {
+  if (terms.is(pointer, Opcode::Address) && regions[placeOf(pointer).region].isOfRuntime)
+    replace(terms.offset(pointer, ReleaseMark), terms.constant(8, ReleasedByte));
+}
+
+bool Memory::isReleased(RegionId allocation) {
+  const std::shared_ptr<Contents> contents = contentsIn(state, allocation);
+  const auto mark = contents->cells.find(ReleaseMark);
+  return mark != contents->cells.end() && terms.constantOf(mark->second.value) == ReleasedByte;
+}
+
 void Memory::lose(Term value, Exposure exposure) {
   if (terms[value].holdsAddress && exposure != Exposure::None)
     lost.emplace_back(value, exposure);
@@ -383,6 +403,7 @@ void Memory::clobber(Reach reach, const LossSite &site) {
           terms.lost(64, kind >= EpochKind::NamedHeap ? lastUnknownCode : site);
   };
   renewIf(true, EpochKind::Foreign);
+  renewIf(reach >= Reach::Foreign, EpochKind::Given);
   renewIf(reach >= Reach::Heap, EpochKind::EscapedHeap);
   renewIf(reach >= Reach::Escaped, EpochKind::Escaped);
   renewIf(reach >= Reach::Heap && state.hasRunUnknownCode, EpochKind::NamedHeap);

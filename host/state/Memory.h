@@ -12,7 +12,9 @@ namespace gpuproof::host {
 
 /// How far a write that is not followed may reach. Each includes those before it.
 enum class Reach : uint8_t {
-  /// What unknown pointers point to.
+  /// What unknown pointers point to that may have been made in this run.
+  Younger,
+  /// What any unknown pointer points to.
   Foreign,
   /// All that a kernel can come to.
   Heap,
@@ -73,6 +75,8 @@ public:
   std::optional<std::vector<uint8_t>> loadBytes(Term pointer, uint64_t count);
   /// The byte that fills the region from `pointer` on, for `bytes` or else to its end.
   std::optional<uint8_t> loadFill(Term pointer, std::optional<uint64_t> bytes);
+  /// Those of all the regions that it may point into.
+  llvm::SmallVector<Term> scalarsBehind(Term pointer);
   /// Where some of those bytes were lost, if they were.
   std::optional<LossSite> lossIn(Term pointer, std::optional<uint64_t> bytes);
 
@@ -89,6 +93,10 @@ public:
   /// Also what lies before the pointer.
   void forgetRegion(Term pointer, const LossSite &site);
   void freeze(Term pointer);
+  /// Notes that the allocation which starts at `pointer` is freed.
+  void release(Term pointer);
+  /// Whether it surely is, as far as that is known.
+  bool isReleased(RegionId allocation);
 
   void escape(Term pointer, Exposure exposure = Exposure::Escaped);
   /// Lets the pointers escape that are stored where `pointer` points.

@@ -55,10 +55,13 @@ struct Region {
   Kind kind;
   llvm::StringRef name = {};
   std::optional<Term> bytes = {};
+  /// Of the elements of a vector, which grow in place: the most that they have taken so far.
+  std::optional<int64_t> mostBytes = {};
   /// Of a global or a function.
   Entity entity = {};
   /// Of a foreign region: the pointer to it.
   std::optional<Term> base = {};
+  bool isGiven = false;
   /// Whether a kernel can write it.
   bool isOnHeap = false;
   /// Whether an allocator of the runtime made it, which aligns to 256 bytes.
@@ -73,8 +76,16 @@ using Regions = ir::Table<RegionId, Region>;
 
 /// Each kind of exposed region has an *epoch*, an unknown that is replaced whenever all regions of
 /// that kind may have changed. So to forget them all takes no time.
-enum class EpochKind : uint8_t { Foreign, EscapedHeap, Escaped, NamedHeap, Named };
-using Epochs = std::array<Term, 5>;
+enum class EpochKind : uint8_t {
+  /// A foreign region that the run's caller has passed, and so none of those that the run makes.
+  Given,
+  Foreign,
+  EscapedHeap,
+  Escaped,
+  NamedHeap,
+  Named
+};
+using Epochs = std::array<Term, 6>;
 
 struct State {
   bool isReachable = false;

@@ -71,6 +71,8 @@ struct Unknown {
   llvm::SmallVector<Term, 0> sources = {};
   /// Whether it changes from one round of a loop to the next.
   bool isOfLoop = false;
+  /// Whether an allocator chose it. What it says of other values is no check of the program's.
+  bool isOfAllocator = false;
   /// Whether it was passed to the function of `site`, which may have checked it.
   bool mayBeChecked = false;
   /// Of the image of a variable: all its bytes, beyond which come zeros.

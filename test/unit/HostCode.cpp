@@ -32,7 +32,8 @@ std::string describe(const query::Query &query) {
 
 } // namespace
 
-std::vector<frontend::Translation> translateTexts(const Sources &sources, frontend::Options options) {
+std::vector<frontend::Translation> translateTexts(const Sources &sources,
+                                                  frontend::Options options) {
   for (const auto &[name, text] : sources)
     options.unsavedFiles[canonicalPath(name)] = text;
   std::vector<frontend::Translation> translations(sources.size());

@@ -22,7 +22,8 @@ void change(int *), changeReference(int &), inspect(const int &);
 inline constexpr const char *Open = "1, any";
 
 /// The files are read together.
-std::vector<frontend::Translation> translateTexts(const Sources &sources, frontend::Options options = {});
+std::vector<frontend::Translation> translateTexts(const Sources &sources,
+                                                  frontend::Options options = {});
 
 /// Each line has a grid, a block and facts. Most launches pass no buffer.
 Launches launchesIn(const Sources &sources, const frontend::Options &options = {});

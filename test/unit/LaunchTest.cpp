@@ -155,6 +155,17 @@ TEST_CASE("arithmetic and long functions leave the globals that they do not touc
   CHECK(blockAfterCall("g = cos(x * l);") == "1, any; n == 1");
 }
 
+TEST_CASE("what the caller passes is none of the function's own variables") {
+  CHECK(read("struct P { int b; }; void go(P &p) { int *d; cudaMalloc(&d, 4); if (p.b != 8) return;"
+             "k<<<1, p.b>>>(d, 1); k<<<2, p.b>>>(d, 1); }") ==
+        "1, 8; n == 1; 'out' has 1 element | 2, 8; n == 1; 'out' has 1 element");
+}
+
+TEST_CASE("callbacks that point to each other are read to an end") {
+  CHECK(read("void keep(void (*)()); void a(); void (*next)() = a; void a() { keep(next); }"
+             "int main() { keep(a); k<<<1, 8>>>(0, 1); }") == "1, 8; n == 1");
+}
+
 TEST_CASE("a launch that the program never makes keeps the tests of its callers") {
   CHECK(read("static void go(int n) { k<<<1, 32>>>(0, n); }"
              "static void choose(int n) { if (n <= 32) go(n); }"
@@ -301,12 +312,14 @@ TEST_CASE("allocations are kept in terms of the launch") {
   CHECK(readBody("unsigned" + narrow) == "1, 64; n * 4 <= 4294967295; 'out' has n elements");
   CHECK(readBody(allocate + "k<<<1, 64>>>(d, other());") == "1, 64; 'out' has host.n * 4 bytes");
   CHECK(readBody(allocate + "k<<<n * 0.01f, 64>>>(d, n);") == "any, 64; 'out' has n * 4 bytes");
-  CHECK(readBody(allocate + "assert(n * 0.5f > 9); k<<<1, 64>>>(d, n);") == "1, 64; 'out' has n * 4 bytes");
+  CHECK(readBody(allocate + "assert(n * 0.5f > 9); k<<<1, 64>>>(d, n);") ==
+        "1, 64; 'out' has n * 4 bytes");
   CHECK(readBody(allocate + "d = p; k<<<1, 64>>>(d, n);") == "1, 64");
   CHECK(readBody("int *d; cudaMalloc(&d, other()); k<<<1, 64>>>(d, n);") == "1, 64");
   CHECK(launchesIn("__global__ void g(int *o, int *i) { o[threadIdx.x] = o[64 + i[threadIdx.x]]; }"
                    "void run() { int *o, *i; cudaMalloc(&o, 512); cudaMalloc(&i, 32);"
-                   "g<<<1, 8>>>(o, i); }") == Launches{"1, 8; 'o' has 512 bytes; 'i' has 8 elements"});
+                   "g<<<1, 8>>>(o, i); }") ==
+        Launches{"1, 8; 'o' has 512 bytes; 'i' has 8 elements"});
 }
 
 TEST_CASE("pointers into one allocation are one object") {
@@ -316,8 +329,10 @@ TEST_CASE("pointers into one allocation are one object") {
   CHECK(launchesIn(copy + "(p + 1, p); }") == Launches{"1, 8; 'a' is 4 bytes into 'b'"});
   CHECK(launchesIn(copy + "(p, q); }") == Launches{"1, 8"});
   CHECK(launchesIn(copy + "(p, rand() ? p : q); }") == Launches{"1, 8", "1, 8; 'b' is 'a'"});
-  CHECK(launchesIn(copy + "(rand() ? p : q, rand() ? p : q); }") == Launches{"1, 8", "1, 8; 'b' is 'a'"});
-  CHECK(launchesIn("int other();" + copy + "(other() ? p : q, other() ? p : q); }") == Launches{"1, 8"});
+  CHECK(launchesIn(copy + "(rand() ? p : q, rand() ? p : q); }") ==
+        Launches{"1, 8", "1, 8; 'b' is 'a'"});
+  CHECK(launchesIn("int other();" + copy + "(other() ? p : q, other() ? p : q); }") ==
+        Launches{"1, 8"});
 }
 
 TEST_CASE("merged launches keep their overlaps") {
@@ -346,8 +361,9 @@ TEST_CASE("dynamic shared memory, members and counters are read") {
         Launches{"1, 1; v.n == 3"});
   const std::string counts = "__global__ void s(int *c) { if (atomicAdd(c, 1)) __trap(); }"
                              "void run() { int *c; cudaMalloc(&c, 4); cudaMemset(c, 0, 4);";
-  CHECK(launchesIn(counts + "s<<<1, 1>>>(c); s<<<2, 1>>>(c); }") ==
-        Launches{"1, 1; 'c' has 1 element; each byte of 'c' starts as 0", "2, 1; 'c' has 1 element"});
+  CHECK(
+      launchesIn(counts + "s<<<1, 1>>>(c); s<<<2, 1>>>(c); }") ==
+      Launches{"1, 1; 'c' has 1 element; each byte of 'c' starts as 0", "2, 1; 'c' has 1 element"});
 }
 
 TEST_CASE("code with errors may do anything that it names") {
@@ -360,7 +376,9 @@ TEST_CASE("code with errors may do anything that it names") {
 }
 
 TEST_CASE("host code is read as the host's compiler sees it") {
-  CHECK(blockAfter("b = SIZE;", "#ifdef __CUDA_ARCH__\n#define SIZE 8\n#else\n#define SIZE 16\n#endif") == "1, 16");
+  CHECK(blockAfter("b = SIZE;",
+                   "#ifdef __CUDA_ARCH__\n#define SIZE 8\n#else\n#define SIZE 16\n#endif") ==
+        "1, 16");
   CHECK(blockAfter("b = size();", "__host__ __device__ int size() {\n#ifdef __CUDA_ARCH__\n"
                                   "return 8;\n#else\nreturn 16;\n#endif\n}") == "1, 16");
 }

@@ -130,22 +130,14 @@ std::optional<result::Advice> adviseOnStrides(const WitnessVariations &witness) 
   return std::nullopt;
 }
 
-/// Names an input that the host's code was not followed to, and with another value of which the
-/// witness shows nothing.
+/// Names a variable whose contents were lost, and with other contents of which the witness shows
+/// nothing. Lost sizes are the matter of `doubtFaultsOfLostValues`.
 std::optional<result::Advice> adviseOnLostValues(const WitnessVariations &witness) {
   const ir::Kernel &kernel = *witness.query.kernel;
-  const llvm::DenseSet<ir::ParameterId> stated =
-      query::argumentsConstrainedByUser(witness.facts.kernel);
-  for (const auto &[input, loss] : witness.query.launch.lost) {
-    if (const auto *id = std::get_if<ir::ParameterId>(&input);
-        id != nullptr && indexOf(*id) < kernel.parameters.size() &&
-        kernel.parameters[*id].kind <= ir::SourceType::Kind::Unsigned && !stated.contains(*id) &&
-        witness.isCuredByOther(*id))
-      return result::NeedsLostValue{kernel.parameters[*id].name, loss};
+  for (const auto &[input, loss] : witness.query.launch.lost)
     if (const auto *id = std::get_if<ir::ObjectId>(&input);
         id != nullptr && !kernel.objects[*id].isArgument && witness.isCuredByOther(*id))
       return result::NeedsLostValue{kernel.objects[*id].name, loss};
-  }
   return std::nullopt;
 }
 

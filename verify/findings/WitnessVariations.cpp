@@ -44,13 +44,6 @@ bool WitnessVariations::isCuredBy(interpreter::Fill fill,
          (!outcome.obstacle || outcome.obstacle->cause != result::ObstacleCause::OutOfSteps);
 }
 
-bool WitnessVariations::isCuredByOther(ir::ParameterId argument) const {
-  if (isCuredByLarge(argument))
-    return true;
-  // A size of which the host's facts tie others down cannot be changed alone, which cures it too.
-  return scenario.arguments[argument] > 16 * FarAway && !shows(run(with(argument, FarAway)));
-}
-
 bool WitnessVariations::isCuredByOther(ir::ObjectId variable) const {
   return llvm::any_of(std::array{0, 1}, [&](uint8_t byte) {
     interpreter::Scenario variation = scenario;

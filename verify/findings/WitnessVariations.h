@@ -17,8 +17,6 @@ public:
   bool needsValueOf(ir::ParameterId argument) const;
   /// Whether the same threads run without the fault once the argument is large.
   bool isCuredByLarge(ir::ParameterId argument) const;
-  /// Whether that is so, or it takes a value beyond ordinary sizes and goes away at those.
-  bool isCuredByOther(ir::ParameterId argument) const;
   /// Whether the fault goes away if the variable holds zeros, or other small numbers.
   bool isCuredByOther(ir::ObjectId variable) const;
   /// False if the fault also shows where the buffers hold scattered numbers, or if something is

@@ -36,7 +36,7 @@ private:
   Integer promisedFor(ir::ObjectId object) const {
     const auto allocation = query::allocationOf(assessor.query, object);
     const bool isAllocated =
-        (allocation && allocation->before && *allocation->before % 256 == 0) ||
+        (allocation && allocation->claim.before && *allocation->claim.before % 256 == 0) ||
         llvm::any_of(assessor.query.assumptions, [&](const query::Assumption &each) {
           const auto *extent = std::get_if<query::BufferExtent>(&each.claim);
           return extent != nullptr && extent->object == object && isFromCaller(each.origin) &&

@@ -19,7 +19,15 @@ bool isSteeredBySize(Assessor &assessor, const prover::Event &event, Term size) 
     return false;
   llvm::append_range(parts, launch.gridSize);
   llvm::append_range(parts, launch.blockSize);
-  const smt::Terms inputs = assessor.inputs.inputsOf(parts);
+  smt::Terms inputs = assessor.inputs.inputsOf(parts);
+  // Where the kernel's own guard bounds the access, a lost launch size only says who makes it.
+  const auto isLostSize = [&](Term input) {
+    return assessor.inputs.isLost(input) && !assessor.inputs.isArgument(input);
+  };
+  if (llvm::any_of(inputs, isLostSize))
+    if (const Term bound = assessor.upperBound(offset, event.guard);
+        bound && llvm::none_of(assessor.inputs.inputsOf(bound), isLostSize))
+      llvm::erase_if(inputs, isLostSize);
   const auto isInSize = [&](Term input) { return size && contains(size, input); };
   return llvm::all_of(assessor.inputs.openAmong(inputs), isInSize) &&
          llvm::all_of(inputs, [&](Term input) {
@@ -64,14 +72,14 @@ bool checkStart(Assessor &assessor, const prover::Event &event, std::optional<ui
   return !suspicion;
 }
 
-bool checkEnd(Assessor &assessor, const prover::Event &event, Term size) {
+bool checkEnd(Assessor &assessor, const prover::Event &event, Term size, bool isInDoubt) {
   const Term end = accessOf(event).offset + accessOf(event).bytes;
   const std::optional<Suspicion> suspicion =
       assessor.suspect(ir::Check::Bounds, event, less(size, end));
   if (!suspicion)
     return true;
   assessor.approximationOf(*suspicion);
-  if (!isSteeredBySize(assessor, event, size))
+  if (isInDoubt || !isSteeredBySize(assessor, event, size))
     return false;
   // An empty allocation, or one of an absurd size, shows nothing about the kernel.
   const std::optional<Suspicion> ordinary =
@@ -92,12 +100,12 @@ void holdAgainstAllocation(Assessor &assessor, ir::ObjectId buffer,
   std::vector<const prover::Event *> left;
   for (const prover::Event *event : accesses) {
     assessor.builder.solver.checkDeadline();
-    const bool isStartChecked =
-        (allocation->before || size) && checkStart(assessor, *event, allocation->before);
-    if (!size || !checkEnd(assessor, *event, size) || !isStartChecked)
+    const bool isStartChecked = (allocation->claim.before || size) &&
+                                checkStart(assessor, *event, allocation->claim.before);
+    if (!size || !checkEnd(assessor, *event, size, allocation->claim.isInDoubt) || !isStartChecked)
       left.push_back(event);
   }
-  if (allocation->isShared)
+  if (allocation->claim.isShared)
     left = accesses;
   // A need speaks of the whole buffer.
   if (left.empty() || assessor.hasFault(ir::Check::Bounds))

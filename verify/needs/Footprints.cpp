@@ -186,7 +186,7 @@ void assessFootprints(Assessor &assessor) {
                     ? footprintOfImage(assessor, id, accesses)
                     : footprintOfBuffer(assessor, id, accesses);
     if (const auto allocation = query::allocationOf(assessor.query, id))
-      std::get<Footprint>(need.demand).loss = allocation->loss;
+      std::get<Footprint>(need.demand).loss = allocation->claim.loss;
     if (assessor.paddedBuffers.contains(id) && !need.directive.empty())
       assessor.result.conditions.push_back(need.directive);
     else

@@ -247,7 +247,11 @@ private:
       if (!each.has<ir::Precondition>() ||
           each.as<ir::Precondition>().origin != ir::Origin::Default)
         continue;
-      const auto id = kernel[kernel[each.operands[0]].operands[0]].as<ir::ParameterId>();
+      // The sign of a size of the grid is a need of its own.
+      const ir::Instruction &test = kernel[each.operands[0]];
+      if (test.operands.empty() || !kernel[test.operands[0]].has<ir::ParameterId>())
+        continue;
+      const auto id = kernel[test.operands[0]].as<ir::ParameterId>();
       const Term argument = assessor.trace.launch.arguments[id];
       const unsigned bits = kernel.parameters[id].width - 1;
       const bool isImplied =

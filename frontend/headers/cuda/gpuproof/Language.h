@@ -52,7 +52,8 @@
 // What `__shared__` is replaced by on an object with a constructor, until code is generated.
 #define __Shared__ static __attribute__((device, annotate("gpuproof.shared")))
 #define __constant__ __attribute__((constant))
-#define __managed__ __attribute__((device))
+// Clang has `managed` only for HIP. This attribute is a mere mark for the reader of host code.
+#define __managed__ __attribute__((device, swift_attr("managed")))
 #define __grid_constant__ __attribute__((grid_constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
