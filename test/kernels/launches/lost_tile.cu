@@ -1,5 +1,6 @@
 // Only a small count leaves shared memory unwritten, and the count is lost.
 // expect: unknown
+// expect-message: is read before anything writes it
 __global__ void mirror(float *x, int n) {
   __shared__ float tile[256];
   if (threadIdx.x < n * n - n % 2 * 3000)
