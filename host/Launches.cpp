@@ -40,7 +40,7 @@ public:
   void start(Entity function, Caller caller) {
     if (!started.insert({function, caller}).second)
       return;
-    std::vector<Entity> pending;
+    std::deque<Entity> pending;
     const auto run = [&](Entity next, Caller from) {
       if (next->is(Function::Kind::Kernel))
         context.log[next].hasOthers = true;
@@ -57,9 +57,9 @@ public:
         llvm::append_range(pending, std::exchange(stored, {}));
     };
     run(function, caller);
-    for (size_t next = 0; next < pending.size(); ++next)
-      if (started.insert({pending[next], Caller::Program}).second)
-        run(pending[next], Caller::Program);
+    for (; !pending.empty(); pending.pop_front())
+      if (started.insert({pending.front(), Caller::Program}).second)
+        run(pending.front(), Caller::Program);
   }
 
   /// Starts what the program's `main` may not be the only one to call. `isCalled` says whether any

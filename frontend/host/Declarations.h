@@ -38,7 +38,7 @@ struct Mentions {
   Mentions() = default;
   explicit Mentions(const clang::Stmt *code) { add(code); }
 
-  void add(const clang::Stmt *code);
+  void add(const clang::Stmt *root);
 
   llvm::SetVector<const clang::FunctionDecl *> functions;
   llvm::SetVector<const clang::VarDecl *> variables;

@@ -77,7 +77,7 @@ private:
   // Statements.cpp
   void execute(const Stmt *statement);
   void dispatch(const Stmt &statement);
-  void inScope(const Stmt &scope, llvm::function_ref<void()> work);
+  void inScope(const Stmt &statement, llvm::function_ref<void()> work);
   void executeBlock(const clang::CompoundStmt &block, llvm::ArrayRef<const Stmt *> statements);
   const Stmt *passLabel(const Stmt &statement);
   Label labelOf(const Stmt &statement);
@@ -116,8 +116,8 @@ private:
                           llvm::function_ref<Register(bool)> arm);
   /// Jumps if the condition has the value.
   void branchOn(const Expr *condition, bool value, Label target, bool isLoopTest = false);
-  Register operate(clang::BinaryOperatorKind kind, Register a, QualType aType, Register b,
-                   QualType bType);
+  Register operate(clang::BinaryOperatorKind kind, Register x, QualType xType, Register y,
+                   QualType yType);
   Register bytesOfElements(QualType pointer, Register count, QualType countType, int64_t sign);
   Register convert(Register value, QualType from, QualType to);
   unsigned widthOf(QualType type) const { return scalarTypeOf(ast, type).width; }
@@ -149,10 +149,11 @@ private:
   void callConstructor(const clang::CXXConstructExpr &expression, Register address);
   void constructOne(const clang::CXXConstructExpr &expression, Register address);
   host::PositionId positionOfCall(const Expr &call);
-  host::Argument argumentOf(const Expr &argument, QualType parameter);
+  host::Argument argumentOf(const Expr &expression, QualType parameter);
   host::Argument objectArgument(Register address, const clang::CXXMethodDecl &method);
   host::Argument pointerArgument(Register pointer) const;
-  std::vector<host::Argument> argumentsOf(llvm::ArrayRef<const Expr *> arguments, QualType callee);
+  std::vector<host::Argument> argumentsOf(llvm::ArrayRef<const Expr *> expressions,
+                                          QualType callee);
   Register calleeOf(const clang::CXXMethodDecl &method, Register object, bool isDynamic);
   Register call(Register callee, std::vector<host::Argument> arguments, QualType result = {},
                 std::optional<Register> resultAddress = {});

@@ -47,9 +47,11 @@ bool UnparsedCode::spoil(const clang::VarDecl &variable) const {
 bool UnparsedCode::endsThere(TokenSpan span) const {
   namespace tok = clang::tok;
   size_t after = span.last + 1;
-  if (!tokens[span.last].isOneOf(tok::semi, tok::r_brace) &&
-      (after == tokens.size() || tokens[after++].isNot(tok::semi)))
-    return false;
+  if (!tokens[span.last].isOneOf(tok::semi, tok::r_brace)) {
+    if (after == tokens.size() || tokens[after].isNot(tok::semi))
+      return false;
+    ++after;
+  }
   return after == tokens.size() || tokens[after].isNot(tok::kw_else);
 }
 

@@ -62,8 +62,10 @@ public:
           const auto candidates = candidatesFor(unit, symbol);
           if (candidates.empty() || variants.size() + candidates.size() - 1 > MaxVariants)
             continue;
-          for (const Unit *other : llvm::drop_begin(candidates))
-            variants.emplace_back(Program(variants[variant])).add(*other);
+          for (const Unit *other : llvm::drop_begin(candidates)) {
+            variants.push_back(variants[variant]);
+            variants.back().add(*other);
+          }
           variants[variant].add(*candidates.front());
         }
       }

@@ -261,7 +261,7 @@ private:
   bool stateValues(Term leaf, const std::set<int64_t> &values, std::vector<Term> &facts) {
     const auto constant = [&](int64_t value) { return terms.constantLike(leaf, value); };
     if (values.size() <= MaxListedValues) {
-      std::vector<Term> choices;
+      llvm::SmallVector<Term, MaxListedValues> choices;
       for (const int64_t value : values)
         choices.push_back(terms.equal(leaf, constant(value)));
       facts.push_back(terms.any(choices));
