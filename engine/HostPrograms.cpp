@@ -57,7 +57,7 @@ void addReading(Workers &workers, std::vector<CompiledFile> group, const Resourc
            distribute(reading, *files);
            return finish(std::move(reading.wanted));
          }
-         const Failure &failure = std::get<Failure>(outcome);
+         const auto &failure = std::get<Failure>(outcome);
          for (const auto &[path, options, translation] : *files) {
            translation->launches.assign(translation->kernels.size(), {.hasOthers = true});
            if (!translation->kernels.empty())

@@ -162,6 +162,7 @@ private:
     std::set<Unit *> parts;
     for (std::vector<CompiledFile> &group : groupByPrograms(files)) {
       std::vector<const frontend::Translation *> members;
+      members.reserve(group.size());
       for (const CompiledFile &file : group)
         members.push_back(file.translation);
       if (group.size() == 1 && isOnlyPart(*owners[members.front()]))

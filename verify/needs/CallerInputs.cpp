@@ -65,8 +65,8 @@ CallerInputs::CallerInputs(const Task &task, const ir::Kernel &kernel,
   classify(task);
   for (const auto &[term, input] : inputs)
     if (llvm::any_of(task.query.launch.lost, [&](const query::LostInput &each) {
-          return std::visit(
-              [&](const auto &own) { return each.input == decltype(each.input)(own); }, input);
+          using Input = decltype(each.input);
+          return std::visit([&](const auto &own) { return each.input == Input(own); }, input);
         }))
       lost.insert(term);
 }
