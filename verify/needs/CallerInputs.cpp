@@ -63,12 +63,14 @@ CallerInputs::CallerInputs(const Task &task, const ir::Kernel &kernel,
                            prover::ObligationBuilder &builder)
     : kernel(kernel), builder(builder), inputs(inputsOfLaunch(kernel, builder.trace.launch)) {
   classify(task);
-  for (const auto &[term, input] : inputs)
-    if (llvm::any_of(task.query.launch.lost, [&](const query::LostInput &each) {
-          using Input = decltype(each.input);
-          return std::visit([&](const auto &own) { return each.input == Input(own); }, input);
-        }))
-      lost.insert(term);
+  auto isLost = [&](const auto &input) {
+    const decltype(query::LostInput::input) wanted = input;
+    return llvm::any_of(task.query.launch.lost,
+                        [&](const query::LostInput &each) { return each.input == wanted; });
+  };
+  for (const std::pair<smt::Term, query::Input> &each : inputs)
+    if (std::visit(isLost, each.second))
+      lost.insert(each.first);
 }
 
 /// The trace will not do for this, since its bounds on inputs have gone into their ranges, where
