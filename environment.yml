@@ -12,6 +12,7 @@ dependencies:
   - cli11=2.7.2
   - cereal=1.3.2
   - tomlplusplus=3.3.0
+  - opencl-headers=2025.06.13
   - catch2=3.16.0
   # Named by LLVM's CMake package
   - libxml2-devel=2.15.4

@@ -32,3 +32,9 @@ target_link_libraries(gpuproof::z3 INTERFACE ${GPUPROOF_Z3_LIBRARY})
 find_path(GPUPROOF_BOOST_INCLUDE_DIR boost/pfr.hpp REQUIRED)
 add_library(Boost::headers INTERFACE IMPORTED)
 target_include_directories(Boost::headers INTERFACE ${GPUPROOF_BOOST_INCLUDE_DIR})
+
+# Only Khronos's headers: the layer gets OpenCL's functions from the loader.
+find_path(GPUPROOF_OPENCL_INCLUDE_DIR CL/cl_layer.h REQUIRED)
+add_library(gpuproof::opencl INTERFACE IMPORTED)
+target_include_directories(gpuproof::opencl INTERFACE ${GPUPROOF_OPENCL_INCLUDE_DIR})
+target_compile_definitions(gpuproof::opencl INTERFACE CL_TARGET_OPENCL_VERSION=300)

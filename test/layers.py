@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # Each library, with those that it stands on directly. It may use what they stand on, too.
 LIBRARIES = {
     "support": [],
+    "recording": ["support"],
     "ir": ["support"],
     "analysis": ["ir"],
     "query": ["analysis"],
@@ -23,7 +24,7 @@ LIBRARIES = {
     "interpreter": ["ir", "result"],
     "verify": ["query", "prover", "interpreter"],
     "report": ["result"],
-    "engine": ["frontend", "verify", "report"],
+    "engine": ["frontend", "verify", "report", "recording"],
     "project": ["engine"],
     "fix": ["engine"],
     "lsp": ["project", "fix"],

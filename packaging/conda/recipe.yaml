@@ -35,6 +35,7 @@ requirements:
     - cli11
     - cereal
     - tomlplusplus
+    - opencl-headers
     # Named by LLVM's CMake package
     - libxml2-devel
     - zlib

@@ -1,0 +1,1 @@
+gpuproof_library(recording USES gpuproof_support gpuproof::opencl)
