@@ -25,7 +25,8 @@ if(GPUPROOF_SANITIZE)
   include(cmake/Sanitizers.cmake)
 endif()
 
-foreach(folder support recording ir analysis query host frontend smt prover interpreter verify report engine project fix lsp driver)
+foreach(folder support recording layer recorder ir analysis query host frontend smt prover interpreter
+    verify report engine project fix lsp driver)
   add_subdirectory(${folder})
 endforeach()
 

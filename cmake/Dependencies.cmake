@@ -37,4 +37,5 @@ target_include_directories(Boost::headers INTERFACE ${GPUPROOF_BOOST_INCLUDE_DIR
 find_path(GPUPROOF_OPENCL_INCLUDE_DIR CL/cl_layer.h REQUIRED)
 add_library(gpuproof::opencl INTERFACE IMPORTED)
 target_include_directories(gpuproof::opencl INTERFACE ${GPUPROOF_OPENCL_INCLUDE_DIR})
-target_compile_definitions(gpuproof::opencl INTERFACE CL_TARGET_OPENCL_VERSION=300)
+target_compile_definitions(gpuproof::opencl INTERFACE
+  CL_TARGET_OPENCL_VERSION=300 CL_ENABLE_BETA_EXTENSIONS)

@@ -17,6 +17,7 @@ set_target_properties(gpuproof PROPERTIES
   INSTALL_RPATH "$<$<BOOL:${GPUPROOF_BUNDLE}>:${bundle_rpath}>;${LLVM_LIBRARY_DIR}")
 
 install(TARGETS gpuproof EXPORT gpuproof RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
+install(TARGETS gpuproof_layer LIBRARY DESTINATION lib/gpuproof)
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${doc_folder})
 install(DIRECTORY docs examples DESTINATION ${doc_folder})
 
@@ -40,12 +41,14 @@ if(GPUPROOF_BUNDLE)
 
   # A file of each package whose headers we carry or compile in. Boost asks no notice of binaries.
   set(header_packages ${GPUPROOF_CLANG_RESOURCE_DIR}/include/stddef.h
-    ${CLI11_CONFIG} ${cereal_CONFIG} ${tomlplusplus_CONFIG})
+    ${CLI11_CONFIG} ${cereal_CONFIG} ${tomlplusplus_CONFIG}
+    ${GPUPROOF_OPENCL_INCLUDE_DIR}/CL/cl.h)
   find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
   string(CONFIGURE [[
     set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
     set(header_packages "@header_packages@")
     file(RPATH_SET FILE "${prefix}/bin/gpuproof" NEW_RPATH "@bundle_rpath@")
+    file(RPATH_REMOVE FILE "${prefix}/lib/gpuproof/$<TARGET_FILE_NAME:gpuproof_layer>")
     execute_process(COMMAND_ERROR_IS_FATAL ANY
       COMMAND "@Python3_EXECUTABLE@" "@PROJECT_SOURCE_DIR@/packaging/licences.py"
         --program "$<TARGET_FILE:gpuproof>" --bundle "${prefix}/@bundle_folder@"

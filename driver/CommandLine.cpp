@@ -17,6 +17,8 @@ constexpr const char *Epilogue = R"(Arguments after -- go to the compiler.
 
 Other commands:
   gpuproof explain [KIND]   Describe a kind of finding or a verdict
+  gpuproof record -o FILE -- PROGRAM...
+                            Run an OpenCL program, and write down its launches
   gpuproof lsp              Serve an editor on standard input and output
 
 Examples:
@@ -201,8 +203,34 @@ Format findFormat(llvm::ArrayRef<std::string> arguments) {
   return format;
 }
 
+Request parseRecord(llvm::ArrayRef<std::string> arguments) {
+  Record request;
+  CLI::App app("Runs PROGRAM, and writes the OpenCL programs and launches that it made.",
+               "gpuproof record -o FILE -- PROGRAM...");
+  app.add_option("-o,--output", request.output, "Write the recording here, as in run.launches")
+      ->type_name("FILE");
+  app.add_flag("--refuse-binaries", request.refusesBinaries,
+               "Reject cached binaries, so that the program builds its sources");
+  app.allow_extras();
+  auto own = arguments.take_until([](const std::string &argument) { return argument == "--"; });
+  try {
+    app.parse(std::vector(own.rbegin(), own.rend()));
+  } catch (const CLI::CallForHelp &) {
+    return Information{app.help()};
+  } catch (const CLI::ParseError &error) {
+    return UsageError{error.what(), Format::Text};
+  }
+  request.command = arguments.drop_front(std::min(own.size() + 1, arguments.size()));
+  if (request.output.empty() || request.command.empty() || app.remaining_size() > 0)
+    return UsageError{"expected 'gpuproof record [--refuse-binaries] -o FILE -- PROGRAM...'",
+                      Format::Text};
+  return request;
+}
+
 /// Empty unless the first argument names a command.
 std::optional<Request> parseCommand(llvm::ArrayRef<std::string> arguments) {
+  if (!arguments.empty() && arguments.front() == "record")
+    return parseRecord(arguments.drop_front());
   if (arguments.empty() || llvm::is_contained(arguments, "--help") ||
       llvm::is_contained(arguments, "-h"))
     return std::nullopt;

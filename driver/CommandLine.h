@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/Options.h"
+#include "driver/Record.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -26,7 +27,7 @@ struct Explain {
 /// `gpuproof lsp`.
 struct Serve {};
 
-using Request = std::variant<Options, Explain, Serve, Information, UsageError>;
+using Request = std::variant<Options, Explain, Record, Serve, Information, UsageError>;
 
 /// The arguments are those after the program's name.
 Request parseCommandLine(llvm::ArrayRef<std::string> arguments);

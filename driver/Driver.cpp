@@ -41,6 +41,10 @@ struct Performer {
     return ExitStatus::Success;
   }
 
+  ExitStatus operator()(const Record &request) const {
+    return static_cast<ExitStatus>(recorder::imitate(record(request, errors)));
+  }
+
   ExitStatus operator()(const Serve & /*request*/) const {
     return static_cast<ExitStatus>(lsp::serve(stdin, out));
   }

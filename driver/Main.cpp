@@ -13,14 +13,16 @@ using gpuproof::report::ExitStatus;
 
 namespace {
 
-/// Makes whatever is wrong with an output an error of the write, which can be reported.
+/// Makes whatever is wrong with an output an error of the write, which can be reported. A program
+/// that is recorded inherits none of this, since `exec` undoes it.
 void prepareStreams() {
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  for (const int signal : {SIGPIPE, SIGXFSZ})
+    if (std::signal(signal, [](int) {}) == SIG_IGN)
+      std::signal(signal, SIG_IGN);
   // The next file to be opened would get the number of a closed stream, and so its output.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     if (fcntl(stream, F_GETFD) < 0)
-      open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+      open("/dev/null", (stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
 }
 
 } // namespace

@@ -19,6 +19,14 @@ bool reject(json::Path path, llvm::StringLiteral message) {
 
 bool isConsistent(const auto & /*value*/, json::Path /*path*/) { return true; }
 
+bool isConsistent(const Argument &argument, json::Path path) {
+  const auto *value = std::get_if<Value>(&argument);
+  if (value && !value->pointers.empty() &&
+      value->pointers.rbegin()->first + sizeof(uint64_t) > value->bytes.size())
+    return reject(path.field("pointers"), "expected pointers within the value");
+  return true;
+}
+
 bool isConsistent(const Launch &launch, json::Path path) {
   const size_t dimensions = launch.globalSize.size();
   if (dimensions < 1 || dimensions > 3)
@@ -88,7 +96,7 @@ public:
                                 : reject(path.field(key), "missing value"));
   }
 
-  void optional(llvm::StringRef key, auto &field) {
+  void optional(llvm::StringRef key, auto &&field) {
     if (object.get(key))
       required(key, field);
   }

@@ -33,6 +33,12 @@ public:
       required(key, field);
   }
 
+  template <typename... Types>
+  void optional(llvm::StringRef key, schema::Entries<Types...> entries) {
+    if (!entries.map.empty())
+      required(key, entries);
+  }
+
   void alternative(auto &variant) {
     json.attribute("kind", schema::namesOf(variant)[variant.index()]);
     std::visit([&](auto &held) { schema::fields(*this, held); }, variant);

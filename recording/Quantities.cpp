@@ -1,31 +1,37 @@
 #include "recording/Quantities.h"
 
-#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
+
+#include <span>
 
 namespace gpuproof::recording {
 namespace {
 
 using Kind = Quantity::Kind;
 
-/// Calls `visit(kind, field)` for each size and offset of the argument.
+/// Calls `visit(kind, byte, field)` for each size and offset of the argument.
 void forEachSize(auto &argument, const auto &visit) {
+  const auto visitRegion = [&](auto &region, uint32_t byte) {
+    visit(Kind::Size, byte, region.size);
+    visit(Kind::Offset, byte, region.offset);
+  };
   std::visit(
       [&](auto &held) {
         using Held = std::remove_cvref_t<decltype(held)>;
         if constexpr (std::is_same_v<Held, Local>)
-          visit(Kind::Size, held.size);
-        if constexpr (requires { held.region; }) {
-          visit(Kind::Size, held.region.size);
-          visit(Kind::Offset, held.region.offset);
-        }
+          visit(Kind::Size, 0, held.size);
+        if constexpr (std::is_same_v<Held, Value>)
+          for (auto &[byte, pointer] : held.pointers)
+            visitRegion(pointer.region, byte);
+        if constexpr (requires { held.region; })
+          visitRegion(held.region, 0);
         if constexpr (std::is_same_v<Held, Image>) {
-          visit(Kind::Width, held.width);
-          visit(Kind::Height, held.height);
-          visit(Kind::Depth, held.depth);
-          visit(Kind::Layers, held.layers);
-          visit(Kind::RowPitch, held.rowPitch);
+          visit(Kind::Width, 0, held.width);
+          visit(Kind::Height, 0, held.height);
+          visit(Kind::Depth, 0, held.depth);
+          visit(Kind::Layers, 0, held.layers);
+          visit(Kind::RowPitch, 0, held.rowPitch);
         }
       },
       argument);
@@ -38,8 +44,8 @@ auto &fieldOf(auto &launch, const Quantity &quantity) {
   if (quantity.kind == Kind::GlobalOffset)
     return launch.globalOffset[quantity.index];
   decltype(launch.globalSize.data()) found = nullptr;
-  forEachSize(launch.arguments[quantity.index], [&](Kind kind, auto &field) {
-    if (kind == quantity.kind)
+  forEachSize(launch.arguments[quantity.index], [&](Kind kind, uint32_t byte, auto &field) {
+    if (kind == quantity.kind && byte == quantity.byte)
       found = &field;
   });
   assert(found && "the launch has no such quantity");
@@ -64,7 +70,9 @@ std::vector<Quantity> quantitiesOf(const Launch &launch) {
     if (const auto *value = std::get_if<Value>(&argument))
       for (uint32_t byte = 0; byte < value->bytes.size(); byte += wordSizeOf(*value))
         quantities.push_back({Kind::Value, index, byte});
-    forEachSize(argument, [&](Kind kind, uint64_t) { quantities.push_back({kind, index}); });
+    forEachSize(argument, [&](Kind kind, uint32_t byte, uint64_t) {
+      quantities.push_back({kind, index, byte});
+    });
   }
   return quantities;
 }

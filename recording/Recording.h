@@ -45,8 +45,8 @@ struct Device {
 struct Source {
   std::string text;
   /// The text of each file that the source may include. With these at their paths, the `-I` options
-  /// of the unit find what the device's compiler found. A path is absolute only if an `#include`
-  /// spells it so. Files under the program's working folder have their paths from there.
+  /// of the unit find what the device's compiler found. Paths lead from the program's working
+  /// folder, and may start with `..`. One is absolute only if an `#include` spells it so.
   std::map<std::string, std::string> headers;
   /// What the device's compiler was seen to define, under the unit's options, of the names that the
   /// text and the headers test, and of `__OPENCL_C_VERSION__`. These outrank the device's macros.
@@ -95,14 +95,6 @@ struct Unit {
 /// The program never set it, or the device refused what it was set to.
 struct Unset {
   auto operator<=>(const Unset &) const = default;
-};
-
-/// A scalar, vector or structure. A null `cl_mem` that is passed by its address cannot be told from
-/// an integer, and is a value whose bytes are 0.
-struct Value {
-  Bytes bytes;
-
-  auto operator<=>(const Value &) const = default;
 };
 
 /// The bytes for a `__local` pointer. With the size of a pointer it may also be a null buffer,
@@ -155,6 +147,17 @@ struct Pointer {
   Access access = Access::ReadWrite;
 
   auto operator<=>(const Pointer &) const = default;
+};
+
+/// A scalar, vector or structure. A null `cl_mem` that is passed by its address cannot be told from
+/// an integer, and is a value whose bytes are 0.
+struct Value {
+  Bytes bytes;
+  /// The pointers to shared memory that it holds, by the byte at which each starts. The 8 bytes of
+  /// such an address are not kept, and read as 0.
+  std::map<uint32_t, Pointer> pointers;
+
+  auto operator<=>(const Value &) const = default;
 };
 
 /// A pointer into no allocation that OpenCL made, such as one from `malloc`. Nothing is known of
@@ -254,7 +257,7 @@ struct Quantity {
   Kind kind = Kind::GlobalSize;
   /// The dimension for the first two kinds, and otherwise the argument.
   uint32_t index = 0;
-  /// Where in a value its bytes start.
+  /// Where in a value its bytes start, or those of the pointer whose size or offset it is.
   uint32_t byte = 0;
 
   auto operator<=>(const Quantity &) const = default;
@@ -326,6 +329,8 @@ struct Gap {
     Function,
     /// The layer ran out of memory or of room on the disk.
     Resources,
+    /// A process that had launched kernels outlived the program.
+    StillRunning,
   };
   Cause cause = Cause::Function;
   /// Empty for other causes.

@@ -35,7 +35,7 @@ template <typename... Names> constexpr auto listOf(Names... names) { return std:
 // The names of enumerators and of alternatives, in their order.
 
 constexpr auto namesOf(NoSource::Cause) { return listOf("binary", "builtIn", "unseen"); }
-constexpr auto namesOf(Gap::Cause) { return listOf("function", "resources"); }
+constexpr auto namesOf(Gap::Cause) { return listOf("function", "resources", "stillRunning"); }
 constexpr auto namesOf(Access) { return listOf("readWrite", "readOnly", "writeOnly"); }
 constexpr auto namesOf(Sampler::Addressing) {
   return listOf("none", "clampToEdge", "clamp", "repeat", "mirroredRepeat");
@@ -76,11 +76,11 @@ void fields(auto &io, Source &source) {
   io.optional("predefined", source.predefined);
   io.optional("undefined", source.undefined);
   io.required("lines", Lines{source.text});
-  io.required("headers", Entries<std::string, std::string, Lines>{source.headers, "path", "lines"});
+  io.optional("headers", Entries<std::string, std::string, Lines>{source.headers, "path", "lines"});
 }
 
 void fields(auto &io, Spirv &spirv) {
-  io.required("constants", Entries<uint32_t, Bytes>{spirv.constants, "id", "bytes"});
+  io.optional("constants", Entries<uint32_t, Bytes>{spirv.constants, "id", "bytes"});
   io.required("base64", Base64{spirv.module});
 }
 
@@ -95,7 +95,10 @@ template <typename T>
   requires std::is_empty_v<T>
 void fields(auto & /*io*/, T & /*empty*/) {}
 
-void fields(auto &io, Value &value) { io.integerOrBytes(value.bytes); }
+void fields(auto &io, Value &value) {
+  io.integerOrBytes(value.bytes);
+  io.optional("pointers", Entries<uint32_t, Pointer>{value.pointers, "byte", "to"});
+}
 
 void fields(auto &io, Local &local) { io.required("size", local.size); }
 

@@ -26,6 +26,9 @@ Explanation describe(const Gap &gap) {
   case Gap::Cause::Resources:
     return {"there was no memory or no room on the disk to record them",
             "set TMPDIR to a folder with more room"};
+  case Gap::Cause::StillRunning:
+    return {"a process that launches kernels was still running when the program ended",
+            "record a command that waits for it"};
   }
   llvm_unreachable("unknown cause");
 }

@@ -13,6 +13,8 @@ ROOT = Path(__file__).resolve().parent.parent
 LIBRARIES = {
     "support": [],
     "recording": ["support"],
+    "layer": ["recording"],
+    "recorder": ["recording"],
     "ir": ["support"],
     "analysis": ["ir"],
     "query": ["analysis"],
@@ -28,7 +30,7 @@ LIBRARIES = {
     "project": ["engine"],
     "fix": ["engine"],
     "lsp": ["project", "fix"],
-    "driver": ["lsp"],
+    "driver": ["lsp", "recorder"],
 }
 
 # The folders within a library, each of which may use those before it. The headers at the top of a

@@ -56,7 +56,7 @@ tests:
       - env -i "$PREFIX/bin/gpuproof" --no-cache smooth_fixed.cl reduce.cu
       - gpuproof --no-cache smooth.cl | grep -F '[race]'
   - package_contents:
-      files: [lib/cmake/gpuproof/gpuproofConfig.cmake]
+      files: [lib/cmake/gpuproof/gpuproofConfig.cmake, lib/gpuproof/libgpuproof-layer.so]
 
 about:
   summary: A static verifier for OpenCL C and CUDA kernels

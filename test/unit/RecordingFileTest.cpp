@@ -30,7 +30,7 @@ Launch everyArgument() {
                  64,
                  0x10B5,
                  0x10DE},
-           Pipe{3, 4, 100}, Queue()},
+           Pipe{3, 4, 100}, Queue(), Value{Bytes(16), {{8, {{4, 0, 40}}}}}},
           -54};
 }
 
@@ -113,6 +113,7 @@ TEST_CASE("the error of a damaged recording names the cause") {
       {R"("queue")", R"("event")", "unknown name"},
       {R"("integer":-2)", R"("integer":4294967296)", "a signed integer of"},
       {"010203040506", "0102030405x6", "hexadecimal digits"},
+      {R"("byte":8)", R"("byte":9)", "pointers within the value"},
       {"g4OD", "g4O?", "expected Base64"},
       {R"({"of":"value","index":0,"min")", R"({"of":"value","index":1,"min")", "expected ranges"},
       {R"("right":{"of":"value")", R"("right":{"of":"size")", "numbers that have ranges"},
@@ -139,7 +140,7 @@ TEST_CASE("each quantity of a launch is a number of its own") {
   CHECK(get(launch, {Kind::Value, 2, 4}) == 0x0605);
   CHECK(get(launch, {Kind::Offset, 6}) == 128);
   const std::vector<Quantity> quantities = quantitiesOf(launch);
-  CHECK(quantities.size() == 19);
+  CHECK(quantities.size() == 25);
   int64_t number = -5;
   for (const Quantity &quantity : quantities)
     set(launch, quantity, number++);

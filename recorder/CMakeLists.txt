@@ -1,0 +1,1 @@
+gpuproof_library(recorder USES gpuproof_recording Boost::headers)
