@@ -207,6 +207,7 @@ Request parseRecord(llvm::ArrayRef<std::string> arguments) {
   Record request;
   CLI::App app("Runs PROGRAM, and writes the OpenCL programs and launches that it made.",
                "gpuproof record -o FILE -- PROGRAM...");
+  app.option_defaults()->take_last();
   app.add_option("-o,--output", request.output, "Write the recording here, as in run.launches")
       ->type_name("FILE");
   app.add_flag("--refuse-binaries", request.refusesBinaries,

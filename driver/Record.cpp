@@ -68,8 +68,7 @@ recording::Explanation whyNothingWasRecorded(bool isLayerLoaded) {
             "if it found no device, install a driver such as PoCL; 'clinfo -l' lists the devices"};
   return {"no process loaded gpuproof's layer",
           "the program may not use OpenCL, find no driver, clear its environment, link a driver "
-          "directly, or have a loader without layers, such as the CUDA toolkit's libOpenCL or "
-          "ocl-icd before 2.3"};
+          "directly, or have a loader that knows no layers, such as ocl-icd before 2.3"};
 }
 
 } // namespace

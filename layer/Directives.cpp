@@ -95,7 +95,7 @@ std::vector<Inclusion> Directives::scan(std::string_view text) {
   const std::string code = removeComments(joinContinuedLines(text));
   for (std::string &name : namesIn(code))
     if (name.starts_with("__") && std::ranges::none_of(name, isLower))
-      tested.insert(std::move(name));
+      mentioned.insert(std::move(name));
 
   std::vector<Inclusion> inclusions;
   for (std::string_view rest = code; !rest.empty(); take(rest, 1)) {
@@ -169,6 +169,8 @@ std::set<std::string> Directives::testedNames() const {
           if (names.insert(name).second)
             pending.push_back(name);
   }
+  std::ranges::copy_if(mentioned, std::inserter(names, names.end()),
+                       [&](const std::string &name) { return !definitions.contains(name); });
   std::erase_if(names,
                 [&](auto &name) { return isBuiltIn(name) || definedByOptions.contains(name); });
   return names;

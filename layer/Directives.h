@@ -31,7 +31,7 @@ public:
   std::set<std::string> expand(std::string_view operand) const;
 
   /// The names that a compiler's own macros could have, and whose values matter: those that
-  /// conditions depend on, and any such as `__NAME`.
+  /// conditions depend on, and any such as `__NAME` that the unit does not define.
   std::set<std::string> testedNames() const;
 
 private:
@@ -40,6 +40,8 @@ private:
   std::map<std::string, std::set<std::string>, std::less<>> definitions;
   std::set<std::string> definedByOptions;
   std::set<std::string> tested;
+  /// Those such as `__NAME`, wherever they stand.
+  std::set<std::string> mentioned;
 };
 
 } // namespace gpuproof::layer

@@ -357,6 +357,8 @@ cl_int observeLaunch(const LaunchCall &launch, const auto &call) {
   const cl_int error = call();
   if (entry)
     entry->setError(error);
+  else if (error == CL_SUCCESS)
+    observer->status().isIncomplete = true;
   return error;
 }
 

@@ -54,7 +54,7 @@ public:
 
   OpenEntry append(const journal::Entry &entry);
 
-  /// For the child of a fork, whose segment is its parent's.
+  /// The next entry starts another. This one is closed, unless it is that of the parent process.
   void leaveSegment() { segment.reset(); }
 
 private:

@@ -159,14 +159,16 @@ constexpr Dispatch LayerDispatch = makeDispatch();
 /// Null outside `gpuproof record`, or once that has ended.
 Observer *startObserver() noexcept {
   const char *folder = std::getenv(journal::FolderVariable);
+  if (!folder)
+    return nullptr;
   try {
-    observer = folder ? new Observer(folder) : nullptr;
+    observer = new Observer(folder);
   } catch (const std::exception &) {
     return nullptr;
   }
-  if (observer)
-    pthread_atfork([] { observer->beforeFork(); }, [] { observer->afterForkInParent(); },
-                   [] { observer->afterForkInChild(); });
+  pthread_atfork([] { observer->beforeFork(); }, [] { observer->afterForkInParent(); },
+                 [] { observer->afterForkInChild(); });
+  std::atexit([] { observer->atExit(); });
   return observer;
 }
 

@@ -12,6 +12,12 @@ void Observer::afterForkInChild() {
   mutex.unlock();
 }
 
+void Observer::atExit() {
+  // A signal handler may exit while its thread holds the lock.
+  if (const std::unique_lock lock(mutex, std::try_to_lock); lock)
+    writer.leaveSegment();
+}
+
 void Observer::addKernel(cl_kernel kernel, cl_program program) {
   const auto get = next().clGetKernelInfo;
   KernelState state{queryText(get, kernel, CL_KERNEL_FUNCTION_NAME), stateOf(program)};

@@ -53,6 +53,8 @@ public:
   void beforeFork() { mutex.lock(); }
   void afterForkInParent() { mutex.unlock(); }
   void afterForkInChild();
+  /// Lets the segment be collected before the whole run ends.
+  void atExit();
 
   //===--- Programs: Programs.cpp
   //---------------------------------------------------------------===//

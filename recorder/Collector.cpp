@@ -47,7 +47,10 @@ bool isWellFormed(const recording::Launch &launch) {
 
 llvm::Expected<std::unique_ptr<Collector>> Collector::create(bool refusesBinaries) {
   std::error_code error;
-  std::string folder = fs::absolute(fs::temp_directory_path(error) / "gpuproof-XXXXXX", error);
+  const fs::path temporary = fs::temp_directory_path(error);
+  if (error)
+    return llvm::errorCodeToError(error);
+  std::string folder = fs::absolute(temporary / "gpuproof-XXXXXX", error);
   if (!mkdtemp(folder.data()))
     return llvm::errorCodeToError(llvm::errnoAsErrorCode());
   std::unique_ptr<Collector> collector(new Collector(folder));

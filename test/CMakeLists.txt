@@ -44,6 +44,7 @@ add_subdirectory(differential)
 add_subdirectory(formats)
 add_subdirectory(host)
 add_subdirectory(install)
+add_subdirectory(record)
 add_subdirectory(toolkit)
 add_subdirectory(workflow)
 

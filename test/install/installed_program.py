@@ -59,6 +59,16 @@ class InstalledProgram(ScratchCase):
         for folder in ":".join(paths).split(":"):
             self.assertTrue(Path(folder).resolve().is_relative_to(BUNDLE), folder)
 
+    def test_records_with_a_layer_that_needs_only_the_c_library(self):
+        output = self.run_command(PROGRAM, "record", "-o", "run.launches", "--", "/usr/bin/printenv", "OPENCL_LAYERS")
+        layer = Path(output.splitlines()[0])
+        self.assertTrue(layer.is_relative_to(PREFIX), layer)
+        self.environment = {"LD_PRELOAD": str(layer.name), "LD_LIBRARY_PATH": str(layer.parent), "LD_DEBUG": "libs"}
+        trace = self.run_command("/bin/true")
+        self.assertNotIn("PATH from file", trace)
+        needed = set(re.findall(r"find library=(lib[^.]+)", trace))
+        self.assertLessEqual(needed - {"libc", "libdl", "libm", "libpthread", "librt"}, {"libgpuproof-layer"})
+
     def test_shares_no_name_with_other_programs(self):
         found = {path.relative_to(PREFIX) for path in PREFIX.rglob("*") if not path.is_dir()}
         self.assertEqual([path for path in found if "gpuproof" not in path.parts], [])
