@@ -70,8 +70,8 @@ void OpenEntry::setError(int32_t error) const {
   std::memcpy(header + offsetof(journal::EntryHeader, error), &error, sizeof(error));
 }
 
-JournalWriter::JournalWriter(std::string path) : folder(std::move(path) + '/') {
-  const Descriptor file(folder + journal::Status::FileName, O_RDWR);
+JournalWriter::JournalWriter(std::string folder) : folder(std::move(folder) + '/') {
+  const Descriptor file(this->folder + journal::Status::FileName, O_RDWR);
   shared = reinterpret_cast<journal::Status *>(map(file, sizeof(journal::Status)));
 }
 
@@ -95,11 +95,13 @@ OpenEntry JournalWriter::append(const journal::Entry &entry) {
   return {segment, place};
 }
 
-void JournalWriter::writeOnce(const std::string &name, std::string_view bytes) const {
+bool JournalWriter::exists(const std::string &name) const {
+  return access((folder + name).c_str(), F_OK) == 0;
+}
+
+void JournalWriter::replace(const std::string &name, std::string_view bytes) const {
   const std::string path = folder + name;
-  if (access(path.c_str(), F_OK) == 0)
-    return;
-  const std::string draft = folder + "draft-" + std::to_string(syscall(SYS_gettid)) + name;
+  const std::string draft = path + journal::DraftMark + std::to_string(syscall(SYS_gettid));
   const Descriptor file(draft, O_WRONLY | O_CREAT | O_TRUNC);
   allocate(file, bytes.size());
   require(write(file.get(), bytes.data(), bytes.size()) == std::ssize(bytes));

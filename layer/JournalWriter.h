@@ -36,15 +36,20 @@ public:
 
   static journal::Key keyOf(std::string_view bytes) { return std::hash<std::string_view>()(bytes); }
 
-  /// The key is by default that of the item itself.
-  template <typename Item>
-  journal::Key store(const Item &item, std::optional<journal::Key> key = std::nullopt) const {
+  /// Under a key that is made from the item itself.
+  template <typename Item> journal::Key store(const Item &item) const {
     std::string bytes;
     recording::encode(item, bytes);
-    if (!key)
-      key = keyOf(bytes);
-    writeOnce(journal::itemName<Item>(*key), bytes);
-    return *key;
+    const journal::Key key = keyOf(bytes);
+    if (!exists(journal::itemName<Item>(key)))
+      replace(journal::itemName<Item>(key), bytes);
+    return key;
+  }
+
+  template <typename Item> void store(journal::Key key, const Item &item) const {
+    std::string bytes;
+    recording::encode(item, bytes);
+    replace(journal::itemName<Item>(key), bytes);
   }
 
   template <typename Item> std::optional<Item> load(journal::Key key) const {
@@ -58,7 +63,8 @@ public:
   void leaveSegment() { segment.reset(); }
 
 private:
-  void writeOnce(const std::string &name, std::string_view bytes) const;
+  bool exists(const std::string &name) const;
+  void replace(const std::string &name, std::string_view bytes) const;
 
   /// Ends in a slash.
   std::string folder;

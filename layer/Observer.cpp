@@ -22,38 +22,38 @@ void Observer::addKernel(cl_kernel kernel, cl_program program) {
   const auto get = next().clGetKernelInfo;
   KernelState state{queryText(get, kernel, CL_KERNEL_FUNCTION_NAME), stateOf(program)};
   state.arguments.resize(query<cl_uint>(get, kernel, CL_KERNEL_NUM_ARGS));
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   kernels[kernel] = std::move(state);
 }
 
 void Observer::cloneKernel(cl_kernel clone, cl_kernel original) {
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   kernels[clone] = kernels.at(original);
 }
 
 void Observer::setArgument(cl_kernel kernel, cl_uint index, PlacedArgument argument) {
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   kernels.at(kernel).arguments.at(index) = std::move(argument);
 }
 
 std::optional<OpenEntry> Observer::launch(const LaunchCall &call) {
   const std::optional<journal::Entry> entry = describe(call);
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   return entry ? std::optional(writer.append(*entry)) : std::nullopt;
 }
 
 void Observer::addCommandBuffer(const void *buffer, cl_command_queue queue) {
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   commandBuffers[buffer] = {queue};
 }
 
 void Observer::addCommand(const void *buffer, LaunchCall call, cl_int error) {
   if (!call.queue) {
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     call.queue = commandBuffers[buffer].queue;
   }
   std::optional<journal::Entry> entry = describe(call);
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   if (entry && error != CL_SUCCESS)
     writer.append(*entry).setError(error);
   else if (entry)
@@ -61,7 +61,7 @@ void Observer::addCommand(const void *buffer, LaunchCall call, cl_int error) {
 }
 
 std::vector<OpenEntry> Observer::enqueueCommands(const void *buffer) {
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   std::vector<OpenEntry> entries;
   for (const journal::Entry &entry : commandBuffers[buffer].launches)
     entries.push_back(writer.append(entry));
@@ -84,7 +84,7 @@ std::optional<journal::Entry> Observer::describe(const LaunchCall &call) {
   if (call.localSize)
     entry.launch.localSize = sizes(call.localSize);
   {
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     const auto found = kernels.find(call.kernel);
     if (found == kernels.end())
       return std::nullopt;

@@ -73,7 +73,7 @@ public:
 
   /// The program has fetched these, in the order of its devices.
   void addBinaries(cl_program program, std::span<const unsigned char *const> binaries);
-  /// Empty unless some process of this run has fetched the binary.
+  /// Null unless some recorded process has fetched the binary.
   std::shared_ptr<BuildState> findBinary(std::string_view binary) const;
 
   //===--- Memory and launches: Observer.cpp
@@ -81,7 +81,7 @@ public:
 
   /// Returns what `use(memory)` does.
   auto withMemory(const auto &use) {
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     return use(memory);
   }
 

@@ -17,7 +17,7 @@ bool isReserved(std::string_view name) { return name.starts_with("__") || name.s
 
 void Observer::addProgram(cl_program program, Code code) {
   auto shared = std::make_shared<const Code>(std::move(code));
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   programs[program] = {std::move(shared)};
 }
 
@@ -25,7 +25,7 @@ void Observer::setConstant(cl_program program, uint32_t id, recording::Bytes val
   Code code = *stateOf(program).code;
   if (auto *spirv = std::get_if<recording::Spirv>(&code))
     spirv->constants[id] = std::move(value);
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   programs[program].code = std::make_shared<const Code>(std::move(code));
 }
 
@@ -70,7 +70,7 @@ Builds Observer::link(cl_context context, std::span<const cl_device_id> devices,
 }
 
 void Observer::setBuilds(cl_program program, Builds builds) {
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   programs[program].builds = std::move(builds);
 }
 
@@ -90,18 +90,18 @@ void Observer::addBinaries(cl_program program, std::span<const unsigned char *co
     const auto build = builds.find(rootOf(next(), devices[index]));
     if (build != builds.end() && binaries[index] && sizes[index] > 0)
       writer.store(
-          build->second->build,
-          JournalWriter::keyOf({reinterpret_cast<const char *>(binaries[index]), sizes[index]}));
+          JournalWriter::keyOf({reinterpret_cast<const char *>(binaries[index]), sizes[index]}),
+          journal::BinaryItem{build->second->build});
   }
 }
 
 std::shared_ptr<BuildState> Observer::findBinary(std::string_view binary) const {
-  std::optional<journal::Build> build = writer.load<journal::Build>(JournalWriter::keyOf(binary));
-  return build ? share(std::move(*build)) : nullptr;
+  auto item = writer.load<journal::BinaryItem>(JournalWriter::keyOf(binary));
+  return item ? share(std::move(item->build)) : nullptr;
 }
 
 Observer::ProgramState Observer::stateOf(cl_program program) {
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   ProgramState &state = programs[program];
   if (!state.code)
     state.code = std::make_shared<const Code>(NoSource{NoSource::Cause::Unseen});

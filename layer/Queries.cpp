@@ -117,7 +117,8 @@ recording::Device describeDevice(const Dispatch &cl, cl_device_id device) {
 
 recording::Sampler describeSampler(const Dispatch &cl, cl_sampler sampler) {
   using Addressing = recording::Sampler::Addressing;
-  static_assert(CL_ADDRESS_MIRRORED_REPEAT - CL_ADDRESS_NONE == int(Addressing::MirroredRepeat));
+  static_assert(CL_ADDRESS_MIRRORED_REPEAT - CL_ADDRESS_NONE ==
+                static_cast<int>(Addressing::MirroredRepeat));
   const auto get = [&](cl_sampler_info name) {
     return query<cl_uint>(cl.clGetSamplerInfo, sampler, name);
   };

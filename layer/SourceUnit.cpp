@@ -42,11 +42,10 @@ public:
     addRequests(source, std::nullopt);
     for (const auto &[path, text] : embedded)
       visit({0, path});
-    // A header may define the macro that an earlier `#include` names.
+    // A header adds requests, and may define the macro that an earlier one names.
     for (size_t known = SIZE_MAX; std::exchange(known, found.size()) != found.size();)
-      for (size_t next = 0; next < requests.size();
-           ++next) // NOLINT(modernize-loop-convert): it grows
-        resolve(Request(requests[next]));
+      for (const Request &request : std::vector(requests))
+        resolve(request);
   }
 
   SourceUnit finish(std::string source, const std::vector<std::string> &options) {

@@ -1,5 +1,6 @@
 #include "recorder/Collector.h"
 
+#include "recorder/BinaryCache.h"
 #include "recording/Encoding.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -66,6 +67,9 @@ llvm::Expected<std::unique_ptr<Collector>> Collector::create(bool refusesBinarie
   collector->statusFile = mapFile(statusPath, sizeof(journal::Status));
   if (!collector->statusFile)
     return llvm::errorCodeToError(error ? error : llvm::errnoAsErrorCode());
+  error = makeBinaryCache((collector->path / journal::BinaryItem::Prefix).parent_path());
+  if (error)
+    return llvm::errorCodeToError(error);
   collector->status().refusesBinaries = refusesBinaries;
   return collector;
 }
@@ -144,7 +148,8 @@ std::vector<recording::Gap> Collector::findGaps() const {
   std::vector<recording::Gap> gaps;
   std::error_code error;
   for (const fs::directory_entry &file : fs::directory_iterator(path, error))
-    if (const std::string name = file.path().filename(); name.starts_with(journal::GapItem::Prefix))
+    if (const std::string name = file.path().filename();
+        name.starts_with(journal::GapItem::Prefix) && !llvm::is_contained(name, journal::DraftMark))
       if (const auto item = load<journal::GapItem>(name))
         gaps.push_back(item->gap);
   if (error || status().isIncomplete)

@@ -36,7 +36,7 @@ private:
 
   recording::journal::Status &status() const;
   void noticeSegments();
-  void collect(uint32_t segment);
+  void collect(uint32_t number);
   void addEntries(llvm::StringRef entries);
   template <typename Item> std::optional<Item> load(const std::string &name) const;
   std::vector<recording::Gap> findGaps() const;

@@ -1,5 +1,5 @@
 // A compact form of plain data, for the way from the layer to `gpuproof record`. Both are of one
-// build, so it has no version.
+// build, so it has no version, and what is kept of it is kept for that build alone.
 #pragma once
 
 #include <boost/pfr/core.hpp>
@@ -17,7 +17,7 @@ template <typename T>
 concept Number = std::is_integral_v<T> || std::is_enum_v<T>;
 
 template <typename T>
-concept Alternatives = requires { std::variant_size<T>::value; };
+concept Alternatives = requires(T value) { value.valueless_by_exception(); };
 
 /// Appends the encoding.
 template <typename T> void encode(const T &value, std::string &out) {

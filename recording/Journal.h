@@ -48,14 +48,21 @@ struct EntryHeader {
 /// agree on its key.
 using Key = uint64_t;
 
-/// A `Program` without its kernels. It is also stored under the hash of each binary that the
-/// program got from it.
+/// A `Program` without its kernels.
 struct Build {
   static constexpr const char *Prefix = "build-";
 
   Device device;
   std::vector<Unit> units;
   std::vector<std::string> linkOptions;
+};
+
+/// What a binary that the program fetched was built from. Its key is the hash of the binary.
+struct BinaryItem {
+  /// A folder, which outlasts the journal as the program's own cache does.
+  static constexpr const char *Prefix = "binaries/";
+
+  Build build;
 };
 
 struct KernelItem {
@@ -75,6 +82,9 @@ struct GapItem {
 template <typename Item> std::string itemName(Key key) {
   return Item::Prefix + std::to_string(key);
 }
+
+/// In the name of an item that is still being written.
+constexpr char DraftMark = '~';
 
 struct Entry {
   Key kernel = 0;

@@ -177,7 +177,8 @@ private:
       return parseObject(item, at, [&](ObjectParser &io) {
         Key key = {};
         io.required(entries.key, key);
-        io.required(entries.mapped, Stored{entries.map[key] = {}});
+        Stored stored{entries.map[key] = {}};
+        io.required(entries.mapped, stored);
       });
     });
   }

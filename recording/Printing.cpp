@@ -81,10 +81,12 @@ private:
   template <typename Key, typename Mapped, typename Stored>
   void print(schema::Entries<Key, Mapped, Stored> &entries) {
     json.array([&] {
-      for (auto &[key, mapped] : entries.map)
+      for (auto &entry : entries.map)
         json.object([&] {
-          required(entries.key, Key(key));
-          required(entries.mapped, Stored{mapped});
+          Key key = entry.first;
+          Stored stored{entry.second};
+          required(entries.key, key);
+          required(entries.mapped, stored);
         });
     });
   }

@@ -68,7 +68,7 @@ struct Spirv {
 /// Code that was not seen. `describe` in Wording.h says why, and what to turn off.
 struct NoSource {
   enum class Cause : uint8_t {
-    /// It was loaded as a binary that this run did not make.
+    /// It was loaded as a binary that no recorded run made.
     Binary,
     /// It is built into the device.
     BuiltIn,

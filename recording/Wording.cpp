@@ -9,7 +9,7 @@ namespace gpuproof::recording {
 Explanation describe(const NoSource &code) {
   switch (code.cause) {
   case NoSource::Cause::Binary:
-    return {"the program loaded it as a binary that this run did not build",
+    return {"the program loaded it as a binary that no recorded run built",
             "turn off or empty the program's cache of kernels, or record with --refuse-binaries"};
   case NoSource::Cause::BuiltIn:
     return {"it is built into the device"};

@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import os
 import shutil
 from ctypes import c_char_p, c_void_p
 from pathlib import Path
@@ -153,13 +154,26 @@ def cached(cl):
 
 class Binaries(OnPocl):
     def test_a_binary_from_another_process_of_the_run(self):
+        self.environment["XDG_CACHE_HOME"] = "/dev/null"
         twice = ["sh", "-c", '"$@" && "$@"', "sh", *self.command(cached)]
         self.assertEqual(self.finish(self.start(twice)), "1\n1\n")
         self.recording = json.loads(self.file.read_text())
         self.assertEqual([(unit["lines"], unit["options"]) for unit in self.units()], [([ANSWER], ["-DANSWER=1"])])
         self.assertEqual(self.launches("answer")[0]["count"], 2)
 
-    def test_a_binary_from_an_earlier_run(self):
+    def test_a_binary_from_an_earlier_recording(self):
+        self.record(cached)
+        first = self.file.read_text()
+        self.record(cached)
+        self.assertEqual(self.file.read_text(), first)
+        (entry,) = Path(self.environment["XDG_CACHE_HOME"]).glob("gpuproof/binaries/*/*")
+        entry.write_bytes(entry.read_bytes()[:-9])
+        self.record(cached, warning="there is no source for 'answer'")
+        os.utime(entry, (0, 0))
+        self.record(cached, warning="there is no source for 'answer'")
+        self.assertFalse(entry.exists())
+
+    def test_a_binary_from_a_run_that_was_not_recorded(self):
         self.finish(self.start(self.command(cached), None))
         self.record(cached, warning="there is no source for 'answer'")
         self.assertIn("--refuse-binaries", self.errors)

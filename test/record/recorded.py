@@ -21,7 +21,7 @@ class Recorded(unittest.TestCase):
         self.folder.mkdir()
         self.temporary.mkdir()
         self.file = self.folder / "run.launches"
-        self.environment = {**os.environ, "TMPDIR": str(self.temporary)}
+        self.environment = {**os.environ, "TMPDIR": str(self.temporary), "XDG_CACHE_HOME": str(scratch / "cache")}
 
     def write(self, name, text):
         path = self.folder / name
