@@ -11,6 +11,14 @@ constexpr llvm::StringLiteral DestructorName = "(destructor)";
 
 /// The function that stands for a statement which was not read.
 constexpr llvm::StringLiteral UnreadCodeName = "(unread code)";
+/// The function of the driver that finds a kernel by its name.
+constexpr llvm::StringLiteral KernelLookupName = "cuModuleGetFunction";
+
+/// Whether the function gives the program handles of kernels that it has loaded.
+inline bool findsKernels(llvm::StringRef function) {
+  return function == KernelLookupName || function.ends_with("LibraryGetKernel") ||
+         function == "cuModuleEnumerateFunctions" || function.ends_with("LibraryEnumerateKernels");
+}
 
 /// Whether the function's body, if it has one, is of no use. The members of a class that has a
 /// model keep their state in a layout of the model's own. `name` is as `LibraryFunction` has it.

@@ -73,6 +73,8 @@ struct Variable {
   /// Neither is there for a variable whose initial value is not known.
   std::optional<Image> image = {};
   std::optional<SymbolId> initializer = {};
+  /// The kernel that `cuModuleGetFunction` finds by this string.
+  std::optional<SymbolId> namedKernel = {};
 };
 
 struct Symbol {
@@ -81,6 +83,8 @@ struct Symbol {
     /// Each module that uses it has a definition.
     Inline,
     External,
+    /// A string may name it. It is linked only to a kernel, and need not be there.
+    ByName,
   };
 
   /// As a call spells it. That of a constructor or an operator is its class's.

@@ -51,12 +51,18 @@ private:
       image.pointers.push_back({at, builder.symbolOf(function), addend});
     else if (const auto *variable = llvm::dyn_cast_or_null<clang::VarDecl>(target))
       image.pointers.push_back({at, builder.symbolOf(*variable), addend});
-    else if (llvm::isa_and_present<clang::StringLiteral>(
+    else if (const auto *literal = llvm::dyn_cast_or_null<clang::StringLiteral>(
                  value.getLValueBase().dyn_cast<const clang::Expr *>()))
-      image.pointers.push_back({at, builder.unknownText(), 0});
+      image.pointers.push_back(pointerInto(*literal, at, addend));
     else
       return false;
     return true;
+  }
+
+  host::Image::Pointer pointerInto(const clang::StringLiteral &literal, uint64_t at,
+                                   int64_t addend) {
+    const std::optional<host::SymbolId> word = builder.wordOf(literal);
+    return {at, word ? *word : builder.unknownText(), word ? addend : 0};
   }
 
   bool writeArray(const clang::APValue &value, clang::QualType element, uint64_t at) {

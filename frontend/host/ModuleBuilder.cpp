@@ -79,7 +79,10 @@ const VarDecl *definitionOf(const VarDecl &variable) {
 ModuleBuilder::ModuleBuilder(clang::Sema &sema, UnparsedCode &unparsed,
                              const llvm::StringSet<> &deviceUses, bool lacksOwnHeader)
     : sema(sema), ast(sema.getASTContext()), unparsed(unparsed), lacksOwnHeader(lacksOwnHeader),
-      deviceUses(deviceUses) {
+      deviceUses(deviceUses),
+      findsKernelsByName(llvm::any_of(
+          ast.getTranslationUnitDecl()->lookup(&ast.Idents.get(host::KernelLookupName)),
+          std::mem_fn(&clang::Decl::isReferenced))) {
   module.positions.add({});
 }
 
@@ -274,18 +277,23 @@ SymbolId ModuleBuilder::addHelper(clang::SourceLocation location,
 std::optional<SymbolId> ModuleBuilder::wordOf(const clang::StringLiteral &literal) {
   constexpr size_t MaxWordLength = 16;
   const llvm::StringRef word = literal.getBytes();
-  if (!literal.isOrdinary() || word.size() > MaxWordLength || !llvm::all_of(word, [](char each) {
-        return llvm::isAlnum(each) || each == '_' || each == '-';
-      }))
+  if (!literal.isOrdinary() || (word.size() > MaxWordLength && !findsKernelsByName) ||
+      !llvm::all_of(word,
+                    [](char each) { return llvm::isAlnum(each) || each == '_' || each == '-'; }))
     return std::nullopt;
   const auto [entry, isNew] = words.try_emplace(word);
-  if (isNew)
-    entry->second = module.symbols.add(
-        {.isDefined = true,
-         .what = host::Variable{.bytes = word.size() + 1,
-                                .isConstant = true,
-                                .image = host::Image{{word.bytes_begin(), word.bytes_end()}}}});
-  return entry->second;
+  if (!isNew)
+    return entry->second;
+  host::Variable variable{.bytes = word.size() + 1,
+                          .isConstant = true,
+                          .image = host::Image{{word.bytes_begin(), word.bytes_end()}}};
+  if (findsKernelsByName && !word.empty())
+    variable.namedKernel =
+        module.symbols.add({.identifier = word.str(),
+                            .linkName = word.str(),
+                            .linkage = Symbol::Linkage::ByName,
+                            .what = host::Function{host::Function::Kind::Kernel}});
+  return entry->second = module.symbols.add({.isDefined = true, .what = std::move(variable)});
 }
 
 SymbolId ModuleBuilder::unknownText() {

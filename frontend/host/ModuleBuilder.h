@@ -26,7 +26,7 @@ public:
   host::SymbolId libraryFunction(llvm::StringRef name);
   /// A function of the importer's own making, whose code is made later.
   host::SymbolId addHelper(clang::SourceLocation location, std::function<host::Code()> makeCode);
-  /// A string literal that is one short word, as those are which choose a mode.
+  /// A string literal that is one short word, as those are which choose a mode or name a kernel.
   std::optional<host::SymbolId> wordOf(const clang::StringLiteral &literal);
   /// A constant that stands for every other string literal.
   host::SymbolId unknownText();
@@ -56,6 +56,7 @@ private:
   void defineVariable(host::SymbolId id, const clang::VarDecl &definition);
 
   const llvm::StringSet<> &deviceUses;
+  const bool findsKernelsByName;
   llvm::DenseMap<const clang::Decl *, host::SymbolId> symbols;
   llvm::StringMap<host::SymbolId> libraryFunctions;
   llvm::DenseMap<const clang::Decl *, host::RecordId> records;

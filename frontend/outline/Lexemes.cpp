@@ -53,6 +53,10 @@ private:
     const bool isConditional = !open.empty() && open.back().isOptional;
     if (token.is(tok::numeric_constant))
       return {token.getKind(), {token.getLiteralData(), token.getLength()}, isConditional};
+    if (token.is(tok::string_literal))
+      return {.kind = token.getKind(),
+              .isConditional = isConditional,
+              .text = StringRef(token.getLiteralData(), token.getLength()).trim('"')};
     if (token.isNot(tok::raw_identifier))
       return {token.getKind(), {}, isConditional};
     const auto keyword = keywords.find(token.getRawIdentifier());

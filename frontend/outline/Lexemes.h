@@ -15,6 +15,8 @@ struct Lexeme {
   bool isConditional = false;
   /// The place of the last lexeme of the group that this one opens, or else its own.
   size_t last = 0;
+  /// Of a string literal, without its quotes.
+  llvm::StringRef text = {};
 };
 using Lexemes = llvm::ArrayRef<Lexeme>;
 

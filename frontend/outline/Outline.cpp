@@ -2,7 +2,9 @@
 #include "frontend/Outline.h"
 
 #include "frontend/outline/Lexemes.h"
+#include "host/Libraries.h"
 
+#include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 
@@ -17,17 +19,11 @@ bool holdsLaunch(Lexemes code) {
   for (const auto [at, lexeme] : llvm::enumerate(code))
     if (lexeme.kind == tok::lesslessless || lexeme.word == "__global__" ||
         (lexeme.kind == tok::less && at > 0 && code[at - 1].kind == tok::lessless) ||
-        (lexeme.word.starts_with("cudaLaunch") && lexeme.word.contains("Kernel")) ||
-        lexeme.word == "cudaKernelNodeParams")
+        ((lexeme.word.starts_with("cudaLaunch") || lexeme.word.starts_with("cuLaunch")) &&
+         lexeme.word.contains("Kernel")) ||
+        lexeme.word == "cudaKernelNodeParams" || host::findsKernels(lexeme.word))
       return true;
   return false;
-}
-
-void addMentions(Lexemes code, Outline::Entity &entity) {
-  for (const Lexeme &lexeme : code)
-    if (lexeme.kind == tok::identifier)
-      entity.mentions.emplace(lexeme.word);
-  entity.launches |= holdsLaunch(code);
 }
 
 bool looksLikeMacro(StringRef word) { return word.upper() == word; }
@@ -42,7 +38,8 @@ bool isSpecifier(const Lexeme &lexeme) {
 class OutlineReader {
 public:
   OutlineReader(const std::string &text, bool isHeader)
-      : lexed(lexText(text)), isHeader(isHeader) {}
+      : lexed(lexText(text)), isHeader(isHeader),
+        findsKernelsByName(StringRef(text).contains(host::KernelLookupName)) {}
 
   Outline read() {
     for (const Lexemes macro : lexed.macros) {
@@ -60,6 +57,17 @@ public:
   }
 
 private:
+  void addMentions(Lexemes code, Outline::Entity &entity) {
+    for (const Lexeme &lexeme : code)
+      if (lexeme.kind == tok::identifier) {
+        entity.mentions.emplace(lexeme.word);
+      } else if (findsKernelsByName && clang::isValidAsciiIdentifier(lexeme.text)) {
+        entity.mentions.emplace(lexeme.text);
+        entityOf(lexeme.text).declared.emplace();
+      }
+    entity.launches |= holdsLaunch(code);
+  }
+
   /// A namespace or a class.
   struct Scope {
     size_t first;
@@ -447,6 +455,8 @@ private:
 
   LexedText lexed;
   bool isHeader;
+  /// Then a string may stand for a kernel of another file.
+  bool findsKernelsByName;
   /// Those that are yet to be read.
   llvm::SmallVector<Scope> scopes;
   Outline outline;

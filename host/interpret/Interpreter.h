@@ -132,6 +132,7 @@ private:
 
   // Kernels.cpp
   void launch(Term kernel, const LaunchShape &shape, Term table) override;
+  llvm::ArrayRef<Entity> namedKernels() const override { return context.graph.namedKernels(); }
   Attributes &attributesOf(Entity kernel) override { return context.log[kernel].attributes; }
   Launch readLaunch(Entity kernel, const LaunchShape &shape, Term table);
   void applyWrites(const KernelUse &use, const Launch &made, const LossSite &site);

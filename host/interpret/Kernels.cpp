@@ -48,7 +48,8 @@ Launch Interpreter::readLaunch(Entity kernel, const LaunchShape &shape, Term tab
     if (object.place)
       made.buffers.push_back({id, object.isArgument ? memory.load(addressAt(*object.place), 64)
                                                     : addressAt(*object.place)});
-    else if (const std::optional<Entity> variable = context.log.find(*kernel.unit, object.symbol))
+    else if (const std::optional<Entity> variable = context.log.find(*kernel.unit, object.symbol);
+             variable && !shape.isOfLoadedModule)
       made.buffers.push_back({id, addressOf(*variable)});
   }
   made.state = memory.state;

@@ -1,8 +1,18 @@
 #include "host/link/CallGraph.h"
 
+#include "host/Libraries.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace gpuproof::host {
+namespace {
+
+bool launchesOrFindsKernels(llvm::StringRef function) {
+  return function.starts_with("cudaLaunch") || function.starts_with("cuLaunch") ||
+         findsKernels(function);
+}
+
+} // namespace
 
 CallGraph::CallGraph(const Program &program) : program(program) {
   std::vector<Entity> all;
@@ -18,10 +28,12 @@ CallGraph::CallGraph(const Program &program) : program(program) {
       if (used != entity)
         nodes.find(used)->second.users.push_back(entity);
     changed.insert_range(node.changes);
+    if (entity->linkage == Symbol::Linkage::ByName && program.resolve(entity) != entity)
+      named.push_back(program.resolve(entity));
     if (entity->is(Function::Kind::Kernel))
       kernels.push_back(entity);
     if (entity->is(Function::Kind::Kernel) ||
-        (entity->library() != nullptr && entity->identifier.starts_with("cudaLaunch")))
+        (entity->library() != nullptr && launchesOrFindsKernels(entity->identifier)))
       launchers.push_back(entity);
     if (entity->variable() != nullptr && entity->isExposedToDevice)
       writtenByDevice.insert(program.resolve(entity));
@@ -67,6 +79,10 @@ CallGraph::Node CallGraph::makeNode(Entity entity) const {
   if (const Variable *variable = entity->variable(); variable != nullptr && variable->image)
     for (const Image::Pointer &pointer : variable->image->pointers)
       node.expose(use(pointer.target));
+  if (const Variable *variable = entity->variable();
+      variable != nullptr && variable->namedKernel &&
+      program.resolve({entity.unit, *variable->namedKernel})->isDefined)
+    use(*variable->namedKernel);
   return node;
 }
 

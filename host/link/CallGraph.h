@@ -31,6 +31,8 @@ public:
   bool isWrittenByDevice(Entity variable) const { return writtenByDevice.contains(variable); }
   /// The variables whose initial values lead to a launch.
   llvm::ArrayRef<Entity> tables() const { return launchingTables; }
+  /// Those whose names the program holds as strings.
+  llvm::ArrayRef<Entity> namedKernels() const { return named; }
   const Effects &effectsOf(Entity function);
   /// The constants that it uses which a function initialises, in the order of their units.
   std::vector<Entity> constantsUsedBy(Entity function);
@@ -59,6 +61,7 @@ private:
   const Program &program;
   llvm::DenseMap<Entity, Node> nodes;
   std::vector<Entity> launchingTables;
+  std::vector<Entity> named;
   /// Those that a function initialises, and that launch nothing thereby.
   std::vector<Entity> computedConstants;
   llvm::DenseMap<Entity, uint64_t> sizes;

@@ -15,6 +15,10 @@ bool isExported(const Symbol &symbol) {
          !symbol.linkName.empty();
 }
 
+bool canStandFor(const Symbol &definition, const Symbol &reference) {
+  return reference.linkage != Symbol::Linkage::ByName || definition.is(Function::Kind::Kernel);
+}
+
 bool hasMain(const Unit &unit) {
   return llvm::any_of(unit.module.symbols, [](const Symbol &symbol) {
     return symbol.isDefined && symbol.is(Function::Kind::Main);
@@ -83,7 +87,7 @@ private:
     };
     for (const Entity &definition : found->second) {
       const Unit &unit = *definition.unit;
-      if (unit.path == user.path)
+      if (unit.path == user.path || !canStandFor(*definition, symbol))
         continue;
       if (!best.empty() && rankOf(unit) > rankOf(*best.front()))
         best.clear();
@@ -110,7 +114,8 @@ void Program::add(const Unit &unit) {
     if (isExported(*entity)) {
       definitions.try_emplace(entity->linkName, entity);
       undefined.erase(entity->linkName);
-    } else if (isImported(*entity) && entity->library() == nullptr && !defines(entity->linkName)) {
+    } else if (isImported(*entity) && entity->library() == nullptr &&
+               entity->linkage != Symbol::Linkage::ByName && !defines(entity->linkName)) {
       undefined.insert(entity->linkName);
     }
     if (entity->isDefined && entity->is(Function::Kind::Main))
@@ -126,7 +131,8 @@ Entity Program::resolve(Entity reference) const {
   if (reference->isDefined && !isShared)
     return reference;
   const auto found = definitions.find(reference->linkName);
-  return found != definitions.end() ? found->second : reference;
+  return found != definitions.end() && canStandFor(*found->second, *reference) ? found->second
+                                                                               : reference;
 }
 
 std::vector<Program> linkPrograms(llvm::ArrayRef<Unit> units) {

@@ -76,9 +76,11 @@ std::optional<Term> getCount(LibraryCall &call) {
 }
 
 /// The toolkit's cuda_runtime.h tries the limit, if there is one, and the whole warps below it.
-std::optional<Term> suggestBlockSize(LibraryCall &call) {
+/// `Limit` is the place of the argument that limits the size.
+template <size_t Limit> std::optional<Term> suggestBlockSize(LibraryCall &call) {
   Terms &terms = call.terms;
-  const std::optional<int64_t> limit = call.count() > 4 ? terms.signedOf(call.integer(4)) : 0;
+  const std::optional<int64_t> limit =
+      call.count() > Limit ? terms.signedOf(call.integer(Limit)) : 0;
   const int64_t most =
       limit > 0 ? std::min<int64_t>(*limit, Device.maxBlockThreads) : Device.maxBlockThreads;
   const Term threads =
@@ -119,8 +121,9 @@ constexpr auto DeviceQueries = std::to_array<ModelEntry>({
     {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", getCount, 1},
     {"cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags", getCount, 1},
     {"cudaOccupancyMaxActiveClusters", getCount, 1},
-    {"cudaOccupancyMaxPotentialBlockSize", suggestBlockSize, 2},
-    {"cudaOccupancyMaxPotentialBlockSizeWithFlags", suggestBlockSize, 2},
+    {"cudaOccupancyMaxPotentialBlockSize", suggestBlockSize<4>, 2},
+    {"cudaOccupancyMaxPotentialBlockSizeWithFlags", suggestBlockSize<4>, 2},
+    {"cuOccupancyMaxPotentialBlockSize", suggestBlockSize<5>, 2},
     {"cudaOccupancyMaxPotentialClusterSize", inspectKernel, 1},
     {"cudaOccupancyAvailableDynamicSMemPerBlock", inspectKernel, 1},
     {"cudaFuncGetAttributes", inspectKernel, 1},

@@ -1,5 +1,5 @@
-// The functions of the runtime that launch a kernel. The importer writes `<<<>>>` as a call of
-// `cudaLaunchKernel`, and `cudaLaunchKernelEx` as one of `cudaLaunchKernelExC`.
+// The functions of the runtime and the driver that launch a kernel. The importer writes `<<<>>>` as
+// a call of `cudaLaunchKernel`, and `cudaLaunchKernelEx` as one of `cudaLaunchKernelExC`.
 #include "host/models/LibraryCall.h"
 
 namespace gpuproof::host {
@@ -91,9 +91,61 @@ std::optional<Term> launchByNode(LibraryCall &call) {
   return call.lostResult();
 }
 
+/// Arguments that come packed in `extra` are not read.
+std::optional<Term> launchByDriver(LibraryCall &call) {
+  constexpr size_t Arguments = 9;
+  if (call.terms.constantOf(call.value(Arguments)) == 0U)
+    return std::nullopt;
+  const auto sizesFrom = [&](size_t first) {
+    return Sizes{call.integer(first, 32), call.integer(first + 1, 32), call.integer(first + 2, 32)};
+  };
+  call.machine.launch(call.value(0),
+                      {.grid = sizesFrom(1),
+                       .block = sizesFrom(4),
+                       .cluster = along(call, call.terms.constant(32, 1)),
+                       .sharedBytes = call.integer(7),
+                       .mayBeCooperative = call.function.name == "cuLaunchCooperativeKernel",
+                       .isOfLoadedModule = true},
+                      call.value(Arguments));
+  return call.lostResult();
+}
+
+/// The handle that comes back is lost, so any kernel may be launched through it.
+std::optional<Term> findAnyKernel(LibraryCall &call) {
+  for (const Entity kernel : call.machine.namedKernels())
+    call.memory.escape(call.machine.addressOf(kernel));
+  call.memory.forget(call.value(0), std::nullopt, call.site());
+  return call.lostResult();
+}
+
+/// Empty unless the name is a string literal, or a choice among some.
+std::optional<Term> kernelNamed(LibraryCall &call, Term name) {
+  if (call.terms.is(name, Opcode::Select)) {
+    const auto operands = call.terms[name].operands;
+    const std::optional<Term> first = kernelNamed(call, operands[1]);
+    const std::optional<Term> second = kernelNamed(call, operands[2]);
+    return first && second ? std::optional(call.terms.select(operands[0], *first, *second))
+                           : std::nullopt;
+  }
+  const std::optional<RegionId> region = call.memory.regionOf(name);
+  const Entity text = region ? call.machine.regions[*region].entity : Entity();
+  const Variable *variable = text.unit != nullptr ? text->variable() : nullptr;
+  if (variable == nullptr || !variable->namedKernel || name != call.machine.addressOf(text))
+    return std::nullopt;
+  return call.machine.addressOf({text.unit, *variable->namedKernel});
+}
+
+std::optional<Term> findKernel(LibraryCall &call) {
+  const std::optional<Term> kernel = kernelNamed(call, call.value(2));
+  if (!kernel)
+    return findAnyKernel(call);
+  call.memory.store(call.value(0), *kernel);
+  return call.lostResult();
+}
+
 /// A kernel that it reaches through an unknown pointer has escaped before.
 std::optional<Term> setAttribute(LibraryCall &call) {
-  // From `cudaFuncAttribute` in the toolkit's driver_types.h.
+  // From `cudaFuncAttribute` in the toolkit's driver_types.h, and `CUfunction_attribute` in cuda.h.
   constexpr uint64_t MaxDynamicSharedMemorySize = 8;
   constexpr uint64_t NonPortableClusterSizeAllowed = 14;
   const auto attribute = call.terms.constantOf(call.integer(1));
@@ -116,6 +168,15 @@ constexpr auto Launchers = std::to_array<ModelEntry>({
     {"cudaGraphKernelNodeSetParams", launchByNode, 2},
     {"cudaGraphExecKernelNodeSetParams", launchByNode, 2},
     {"cudaFuncSetAttribute", setAttribute, 3},
+    {"cuFuncSetAttribute", setAttribute, 3},
+    {"cuLaunchKernel", launchByDriver, 10},
+    {"cuLaunchCooperativeKernel", launchByDriver, 10},
+    {KernelLookupName, findKernel, 3},
+    {"cuModuleEnumerateFunctions", findAnyKernel, 1},
+    {"cuLibraryGetKernel", findAnyKernel, 1},
+    {"cuLibraryEnumerateKernels", findAnyKernel, 1},
+    {"cudaLibraryGetKernel", findAnyKernel, 1},
+    {"cudaLibraryEnumerateKernels", findAnyKernel, 1},
 });
 
 } // namespace

@@ -14,6 +14,8 @@ struct LaunchShape {
   Sizes cluster;
   Term sharedBytes;
   bool mayBeCooperative = false;
+  /// Such a module has variables of its own, which the host writes by their addresses.
+  bool isOfLoadedModule = false;
 };
 
 /// The most that `cudaFuncSetAttribute` may grant a kernel, wherever it is called.
@@ -54,6 +56,8 @@ public:
   virtual void callLater(Term function) = 0;
   /// `table` points to the addresses of the arguments.
   virtual void launch(Term kernel, const LaunchShape &shape, Term table) = 0;
+  /// Those of the program that a string names.
+  virtual llvm::ArrayRef<Entity> namedKernels() const = 0;
   virtual Attributes &attributesOf(Entity kernel) = 0;
 
   Terms &terms;

@@ -87,6 +87,11 @@ std::optional<Term> copyByRuntime(LibraryCall &call) {
   return call.lostResult();
 }
 
+template <bool IsToDevice> std::optional<Term> copyByDriver(LibraryCall &call) {
+  copyBytes(call, call.value(0), call.value(1), call.integer(2), IsToDevice);
+  return call.lostResult();
+}
+
 std::optional<Term> fillByRuntime(LibraryCall &call) {
   fillBytes(call, true);
   return call.lostResult();
@@ -174,6 +179,10 @@ constexpr auto Transfers = std::to_array<ModelEntry>({
     {"memset", fillOnHost, 3},
     {"cudaMemcpy", copyByRuntime, 4},
     {"cudaMemcpyAsync", copyByRuntime, 3},
+    {"cuMemcpyHtoD", copyByDriver<true>, 3},
+    {"cuMemcpyDtoD", copyByDriver<true>, 3},
+    {"cuMemcpyDtoH", copyByDriver<false>, 3},
+    {"cuMemsetD8", fillByRuntime, 3},
     {"cudaMemset", fillByRuntime, 3},
     {"cudaMemsetAsync", fillByRuntime, 3},
     {"cudaMemcpy2D", writeRows, 3},

@@ -358,6 +358,14 @@ void Binding::listLostInputs() {
   for (const Term unknown : steering)
     if (hostValues.contains(unknown) && terms.widthOf(unknown) > 1)
       add(hostValues.lookup(unknown), unknown);
+  // Nothing is stated of a float that the host computes.
+  for (const ir::ParameterId id : kernel.parameters.ids())
+    if (const Term value = launch.parameters[id];
+        kernel.parameters[id].kind == ir::SourceType::Kind::Float &&
+        use.steeringParameters.contains(id) && !terms.constantOf(value) &&
+        (terms.lostIn(value) || !terms.is(value, Opcode::Havoc)))
+      placed.lost.push_back(
+          {id, lossOf(value).value_or(LossSite{ir::Loss::Cause::Complexity, terms.here}).loss()});
 }
 
 } // namespace gpuproof::host

@@ -130,14 +130,19 @@ std::optional<result::Advice> adviseOnStrides(const WitnessVariations &witness) 
   return std::nullopt;
 }
 
-/// Names a variable whose contents were lost, and with other contents of which the witness shows
-/// nothing. Lost sizes are the matter of `doubtFaultsOfLostValues`.
+/// Names a variable or a float argument that was lost, and with other values of which the witness
+/// shows nothing. Lost sizes are the matter of `doubtFaultsOfLostValues`.
 std::optional<result::Advice> adviseOnLostValues(const WitnessVariations &witness) {
   const ir::Kernel &kernel = *witness.query.kernel;
-  for (const auto &[input, loss] : witness.query.launch.lost)
+  for (const auto &[input, loss] : witness.query.launch.lost) {
     if (const auto *id = std::get_if<ir::ObjectId>(&input);
         id != nullptr && !kernel.objects[*id].isArgument && witness.isCuredByOther(*id))
       return result::NeedsLostValue{kernel.objects[*id].name, loss};
+    if (const auto *id = std::get_if<ir::ParameterId>(&input);
+        id != nullptr && ir::indexOf(*id) < kernel.parameters.size() &&
+        kernel.parameters[*id].kind == ir::SourceType::Kind::Float && witness.isCuredByOther(*id))
+      return result::NeedsLostValue{kernel.parameters[*id].name, loss};
+  }
   return std::nullopt;
 }
 

@@ -32,6 +32,9 @@ public:
       // A run that is too long for its row meets the next.
       if (use.role == Length && tables.differsWithin(use, isSameBlock) && isTooLong(use, uses))
         return doubt(use, Defect::OutOfRange);
+      // What lies before the counters is none of them.
+      if (use.role == CounterIndex && witness.holdsNegative(use.table))
+        return doubt(use, Defect::OutOfRange);
       const ir::Object &table = kernel.objects[use.table];
       if (table.sorted || !race.first.writes || !race.second.writes)
         continue;

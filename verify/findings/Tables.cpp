@@ -182,6 +182,8 @@ std::vector<TableUse> Tables::trace(ir::ValueId value, bool throughPrivate) cons
                           part.as<ir::AtomicAccess>().operation == ir::AtomicOperation::Add;
     if (part.opcode != Opcode::Load && !isTicket)
       continue;
+    if (isTicket)
+      follow(part.operands[0], Role::CounterIndex);
     for (const ir::ObjectId object : facts.pointsTo.targets(part.operands[0])) {
       if (!isTicket && (throughPrivate || kernel.objects[object].space != ir::Space::Private))
         follow(stored[object], role);

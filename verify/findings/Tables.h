@@ -22,6 +22,8 @@ struct TableUse {
     SearchKey,
     /// The value is a ticket, and data chooses the counter.
     Cursor,
+    /// It chooses that counter.
+    CounterIndex,
   };
   Role role;
   ir::ObjectId table;

@@ -1,5 +1,6 @@
 #include "verify/findings/WitnessVariations.h"
 
+#include "ir/Evaluate.h"
 #include "verify/findings/Suppressions.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -54,6 +55,19 @@ bool WitnessVariations::isCuredByOther(ir::ObjectId variable) const {
         isChosen = true;
       }
     return isChosen && !shows(run(variation));
+  });
+}
+
+bool WitnessVariations::isCuredByOther(ir::ParameterId argument) const {
+  const unsigned width = facts.kernel.parameters[argument].width;
+  return llvm::any_of(std::array{1.0, double{FarAway}, 1.0 / FarAway}, [&](double value) {
+    return !shows(run(with(argument, ir::encodeFloat(value, width))));
+  });
+}
+
+bool WitnessVariations::holdsNegative(ir::ObjectId buffer) const {
+  return llvm::any_of(scenario.cells, [&](const interpreter::Cell &cell) {
+    return cell.object == buffer && llvm::SignExtend64(cell.value, 8 * cell.bytes) < 0;
   });
 }
 

@@ -24,6 +24,10 @@ public:
   bool needsContentsOf(llvm::ArrayRef<ir::ObjectId> buffers) const;
   /// Whether the run ends without the fault once the buffers are filled so.
   bool isCuredBy(interpreter::Fill fill, llvm::ArrayRef<ir::ObjectId> buffers) const;
+  /// Whether the fault goes away with another value of the float.
+  bool isCuredByOther(ir::ParameterId argument) const;
+  /// Whether the witness chooses a negative element for the buffer.
+  bool holdsNegative(ir::ObjectId buffer) const;
 
   const analysis::Facts &facts;
   const interpreter::Fault &fault;

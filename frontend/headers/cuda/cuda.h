@@ -111,6 +111,25 @@ typedef struct CUmemAllocationProp_st {
     unsigned char reserved[4];
   } allocFlags;
 } CUmemAllocationProp;
+typedef enum CUfunction_attribute_enum {
+  CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+  CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+  CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES,
+  CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,
+  CU_FUNC_ATTRIBUTE_NUM_REGS,
+  CU_FUNC_ATTRIBUTE_PTX_VERSION,
+  CU_FUNC_ATTRIBUTE_BINARY_VERSION,
+  CU_FUNC_ATTRIBUTE_CACHE_MODE_CA,
+  CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+  CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+  CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET,
+  CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
+  CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
+  CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH,
+  CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
+  CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE
+} CUfunction_attribute;
+typedef size_t (*CUoccupancyB2DSize)(int);
 
 __GPUPROOF_BEGIN_C
 CUresult cuInit(unsigned), cuDriverGetVersion(int *), cuGetErrorName(CUresult, const char **),
@@ -127,6 +146,10 @@ CUresult cuModuleLoad(CUmodule *, const char *), cuModuleLoadData(CUmodule *, co
     cuModuleGetGlobal(CUdeviceptr *, size_t *, CUmodule, const char *),
     cuLaunchKernel(CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                    CUstream, void **, void **);
+CUresult cuLaunchCooperativeKernel(CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned,
+                                   unsigned, unsigned, CUstream, void **),
+    cuFuncSetAttribute(CUfunction, CUfunction_attribute, int),
+    cuOccupancyMaxPotentialBlockSize(int *, int *, CUfunction, CUoccupancyB2DSize, size_t, int);
 CUresult cuMemAlloc(CUdeviceptr *, size_t), cuMemAllocManaged(CUdeviceptr *, size_t, unsigned),
     cuMemAllocPitch(CUdeviceptr *, size_t *, size_t, size_t, unsigned),
     cuMemAllocAsync(CUdeviceptr *, size_t, CUstream),
