@@ -50,6 +50,7 @@ FOLDERS = {
         "recovery",
         "host",
         "clang",
+        "module",
     ],
     "smt": ["term", "solver"],
     "prover": ["trace", "value", "obligation", "memory", "order", "lemmas", "checks", "encode"],
