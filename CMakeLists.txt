@@ -16,6 +16,7 @@ endif()
 
 option(BUILD_TESTING "Build the tests" ON)
 option(GPUPROOF_BUNDLE "Install copies of the libraries and of Clang's headers" ON)
+option(GPUPROOF_SPIRV "Read SPIR-V, with the translator of Khronos" ON)
 option(GPUPROOF_UNITY "Compile the sources in batches" ON)
 option(GPUPROOF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 

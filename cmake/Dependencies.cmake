@@ -22,6 +22,14 @@ set(GPUPROOF_CLANG_RESOURCE_DIR ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
 list(APPEND CMAKE_BUILD_RPATH ${LLVM_LIBRARY_DIR})
 target_link_options(gpuproof::clang INTERFACE LINKER:--disable-new-dtags)
 
+if(GPUPROOF_SPIRV)
+  # conda-forge's package has neither headers nor a link without the version.
+  find_library(GPUPROOF_SPIRV_LIBRARY libLLVMSPIRVLib.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}
+    HINTS ${LLVM_INSTALL_PREFIX}/spirv/lib REQUIRED)
+  add_library(gpuproof::spirv INTERFACE IMPORTED)
+  target_link_libraries(gpuproof::spirv INTERFACE ${GPUPROOF_SPIRV_LIBRARY} gpuproof::llvm)
+endif()
+
 # Debian's Z3 and conda-forge's Boost headers come without package files.
 find_path(GPUPROOF_Z3_INCLUDE_DIR z3++.h REQUIRED)
 find_library(GPUPROOF_Z3_LIBRARY z3 REQUIRED)

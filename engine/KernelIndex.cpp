@@ -1,5 +1,7 @@
 #include "engine/KernelIndex.h"
 
+#include "frontend/Language.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/ErrorHandling.h>
 
@@ -19,7 +21,8 @@ KernelIndex::Site KernelIndex::siteOf(const ir::Kernel &kernel) {
 }
 
 bool KernelIndex::standsAlone(const Job &job, const ir::Kernel &kernel) {
-  return job.role == Job::Role::Source && siteOf(kernel).first.file == canonical(job.path);
+  return frontend::isModuleByName(job.path) ||
+         (job.role == Job::Role::Source && siteOf(kernel).first.file == canonical(job.path));
 }
 
 void KernelIndex::addIncludes(const Job &job, const frontend::Translation &translation) {

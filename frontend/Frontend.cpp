@@ -6,6 +6,7 @@
 #include "frontend/invocation/SourceFiles.h"
 #include "frontend/lower/Lower.h"
 #include "frontend/lower/Prepare.h"
+#include "frontend/module/Load.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -32,6 +33,31 @@ Translation failure(const std::string &path, std::string message) {
   return {.errors = {{{path}, std::move(message)}}};
 }
 
+Translation lower(Compilation compilation) {
+  std::vector<ir::Kernel> kernels;
+  std::vector<Diagnostic> errors = std::move(compilation.errors);
+  if (!compilation.kernels.empty())
+    prepare(compilation);
+  kernels.reserve(compilation.kernels.size());
+  std::vector<Diagnostic> directiveErrors;
+  for (const KernelSource &source : compilation.kernels)
+    kernels.push_back(lowerKernel(compilation, source, directiveErrors));
+  // A verdict that ignored a faulty directive would be about another question than the user's.
+  if (!directiveErrors.empty())
+    kernels.clear();
+  llvm::append_range(errors, directiveErrors);
+  Translation translation{std::move(kernels), withoutRepeats(std::move(errors)),
+                          std::move(compilation.warnings), compilation.hasSeenKernel,
+                          std::move(compilation.functions)};
+  translation.skippedKernels = withoutRepeats(std::move(compilation.skippedKernels));
+  translation.includedFiles = compilation.includedFiles;
+  translation.absentFiles = compilation.absentFiles;
+  translation.launches.resize(translation.kernels.size());
+  translation.hostCode = std::move(compilation.hostCode);
+  translation.warnings = withoutRepeats(std::move(translation.warnings));
+  return translation;
+}
+
 } // namespace
 
 bool namesKernel(std::string choice, std::string name) {
@@ -55,6 +81,8 @@ Translation translate(const std::string &path, const Options &options) {
   const auto text = readSource(path, options);
   if (!text)
     return failure(path, "cannot read the file: " + text.getError().message());
+  if (isModuleByName(path) || isBinaryModule(*text))
+    return lower(loadModule(path, *text, options));
   if (const std::optional<std::string> problem = whyNotText(*text))
     return failure(path, *problem);
   const LanguageArguments arguments(options.compilerArguments);
@@ -70,29 +98,8 @@ Translation translate(const std::string &path, const Options &options) {
   Options forClang = options;
   forClang.compilerArguments = arguments.others;
   Compilation compilation = compile(path, *language, forClang);
-  std::vector<ir::Kernel> kernels;
-  std::vector<Diagnostic> errors = std::move(compilation.errors);
-  if (!compilation.kernels.empty())
-    prepare(*compilation.module);
-  kernels.reserve(compilation.kernels.size());
-  std::vector<Diagnostic> directiveErrors;
-  for (const KernelSource &source : compilation.kernels)
-    kernels.push_back(lowerKernel(compilation, source, directiveErrors));
-  // A verdict that ignored a faulty directive would be about another question than the user's.
-  if (!directiveErrors.empty())
-    kernels.clear();
-  llvm::append_range(errors, directiveErrors);
-  Translation translation{std::move(kernels), withoutRepeats(std::move(errors)),
-                          std::move(compilation.warnings),
-                          compilation.hasSeenKernel || scanSource(*text).mentionsKernel,
-                          std::move(compilation.functions)};
-  translation.skippedKernels = withoutRepeats(std::move(compilation.skippedKernels));
-  translation.includedFiles = compilation.includedFiles;
-  translation.absentFiles = compilation.absentFiles;
-  translation.launches.resize(translation.kernels.size());
-  translation.hostCode = std::move(compilation.hostCode);
-  translation.warnings = withoutRepeats(std::move(translation.warnings));
-  return translation;
+  compilation.hasSeenKernel = compilation.hasSeenKernel || scanSource(*text).mentionsKernel;
+  return lower(std::move(compilation));
 }
 
 Translation translateHostFile(const std::string &path, const Options &options) {

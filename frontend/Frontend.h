@@ -1,4 +1,4 @@
-// Turns an OpenCL C or CUDA source file into kernel IR.
+// Turns an OpenCL C or CUDA source file, or a module of SPIR-V or LLVM IR, into kernel IR.
 #pragma once
 
 #include "frontend/Structure.h"
@@ -34,8 +34,10 @@ struct Options {
   /// them if empty.
   std::vector<std::string> kernelNames;
   std::vector<KernelDirective> directives;
-  /// Text to read in place of what is on disk, by the path of a source file or header.
+  /// Bytes to read in place of what is on disk, by the path of a source file, header or module.
   std::map<std::string, std::string> unsavedFiles;
+  /// For SPIR-V: the bits of each value, by its `SpecId`.
+  std::map<uint32_t, uint64_t> specializationConstants;
   /// If not, the launches of a CUDA kernel are read from the host code.
   bool ignoresHostCode = false;
   /// These override the sizes of the source and of the host code.
@@ -78,7 +80,8 @@ llvm::ErrorOr<std::string> readStandardInput();
 /// Whether `choice`, one of `Options::kernelNames`, stands for the kernel called `name`.
 bool namesKernel(std::string choice, std::string name);
 
-/// The language is that of `languageOf`. Safe to call from several threads at once.
+/// The language is that of `languageOf`, unless it is a module. Safe to call from several threads
+/// at once.
 Translation translate(const std::string &path, const Options &options);
 
 /// Of a file in C or C++ that holds no kernel. It has errors only if it has no host code.

@@ -39,6 +39,10 @@ bool isCOrCpp(llvm::StringRef path) {
   return kindByName(path) == FileKind::HostSource && !path.ends_with_insensitive(".hip");
 }
 
+bool isModuleByName(llvm::StringRef path) {
+  return llvm::is_contained({".bc", ".ll", ".spv"}, llvm::sys::path::extension(path).lower());
+}
+
 std::optional<ir::Language> languageCalled(llvm::StringRef name) {
   if (name == "cl" || name == "opencl")
     return ir::Language::OpenCL;

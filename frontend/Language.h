@@ -17,6 +17,9 @@ bool isC(llvm::StringRef path);
 /// A source, and not a header.
 bool isCOrCpp(llvm::StringRef path);
 
+/// Whether it is named as SPIR-V or LLVM IR. Being what a build makes, these are `FileKind::Other`.
+bool isModuleByName(llvm::StringRef path);
+
 /// As `-x` spells it.
 std::optional<ir::Language> languageCalled(llvm::StringRef name);
 

@@ -45,6 +45,7 @@ add_subdirectory(formats)
 add_subdirectory(host)
 add_subdirectory(install)
 add_subdirectory(record)
+add_subdirectory(modules)
 add_subdirectory(toolkit)
 add_subdirectory(workflow)
 

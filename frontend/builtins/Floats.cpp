@@ -208,7 +208,7 @@ Lowered lowerFloatFunction(const Call &call) {
   if (call.arguments.empty() || !call.arguments[0].isFloat)
     return std::nullopt;
   llvm::StringRef name = call.name;
-  for (const llvm::StringRef prefix : {"llvm.", "native_", "half_", "__"})
+  for (const llvm::StringRef prefix : {"llvm.", "native_", "half_", "__nv_fast_", "__nv_", "__"})
     name.consume_front(prefix);
   const LaneFunction *row = findRow(Functions, name);
   if (row == nullptr && name.consume_back("f")) // C's name for the `float` version.

@@ -5,12 +5,14 @@
 #include "frontend/clang/MissedKernels.h"
 #include "frontend/directives/DirectiveParser.h"
 #include "frontend/invocation/BuiltinHeaders.h"
+#include "frontend/lower/Context.h"
 #include "frontend/recovery/ErrorRecovery.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTDiagnostic.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/GlobalDecl.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/ADT/SetVector.h"
@@ -21,6 +23,16 @@ namespace {
 
 using clang::Decl;
 using clang::FunctionDecl;
+
+/// Such as `float fabs(float)`. The names of C's library are reserved in the global namespace, so
+/// one who declares this means the overload that C++ adds.
+bool overloadsCLibrary(const llvm::Function &function) {
+  const llvm::Type *result = function.getReturnType();
+  return result->isFloatTy() &&
+         llvm::all_of(function.getFunctionType()->params(),
+                      [&](const llvm::Type *parameter) { return parameter == result; }) &&
+         clang::Builtin::Context::isBuiltinFunc(scopedNameOf(function.getName()));
+}
 
 /// Clang's code generator stops at the first error that its diagnostics have seen. So it has its
 /// own, and is shown only declarations that are whole.
@@ -63,6 +75,8 @@ public:
       const Decl *decl = generator->GetDeclForMangledName(function.getName());
       if (decl == nullptr || !function.isDeclaration())
         continue;
+      if (overloadsCLibrary(function))
+        compilation.libraryOverloads.insert(&function);
       decl = decl->getCanonicalDecl();
       if (!decl->isImplicit() &&
           !isBuiltinFile(positionOf(ast.getSourceManager(), decl->getLocation()).file))

@@ -1,7 +1,7 @@
 // Generates LLVM IR for the kernels of a parsed file, whatever errors the rest of it has.
 #pragma once
 
-#include "frontend/lower/Compilation.h"
+#include "frontend/syntax/Compilation.h"
 
 namespace clang {
 class CompilerInstance;

@@ -48,7 +48,7 @@ struct Request {
 struct Attempt {
   Attempt(Request request, Repairs repairs)
       : request(std::move(request)),
-        compilation{this->request.language, std::make_shared<llvm::LLVMContext>()},
+        compilation{{this->request.language, std::make_shared<llvm::LLVMContext>()}},
         log(this->request.path, tokens), repairs(std::move(repairs)) {}
 
   bool exceedsLimit() const {

@@ -1,7 +1,7 @@
 // Runs Clang in this process.
 #pragma once
 
-#include "frontend/lower/Compilation.h"
+#include "frontend/syntax/Compilation.h"
 
 namespace gpuproof::frontend {
 

@@ -1,7 +1,7 @@
 // Finds the kernels of a parsed file, and where its variables and functions are.
 #pragma once
 
-#include "frontend/lower/Compilation.h"
+#include "frontend/syntax/Compilation.h"
 
 namespace clang {
 class ASTContext;

@@ -1,7 +1,7 @@
 // Reads the directives in a comment.
 #pragma once
 
-#include "frontend/lower/Compilation.h"
+#include "frontend/syntax/Compilation.h"
 
 #include "clang/Basic/SourceLocation.h"
 #include "clang/Lex/Token.h"

@@ -1,7 +1,7 @@
 // Turns directives into calls by adding tokens to the stream that Clang parses.
 #pragma once
 
-#include "frontend/lower/Compilation.h"
+#include "frontend/syntax/Compilation.h"
 
 namespace clang {
 class CommentHandler;

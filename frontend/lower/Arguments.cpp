@@ -49,13 +49,16 @@ bool isImage(const llvm::Type &type) {
 
 class ArgumentLowering {
 public:
-  ArgumentLowering(Context &context, const llvm::Argument &argument)
+  ArgumentLowering(Context &context, const llvm::Argument &argument, const ParameterSource *source)
       : context(context), kernel(context.kernel), b(context.builder), argument(argument),
+        source(source),
         type(argument.hasByValAttr() ? argument.getParamByValType() : argument.getType()),
         leaves(leavesOf(type, context.layout)) {}
 
-  Scalars run() {
-    Variable variable = variableOf(argument);
+  LoweredArgument run() {
+    Variable variable = source != nullptr
+                            ? Variable{source->name, source->debugType, nullptr, source->isUnsigned}
+                            : variableOf(argument);
     if (variable.name.empty())
       variable.name = "argument" + std::to_string(argument.getArgNo() + 1);
     b.location = kernel.location;
@@ -64,12 +67,18 @@ public:
           context.locate({at->getFilename().str(), at->getLine(), at->getColumn()}, kernel.name);
     // This object gives each scalar its name, and for a structure it is the thread's copy too.
     whole = context.addPrivate(variable, type, b.location);
-    return argument.hasByValAttr() ? Scalars{lowerStructure()} : lowerLeaves();
+    if (argument.hasByValAttr())
+      return {{b.address(whole)}, lowerStructure(), whole};
+    const Scalars values = lowerLeaves();
+    // Only a stub of directives reads this copy.
+    if (source != nullptr)
+      store(values);
+    return {values, values, whole};
   }
 
 private:
-  ValueId lowerStructure() {
-    const ValueId address = b.address(whole);
+  Scalars lowerStructure() {
+    Scalars values;
     const auto isPointer = [](const Leaf &leaf) { return leaf.type->isPointerTy(); };
     if (leaves.size() > ManyScalars && llvm::none_of(leaves, isPointer) && isOnlyRead(argument)) {
       kernel.objects[whole].space = ir::Space::Constant;
@@ -77,10 +86,15 @@ private:
     } else if (leaves.size() > MaxScalars) {
       b.unsupported("a by-value argument of more than " + std::to_string(MaxScalars) + " scalars");
     } else {
-      for (const auto [leaf, value] : llvm::zip(leaves, lowerLeaves()))
-        b.store(b.offset(address, static_cast<int64_t>(leaf.offset)), value);
+      values = lowerLeaves();
+      store(values);
     }
-    return address;
+    return values;
+  }
+
+  void store(const Scalars &values) {
+    for (const auto [leaf, value] : llvm::zip(leaves, values))
+      b.store(b.offset(b.address(whole), static_cast<int64_t>(leaf.offset)), value);
   }
 
   Scalars lowerLeaves() {
@@ -106,6 +120,11 @@ private:
                               .isArgument = true,
                               .alignment = context.types.alignmentBehind(scalar),
                               .place = place});
+      if (source != nullptr && source->pointees.contains(leaf.offset)) {
+        llvm::Type *element = source->pointees.at(leaf.offset);
+        kernel.objects[buffer].type = context.types.bufferOf(element, source->isUnsigned);
+        kernel.objects[buffer].alignment = context.layout.getABITypeAlign(element).value();
+      }
       context.addArgumentBuffer(buffer);
       return b.address(buffer);
     }
@@ -133,6 +152,7 @@ private:
   ir::Kernel &kernel;
   Builder &b;
   const llvm::Argument &argument;
+  const ParameterSource *source;
   llvm::Type *type;
   Leaves leaves;
   ObjectId whole = {};
@@ -140,10 +160,13 @@ private:
 
 } // namespace
 
-std::vector<Scalars> lowerArguments(Context &context, const llvm::Function &kernel) {
-  std::vector<Scalars> values;
+std::vector<LoweredArgument> lowerArguments(Context &context, const llvm::Function &kernel,
+                                            llvm::ArrayRef<ParameterSource> sources) {
+  std::vector<LoweredArgument> values;
   for (const llvm::Argument &argument : kernel.args())
-    values.push_back(ArgumentLowering(context, argument).run());
+    values.push_back(ArgumentLowering(context, argument,
+                                      sources.empty() ? nullptr : &sources[argument.getArgNo()])
+                         .run());
   return values;
 }
 

@@ -13,6 +13,8 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 
+#include <filesystem>
+
 namespace gpuproof::frontend {
 namespace {
 
@@ -30,10 +32,11 @@ const llvm::DIGlobalVariable *debugInfoOf(const llvm::GlobalVariable &global) {
   return found.empty() ? nullptr : found.front()->getVariable();
 }
 
-Position positionOf(const llvm::DIGlobalVariable &variable, const Compilation &compilation) {
-  Position position{variable.getFilename().str(), variable.getLine(), 1};
+Position positionOf(const llvm::DIGlobalVariable &variable, const DeviceCode &code) {
+  Position position{variable.getFile() != nullptr ? pathOf(*variable.getFile()) : "",
+                    variable.getLine(), 1};
   for (const auto &[name, declared] :
-       llvm::make_range(compilation.variables.equal_range(variable.getName().str())))
+       llvm::make_range(code.variables.equal_range(variable.getName().str())))
     if (declared.line == position.line && declared.file == position.file)
       return declared;
   return position;
@@ -78,6 +81,15 @@ Variable variableAt(const llvm::Value &address) {
           first.getDebugLoc().get()};
 }
 
+std::string pathOf(const llvm::DIScope &scope) {
+  const std::filesystem::path file = scope.getFilename().str();
+  const std::filesystem::path folder = scope.getDirectory().str();
+  std::error_code error;
+  if (folder == "." || folder == std::filesystem::current_path(error))
+    return file;
+  return folder / file;
+}
+
 std::string sourceNameOf(llvm::StringRef symbol) {
   std::string mangled = symbol.str();
   llvm::ItaniumPartialDemangler demangler;
@@ -107,9 +119,9 @@ ir::Space spaceOf(unsigned addressSpace) {
   return addressSpace == SpirConstant ? ir::Space::Constant : ir::Space::Global;
 }
 
-Context::Context(const Compilation &compilation, ir::Kernel &kernel)
-    : compilation(compilation), layout(compilation.module->getDataLayout()), kernel(kernel),
-      builder(kernel), types(kernel, layout) {}
+Context::Context(const DeviceCode &code, ir::Kernel &kernel)
+    : code(code), layout(code.module->getDataLayout()), kernel(kernel), builder(kernel),
+      types(kernel, layout) {}
 
 void Context::addArgumentBuffer(ObjectId object) {
   const ir::Object &buffer = kernel.objects[object];
@@ -119,7 +131,7 @@ void Context::addArgumentBuffer(ObjectId object) {
 std::optional<Context::Buffer> Context::findBuffer(llvm::StringRef name) {
   if (const auto found = arguments.find(name); found != arguments.end())
     return found->second;
-  for (const llvm::GlobalVariable &global : compilation.module->globals())
+  for (const llvm::GlobalVariable &global : code.module->globals())
     if (isDynamicShared(global) && global.getValueType()->isArrayTy() &&
         sourceNameOf(global.getName()) == name)
       return Buffer{objectOf(global),
@@ -139,9 +151,9 @@ ir::LocationId Context::locate(const Position &position, llvm::StringRef functio
 
 ObjectId Context::addPrivate(const Variable &variable, llvm::Type *type, ir::LocationId location) {
   const uint64_t bytes = layout.getTypeAllocSize(type);
-  ir::TypeId described = types.describe(variable.type, type);
+  ir::TypeId described = types.describe(variable.type, type, variable.isUnsigned);
   if (kernel.types[described].bytes != bytes)
-    described = types.describe(nullptr, type);
+    described = types.describe(nullptr, type, variable.isUnsigned);
   const ObjectId object = kernel.objects.add({variable.name.empty() ? "temporary" : variable.name,
                                               ir::Space::Private, described, location, bytes});
   builder.declare(object);
@@ -185,12 +197,12 @@ ObjectId Context::objectOf(const llvm::GlobalVariable &global) {
   llvm::Type *type = global.getValueType();
   ir::Object object{sourceNameOf(global.getName()), spaceOf(global.getAddressSpace()),
                     debug != nullptr ? types.describe(debug->getType(), type)
-                                     : types.describeDeclared(type, *compilation.module),
+                                     : types.describeDeclared(type, *code.module),
                     builder.location};
   if (debug != nullptr && !debug->getName().empty())
     object.name = debug->getName();
-  if (debug != nullptr && !isBuiltinFile(debug->getFilename()))
-    object.location = locate(positionOf(*debug, compilation), kernel.name);
+  if (debug != nullptr && debug->getLine() != 0 && !isBuiltinFile(debug->getFilename()))
+    object.location = locate(positionOf(*debug, code), kernel.name);
   if (global.isConstant() || global.getAddressSpace() == NvptxConstant)
     object.space = object.space == ir::Space::Shared ? object.space : ir::Space::Constant;
   if (type->isSized() && !isDynamicShared(global) && layout.getTypeAllocSize(type) != 0)

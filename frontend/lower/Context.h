@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/builtins/Call.h"
-#include "frontend/lower/Compilation.h"
+#include "frontend/lower/DeviceCode.h"
 #include "frontend/lower/Types.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -14,6 +14,7 @@ class Argument;
 class Constant;
 class DILocalVariable;
 class DILocation;
+class DIScope;
 class GlobalVariable;
 class Value;
 } // namespace llvm
@@ -25,10 +26,15 @@ struct Variable {
   std::string name;
   const llvm::DIType *type = nullptr;
   const llvm::DILocation *location = nullptr;
+  /// For want of a type.
+  bool isUnsigned = false;
 };
 
 /// The variable that lives at this address. It has no name if it is a temporary.
 Variable variableAt(const llvm::Value &address);
+
+/// The path of the file that holds the scope.
+std::string pathOf(const llvm::DIScope &scope);
 
 /// The unqualified name of a function or variable, without template arguments.
 std::string sourceNameOf(llvm::StringRef symbol);
@@ -38,9 +44,9 @@ std::string scopedNameOf(llvm::StringRef function);
 
 class Context {
 public:
-  Context(const Compilation &compilation, ir::Kernel &kernel);
+  Context(const DeviceCode &code, ir::Kernel &kernel);
 
-  const Compilation &compilation;
+  const DeviceCode &code;
   const llvm::DataLayout &layout;
   ir::Kernel &kernel;
   Builder builder;
@@ -90,8 +96,18 @@ private:
 /// host's.
 ir::Space spaceOf(unsigned addressSpace);
 
-/// The values that the host passes for these parameters.
-std::vector<Scalars> lowerArguments(Context &context, const llvm::Function &kernel);
+/// What the host passes for a parameter.
+struct LoweredArgument {
+  /// The value of the parameter in the LLVM IR, which for a `byval` one is an address.
+  Scalars value;
+  /// Empty for a large structure.
+  Scalars leaves;
+  /// Holds all of it at the start.
+  ObjectId copy;
+};
+
+std::vector<LoweredArgument> lowerArguments(Context &context, const llvm::Function &kernel,
+                                            llvm::ArrayRef<ParameterSource> sources);
 
 /// Gives effect to a directive whose expressions have these values.
 void applyDirective(Context &context, const Directive &directive, llvm::ArrayRef<ValueId> values);

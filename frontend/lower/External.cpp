@@ -4,7 +4,6 @@
 #include "frontend/lower/Operations.h"
 #include "frontend/ptx/Ptx.h"
 
-#include "clang/Basic/Builtins.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Constants.h"
@@ -47,17 +46,7 @@ Call describeCall(Context &context, const llvm::CallInst &instruction, llvm::Str
   return call;
 }
 
-/// Such as `float fabs(float)`. The names of C's library are reserved in the global namespace, so
-/// one who declares this means the overload that C++ adds.
-bool overloadsCLibrary(const llvm::Function &callee) {
-  const llvm::Type *result = callee.getReturnType();
-  return result->isFloatTy() &&
-         llvm::all_of(callee.getFunctionType()->params(),
-                      [&](const llvm::Type *parameter) { return parameter == result; }) &&
-         clang::Builtin::Context::isBuiltinFunc(scopedNameOf(callee.getName()));
-}
-
-llvm::ArrayRef<Family> familiesOf(const llvm::Function &callee, ir::Language language) {
+llvm::ArrayRef<Family> familiesOf(const llvm::Function &callee, const DeviceCode &code) {
   static constexpr std::array Intrinsics{lowerIntrinsic, lowerPtxIntrinsic, lowerFloatFunction};
   static constexpr std::array OpenCl{
       lowerOpenClEffect,  lowerOpenClAtomic, lowerVectorFunction,     lowerIntegerFunction,
@@ -69,10 +58,10 @@ llvm::ArrayRef<Family> familiesOf(const llvm::Function &callee, ir::Language lan
   // OpenCL's functions are all overloaded and so mangled, and those of C never are. Our headers
   // declare C's `const`, which tells them from a function of the user's that has the same name.
   const bool isMangled = callee.getName().starts_with("_Z");
-  if (language == ir::Language::OpenCL && isMangled)
+  if (code.language == ir::Language::OpenCL && isMangled)
     return OpenCl;
-  if (language == ir::Language::Cuda &&
-      (isMangled ? overloadsCLibrary(callee) : callee.doesNotAccessMemory()))
+  if (code.language == ir::Language::Cuda &&
+      (isMangled ? code.libraryOverloads.contains(&callee) : callee.doesNotAccessMemory()))
     return CLibrary;
   return Primitives;
 }
@@ -166,12 +155,16 @@ Scalars lowerExternalCall(Context &context, const llvm::CallInst &instruction,
   if (context.kernel.target.language == ir::Language::OpenCL)
     describeParameters(callee->getName(), call);
   if (hasModelledTypes(instruction))
-    for (const Family lower : familiesOf(*callee, context.kernel.target.language))
-      if (Lowered result = lower(call))
+    for (const Family lower : familiesOf(*callee, context.code))
+      if (Lowered result = lower(call)) {
+        // The tables are for a `size_t` of 64 bits.
+        for (const auto [value, width] : llvm::zip(*result, call.resultWidths))
+          value = context.builder.resize(value, width);
         return *result;
+      }
   if (isPure(instruction, *callee, name))
     return opaqueResult(call, llvm::demangle(callee->getName()));
-  const bool isMissing = context.compilation.missingDefinitions.contains(callee);
+  const bool isMissing = context.code.missingDefinitions.contains(callee);
   const std::string construct = "a call to '" +
                                 (callee->isIntrinsic() ? name : scopedNameOf(callee->getName())) +
                                 (isMissing ? "', whose definition is missing," : "'");

@@ -26,9 +26,10 @@ constexpr size_t MaxInstructions = 1'000'000;
 /// One call of a function that has a body.
 class Frame {
 public:
-  Frame(Context &context, const llvm::Function &function, const Frame *caller)
-      : context(context), b(context.builder), function(function), caller(caller),
-        callSite(b.location) {}
+  Frame(Context &context, const llvm::Function &function, llvm::ArrayRef<Directive> directives,
+        const Frame *caller)
+      : context(context), b(context.builder), function(function), directives(directives),
+        caller(caller), callSite(b.location) {}
 
   Scalars run(llvm::ArrayRef<Scalars> arguments) {
     for (const llvm::Argument &parameter : function.args())
@@ -86,7 +87,9 @@ private:
   }
 
   ObjectId addVariable(const llvm::Value &address, llvm::Type *type) {
-    const Variable variable = variableAt(address);
+    Variable variable = variableAt(address);
+    if (variable.name.empty() && context.code.origin == DeviceCode::Origin::Module)
+      variable.name = address.getName();
     return context.addPrivate(variable, type, locate(variable.location));
   }
 
@@ -96,22 +99,37 @@ private:
   ir::LocationId locate(const llvm::DILocation *location) {
     if (location == nullptr || location->getLine() == 0)
       return b.location;
-    if (isBuiltinFile(location->getFilename()))
-      return callSite;
-    const auto [entry, isNew] = locations.try_emplace(location);
-    if (isNew)
-      entry->second = locate(
-          {location->getFilename().str(), location->getLine(), std::max(location->getColumn(), 1U)},
-          location->getDiscriminator());
-    return entry->second;
+    if (const auto found = locations.find(location); found != locations.end())
+      return found->second;
+    const llvm::DILocation *inlinedAt = location->getInlinedAt();
+    while (inlinedAt != nullptr && inlinedAt->getLine() == 0)
+      inlinedAt = inlinedAt->getInlinedAt();
+    const Position position{pathOf(*location->getScope()), location->getLine(),
+                            std::max(location->getColumn(), 1U)};
+    ir::LocationId id;
+    if (isBuiltinFile(position.file))
+      id = inlinedAt != nullptr ? locate(inlinedAt) : callSite;
+    else if (inlinedAt != nullptr)
+      id = locateInCall(position, *location->getScope()->getSubprogram(), locate(inlinedAt));
+    else
+      id = locate(position, location->getDiscriminator());
+    return locations[location] = id;
   }
 
   ir::LocationId locate(const Position &position, unsigned rank = 0) {
     if (caller == nullptr)
       return context.locate(position, context.kernel.name, std::nullopt, rank);
-    const llvm::DISubprogram *debug = function.getSubprogram();
-    return context.locate(position, debug != nullptr ? debug->getName() : function.getName(),
-                          callSite, rank);
+    if (const llvm::DISubprogram *debug = function.getSubprogram())
+      return locateInCall(position, *debug, callSite, rank);
+    return context.locate(position, function.getName(), callSite, rank);
+  }
+
+  ir::LocationId locateInCall(const Position &position, const llvm::DISubprogram &callee,
+                              ir::LocationId call, unsigned rank = 0) {
+    const bool isKernelBody =
+        callee.getLinkageName() == (KernelBodyPrefix + context.kernel.symbol).str();
+    return context.locate(position, callee.getName(),
+                          isKernelBody ? std::nullopt : std::optional(call), rank);
   }
 
   // Values.
@@ -272,7 +290,7 @@ private:
       return refuse("a call that takes the kernel beyond " + llvm::Twine(MaxInstructions) +
                     " instructions, to");
     const ir::LocationId here = b.location;
-    Scalars result = Frame(context, callee, this).run(arguments);
+    Scalars result = Frame(context, callee, directives, this).run(arguments);
     b.location = here;
     return result;
   }
@@ -340,7 +358,6 @@ private:
   }
 
   void lowerDirective(llvm::ArrayRef<ValueId> arguments) {
-    const auto &directives = context.compilation.directives;
     const auto index = b.constantOf(arguments[0]);
     if (!index || *index >= directives.size())
       return b.unsupported("a call to '" + nameOf(Marker::Directive).str() + "'");
@@ -351,6 +368,7 @@ private:
   Context &context;
   Builder &b;
   const llvm::Function &function;
+  llvm::ArrayRef<Directive> directives;
   const Frame *caller;
   ir::LocationId callSite;
   Join exit;
@@ -366,8 +384,9 @@ private:
 
 } // namespace
 
-void lowerBody(Context &context, const llvm::Function &kernel, llvm::ArrayRef<Scalars> arguments) {
-  Frame(context, kernel, nullptr).run(arguments);
+void lowerBody(Context &context, const llvm::Function &kernel, llvm::ArrayRef<Directive> directives,
+               llvm::ArrayRef<Scalars> arguments) {
+  Frame(context, kernel, directives, nullptr).run(arguments);
 }
 
 } // namespace gpuproof::frontend

@@ -6,6 +6,7 @@
 namespace gpuproof::frontend {
 
 /// Starts in the builder's block, and leaves it in the block in which the kernel returns.
-void lowerBody(Context &context, const llvm::Function &kernel, llvm::ArrayRef<Scalars> arguments);
+void lowerBody(Context &context, const llvm::Function &kernel, llvm::ArrayRef<Directive> directives,
+               llvm::ArrayRef<Scalars> arguments);
 
 } // namespace gpuproof::frontend

@@ -1,6 +1,7 @@
 #include "frontend/lower/Lower.h"
 
 #include "frontend/lower/Function.h"
+#include "frontend/lower/Markers.h"
 #include "ir/Verifier.h"
 #include "ir/transforms/Passes.h"
 
@@ -41,18 +42,31 @@ ir::Kernel unsupportedKernel(ir::Language language, const KernelSource &source,
 }
 
 /// An OpenCL kernel is a stub that calls a second function, which other kernels may call too.
-const llvm::Function &bodyOf(const KernelSource &source) {
+const llvm::Function &bodyOf(const DeviceCode &code, const KernelSource &source) {
   const llvm::Function &kernel = *source.function;
   const llvm::Function *body =
-      kernel.getParent()->getFunction(("__clang_ocl_kern_imp_" + kernel.getName()).str());
-  return body != nullptr ? *body : kernel;
+      code.module->getFunction((KernelBodyPrefix + kernel.getName()).str());
+  return body != nullptr && code.origin == DeviceCode::Origin::Source ? *body : kernel;
+}
+
+/// Sizes as in `"nvvm.maxntid"="16,16"`.
+std::optional<ir::Shape> shapeOfAttribute(const llvm::Function &kernel, llvm::StringRef name) {
+  if (!kernel.hasFnAttribute(name))
+    return std::nullopt;
+  ir::Shape shape{1, 1, 1};
+  llvm::SmallVector<llvm::StringRef, 3> sizes;
+  kernel.getFnAttribute(name).getValueAsString().split(sizes, ',');
+  for (const auto [size, text] : llvm::zip(shape, sizes))
+    if (text.getAsInteger(10, *size))
+      return std::nullopt;
+  return shape;
 }
 
 std::optional<ir::Shape> requiredBlockOf(const llvm::Function &kernel) {
   const llvm::MDNode *sizes = kernel.getMetadata("reqd_work_group_size");
   if (sizes == nullptr)
-    return std::nullopt;
-  ir::Shape shape;
+    return shapeOfAttribute(kernel, "nvvm.reqntid");
+  ir::Shape shape{1, 1, 1};
   for (const auto [size, operand] : llvm::zip(shape, sizes->operands()))
     size = llvm::mdconst::extract<llvm::ConstantInt>(operand)->getZExtValue();
   return shape;
@@ -60,11 +74,13 @@ std::optional<ir::Shape> requiredBlockOf(const llvm::Function &kernel) {
 
 void readAttributes(const KernelSource &source, ir::Kernel &kernel) {
   const llvm::Function &function = *source.function;
-  kernel.cluster = source.cluster;
+  kernel.cluster = source.cluster ? source.cluster : shapeOfAttribute(function, "nvvm.cluster_dim");
   kernel.requiredBlock = requiredBlockOf(function);
-  if (unsigned bound = 0;
-      !function.getFnAttribute("nvvm.maxntid").getValueAsString().getAsInteger(10, bound))
-    kernel.maxBlockThreads = bound;
+  if (const std::optional<ir::Shape> bound = shapeOfAttribute(function, "nvvm.maxntid")) {
+    kernel.maxBlockThreads = 1;
+    for (const std::optional<uint64_t> size : *bound)
+      *kernel.maxBlockThreads *= size.value_or(1);
+  }
   if (const llvm::MDNode *size = function.getMetadata("intel_reqd_sub_group_size"))
     kernel.subGroupSize =
         llvm::mdconst::extract<llvm::ConstantInt>(size->getOperand(0))->getZExtValue();
@@ -76,8 +92,8 @@ bool hasAxiom(const llvm::Module &module) {
   });
 }
 
-void collectSuppressions(const Compilation &compilation, ir::Kernel &kernel) {
-  for (const BodySuppression &entry : compilation.suppressions) {
+void collectSuppressions(const DeviceCode &code, ir::Kernel &kernel) {
+  for (const BodySuppression &entry : code.suppressions) {
     const auto isInBody = [&](const ir::Location &location) {
       const Position &at = location.position;
       return at.line >= entry.firstLine && at.line <= entry.lastLine &&
@@ -99,44 +115,71 @@ void checkExtents(const ir::Kernel &kernel, std::vector<Diagnostic> &errors) {
                         "'covers' needs the directive 'extent " + object.name + "[count]' too"});
 }
 
+void lowerDirectiveStub(Context &context, const DeviceCode &stub,
+                        llvm::ArrayRef<LoweredArgument> arguments) {
+  const llvm::Function &body = bodyOf(stub, stub.kernels.front());
+  Builder &b = context.builder;
+  std::vector<Scalars> values;
+  for (const auto [parameter, argument] : llvm::zip_equal(body.args(), arguments)) {
+    const ir::SourceType::Kind kind =
+        context.kernel.types[context.kernel.objects[argument.copy].type].kind;
+    if (kind == ir::SourceType::Kind::Array || kind == ir::SourceType::Kind::Record)
+      values.push_back({b.address(argument.copy)});
+    else
+      values.push_back({b.resize(argument.leaves.front(),
+                                 leavesOf(parameter.getType(), context.layout).front().width)});
+  }
+  lowerBody(context, body, stub.directives, values);
+}
+
 } // namespace
 
-ir::Kernel lowerKernel(const Compilation &compilation, const KernelSource &source,
+ir::Kernel lowerSignature(const DeviceCode &code, const KernelSource &source) {
+  ir::Kernel kernel = emptyKernel(code.language, source);
+  Context context(code, kernel);
+  lowerArguments(context, bodyOf(code, source), source.parameters);
+  return kernel;
+}
+
+ir::Kernel lowerKernel(const DeviceCode &code, const KernelSource &source,
                        std::vector<Diagnostic> &errors) {
   if (!source.obstacle.empty())
-    return unsupportedKernel(compilation.language, source, source.obstacle);
+    return unsupportedKernel(code.language, source, source.obstacle);
   if (source.function == nullptr)
     return unsupportedKernel(
-        compilation.language, source,
+        code.language, source,
         "a template that is never instantiated (put '// gpuproof: instantiate " + source.name +
             "<...>' above it)");
 
-  ir::Kernel kernel = emptyKernel(compilation.language, source);
+  ir::Kernel kernel = emptyKernel(code.language, source);
   readAttributes(source, kernel);
   kernel.assumptions = source.assumptions;
-  Context context(compilation, kernel);
+  Context context(code, kernel);
   Builder &builder = context.builder;
-  if (hasAxiom(*compilation.module))
+  if (hasAxiom(*code.module))
     builder.unsupported("the annotation '__axiom'");
-  const llvm::Function &body = bodyOf(source);
-  const std::vector<Scalars> arguments = lowerArguments(context, body);
+  const llvm::Function &body = bodyOf(code, source);
+  const std::vector<LoweredArgument> arguments = lowerArguments(context, body, source.parameters);
 
   // The entry block stays apart from the body, so that the prologue can still grow.
   const BlockId start = builder.addBlock();
   builder.location = kernel.location;
   builder.jump(start);
   builder.enter(start);
-  lowerBody(context, body, arguments);
+  if (source.directiveStub)
+    lowerDirectiveStub(context, *source.directiveStub, arguments);
+  lowerBody(context, body, code.directives,
+            llvm::to_vector(llvm::map_range(arguments, std::mem_fn(&LoweredArgument::value))));
   kernel.blocks[builder.block()].location = builder.location;
 
   if (!kernel.block)
     kernel.block = kernel.requiredBlock;
-  collectSuppressions(compilation, kernel);
+  collectSuppressions(code, kernel);
   checkExtents(kernel, errors);
   llvm::append_range(errors, context.errors);
   finish(builder);
   if (const auto defect = ir::verify(kernel))
-    return unsupportedKernel(compilation.language, source,
+    return unsupportedKernel(code.language, source,
                              "code that gpuproof translated wrongly (" + *defect + ")");
   return kernel;
 }

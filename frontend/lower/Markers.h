@@ -27,6 +27,9 @@ constexpr std::array<llvm::StringLiteral, 8> MarkerNames{
     "__gpuproof_begin_requires",   "__gpuproof_requires",       "__gpuproof_check_index",
     "__gpuproof_unreachable",      "__gpuproof_component_store"};
 
+/// With the name of an OpenCL kernel, that of the function in which Clang puts its body.
+constexpr llvm::StringLiteral KernelBodyPrefix = "__clang_ocl_kern_imp_";
+
 inline llvm::StringRef nameOf(Marker marker) { return MarkerNames[static_cast<size_t>(marker)]; }
 
 inline std::optional<Marker> markerNamed(llvm::StringRef name) {

@@ -2,6 +2,7 @@
 
 #include "frontend/builtins/Synchronisation.h"
 
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -182,18 +183,31 @@ std::optional<Operation> operationOf(const llvm::Instruction &instruction) {
   return std::nullopt;
 }
 
+/// By the names that Clang and LLVM's back ends for SPIR-V and NVPTX give to scopes. Empty for one
+/// that is smaller than a block.
+std::optional<ir::Scope> scopeOf(const llvm::Instruction &atomic) {
+  const auto name = atomic.getContext().getSyncScopeName(
+      llvm::getAtomicSyncScopeID(&atomic).value_or(llvm::SyncScope::SingleThread));
+  return llvm::StringSwitch<std::optional<ir::Scope>>(name.value_or("singlethread"))
+      .Cases({"", "all_svm_devices", "device"}, ir::Scope::Device)
+      .Case("cluster", ir::Scope::Cluster)
+      .Cases({"block", "workgroup"}, ir::Scope::Block)
+      .Default(std::nullopt);
+}
+
 /// Clang's `__atomic_*`, `__sync_*` and `__scoped_atomic_*` built-ins.
 std::optional<Scalars> lowerAtomic(Context &context, const llvm::Instruction &instruction,
                                    llvm::ArrayRef<Scalars> operands) {
   Builder &b = context.builder;
   const Leaves result = leavesOf(instruction.getType(), context.layout);
   const auto *exchange = dyn_cast<llvm::AtomicCmpXchgInst>(&instruction);
-  if (llvm::getAtomicSyncScopeID(&instruction) != llvm::SyncScope::System ||
+  const std::optional<ir::Scope> scope = scopeOf(instruction);
+  if (!scope ||
       llvm::any_of(operands, [](const Scalars &operand) { return operand.size() != 1; }) ||
       (exchange == nullptr && result.size() > 1))
     return std::nullopt;
   const auto emit = [&](Operation operation, llvm::AtomicOrdering order, const Scalars &scalars) {
-    return emitAtomic(b, {operation, ir::Scope::Device, orderOf(order)},
+    return emitAtomic(b, {operation, *scope, orderOf(order)},
                       result.empty() ? b.widthOf(scalars[1]) : result[0].width, scalars);
   };
 
@@ -207,7 +221,7 @@ std::optional<Scalars> lowerAtomic(Context &context, const llvm::Instruction &in
     const ValueId expected = operands[1][0];
     const ValueId tries = exchange->isWeak() ? b.arbitrary(1) : b.constant(1, 1);
     const ValueId old =
-        emitCompareExchange(b, {ir::Scope::Device, orderOf(exchange->getSuccessOrdering())},
+        emitCompareExchange(b, {*scope, orderOf(exchange->getSuccessOrdering())},
                             orderOf(exchange->getFailureOrdering()),
                             {operands[0][0], b.select(tries, operands[2][0], expected), expected});
     return Scalars{old, b.binary(Opcode::And, b.equal(old, expected), tries)};
@@ -230,10 +244,11 @@ std::optional<Scalars> lowerAccess(Context &context, const llvm::Instruction &in
   if (const auto *fence = dyn_cast<llvm::FenceInst>(&instruction)) {
     if (fence->getSyncScopeID() == llvm::SyncScope::SingleThread)
       return Scalars{};
-    if (fence->getSyncScopeID() != llvm::SyncScope::System)
+    const std::optional<ir::Scope> scope = scopeOf(*fence);
+    if (!scope)
       return std::nullopt;
     b.emit(Opcode::Fence, 0, {b.constant(32, ir::FenceAll)},
-           ir::Ordering{ir::Scope::Device, orderOf(fence->getOrdering())});
+           ir::Ordering{*scope, orderOf(fence->getOrdering())});
     return Scalars{};
   }
   if (instruction.isAtomic())

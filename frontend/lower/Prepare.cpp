@@ -1,4 +1,4 @@
-// Rewrites Clang's LLVM IR so that it is easier to lower.
+// Rewrites LLVM IR so that it is easier to lower.
 #include "frontend/lower/Prepare.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -210,12 +210,15 @@ void callMarker(llvm::IRBuilderBase &builder, Marker marker,
                      arguments);
 }
 
-void prepare(llvm::Module &module) {
-  for (llvm::Function &function : module) {
+void prepare(DeviceCode &code) {
+  const bool showsSource = code.origin == DeviceCode::Origin::Source;
+  for (llvm::Function &function : *code.module) {
     if (function.isDeclaration())
       continue;
-    markBoundsChecks(function);
-    narrowVectorAccesses(function);
+    if (showsSource) {
+      markBoundsChecks(function);
+      narrowVectorAccesses(function);
+    }
     for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(function)))
       if (auto *call = dyn_cast<llvm::CallInst>(&instruction))
         useMemoryIntrinsic(*call);
@@ -225,7 +228,8 @@ void prepare(llvm::Module &module) {
     llvm::EliminateUnreachableBlocks(function);
     TrapRejoiner(function).run();
     makeReducible(function);
-    markLoopExtents(function);
+    if (showsSource)
+      markLoopExtents(function);
     sortBlocks(function);
   }
 }

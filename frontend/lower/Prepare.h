@@ -1,6 +1,7 @@
-// Rewrites of Clang's LLVM IR that make it easier to lower. None of them is an optimisation.
+// Rewrites of LLVM IR that make it easier to lower. None of them is an optimisation.
 #pragma once
 
+#include "frontend/lower/DeviceCode.h"
 #include "frontend/lower/Markers.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -8,7 +9,6 @@
 namespace llvm {
 class Function;
 class IRBuilderBase;
-class Module;
 class Value;
 } // namespace llvm
 
@@ -16,7 +16,7 @@ namespace gpuproof::frontend {
 
 /// Afterwards, each function is reducible, has no `switch`, and lists its blocks in source order as
 /// far as that puts each before its successors, back edges aside.
-void prepare(llvm::Module &module);
+void prepare(DeviceCode &code);
 
 /// Narrows each load and store of a whole vector to the lanes that the source names.
 void narrowVectorAccesses(llvm::Function &function);

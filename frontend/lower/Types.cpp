@@ -96,8 +96,8 @@ bool isConstQualified(const llvm::DIType *type) {
           isConstQualified(derived->getBaseType()));
 }
 
-ir::TypeId SourceTypes::describe(const llvm::DIType *debugType, llvm::Type *type) {
-  return debugType != nullptr ? fromDebugInfo(debugType) : fromLlvm(type);
+ir::TypeId SourceTypes::describe(const llvm::DIType *debugType, llvm::Type *type, bool isUnsigned) {
+  return debugType != nullptr ? fromDebugInfo(debugType) : fromLlvm(type, isUnsigned);
 }
 
 ir::TypeId SourceTypes::describeDeclared(llvm::Type *type, const llvm::Module &module) {
@@ -122,6 +122,10 @@ ir::TypeId SourceTypes::bufferBehind(ir::TypeId pointer) {
   if (kernel.types[element].bytes == 0)
     element = fromDebugInfo(nullptr);
   return arrayOf(element, 0);
+}
+
+ir::TypeId SourceTypes::bufferOf(llvm::Type *element, bool isUnsigned) {
+  return arrayOf(fromLlvm(element, isUnsigned), 0);
 }
 
 uint64_t SourceTypes::alignmentBehind(ir::TypeId pointer) const {
@@ -193,15 +197,15 @@ ir::TypeId SourceTypes::fromComposite(const llvm::DICompositeType &type) {
   return kernel.types.add(std::move(record));
 }
 
-ir::TypeId SourceTypes::fromLlvm(llvm::Type *type) {
-  if (const auto found = known.find(type); found != known.end())
+ir::TypeId SourceTypes::fromLlvm(llvm::Type *type, bool isUnsigned) {
+  if (const auto found = knownFromLlvm.find({type, isUnsigned}); found != knownFromLlvm.end())
     return found->second;
   const uint64_t bytes = type->isSized() ? layout.getTypeAllocSize(type).getFixedValue() : 0;
   ir::TypeId id;
   if (type->isArrayTy()) {
-    id = arrayOf(fromLlvm(type->getArrayElementType()), type->getArrayNumElements());
+    id = arrayOf(fromLlvm(type->getArrayElementType(), isUnsigned), type->getArrayNumElements());
   } else if (const auto *vector = dyn_cast<llvm::FixedVectorType>(type)) {
-    id = vectorOf(fromLlvm(vector->getElementType()), vector->getNumElements(), bytes);
+    id = vectorOf(fromLlvm(vector->getElementType(), isUnsigned), vector->getNumElements(), bytes);
   } else if (auto *structure = dyn_cast<llvm::StructType>(type)) {
     ir::SourceType record{Kind::Record, bytes};
     for (const auto [index, field] : llvm::enumerate(structure->elements()))
@@ -209,12 +213,14 @@ ir::TypeId SourceTypes::fromLlvm(llvm::Type *type) {
                                layout.getStructLayout(structure)->getElementOffset(index),
                                fromLlvm(field)});
     id = kernel.types.add(std::move(record));
+  } else if (type->isIntegerTy(1)) {
+    id = kernel.types.add({Kind::Bool, bytes});
   } else if (type->isIntegerTy()) {
-    id = kernel.types.add({Kind::Signed, bytes});
+    id = kernel.types.add({isUnsigned ? Kind::Unsigned : Kind::Signed, bytes});
   } else {
     id = kernel.types.add({type->isFloatingPointTy() ? Kind::Float : Kind::Pointer, bytes});
   }
-  return known[type] = id;
+  return knownFromLlvm[{type, isUnsigned}] = id;
 }
 
 ir::TypeId SourceTypes::arrayOf(ir::TypeId element, uint64_t length) {

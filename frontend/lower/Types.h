@@ -4,13 +4,14 @@
 #include "ir/Kernel.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/PointerIntPair.h"
+#include "llvm/IR/Type.h"
 
 namespace llvm {
 class DataLayout;
 class DICompositeType;
 class DIType;
 class Module;
-class Type;
 } // namespace llvm
 
 namespace gpuproof::frontend {
@@ -35,11 +36,12 @@ public:
       : kernel(kernel), layout(layout) {}
 
   /// From the debug information if there is any.
-  ir::TypeId describe(const llvm::DIType *debugType, llvm::Type *type);
+  ir::TypeId describe(const llvm::DIType *debugType, llvm::Type *type, bool isUnsigned = false);
   /// For a variable that is only declared, and so has no debug information of its own.
   ir::TypeId describeDeclared(llvm::Type *type, const llvm::Module &module);
   /// The array of unknown length that a pointer leads into.
   ir::TypeId bufferBehind(ir::TypeId pointer);
+  ir::TypeId bufferOf(llvm::Type *element, bool isUnsigned);
   /// In bytes, of the type that it points to.
   uint64_t alignmentBehind(ir::TypeId pointer) const;
   /// The scalar at this offset of `type`, or the innermost type that has none there.
@@ -48,13 +50,14 @@ public:
 private:
   ir::TypeId fromDebugInfo(const llvm::DIType *type);
   ir::TypeId fromComposite(const llvm::DICompositeType &type);
-  ir::TypeId fromLlvm(llvm::Type *type);
+  ir::TypeId fromLlvm(llvm::Type *type, bool isUnsigned = false);
   ir::TypeId arrayOf(ir::TypeId element, uint64_t length);
   ir::TypeId vectorOf(ir::TypeId element, uint64_t lanes, uint64_t bytes);
 
   ir::Kernel &kernel;
   const llvm::DataLayout &layout;
-  llvm::DenseMap<const void *, ir::TypeId> known;
+  llvm::DenseMap<const llvm::DIType *, ir::TypeId> known;
+  llvm::DenseMap<llvm::PointerIntPair<llvm::Type *, 1, bool>, ir::TypeId> knownFromLlvm;
   /// Described only on demand, since a type may point to itself.
   llvm::DenseMap<ir::TypeId, const llvm::DIType *> pointees;
 };

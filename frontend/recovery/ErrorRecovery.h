@@ -1,9 +1,9 @@
 // Decides what the errors and missing includes of a file cost each of its kernels.
 #pragma once
 
-#include "frontend/lower/Compilation.h"
 #include "frontend/recovery/ErrorTaint.h"
 #include "frontend/recovery/MissingIncludes.h"
+#include "frontend/syntax/Compilation.h"
 #include "frontend/syntax/Uses.h"
 
 namespace gpuproof::frontend {

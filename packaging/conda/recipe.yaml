@@ -16,7 +16,8 @@ build:
   number: 0
   skip: not linux
   script:
-    - cmake -S . -B build -G Ninja $CMAKE_ARGS -DBUILD_TESTING=OFF -DGPUPROOF_BUNDLE=OFF
+    # The package of the SPIR-V translator asks for a later release of LLVM than Clang's does.
+    - cmake -S . -B build -G Ninja $CMAKE_ARGS -DBUILD_TESTING=OFF -DGPUPROOF_BUNDLE=OFF -DGPUPROOF_SPIRV=OFF
     - cmake --build build --parallel "$CPU_COUNT"
     - cmake --install build --strip
 

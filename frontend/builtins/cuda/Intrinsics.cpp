@@ -47,18 +47,42 @@ ValueId swapBytes(const Lane &l) {
   return result;
 }
 
+ValueId threeWay(const Lane &l) {
+  return l.b.select(l.b.less(l.x[0], l.x[1], l.isSigned), l.integer(~uint64_t{0}),
+                    l.b.resize(l.b.less(l.x[1], l.x[0], l.isSigned), l.width));
+}
+
+template <Opcode Operation> ValueId combined(const Lane &l) {
+  return l.b.binary(Operation, l.x[0], l.x[1]);
+}
+
+template <LaneLowering Combine, bool IsSigned = false> Lowered reduceLanes(const Call &call) {
+  ValueId result = call[0];
+  for (const ValueId lane : llvm::drop_begin(call.arguments[0].scalars))
+    result = Combine({call.builder, {result, lane}, call.resultWidths[0], IsSigned, false});
+  return Scalars{result};
+}
+
+Lowered startLifetime(const Call &call) {
+  Builder &b = call.builder;
+  if (b.opcodeOf(call[0]) == Opcode::Address)
+    b.declare(b.kernel[call[0]].as<ObjectId>());
+  return Scalars{};
+}
+
 template <Opcode Effect> Lowered effect(const Call &call) {
   call.builder.emit(Effect, 0);
   return Scalars{};
 }
 
 // LLVM Language Reference: "Standard C/C++ Library Intrinsics", "Bit Manipulation Intrinsics",
-// "Arithmetic with Overflow Intrinsics", "Saturation Arithmetic Intrinsics" and "General
-// Intrinsics".
+// "Arithmetic with Overflow Intrinsics", "Saturation Arithmetic Intrinsics", "Vector Reduction
+// Intrinsics", "Memory Use Markers" and "General Intrinsics".
 //
 // `llvm.assume` is a promise that the program's meaning does not depend on, so it is not relied on.
 constexpr auto Intrinsics = std::to_array<Builtin>({
     {"llvm.abs", 2, 2, eachLane<absolute, true>},
+    {"llvm.annotation", 4, 4, firstArgument},
     {"llvm.assume", 1, 1, nothing},
     {"llvm.bitreverse", 1, 1, eachLane<unary<MathFunction::BitReverse>>},
     {"llvm.bswap", 1, 1, eachLane<swapBytes>},
@@ -70,10 +94,13 @@ constexpr auto Intrinsics = std::to_array<Builtin>({
     {"llvm.expect.with.probability", 3, 3, firstArgument},
     {"llvm.fshl", 3, 3, eachLane<shiftLeftPair>},
     {"llvm.fshr", 3, 3, eachLane<shiftRightPair>},
+    {"llvm.invariant.end", 3, 3, nothing},
     {"llvm.invariant.start", 2, 2,
      [](const Call &call) -> Lowered { return freshResult(call, Opcode::Havoc); }},
     {"llvm.is.constant", 1, 1, // The optimiser decides.
      [](const Call &call) -> Lowered { return opaqueResult(call, call.name); }},
+    {"llvm.lifetime.end", 1, 1, nothing},
+    {"llvm.lifetime.start", 1, 1, startLifetime},
     {"llvm.nvvm.mulhi.i", 2, 2, eachLane<mulHigh, true>},
     {"llvm.nvvm.mulhi.ll", 2, 2, eachLane<mulHigh, true>},
     {"llvm.nvvm.mulhi.ui", 2, 2, eachLane<mulHigh>},
@@ -81,8 +108,10 @@ constexpr auto Intrinsics = std::to_array<Builtin>({
     {"llvm.nvvm.nanosleep", 1, 1, nothing},
     {"llvm.nvvm.texsurf.handle.internal", 1, 1, firstArgument},
     {"llvm.prefetch", 4, 4, nothing},
+    {"llvm.ptr.annotation", 5, 5, firstArgument},
     {"llvm.sadd.sat", 2, 2, eachLane<addSaturated, true>},
     {"llvm.sadd.with.overflow", 2, 2, withOverflow<Opcode::Add, addOverflows, true>},
+    {"llvm.scmp", 2, 2, eachLane<threeWay, true>},
     {"llvm.smax", 2, 2, eachLane<maximum, true>},
     {"llvm.smin", 2, 2, eachLane<minimum, true>},
     {"llvm.smul.with.overflow", 2, 2, withOverflow<Opcode::Mul, mulOverflows, true>},
@@ -91,11 +120,23 @@ constexpr auto Intrinsics = std::to_array<Builtin>({
     {"llvm.trap", 0, 0, effect<Opcode::Trap>},
     {"llvm.uadd.sat", 2, 2, eachLane<addSaturated>},
     {"llvm.uadd.with.overflow", 2, 2, withOverflow<Opcode::Add, addOverflows, false>},
+    {"llvm.ubsantrap", 1, 1, effect<Opcode::Trap>},
+    {"llvm.ucmp", 2, 2, eachLane<threeWay>},
     {"llvm.umax", 2, 2, eachLane<maximum>},
     {"llvm.umin", 2, 2, eachLane<minimum>},
     {"llvm.umul.with.overflow", 2, 2, withOverflow<Opcode::Mul, mulOverflows, false>},
     {"llvm.usub.sat", 2, 2, eachLane<subSaturated>},
     {"llvm.usub.with.overflow", 2, 2, withOverflow<Opcode::Sub, subOverflows, false>},
+    {"llvm.var.annotation", 5, 5, nothing},
+    {"llvm.vector.reduce.add", 1, 1, reduceLanes<combined<Opcode::Add>>},
+    {"llvm.vector.reduce.and", 1, 1, reduceLanes<combined<Opcode::And>>},
+    {"llvm.vector.reduce.mul", 1, 1, reduceLanes<combined<Opcode::Mul>>},
+    {"llvm.vector.reduce.or", 1, 1, reduceLanes<combined<Opcode::Or>>},
+    {"llvm.vector.reduce.smax", 1, 1, reduceLanes<maximum, true>},
+    {"llvm.vector.reduce.smin", 1, 1, reduceLanes<minimum, true>},
+    {"llvm.vector.reduce.umax", 1, 1, reduceLanes<maximum>},
+    {"llvm.vector.reduce.umin", 1, 1, reduceLanes<minimum>},
+    {"llvm.vector.reduce.xor", 1, 1, reduceLanes<combined<Opcode::Xor>>},
 });
 static_assert(isSorted(Intrinsics));
 

@@ -101,11 +101,12 @@ Lowered asyncCopy(const Call &call) {
   ValueId destinationStride = b.constant(64, 1);
   ValueId sourceStride = destinationStride;
   if (call.arguments.size() == 5) // The stride applies to the global side.
-    (call.arguments[0].isLocalPointer ? sourceStride : destinationStride) = call[3];
+    (call.arguments[0].isLocalPointer ? sourceStride : destinationStride) = b.resize(call[3], 64);
   const ValueId event = call[call.arguments.size() - 1];
-  return Scalars{b.emit(Opcode::WorkGroupCopy, 64,
-                        {call[0], call[1], call[2], destinationStride, sourceStride, event},
-                        ir::Bits{bytes})};
+  return Scalars{
+      b.emit(Opcode::WorkGroupCopy, 64,
+             {call[0], call[1], b.resize(call[2], 64), destinationStride, sourceStride, event},
+             ir::Bits{bytes})};
 }
 
 Lowered wait(const Call &call) {

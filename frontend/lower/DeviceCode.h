@@ -1,4 +1,4 @@
-// What Clang makes of a source file: unoptimised LLVM IR, and the directives in its comments.
+// What is lowered: a module of LLVM IR, and as plain data what the IR does not tell.
 #pragma once
 
 #include "frontend/Frontend.h"
@@ -10,9 +10,11 @@
 #include <set>
 
 namespace llvm {
+class DIType;
 class Function;
 class LLVMContext;
 class Module;
+class Type;
 } // namespace llvm
 
 namespace gpuproof::frontend {
@@ -66,6 +68,19 @@ struct BodySuppression {
   unsigned lastLine;
 };
 
+/// A parameter of a kernel, where no variable in the LLVM IR need stand for it.
+struct ParameterSource {
+  std::string name;
+  /// If it is null, the rest stands in for it.
+  const llvm::DIType *debugType = nullptr;
+  /// Of its integers, and of those that it points to.
+  bool isUnsigned = false;
+  /// What its pointers point to, by their offsets in it. Any other points to bytes.
+  std::map<uint64_t, llvm::Type *> pointees = {};
+};
+
+struct DeviceCode;
+
 struct KernelSource {
   /// With namespaces and template arguments.
   std::string name;
@@ -81,35 +96,37 @@ struct KernelSource {
   std::string signature = {};
   ir::Definition definition = ir::Definition::Body;
   std::string symbol = {};
+  /// Empty for `Origin::Source`.
+  std::vector<ParameterSource> parameters = {};
+  /// If the directives are not in its body: code whose one kernel holds them and nothing else. That
+  /// takes the same arguments, but each one that is no scalar by its address.
+  std::shared_ptr<const DeviceCode> directiveStub = {};
 };
 
-struct Compilation {
+struct DeviceCode {
+  enum class Origin : uint8_t {
+    /// Our own run of Clang, whose unoptimised output still shows how the source was written.
+    Source,
+    /// Any compiler, with any optimisation.
+    Module,
+  };
+
   ir::Language language;
   std::shared_ptr<llvm::LLVMContext> context;
-  /// Null if Clang did not get that far. It is destroyed before its context.
+  /// It is destroyed before its context.
   std::shared_ptr<llvm::Module> module;
-  /// Those that were chosen and that no error bears on, in source order.
+  Origin origin = Origin::Source;
+  /// In source order.
   std::vector<KernelSource> kernels;
-  /// Null if it was not read.
-  std::shared_ptr<host::Module> hostCode;
   /// The functions that the user declared and did not define.
   std::set<const llvm::Function *> missingDefinitions;
+  /// Functions with no body that have a mangled name of C's library, such as `float fabs(float)`.
+  std::set<const llvm::Function *> libraryOverloads;
   /// Where the user's variables are declared, by name. Debug information has no column for those
   /// that are not private.
   std::multimap<std::string, Position> variables;
   std::vector<Directive> directives;
   std::vector<BodySuppression> suppressions;
-  std::vector<FunctionStructure> functions;
-  std::vector<Diagnostic> errors;
-  std::vector<Diagnostic> warnings;
-  /// All that was included, however indirectly.
-  std::vector<std::string> includedFiles;
-  /// The paths that were tried in vain.
-  std::vector<std::string> absentFiles;
-  /// For `Translation::skippedKernels`.
-  std::vector<Diagnostic> skippedKernels;
-  /// Whether a kernel was met, or errors may hide one.
-  bool hasSeenKernel = false;
 };
 
 } // namespace gpuproof::frontend

@@ -1,0 +1,5 @@
+if(GPUPROOF_SPIRV)
+  add_executable(write-spirv WriteSpirv.cpp)
+  target_link_libraries(write-spirv PRIVATE gpuproof_common gpuproof::spirv)
+  set_target_properties(write-spirv PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
