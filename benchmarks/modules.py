@@ -2,7 +2,8 @@
 
 A kernel is a file with `// expect:` comments, as under test/kernels. Its directives are given through gpuproof.toml,
 and one with a directive in its body is left out. CUDA always becomes LLVM IR for NVPTX.
-Exits 0 unless an answer is wrong, or fewer are right than --at-least asks.
+Exits 0 unless an answer is wrong, or fewer are right than --at-least asks. An optimiser may remove a fault, so read
+the module before you believe that one was MISSED.
 """
 
 import argparse
@@ -23,6 +24,9 @@ HEADERS = BENCHMARKS.parent / "frontend/headers"
 WRONG = {"MISSED", "FALSE ALARM", "error"}
 # Of the options that a kernel asks for, those that are for the compiler.
 COMPILER_OPTION = re.compile(r"-D.+|-cl-.+|-std=.+")
+DIRECTIVE_OR_KERNEL = re.compile(
+    r"^// gpuproof: (.*)|\b(?:__kernel|kernel|__global__)\b[^;{]*?\bvoid\s+(?:__\w+\(.*?\)\s+)?(\w+)", re.MULTILINE
+)
 
 # The arguments of Clang for each form. The translator takes `spirv` the rest of the way.
 OPENCL_FORMS = {
@@ -33,7 +37,15 @@ OPENCL_FORMS = {
 }
 CUDA = [
     *("--cuda-device-only", "--cuda-gpu-arch=sm_90", "--cuda-feature=+ptx88", "-nocudainc", "-nocudalib"),
-    *("-std=gnu++17", "-fdeclspec", "-emit-llvm", "-g", "-fno-discard-value-names", "-Xclang", "-target-sdk-version=12.8"),
+    *(
+        "-std=gnu++17",
+        "-fdeclspec",
+        "-emit-llvm",
+        "-g",
+        "-fno-discard-value-names",
+        "-Xclang",
+        "-target-sdk-version=12.8",
+    ),
     *("-isystem", str(HEADERS / "cuda"), "-include", str(HEADERS / "cuda/gpuproof_cuda.h")),
 ]
 
@@ -64,8 +76,7 @@ class Case:
             constants += re.findall(r"(\w+) = ([^,;}]+)", declaration)
         lines = [f"define = {json.dumps([f'{name}=({value})' for name, value in constants])}", "[kernels]"]
         waiting: list[str] = []
-        pattern = r"^// gpuproof: (.*)|\b(?:__kernel|kernel|__global__)\b[^;{\n]*\n?[^;{\n]*?\bvoid\s+(?:__\w+\(.*?\)\s+)?(\w+)"
-        for directive, kernel in re.findall(pattern, re.sub(r"//(?! gpuproof:).*", "", self.text), re.MULTILINE):
+        for directive, kernel in DIRECTIVE_OR_KERNEL.findall(re.sub(r"//(?! gpuproof:).*", "", self.text)):
             if directive:
                 waiting.append(directive)
             elif waiting:
@@ -114,7 +125,7 @@ def measure(case: Case, options: argparse.Namespace) -> tuple[str, str]:
             return "left out", "it does not compile to that form"
         (folder / "gpuproof.toml").write_text(case.configuration())
         own = [option for option in case.options if not COMPILER_OPTION.fullmatch(option) and option != "--"]
-        run = verify(options.binary, [module.name, *own], folder, LIMIT_S)
+        run = verify(options.binary, [module.name, "--timeout", str(options.timeout), *own], folder, LIMIT_S)
     # LLVM's back end writes no lines.
     return judge(case, run, has_lines=options.form != "backend"), f"{run.verdict} in {run.cpu_s:.1f} s: {run.reason}"
 
@@ -125,6 +136,7 @@ def main() -> int:
     parser.add_argument("--form", choices=OPENCL_FORMS, default="spirv", help="what OpenCL C becomes")
     parser.add_argument("-O", dest="level", default="2", help="the level of optimisation; default: 2")
     parser.add_argument("--clang", default="clang")
+    parser.add_argument("--timeout", type=float, default=30, metavar="SECONDS", help="for each kernel")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the modules there")
     parser.add_argument("--at-least", type=float, default=0, metavar="PERCENT")
     options = parser.parse_args()

@@ -44,6 +44,12 @@ private:
     } else if (test.opcode == (truth ? Opcode::And : Opcode::Or)) {
       for (ir::ValueId operand : test.operands)
         require(operand, truth, block);
+    } else if (test.opcode == Opcode::Select &&
+               kernel[test.operands[truth ? 2 : 1]].opcode == Opcode::Constant &&
+               (kernel[test.operands[truth ? 2 : 1]].as<ir::Bits>().value != 0) != truth) {
+      // That is how optimised code writes `&&` and `||`.
+      require(test.operands[0], truth, block);
+      require(test.operands[truth ? 1 : 2], truth, block);
     } else if (test.opcode == Opcode::Phi && &block != &kernel.blocks[loop.header] &&
                llvm::is_contained(block.instructions, condition)) {
       requireShortCircuit(test, truth, block);

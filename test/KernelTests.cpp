@@ -161,7 +161,10 @@ void checkDirectivesSuffice(const std::filesystem::path &path, llvm::ArrayRef<st
 
 void testKernel() {
   std::string path = Catch::getResultCapture().getCurrentTestName();
-  Expectation expected = readExpectation(readFile(path));
+  const std::string text = readFile(path);
+  // In LLVM IR a comment starts with a semicolon.
+  Expectation expected =
+      readExpectation(path.ends_with(".ll") ? llvm::join(llvm::split(text, "; "), "// ") : text);
   JsonRun run = runOn(path, expected.options);
   INFO(run.report.dump(2));
   REQUIRE(answerOf(run.report) == expected.answer);
@@ -207,7 +210,7 @@ void testKernel() {
 }
 
 [[maybe_unused]] const bool registered = [] {
-  for (const std::string &path : findFiles("test/kernels", {".cl", ".cu"})) {
+  for (const std::string &path : findFiles("test/kernels", {".cl", ".cu", ".ll"})) {
     REGISTER_TEST_CASE(testKernel, path, "[kernel]");
   }
   return true;

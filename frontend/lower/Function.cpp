@@ -207,6 +207,19 @@ private:
 
   // Control flow.
 
+  /// Where an optimiser has put a variable in a register, `undef` is what it holds until it is
+  /// written. With `freeze` the code says that any value will do.
+  Scalars incomingOf(const llvm::PHINode &phi, const llvm::BasicBlock &from) {
+    const llvm::Value &value = *phi.getIncomingValueForBlock(&from);
+    const Leaves leaves = leavesOf(phi.getType(), context.layout);
+    if (context.code.origin != DeviceCode::Origin::Module ||
+        value.getValueID() != llvm::Value::UndefValueVal || leaves.size() != 1 ||
+        llvm::any_of(phi.users(), llvm::IsaPred<llvm::FreezeInst>))
+      return valueOf(value);
+    return {b.emit(Opcode::Undefined, leaves.front().width, {},
+                   ir::Text{phi.hasName() ? phi.getName().split('.').first.str() : "temporary"})};
+  }
+
   /// The block at the end of a new edge, whose phis get their operands for that edge.
   BlockId edge(const llvm::BasicBlock &from, const llvm::BasicBlock &to) {
     const auto [entry, isNew] = blocks.try_emplace(&to);
@@ -215,7 +228,7 @@ private:
     for (const llvm::PHINode &phi : to.phis()) {
       if (isNew)
         values[&phi] = addPhis(entry->second, phi.getType());
-      const Scalars incoming = valueOf(*phi.getIncomingValueForBlock(&from));
+      const Scalars incoming = incomingOf(phi, from);
       addIncoming(values[&phi], incoming);
     }
     return entry->second;

@@ -172,6 +172,11 @@ ir::Kernel lowerKernel(const DeviceCode &code, const KernelSource &source,
             llvm::to_vector(llvm::map_range(arguments, std::mem_fn(&LoweredArgument::value))));
   kernel.blocks[builder.block()].location = builder.location;
 
+  // A module may read the vector of all three axes to get at one.
+  if (code.origin == DeviceCode::Origin::Module)
+    for (ir::Block &block : kernel.blocks)
+      std::erase_if(block.instructions,
+                    [&](ValueId id) { return kernel[id].opcode == Opcode::KeepAlive; });
   if (!kernel.block)
     kernel.block = kernel.requiredBlock;
   collectSuppressions(code, kernel);

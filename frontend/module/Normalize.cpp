@@ -57,6 +57,8 @@ void normalize(llvm::Module &module, Caveats &caveats) {
     llvm::EliminateUnreachableBlocks(function);
     foldArrayAllocations(function);
     dropLoopExtents(function);
+    undoRotation(function);
+    undoSpeculation(function);
   }
 }
 

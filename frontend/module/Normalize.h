@@ -14,6 +14,12 @@ void normalize(llvm::Module &module, Caveats &caveats);
 /// Drops all that the code promises of its values, but that signed arithmetic does not overflow.
 void dropPromises(llvm::Function &function);
 
+/// Moves the test of each counted loop to its top.
+void undoRotation(llvm::Function &function);
+
+/// Leaves signed arithmetic only where its result is used.
+void undoSpeculation(llvm::Function &function);
+
 /// Gives every pointer 64 bits.
 void widenPointers(llvm::Module &module, Caveats &caveats);
 

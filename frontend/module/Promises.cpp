@@ -3,7 +3,6 @@
 // computes.
 #include "frontend/module/Normalize.h"
 
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -42,6 +41,8 @@ bool isNonCoherentLoad(const llvm::Instruction &instruction) {
 
 void dropPromises(llvm::Function &function) {
   dropValueAttributes(function);
+  function.removeFnAttr(llvm::Attribute::MustProgress);
+  function.removeFnAttr(llvm::Attribute::WillReturn);
   for (llvm::Instruction &instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
     if (isHint(instruction)) {
       instruction.eraseFromParent();

@@ -144,8 +144,11 @@ private:
     compilation.language = triple.isNVPTX() && triple.getOS() != llvm::Triple::NVCL
                                ? ir::Language::Cuda
                                : ir::Language::OpenCL;
+    // LLVM knows the layout of SPIR only as that of SPIR-V.
     if (module->getDataLayoutStr().empty())
-      module->setDataLayout(triple.computeDataLayout());
+      module->setDataLayout(
+          (triple.isSPIR() ? llvm::Triple(triple.isArch64Bit() ? "spirv64" : "spirv32") : triple)
+              .computeDataLayout());
     return llvm::Error::success();
   }
 

@@ -76,6 +76,8 @@ private:
     case Opcode::Or:
       return isSet == (test.opcode == Opcode::And) &&
              (bounds(operands[0], isSet) || bounds(operands[1], isSet));
+    case Opcode::Select:
+      return boundsByChoice(operands, isSet);
     case Opcode::Phi:
       return boundsByShortCircuit(value, isSet);
     case Opcode::SLess:
@@ -87,6 +89,14 @@ private:
     default:
       return false;
     }
+  }
+
+  /// An arm that is a constant may tell that the other was chosen.
+  bool boundsByChoice(llvm::ArrayRef<ValueId> operands, bool isSet) {
+    for (const unsigned arm : {1, 2})
+      if (const auto other = b.constantOf(operands[3 - arm]); other && (*other != 0) != isSet)
+        return bounds(operands[0], arm == 1) || bounds(operands[arm], isSet);
+    return false;
   }
 
   /// The result of `&&` or `||` may tell by which edge the thread came.

@@ -18,8 +18,10 @@ int main(int count, char **arguments) {
   llvm::SMDiagnostic diagnostic;
   const std::unique_ptr<llvm::Module> module = llvm::parseIRFile(arguments[1], diagnostic, context);
   std::string error = diagnostic.getMessage().str();
+  // The debug information of optimised code has those.
+  const SPIRV::TranslatorOpts options{.allowsExtraExpressions = true};
   if (std::ofstream out(arguments[2], std::ios::binary);
-      module && llvm::writeSpirv(module.get(), {}, out, error))
+      module && llvm::writeSpirv(module.get(), options, out, error))
     return 0;
   std::cerr << error << '\n';
   return 1;
