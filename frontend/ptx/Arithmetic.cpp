@@ -42,7 +42,7 @@ bool lowerOpaquely(const Step &s) {
       name += std::to_string(s.b.widthOf(operands.back()));
     }
   }
-  // The carry flag is not modelled, so what reads it is no function of its operands.
+  // What reads a carry that is not known is no function of its operands.
   const bool readsCarry = llvm::is_contained({"addc", "madc", "subc"}, s.name());
   for (const auto [index, part] : llvm::enumerate(partsOf(s.operands[0])))
     if (const unsigned width = s.widthOf(part); width != 0)
@@ -67,6 +67,25 @@ template <Opcode Operation> bool binary(const Step &s) {
   const auto type = integerType(s, {"lo", "cc"});
   return type &&
          s.give(s.b.emit(Operation, type->width, {s.read(1, type->width), s.read(2, type->width)}));
+}
+
+/// `add` and `addc`. PTX ISA: "Extended-Precision Integer Arithmetic Instructions".
+bool addition(const Step &s) {
+  Builder &b = s.b;
+  const auto type = integerType(s, {"cc"});
+  const bool readsCarry = s.name() == "addc";
+  if (!type || (readsCarry && !s.carry()))
+    return false;
+  const ValueId first = s.read(1, type->width);
+  const ValueId partial = b.binary(Opcode::Add, first, s.read(2, type->width));
+  const ValueId sum =
+      readsCarry ? b.binary(Opcode::Add, partial, b.resize(*s.carry(), type->width)) : partial;
+  if (s.has("cc")) {
+    const ValueId wraps = b.less(partial, first, /*isSigned=*/false);
+    s.setCarry(readsCarry ? b.binary(Opcode::Or, wraps, b.less(sum, partial, /*isSigned=*/false))
+                          : wraps);
+  }
+  return s.give(sum);
 }
 
 bool complement(const Step &s) {
@@ -103,6 +122,23 @@ template <bool IsLeft> bool shift(const Step &s) {
         b.binary(Opcode::AShr, value, b.select(fits, by, b.constantLike(by, type->width - 1))));
   return s.give(b.select(fits, b.binary(IsLeft ? Opcode::Shl : Opcode::LShr, value, by),
                          b.constantLike(value, 0)));
+}
+
+/// `shf` shifts a pair of registers, and gives the half that the bits move into.
+bool funnelShift(const Step &s) {
+  Builder &b = s.b;
+  if (!integerType(s, {"l", "r", "clamp", "wrap"}))
+    return false;
+  const ValueId pair = b.concat(s.read(1, 32), s.read(2, 32));
+  const ValueId given = s.read(3, 32);
+  const ValueId most = b.constant(32, 32);
+  const ValueId amount = s.has("clamp")
+                             ? b.select(b.less(given, most, /*isSigned=*/false), given, most)
+                             : b.binary(Opcode::And, given, b.constant(32, 31));
+  const ValueId lowest = s.has("l") ? b.binary(Opcode::Sub, most, amount) : amount;
+  if (const std::optional<uint64_t> bit = b.constantOf(lowest))
+    return s.give(b.extract(pair, *bit, 32));
+  return s.give(b.extract(b.binary(Opcode::LShr, pair, b.resize(lowest, 64)), 0, 32));
 }
 
 bool compare(const Step &s) {
@@ -174,7 +210,8 @@ bool testSpace(const Step &s) {
 
 // Also "Data Movement and Conversion Instructions".
 constexpr auto ExactInstructions = std::to_array<Instruction>({
-    {"add", 3, 3, binary<Opcode::Add>},
+    {"add", 3, 3, addition},
+    {"addc", 3, 3, addition},
     {"and", 3, 3, binary<Opcode::And>},
     {"cvt", 2, 2, convert},
     {"cvta", 2, 2, convertAddress},
@@ -187,6 +224,7 @@ constexpr auto ExactInstructions = std::to_array<Instruction>({
     {"or", 3, 3, binary<Opcode::Or>},
     {"selp", 4, 4, select},
     {"setp", 3, 3, compare},
+    {"shf", 4, 4, funnelShift},
     {"shl", 3, 3, shift<true>},
     {"shr", 3, 3, shift<false>},
     {"sub", 3, 3, binary<Opcode::Sub>},

@@ -37,6 +37,10 @@ public:
     return std::nullopt;
   }
 
+  /// The carry flag is followed only from one statement to the next.
+  std::optional<ValueId> carryIn;
+  std::optional<ValueId> carryOut;
+
 private:
   Builder &b;
   std::vector<llvm::StringMap<Register>> scopes;
@@ -146,6 +150,7 @@ private:
   }
 
   void lower(const Step &step) {
+    registers.carryIn = std::exchange(registers.carryOut, std::nullopt);
     switch (step.kind) {
     case Statement::Kind::OpenScope:
       return registers.open();
@@ -235,6 +240,13 @@ ValueId Step::address(size_t index, bool isShared) const {
 
 ValueId Step::address(size_t index) const {
   return address(index, has("shared") || has("shared::cta") || has("shared::cluster"));
+}
+
+std::optional<ValueId> Step::carry() const { return registers.carryIn; }
+
+void Step::setCarry(ValueId carry) const {
+  if (guard.empty())
+    registers.carryOut = carry;
 }
 
 void Step::refuse() const { b.unsupported("the inline assembly '" + opcode.str() + "'"); }

@@ -27,6 +27,9 @@ struct Step : Statement {
   ValueId address(size_t index, bool isShared) const;
   /// Likewise, in the one state space that the modifiers name.
   ValueId address(size_t index) const;
+  /// The carry of the instruction just before this one, if that was an addition which gave one.
+  std::optional<ValueId> carry() const;
+  void setCarry(ValueId carry) const;
   void refuse() const;
 };
 
