@@ -1,5 +1,5 @@
-// Rules out the common deadlocks at named barriers and mbarriers: a missing arrival, and two
-// threads that wait for each other. No edge of happens-before rests on this.
+// Rules out deadlocks at named barriers and mbarriers: a missing arrival, and threads that wait for
+// each other in a cycle. No edge of happens-before rests on this.
 #include "prover/order/Phases.h"
 #include "prover/trace/History.h"
 
@@ -15,6 +15,32 @@ const Participants *participantsOf(const Event &event) {
   return call != nullptr ? &call->participants : nullptr;
 }
 
+/// A further thread of the first one's block, with iteration numbers of its own.
+Substitution anotherThread(const Trace &trace) {
+  Substitution renaming;
+  const auto renew = [&](Term variable) {
+    if (variable.isVariable())
+      renaming.set(variable, variable.pool().variable(variable->symbol->name + "''",
+                                                      variable->range, variable->tags));
+  };
+  llvm::for_each(trace.launch.self.thread, renew);
+  for (const RolledLoop &loop : trace.loops)
+    renew(loop.iteration);
+  return renaming;
+}
+
+/// That the thread is in the launch, and comes to the event in the present iterations.
+Term standsAt(const Trace &trace, const Event &event) {
+  TermPool &pool = event.guard.pool();
+  Terms holds{trace.launch.isValid, trace.precondition, event.guard,
+              successorFacts(event.loop, pool)};
+  for (const Fact &fact : trace.facts)
+    if (fact.sequence <= event.sequence && (fact.loop == nullptr || fact.loop->holds(event.loop)) &&
+        (fact.source == Fact::Source::Semantics || fact.source == Fact::Source::Assumption))
+      holds.push_back(fact.holds);
+  return pool.all(holds);
+}
+
 } // namespace
 
 void Phases::checkProgress() {
@@ -22,6 +48,53 @@ void Phases::checkProgress() {
     for (const Event *event : users)
       if (event->as<WaitPhase>() != nullptr && !checkProgress(usage, *event))
         return;
+  checkLongCycles();
+}
+
+/// All who wait at a barrier wait for its current phase. So in a deadlock some barriers are stuck,
+/// each in one phase, and each has a member who holds that phase up while waiting at a stuck one,
+/// or at a barrier of the block which such a waiting thread has not come to.
+void Phases::checkLongCycles() {
+  const Trace &trace = builder.trace;
+  std::vector<const Event *> blockBarriers;
+  for (const Event &event : trace.events)
+    if (const Participants *participants = participantsOf(event);
+        participants != nullptr && !hasMembers(participants->kind))
+      blockBarriers.push_back(&event);
+  // The cycles of two are ruled out already.
+  if (usages.size() + (blockBarriers.empty() ? 0 : 1) < 3)
+    return;
+
+  Terms isStuck;
+  Terms phases;
+  for (size_t index = 0; index < usages.size(); ++index) {
+    isStuck.push_back(equal(pool.variable("stuck", {0, 1}), 1));
+    phases.push_back(pool.variable("phase", {0, twoTo(100)}));
+  }
+  Terms deadlock{pool.any(isStuck)};
+  for (auto [held, usage] : llvm::enumerate(usages)) {
+    Substitution waiter = anotherThread(trace);
+    Substitution member = anotherThread(trace);
+    Terms causes;
+    for (const Event *wait : users) {
+      if (wait->as<WaitPhase>() == nullptr)
+        continue;
+      Terms places;
+      for (auto [index, awaited] : llvm::enumerate(usages))
+        if (const Term isHere = uses(*wait, awaited.barrier); index != held && !isHere.isFalse())
+          places.push_back(isStuck[index] & waiter(isHere) &
+                           equal(waiter(awaited.ended(*wait)), phases[index]));
+      Terms holders{usage.holdsUp(phases[held], {*wait, &waiter})};
+      for (const Event *barrier : blockBarriers)
+        if (const Term isLater = precedes({*wait, &waiter}, {*barrier, &member});
+            !isLater.isFalse())
+          holders.push_back(isLater & member(standsAt(trace, *barrier)) &
+                            usage.holdsUp(phases[held], {*barrier, &member}));
+      causes.push_back(waiter(standsAt(trace, *wait)) & pool.any(places) & pool.any(holders));
+    }
+    deadlock.push_back(implies(isStuck[held], pool.any(causes)));
+  }
+  refute(Hazard::MutualWait, pool.all(deadlock), std::nullopt, {});
 }
 
 Term Phases::Usage::holdsUp(Term phase, Instance point) {

@@ -92,6 +92,7 @@ private:
   Terms endedAsSeenByOthers(Usage &usage, const Event &event);
   bool checkProgress(Usage &usage, const Event &wait);
   bool checkRendezvousAfter(Usage &usage, const Event &wait, Term isHere);
+  void checkLongCycles();
 
   ObligationBuilder &builder;
   TermPool &pool;

@@ -60,8 +60,8 @@ std::string sentenceFor(const result::Assumption &assumption) {
   case Termination:
     return "every loop ends";
   case NoDeadlock:
-    return "no wait at a named barrier or mbarrier lasts for ever, which was checked only for two "
-           "threads that wait for each other and for a missing arrival";
+    return "no wait at a named barrier or mbarrier lasts for ever, which was not checked for "
+           "a cycle of three or more waits with one at a warp's or a cluster's barrier";
   }
   llvm_unreachable("invalid assumption");
 }

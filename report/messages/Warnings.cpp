@@ -38,7 +38,7 @@ std::string whyUnproved(result::Hazard hazard, const result::Unproved & /*unprov
   case ExitWithoutArrival:
     return "a thread may end without an arrival that another waits for";
   case MutualWait:
-    return "two threads may wait for each other";
+    return "threads may wait for each other";
   case ArrivalBehindBarrier:
     return "a thread may wait for an arrival that comes after a barrier which needs it";
   }

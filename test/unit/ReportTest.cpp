@@ -115,8 +115,8 @@ a.cl:2:13: proved: kernel 'shift'
        for: any number of blocks of 64 threads
   assuming: the elements of 'a' never decrease
             n > 0 on line 4
-            no wait at a named barrier or mbarrier lasts for ever, which was checked only for two
-              threads that wait for each other and for a missing arrival
+            no wait at a named barrier or mbarrier lasts for ever, which was not checked for a
+              cycle of three or more waits with one at a warp's or a cluster's barrier
 )");
 }
 
