@@ -154,12 +154,13 @@ void Inverse::assign(Term digit, Term value) {
   if (!digit.is(Kind::Div) && !digit.is(Kind::Mod))
     return;
 
-  const Term field = digit.is(Kind::Mod) ? digit[0] : digit;
-  const bool isShifted = field.is(Kind::Div);
-  const Term place = isShifted ? field[1] : digit.pool().constant(1);
+  Term field = digit.is(Kind::Mod) ? digit[0] : digit;
+  Term place = digit.pool().constant(1);
+  for (; field.is(Kind::Div); field = field[0])
+    place = place * field[1];
   if (place.has(sought) || digit[1].has(sought))
     return;
-  Dividend &known = dividends[isShifted ? field[0] : field];
+  Dividend &known = dividends[field];
   known.value = known.value ? known.value + value * place : value * place;
   known.hasTop |= digit.is(Kind::Div);
   if (const Term modulus = digit[1] * place;

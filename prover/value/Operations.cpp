@@ -33,12 +33,15 @@ Term recogniseRemainders(Term term) {
   return term;
 }
 
-/// Rewrites `x div d + (x mod d != 0)` as `(x + d - 1) div d`, whose range is known. The two are
-/// equal wherever `d` is positive.
+/// Rewrites `x div d + (x mod d != 0)` and `(x - 1) div d + 1` as `(x + d - 1) div d`, whose range
+/// is known. The three are equal wherever `d` is positive.
 Term recogniseCeilings(Term term) {
   if (!term.is(Kind::Sum))
     return term;
   const Polynomial form(term);
+  if (const Term whole = term - 1; whole.is(Kind::Div) && !whole[1].is(Kind::Constant) &&
+                                   whole[1]->range.low >= 1 && Polynomial(whole[0]).constant == -1)
+    return div(whole[0] + whole[1], whole[1]);
   for (auto [choice, coefficient] : form.monomials) {
     if (!choice.is(Kind::Ite) || !choice[0].isLiteral() || !choice[0][0].is(Kind::Mod))
       continue;
