@@ -26,18 +26,52 @@ struct Cell {
   auto operator<=>(const Cell &) const = default;
 };
 
-/// What is missing from either map is unknown.
+/// By offset.
+using Cells = std::map<int64_t, Cell>;
+
+/// What is missing from any map is unknown.
 struct State {
   ir::BlockId block;
   std::map<ir::ValueId, Known> values;
-  std::map<std::pair<ir::ObjectId, int64_t>, Cell> memory;
+  /// Each object's contents, as an index into `Explorer::contents`, so that states share them.
+  std::map<ir::ObjectId, size_t> memory;
   auto operator<=>(const State &) const = default;
+};
+
+/// A counter that indexes no private array only multiplies the states, so it is followed this far.
+constexpr size_t MaxCounterValues = 32;
+
+/// The values from which the addresses and contents of private memory and tables are computed.
+llvm::SetVector<ir::ValueId> sourcesOfPrivateAccesses(const Facts &facts) {
+  const ir::Kernel &kernel = facts.kernel;
+  llvm::SetVector<ir::ValueId> sources;
+  for (const ir::Block &block : kernel.blocks)
+    for (const ir::ValueId id : block.instructions)
+      if ((kernel[id].opcode == Opcode::Load || kernel[id].opcode == Opcode::Store) &&
+          llvm::any_of(facts.pointsTo.targets(kernel[id].operands[0]), [&](ir::ObjectId object) {
+            return kernel.objects[object].space == ir::Space::Private ||
+                   !kernel.objects[object].initializer.empty();
+          }))
+        sources.insert_range(kernel[id].operands);
+  for (size_t done = 0; done < sources.size(); ++done)
+    if (kernel[sources[done]].opcode != Opcode::Load)
+      sources.insert_range(kernel[sources[done]].operands);
+  return sources;
+}
+
+/// What becomes of a cell that a loop reads from an array which it also writes.
+enum class Reads : uint8_t {
+  /// It is forgotten, so that states do not differ in what lies above the top of a stack. If it is
+  /// then read again, the exploration is given up.
+  Pop,
+  Keep,
 };
 
 class Explorer {
 public:
-  explicit Explorer(const Facts &facts)
-      : facts(facts), kernel(facts.kernel), lastUse(kernel.values.size()) {
+  Explorer(const Facts &facts, Reads reads)
+      : facts(facts), kernel(facts.kernel), reads(reads), lastUse(kernel.values.size()) {
+    intern({});
     auto noteUse = [&](ir::ValueId used, ir::BlockId user) {
       // A value from outside a loop is needed again in each iteration.
       for (auto loop = kernel.blocks[user].loop;
@@ -56,19 +90,21 @@ public:
     }
   }
 
-  std::optional<ExploredRanges> run(size_t steps) {
+  std::optional<Exploration> run(size_t steps) {
     pending.push_back({ir::BlockId{0}});
     while (!pending.empty()) {
       State state = std::move(pending.back());
       pending.pop_back();
       runBlock(state);
-      if (spent > steps)
+      if (spent > steps || hasReadPoppedCell)
         return std::nullopt;
     }
     for (ir::ValueId value : sometimesUnknown)
-      ranges.erase(value);
-    return ranges;
+      result.ranges.erase(value);
+    return result;
   }
+
+  bool hasReadPoppedCell = false;
 
 private:
   std::optional<Known> valueOf(const State &state, ir::ValueId id) const {
@@ -91,7 +127,8 @@ private:
       return;
     }
     int64_t number = llvm::SignExtend64(value->bits, kernel[id].width);
-    ExploredRange &range = ranges.try_emplace(id, ExploredRange{number, number}).first->second;
+    ExploredRange &range =
+        result.ranges.try_emplace(id, ExploredRange{number, number}).first->second;
     range = {std::min(range.low, number), std::max(range.high, number)};
   }
 
@@ -107,28 +144,71 @@ private:
         bits = bits << 8 | byte;
       return Known{bits};
     }
-    auto found = state.memory.find({*pointer->object, pointer->bits});
-    if (found == state.memory.end() || found->second.bytes != bytes)
+    const Cells &cells = cellsOf(state, *pointer->object);
+    auto found = cells.find(static_cast<int64_t>(pointer->bits));
+    if (found == cells.end() || found->second.bytes != bytes)
       return std::nullopt;
     return found->second.value;
   }
 
-  void write(State &state, const ir::Instruction &instruction, ir::ValueId destination) const {
-    std::optional<Known> pointer = valueOf(state, destination);
-    bool isPlain = pointer && pointer->object && instruction.opcode == Opcode::Store;
-    auto offset = static_cast<int64_t>(isPlain ? pointer->bits : 0);
-    unsigned bytes = isPlain ? kernel[instruction.operands[1]].width / 8 : 0;
-    auto targets = facts.pointsTo.targets(destination);
-    std::erase_if(state.memory, [&](const auto &entry) {
-      auto [object, start] = entry.first;
-      return isPlain ? object == pointer->object && start < offset + bytes &&
-                           offset < start + entry.second.bytes
-                     : llvm::is_contained(targets, object);
-    });
-    if (!isPlain || !facts.isRelevant.privateObjects().test(indexOf(*pointer->object)))
+  const Cells &cellsOf(const State &state, ir::ObjectId object) const {
+    const auto found = state.memory.find(object);
+    return *contents[found != state.memory.end() ? found->second : 0];
+  }
+
+  size_t intern(Cells cells) {
+    spent += cells.size();
+    const auto [entry, isNew] = indices.try_emplace(std::move(cells), contents.size());
+    if (isNew)
+      contents.push_back(&entry->first);
+    return entry->second;
+  }
+
+  void write(State &state, const ir::Instruction &instruction, ir::ValueId destination) {
+    const std::optional<Known> pointer = valueOf(state, destination);
+    if (!pointer || !pointer->object || instruction.opcode != Opcode::Store) {
+      for (const ir::ObjectId object : facts.pointsTo.targets(destination))
+        state.memory.erase(object);
       return;
+    }
+    if (!facts.isRelevant.privateObjects().test(indexOf(*pointer->object)))
+      return;
+    const auto offset = static_cast<int64_t>(pointer->bits);
+    const unsigned bytes = kernel[instruction.operands[1]].width / 8;
+    Cells cells = cellsOf(state, *pointer->object);
+    std::erase_if(cells, [&](const auto &cell) {
+      return cell.first < offset + bytes && offset < cell.first + cell.second.bytes;
+    });
     if (std::optional<Known> value = valueOf(state, instruction.operands[1]))
-      state.memory[{*pointer->object, offset}] = {bytes, *value};
+      cells[offset] = {bytes, *value};
+    state.memory[*pointer->object] = intern(std::move(cells));
+  }
+
+  void pop(State &state, ir::ValueId load) {
+    const std::optional<Known> pointer = valueOf(state, kernel[load].operands[0]);
+    const std::optional<ir::LoopId> loop = kernel.blocks[state.block].loop;
+    if (!pointer || !pointer->object || !loop ||
+        !facts.pointsTo.written(loop).test(indexOf(*pointer->object)))
+      return;
+    const auto offset = static_cast<int64_t>(pointer->bits);
+    if (!cellsOf(state, *pointer->object).contains(offset)) {
+      hasReadPoppedCell |= facts.isRelevant(load) && popped.contains({*pointer->object, offset});
+      return;
+    }
+    popped.insert({*pointer->object, offset});
+    Cells cells = cellsOf(state, *pointer->object);
+    cells.erase(offset);
+    state.memory[*pointer->object] = intern(std::move(cells));
+  }
+
+  /// The value that a phi takes, unless it has had too many.
+  std::optional<Known> widen(ir::ValueId phi, std::optional<Known> value) {
+    if (!value || addressSources.contains(phi))
+      return value;
+    std::set<Known> &taken = counterValues[phi];
+    if (taken.size() < MaxCounterValues)
+      taken.insert(*value);
+    return taken.contains(*value) ? value : std::nullopt;
   }
 
   std::optional<Known> compute(const State &state, const ir::Instruction &instruction) const {
@@ -157,6 +237,7 @@ private:
 
   void runBlock(State &state) {
     const ir::Block &block = kernel.blocks[state.block];
+    result.reached.insert(state.block);
     spent += block.instructions.size() + state.values.size() + state.memory.size() + 1;
     for (ir::ValueId id : block.instructions) {
       const ir::Instruction &instruction = kernel[id];
@@ -166,6 +247,8 @@ private:
                               instruction.opcode) &&
           facts.isRelevant(id))
         define(state, id, compute(state, instruction));
+      if (instruction.opcode == Opcode::Load && reads == Reads::Pop)
+        pop(state, id);
     }
     std::optional<Known> condition =
         block.condition ? valueOf(state, *block.condition) : std::nullopt;
@@ -183,35 +266,51 @@ private:
     size_t edge = llvm::find(predecessors, before.block) - predecessors.begin();
     for (ir::ValueId phi : phisOf(kernel, to))
       if (facts.isRelevant(phi))
-        define(state, phi, valueOf(before, kernel[phi].operands[edge]));
+        define(state, phi, widen(phi, valueOf(before, kernel[phi].operands[edge])));
     if (predecessors.size() == 1 || seen.insert(state).second)
       pending.push_back(std::move(state));
   }
 
   const Facts &facts;
   const ir::Kernel &kernel;
+  Reads reads;
   /// The last block in layout order in which each value may still be needed.
   ir::Table<ir::ValueId, ir::BlockId> lastUse;
+  const llvm::SetVector<ir::ValueId> addressSources = sourcesOfPrivateAccesses(facts);
+  std::map<ir::ValueId, std::set<Known>> counterValues;
+  std::set<std::pair<ir::ObjectId, int64_t>> popped;
+  /// The first is empty.
+  std::vector<const Cells *> contents;
+  std::map<Cells, size_t> indices;
   std::vector<State> pending;
   std::set<State> seen;
-  ExploredRanges ranges;
+  Exploration result;
   llvm::DenseSet<ir::ValueId> sometimesUnknown;
   size_t spent = 0;
 };
 
 } // namespace
 
-std::optional<ExploredRanges> explore(const Facts &facts, size_t steps) {
-  const std::optional<ExploredRanges> all = Explorer(facts).run(steps);
+std::optional<Exploration> explore(const Facts &facts, size_t steps) {
+  Explorer popping(facts, Reads::Pop);
+  std::optional<Exploration> all = popping.run(steps);
+  if (popping.hasReadPoppedCell)
+    all = Explorer(facts, Reads::Keep).run(steps);
   if (!all)
     return std::nullopt;
-  ExploredRanges wanted;
+  Exploration wanted;
+  wanted.reached = all->reached;
   const ir::Kernel &kernel = facts.kernel;
+  const auto keep = [&](ir::ValueId id) {
+    if (auto found = all->ranges.find(id); found != all->ranges.end())
+      wanted.ranges.insert(*found);
+  };
   for (const ir::Block &block : kernel.blocks)
     for (ir::ValueId id : block.instructions)
       if (isEffect(kernel[id].opcode) && !kernel[id].operands.empty())
-        if (auto found = all->find(kernel[id].operands[0]); found != all->end())
-          wanted.insert(*found);
+        keep(kernel[id].operands[0]);
+  for (const ir::Loop &loop : kernel.loops)
+    llvm::for_each(phisOf(kernel, loop.header), keep);
   return wanted;
 }
 

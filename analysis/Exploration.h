@@ -12,12 +12,18 @@ struct ExploredRange {
   int64_t low;
   int64_t high;
 };
-using ExploredRanges = llvm::DenseMap<ir::ValueId, ExploredRange>;
+
+/// What holds in all states of a thread.
+struct Exploration {
+  /// Of the indices, offsets and loop variables that were always known.
+  llvm::DenseMap<ir::ValueId, ExploredRange> ranges;
+  llvm::DenseSet<ir::BlockId> reached;
+};
 
 /// Runs the kernel with ids, arguments, floats and shared data unknown, taking both ways wherever
 /// those decide, until no new state turns up. That suits a walk over a constant tree with a private
-/// stack, whose invariant is no simple formula. Gives the ranges of the indices and offsets that
-/// were always known, or `std::nullopt` if that takes more than so many steps.
-std::optional<ExploredRanges> explore(const Facts &facts, size_t steps);
+/// stack, whose invariant is no simple formula. Gives `std::nullopt` if that takes more than so
+/// many steps.
+std::optional<Exploration> explore(const Facts &facts, size_t steps);
 
 } // namespace gpuproof::analysis

@@ -26,6 +26,13 @@ struct Cell {
   uint64_t value;
 };
 
+/// A buffer in which each scalar of so many bytes holds one value at launch, but for its cells.
+struct UniformBuffer {
+  ir::ObjectId object;
+  unsigned bytes;
+  uint64_t value;
+};
+
 /// A buffer has nothing before its start, and perhaps a known size.
 struct Allocation {
   ir::ObjectId object;
@@ -56,6 +63,12 @@ struct Scenario {
   std::vector<ThreadName> focus;
   /// Whether threads take turns after each access. Otherwise each runs on until it has to wait.
   bool interleaves = false;
+  /// Of two for one object, the later counts.
+  std::vector<UniformBuffer> uniform = {};
+  /// If there are any, the run computes only what steers the threads, and of the reads that steer
+  /// nothing it makes only those of these objects. Threads that are not in focus may skip even
+  /// those. That shows fewer faults, and none that the whole run lacks.
+  std::vector<ir::ObjectId> watched = {};
 };
 
 /// One execution of an instruction.
@@ -250,6 +263,8 @@ struct Outcome {
   std::optional<Obstacle> obstacle;
   ir::Table<ir::ObjectId, Contents> memory = {};
   uint64_t steps = 0;
+
+  bool ranOutOfSteps() const { return obstacle && obstacle->cause == Obstacle::Cause::OutOfSteps; }
 };
 
 Outcome run(const ir::Kernel &kernel, const Scenario &scenario, const Options &options);

@@ -12,8 +12,8 @@ namespace {
 /// Each list has the likeliest first.
 constexpr std::array<smt::Integer, 9> RoundSizes = {256, 1024, 4096, 65536, 1 << 20, 64, 16, 4, 1};
 constexpr std::array<smt::Integer, 7> RoundBlocks = {256, 128, 64, 32, 16, 8, 1};
-/// One block would explain a race between blocks away.
-constexpr std::array<smt::Integer, 2> RoundGrids = {64, 2};
+/// Few blocks would explain a race between blocks away.
+constexpr std::array<smt::Integer, 3> RoundGrids = {1024, 64, 2};
 constexpr std::chrono::seconds LeastTime{2};
 
 struct LostSize {

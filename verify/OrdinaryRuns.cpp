@@ -82,7 +82,7 @@ public:
     std::erase_if(faults, isInDoubt);
     if (!faults.empty())
       return {Trial::Outcome::Faulty, std::move(faults), findings.failures()};
-    if (!outcome.obstacle || outcome.obstacle->cause != interpreter::Obstacle::Cause::OutOfSteps)
+    if (!outcome.ranOutOfSteps())
       return {Trial::Outcome::Clean};
     task.environment.record(Limit::OrdinaryRunSteps);
     return {Trial::Outcome::Unfinished};

@@ -64,6 +64,9 @@ struct Decision {
   bool isContradictory = false;
   /// Whether some obligation is open because the solver neither refuted it nor found a model.
   bool solverGaveUp = false;
+  /// Whether the first fault is that of a full counter in global memory, which blocks of any shape
+  /// can fill.
+  bool fillsGlobalCounter = false;
   /// Then a faster machine may find more, or prove more.
   bool ranOutOfTime = false;
   unsigned attempts = 0;

@@ -64,6 +64,8 @@ void Machine::startThread(Thread &thread) const {
   thread.state = Thread::State::Running;
   thread.point = thread.branchTrace.start = {};
   thread.branchTrace.turns.clear();
+  thread.branchTrace.takesBypasses =
+      !scenario.focus.empty() && !llvm::is_contained(scenario.focus, thread.name);
   thread.visited.clear();
   thread.visited.resize(kernel.blocks.size());
   thread.lastSeen.reset();

@@ -274,6 +274,15 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE bool Executor::executeDefined(Thread &thread,
     return give(a.bits);
   case Opcode::SExt:
     return give(signedOf(a));
+  case Opcode::Concat:
+    return give(a.bits | b.bits << operation.firstOperandWidth);
+  case Opcode::Shl:
+  case Opcode::LShr:
+    if (b.bits >= operation.firstOperandWidth)
+      return executeRare(thread, operation);
+    return give(operation.opcode == Opcode::Shl ? a.bits << b.bits : a.bits >> b.bits);
+  case Opcode::Extract:
+    return give(a.bits >> machine.kernel[operation.instruction].as<ir::Bits>().value);
   case Opcode::Select:
     registers[operation.result] =
         a.unknown ? Unknown : registers[operation.operands[a.bits != 0 ? 1 : 2]];
@@ -320,7 +329,9 @@ void Executor::branch(Thread &thread) {
     return;
   }
   const Edge *edge = &segment.edges.front();
-  if (segment.edges.size() == 2) {
+  if (segment.bypass && thread.branchTrace.takesBypasses) {
+    edge = &*segment.bypass;
+  } else if (segment.edges.size() == 2) {
     const Value condition = thread.registers[segment.condition];
     if (condition.undefined)
       machine.undefined.branch(thread, condition.undefined);

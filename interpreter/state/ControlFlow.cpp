@@ -92,9 +92,14 @@ std::optional<ir::BlockId> ControlFlow::findParting(const BranchTrace &a, const 
   const auto advance = [&](Walker &walker) {
     if (walker.turn == walker.branchTrace.turns.size())
       return false;
-    const auto &edges = program.segments[walker.point.block].edges;
-    follow(edges[edges.size() == 2 && walker.branchTrace.turns[walker.turn++] ? 1 : 0],
-           walker.point);
+    const Segment &segment = program.segments[walker.point.block];
+    if (segment.bypass && walker.branchTrace.takesBypasses)
+      follow(*segment.bypass, walker.point);
+    else
+      follow(
+          segment
+              .edges[segment.edges.size() == 2 && walker.branchTrace.turns[walker.turn++] ? 1 : 0],
+          walker.point);
     return true;
   };
 

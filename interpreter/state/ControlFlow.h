@@ -32,6 +32,8 @@ struct BranchTrace {
   Point start;
   /// For each branch, whether it took the second edge.
   std::vector<bool> turns;
+  /// Whether the thread takes each `Segment::bypass`, which is no turn.
+  bool takesBypasses = false;
 };
 
 class ControlFlow {

@@ -89,6 +89,12 @@ void Input::fill(Page &page, Address start, uint64_t instance) const {
     }
   }
 
+  for (const UniformBuffer &buffer : scenario.uniform)
+    if (buffer.object == object) {
+      for (unsigned at = 0; at < PageBytes; ++at)
+        page.bytes[at] = buffer.value >> (8 * (at % buffer.bytes));
+      page.unknown = 0;
+    }
   for (auto cell = given.lower_bound(start); cell != given.end() && cell->first < start + PageBytes;
        ++cell)
     page.bytes[cell->first - start] = cell->second;

@@ -1,5 +1,6 @@
 #include "interpreter/state/Program.h"
 
+#include "interpreter/state/Slice.h"
 #include "ir/Effects.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -122,7 +123,9 @@ Operation decode(const ir::Kernel &kernel, const Program &program, ValueId value
   return operation;
 }
 
-Edge decodeEdge(const ir::Kernel &kernel, const Program &program, BlockId from, BlockId to) {
+/// Unless `to` is a successor of `from`, the slice has none of its phis.
+Edge decodeEdge(const ir::Kernel &kernel, const Program &program, const std::optional<Slice> &slice,
+                BlockId from, BlockId to) {
   Edge edge{to};
   for (auto loop = kernel.blocks[from].loop; loop && !kernel.loops[*loop].contains(to);
        loop = kernel.loops[*loop].parent)
@@ -136,9 +139,25 @@ Edge decodeEdge(const ir::Kernel &kernel, const Program &program, BlockId from, 
   for (const ValueId phi : target.instructions) {
     if (kernel[phi].opcode != Opcode::Phi)
       break;
-    edge.moves.push_back({program.slots[phi], program.slots[kernel[phi].operands[index]]});
+    if (!slice || slice->contains(phi))
+      edge.moves.push_back({program.slots[phi], program.slots[kernel[phi].operands[index]]});
   }
   return edge;
+}
+
+void decodeBranch(const ir::Kernel &kernel, Program &program, const std::optional<Slice> &slice,
+                  BlockId block) {
+  Segment &segment = program.segments[block];
+  if (const std::optional<BlockId> end = slice ? slice->bypassFrom(block) : std::nullopt)
+    segment.bypass = decodeEdge(kernel, program, slice, block, *end);
+  if (const std::optional<BlockId> end = slice ? slice->shortcutFrom(block) : std::nullopt) {
+    segment.edges.push_back(decodeEdge(kernel, program, slice, block, *end));
+    return;
+  }
+  if (const std::optional<ValueId> condition = kernel.blocks[block].condition)
+    segment.condition = program.slots[*condition];
+  for (const BlockId successor : kernel.blocks[block].successors)
+    segment.edges.push_back(decodeEdge(kernel, program, slice, block, successor));
 }
 
 /// Accesses to the other objects cannot race and need no shadow.
@@ -212,12 +231,18 @@ Program::Program(const ir::Kernel &kernel, const Scenario &scenario)
       blockOf[value] = block;
 
   const ir::Table<ValueId, uint32_t> lastUses = findLastUses(kernel, blockOf);
+  std::optional<Slice> slice;
+  if (!scenario.watched.empty())
+    slice.emplace(kernel, blockOf, scenario.watched);
   SlotAllocator allocator(registers);
+  const Slot slicedAway = allocator.reserve(Unknown);
   uint32_t position = 0;
   for (const BlockId block : kernel.blocks.ids()) {
     segments[block].begin = operations.size();
     for (const ValueId value : kernel.blocks[block].instructions) {
-      if (const std::optional<Value> fixed = fixedValue(kernel, scenario, kernel[value])) {
+      if (slice && !slice->contains(value)) {
+        slots[value] = slicedAway;
+      } else if (const std::optional<Value> fixed = fixedValue(kernel, scenario, kernel[value])) {
         slots[value] = allocator.reserve(*fixed);
       } else {
         slots[value] = allocator.borrow(position, lastUses[value]);
@@ -231,12 +256,8 @@ Program::Program(const ir::Kernel &kernel, const Scenario &scenario)
     ++position;
   }
 
-  for (const BlockId block : kernel.blocks.ids()) {
-    if (const std::optional<ValueId> condition = kernel.blocks[block].condition)
-      segments[block].condition = slots[*condition];
-    for (const BlockId successor : kernel.blocks[block].successors)
-      segments[block].edges.push_back(decodeEdge(kernel, *this, block, successor));
-  }
+  for (const BlockId block : kernel.blocks.ids())
+    decodeBranch(kernel, *this, slice, block);
   mayBeWritten = findWrittenObjects(kernel, *this);
   findFeatures(kernel, *this);
 }

@@ -42,12 +42,14 @@ struct Segment {
   uint32_t end = 0;
   Slot condition = 0;
   llvm::SmallVector<Edge, 2> edges;
+  /// Past the loop that starts here, for the threads that are not in focus. See `Slice`.
+  std::optional<Edge> bypass;
 };
 
 struct Program {
   Program(const ir::Kernel &kernel, const Scenario &scenario);
 
-  /// In layout order, without phis and values that the scenario fixes.
+  /// In layout order, without phis and values that the scenario fixes or slices away.
   std::vector<Operation> operations;
   ir::Table<ir::BlockId, Segment> segments;
   /// Values that are never live together share a slot.

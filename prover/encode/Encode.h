@@ -31,8 +31,8 @@ struct EncodingOptions {
   bool areBlocksOrdered = false;
   /// Whether threads also order each other by running in lock step.
   bool lockStep = false;
-  /// Ranges of values, where `analysis::explore` has found them.
-  const analysis::ExploredRanges *ranges = nullptr;
+  /// What `analysis::explore` has found, if it was asked.
+  const analysis::Exploration *explored = nullptr;
   /// Pretends that no integer of 32 bits or more wraps. This is unsound, and serves only to find
   /// out whether wrapping is all that is wrong with a kernel.
   bool ignoresWrapping = false;

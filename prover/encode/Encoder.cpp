@@ -14,6 +14,17 @@ std::optional<ir::BlockId> lastPreconditionOf(const ir::Kernel &kernel) {
   return last;
 }
 
+/// Adds that a count such as `(n + size - 1) / size` is at least 1, which no range of `size` shows.
+Term withPositiveQuotients(Term facts) {
+  KnownBounds bounds(facts);
+  Terms known{facts};
+  Subterms().visit(facts, [&](Term part) {
+    if (part.is(Kind::Div) && bounds.proves(atLeast(part[1], 1) & lessOrEqual(part[1], part[0])))
+      known.push_back(atLeast(part, 1));
+  });
+  return facts.pool().all(known);
+}
+
 } // namespace
 
 Encoder::Encoder(TermPool &pool, const analysis::Facts &facts, const Domain &domain,
@@ -59,10 +70,13 @@ Encoder::Values Encoder::merge(llvm::ArrayRef<Edge> edges) {
 Encoder::Edges Encoder::runBlock(ir::BlockId id) {
   solver.checkDeadline();
   const ir::Block &block = kernel.blocks[id];
+  const bool isExplored = options.explored != nullptr && !isSummarising;
+  if (isExplored && !options.explored->reached.contains(id))
+    addFact(pool.truth(false), Fact::Source::Semantics);
   for (ir::ValueId value : block.instructions) {
     if (kernel[value].opcode != ir::Opcode::Phi)
       execute(value);
-    if (options.ranges != nullptr && !isSummarising)
+    if (isExplored)
       applyExploredRange(value);
   }
   instructionsRun += block.instructions.size() + 1;
@@ -171,7 +185,7 @@ Domain narrowDomain(const analysis::Facts &facts, Domain domain, const Solver &s
     TermPool pool;
     std::unique_ptr<Trace> trace = encodePreconditions(pool, facts, domain, solver);
     const Launch &launch = trace->launch;
-    KnownBounds context(launch.isValid & trace->precondition);
+    KnownBounds context(withPositiveQuotients(launch.isValid & trace->precondition));
     if (context.isContradictory())
       break;
     Domain before = domain;

@@ -146,6 +146,8 @@ private:
   void boundBitCount(ir::ValueId id);
   /// Null if the instruction is no such step.
   Value butterflyStep(ir::ValueId id);
+  /// Null unless the instruction is a late round of a hash.
+  Value hashValue(ir::ValueId id);
 
   // ExactFloats.cpp
   struct Fraction {
@@ -193,6 +195,8 @@ private:
   /// How many bits of a mask lie below a lane, and which lane has so many below it.
   const Symbol *bitsBelow = nullptr;
   const Symbol *laneAbove = nullptr;
+  /// How many rounds of mixing lie behind each computed value, one after another.
+  llvm::DenseMap<ir::ValueId, unsigned> mixings;
   /// The bits of the lane on which the results of butterfly steps do not depend.
   llvm::DenseMap<Term, Integer> idleLaneBits;
 

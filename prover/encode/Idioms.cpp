@@ -1,5 +1,5 @@
-// Rules that each serve one idiom. None is needed for soundness, and each has a switch in
-// support/Limits.def that shows what it wins.
+// Rules that each serve one idiom. None is needed for soundness, and those that add facts have a
+// switch in support/Limits.def that shows what they win.
 #include "prover/encode/Encoder.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -9,6 +9,9 @@ namespace {
 
 using ir::CollectiveKind;
 using ir::Opcode;
+
+/// No swizzle of an index has so many rounds.
+constexpr unsigned MaxMixings = 12;
 
 /// The two operands of an instruction whose result does not depend on their order.
 std::optional<std::pair<ir::ValueId, ir::ValueId>>
@@ -45,6 +48,32 @@ Term Encoder::withEarlierBranches(Term test) {
         plain = taken & KnownBounds(taken).simplify(test);
     }
   return branchTests[test] = plain;
+}
+
+/// No solver sees through a hash, and its formula would slow every query that mentions it. So all
+/// that is kept of it is what it depends on.
+Value Encoder::hashValue(ir::ValueId id) {
+  const ir::Instruction &instruction = kernel[id];
+  const auto isWide = [&](ir::ValueId operand) {
+    const Value &value = values[operand];
+    return !value.object && value.range.high - value.range.low >= twoTo(31);
+  };
+  const auto isMixed = [&](ir::ValueId operand) { return mixings.lookup(operand) > 0; };
+  // What is cut down to an index keeps its range, and a sum with a plain index its form.
+  const bool mixes = llvm::all_of(instruction.operands, isWide) &&
+                     (instruction.opcode == Opcode::Xor ||
+                      (instruction.opcode == Opcode::Add && !instruction.has<ir::NoWrap>() &&
+                       llvm::all_of(instruction.operands, isMixed)));
+  unsigned before = 0;
+  for (const ir::ValueId operand : instruction.operands)
+    before = std::max(before, mixings.lookup(operand));
+  mixings[id] = before + (mixes ? 1 : 0);
+  if (!mixes || before < MaxMixings || !facts.isRelevant(id))
+    return {};
+  return memory.function(
+      {Approximation::IntegerOperation, instruction.location}, instruction.width,
+      /*isSigned=*/false,
+      dependenciesOf({values[instruction.operands[0]].term, values[instruction.operands[1]].term}));
 }
 
 /// An unrolled counter is a constant, so it overflows in the smallest launch as in any other. But

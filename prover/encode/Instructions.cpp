@@ -25,8 +25,8 @@ bool Encoder::emit(ir::ValueId id, Term condition, decltype(Event::action) actio
 }
 
 void Encoder::applyExploredRange(ir::ValueId id) {
-  auto found = options.ranges->find(id);
-  if (found == options.ranges->end() || values[id].term.isFormula())
+  auto found = options.explored->ranges.find(id);
+  if (found == options.explored->ranges.end() || values[id].term.isFormula())
     return;
   Interval range{found->second.low, found->second.high};
   // A pointer's range is that of its offset.
@@ -101,6 +101,8 @@ Value Encoder::compute(ir::ValueId id) {
   const ir::Instruction &instruction = kernel[id];
   if (const Value exact = fromExactFloats(id))
     return exact;
+  if (const Value hash = hashValue(id))
+    return hash;
   values[id] =
       arithmetic(id, Values(llvm::map_range(instruction.operands,
                                             [&](ir::ValueId operand) { return values[operand]; })));

@@ -3,6 +3,7 @@
 #include "prover/lemmas/Lemmas.h"
 #include "prover/trace/ProgramOrder.h"
 #include "smt/term/KnownBounds.h"
+#include "smt/term/Polynomial.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -11,6 +12,36 @@ namespace {
 
 const AtomicAccess &atomicOf(const Event &event) {
   return std::get<AtomicAccess>(accessOf(event).kind);
+}
+
+/// For how many values of the `coordinates`, which count from 0, a test such as `i < n` can hold.
+/// Where they are the digits of `i`, no two give the same `i`.
+std::optional<Integer> countPassing(Term test, llvm::ArrayRef<Term> coordinates,
+                                    KnownBounds &bounds) {
+  if (!test.isLiteral())
+    return std::nullopt;
+  const auto countOf = [&](Term term) {
+    const Interval range = bounds.rangeOf(term);
+    return range - Interval::point(range.low - 1);
+  };
+  const Polynomial form(test[0]);
+  llvm::SmallVector<Monomial> digits;
+  Interval count = Interval::point(1);
+  for (const Term coordinate : coordinates)
+    if (const Integer stride = form.coefficientOf(coordinate); stride != 0)
+      digits.push_back({coordinate, stride});
+    else
+      count = count * countOf(coordinate);
+  llvm::stable_sort(digits, [](const Monomial &a, const Monomial &b) {
+    return magnitude(a.coefficient) < magnitude(b.coefficient);
+  });
+  Term index = test.pool().constant(0);
+  for (const auto [digit, stride] : digits) {
+    if (magnitude(stride) < countOf(index).high)
+      return std::nullopt;
+    index = index + digit * stride;
+  }
+  return (count * countOf(index)).high;
 }
 
 /// The counters in one object.
@@ -96,6 +127,10 @@ private:
         amount.high != modulus() / 2 - 1)
       amount.low = amount.high;
     Interval travel = bounds.rangeOf(threads()) * amount;
+    const ThreadIds &ids = builder.trace.launch.self;
+    Terms coordinates(ids.thread.begin(), ids.thread.end());
+    if (!isPerBlock)
+      llvm::append_range(coordinates, ids.block);
     for (const RolledLoop *loop = add.loop; loop != nullptr; loop = loop->parent) {
       // A loop that holds a reset starts the count anew, if the reset is sure; see `startOf`.
       if (resets.size() == 1 && loop->holds(resets.front()->loop) && startOf(add))
@@ -104,7 +139,12 @@ private:
       bool isFixed =
           variablesOf({loop->continues}, ~Tags()).size() == 1 && numbers.high < twoTo(30);
       travel = travel * Interval{isFixed ? numbers.high + 1 : 1, numbers.high + 1};
+      coordinates.push_back(loop->iteration);
     }
+    for (const Term test : conjunctsOf(add.guard))
+      if (const std::optional<Integer> count = countPassing(test, coordinates, bounds))
+        travel.high = std::min(travel.high, (Interval::point(*count) * amount).high);
+    travel.low = std::min(travel.low, travel.high);
     return travel;
   }
 

@@ -280,14 +280,14 @@ public:
 
   /// Tries so many candidate launches for a proof, the most general first.
   std::optional<Explanation> sweep(const Stage &stage, size_t count) {
-    assert(stage.goal == Goal::Proof && "purity is not known, so no run may rest on it");
+    assert(stage.goal == Goal::Proof && "purity is not known, so no witness may rest on it");
     candidates.assumePurity();
     const Budget budget(task.environment);
     const std::vector<CandidateLaunch> launches = candidates.all();
     for (const CandidateLaunch &launch : llvm::ArrayRef(launches).take_front(count)) {
       if (budget.isSpentFor(stage))
         break;
-      if (showsFault(launch))
+      if (showsFault(launch) || (stage.maxAttempts > 1 && replaysFault(launch)))
         continue;
       if (Outcome outcome = tryOut(launch, stage); outcome.decision.isProved())
         if (std::optional<Explanation> weakest = weaken(launch, std::move(outcome), stage))
@@ -344,6 +344,29 @@ private:
                                 witnesses.front());
   }
 
+  /// Where the quick sweep has not shown a block to be too small to fill a global counter, it is
+  /// not worth a long run to show that it is large enough.
+  bool isForAnyBlock(const CandidateLaunch &launch) const {
+    return explained.fillsGlobalCounter &&
+           areMet(task, candidates.argumentsOf(launch) + proposed.bounds + proposed.noWrap,
+                  witnesses.front());
+  }
+
+  /// Whether some fault shows again at this launch, which is found much sooner than that a refined
+  /// proof fails.
+  bool replaysFault(const CandidateLaunch &launch) {
+    if (!isReplayed)
+      return false;
+    if (isForAnyBlock(launch))
+      return true;
+    const Decision decision =
+        decideUnder(task,
+                    candidates.blockOf(launch) + candidates.argumentsOf(launch) + proposed.bounds +
+                        proposed.noWrap,
+                    stage::Screening);
+    return decision.verdict == Verdict::Bug && !candidates.learnFrom(decision.failures);
+  }
+
   /// Whether the fault is not just that the block overruns an array, or leaves some of it
   /// unwritten.
   bool showsFaultOfItsOwn(const Explanation &explanation) const {
@@ -398,7 +421,7 @@ private:
   /// Empty if the launch does not count, being impossible or an excuse.
   std::optional<Explanation> explain(const CandidateLaunch &launch, const Stage &stage) {
     const Conditions block = candidates.blockOf(launch);
-    if (showsFault(launch))
+    if (showsFault(launch) || isForAnyBlock(launch))
       return Explanation{Verdict::Bug, block + candidates.argumentsOf(launch) + proposed.noWrap,
                          explained};
     Outcome outcome = tryOut(launch, stage);

@@ -88,13 +88,19 @@ result::Witness witnessOf(const analysis::Facts &facts, const interpreter::Scena
   }
   for (ir::ObjectId object : scenario.nullArguments)
     witness.arguments.push_back({kernel.objects[object].name, nullptr});
-  for (const interpreter::Cell &cell : llvm::ArrayRef(scenario.cells).take_front(MaxCellsShown)) {
+  const auto show = [&](std::string name, const interpreter::Cell &cell) {
     const ir::SourceType *type = ir::scalarAt(kernel, cell.object, cell.offset);
     witness.memory.push_back(
-        {ir::nameElement(kernel, cell.object, cell.offset, cell.bytes),
-         numberOf(cell.value, cell.bytes * 8,
-                  type != nullptr ? type->kind : ir::SourceType::Kind::Unsigned)});
+        {std::move(name), numberOf(cell.value, cell.bytes * 8,
+                                   type != nullptr ? type->kind : ir::SourceType::Kind::Unsigned)});
+  };
+  for (const auto &[object, bytes, value] : scenario.uniform) {
+    const bool isArray =
+        kernel.types[kernel.objects[object].type].kind == ir::SourceType::Kind::Array;
+    show(kernel.objects[object].name + (isArray ? "[*]" : ""), {object, 0, bytes, value});
   }
+  for (const interpreter::Cell &cell : llvm::ArrayRef(scenario.cells).take_front(MaxCellsShown))
+    show(ir::nameElement(kernel, cell.object, cell.offset, cell.bytes), cell);
   if (anyInstruction(kernel, [&](ir::ValueId id) {
         return llvm::is_contained(
             {Opcode::Load, Opcode::Atomic, Opcode::Sample, Opcode::Havoc, Opcode::Undefined},

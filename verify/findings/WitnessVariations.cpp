@@ -41,8 +41,7 @@ bool WitnessVariations::needsContentsOf(llvm::ArrayRef<ir::ObjectId> buffers) co
 bool WitnessVariations::isCuredBy(interpreter::Fill fill,
                                   llvm::ArrayRef<ir::ObjectId> buffers) const {
   const interpreter::Outcome outcome = run(with(fill, buffers));
-  return !shows(outcome) &&
-         (!outcome.obstacle || outcome.obstacle->cause != result::ObstacleCause::OutOfSteps);
+  return !shows(outcome) && !outcome.ranOutOfSteps();
 }
 
 bool WitnessVariations::isCuredByOther(ir::ObjectId variable) const {
@@ -87,9 +86,11 @@ interpreter::Scenario WitnessVariations::with(ir::ParameterId argument, uint64_t
 interpreter::Scenario WitnessVariations::with(interpreter::Fill fill,
                                               llvm::ArrayRef<ir::ObjectId> buffers) const {
   interpreter::Scenario variation = scenario;
-  std::erase_if(variation.cells, [&](const interpreter::Cell &cell) {
-    return llvm::is_contained(buffers, cell.object);
-  });
+  const auto isRefilled = [&](const auto &given) {
+    return llvm::is_contained(buffers, given.object);
+  };
+  std::erase_if(variation.cells, isRefilled);
+  std::erase_if(variation.uniform, isRefilled);
   variation.fill = fill;
   return variation;
 }

@@ -66,6 +66,10 @@ std::optional<Assessment> assessInstance(const Task &task, Instance &instance,
   for (const Abstraction abstraction :
        {Abstraction::ClosedForms, Abstraction::Invariants, Abstraction::Unrolling}) {
     prover::ObligationBuilder *builder = abstractions.build(abstraction);
+    // That trace has the same loops and more facts.
+    if (builder != nullptr && abstraction == Abstraction::ClosedForms)
+      if (prover::ObligationBuilder *explored = abstractions.build(Abstraction::ExploredRanges))
+        builder = explored;
     if (!abstractions.mustWrap().empty()) {
       instance.letWrap(abstractions.mustWrap());
       return std::nullopt;

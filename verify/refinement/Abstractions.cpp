@@ -16,11 +16,10 @@ prover::ObligationBuilder *Abstractions::build(Abstraction abstraction) {
     if (!task.environment.limits[Switch::StateExploration] || closedForms->trace->loops.empty() ||
         facts.isRelevant.privateObjects().none())
       return nullptr;
-    const auto ranges = explore(facts, task.environment.limits[Limit::ExplorationSteps]);
-    if (!ranges)
+    const auto explored = explore(facts, task.environment.limits[Limit::ExplorationSteps]);
+    if (!explored)
       task.environment.record(Limit::ExplorationSteps);
-    return !ranges || ranges->empty() ? nullptr
-                                      : adopt(latest, encode(prover::Precision::Quick, &*ranges));
+    return explored ? adopt(latest, encode(prover::Precision::Quick, &*explored)) : nullptr;
   }
   case Abstraction::Invariants:
     return inferInvariants(closedForms->builder) ? &closedForms->builder : nullptr;
@@ -59,11 +58,11 @@ analysis::ObjectSet Abstractions::racyObjects() const {
 /// The encoder is optimistic about how threads are ordered and about the sources of shuffles. So
 /// this encodes again, with less optimism, until the trace bears out what it took for granted.
 std::unique_ptr<prover::Trace> Abstractions::encode(prover::Precision precision,
-                                                    const analysis::ExploredRanges *ranges) {
+                                                    const analysis::Exploration *explored) {
   prover::EncodingOptions options{.precision = precision,
                                   .areBlocksOrdered = !task.query.checks.onlyWithinBlocks,
                                   .lockStep = task.query.checks.warpSize.has_value(),
-                                  .ranges = ranges,
+                                  .explored = explored,
                                   .ignoresWrapping = arithmetic == Arithmetic::Unbounded};
   while (true) {
     options.racy = racyObjects();

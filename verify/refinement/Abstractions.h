@@ -44,7 +44,7 @@ private:
 
   analysis::ObjectSet racyObjects() const;
   std::unique_ptr<prover::Trace> encode(prover::Precision precision,
-                                        const analysis::ExploredRanges *ranges = nullptr);
+                                        const analysis::Exploration *explored = nullptr);
   /// Keeps the trace, if there is one, with what is known of input buffers and atomic counters.
   prover::ObligationBuilder *adopt(std::optional<Encoding> &place,
                                    std::unique_ptr<prover::Trace> trace);

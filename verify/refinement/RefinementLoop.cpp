@@ -82,7 +82,10 @@ private:
       return false;
     if (attempt.witnessBudget == WitnessBudget::Exhaustive)
       return !stopsAtFirstCandidate(stage.goal);
-    return attempts < stage.maxAttempts && !triage.reachesUnsupported();
+    // Exploring needs no solver, so it costs less than the search for conditions that would follow.
+    const bool isFree =
+        attempt.abstraction == Abstraction::ExploredRanges && stage.goal == Goal::FirstCandidate;
+    return (attempts < stage.maxAttempts || isFree) && !triage.reachesUnsupported();
   }
 
   void make(const Attempt &attempt, prover::ObligationBuilder &builder) {

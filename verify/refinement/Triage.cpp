@@ -3,6 +3,7 @@
 #include "verify/findings/Suppressions.h"
 #include "verify/findings/Unproved.h"
 #include "verify/refinement/RunChecks.h"
+#include "verify/witness/FullCounters.h"
 
 namespace gpuproof::verify {
 
@@ -16,7 +17,11 @@ void Triage::beginAttempt(prover::ObligationBuilder &asked, WitnessBudget budget
   earlierCandidates = std::exchange(candidates, {});
 }
 
-void Triage::endAttempt() { earlierCandidates.clear(); }
+void Triage::endAttempt() {
+  if (!open.empty())
+    fillCounters();
+  earlierCandidates.clear();
+}
 
 bool Triage::wants(const prover::ProofObligation &obligation) {
   const ObligationKey key = keyOf(obligation);
@@ -61,6 +66,9 @@ void Triage::suspect(const prover::ProofObligation &obligation,
   isUnsupportedReached |= kernel[obligation.event->instruction].opcode == ir::Opcode::Unsupported;
   if (!obligation.check || candidatesByCause[findings.causeOf(siteOf(obligation))]++ == 0)
     candidates.push_back(described());
+  // A report waits for the smaller witnesses that models may give. Any fault ends the other stages.
+  if (goal != Goal::Report)
+    fillCounters();
 }
 
 void Triage::tolerate(const prover::ProofObligation &obligation) {
@@ -75,7 +83,8 @@ Decision Triage::conclude() && {
   Decision decision{.verdict = findings.hasFaults()             ? Verdict::Bug
                                : limits.empty() && open.empty() ? Verdict::Proved
                                                                 : Verdict::Unknown,
-                    .solverGaveUp = solverGaveUp};
+                    .solverGaveUp = solverGaveUp,
+                    .fillsGlobalCounter = fillsGlobalCounter};
   std::vector<Finding> warnings = std::move(limits);
   llvm::append_range(warnings, earlierCandidates);
   llvm::append_range(warnings, candidates);
@@ -111,13 +120,41 @@ Triage::SuppressionIndex Triage::suppressionFor(const interpreter::Fault &fault)
   return indexOf(findSuppression(facts, fault));
 }
 
+interpreter::Options Triage::runOptions() const {
+  return {.warpSize = task.query.checks.warpSize,
+          .strict = task.query.checks.strict,
+          .forgivingBarriers = barriersWithAllowedExits(facts),
+          .deadline = task.environment.deadline};
+}
+
+void Triage::fillCounters() {
+  if (goal == Goal::Proof || !task.query.checks.has(ir::Check::Race) ||
+      std::exchange(areCountersFilled, true))
+    return;
+  for (const ClampedStore &clamp : findClampedStores(kernel, builder->trace)) {
+    const ir::LocationId location = kernel[clamp.store->instruction].location;
+    const Failure race{ir::Check::Race, {location, location}};
+    if ((goal != Goal::Report && findings.hasFaults()) ||
+        llvm::is_contained(findings.failures(), race) ||
+        suppressionFor({ir::Check::Race, clamp.store, clamp.store, prover::Pairing::WithinBlock}))
+      continue;
+    interpreter::Options run = runOptions();
+    run.isWanted = [&](const interpreter::Fault &fault) {
+      return failureAt(kernel, siteOf(fault)) == race && isReported(fault, task.query.checks);
+    };
+    if (std::optional<Evidence> evidence = fillCounter(kernel, *builder, clamp, run)) {
+      fillsGlobalCounter |= !findings.hasFaults() && clamp.isGlobal;
+      findings.addFault(std::move(*evidence));
+    }
+  }
+}
+
 SearchResult Triage::replay(const prover::ProofObligation &obligation,
                             const prover::Counterexample &candidate, SuppressionIndex suppression) {
   const query::Checks &checks = task.query.checks;
-  interpreter::Options run{
-      .warpSize = checks.warpSize, .strict = checks.strict, .deadline = task.environment.deadline};
-  if (!suppression || obligation.check != ir::Check::Divergence)
-    run.forgivingBarriers = barriersWithAllowedExits(facts);
+  interpreter::Options run = runOptions();
+  if (suppression && obligation.check == ir::Check::Divergence)
+    run.forgivingBarriers.clear();
   run.isWanted = [&,
                   cause = findings.causeOf(siteOf(obligation))](const interpreter::Fault &fault) {
     return findings.causeOf(siteOf(fault)) == cause && suppressionFor(fault) == suppression;

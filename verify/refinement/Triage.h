@@ -50,6 +50,9 @@ private:
   SuppressionIndex indexOf(const ir::Suppression *suppression) const;
   SuppressionIndex suppressionFor(const prover::ProofObligation &obligation) const;
   SuppressionIndex suppressionFor(const interpreter::Fault &fault) const;
+  interpreter::Options runOptions() const;
+  /// Looks for the races of the stores whose slots are clamped, the first time that it is called.
+  void fillCounters();
   SearchResult replay(const prover::ProofObligation &obligation,
                       const prover::Counterexample &candidate, SuppressionIndex suppression);
   void suppress(Finding finding, size_t suppression);
@@ -76,6 +79,8 @@ private:
   std::vector<Finding> earlierCandidates;
   std::vector<Finding> limits;
   bool solverGaveUp = false;
+  bool areCountersFilled = false;
+  bool fillsGlobalCounter = false;
   bool isUnsupportedReached = false;
 };
 

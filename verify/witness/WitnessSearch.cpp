@@ -70,7 +70,7 @@ std::vector<interpreter::Cell> cellsOf(const ir::Kernel &kernel, const prover::T
                              contents.bytes, bitsOf(value, contents.bytes * 8)};
       const ir::SourceType *type = ir::scalarAt(kernel, cell.object, cell.offset);
       ir::Space space = kernel.objects[cell.object].space;
-      bool isInput = atLaunch || space == ir::Space::Global;
+      bool isInput = (atLaunch && space != ir::Space::Private) || space == ir::Space::Global;
       if (isInput && (type == nullptr || type->kind != ir::SourceType::Kind::Float) &&
           llvm::none_of(cells, [&](const interpreter::Cell &other) {
             return other.object == cell.object && other.offset == cell.offset;
@@ -99,6 +99,22 @@ llvm::DenseMap<ir::ParameterId, uint64_t> requiredFloats(const ir::Kernel &kerne
         floats[kernel[test.operands[side]].as<ir::ParameterId>()] = value.as<ir::Bits>().value;
   }
   return floats;
+}
+
+/// None if the fault depends on data that steers nothing, as that of two plain writes does.
+std::vector<ir::ObjectId> objectsToWatch(const ir::Kernel &kernel,
+                                         const prover::ProofObligation &obligation) {
+  const auto isPlainWrite = [](const prover::Event *event) {
+    return event != nullptr && accessAs<prover::PlainAccess>(*event) != nullptr &&
+           accessOf(*event).writes;
+  };
+  if (obligation.check == ir::Check::Uninitialised ||
+      (isPlainWrite(obligation.event) && isPlainWrite(obligation.otherEvent)))
+    return {};
+  if (const auto *access = obligation.event->as<prover::Access>())
+    return {access->object};
+  const auto all = kernel.objects.ids();
+  return {all.begin(), all.end()};
 }
 
 /// Runs the models of one candidate counterexample.
@@ -138,33 +154,39 @@ private:
   /// What atomics return depends on how the threads take turns.
   bool tryInterleaved(interpreter::Scenario scenario) {
     scenario.interleaves = true;
-    return unfinishedRuns == 0 && tryScenario(scenario);
+    return unfinishedRuns == 0 && tryScenario(std::move(scenario));
   }
 
-  bool tryScenario(const interpreter::Scenario &scenario) {
-    builder.solver.checkDeadline();
-    Statistics &statistics = environment.statistics;
-    const Stopwatch stopwatch(statistics.replaySeconds);
-    ++statistics.replays;
+  bool isFoundIn(const interpreter::Outcome &outcome) const {
+    return llvm::any_of(outcome.faults, options.isWanted);
+  }
+
+  interpreter::Outcome run(const interpreter::Scenario &scenario, Limit steps) const {
+    return replay(kernel, scenario, options, steps, builder.solver);
+  }
+
+  /// A run that is too long is sliced, and only then given more steps.
+  bool tryScenario(interpreter::Scenario scenario) {
     Limit steps = Limit::ShortRunSteps;
-    options.steps = environment.limits[steps];
-    interpreter::Outcome outcome = interpreter::run(kernel, scenario, options);
-    auto isFound = [&] { return llvm::any_of(outcome.faults, options.isWanted); };
-    auto ranOutOfSteps = [&] {
-      return outcome.obstacle &&
-             outcome.obstacle->cause == interpreter::Obstacle::Cause::OutOfSteps;
-    };
-    if (outcome.faults.empty() && ranOutOfSteps() && std::exchange(mayRunLong, false)) {
-      steps = Limit::LongRunSteps;
-      options.steps = environment.limits[steps];
-      outcome = interpreter::run(kernel, scenario, options);
+    interpreter::Outcome outcome = run(scenario, steps);
+    if (outcome.ranOutOfSteps() && !isFoundIn(outcome) && !watched.empty()) {
+      interpreter::Scenario sliced = scenario;
+      sliced.watched = watched;
+      if (interpreter::Outcome shorter = run(sliced, steps);
+          isFoundIn(shorter) || (shorter.ranOutOfSteps() && outcome.faults.empty())) {
+        scenario = std::move(sliced);
+        outcome = std::move(shorter);
+      }
     }
-    statistics.replaySteps += outcome.steps;
-    if (ranOutOfSteps()) {
+    if (outcome.faults.empty() && outcome.ranOutOfSteps() && std::exchange(mayRunLong, false)) {
+      steps = Limit::LongRunSteps;
+      outcome = run(scenario, steps);
+    }
+    if (outcome.ranOutOfSteps()) {
       ++unfinishedRuns;
       environment.record(steps);
     }
-    result.foundWanted = isFound();
+    result.foundWanted = isFoundIn(outcome);
     if (result.foundWanted)
       result.evidence.clear();
     for (interpreter::Fault &fault : outcome.faults)
@@ -181,6 +203,7 @@ private:
   const prover::ProofObligation &obligation;
   interpreter::Options options;
   smt::Environment &environment = builder.solver.environment;
+  std::vector<ir::ObjectId> watched = objectsToWatch(kernel, obligation);
   /// It may do so once.
   bool mayRunLong;
   bool hasAtomics = llvm::any_of(kernel.values, [](const ir::Instruction &instruction) {
@@ -229,6 +252,18 @@ void fillIn(const ir::Kernel &kernel, interpreter::Fill fill, double floatArgume
         parameter.kind == ir::SourceType::Kind::Float)
       scenario.arguments[id] =
           required.lookup_or(id, ir::encodeFloat(floatArgument, parameter.width));
+}
+
+interpreter::Outcome replay(const ir::Kernel &kernel, const interpreter::Scenario &scenario,
+                            interpreter::Options options, Limit steps, smt::Solver &solver) {
+  solver.checkDeadline();
+  Statistics &statistics = solver.environment.statistics;
+  const Stopwatch stopwatch(statistics.replaySeconds);
+  options.steps = solver.environment.limits[steps];
+  interpreter::Outcome outcome = interpreter::run(kernel, scenario, options);
+  ++statistics.replays;
+  statistics.replaySteps += outcome.steps;
+  return outcome;
 }
 
 SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilder &builder,

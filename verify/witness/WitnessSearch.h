@@ -40,6 +40,10 @@ interpreter::Scenario scenarioOf(const ir::Kernel &kernel, const prover::Trace &
 void fillIn(const ir::Kernel &kernel, interpreter::Fill fill, double floatArgument,
             interpreter::Scenario &scenario);
 
+/// One run of at most so many steps, which the statistics count.
+interpreter::Outcome replay(const ir::Kernel &kernel, const interpreter::Scenario &scenario,
+                            interpreter::Options options, Limit steps, smt::Solver &solver);
+
 /// Tries the smallest launch and arguments that fit the candidate first. What the solver cannot
 /// know, such as floats, is filled in several ways.
 SearchResult searchForWitness(const ir::Kernel &kernel, prover::ObligationBuilder &builder,

@@ -77,9 +77,13 @@ interpreter::Scenario scenarioOf(const ir::Kernel &kernel, const result::Witness
   for (const auto &[name, value] : witness.memory)
     for (const ir::ObjectId id : kernel.objects.ids())
       if (llvm::StringRef path = name; path.consume_front(kernel.objects[id].name))
-        if (std::optional<interpreter::Cell> cell = follow(kernel, id, path)) {
+        if (std::optional<interpreter::Cell> cell =
+                follow(kernel, id, path == "[*]" ? "[0]" : path)) {
           cell->value = bitsOf(value, 8 * cell->bytes);
-          scenario.cells.push_back(*cell);
+          if (path == "[*]")
+            scenario.uniform.push_back({id, cell->bytes, cell->value});
+          else
+            scenario.cells.push_back(*cell);
         }
   scenario.fill = witness.otherInput.value_or(scenario.fill);
   for (const result::WitnessThread &thread : witness.threads)
