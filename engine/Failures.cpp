@@ -1,5 +1,6 @@
 #include "engine/Failures.h"
 
+#include "frontend/Language.h"
 #include "report/messages/Findings.h"
 
 namespace gpuproof::engine {
@@ -17,6 +18,11 @@ result::Finding findingOf(const Position &position, const Failure &failure,
 
 frontend::Translation failedTranslation(const std::string &path, const Failure &failure,
                                         const WorkerLimits &limits) {
+  // Some damage makes the libraries that decode a module spoil their memory beyond recovery.
+  if (failure.cause == Failure::Cause::Crashed && frontend::isModuleByName(path))
+    return {.errors = {{{path},
+                        "the module could not be read (" + failure.detail +
+                            "): if it is valid, that is a defect of gpuproof"}}};
   if (failure.cause == Failure::Cause::Crashed)
     return {.errors = {{{path}, "internal error while compiling: " + failure.detail}}};
   return {.errors = {

@@ -48,7 +48,8 @@ private:
     const auto *call = dyn_cast<llvm::CallInst>(&user);
     const llvm::Function *callee = call != nullptr ? call->getCalledFunction() : nullptr;
     if (llvm::isa<llvm::AddrSpaceCastInst, llvm::BitCastInst, llvm::FreezeInst, llvm::PHINode,
-                  llvm::SelectInst>(user))
+                  llvm::SelectInst>(user) ||
+        (holder == Holder::Value && countsBytes(user) && use.getOperandNo() == 0))
       visit(user, holder, offset);
     else if (callee != nullptr && !callee->isDeclaration() &&
              use.getOperandNo() < callee->arg_size())
@@ -60,8 +61,6 @@ private:
       visitMemory(*store->getPointerOperand(), offset);
     else if (const auto *member = dyn_cast<llvm::ExtractValueInst>(&user))
       visitPart(*member, offset - offsetOf(*member));
-    else if (countsBytes(user) && use.getOperandNo() == 0)
-      visit(user, holder, offset);
     else if (!use->getType()->isAggregateType())
       users.push_back(llvm::cast<llvm::Instruction>(&user));
   }

@@ -12,8 +12,8 @@ public:
   void assume(const llvm::Function *function, std::string sentence) {
     assumptions.emplace_back(function, std::move(sentence));
   }
-  void refuse(const llvm::Function &function, std::string construct) {
-    obstacles.try_emplace(&function, std::move(construct));
+  void refuse(const llvm::Function &function, llvm::StringRef construct) {
+    obstacles.try_emplace(&function, construct);
   }
 
   void applyTo(KernelSource &kernel) const;

@@ -89,7 +89,10 @@ private:
       return llvm::Error::success();
     if (llvm::Error error = translateSpirvBuiltins(*module))
       return error;
-    return verify();
+    // Its calls may lack lines, which does no harm.
+    if (bool ignored = false; llvm::verifyModule(*module, nullptr, &ignored))
+      return broken("a built-in of SPIR-V is called with the wrong types");
+    return llvm::Error::success();
   }
 
   llvm::Error decode() {
@@ -158,11 +161,10 @@ private:
     bool hasBrokenDebugInfo = false;
     if (llvm::verifyModule(*module, &out, &hasBrokenDebugInfo))
       return broken(llvm::StringRef(complaints).split('\n').first);
-    if (hasBrokenDebugInfo && !isPlaced && llvm::StripDebugInfo(*module))
+    if (hasBrokenDebugInfo && llvm::StripDebugInfo(*module))
       compilation.warnings.push_back({{path},
                                       "the debug information is broken, and is not used: " +
                                           llvm::StringRef(complaints).split('\n').first.str()});
-    isPlaced = true;
     for (const llvm::Function &function : *module)
       for (const char *attribute : {"reqd_work_group_size", "intel_reqd_sub_group_size"})
         if (!holdsSizes(function.getMetadata(attribute)))
@@ -186,7 +188,6 @@ private:
   std::unique_ptr<llvm::LLVMContext> context = std::make_unique<llvm::LLVMContext>();
   std::unique_ptr<llvm::Module> module;
   llvm::AsmParserContext parsed;
-  bool isPlaced = false;
 };
 
 } // namespace
