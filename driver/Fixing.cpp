@@ -21,7 +21,9 @@ public:
         configurations(options.configuration, options.choices) {
     scope.neighbours = neighbours;
     scope.mayEdit = [this](const engine::Job &job, const std::string &file) {
-      if (isNeighbour(job) && file == job.path)
+      const std::optional<engine::RecordedBuild> &recorded = job.settings.recorded;
+      if ((isNeighbour(job) && file == job.path) ||
+          (recorded && (recorded->isOfOwnSource || recorded->files.contains(file))))
         return false;
       return wasAskedFor(file) || !configurations.excludes(file, job.path);
     };

@@ -1,5 +1,7 @@
 #include "driver/Inputs.h"
 
+#include "engine/RecordedJobs.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <numeric>
@@ -81,6 +83,8 @@ private:
       return addFolder(path, *entry);
     if (error)
       return finder.errors.push_back({{path}, "cannot read: " + error.message()});
+    if (engine::isRecording(path.native()))
+      return addRecording(path, *entry);
     if ((options.allowEmpty || options.inputs.size() > 1) &&
         SourceFinder::isOnlyForHost(path, *entry))
       return addHost(path, std::move(*entry));
@@ -91,6 +95,24 @@ private:
     if (role != Role::Source || options.allowEmpty)
       noteProjectOf(path, *entry);
     add({path, std::move(*entry), /*isNamed=*/true, role});
+  }
+
+  void addRecording(const fs::path &path, const Entry &entry) {
+    if (!canonical.insert(canonicalPath(path)).second)
+      return;
+    const auto run = engine::RecordedRun::read(path);
+    if (const auto *error = std::get_if<Diagnostic>(&run))
+      return finder.errors.push_back(*error);
+    engine::Settings settings = entry.settings().front();
+    settings.frontend.kernelNames = options.kernelNames;
+    engine::RecordedJobs made = engine::jobsOfRecording(std::get<0>(run), settings);
+    llvm::append_range(finder.errors, made.errors);
+    llvm::append_range(inputs.warnings, made.warnings);
+    for (engine::Job &job : made.jobs)
+      if (recordedJobCount++ % options.shard.count == options.shard.number - 1)
+        inputs.recordedJobs.push_back(std::move(job));
+      else
+        inputs.hasRecordedJobsElsewhere = true;
   }
 
   /// A hook's is parsed only if a kernel turns out to need it.
@@ -221,10 +243,17 @@ private:
   /// The canonical paths of the files that a hook names.
   std::set<std::string> changed;
   std::set<const std::map<std::string, std::string> *> builds;
+  size_t recordedJobCount = 0;
   Inputs inputs;
 };
 
 } // namespace
+
+std::vector<engine::Job> Inputs::jobs(const Options &options) const {
+  std::vector<engine::Job> all = jobsOf(sources, options);
+  llvm::append_range(all, recordedJobs);
+  return all;
+}
 
 std::vector<engine::Job> Inputs::jobsOf(llvm::ArrayRef<Source> chosen,
                                         const Options &options) const {

@@ -13,6 +13,9 @@ struct Inputs {
   /// but for host code, which each shard has.
   std::vector<Source> sources;
   std::vector<Source> otherShards;
+  bool hasRecordedJobsElsewhere = false;
+  /// The programs of the recorded runs that the command line names, for this shard.
+  std::vector<engine::Job> recordedJobs;
   /// Those that the command line names.
   std::vector<std::string> folders;
   /// The text of standard input, under the name that it goes by.
@@ -23,7 +26,7 @@ struct Inputs {
   std::vector<Diagnostic> errors;
   std::vector<Diagnostic> warnings;
 
-  std::vector<engine::Job> jobs(const Options &options) const { return jobsOf(sources, options); }
+  std::vector<engine::Job> jobs(const Options &options) const;
   std::vector<engine::Job> jobsOf(llvm::ArrayRef<Source> chosen, const Options &options) const;
   /// Whether the command line names its file, which a search has found otherwise.
   bool isNamed(const engine::Job &job) const;

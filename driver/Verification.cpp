@@ -2,6 +2,7 @@
 
 #include "driver/Fixing.h"
 #include "driver/ProgressLine.h"
+#include "engine/RecordedJobs.h"
 #include "report/baseline/Baseline.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -37,6 +38,8 @@ bool existsElsewhere(const std::string &name, const Inputs &inputs, const Option
 /// Verifying nothing, or less than was asked for, must not pass for success.
 void reportMissingKernels(const Inputs &inputs, const Options &options,
                           const engine::Resources &resources, Report &report) {
+  if (inputs.hasRecordedJobsElsewhere)
+    return;
   for (const std::string &name : options.kernelNames)
     if (llvm::none_of(report.kernels,
                       [&](const report::KernelReport &each) {
@@ -104,6 +107,7 @@ Report verifyInputs(const Inputs &inputs, const Options &options, llvm::raw_ostr
   const engine::Resources resources = resourcesOf(inputs, options);
   Report report = checkAndFix(jobs, inputs, options, resources, observer, neighbours);
   report.unsavedFiles = inputs.unsavedFiles;
+  report.unsavedFiles.merge(engine::recordedTextsOf(jobs));
   report.errors.insert(report.errors.begin(), inputs.errors.begin(), inputs.errors.end());
   llvm::append_range(report.warnings, inputs.warnings);
   // After an error, that error is the likely reason for a missing kernel.

@@ -9,16 +9,26 @@ namespace {
 /// A short --timeout is meant for the proofs, and is not to cut a compilation short.
 constexpr std::chrono::duration<double> LeastCompileTime{30};
 
+frontend::Translation translateJob(const Job &job) {
+  frontend::Options options = job.settings.frontend;
+  if (job.role == Job::Role::Host)
+    return frontend::translateHostFile(job.path, options);
+  const std::optional<RecordedBuild> &build = job.settings.recorded;
+  if (build)
+    options.unsavedFiles.insert(build->files.begin(), build->files.end());
+  frontend::Translation translation = frontend::translate(job.path, options);
+  if (build)
+    applyLaunches(*build, options, translation);
+  return translation;
+}
+
 } // namespace
 
 void addCompilation(Workers &workers, const Job &job, const Resources &resources,
                     std::function<void(frontend::Translation)> finish) {
   const WorkerLimits limits{std::max(job.settings.verify.timeout, LeastCompileTime),
                             resources.memoryBytes};
-  const auto translate =
-      job.role == Job::Role::Host ? frontend::translateHostFile : frontend::translate;
-  workers.add({[&job, translate] { return pack(translate(job.path, job.settings.frontend)); },
-               limits,
+  workers.add({[&job] { return pack(translateJob(job)); }, limits,
                [&job, limits, finish = std::move(finish)](const Outcome &outcome) {
                  const auto *failure = std::get_if<Failure>(&outcome);
                  finish(failure != nullptr ? failedTranslation(job.path, *failure, limits)

@@ -1,6 +1,7 @@
 #include "engine/Configuration.h"
 
 #include "engine/ConfigurationFile.h"
+#include "engine/RecordedJobs.h"
 #include "frontend/Language.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -30,7 +31,8 @@ std::vector<Settings> Configurations::Entry::settings() const {
     for (const std::string &target : targets) {
       settings.frontend.cudaArch = target;
       if (seen.emplace(target, settings.frontend.compilerArguments).second)
-        all.push_back(settings);
+        llvm::append_range(all, run ? settingsAsRecorded(run, kernels, settings)
+                                    : std::vector{settings});
     }
   }
   return all;
@@ -67,7 +69,30 @@ std::variant<const CompileCommands *, Diagnostic> Configurations::commandsOf(con
 }
 
 std::variant<Configurations::Entry, Diagnostic> Configurations::lookUp(const fs::path &path) {
-  return withCommands(lookUpChoices(path), path);
+  return withRecording(withCommands(lookUpChoices(path), path), path);
+}
+
+std::variant<Configurations::Entry, Diagnostic>
+Configurations::withRecording(std::variant<Entry, Diagnostic> found, const fs::path &path) {
+  auto *entry = std::get_if<Entry>(&found);
+  if (entry == nullptr || entry->isExcluded)
+    return found;
+  const ResolvedOptions resolved = resolve(entry->choices);
+  const frontend::Options &options = resolved.settings.frontend;
+  if (!resolved.launches || isRecording(path.native()) ||
+      (frontend::languageOf(path.native(), options.compilerArguments) != ir::Language::OpenCL &&
+       !frontend::isModuleByName(path.native())))
+    return found;
+  consulted.insert(*resolved.launches);
+  auto known = runs.find(*resolved.launches);
+  if (known == runs.end())
+    known = runs.emplace(*resolved.launches, RecordedRun::read(*resolved.launches)).first;
+  if (const auto *error = std::get_if<Diagnostic>(&known->second))
+    return *error;
+  entry->run = std::get<0>(known->second);
+  if (const auto text = frontend::readSource(path, options))
+    entry->kernels = kernelNamesIn(*text);
+  return found;
 }
 
 std::optional<Configurations::Entry> Configurations::lookUpAsCuda(const fs::path &path) {

@@ -17,7 +17,7 @@ struct NearestConfiguration {};
 struct NoConfiguration {};
 using ConfigurationSource = std::variant<NearestConfiguration, NoConfiguration, std::string>;
 
-/// Reads each gpuproof.toml, and each compile_commands.json, once.
+/// Reads each gpuproof.toml, compile_commands.json and recorded run once.
 class Configurations {
 public:
   struct Entry {
@@ -28,8 +28,12 @@ public:
 
     /// The ways in which the build compiles the file. The choices override them.
     std::vector<CompilerFlags> commands = {};
+    /// The run whose launches the choices name, if the file is one of OpenCL, and its kernels.
+    std::shared_ptr<const RecordedRun> run = {};
+    std::vector<std::string> kernels = {};
 
-    /// One for each target of each command, the oldest first. There is always one.
+    /// One for each target of each command, the oldest first, and for each way in which the run
+    /// built the file. There is always one.
     std::vector<Settings> settings() const;
     /// For a source of host code: one for each command, with no target or language.
     std::vector<Settings> hostSettings(llvm::StringRef path) const;
@@ -63,6 +67,8 @@ private:
                 const std::optional<std::filesystem::path> &twin = {});
   std::variant<Entry, Diagnostic> withCommands(std::variant<Entry, Diagnostic> found,
                                                const std::filesystem::path &path);
+  std::variant<Entry, Diagnostic> withRecording(std::variant<Entry, Diagnostic> found,
+                                                const std::filesystem::path &path);
   std::optional<std::string> fileFor(const std::filesystem::path &path);
 
   ConfigurationSource source;
@@ -70,6 +76,7 @@ private:
   std::set<std::string> consulted;
   std::map<std::string, Reading> readings;
   std::map<std::string, std::variant<CompileCommands, Diagnostic>> databases;
+  std::map<std::string, std::variant<std::shared_ptr<const RecordedRun>, Diagnostic>> runs;
 };
 
 } // namespace gpuproof::engine

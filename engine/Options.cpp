@@ -151,6 +151,8 @@ const auto optionTable = std::to_array<Option>({
      readShape<&query::LaunchSizes::globalSize, 1>},
     {Launch, "global-offset", "--global_offset", List, "X,Y,Z", "OpenCL's global offset",
      readShape<&query::LaunchSizes::globalOffset, 0>},
+    {Launch, "launches", "--launches", Value, "FILE", "Verify at the launches of a recorded run",
+     [](ResolvedOptions &p, StringRef v) { return assign(p.launches, v); }, true},
     {Launch, "any-launch", "--any-launch", Switch, "", "Do not read launches from the host code",
      [](ResolvedOptions &p, StringRef v) {
        return readSwitch(p.settings.frontend.ignoresHostCode, v);

@@ -18,6 +18,7 @@ struct ResolvedOptions {
   report::FailOn failOn = report::FailOn::Unproved;
   std::optional<std::string> baseline;
   std::optional<std::string> compileCommands;
+  std::optional<std::string> launches;
 };
 
 struct Option {

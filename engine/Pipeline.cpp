@@ -84,9 +84,9 @@ private:
   struct Slot {
     /// Until all its queries are answered.
     std::optional<query::QuerySet> set;
-    /// One for each query, once they are handed to the verifier. That of a retracted one stays
-    /// empty.
-    std::vector<std::optional<Reply>> answers = {};
+    /// One for each query, once they are handed to the verifier, and then for each sample that is.
+    /// That of a retracted one stays empty.
+    std::deque<std::optional<Reply>> answers = {};
     size_t unanswered = 0;
   };
 
@@ -271,30 +271,46 @@ private:
       slot.answers.resize(queries.size());
       slot.unanswered = queries.size();
       progress.kernels += queries.size();
-      for (auto [query, answer] : llvm::zip_equal(queries, slot.answers))
-        verify(unit, slot, std::move(query), answer);
+      for (auto [number, query] : llvm::enumerate(queries))
+        verify(unit, slot, std::move(query), number);
     }
   }
 
-  void verify(Unit &unit, Slot &slot, query::Query query, std::optional<Reply> &place) {
+  void verifySamples(Unit &unit, Slot &slot, size_t number) {
+    for (query::Query &sample : slot.set->samplesOf(number)) {
+      slot.answers.emplace_back();
+      ++slot.unanswered;
+      ++progress.kernels;
+      verify(unit, slot, std::move(sample), slot.answers.size() - 1, /*isSample=*/true);
+    }
+  }
+
+  void verify(Unit &unit, Slot &slot, query::Query query, size_t number, bool isSample = false) {
     const std::vector<Position> sites = query.launch.sites;
-    const auto finish = [this, sites, &unit, &slot, &place](Answer answer, Verifier::Source source,
-                                                            const std::string &digest) {
+    const auto finish = [=, this, &unit, &slot](Answer answer, Verifier::Source source,
+                                                const std::string &digest) {
       const auto *error = std::get_if<result::InputError>(&answer);
-      if (error != nullptr && error->cause != result::InputError::Cause::Crash && !sites.empty()) {
+      const bool isImpossible =
+          error != nullptr && error->cause != result::InputError::Cause::Crash;
+      if (isImpossible && isSample) {
+        --progress.kernels;
+      } else if (isImpossible && !sites.empty()) {
         auto [warning, replacement] = slot.set->retract(sites.front());
         if (error->cause == result::InputError::Cause::NothingRuns)
           warning = {sites.front(), report::describe(*error)};
         if (warning)
           unit.translation->warnings.push_back(std::move(*warning));
         if (replacement)
-          return verify(unit, slot, std::move(*replacement), place);
+          return verify(unit, slot, std::move(*replacement), number);
         --progress.kernels;
       } else {
-        place = error != nullptr
-                    ? Reply(*error)
-                    : accept(unit, slot.set->kernel(),
-                             {std::get<result::Result>(std::move(answer)), {}, digest});
+        if (error == nullptr &&
+            std::get<result::Result>(answer).verdict == result::Verdict::Unknown)
+          verifySamples(unit, slot, number);
+        slot.answers[number] =
+            error != nullptr ? Reply(*error)
+                             : accept(unit, slot.set->kernel(),
+                                      {std::get<result::Result>(std::move(answer)), {}, digest});
         progress.kernelsRecalled += source == Verifier::Source::Cache ? 1 : 0;
         ++progress.kernelsVerified;
       }

@@ -1,6 +1,7 @@
 // What is asked of one source file, and the means that a run may use.
 #pragma once
 
+#include "engine/RecordedRun.h"
 #include "frontend/Frontend.h"
 #include "verify/Verify.h"
 
@@ -11,6 +12,7 @@ struct Settings {
   frontend::Options frontend;
   query::Checks checks;
   verify::Options verify;
+  std::optional<RecordedBuild> recorded = {};
 };
 
 struct Job {

@@ -3,6 +3,7 @@
 #include "frontend/Language.h"
 #include "frontend/SourceScan.h"
 #include "frontend/clang/Compile.h"
+#include "frontend/clang/Link.h"
 #include "frontend/invocation/SourceFiles.h"
 #include "frontend/lower/Lower.h"
 #include "frontend/lower/Prepare.h"
@@ -98,6 +99,7 @@ Translation translate(const std::string &path, const Options &options) {
   Options forClang = options;
   forClang.compilerArguments = arguments.others;
   Compilation compilation = compile(path, *language, forClang);
+  linkUnits(compilation, options);
   compilation.hasSeenKernel = compilation.hasSeenKernel || scanSource(*text).mentionsKernel;
   return lower(std::move(compilation));
 }

@@ -25,6 +25,11 @@ struct KernelDirective {
 };
 
 struct Options {
+  struct LinkedUnit {
+    std::string path;
+    std::vector<std::string> compilerArguments = {};
+  };
+
   /// For the compiler: `-D`, `-I` and whatever followed `--`.
   std::vector<std::string> compilerArguments;
   std::string cudaArch = "sm_90";
@@ -44,6 +49,10 @@ struct Options {
   query::LaunchSizes launch;
   /// Whether to fill in `Translation::functions`.
   bool describesFunctions = false;
+  /// For OpenCL C: the other units of the program, which may define what this one calls.
+  std::vector<LinkedUnit> linkedUnits;
+  /// Whether code is made for every function that another unit can call.
+  bool isLibrary = false;
 
   bool chooses(const std::string &kernel) const;
 };

@@ -1,1 +1,1 @@
-gpuproof_library(host USES gpuproof_query)
+gpuproof_library(host USES gpuproof_query gpuproof_recording)

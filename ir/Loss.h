@@ -34,6 +34,8 @@ struct Loss {
     Access,
     /// Its expression, or its relation to other values, is too large.
     Complexity,
+    /// A recorded run made too many launches to keep each one.
+    Folded,
   };
   Cause cause;
   Position position = {};

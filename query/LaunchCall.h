@@ -1,6 +1,7 @@
 // One launch in the host code, with all that decides whether the device takes it.
 #pragma once
 
+#include "ir/Loss.h"
 #include "query/Expression.h"
 #include "support/Position.h"
 
@@ -60,6 +61,10 @@ struct LaunchCall {
   std::vector<uint64_t> testedSizes = {};
   /// The reason of an `allow launch` on its line.
   std::optional<std::string> allowedBecause = {};
+  /// Set if the program may never make it, though it makes others like it.
+  std::optional<ir::Loss> lostChoice = {};
+  /// The error with which a device was seen to refuse it.
+  std::optional<std::string> refusal = {};
 
   bool operator==(const LaunchCall &) const = default;
 };

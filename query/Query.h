@@ -55,6 +55,8 @@ struct Launch {
   std::vector<ir::ParameterId> narrowed = {};
   /// Whether an axis may have 2^31 threads or more. Otherwise such launches are left out.
   bool isHuge = false;
+  /// Whether buffers overlap only as the assumptions say, so that a proof need not ask for it.
+  bool areOverlapsKnown = false;
 };
 
 /// What counts as a fault.

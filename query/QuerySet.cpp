@@ -6,6 +6,10 @@ namespace {
 Query atLaunch(Query query, const LaunchSpec &spec) {
   const Launch stated = std::exchange(query.launch, spec.launch);
   Launch &launch = query.launch;
+  llvm::append_range(query.assumptions, spec.assumptions);
+  // A recorded launch has all its sizes, those that the user asks about included.
+  if (launch.sizes.dimensions)
+    return query;
   launch.sizes = stated.sizes;
   if (spec.launch.sizes.block && spec.launch.sizes.block != stated.sizes.block)
     launch.sizes.block = spec.launch.sizes.block;
@@ -19,7 +23,6 @@ Query atLaunch(Query query, const LaunchSpec &spec) {
     launch.sizes.cluster = spec.launch.sizes.cluster;
   launch.hasDefaultAxes |=
       llvm::is_contained({launch.blockOrigin, launch.gridOrigin}, Origin::Default);
-  llvm::append_range(query.assumptions, spec.assumptions);
   return query;
 }
 
@@ -35,6 +38,14 @@ std::vector<Query> QuerySet::queries() const {
     all.push_back(atLaunch(anyLaunch, spec));
   if (!known.areComplete())
     all.push_back(anyLaunch);
+  return all;
+}
+
+std::vector<Query> QuerySet::samplesOf(size_t index) const {
+  std::vector<Query> all;
+  if (index < known.specs.size())
+    for (const LaunchSpec &sample : known.specs[index].samples)
+      all.push_back(atLaunch(anyLaunch, sample));
   return all;
 }
 

@@ -11,7 +11,9 @@ struct LaunchSpec {
   /// The user's sizes hold where it has none. It has no sites if the user asks about other sizes
   /// than the host's.
   Launch launch;
-  std::vector<Assumption> assumptions;
+  std::vector<Assumption> assumptions = {};
+  /// Real launches among those that it allows, to be verified if it is not proved.
+  std::vector<LaunchSpec> samples = {};
 };
 
 struct KnownLaunches {
@@ -36,6 +38,9 @@ public:
 
   /// One for each known launch, and then one for any launch unless those are complete.
   std::vector<Query> queries() const;
+
+  /// Those of the samples of query `index`.
+  std::vector<Query> samplesOf(size_t index) const;
 
   struct Retraction {
     std::optional<Diagnostic> warning;

@@ -104,11 +104,16 @@ struct NeedsLostValue {
   ir::Loss loss;
 };
 
+/// The fault shows at a launch that the program may never make.
+struct NeedsLostLaunch {
+  ir::Loss loss;
+};
+
 /// The fault goes away under conditions, but these do not prove the kernel.
 struct DependsOnLaunch {};
 
-using Advice =
-    std::variant<UsualRemedy, RaceAdvice, DependsOnData, DependsOnAtomic, DependsOnArguments,
-                 NeedsMalformedTable, NeedsSmallStride, NeedsLostValue, DependsOnLaunch>;
+using Advice = std::variant<UsualRemedy, RaceAdvice, DependsOnData, DependsOnAtomic,
+                            DependsOnArguments, NeedsMalformedTable, NeedsSmallStride,
+                            NeedsLostValue, NeedsLostLaunch, DependsOnLaunch>;
 
 } // namespace gpuproof::result

@@ -14,6 +14,7 @@ struct Assumption {
   enum class Kind : uint8_t {
     // Stated by the host code or the user.
     HostFacts,          ///< Each fact, as the front end prints it.
+    RecordedFacts,      ///< The same.
     Precondition,       ///< The condition.
     Assume,             ///< The condition, which has a position.
     Allow,              ///< The reason, which has a position.

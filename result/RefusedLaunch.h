@@ -23,6 +23,7 @@ enum class LaunchRule : uint8_t {
   SharedMemory,    ///< The bytes of dynamic shared memory, and what the target leaves for them.
   SharedOptIn,     ///< The same, and what the kernel's attribute leaves.
   Cooperative,     ///< The related site is a barrier of the grid.
+  Accepted,        ///< The subject is the error with which a device refused a recorded launch.
   // Of directives.
   BlockDirective, ///< The block's size along an axis, and the directive's.
   GridDirective,  ///< The grid's size along an axis, and the directive's.

@@ -19,14 +19,14 @@ LIBRARIES = {
     "analysis": ["ir"],
     "query": ["analysis"],
     "result": ["ir"],
-    "host": ["query"],
+    "host": ["query", "recording"],
     "frontend": ["host"],
     "smt": ["support"],
     "prover": ["analysis", "smt", "result"],
     "interpreter": ["ir", "result"],
     "verify": ["query", "prover", "interpreter"],
     "report": ["result"],
-    "engine": ["frontend", "verify", "report", "recording"],
+    "engine": ["frontend", "verify", "report"],
     "project": ["engine"],
     "fix": ["engine"],
     "lsp": ["project", "fix"],
@@ -37,7 +37,7 @@ LIBRARIES = {
 # library are its interface, and open to all of them.
 FOLDERS = {
     "ir": ["transforms", "text"],
-    "host": ["term", "link", "state", "models", "interpret", "specify"],
+    "host": ["term", "link", "state", "models", "interpret", "specify", "recorded"],
     "frontend": [
         "headers",
         "outline",

@@ -87,11 +87,33 @@ RoundLaunch chooseRoundLaunch(const Task &task) {
 
 bool isError(const Finding &finding) { return finding.severity == Severity::Error; }
 
+void demote(Decision &decision, const result::Advice &advice,
+            llvm::function_ref<bool(const Finding &)> isInDoubt) {
+  for (Finding &fault : decision.findings)
+    if (isError(fault) && isInDoubt(fault)) {
+      fault.severity = Severity::Warning;
+      fault.advice = {advice};
+    }
+  std::ranges::stable_sort(decision.findings, {}, &Finding::severity);
+  if (llvm::none_of(decision.findings, isError))
+    decision.verdict = Verdict::Unknown;
+}
+
+/// Empty unless the program may make none of the calls.
+std::optional<ir::Loss> lostChoiceOf(llvm::ArrayRef<query::LaunchCall> calls) {
+  const auto isInDoubt = [](const query::LaunchCall &call) { return call.lostChoice.has_value(); };
+  return !calls.empty() && llvm::all_of(calls, isInDoubt) ? calls.front().lostChoice : std::nullopt;
+}
+
 } // namespace
 
 void doubtFaultsOfLostValues(const Task &task, Decision &decision,
                              llvm::function_ref<Decision(const Task &)> decide) {
-  if (decision.verdict != Verdict::Bug || task.query.launch.lost.empty())
+  if (decision.verdict != Verdict::Bug)
+    return;
+  if (const std::optional<ir::Loss> choice = lostChoiceOf(task.query.launch.calls))
+    return demote(decision, result::NeedsLostLaunch{*choice}, [](const Finding &) { return true; });
+  if (task.query.launch.lost.empty())
     return;
   const llvm::SaveAndRestore grace(
       task.environment.deadline, std::max(task.environment.deadline, CpuClock::now() + LeastTime));
@@ -110,16 +132,11 @@ void doubtFaultsOfLostValues(const Task &task, Decision &decision,
   std::vector<Finding> shown = decide(pinned).findings;
   std::erase_if(shown, std::not_fn(isError));
 
-  for (Finding &fault : decision.findings)
-    if (isError(fault) && llvm::none_of(shown, [&](const Finding &other) {
-          return other.kind == fault.kind && other.primary.position == fault.primary.position;
-        })) {
-      fault.severity = Severity::Warning;
-      fault.advice = {*round.advice};
-    }
-  std::ranges::stable_sort(decision.findings, {}, &Finding::severity);
-  if (llvm::none_of(decision.findings, isError))
-    decision.verdict = Verdict::Unknown;
+  demote(decision, *round.advice, [&](const Finding &fault) {
+    return llvm::none_of(shown, [&](const Finding &other) {
+      return other.kind == fault.kind && other.primary.position == fault.primary.position;
+    });
+  });
 }
 
 } // namespace gpuproof::verify

@@ -108,6 +108,16 @@ private:
   std::unique_ptr<clang::CodeGenerator> generator;
 };
 
+bool isExportedDefinition(const Decl &decl) {
+  const auto *function = llvm::dyn_cast<FunctionDecl>(&decl);
+  const auto *variable = llvm::dyn_cast<clang::VarDecl>(&decl);
+  return !isBuiltinFile(
+             positionOf(decl.getASTContext().getSourceManager(), decl.getLocation()).file) &&
+         ((function != nullptr && function->doesThisDeclarationHaveABody() &&
+           function->isExternallyVisible()) ||
+          (variable != nullptr && variable->hasInit() && variable->isExternallyVisible()));
+}
+
 } // namespace
 
 void generate(clang::CompilerInstance &compiler, const Options &options, const TokenLog &tokens,
@@ -135,6 +145,10 @@ void generate(clang::CompilerInstance &compiler, const Options &options, const T
       }
       compilation.kernels.push_back(std::move(source));
     }
+    if (options.isLibrary && errors.empty())
+      for (const Decl *decl : ast.getTranslationUnitDecl()->decls())
+        if (isExportedDefinition(*decl))
+          needed.insert_range(uses.closureOf(*decl));
     for (KernelSource &source : recovery.recoverLostKernels())
       if (options.chooses(source.name))
         compilation.kernels.push_back(std::move(source));

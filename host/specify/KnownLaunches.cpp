@@ -102,6 +102,9 @@ query::KnownLaunches specify(World &world, const KernelLaunches &found,
       restrict(terms, each, each.shape.grid, options.grid);
       query::LaunchCall call = callOf(terms, launch, whole, each.conditions, found, isExported);
       call.allowedBecause = reasonToAllow(launch);
+      // No device that is in use need give the answer that leads here.
+      if (each.lostChoice && each.lostChoice->cause == ir::Loss::Cause::Device)
+        call.lostChoice = each.lostChoice->loss();
       for (PlacedPlan &placed : own) {
         pin(placed.plan.block, stated.block);
         pin(placed.plan.grid, stated.grid);

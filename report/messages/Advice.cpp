@@ -164,6 +164,12 @@ std::string adviceFor(const result::NeedsLostValue &advice) {
       advice.input, describe(advice.loss));
 }
 
+std::string adviceFor(const result::NeedsLostLaunch &advice) {
+  return formatv("the program may never make this launch, as {0}; say which it makes with "
+                 "`// gpuproof: requires ...`",
+                 describe(advice.loss));
+}
+
 std::string adviceFor(result::DependsOnLaunch /*advice*/) {
   return "this may need a launch or arguments that are never used: state yours with "
          "`// gpuproof: block=...` and `// gpuproof: requires ...`";

@@ -16,6 +16,8 @@ std::string sentenceFor(const result::Assumption &assumption) {
   switch (assumption.kind) {
   case HostFacts:
     return "as in the host code: " + text;
+  case RecordedFacts:
+    return "as recorded: " + text;
   case Precondition:
     return "requires " + text;
   case Assume:

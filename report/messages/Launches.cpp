@@ -56,6 +56,9 @@ LaunchWords wordsFor(const result::RefusedLaunch &fault) {
   case LaunchRule::LaunchBounds:
     return {refused(beyond(threads, "__launch_bounds__ allows")),
             "use smaller blocks, or raise the bound"};
+  case LaunchRule::Accepted:
+    return {"the device refused this launch with " + fault.subject,
+            "correct the launch, or test the error that it returns"};
   case LaunchRule::RequiredBlock:
     return {refused(beyond(along("a work-group", "work-item"), "reqd_work_group_size asks for")),
             "state the size that the attribute has, or none"};

@@ -35,6 +35,8 @@ const char *patternOf(ir::Loss::Cause cause) {
     return "the access at {0} is not followed";
   case Complexity:
     return "its expression at {0} is too involved to follow";
+  case Folded:
+    return "{0} keeps only the ranges of these launches, which were many";
   }
   llvm_unreachable("invalid cause");
 }
@@ -42,7 +44,7 @@ const char *patternOf(ir::Loss::Cause cause) {
 } // namespace
 
 std::string describe(const ir::Loss &loss) {
-  const std::string place = loss.position.file + ":" + std::to_string(loss.position.line);
+  const std::string place = toString(Position{loss.position.file, loss.position.line});
   return llvm::formatv(/*Validate=*/false, patternOf(loss.cause), place, loss.subject);
 }
 

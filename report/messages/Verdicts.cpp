@@ -82,6 +82,9 @@ std::string describeFaultCount(const KernelReport &result) {
 
 /// "as launched at a.cu:12", or nothing if the verdict is about any launch.
 std::string describeLaunchSites(const KernelReport &result) {
+  // A recorded run has no lines.
+  if (result.launchedAt.size() == 1 && result.launchedAt.front().line == 0)
+    return "as launched in " + result.launchedAt.front().file;
   std::vector<std::string> sites;
   for (auto [index, site] : llvm::enumerate(result.launchedAt)) {
     const bool isInSameFile = index > 0 && site.file == result.launchedAt[index - 1].file;

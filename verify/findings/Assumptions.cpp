@@ -85,6 +85,7 @@ std::vector<Assumption> listAssumptions(const ir::Kernel &kernel, const query::Q
   const auto lineOf = [](const Position &at) { return Position{at.file, at.line}; };
 
   std::vector<std::string> hostFacts;
+  bool isRecorded = false;
   analysis::PointsTo pointsTo(kernel);
   analysis::ObjectSet used(kernel.objects.size());
   analysis::ObjectSet sized(kernel.objects.size());
@@ -92,6 +93,7 @@ std::vector<Assumption> listAssumptions(const ir::Kernel &kernel, const query::Q
     for (ir::ValueId id : block.instructions) {
       const ir::Instruction &instruction = kernel[id];
       const auto *fact = std::get_if<ir::Precondition>(&instruction.detail);
+      isRecorded |= fact != nullptr && fact->origin == ir::Origin::Recorded;
       if (fact != nullptr && isFromCaller(fact->origin))
         hostFacts.push_back(fact->text);
       else if (fact != nullptr && fact->origin != ir::Origin::Default)
@@ -106,12 +108,12 @@ std::vector<Assumption> listAssumptions(const ir::Kernel &kernel, const query::Q
         sized.set(indexOf(instruction.as<ir::ExtentOf>().object));
     }
   if (!hostFacts.empty())
-    assumptions.insert(assumptions.begin(), {HostFacts, hostFacts});
+    assumptions.insert(assumptions.begin(), {isRecorded ? RecordedFacts : HostFacts, hostFacts});
 
   // The host's extents are among its facts.
   for (const query::Assumption &assumption : query.assumptions)
     if (const auto *extent = std::get_if<query::BufferExtent>(&assumption.claim);
-        extent != nullptr && assumption.origin == ir::Origin::Host && assumption.isPrecondition)
+        extent != nullptr && isFromCaller(assumption.origin) && assumption.isPrecondition)
       sized.reset(indexOf(extent->object));
 
   std::vector<ir::ObjectId> withExtent;

@@ -376,6 +376,12 @@ private:
 LaunchOutcome checkCall(const query::Query &query, const query::LaunchCall &call,
                         smt::Solver &solver) {
   const ir::Kernel &kernel = *query.kernel;
+  if (call.refusal)
+    return {.findings = {{ir::Check::Launch,
+                          Severity::Error,
+                          RefusedLaunch{.rule = LaunchRule::Accepted, .subject = *call.refusal},
+                          {kernel.locations[kernel.location].position}}},
+            .runs = false};
   std::vector<Requirement> open = requirementsOf(kernel, call);
   llvm::erase_if(open, [](const Requirement &each) { return folded(each.condition()) == 1U; });
   if (open.empty() && llvm::none_of(kernel.values, [](const ir::Instruction &each) {

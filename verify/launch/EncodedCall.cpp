@@ -51,7 +51,8 @@ CallQuery queryAt(const query::Query &launched, const query::LaunchCall &call,
 
   std::vector<query::LaunchCall::Allocation> sizes = call.allocations;
   for (const ir::ObjectId id : kernel->objects.ids())
-    if (kernel->objects[id].space == ir::Space::Shared && !kernel->objects[id].bytes)
+    if (const ir::Object &object = kernel->objects[id];
+        object.space == ir::Space::Shared && !object.bytes && !object.isArgument)
       sizes.push_back({id, call.sharedBytes});
   for (const auto &[object, bytes] : sizes) {
     const ir::ObjectId twin = kernel->objects.add(ir::Object(kernel->objects[object]));

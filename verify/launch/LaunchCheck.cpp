@@ -93,7 +93,7 @@ LaunchOutcome checkLaunch(const query::Query &query, smt::Environment &environme
 
   const llvm::SaveAndRestore deadline(
       environment.deadline, std::max(environment.deadline, CpuClock::now() + OrdinaryRunTime / 5));
-  LaunchOutcome all{.isMade = false, .runs = false};
+  LaunchOutcome all{.isMade = false, .runs = false, .isHuge = launch.isHuge};
   try {
     for (const query::LaunchCall &call : launch.calls) {
       smt::Solver solver(environment);

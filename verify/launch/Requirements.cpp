@@ -120,7 +120,11 @@ Expression Requirement::condition() const {
 
 std::vector<Requirement> requirementsOf(const ir::Kernel &kernel, const LaunchCall &call) {
   RequirementList requirements(kernel);
+  requirements.addEqual(LaunchRule::RequiredBlock, call.block, kernel.requiredBlock);
   requirements.addDirectives(call);
+  // OpenCL leaves the other limits to the device.
+  if (kernel.target.language == ir::Language::OpenCL)
+    return std::move(requirements.list);
   requirements.addBlock(call.block);
   requirements.addGrid(call.grid, call.block);
   requirements.addCluster(call);

@@ -47,7 +47,8 @@ Assessment assessTrace(const Task &task, const Instance &instance, const analysi
     assessFootprints(assessor);
   assessOverflow(assessor);
   assessAlignment(assessor);
-  requireNoOverlap(assessor);
+  if (!task.query.launch.areOverlapsKnown)
+    requireNoOverlap(assessor);
   for (const ir::ParameterId id : task.query.launch.narrowed)
     assessor.result.needs.push_back(
         {FitsArgument{facts.kernel.parameters[id].name, facts.kernel.parameters[id].width}});
