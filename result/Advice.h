@@ -68,6 +68,8 @@ struct NeedsMalformedTable {
     /// Two of its counters give out the same ticket.
     OverlappingRuns,
     UnlistedCase,
+    /// None of its elements ends a loop that nothing else ends.
+    NoSentinel,
   };
   std::string table;
   Defect defect;

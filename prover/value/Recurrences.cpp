@@ -274,6 +274,8 @@ std::optional<Integer> lastPossibleIteration(llvm::ArrayRef<LoopVariable> variab
 
 std::optional<Integer> constantLastIteration(Term iteration, Term continues) {
   TermPool &pool = iteration.pool();
+  if (continues.isFalse())
+    return 0;
   // The iteration's own range may end just where the loop does.
   const Term unbounded = pool.variable("k", Interval{0, twoTo(64)}, tag::Iteration);
   const std::optional<Integer> last = lastPossibleIteration(

@@ -125,6 +125,8 @@ std::string adviceFor(const result::NeedsMalformedTable &advice) {
     return help("two counters in '{0}' to start so close that their tickets meet");
   case UnlistedCase:
     return help("an element of '{0}' that is none of the cases that the kernel lists");
+  case NoSentinel:
+    return help("'{0}' to lack the element that ends the search");
   }
   llvm_unreachable("invalid defect");
 }

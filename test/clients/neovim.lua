@@ -141,7 +141,19 @@ template __global__ void stage<int>();
   vim.cmd.buffer(fill)
   await_lens('bug')
 
-  -- So does a configuration that another program writes.
+  -- A recorded run gives a file its launches and buffers.
+  local source = table.concat(vim.fn.readfile('examples/gradient.py'), '\n'):match('TEMPLATE = """(.-)"""')
+  write('run.launches', table.concat(vim.fn.readfile('examples/gradient.launches'), '\n'))
+  write('gpuproof.toml', "[[files]]\npaths = ['gradient.cl']\nlaunches = 'run.launches'\n")
+  write('gradient.cl', source:format('1'))
+  edit('gradient.cl')
+  expect(await_severities({ ERROR }).code, 'bounds')
+  vim.fn.setline(4, '    image[y * width + x] = 1;')
+  await_severities({})
+  await_lens('proved for 7')
+  vim.cmd.buffer(fill)
+
+  -- A configuration that another program writes counts at once.
   write('gpuproof.toml', "checks = ['bounds']\n")
   await_severities({})
   write('gpuproof.toml', 'colour = 1\n')

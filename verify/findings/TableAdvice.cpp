@@ -126,6 +126,8 @@ private:
     for (const TableUse &use : usesAt(step)) {
       if (use.role == SearchKey && !kernel.objects[use.table].sorted && tables.isIndirect(use))
         return doubt(use, Defect::Unsorted);
+      if (use.role == Sentinel)
+        return doubt(use, Defect::NoSentinel);
       if ((use.role == Index || use.role == Quotient || use.role == Length) &&
           !tables.isChecked(use))
         return doubt(use, Defect::OutOfRange);

@@ -150,6 +150,20 @@ llvm::SmallVector<ir::ValueId> Tables::probesOf(ir::ValueId place, ir::LoopId lo
   });
 }
 
+/// The loads that the loop tests as its counter moves them on, if it never tests the counter.
+llvm::SmallVector<ir::ValueId> Tables::sentinelsOf(ir::ValueId counter, ir::LoopId loop) const {
+  Values tested;
+  for (const ir::BlockId block : kernel.blocks.ids())
+    if (const std::optional<ir::ValueId> test = kernel.blocks[block].condition;
+        test && kernel.loops[loop].contains(block))
+      tested.insert_range(slice(*test));
+  if (tested.contains(counter))
+    return {};
+  return llvm::filter_to_vector(tested, [&](ir::ValueId id) {
+    return kernel[id].opcode == Opcode::Load && slice(kernel[id].operands[0]).contains(counter);
+  });
+}
+
 std::vector<TableUse> Tables::trace(ir::ValueId value, bool throughPrivate) const {
   std::vector<TableUse> uses;
   llvm::SetVector<std::pair<ir::ValueId, Role>> reached;
@@ -176,6 +190,7 @@ std::vector<TableUse> Tables::trace(ir::ValueId value, bool throughPrivate) cons
       follow(probes, Role::SearchKey);
       if (probes.empty())
         follow(boundsOf(id, *loop), Role::Length);
+      follow(sentinelsOf(id, *loop), Role::Sentinel);
     }
 
     const bool isTicket = part.opcode == Opcode::Atomic && role == Role::Index &&

@@ -20,6 +20,8 @@ struct TableUse {
     Length,
     /// The value is the place that a binary search of the table finds.
     SearchKey,
+    /// It alone can end a loop, with whose counter the value moves.
+    Sentinel,
     /// The value is a ticket, and data chooses the counter.
     Cursor,
     /// It chooses that counter.
@@ -59,6 +61,7 @@ private:
   std::optional<ir::LoopId> loopOfCounter(ir::ValueId value) const;
   llvm::SmallVector<ir::ValueId> boundsOf(ir::ValueId counter, ir::LoopId loop) const;
   llvm::SmallVector<ir::ValueId> probesOf(ir::ValueId place, ir::LoopId loop) const;
+  llvm::SmallVector<ir::ValueId> sentinelsOf(ir::ValueId counter, ir::LoopId loop) const;
   bool isLimit(ir::ValueId value) const;
 
   const analysis::Facts &facts;
