@@ -44,16 +44,15 @@ class DriverLaunches(Scenario):
         )
         self.expect(UNPROVED, ".")
 
-    def test_a_launch_for_another_device_shows_no_bug(self):
-        self.edit(
-            "main.cpp",
-            "  int n = 64;",
-            "  int units, n = 64;\n  cuDeviceGetAttribute(&units, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 0);",
+    def test_a_size_that_the_device_chooses_shows_no_bug(self):
+        self.write("fill.cu", KERNEL.replace("p[threadIdx.x]", "p[threadIdx.x % 128]"))
+        asking = (
+            "int units;\n  cuDeviceGetAttribute(&units, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 0);\n  int n = 256;"
         )
-        self.write("fill.cu", KERNEL + KERNEL.replace("fill", "small").replace("p[threadIdx.x]", "p[threadIdx.x + 1]"))
-        self.edit(
-            "main.cpp",
-            "  void *arguments",
-            '  if (units < 2)\n    cuModuleGetFunction(&function, module, "small");\n  void *arguments',
-        )
+        self.edit("main.cpp", "int n = 64;", asking)
+        self.edit("main.cpp", "64 * sizeof", "128 * sizeof")
+        self.edit("fill.cu", "= 1;", "= threadIdx.x;")
+        self.edit("main.cpp", "128, 1, 1", "units < 2 ? 256 : 128, 1, 1")
         self.assertIn("may never make this launch", self.expect(UNPROVED, "."))
+        self.edit("main.cpp", "units < 2", "argc < 2")
+        self.expect(BUG, ".")
