@@ -14,13 +14,13 @@ bool isRecordOf(const recording::Kernel &record, const ir::Kernel &kernel) {
          (record.name == kernel.name || record.name == kernel.symbol);
 }
 
-std::vector<const recording::Kernel *>
-recordsOf(const ir::Kernel &kernel, llvm::ArrayRef<const recording::Program *> programs) {
-  std::vector<const recording::Kernel *> records;
+std::vector<host::KernelOnDevice> recordsOf(const ir::Kernel &kernel, const RecordedRun &run,
+                                            llvm::ArrayRef<const recording::Program *> programs) {
+  std::vector<host::KernelOnDevice> records;
   for (const recording::Program *program : programs)
     for (const recording::Kernel &record : program->kernels)
       if (isRecordOf(record, kernel))
-        records.push_back(&record);
+        records.push_back({record, run.recording.devices[program->device]});
   return records;
 }
 
@@ -30,9 +30,9 @@ std::optional<query::KnownLaunches> launchesOf(const ir::Kernel &kernel, const R
                                                frontend::Translation &translation) {
   const RecordedRun &run = *build.run;
   const auto all = llvm::to_vector(llvm::make_pointer_range(run.recording.programs));
-  std::vector<const recording::Kernel *> records = recordsOf(kernel, build.programs);
+  std::vector<host::KernelOnDevice> records = recordsOf(kernel, run, build.programs);
   if (records.empty()) {
-    records = recordsOf(kernel, all);
+    records = recordsOf(kernel, run, all);
     if (build.isOfOwnSource || (!records.empty() && llvm::is_contained(build.scanned, kernel.name)))
       return std::nullopt;
   }

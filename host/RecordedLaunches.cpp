@@ -68,14 +68,15 @@ public:
   RecordedReader(const ir::Kernel &kernel, const std::string &file, const query::LaunchSizes &given)
       : recorded{kernel, KernelUse(kernel), {file}, given} {}
 
-  RecordedLaunches run(llvm::ArrayRef<const recording::Kernel *> records) {
+  RecordedLaunches run(llvm::ArrayRef<KernelOnDevice> records) {
     std::vector<const recording::Launch *> exact;
     std::vector<const recording::FoldedLaunches *> groups;
-    for (const recording::Kernel *record : records) {
-      for (const recording::ExactLaunch &each : record->launches)
+    noteDevices(records);
+    for (const KernelOnDevice &record : records) {
+      for (const recording::ExactLaunch &each : record.kernel.launches)
         if (admits(each.launch))
           exact.push_back(&each.launch);
-      for (const recording::FoldedLaunches &group : record->folded)
+      for (const recording::FoldedLaunches &group : record.kernel.folded)
         if (admits(group.samples.front()) && admitsSizes(group))
           groups.push_back(&group);
     }
@@ -97,6 +98,17 @@ public:
   }
 
 private:
+  /// What one device does not say is known of none.
+  void noteDevices(llvm::ArrayRef<KernelOnDevice> records) {
+    if (llvm::none_of(records, [](const auto &each) { return each.kernel.maxWorkGroupSize == 0; }))
+      for (const KernelOnDevice &record : records)
+        recorded.largestGroup = std::max(recorded.largestGroup, record.kernel.maxWorkGroupSize);
+    if (llvm::none_of(records, [](const auto &each) { return each.device.subGroupSizes.empty(); }))
+      for (const KernelOnDevice &record : records)
+        recorded.subGroupSizes.insert(record.device.subGroupSizes.begin(),
+                                      record.device.subGroupSizes.end());
+  }
+
   bool admits(const recording::Launch &launch) {
     if (launch.error != 0 && llvm::is_contained(launch.arguments, recording::Argument())) {
       // The device has refused it for an argument that was never set.
@@ -156,8 +168,7 @@ private:
 
 } // namespace
 
-RecordedLaunches specifyRecorded(const ir::Kernel &kernel,
-                                 llvm::ArrayRef<const recording::Kernel *> records,
+RecordedLaunches specifyRecorded(const ir::Kernel &kernel, llvm::ArrayRef<KernelOnDevice> records,
                                  const std::string &file, const query::LaunchSizes &given) {
   return RecordedReader(kernel, file, given).run(records);
 }

@@ -6,6 +6,11 @@
 
 namespace gpuproof::host {
 
+struct KernelOnDevice {
+  const recording::Kernel &kernel;
+  const recording::Device &device;
+};
+
 struct RecordedLaunches {
   std::vector<query::LaunchSpec> specs;
   /// Whether some launch passes arguments that the kernel's parameters do not take.
@@ -16,8 +21,7 @@ struct RecordedLaunches {
 
 /// The specs cover every launch but those that the flags speak of. `file` holds the recording, and
 /// `given` has the sizes that the user asks about in place of the recorded ones.
-RecordedLaunches specifyRecorded(const ir::Kernel &kernel,
-                                 llvm::ArrayRef<const recording::Kernel *> records,
+RecordedLaunches specifyRecorded(const ir::Kernel &kernel, llvm::ArrayRef<KernelOnDevice> records,
                                  const std::string &file, const query::LaunchSizes &given);
 
 } // namespace gpuproof::host

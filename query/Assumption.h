@@ -60,6 +60,14 @@ struct Allocation {
   bool isInDoubt = false;
 };
 
+/// The pixels of an image along each axis, as `ir::ImageAxis` counts those.
+struct ImageSize {
+  ir::ObjectId object;
+  std::array<uint64_t, 3> pixels;
+  /// Whether each access to a pixel is held against it. All must then name the image itself.
+  bool isBinding;
+};
+
 /// The scalar that lies `offset` bytes into the object at the launch.
 struct InitialValue {
   ir::ObjectId object;
@@ -123,9 +131,9 @@ struct PureFunction {
 };
 
 using Claim =
-    std::variant<Holds, OneOf, ArgumentValue, PointsInto, BufferExtent, Allocation, InitialValue,
-                 InitialContents, Nullness, SamePointer, NoOverflow, NoWrapIndices, ElementsWithin,
-                 ElementsDiffer, ElementsAscend, PureFunction>;
+    std::variant<Holds, OneOf, ArgumentValue, PointsInto, BufferExtent, Allocation, ImageSize,
+                 InitialValue, InitialContents, Nullness, SamePointer, NoOverflow, NoWrapIndices,
+                 ElementsWithin, ElementsDiffer, ElementsAscend, PureFunction>;
 
 struct Assumption {
   Origin origin;

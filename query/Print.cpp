@@ -109,6 +109,12 @@ public:
                        : quoted(claim.object) + " lies in an allocation of unknown size";
   }
 
+  std::string operator()(const ImageSize &claim) const {
+    const auto [x, y, z] = claim.pixels;
+    return formatv("{0} has {1} x {2}{3} pixels", quoted(claim.object), x, y,
+                   z == 1 ? "" : " x " + std::to_string(z));
+  }
+
   std::string operator()(const InitialValue &claim) const {
     return formatv("'{0}' starts as {1}",
                    ir::nameElement(kernel, claim.object, static_cast<int64_t>(claim.offset),

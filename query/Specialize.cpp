@@ -119,6 +119,8 @@ public:
     llvm::erase_if(kernel.blocks[ir::Builder::Entry].instructions,
                    [&](ValueId id) { return replacements.resolve(id) != id; });
 
+    for (const ImageSize &image : boundImages)
+      checkPixels(image);
     dropPureCalls();
     assumeValueRanges(builder);
     instrument();
@@ -188,6 +190,16 @@ private:
     return builder.constant(1, 1);
   }
 
+  Condition state(const ImageSize &claim) {
+    for (const ValueId id : source.values.ids())
+      if (const auto *along = std::get_if<ir::ImageAxis>(&source[id].detail);
+          along != nullptr && source[id].opcode == Opcode::Sample && isOn(claim.object, id))
+        replacements.add(id, builder.constant(32, claim.pixels[along->axis]));
+    if (claim.isBinding)
+      boundImages.push_back(claim);
+    return builder.constant(1, 1);
+  }
+
   Condition state(const InitialValue &claim) {
     const ValueId place =
         builder.offset(builder.address(claim.object), static_cast<int64_t>(claim.offset));
@@ -250,6 +262,28 @@ private:
     return std::nullopt;
   }
 
+  /// Whether the instruction's first operand is the image itself.
+  bool isOn(ir::ObjectId image, ValueId id) const {
+    return kernel[kernel[id].operands[0]].detail == ir::Detail(image);
+  }
+
+  void checkPixels(const ImageSize &image) {
+    for (const ir::BlockId block : source.blocks.ids())
+      for (const ValueId id : source.blocks[block].instructions) {
+        const auto *access = std::get_if<ir::PixelAccess>(&source[id].detail);
+        if (access == nullptr || access->component != 0 || !isOn(image.object, id))
+          continue;
+        builder.insertBefore(block, id);
+        for (const auto [axis, pixels] : llvm::enumerate(image.pixels)) {
+          const ValueId coordinate = builder.operandOf(id, axis + 1);
+          builder.emit(Opcode::CheckIndex, 0,
+                       {builder.resize(coordinate, 64, /*isSigned=*/true),
+                        builder.constant(64, pixels), builder.operandOf(id, 0)},
+                       ir::ImageAxis{static_cast<uint8_t>(axis)});
+        }
+      }
+  }
+
   /// What is left of such a call is its results, which are functions of its arguments.
   void dropPureCalls() {
     for (ir::Block &block : kernel.blocks)
@@ -302,6 +336,7 @@ private:
   ir::Replacements replacements;
   /// They are made last, so that all else sees each argument as a buffer of its own.
   std::vector<SamePointer> merges;
+  std::vector<ImageSize> boundImages;
   const NoOverflow *noOverflow = nullptr;
   /// Of the assumption that is being stated.
   Origin origin = Origin::User;

@@ -37,10 +37,11 @@ bool isData(const ir::Instruction &instruction, const Marks &data) {
   switch (instruction.opcode) {
   case Opcode::Load:
   case Opcode::Atomic:
-  case Opcode::Sample:
   case Opcode::PixelLoad:
   case Opcode::Opaque:
     return true;
+  case Opcode::Sample:
+    return !instruction.has<ir::ImageAxis>();
   // A mask or a remainder brings any data into range.
   case Opcode::And:
     return instruction.width == 1 ? usesMarked(instruction, data)
@@ -102,6 +103,14 @@ void findSteering(const ir::Kernel &kernel, const analysis::PointsTo &pointsTo, 
   }
 }
 
+/// The choice of an image counts as data.
+bool isPixelOfData(const ir::Kernel &kernel, const ir::Instruction &access, const Marks &data) {
+  const llvm::ArrayRef<ValueId> operands = access.operands;
+  return access.has<ir::PixelAccess>() &&
+         (kernel[operands[0]].opcode != Opcode::Address ||
+          llvm::any_of(operands.slice(1, 3), [&](ValueId coordinate) { return data[coordinate]; }));
+}
+
 void findAccesses(const ir::Kernel &kernel, const analysis::PointsTo &pointsTo, KernelUse &use) {
   const Marks data = propagate(kernel, isData);
   const bool isAllData = isBoundedByData(kernel, data);
@@ -119,7 +128,7 @@ void findAccesses(const ir::Kernel &kernel, const analysis::PointsTo &pointsTo, 
             continue;
           use.accessed.insert(object);
           // A pointer that comes back from memory counts as data, which is only the more careful.
-          if (isAllData || data[operand])
+          if (isAllData || data[operand] || isPixelOfData(kernel, instruction, data))
             use.indexedByData.insert(object);
         }
     }

@@ -40,6 +40,12 @@ bool isNullPointer(const recording::Argument &argument, uint64_t offset) {
          std::holds_alternative<recording::Local>(argument);
 }
 
+std::array<uint64_t, 3> pixelsOf(const recording::Image &image) {
+  if (image.type == recording::Image::Type::Image1DArray)
+    return {image.width, image.layers, 1};
+  return {image.width, image.height, std::max(image.depth, image.layers)};
+}
+
 class BufferDescriber {
 public:
   BufferDescriber(const ir::Kernel &kernel, const KernelUse &use, const recording::Launch &launch,
@@ -92,6 +98,11 @@ private:
     const auto *value = std::get_if<recording::Value>(&argument);
     if (const auto *image = std::get_if<recording::Image>(&argument)) {
       common.areOverlapsKnown &= isAlone(*image);
+      using enum Quantity::Kind;
+      if (llvm::none_of(std::array{Width, Height, Depth, Layers},
+                        [&](Quantity::Kind kind) { return numbers.varies({kind, place.index}); }))
+        common.claims.emplace_back(
+            query::ImageSize{id, pixelsOf(*image), !use.indexedByData.contains(id)});
     } else if (object.space == ir::Space::Shared) {
       const Expression bytes = numberAt(Quantity::Kind::Size, "bytes");
       noteAllocation(id, bytes);

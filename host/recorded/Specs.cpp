@@ -30,6 +30,7 @@ public:
     const bool isAsRecorded = !askAboutGivenSizes(made);
     if (isAsRecorded)
       bindGlobalSizes();
+    describeChoicesOfDevice(made);
     describeValues();
     RecordedBuffers buffers = describeBuffers(kernel, recorded.use, launch, numbers);
     for (Expression &fact : numbers.facts())
@@ -132,6 +133,31 @@ private:
                    binary(ir::Opcode::Mul, sizeOf(ir::LaunchValue::BlockSize),
                           sizeOf(ir::LaunchValue::GridSize), ir::NoWrap::Signed));
     }
+  }
+
+  void describeChoicesOfDevice(const query::Launch &made) {
+    using enum ir::LaunchValue;
+    const auto sizeOf = [](ir::LaunchValue value, size_t axis, unsigned width) {
+      return Expression{
+          ir::Opcode::Launch, width, {}, ir::LaunchQuery{value, static_cast<uint8_t>(axis)}};
+    };
+    if (made.blockOrigin == ir::Origin::Recorded &&
+        llvm::is_contained(blockShape(), std::nullopt) && recorded.largestGroup != 0 &&
+        recorded.largestGroup < kernel.target.maxBlockThreads) {
+      Expression threads = sizeOf(BlockSize, 0, 64);
+      for (size_t axis = 1; axis < launch.globalSize.size(); ++axis)
+        threads = binary(ir::Opcode::Mul, threads, sizeOf(BlockSize, axis, 64), ir::NoWrap::Signed);
+      claims.emplace_back(query::Holds{query::negation(
+          binary(ir::Opcode::SLess, query::constant(64, recorded.largestGroup), threads))});
+    }
+    if (!recorded.use.reads(SubGroupSize, 0) || kernel.subGroupSize ||
+        recorded.subGroupSizes.empty())
+      return;
+    query::OneOf sizes;
+    for (const uint64_t size : recorded.subGroupSizes)
+      sizes.conditions.push_back(
+          binary(ir::Opcode::Equal, sizeOf(SubGroupSize, 0, 32), query::constant(32, size)));
+    claims.emplace_back(std::move(sizes));
   }
 
   void describeValues() {

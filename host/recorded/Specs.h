@@ -5,6 +5,8 @@
 #include "query/QuerySet.h"
 #include "recording/Recording.h"
 
+#include <set>
+
 namespace gpuproof::host {
 
 struct RecordedKernel {
@@ -16,6 +18,9 @@ struct RecordedKernel {
   const query::LaunchSizes &given;
   /// Those that steer nothing and differ between launches, which would only be verified twice.
   llvm::DenseSet<ir::ParameterId> unstated{};
+  /// What the devices may choose. These are 0 and empty if they do not say.
+  uint64_t largestGroup = 0;
+  std::set<uint64_t> subGroupSizes = {};
 };
 
 /// Whether the work-groups of the launch are all of one size.

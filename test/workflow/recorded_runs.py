@@ -78,6 +78,26 @@ class Launches(Recorded):
         for status, size in (PASSED, 512), (UNPROVED, 256):
             self.verify(status, program(TILE, launch([128], None, buffer(0, 512), {"kind": "local", "size": size})))
 
+    def test_the_device_limits_its_choice_of_a_work_group(self):
+        unsized = launch([128], None, buffer(0, 512), {"kind": "local", "size": 256})
+        self.verify(PASSED, program(TILE, unsized, maxWorkGroupSize=64))
+
+    def test_sub_groups_have_a_size_of_the_device(self):
+        text = "kernel void k(global int *out) { out[get_sub_group_id()] = 1; }"
+        for status, size in (PASSED, 16), (BUG, 12):
+            self.verify(status, program([unit(text, "-cl-std=CL3.0")], launch([64], [64], buffer(0, size))))
+
+    def test_images_have_their_sizes(self):
+        text = """kernel void k(write_only image2d_t image) {
+          int2 at = (int2)(get_global_id(0), get_global_id(1));
+          if (at.x < get_image_width(image)) write_imagef(image, at, 1);
+        }"""
+        shape = {"type": "2d", "width": 10, "depth": 1, "layers": 1, "pixelSize": 4, "rowPitch": 40}
+        image = {**buffer(0, 640, kind="image"), **shape, "channelOrder": 4272, "channelType": 4318}
+        self.record(program(text, launch([16, 16], [8, 8], {**image, "height": 16})))
+        self.assertEqual([kernel["needs"] for kernel in self.kernels(PASSED, "run.launches")], [[]])
+        self.assertIn("[bounds]", self.verify(BUG, program(text, launch([16, 16], [8, 8], {**image, "height": 15}))))
+
     def test_overlaps(self):
         self.verify(PASSED, program(COPY, copying(100, source=buffer(0, 400))))
         self.verify(PASSED, program(COPY, copying(100, source=buffer(0, 400, 400))))

@@ -106,6 +106,13 @@ void checkNotNull(Assessor &assessor, ir::ObjectId buffer,
   }
 }
 
+bool arePixelsChecked(const query::Query &query, ir::ObjectId image) {
+  return llvm::any_of(query.assumptions, [&](const query::Assumption &each) {
+    const auto *size = std::get_if<query::ImageSize>(&each.claim);
+    return size != nullptr && size->object == image && size->isBinding;
+  });
+}
+
 Need footprintOfImage(Assessor &assessor, ir::ObjectId image,
                       llvm::ArrayRef<const prover::Event *> accesses) {
   const bool countsBytes = assessor.kernel.target.language == ir::Language::Cuda;
@@ -172,6 +179,8 @@ void assessFootprints(Assessor &assessor) {
       assessor.extents.push_back(bytes);
       continue;
     }
+    if (arePixelsChecked(assessor.query, id))
+      continue;
     std::vector<const prover::Event *> accesses = assessor.trace.accessesTo(id);
     llvm::erase_if(accesses, [&](const prover::Event *event) {
       return assessor.bounds.known(assessor.builder.setting() & event->guard).isContradictory();
