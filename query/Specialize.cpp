@@ -176,7 +176,11 @@ private:
     const ValueId count = expressions.emit(claim.count);
     builder.emit(Opcode::Extent, 0, {count},
                  ir::ExtentOf{claim.object, claim.countsBytes ? 1 : kernel.types[element].bytes});
-    return builder.complement(builder.less(count, builder.constant(64, 0), /*isSigned=*/true));
+    return isNotNegative(count);
+  }
+
+  ValueId isNotNegative(ValueId size) {
+    return builder.complement(builder.less(size, builder.constant(64, 0), /*isSigned=*/true));
   }
 
   /// The size goes to an object that nothing accesses. See `allocationOf`.
@@ -186,8 +190,10 @@ private:
     const ir::ObjectId id = kernel.objects.add(std::move(standIn));
     if (!claim.after)
       return std::nullopt;
-    builder.emit(Opcode::Extent, 0, {expressions.emit(*claim.after)}, ir::ExtentOf{id, 1});
-    return builder.constant(1, 1);
+    const ValueId bytes = expressions.emit(*claim.after);
+    builder.emit(Opcode::Extent, 0, {bytes}, ir::ExtentOf{id, 1});
+    // A pointer that is not known to be the allocation's start may lie past its end.
+    return claim.before == 0U ? isNotNegative(bytes) : builder.constant(1, 1);
   }
 
   Condition state(const ImageSize &claim) {

@@ -40,17 +40,24 @@ std::optional<Term> allocateAt(LibraryCall &call) {
 
 /// Each row starts as an allocation does, at a multiple of 256 bytes, and is no longer than
 /// `memPitch`.
-Term choosePitch(LibraryCall &call, Term rowBytes) {
-  Terms &terms = call.terms;
+Term makePitch(Terms &terms) {
   const Term pitch = terms.unknown(64, Unknown::Origin::Stated);
   const Term rest = terms.binary(Opcode::URem, pitch, terms.constant(64, 256));
   terms.about(pitch).name = "pitch";
   terms.about(pitch).isOfAllocator = true;
   terms.about(pitch).invariant =
-      terms.all({terms.atMost(pitch, terms.constant(64, INT32_MAX), false),
+      terms.all({terms.atMost(terms.constant(64, 0), pitch, true),
+                 terms.atMost(pitch, terms.constant(64, INT32_MAX), true),
                  terms.equal(rest, terms.constant(64, 0))});
-  call.memory.assume(terms.atMost(rowBytes, pitch, false));
   return pitch;
+}
+
+Term choosePitch(LibraryCall &call, Term rowBytes) {
+  const auto [known, isNew] = call.machine.pitches.try_emplace(rowBytes);
+  if (isNew)
+    known->second = makePitch(call.terms);
+  call.memory.assume(call.terms.atMost(rowBytes, known->second, false));
+  return known->second;
 }
 
 std::optional<Term> allocatePitched(LibraryCall &call) {
@@ -77,6 +84,16 @@ std::optional<Term> allocateVolume(LibraryCall &call) {
         {"ysize", height}})
     if (const std::optional<Term> address = call.addressOf(result, name))
       call.memory.store(*address, value);
+  return succeed(call);
+}
+
+std::optional<Term> allocateByNode(LibraryCall &call) {
+  const std::optional<Structure> parameters = call.structure(4);
+  const std::optional<Term> result = call.addressOf(parameters, "dptr");
+  if (!result)
+    return std::nullopt;
+  call.memory.store(*result, allocateOnHeap(call, call.member(parameters, "bytesize", 64)));
+  call.memory.forget(call.value(0), sizeof(uint64_t), call.site());
   return succeed(call);
 }
 
@@ -122,6 +139,7 @@ constexpr auto Allocators = std::to_array<ModelEntry>({
     {"cudaMallocPitch", allocatePitched, 4},
     {"cuMemAllocPitch", allocatePitched, 4},
     {"cudaMalloc3D", allocateVolume, 2},
+    {"cudaGraphAddMemAllocNode", allocateByNode, 5},
     {"cudaHostRegister", registerMemory, 1},
     {"cudaHostGetDevicePointer", mapToDevice, 2},
     {"free", doNothing},

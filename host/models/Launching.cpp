@@ -91,6 +91,27 @@ std::optional<Term> launchByNode(LibraryCall &call) {
   return call.lostResult();
 }
 
+std::optional<Term> addNode(LibraryCall &call) {
+  // From `cudaGraphNodeType` in the toolkit's driver_types.h.
+  constexpr uint64_t KernelNode = 0;
+  constexpr uint64_t ConditionalNode = 13;
+  const std::optional<Structure> node = call.structure(call.count() - 1);
+  const std::optional<Structure> choices = call.structure(node, "");
+  const std::optional<uint64_t> type = call.terms.constantOf(call.member(node, "type", 32));
+  const std::optional<Structure> kernel = call.structure(choices, "kernel");
+  const std::optional<Term> bodies =
+      call.addressOf(call.structure(choices, "conditional"), "phGraph_out");
+  if (type == KernelNode && kernel)
+    call.machine.launch(call.member(kernel, "func", 64), shapeIn(call, kernel, "sharedMemBytes"),
+                        call.member(kernel, "kernelParams", 64));
+  else if (type == ConditionalNode && bodies)
+    call.memory.forget(*bodies, 8, call.site());
+  else
+    return std::nullopt;
+  call.memory.forget(call.value(0), 8, call.site());
+  return call.lostResult();
+}
+
 /// Arguments that come packed in `extra` are not read.
 std::optional<Term> launchByDriver(LibraryCall &call) {
   constexpr size_t Arguments = 9;
@@ -165,6 +186,7 @@ constexpr auto Launchers = std::to_array<ModelEntry>({
     {"cudaLaunchCooperativeKernel", launchDirectly, 4},
     {"cudaLaunchKernelExC", launchConfigured, 3},
     {"cudaGraphAddKernelNode", launchByNode, 2},
+    {"cudaGraphAddNode", addNode, 5},
     {"cudaGraphKernelNodeSetParams", launchByNode, 2},
     {"cudaGraphExecKernelNodeSetParams", launchByNode, 2},
     {"cudaFuncSetAttribute", setAttribute, 3},

@@ -65,6 +65,8 @@ public:
   Memory memory;
   /// By the start of the text, and the function that has parsed it.
   llvm::DenseMap<std::pair<Term, Entity>, Term> parsedNumbers;
+  /// By the bytes of a row.
+  llvm::DenseMap<Term, Term> pitches;
   /// Whether what is asked of a stream may be kept in a graph, and happen any number of times
   /// later.
   bool hasGraphs = false;

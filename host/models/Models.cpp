@@ -110,6 +110,16 @@ bool isOpaque(const LibraryCall &call, size_t index) {
   return isContainerClass(name) || isSelfContainedClass(name);
 }
 
+/// An algorithm of Thrust that is given only numbers and `device_ptr`s.
+bool isAlgorithmOnDevice(const LibraryCall &call) {
+  return StringRef(call.function.name).starts_with("thrust::") && !call.function.isMethod &&
+         call.count() != 0 && llvm::all_of(llvm::seq(call.count()), [&](size_t index) {
+           return call.isOfClass(index, "thrust::device_ptr") ||
+                  (call[index].type.width != 0 &&
+                   call[index].type.kind != ScalarType::Kind::Pointer);
+         });
+}
+
 Conduct conductOf(const LibraryCall &call) {
   StringRef name = call.function.name;
   const StringRef scope = name.rsplit("::").first;
@@ -138,10 +148,10 @@ Conduct conductOf(const LibraryCall &call) {
        !name.starts_with("atomic") && call.invocation.result.kind != ScalarType::Kind::Pointer))
     return Conduct::SelfContained;
   if (isStandard)
-    return Conduct::Standard;
+    return isAlgorithmOnDevice(call) ? Conduct::DeviceLibrary : Conduct::Standard;
   // These find their targets in structures, or run what a graph has kept.
-  if (name.starts_with("cudaGraph") || name.contains("Memcpy") || name.contains("Memset") ||
-      name.contains("Launch") || name.contains("Register"))
+  if (hasPrefix(name, "cudaGraph") || name.contains("Memcpy") || name.contains("Memset") ||
+      name.contains("Launch") || (name.contains("Register") && !hasPrefix(name, "cudaGraphics")))
     return Conduct::Unknown;
   if (hasPrefix(name, "cuda"))
     return name.contains("Ipc") || name.contains("Surface") ? Conduct::DeviceLibrary

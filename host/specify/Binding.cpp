@@ -70,10 +70,12 @@ bool Binding::isPlain(Term term) const {
          terms.isIntegerArithmetic(term);
 }
 
-/// A product of lost values tells little, and costs the prover much.
+/// A product of lost values tells little, and costs the prover much, unless all of them steer.
 bool Binding::isBearable(Term term) const {
-  return isPlain(term) && llvm::none_of(nonLinearPartsOf(terms, term),
-                                        [&](Term part) { return terms.lostIn(part).has_value(); });
+  return isPlain(term) && llvm::none_of(nonLinearPartsOf(terms, term), [&](Term part) {
+           return terms.lostIn(part) &&
+                  (!terms.is(part, Opcode::Mul) || !isSubset(terms.unknownsOf(part), steering));
+         });
 }
 
 std::optional<Term> Binding::state(Term term) {

@@ -69,6 +69,30 @@ Term withExplicitMultiples(Term formula) {
   return formula;
 }
 
+/// Writes each factor that a conjunct defines as a multiple or a quotient of another as just that,
+/// so that their products can be compared. The result is equivalent.
+Term withDefinedFactors(Term formula) {
+  const FormulaFeatures features(formula);
+  Terms conjuncts = conjunctsOf(formula);
+  for (Term &equation : conjuncts) {
+    const Polynomial form = equation.is(Kind::Equal) ? Polynomial(equation[0]) : Polynomial();
+    if (form.monomials.size() != 2 || form.degree() != 1)
+      continue;
+    for (const auto [factor, coefficient] : form.monomials) {
+      const Term value = factor - (equation[0] - equation->value) * coefficient;
+      if (!factor.isVariable() || magnitude(coefficient) != 1 ||
+          !features.nonLinearUses.contains(factor) || value.isVariable() || contains(value, factor))
+        continue;
+      Substitution defined(factor, value);
+      for (Term &other : conjuncts)
+        if (&other != &equation)
+          other = defined(other);
+      break;
+    }
+  }
+  return formula.pool().all(conjuncts);
+}
+
 /// Whether the formula has only variables, and of few bits each.
 bool isNarrow(Term formula) {
   KnownBounds known(formula);
@@ -261,7 +285,8 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
     return best;
   if (isMinimal && features.hasProducts)
     return giveUpEarly();
-  if (const Term simpler = features.hasProducts ? withExplicitMultiples(formula) : formula;
+  if (const Term simpler =
+          features.hasProducts ? withExplicitMultiples(withDefinedFactors(formula)) : formula;
       simpler != formula && splitsLeft > 0) {
     settles(decide(simpler, splitsLeft - 1));
     return best;

@@ -136,8 +136,20 @@ Need footprintOfImage(Assessor &assessor, ir::ObjectId image,
   return {footprint};
 }
 
-Need footprintOfBuffer(Assessor &assessor, ir::ObjectId buffer,
-                       llvm::ArrayRef<const prover::Event *> accesses) {
+/// A footprint has no ids in it, so it may be shown to fit where the single accesses were not.
+bool fitsAllocation(Assessor &assessor, ir::ObjectId buffer, Term bytes,
+                    llvm::ArrayRef<const prover::Event *> accesses) {
+  const std::optional<query::KnownAllocation> allocation = allocationOf(assessor.query, buffer);
+  const Term size = allocation ? assessor.trace.sizes[allocation->standIn] : Term();
+  return size && !allocation->claim.isShared &&
+         llvm::none_of(accesses, [&](const prover::Event *event) {
+           return assessor.suspect(ir::Check::Bounds, *event, less(size, bytes)).has_value();
+         });
+}
+
+/// Empty if the allocation is known to meet it.
+std::optional<Need> footprintOfBuffer(Assessor &assessor, ir::ObjectId buffer,
+                                      llvm::ArrayRef<const prover::Event *> accesses) {
   const ir::Object &object = assessor.kernel.objects[buffer];
   // The start of shared memory, and one that a directive gives, are checked with the other bounds.
   bool isStartChecked = true;
@@ -151,9 +163,11 @@ Need footprintOfBuffer(Assessor &assessor, ir::ObjectId buffer,
     return access.offset + access.bytes;
   });
   if (!bytes || !isStartChecked)
-    return {Footprint{object.name}};
+    return Need{Footprint{object.name}};
 
   assessor.extents.push_back(bytes);
+  if (fitsAllocation(assessor, buffer, bytes, accesses))
+    return std::nullopt;
   const smt::Integer each = assessor.elementBytesOf(buffer);
   const Term elements = div(bytes + (each - 1), each);
   // A pitch in bytes gives a size in bytes.
@@ -163,11 +177,12 @@ Need footprintOfBuffer(Assessor &assessor, ir::ObjectId buffer,
         return m.term.is(smt::Kind::Div) && m.term[1].constant() == each &&
                !contains(bytes, m.term);
       });
-  return {Footprint{object.name,
-                    {assessor.inputs.spell(countsBytes ? bytes : elements)},
-                    countsBytes ? Footprint::Unit::Byte : Footprint::Unit::Element},
-          assessor.inputs.isVisibleInKernel(bytes) ? assessor.directiveFor("extent", buffer, bytes)
-                                                   : ""};
+  return Need{Footprint{object.name,
+                        {assessor.inputs.spell(countsBytes ? bytes : elements)},
+                        countsBytes ? Footprint::Unit::Byte : Footprint::Unit::Element},
+              assessor.inputs.isVisibleInKernel(bytes)
+                  ? assessor.directiveFor("extent", buffer, bytes)
+                  : ""};
 }
 
 } // namespace
@@ -191,9 +206,12 @@ void assessFootprints(Assessor &assessor) {
     holdAgainstAllocation(assessor, id, accesses);
     if (accesses.empty())
       continue;
-    Need need = kernel.objects[id].space == ir::Space::Image
-                    ? footprintOfImage(assessor, id, accesses)
-                    : footprintOfBuffer(assessor, id, accesses);
+    std::optional<Need> found = kernel.objects[id].space == ir::Space::Image
+                                    ? footprintOfImage(assessor, id, accesses)
+                                    : footprintOfBuffer(assessor, id, accesses);
+    if (!found)
+      continue;
+    Need &need = *found;
     if (const auto allocation = query::allocationOf(assessor.query, id))
       std::get<Footprint>(need.demand).loss = allocation->claim.loss;
     if (assessor.paddedBuffers.contains(id) && !need.directive.empty())

@@ -90,7 +90,32 @@ enum cudaGraphMemAttributeType {
   cudaGraphMemAttrUsedMemCurrent, cudaGraphMemAttrUsedMemHigh, cudaGraphMemAttrReservedMemCurrent,
   cudaGraphMemAttrReservedMemHigh
 };
+enum cudaGraphNodeType {
+  cudaGraphNodeTypeKernel, cudaGraphNodeTypeMemcpy, cudaGraphNodeTypeMemset, cudaGraphNodeTypeHost,
+  cudaGraphNodeTypeGraph, cudaGraphNodeTypeEmpty, cudaGraphNodeTypeConditional = 13
+};
+enum cudaGraphConditionalNodeType {
+  cudaGraphCondTypeIf, cudaGraphCondTypeWhile, cudaGraphCondTypeSwitch
+};
+enum cudaGraphConditionalHandleFlags { cudaGraphCondAssignDefault = 1 };
 // clang-format on
+
+struct cudaConditionalNodeParams {
+  cudaGraphConditionalHandle handle;
+  enum cudaGraphConditionalNodeType type;
+  unsigned size;
+  cudaGraph_t *phGraph_out;
+};
+struct cudaGraphNodeParams {
+  enum cudaGraphNodeType type;
+  int reserved0[3];
+  union {
+    long long reserved1[29];
+    struct cudaKernelNodeParams kernel;
+    struct cudaConditionalNodeParams conditional;
+  };
+  long long reserved2;
+};
 
 typedef struct cudaGraphExecUpdateResultInfo_st {
   enum cudaGraphExecUpdateResult result;
@@ -102,7 +127,7 @@ cudaError_t cudaLaunchKernel(const void *, dim3, dim3, void **, size_t, cudaStre
     cudaLaunchCooperativeKernel(const void *, dim3, dim3, void **, size_t, cudaStream_t),
     cudaLaunchKernelExC(const cudaLaunchConfig_t *, const void *, void **);
 __gpuproof_runtime cudaGraphCreate, cudaGraphClone, cudaGraphUpload, cudaGraphGetNodes,
-    cudaGraphAddKernelNode, cudaGraphAddMemcpyNode, cudaGraphAddMemcpyNode1D,
+    cudaGraphAddNode, cudaGraphAddKernelNode, cudaGraphAddMemcpyNode, cudaGraphAddMemcpyNode1D,
     cudaGraphAddMemsetNode, cudaGraphAddHostNode, cudaGraphAddEmptyNode, cudaGraphAddMemAllocNode,
     cudaGraphAddMemFreeNode, cudaGraphAddDependencies, cudaGraphInstantiateWithFlags,
     cudaGraphExecUpdate, cudaGraphExecKernelNodeSetParams, cudaGraphConditionalHandleCreate,
