@@ -51,6 +51,8 @@ public:
       const RunResult result = Interpreter::run(context, next, from);
       llvm::append_range(pending, result.escaped);
       llvm::append_range(stored, result.stored);
+      for (const Entity exported : result.exported)
+        start(exported, Caller::Outside);
       hasUnknownCallees |= result.hasUnknownCallees;
       editsLaunches |= result.editsLaunches;
       if (hasUnknownCallees)

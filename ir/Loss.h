@@ -34,6 +34,9 @@ struct Loss {
     Access,
     /// Its expression, or its relation to other values, is too large.
     Complexity,
+    /// It is the number of a tensor's elements, and it is not known which sizes that is the product
+    /// of.
+    Dimensions,
     /// A recorded run made too many launches to keep each one.
     Folded,
   };

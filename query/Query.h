@@ -53,6 +53,8 @@ struct Launch {
   /// The open or lost values of the host that are taken to fit the narrower arguments that they are
   /// passed as.
   std::vector<ir::ParameterId> narrowed = {};
+  /// The tensors of the host that are taken to be contiguous.
+  std::vector<std::string> contiguous = {};
   /// Whether an axis may have 2^31 threads or more. Otherwise such launches are left out.
   bool isHuge = false;
   /// Whether buffers overlap only as the assumptions say, so that a proof need not ask for it.

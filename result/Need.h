@@ -30,6 +30,11 @@ struct FitsArgument {
   unsigned width;
 };
 
+/// Tensors of the host, whose strides the kernel is not given, have no gaps or overlaps.
+struct Contiguous {
+  std::vector<std::string> tensors;
+};
+
 /// Index arithmetic stays below 2^`bits`.
 struct IndexLimit {
   /// Its largest value, as an expression of the source. Empty if that cannot be put into words.
@@ -77,8 +82,8 @@ struct NoOverlap {
 struct Need {
   enum class Kind : uint8_t { Extent, Size, Alignment, Overlap };
 
-  std::variant<Footprint, IndexLimit, NonNegative, FitsArgument, LaunchLimit, AlignedStart,
-               AlignedData, NoOverlap>
+  std::variant<Footprint, Contiguous, IndexLimit, NonNegative, FitsArgument, LaunchLimit,
+               AlignedStart, AlignedData, NoOverlap>
       demand;
   /// The directive that states it, without the comment's prefix. Empty if there is none.
   std::string directive = {};

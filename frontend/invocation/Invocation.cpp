@@ -3,6 +3,7 @@
 #include "frontend/invocation/Arguments.h"
 #include "frontend/invocation/BuiltinHeaders.h"
 #include "frontend/invocation/SourceFiles.h"
+#include "frontend/invocation/TorchHeaders.h"
 
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -58,7 +59,7 @@ makeCompiler(llvm::ArrayRef<std::string> arguments, clang::DiagnosticConsumer &d
     builtins->addFile(builtinPath(path), 0, MemoryBuffer::getMemBuffer(text));
   const auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
       makeSourceFiles(unsavedFiles, absentFiles));
-  files->pushOverlay(builtins);
+  files->pushOverlay(withAllTorchHeaders(builtins));
 
   std::vector<const char *> pointers;
   for (const std::string &argument : arguments)

@@ -1,6 +1,7 @@
 #include "frontend/invocation/SourceFiles.h"
 
 #include "frontend/Frontend.h"
+#include "frontend/invocation/TorchHeaders.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -44,7 +45,7 @@ public:
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine &path) override {
     if (const auto found = findUnsaved(path))
       return vfs::Status::copyWithNewName(*found, path);
-    if (isOfToolkitTemplates(path.str()))
+    if (isOfToolkitTemplates(path.str()) || isOfInstalledTorch(path.str(), getUnderlyingFS()))
       return std::make_error_code(std::errc::no_such_file_or_directory);
     auto found = ProxyFileSystem::status(path);
     if (!found && absent != nullptr)

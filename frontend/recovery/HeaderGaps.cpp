@@ -2,6 +2,7 @@
 #include "frontend/recovery/HeaderGaps.h"
 
 #include "frontend/invocation/BuiltinHeaders.h"
+#include "frontend/invocation/TorchHeaders.h"
 #include "frontend/syntax/TokenLog.h"
 #include "frontend/syntax/ToolkitNames.h"
 
@@ -10,6 +11,7 @@
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Scope.h"
 #include "clang/Sema/Sema.h"
 
@@ -59,9 +61,14 @@ const Decl *argumentOf(const clang::Diagnostic &error, unsigned index) {
                        : type.getNonReferenceType()->getPointeeOrArrayElementType()->getAsTagDecl();
 }
 
+/// PyTorch's names are not listed, so any may be one of them.
+bool mayDeclare(llvm::StringRef outermostNamespace, llvm::StringRef name) {
+  return isTorchName(outermostNamespace) || toolkitDeclares(outermostNamespace, name);
+}
+
 bool isMadeVisible(llvm::StringRef name, const clang::Sema &sema) {
   const auto declares = [&](const clang::UsingDirectiveDecl *directive) {
-    return toolkitDeclares(outermostNamespaceOf(directive->getNominatedNamespace()), name);
+    return mayDeclare(outermostNamespaceOf(directive->getNominatedNamespace()), name);
   };
   for (clang::Scope *scope = sema.getCurScope(); scope != nullptr; scope = scope->getParent())
     if (llvm::any_of(scope->using_directives(), declares))
@@ -86,9 +93,12 @@ bool isLackingName(const clang::Diagnostic &error, llvm::StringRef name, const c
     return toolkitDeclaresAnywhere(name);
   const Decl *scope = argumentOf(error, 1);
   if (scope == nullptr || llvm::isa<clang::TranslationUnitDecl>(scope))
-    return toolkitDeclares(GlobalScope, name) || isMadeVisible(name, sema);
+    return toolkitDeclares(GlobalScope, name) || isMadeVisible(name, sema) ||
+           (isTorchName(name) && sema.getPreprocessor().isMacroDefined("TORCH_CHECK"));
   if (const auto *space = dyn_cast<clang::NamespaceDecl>(scope))
-    return toolkitDeclares(outermostNamespaceOf(space), name);
+    return mayDeclare(outermostNamespaceOf(space), name);
+  if (isModel(*scope) && isTorchName(outermostNamespaceOf(scope->getDeclContext())))
+    return true;
   // The types of `threadIdx` and the like have all their members.
   return isModel(*scope) &&
          !llvm::cast<clang::TagDecl>(scope)->getName().starts_with("__gpuproof") &&

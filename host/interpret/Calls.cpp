@@ -239,6 +239,17 @@ void Interpreter::callLater(Term function) {
       calledLater.push_back(regions[target].entity);
 }
 
+LossSite Interpreter::outermostLibraryCall() const {
+  LossSite site{Cause::LibraryCall, terms.here};
+  for (const Frame *open : llvm::reverse(frames)) {
+    site.position = open->position;
+    if (open->function->library() == nullptr)
+      break;
+    site.subject = open->function->identifier;
+  }
+  return site;
+}
+
 bool Interpreter::exposeGlobalsOf(Entity function) {
   const CallGraph::Effects &effects = context.graph.effectsOf(function);
   steps += effects.changed.size() + effects.read.size();

@@ -42,6 +42,8 @@ struct RunResult {
   llvm::SetVector<Entity> escaped;
   /// Those that may, if the program calls through a pointer that is not known or has unknown code.
   llvm::SetVector<Entity> stored;
+  /// Those that another language may call.
+  std::vector<Entity> exported = {};
   bool hasUnknownCallees = false;
   bool editsLaunches = false;
 };
@@ -103,6 +105,7 @@ private:
   Term invoke(Term callee, const Invocation &invocation) override;
   void runUnknownLibrary(const LossSite &site) override;
   void callLater(Term function) override;
+  LossSite outermostLibraryCall() const override;
   Term call(const op::Call &call);
   /// Calls `visit` for each function that `callee` may be, and with nothing for an unknown one.
   Term forEachTarget(Term callee, unsigned width,

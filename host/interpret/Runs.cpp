@@ -74,7 +74,8 @@ void Interpreter::enter(Entity function, Caller caller) {
 }
 
 RunResult Interpreter::finish() {
-  RunResult result{.hasUnknownCallees = hasUnknownCallees, .editsLaunches = editsLaunches};
+  RunResult result{
+      .exported = exported, .hasUnknownCallees = hasUnknownCallees, .editsLaunches = editsLaunches};
   result.escaped.insert_range(calledLater);
   for (const auto &[region, exposure] : memory.exposedFunctions)
     (exposure == Exposure::Escaped ? result.escaped : result.stored).insert(regions[region].entity);

@@ -79,6 +79,7 @@ llvm::ArrayRef<ModelEntry> launchModels();
 llvm::ArrayRef<ModelEntry> numberModels();
 llvm::ArrayRef<ModelEntry> vectorModels();
 llvm::ArrayRef<ModelEntry> utilityModels();
+llvm::ArrayRef<ModelEntry> tensorModels();
 
 /// The model of a function that changes nothing.
 std::optional<Term> doNothing(LibraryCall &call);

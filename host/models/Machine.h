@@ -1,6 +1,7 @@
 // What the model of a library's function works on.
 #pragma once
 
+#include "host/models/Tensors.h"
 #include "host/state/Memory.h"
 
 namespace gpuproof::host {
@@ -40,7 +41,8 @@ struct Invocation {
 class Machine {
 public:
   Machine(World &world, State start)
-      : terms(world.terms), regions(world.regions), memory(world, std::move(start)) {}
+      : terms(world.terms), regions(world.regions), memory(world, std::move(start)),
+        texts(world.texts) {}
   virtual ~Machine() = default;
   Machine(const Machine &) = delete;
   Machine &operator=(const Machine &) = delete;
@@ -59,6 +61,10 @@ public:
   /// Those of the program that a string names.
   virtual llvm::ArrayRef<Entity> namedKernels() const = 0;
   virtual Attributes &attributesOf(Entity kernel) = 0;
+  /// Where the program has called the library that is running now.
+  virtual LossSite outermostLibraryCall() const = 0;
+  /// A copy that outlasts the run.
+  llvm::StringRef keep(llvm::StringRef text) { return texts.insert(text).first->getKey(); }
 
   Terms &terms;
   Regions &regions;
@@ -72,6 +78,12 @@ public:
   bool hasGraphs = false;
   /// Whether the program reads launches back from a graph, and so may repeat them in another way.
   bool editsLaunches = false;
+  Tensors tensors;
+  /// The functions that another language may call, with open arguments.
+  std::vector<Entity> exported;
+
+private:
+  llvm::StringSet<> &texts;
 };
 
 } // namespace gpuproof::host

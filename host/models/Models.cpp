@@ -44,7 +44,7 @@ const ModelEntry *findModel(StringRef name) {
   static const auto table = [] {
     llvm::DenseMap<StringRef, const ModelEntry *> all;
     for (const auto models : {allocatorModels(), transferModels(), deviceModels(), launchModels(),
-                              numberModels(), vectorModels(), utilityModels()})
+                              numberModels(), vectorModels(), utilityModels(), tensorModels()})
       for (const ModelEntry &entry : models)
         all[entry.name] = &entry;
     return all;

@@ -60,6 +60,7 @@ void absorb(PlacedPlan &whole, PlacedPlan &part) {
       whole.lost.push_back(std::move(lost));
   whole.lostExtents.merge(part.lostExtents);
   addMissing(whole.narrowed, part.narrowed);
+  addMissing(whole.contiguous, part.contiguous);
 }
 
 class Merger {

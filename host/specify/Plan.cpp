@@ -88,10 +88,20 @@ private:
         if (!isNull || !launch.lostChoice)
           plan.nulls.emplace_back(id, isNull);
       if (use.accessed.contains(id) && !terms.constantOf(base) &&
-          kernel.objects[id].space != ir::Space::Image)
+          kernel.objects[id].space != ir::Space::Image) {
         buffers.push_back({id, &passed, base, offset});
+        noteContiguity(base);
+      }
     }
     return buffers;
+  }
+
+  void noteContiguity(Term pointer) {
+    for (const Term address : terms.find(pointer, Opcode::Address))
+      if (const llvm::StringRef tensor =
+              regions[static_cast<RegionId>(terms[address].payload)].takenAsContiguous;
+          !tensor.empty() && !llvm::is_contained(placed.contiguous, tensor))
+        placed.contiguous.push_back(tensor.str());
   }
 
   void describeBuffers() {

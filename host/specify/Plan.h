@@ -74,6 +74,7 @@ struct PlacedPlan {
   /// Why a buffer has no binding extent, if a lost value is to blame.
   std::map<ir::ObjectId, ir::Loss> lostExtents = {};
   std::vector<ir::ParameterId> narrowed = {};
+  std::vector<std::string> contiguous = {};
 };
 
 /// `ignoresOverlaps` takes all pointers to be apart.

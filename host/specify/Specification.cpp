@@ -26,7 +26,8 @@ query::Launch launchOf(const PlacedPlan &placed) {
                        .hasDefaultAxes = plan.leansOnDefault,
                        .calls = placed.calls,
                        .lost = placed.lost,
-                       .narrowed = placed.narrowed};
+                       .narrowed = placed.narrowed,
+                       .contiguous = placed.contiguous};
   std::set<Position> sites;
   for (const query::LaunchCall &call : placed.calls)
     sites.insert(call.position);

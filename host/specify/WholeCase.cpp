@@ -146,10 +146,13 @@ Case wholeCase(World &world, const Launch &launch, const KernelLaunches &found) 
       return &other != &buffer &&
              llvm::is_contained(memory.targetsOf(other.pointer), memory.regionOf(buffer.pointer));
     });
+    const bool isOfTensor = llvm::any_of(memory.targetsOf(buffer.pointer), [&](RegionId target) {
+      return world.regions[target].isOfTensor;
+    });
     const bool isByValue = object.place && !object.isArgument;
     if (use.steeringContents.contains(buffer.object) && !use.described.contains(buffer.object) &&
         object.initializer.empty() && object.space != ir::Space::Private &&
-        (isByValue || (isSoleUser && terms.is(buffer.pointer, Opcode::Address)))) {
+        (isByValue || (isSoleUser && !isOfTensor && terms.is(buffer.pointer, Opcode::Address)))) {
       Case::Held &held = whole.contents.emplace_back(readContents(world, memory, kernel, buffer));
       const Region &region = world.regions[memory.regionOf(buffer.pointer).value_or(RegionId())];
       if (launch.mayBeRepeated && !isByValue && !(region.initial && region.initial->isFrozen))

@@ -4,6 +4,8 @@
 #include "host/Unit.h"
 #include "host/state/PathCondition.h"
 
+#include "llvm/ADT/StringSet.h"
+
 #include <map>
 #include <memory>
 
@@ -66,6 +68,10 @@ struct Region {
   bool isOnHeap = false;
   /// Whether an allocator of the runtime made it, which aligns to 256 bytes.
   bool isOfRuntime = false;
+  /// Whether it is the storage of a tensor, which may also be written through a view that is lost.
+  bool isOfTensor = false;
+  /// The name of that tensor, if its size rests on a contiguity that nothing has checked.
+  llvm::StringRef takenAsContiguous = {};
   /// Whether the function that it belongs to has returned.
   bool isDead = false;
   /// What it holds in a state that does not list it.
@@ -104,6 +110,8 @@ struct World {
   llvm::DenseMap<Term, RegionId> foreignRegions;
   /// The offsets between which a pointer stays, where its own is no constant.
   llvm::DenseMap<Term, std::pair<int64_t, int64_t>> windows;
+  /// The names that are not in the source.
+  llvm::StringSet<> texts;
 };
 
 } // namespace gpuproof::host

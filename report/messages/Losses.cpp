@@ -35,6 +35,8 @@ const char *patternOf(ir::Loss::Cause cause) {
     return "the access at {0} is not followed";
   case Complexity:
     return "its expression at {0} is too involved to follow";
+  case Dimensions:
+    return "nothing before {0} checks how many dimensions the tensor has";
   case Folded:
     return "{0} keeps only the ranges of these launches, which were many";
   }

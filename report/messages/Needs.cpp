@@ -44,6 +44,14 @@ std::string demandOf(const result::FitsArgument &need) {
   return formatv("what the host passes as '{0}' fits its {1} bits", need.argument, need.width);
 }
 
+std::string demandOf(const result::Contiguous &need) {
+  std::vector<std::string> tests;
+  for (const std::string &tensor : need.tensors)
+    tests.push_back(tensor + ".is_contiguous()");
+  return formatv("the kernel is given no strides, so check TORCH_CHECK({0})",
+                 llvm::join(tests, " && "));
+}
+
 std::string demandOf(const result::IndexLimit &need) {
   if (need.positions.empty())
     return formatv("{0} < 2^{1}", need.largest, need.bits);
@@ -91,6 +99,7 @@ result::Need::Kind kindOf(const result::Need &need) {
   return std::visit(llvm::makeVisitor([](const result::Footprint &) { return Extent; },
                                       [](const result::IndexLimit &) { return Size; },
                                       [](const result::NonNegative &) { return Size; },
+                                      [](const result::Contiguous &) { return Extent; },
                                       [](const result::FitsArgument &) { return Size; },
                                       [](const result::LaunchLimit &) { return Size; },
                                       [](const result::AlignedStart &) { return Alignment; },

@@ -52,6 +52,8 @@ Assessment assessTrace(const Task &task, const Instance &instance, const analysi
   for (const ir::ParameterId id : task.query.launch.narrowed)
     assessor.result.needs.push_back(
         {FitsArgument{facts.kernel.parameters[id].name, facts.kernel.parameters[id].width}});
+  if (!task.query.launch.contiguous.empty())
+    assessor.result.needs.push_back({result::Contiguous{task.query.launch.contiguous}});
   return std::move(assessor).finish();
 }
 
