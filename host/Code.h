@@ -71,6 +71,8 @@ struct Lost {
 /// A scalar that is passed by value, or else the address of what is passed.
 struct Parameter {
   unsigned index;
+  /// Only of a reference or an object, which has no slot to take a name from.
+  std::string name = {};
 };
 
 /// Where the function puts its result.

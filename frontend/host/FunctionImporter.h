@@ -64,7 +64,7 @@ private:
                             llvm::function_ref<void(FunctionImporter &)> skip);
 
   // Functions.cpp
-  Register addParameter(host::ScalarType type);
+  Register addParameter(host::ScalarType type, std::string name = {});
   void declareParameters();
   void importBody();
   void bindCaptures(const clang::CXXMethodDecl &method);

@@ -96,11 +96,11 @@ void FunctionImporter::destroyAtExit(const VarDecl &variable) {
                               module.symbolOf(classOf(variable.getType())->getDestructor())))});
 }
 
-Register FunctionImporter::addParameter(host::ScalarType type) {
+Register FunctionImporter::addParameter(host::ScalarType type, std::string name) {
   const auto index = static_cast<unsigned>(b.code.parameters.size());
   b.code.parameters.push_back(type);
-  return parameters.emplace_back(
-      b.emit(host::op::Parameter{index}, type.width != 0 ? type.width : ir::PointerWidth));
+  return parameters.emplace_back(b.emit(host::op::Parameter{index, std::move(name)},
+                                        type.width != 0 ? type.width : ir::PointerWidth));
 }
 
 void FunctionImporter::declareParameters() {
@@ -109,8 +109,10 @@ void FunctionImporter::declareParameters() {
     self = addParameter(scalarTypeOf(ast, ast.VoidPtrTy));
   for (const ParmVarDecl *parameter : function->parameters()) {
     const QualType type = parameter->getType();
-    const Register value = addParameter(scalarTypeOf(ast, type));
-    if (type->isReferenceType() || isAggregate(type)) {
+    const bool hasSlot = !type->isReferenceType() && !isAggregate(type);
+    const Register value =
+        addParameter(scalarTypeOf(ast, type), hasSlot ? "" : parameter->getNameAsString());
+    if (!hasSlot) {
       variables[parameter] = {value};
       continue;
     }

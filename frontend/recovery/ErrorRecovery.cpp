@@ -73,7 +73,7 @@ bool ErrorRecovery::blameGaps(const ErrorTaint::Errors &causes, KernelSource &so
   // If the whole namespace is missing, the header says more than the error.
   const bool lacksLibrary =
       !missingIncludes.headers.empty() && isToolkitLibrary(errors[shown].undeclared);
-  source.obstacle = "a use of " + (lacksLibrary ? missingHeaders() : "the CUDA toolkit") + " (" +
+  source.obstacle = "a use of " + (lacksLibrary ? missingHeaders() : "a built-in library") + " (" +
                     errors[shown].diagnostic.message + ")";
   obstructing.insert(shown);
   explained.insert(causes.begin(), causes.end());

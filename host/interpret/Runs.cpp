@@ -44,6 +44,12 @@ Invocation Interpreter::unknownArguments(Entity function, Caller caller) {
     invocation.values.push_back(
         type.width != 0 ? terms.unknown(type.width, origin, site)
                         : memory.add({Region::Kind::Local}, terms.unknown(64, origin, site)));
+  for (const Instruction &instruction : function->code()->instructions)
+    if (const auto *parameter = std::get_if<op::Parameter>(&instruction.operation)) {
+      const Term value = invocation.values[parameter->index];
+      const std::optional<RegionId> object = memory.regionOf(value);
+      (object ? regions[*object].name : terms.about(value).name) = parameter->name;
+    }
   return invocation;
 }
 

@@ -53,11 +53,11 @@ public:
   }
 
   /// One that nothing has defined is as open or lost as the handle, and as old.
-  Term property(Term handle, Term key, llvm::StringRef suffix = "") {
+  Term property(Term handle, Term key, llvm::StringRef suffix = "", unsigned width = 64) {
     if (const auto found = known.properties.find({handle, key}); found != known.properties.end())
       return found->second;
     const Unknown &owner = terms.about(handle);
-    const Term value = terms.unknown(64, owner.origin, owner.site);
+    const Term value = terms.unknown(width, owner.origin, owner.site);
     terms.about(value).whole = owner.whole;
     if (std::string name = known.names.lookup(handle); !name.empty()) {
       // A method of the tensor stands for a property of its list of sizes.
@@ -65,12 +65,12 @@ public:
         name.resize(std::min(name.size(), name.find('.')));
       terms.about(value).name = call.machine.keep(known.names[value] = name + suffix.str());
     }
-    return known.properties[{handle, key}] = value;
+    return known.properties[{handle, key}] = terms.resize(value, 64, /*isSigned=*/true);
   }
 
   /// A constant if the path leaves it one value.
   Term lengthOf(Term list) {
-    const Term length = property(list, keyOf(Key::Length), ".dim()");
+    const Term length = plainLength(list);
     for (const int64_t candidate : llvm::seq_inclusive<int64_t>(0, MaxLength))
       if (memory.state.path.holds(terms, terms.equal(length, number(candidate))))
         return number(candidate);
@@ -79,15 +79,12 @@ public:
   }
 
   Term elementOf(Term list, Term index) {
-    known.indexed.insert(list);
     const Term length = lengthOf(list);
     const std::optional<int64_t> count = terms.signedOf(length);
-    if (const Node &sum = terms[index]; sum.opcode == Opcode::Add && sum.operands[0] == length &&
-                                        terms.signedOf(sum.operands[1]).value_or(0) < 0)
-      index = sum.operands[1];
-    if (const Node &rest = terms[index]; rest.opcode == Opcode::Sub && rest.operands[0] == length &&
-                                         terms.signedOf(rest.operands[1]) > 0)
-      index = terms.binary(Opcode::Sub, number(0), rest.operands[1]);
+    if (!count) {
+      known.indexed.insert(list);
+      index = fromEnd(index, length);
+    }
     const std::optional<int64_t> place = terms.signedOf(index);
     if (!place || *place >= MaxDimensions || *place < -MaxDimensions)
       return notNegative(lost());
@@ -116,26 +113,37 @@ public:
     }
   }
 
-  Term storageOf(Term owner, Term sizes, Term elementBytes) {
-    const auto isSame = [&](const Tensors::Storage &each) {
-      return each.owner == owner && each.elementBytes == elementBytes;
-    };
-    if (const auto found = llvm::find_if(known.storages, isSame); found != known.storages.end())
-      return found->address;
-    Region region{.kind = Region::Kind::Allocation, .isOnHeap = true, .isOfTensor = true};
-    region.isOfRuntime = terms.constantOf(call.integer(3)) == 1U;
+  Term storageOf(Term owner, Term sizes, Term elementBytes, bool isWhole) {
     // Where only some sizes are asked for, the others might be anything.
-    const bool isSized = terms.isChoiceOfConstants(forEach(sizes, [&](Term list) {
-      return known.multiplied.contains(list) || !known.indexed.contains(list) ? number(0)
-                                                                              : lengthOf(list);
+    const bool isCounted = terms.isChoiceOfConstants(forEach(sizes, [&](Term list) {
+      return known.multiplied.contains(list) ? number(0) : lengthOf(list);
     }));
-    if (isSized && terms.constantOf(elementBytes) &&
-        (region.isOfRuntime || !known.strided.contains(owner)))
-      region.bytes = terms.exact(
-          Opcode::Mul, forEach(sizes, [&](Term list) { return productOf(list); }), elementBytes);
-    const Term address = memory.add(std::move(region));
-    known.storages.push_back({owner, elementBytes, address});
+    const auto isSame = [&](const Tensors::Storage &each) {
+      return each.owner == owner && each.elementBytes == elementBytes &&
+             memory.state.path.holds(terms, each.premise) && (each.isCounted || !isCounted);
+    };
+    if (const auto found = llvm::find_if(llvm::reverse(known.storages), isSame);
+        found != known.storages.rend())
+      return found->address;
+    const Term premise =
+        forEach(sizes, [&](Term list) { return terms.equal(plainLength(list), lengthOf(list)); });
+    const Term address = memory.add({.kind = Region::Kind::Allocation,
+                                     .isOnHeap = true,
+                                     .isOfRuntime = isWhole,
+                                     .isOfTensor = true});
+    Tensors::Storage &storage =
+        known.storages.emplace_back(owner, sizes, elementBytes, premise, address);
+    if (isCounted)
+      count(storage, forEach(sizes, [&](Term list) { return productOf(list); }));
     return address;
+  }
+
+  void count(Tensors::Storage &storage, Term elements) {
+    storage.isCounted = true;
+    if (Region &region = regionAt(storage.address);
+        terms.constantOf(storage.elementBytes) &&
+        (region.isOfRuntime || !known.strided.contains(storage.owner)))
+      region.bytes = terms.exact(Opcode::Mul, elements, storage.elementBytes);
   }
 
   Region &regionAt(Term address) {
@@ -148,9 +156,28 @@ public:
   Tensors &known;
 
 private:
+  /// It has 32 bits, so that a test of an `int` that holds it is a test of itself.
+  Term plainLength(Term list) { return property(list, keyOf(Key::Length), ".dim()", 32); }
+
+  /// The index as one from the end, if it is the length less a constant.
+  Term fromEnd(Term index, Term length) {
+    const Term unknown = terms.unknownsOf(length).front();
+    std::optional<int64_t> distance;
+    for (const int64_t each : llvm::seq_inclusive<int64_t>(0, MaxDimensions)) {
+      Substitution trial{{unknown, terms.constantLike(unknown, each)}};
+      const std::optional<int64_t> place = terms.signedOf(terms.rewrite(index, trial));
+      if (!place || *place >= each || *place - each != distance.value_or(*place - each))
+        return index;
+      distance = *place - each;
+    }
+    return number(distance.value_or(0));
+  }
+
   Term notNegative(Term size) {
-    if (terms.is(size, Opcode::Havoc))
+    if (terms.is(size, Opcode::Havoc)) {
+      terms.about(size).isOfTensor = true;
       memory.assume(terms.atMost(number(0), size, /*isSigned=*/true));
+    }
     return size;
   }
 
@@ -241,7 +268,13 @@ std::optional<Term> getProduct(LibraryCall &call) {
   return handles.forEach(call.value(0), [&](Term list) {
     handles.known.multiplied.insert(list);
     handles.loosenProduct(list);
-    return handles.productOf(list);
+    const Term product = handles.productOf(list);
+    // A launch may take the address first, and the number of elements after it.
+    if (!call.terms.constantOf(handles.lengthOf(list)))
+      for (Tensors::Storage &storage : handles.known.storages)
+        if (storage.sizes == list && !storage.isCounted)
+          handles.count(storage, product);
+    return product;
   });
 }
 
@@ -257,7 +290,8 @@ std::optional<Term> isKnown(LibraryCall &call) {
 std::optional<Term> getData(LibraryCall &call) {
   Handles handles(call);
   return handles.forEach(call.value(0), [&](Term owner) {
-    const Term address = handles.storageOf(owner, call.value(1), call.integer(2));
+    const Term address = handles.storageOf(owner, call.value(1), call.integer(2),
+                                           call.terms.constantOf(call.integer(3)) == 1U);
     if (const Term doubted = call.value(4); call.terms.is(doubted, Opcode::Havoc) &&
                                             call.terms.about(doubted).origin == Origin::Open &&
                                             !handles.known.strided.contains(owner))

@@ -15,7 +15,8 @@ struct Tensors {
   llvm::DenseMap<std::pair<Term, Term>, Term> properties;
   /// Of a tensor, such as `x`, or of a list, such as `x.size`.
   llvm::DenseMap<Term, std::string> names;
-  /// The lists of which the program has asked for an element, and for the product.
+  /// The lists of which the program has asked for an element with their length unknown, and for the
+  /// product.
   llvm::DenseSet<Term> indexed;
   llvm::DenseSet<Term> multiplied;
   /// The tensors that were changed in place, so that other copies of their handles are outdated.
@@ -23,8 +24,12 @@ struct Tensors {
 
   struct Storage {
     Term owner;
+    Term sizes;
     Term elementBytes;
+    /// What its size rests on: the number of dimensions, if a check on some paths gives that.
+    Term premise;
     Term address;
+    bool isCounted = false;
   };
   std::vector<Storage> storages;
   /// The owners of the storages whose strides the program has asked for.

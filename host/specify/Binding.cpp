@@ -235,15 +235,29 @@ void Binding::relateQuantities() {
       adopt(terms.unknownsOf(own));
 }
 
+/// Whether the host computes the launch from a tensor's size that it has put into an `int`.
+bool Binding::isNarrowedSize(Term unknown) const {
+  return terms.about(unknown).isOfTensor && llvm::any_of(all, [&](const Quantity &quantity) {
+           return llvm::any_of(terms.find(quantity.value, Opcode::Extract), [&](Term part) {
+             return terms.widthOf(part) == 32 && terms[part].operands[0] == unknown;
+           });
+         });
+}
+
 bool Binding::adopt(TermSet unknowns) {
   unknowns.remove_if([&](Term unknown) { return hostValues.contains(unknown); });
   if (plan.hostValues.size() + unknowns.size() > MaxHostValues)
     return false;
   for (const Term unknown : unknowns) {
+    const auto id = static_cast<ir::ParameterId>(kernel.parameters.size() + plan.hostValues.size());
+    const bool isNarrowed = isNarrowedSize(unknown);
+    const unsigned width = isNarrowed ? 32 : terms.widthOf(unknown);
     hostValues[unknown] = bound[unknown] =
-        terms.make(Opcode::Parameter, terms.widthOf(unknown), {},
-                   kernel.parameters.size() + plan.hostValues.size());
-    plan.hostValues.push_back(terms.widthOf(unknown));
+        terms.resize(terms.make(Opcode::Parameter, width, {}, ir::indexOf(id)),
+                     terms.widthOf(unknown), /*isSigned=*/true);
+    plan.hostValues.push_back(width);
+    if (isNarrowed)
+      placed.narrowed.push_back(id);
     const llvm::StringRef variable = terms.about(unknown).name;
     std::string name = ("host." + (variable.empty() ? "value" : variable)).str();
     while (llvm::is_contained(placed.hostValueNames, name))
@@ -359,7 +373,7 @@ void Binding::listLostInputs() {
       add(quantity.leaf, quantity.value);
   for (const Term unknown : steering)
     if (hostValues.contains(unknown) && terms.widthOf(unknown) > 1)
-      add(hostValues.lookup(unknown), unknown);
+      add(terms.find(hostValues.lookup(unknown), Opcode::Parameter).front(), unknown);
   // Nothing is stated of a float that the host computes.
   for (const ir::ParameterId id : kernel.parameters.ids())
     if (const Term value = launch.parameters[id];

@@ -48,6 +48,7 @@ private:
   bool isRoundedUpGrid(Term leaf, Term value) const;
   std::vector<Term> sizesOfBuffers() const;
   /// Makes parameters of these unknowns, unless that would be too many.
+  bool isNarrowedSize(Term unknown) const;
   bool adopt(TermSet unknowns);
 
   Terms &terms;

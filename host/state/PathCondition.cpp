@@ -61,11 +61,15 @@ void PathCondition::push(Terms &terms, Steps &steps, Term condition, Term fact, 
   step.fact = fact;
   last = &step;
 
-  const auto opposite = terms.negated(condition);
-  step.values.edit(opposite.value_or(condition)) = terms.truth(!opposite);
-  if (const Node &node = terms[condition];
-      node.opcode == Opcode::Equal && terms.constantOf(node.operands[1]))
-    step.values.edit(node.operands[0]) = node.operands[1];
+  std::vector<Term> parts{condition};
+  terms.appendConjuncts(condition, parts);
+  for (const Term part : parts) {
+    const auto opposite = terms.negated(part);
+    step.values.edit(opposite.value_or(part)) = terms.truth(!opposite);
+    if (const Node &node = terms[part];
+        node.opcode == Opcode::Equal && terms.constantOf(node.operands[1]))
+      step.values.edit(node.operands[0]) = node.operands[1];
+  }
 
   TermSet subjects = terms.unknownsOf(fact);
   const auto isOfOpenLoop = [&](Term each) {

@@ -73,6 +73,8 @@ struct Unknown {
   bool isOfLoop = false;
   /// Whether an allocator chose it. What it says of other values is no check of the program's.
   bool isOfAllocator = false;
+  /// Whether it is a size or a stride of a tensor, which has 64 bits however small it is.
+  bool isOfTensor = false;
   /// Whether it was passed to the function of `site`, which may have checked it.
   bool mayBeChecked = false;
   /// Of the image of a variable: all its bytes, beyond which come zeros.

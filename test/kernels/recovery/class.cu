@@ -1,7 +1,7 @@
 // A class of CUB that is not built in, behind an alias.
 // expect: unknown
 // expect-message: 'BlockDiscontinuity'
-// expect-message: a use of the CUDA toolkit (use of undeclared identifier 'Flags')
+// expect-message: a use of a built-in library (use of undeclared identifier 'Flags')
 #include <cub/cub.cuh>
 using Flags = cub::BlockDiscontinuity<int, 128>;
 __global__ void heads(int *out) { // expect-here

@@ -100,6 +100,22 @@ template <class A, class = typename A::__gpuproof_narrow> C10_HOST_DEVICE A oper
   return -float(a);
 }
 
+// These take whatever converts to the type, as `__half` does.
+#define __GPUPROOF_UPDATE(op)                                                                      \
+  __GPUPROOF_ANYWHERE Half &operator op## = (Half & a, const Half &b) { return a = a op b; }       \
+  __GPUPROOF_ANYWHERE BFloat16 &operator op## = (BFloat16 & a, const BFloat16 &b) {                \
+    return a = a op b;                                                                             \
+  }
+__GPUPROOF_UPDATE(+)
+__GPUPROOF_UPDATE(-)
+__GPUPROOF_UPDATE(*)
+__GPUPROOF_UPDATE(/)
+#undef __GPUPROOF_UPDATE
+
+template <class A, class = typename A::__gpuproof_narrow> C10_HOST_DEVICE float abs(const A &a) {
+  return __builtin_fabsf(a);
+}
+
 // PyTorch compares through `float`. Its builds turn off the operators of `__half`, which would
 // make that ambiguous.
 template <class T> using __compared = std::conditional_t<std::is_arithmetic_v<T>, T, float>;

@@ -3,6 +3,8 @@
 
 #include "Tensor.h"
 
+#include <ostream>
+
 namespace at {
 
 inline Tensor empty(IntArrayRef sizes, TensorOptions options = {},
@@ -31,7 +33,8 @@ inline Tensor full_like(const Tensor &model, Scalar, TensorOptions options = {},
     return empty_like(model, options, format);                                                     \
   }
 __GPUPROOF_EACH(zeros)
-__GPUPROOF_EACH(ones) __GPUPROOF_EACH(rand) __GPUPROOF_EACH(randn)
+__GPUPROOF_EACH(ones)
+__GPUPROOF_EACH(rand) __GPUPROOF_EACH(randn)
 #undef __GPUPROOF_EACH
 
     // These have no body, so the memory that they are given counts as out of sight.
@@ -53,8 +56,9 @@ template <class... A> Tensor arange(const A &...) { return Tensor::__unknown(); 
 __GPUPROOF_POINTWISE(__GPUPROOF_EACH)
 __GPUPROOF_UNFOLLOWED(__GPUPROOF_EACH)
 __GPUPROOF_EACH(max)
-__GPUPROOF_EACH(min) __GPUPROOF_EACH(sort) __GPUPROOF_EACH(topk) __GPUPROOF_EACH(clone)
-    __GPUPROOF_EACH(flatten) __GPUPROOF_EACH(unsqueeze)
+__GPUPROOF_EACH(min)
+__GPUPROOF_EACH(sort) __GPUPROOF_EACH(topk) __GPUPROOF_EACH(clone) __GPUPROOF_EACH(flatten)
+    __GPUPROOF_EACH(unsqueeze)
 #undef __GPUPROOF_EACH
 
 #define __GPUPROOF_EACH(op)                                                                        \
@@ -66,9 +70,29 @@ __GPUPROOF_EACH(min) __GPUPROOF_EACH(sort) __GPUPROOF_EACH(topk) __GPUPROOF_EACH
                 __GPUPROOF_EACH(>) __GPUPROOF_EACH(>=)
 #undef __GPUPROOF_EACH
 
-                    inline optional<Device> device_of(const Tensor &tensor) {
-  return tensor.device();
+// These resize their first argument, unless it has the sizes of the result.
+#define __GPUPROOF_EACH(name)                                                                      \
+  template <class... A> Tensor &name##_out(Tensor &result, const A &...) { return result.set_(); }
+                    __GPUPROOF_POINTWISE(__GPUPROOF_EACH) __GPUPROOF_UNFOLLOWED(__GPUPROOF_EACH)
+#undef __GPUPROOF_EACH
+
+#define __GPUPROOF_EACH(T)                                                                         \
+  inline std::ostream &operator<<(std::ostream &stream, const T &) { return stream; }
+                        __GPUPROOF_EACH(Tensor)
+} // namespace at
+namespace c10 {
+__GPUPROOF_EACH(IntArrayRef)
+__GPUPROOF_EACH(TensorOptions) __GPUPROOF_EACH(Device) __GPUPROOF_EACH(ScalarType)
+    __GPUPROOF_EACH(DeviceType)
+} // namespace c10
+namespace caffe2 {
+__GPUPROOF_EACH(TypeMeta)
 }
+#undef __GPUPROOF_EACH
+
+namespace at {
+
+inline optional<Device> device_of(const Tensor &tensor) { return tensor.device(); }
 inline optional<Device> device_of(const optional<Tensor> &) { return Device(""); }
 
 template <class T, class = std::enable_if_t<std::is_integral_v<T>>> constexpr T ceil_div(T a, T b) {

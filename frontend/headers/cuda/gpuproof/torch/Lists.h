@@ -106,10 +106,9 @@ public:
              __gpuproof_torch::product(__list) == __gpuproof_torch::product(other.__list);
     }
     const size_t count = __has_length() ? size() : other.size();
-    // With no branch, each equation is a fact of its own where the result is true.
     bool isEqual = size() == other.size();
     for (size_t index = 0; index < count; ++index)
-      isEqual &= (*this)[index] == other[index];
+      isEqual = isEqual && (*this)[index] == other[index];
     return isEqual;
   }
   friend bool operator==(ArrayRef a, ArrayRef b) { return a.equals(b); }
