@@ -1,8 +1,8 @@
 """Count the buffers of proved kernels that are checked against their real allocations.
 
 Reads reports that gpuproof wrote with `--format json`. A buffer counts once for each kernel, and only if ids and
-arguments index it: one that data indexes gets a need with no directive. It is checked if some launch gives its size, and no
-launch in the host code leaves a need for it.
+arguments index it: one that data indexes gets a need with no directive. It is checked at a launch that gives its size and leaves
+no need for it. An exported launcher is also verified for open arguments, where no allocation is known, so there are two counts.
 """
 
 import argparse
@@ -15,16 +15,18 @@ from harness import Json, worst
 
 
 def buffers_of(verdicts: list[Json]) -> tuple[set[str], set[str]]:
-    """Those whose size the host gives, and those that are left with a need."""
-    sized, needed, by_data = set[str](), set[str](), set[str]()
+    """Those that some launch checks, and those that some launch leaves with a need."""
+    checked, needed, by_data = set[str](), set[str](), set[str]()
     for verdict in verdicts:
-        for facts in verdict["assumptions"]:
-            if facts.startswith("as in the host code"):
-                sized.update(re.findall(r"'([^' ]+)' has [^;]* (?:element|byte)s?(?:;|$)", facts))
+        left = set[str]()
         for need in verdict["needs"]:
             if need["kind"] == "extent":
-                (needed if "directive" in need else by_data).update(re.findall(r"'([^' ]+)'", need["message"])[:1])
-    return sized - needed - by_data, needed - by_data
+                (left if "directive" in need else by_data).update(re.findall(r"'([^' ]+)'", need["message"])[:1])
+        for facts in verdict["assumptions"]:
+            if facts.startswith("as in the host code"):
+                checked |= set(re.findall(r"'([^' ]+)' has [^;]* (?:element|byte)s?(?:;|$)", facts)) - left
+        needed |= left
+    return checked - by_data, needed - by_data
 
 
 def main() -> None:
@@ -35,8 +37,10 @@ def main() -> None:
         for verdict in json.loads(report.read_text())["kernels"]:
             by_place[verdict["file"], verdict["line"]].append(verdict)
     buffers = [buffers_of(verdicts) for verdicts in by_place.values() if worst(verdicts) == "proved"]
-    checked, unchecked = (sum(map(len, column)) for column in zip(*buffers, strict=True))
-    print(f"{checked} of {checked + unchecked} buffers in {len(buffers)} proved kernels are checked")
+    total = sum(len(checked | needed) for checked, needed in buffers)
+    somewhere = sum(len(checked) for checked, _ in buffers)
+    everywhere = sum(len(checked - needed) for checked, needed in buffers)
+    print(f"{total} buffers in {len(buffers)} proved kernels: {somewhere} checked at some launch, {everywhere} at all")
 
 
 if __name__ == "__main__":

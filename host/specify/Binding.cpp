@@ -22,6 +22,18 @@ TermSet nonLinearPartsOf(const Terms &terms, Term term) {
   return parts;
 }
 
+/// Whether the condition says that a value is too large for the device, as no small one is.
+bool exceedsLimitOfDevice(const Terms &terms, Term condition) {
+  const std::optional<Term> opposite = terms.negated(condition);
+  const Node &test = terms[opposite.value_or(condition)];
+  if (test.opcode != Opcode::SLess && test.opcode != Opcode::ULess)
+    return false;
+  const TermSet limit = terms.unknownsOf(test.operands[opposite ? 1 : 0]);
+  return !limit.empty() && llvm::all_of(limit, [&](Term unknown) {
+    return terms.about(unknown).site.cause == ir::Loss::Cause::Device;
+  });
+}
+
 } // namespace
 
 Binding::Binding(Terms &terms, const Case &launch, const KernelLaunches &found, PlacedPlan &placed)
@@ -301,6 +313,8 @@ void Binding::stateConditions() {
         subjects.insert_range(sources);
       else
         subjects.insert(unknown);
+    if (exceedsLimitOfDevice(terms, condition))
+      subjects.remove_if([&](Term unknown) { return !involved.contains(unknown); });
     if (isSubset(subjects, involved))
       noteUnstatedCheck(subjects, lossOf(condition));
   }

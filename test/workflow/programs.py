@@ -12,6 +12,21 @@ void fill(int *, int);
 int size();
 int main() { int *p; cudaMalloc((void **)&p, 64 * sizeof(int)); fill(p, size()); }
 """
+PITCHED = """#include <cstdio>
+__global__ void copy(float *to, const float *from, int stride) {
+  int at = (blockIdx.y * 16 + threadIdx.y) * stride + blockIdx.x * 32 + threadIdx.x;
+  to[at] = from[at];
+}
+int main() {
+  int size[2];
+  float *to, *from;
+  size_t pitch;
+  fread(size, sizeof(int), 2, stdin);
+  cudaMallocPitch(&to, &pitch, size[0] * sizeof(float), size[1]);
+  cudaMallocPitch(&from, &pitch, size[0] * sizeof(float), size[1]);
+  copy<<<dim3(size[0] / 32, size[1] / 16), dim3(32, 16)>>>(to, from, pitch / sizeof(float));
+}
+"""
 FILES = "gpu/k.cu", "app/main.cpp", "app/size.cc"
 
 
@@ -37,6 +52,11 @@ class Programs(Scenario):
             for arguments in ["gpu"], FILES, *([*HOOK, file] for file in FILES):
                 self.assertEqual(self.expect(status, *arguments), whole, arguments)
             self.assertEqual(self.expect(status, "-p", ".", "--arch", "sm_90"), whole)
+
+    def test_rows_of_one_width_share_a_pitch_and_are_held_against_it(self):
+        self.write("rows.cu", PITCHED)
+        (kernel,) = self.kernels(PASSED, "rows.cu")
+        self.assertNotIn("extent", [need["kind"] for need in kernel["needs"]])
 
     def test_one_named_file_stands_alone(self):
         self.expect(PASSED, "gpu/k.cu")

@@ -12,10 +12,15 @@ using Role = TableUse::Role;
 /// Anything narrower is data, such as a pixel, whose values repeat.
 constexpr unsigned LeastTableWidth = 32;
 
+/// A template that indexes by one type of integer is often made for all of them.
+unsigned leastTableWidthOf(const ir::Kernel &kernel) {
+  return kernel.name.ends_with('>') ? 8 : LeastTableWidth;
+}
+
 bool holdsNarrowElements(const ir::Kernel &kernel, const ir::Object &object) {
   const ir::SourceType &type = kernel.types[object.type];
   return type.kind == ir::SourceType::Kind::Array &&
-         8 * kernel.types[type.element].bytes < LeastTableWidth;
+         8 * kernel.types[type.element].bytes < leastTableWidthOf(kernel);
 }
 
 bool isOrdering(Opcode opcode) { return opcode == Opcode::SLess || opcode == Opcode::ULess; }
@@ -202,7 +207,7 @@ std::vector<TableUse> Tables::trace(ir::ValueId value, bool throughPrivate) cons
     for (const ir::ObjectId object : facts.pointsTo.targets(part.operands[0])) {
       if (!isTicket && (throughPrivate || kernel.objects[object].space != ir::Space::Private))
         follow(stored[object], role);
-      if (open.contains(object) && part.width >= LeastTableWidth &&
+      if (open.contains(object) && part.width >= leastTableWidthOf(kernel) &&
           (isTicket ? isChosenByData(part.operands[0])
                     : !facts.pointsTo.written().test(indexOf(object))))
         uses.push_back({isTicket ? Role::Cursor : role, object, id});
