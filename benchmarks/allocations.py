@@ -1,8 +1,9 @@
 """Count the buffers of proved kernels that are checked against their real allocations.
 
 Reads reports that gpuproof wrote with `--format json`. A buffer counts once for each kernel, and only if ids and
-arguments index it: one that data indexes gets a need with no directive. It is checked at a launch that gives its size and leaves
-no need for it. An exported launcher is also verified for open arguments, where no allocation is known, so there are two counts.
+arguments index it: one that data indexes gets a need with no directive. It is checked at a launch that gives its
+size and leaves no need for it. An exported launcher is also verified for open arguments, where no allocation is known,
+so there are two counts.
 """
 
 import argparse

@@ -110,16 +110,6 @@ bool isOpaque(const LibraryCall &call, size_t index) {
   return isContainerClass(name) || isSelfContainedClass(name);
 }
 
-/// An algorithm of Thrust that is given only numbers and `device_ptr`s.
-bool isAlgorithmOnDevice(const LibraryCall &call) {
-  return StringRef(call.function.name).starts_with("thrust::") && !call.function.isMethod &&
-         call.count() != 0 && llvm::all_of(llvm::seq(call.count()), [&](size_t index) {
-           return call.isOfClass(index, "thrust::device_ptr") ||
-                  (call[index].type.width != 0 &&
-                   call[index].type.kind != ScalarType::Kind::Pointer);
-         });
-}
-
 Conduct conductOf(const LibraryCall &call) {
   StringRef name = call.function.name;
   const StringRef scope = name.rsplit("::").first;
@@ -148,7 +138,7 @@ Conduct conductOf(const LibraryCall &call) {
        !name.starts_with("atomic") && call.invocation.result.kind != ScalarType::Kind::Pointer))
     return Conduct::SelfContained;
   if (isStandard)
-    return isAlgorithmOnDevice(call) ? Conduct::DeviceLibrary : Conduct::Standard;
+    return Conduct::Standard;
   // These find their targets in structures, or run what a graph has kept.
   if (hasPrefix(name, "cudaGraph") || name.contains("Memcpy") || name.contains("Memset") ||
       name.contains("Launch") || (name.contains("Register") && !hasPrefix(name, "cudaGraphics")))

@@ -1,8 +1,9 @@
 // The fallback is for sizes that the device has no room for, and only a small one overruns.
-// expect: proved
+// expect: unknown
+// expect-message: 'cudaDeviceGetAttribute'
 __global__ void clear(int *rows, int n) {
   for (int i = 0; i < n; ++i)
-    rows[threadIdx.x * n + i] = 0;
+    rows[threadIdx.x * n + i] = 0; // expect-here
 }
 void run(int n) {
   int room, *rows;

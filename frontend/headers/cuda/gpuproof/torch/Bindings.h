@@ -13,11 +13,13 @@ template <class F>
 constexpr bool decays<F, std::enable_if_t<std::is_function_v<
                              std::remove_pointer_t<decltype(+std::declval<const F &>())>>>> = true;
 
+template <class F, class = void> constexpr bool is_functor = false;
+template <class F> constexpr bool is_functor<F, std::void_t<decltype(&F::operator())>> = true;
+
 template <class F> void bind(const F &function) {
   if constexpr (decays<F>)
     export_function(reinterpret_cast<void (*)()>(+function));
-  else if constexpr (std::is_invocable_v<F> || std::is_member_pointer_v<F> ||
-                     (std::is_class_v<F> && !std::is_empty_v<F>))
+  else if constexpr (is_functor<F> || std::is_member_pointer_v<F>)
     keep(function);
 }
 
