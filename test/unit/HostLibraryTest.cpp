@@ -24,7 +24,8 @@ TEST_CASE("every allocator gives a size") {
 
 TEST_CASE("a pitch is a multiple of the alignment that spans a row") {
   CHECK(read("void run() { int *d; size_t p; cudaMallocPitch(&d, &p, 100, 3); k<<<1, 64>>>(d, p); "
-             "}") == "1, 64; n == host.pitch; host.pitch <= 2147483647; host.pitch % 256 == 0; "
+             "}") == "1, 64; n == host.pitch; host.pitch >= 0; host.pitch <= 2147483647; "
+                     "host.pitch % 256 == 0; "
                      "host.pitch >= 100; 'out' has host.pitch * 3 bytes");
 }
 
