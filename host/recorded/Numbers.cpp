@@ -40,8 +40,8 @@ bool RecordedNumbers::variesWithin(const ir::ArgumentPlace &place, uint64_t byte
   return false;
 }
 
-void RecordedNumbers::bind(const Quantity &quantity, Expression input) {
-  inputs.try_emplace(quantity, std::move(input));
+void RecordedNumbers::bind(const Quantity &quantity, const Expression &input) {
+  inputs.try_emplace(quantity, input);
 }
 
 Expression RecordedNumbers::expressionOf(const Quantity &quantity, const std::string &name) {

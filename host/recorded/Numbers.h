@@ -19,7 +19,7 @@ public:
   bool variesWithin(const ir::ArgumentPlace &place, uint64_t bytes) const;
 
   /// Lets an input of the kernel stand for a quantity that varies.
-  void bind(const recording::Quantity &quantity, query::Expression input);
+  void bind(const recording::Quantity &quantity, const query::Expression &input);
   /// One that varies and is not bound becomes a value of the host with this name.
   query::Expression expressionOf(const recording::Quantity &quantity, const std::string &name);
 

@@ -8,6 +8,6 @@ namespace gpuproof::interpreter {
 /// Whether each iteration moves a counter towards a fixed bound, at which the loop is left. Inner
 /// loops are not looked at.
 bool isCounted(const ir::Kernel &kernel, const ir::Table<ir::ValueId, ir::BlockId> &blockOf,
-               ir::LoopId loop);
+               ir::LoopId id);
 
 } // namespace gpuproof::interpreter

@@ -1,5 +1,7 @@
 #include "report/messages/Losses.h"
 
+#include "report/messages/Phrases.h"
+
 #include <llvm/Support/FormatVariadic.h>
 
 namespace gpuproof::report {

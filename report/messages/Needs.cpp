@@ -45,11 +45,8 @@ std::string demandOf(const result::FitsArgument &need) {
 }
 
 std::string demandOf(const result::Contiguous &need) {
-  std::vector<std::string> tests;
-  for (const std::string &tensor : need.tensors)
-    tests.push_back(tensor + ".is_contiguous()");
-  return formatv("the kernel is given no strides, so check TORCH_CHECK({0})",
-                 llvm::join(tests, " && "));
+  return formatv("the kernel is given no strides, so check TORCH_CHECK({0}.is_contiguous())",
+                 llvm::join(need.tensors, ".is_contiguous() && "));
 }
 
 std::string demandOf(const result::IndexLimit &need) {

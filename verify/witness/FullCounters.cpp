@@ -277,8 +277,9 @@ std::vector<ClampedStore> findClampedStores(const ir::Kernel &kernel, const prov
     });
     const size_t choices = tests.size();
     llvm::append_range(tests, conjunctsOf(store.guard));
-    for (const auto [index, test] : llvm::enumerate(tests))
-      smt::Subterms(tag::Data).visit(test, [&](Term fetched) {
+    for (size_t index = 0; index < tests.size(); ++index)
+      smt::Subterms(tag::Data).visit(tests[index], [&](Term fetched) {
+        const Term test = tests[index];
         const prover::Event *add =
             fetched.is(smt::Kind::Apply) ? adds.lookup(fetched->symbol) : nullptr;
         if (add == nullptr)

@@ -29,6 +29,7 @@
 
 #define __GPUPROOF_CASE(name, ...) AT_DISPATCH_CASE(::c10::k##name, __VA_ARGS__)
 
+// clang-format off
 #define AT_DISPATCH_CASE_FLOATING_TYPES(...)                                                       \
   __GPUPROOF_CASE(Double, __VA_ARGS__) __GPUPROOF_CASE(Float, __VA_ARGS__)
 #define AT_DISPATCH_FLOATING_TYPES(type, name, ...)                                                \
@@ -38,20 +39,19 @@
 #define AT_DISPATCH_FLOATING_TYPES_AND(a, type, name, ...)                                         \
   AT_DISPATCH_SWITCH(type, name, AT_DISPATCH_CASE_FLOATING_TYPES_AND(a, __VA_ARGS__))
 #define AT_DISPATCH_CASE_FLOATING_TYPES_AND2(a, b, ...)                                            \
-  AT_DISPATCH_CASE_FLOATING_TYPES(__VA_ARGS__)                                                     \
-  AT_DISPATCH_CASE(a, __VA_ARGS__) AT_DISPATCH_CASE(b, __VA_ARGS__)
+  AT_DISPATCH_CASE_FLOATING_TYPES(__VA_ARGS__) AT_DISPATCH_CASE(a, __VA_ARGS__)                    \
+  AT_DISPATCH_CASE(b, __VA_ARGS__)
 #define AT_DISPATCH_FLOATING_TYPES_AND2(a, b, type, name, ...)                                     \
   AT_DISPATCH_SWITCH(type, name, AT_DISPATCH_CASE_FLOATING_TYPES_AND2(a, b, __VA_ARGS__))
 #define AT_DISPATCH_CASE_FLOATING_TYPES_AND3(a, b, c, ...)                                         \
-  AT_DISPATCH_CASE_FLOATING_TYPES(__VA_ARGS__)                                                     \
-  AT_DISPATCH_CASE(a, __VA_ARGS__) AT_DISPATCH_CASE(b, __VA_ARGS__)                                \
-      AT_DISPATCH_CASE(c, __VA_ARGS__)
+  AT_DISPATCH_CASE_FLOATING_TYPES(__VA_ARGS__) AT_DISPATCH_CASE(a, __VA_ARGS__)                    \
+  AT_DISPATCH_CASE(b, __VA_ARGS__) AT_DISPATCH_CASE(c, __VA_ARGS__)
 #define AT_DISPATCH_FLOATING_TYPES_AND3(a, b, c, type, name, ...)                                  \
   AT_DISPATCH_SWITCH(type, name, AT_DISPATCH_CASE_FLOATING_TYPES_AND3(a, b, c, __VA_ARGS__))
 #define AT_DISPATCH_CASE_FLOATING_TYPES_AND4(a, b, c, d, ...)                                      \
-  AT_DISPATCH_CASE_FLOATING_TYPES(__VA_ARGS__)                                                     \
-  AT_DISPATCH_CASE(a, __VA_ARGS__) AT_DISPATCH_CASE(b, __VA_ARGS__)                                \
-      AT_DISPATCH_CASE(c, __VA_ARGS__) AT_DISPATCH_CASE(d, __VA_ARGS__)
+  AT_DISPATCH_CASE_FLOATING_TYPES(__VA_ARGS__) AT_DISPATCH_CASE(a, __VA_ARGS__)                    \
+  AT_DISPATCH_CASE(b, __VA_ARGS__) AT_DISPATCH_CASE(c, __VA_ARGS__)                                \
+  AT_DISPATCH_CASE(d, __VA_ARGS__)
 #define AT_DISPATCH_FLOATING_TYPES_AND4(a, b, c, d, type, name, ...)                               \
   AT_DISPATCH_SWITCH(type, name, AT_DISPATCH_CASE_FLOATING_TYPES_AND4(a, b, c, d, __VA_ARGS__))
 
@@ -83,23 +83,22 @@
 #define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES_AND1(a, type, name, ...)                            \
   AT_DISPATCH_SWITCH(type, name, AT_DISPATCH_CASE_FLOATING_AND_COMPLEX_TYPES_AND1(a, __VA_ARGS__))
 #define AT_DISPATCH_CASE_FLOATING_AND_COMPLEX_TYPES_AND2(a, b, ...)                                \
-  AT_DISPATCH_CASE_FLOATING_AND_COMPLEX_TYPES(__VA_ARGS__)                                         \
-  AT_DISPATCH_CASE(a, __VA_ARGS__) AT_DISPATCH_CASE(b, __VA_ARGS__)
+  AT_DISPATCH_CASE_FLOATING_AND_COMPLEX_TYPES(__VA_ARGS__) AT_DISPATCH_CASE(a, __VA_ARGS__)        \
+  AT_DISPATCH_CASE(b, __VA_ARGS__)
 #define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES_AND2(a, b, type, name, ...)                         \
   AT_DISPATCH_SWITCH(type, name,                                                                   \
                      AT_DISPATCH_CASE_FLOATING_AND_COMPLEX_TYPES_AND2(a, b, __VA_ARGS__))
 #define AT_DISPATCH_CASE_FLOATING_AND_COMPLEX_TYPES_AND3(a, b, c, ...)                             \
-  AT_DISPATCH_CASE_FLOATING_AND_COMPLEX_TYPES(__VA_ARGS__)                                         \
-  AT_DISPATCH_CASE(a, __VA_ARGS__) AT_DISPATCH_CASE(b, __VA_ARGS__)                                \
-      AT_DISPATCH_CASE(c, __VA_ARGS__)
+  AT_DISPATCH_CASE_FLOATING_AND_COMPLEX_TYPES(__VA_ARGS__) AT_DISPATCH_CASE(a, __VA_ARGS__)        \
+  AT_DISPATCH_CASE(b, __VA_ARGS__) AT_DISPATCH_CASE(c, __VA_ARGS__)
 #define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES_AND3(a, b, c, type, name, ...)                      \
   AT_DISPATCH_SWITCH(type, name,                                                                   \
                      AT_DISPATCH_CASE_FLOATING_AND_COMPLEX_TYPES_AND3(a, b, c, __VA_ARGS__))
 
 #define AT_DISPATCH_CASE_INTEGRAL_TYPES(...)                                                       \
-  __GPUPROOF_CASE(Byte, __VA_ARGS__)                                                               \
-  __GPUPROOF_CASE(Char, __VA_ARGS__) __GPUPROOF_CASE(Int, __VA_ARGS__)                             \
-      __GPUPROOF_CASE(Long, __VA_ARGS__) __GPUPROOF_CASE(Short, __VA_ARGS__)
+  __GPUPROOF_CASE(Byte, __VA_ARGS__) __GPUPROOF_CASE(Char, __VA_ARGS__)                            \
+  __GPUPROOF_CASE(Int, __VA_ARGS__) __GPUPROOF_CASE(Long, __VA_ARGS__)                             \
+  __GPUPROOF_CASE(Short, __VA_ARGS__)
 #define AT_DISPATCH_INTEGRAL_TYPES(type, name, ...)                                                \
   AT_DISPATCH_SWITCH(type, name, AT_DISPATCH_CASE_INTEGRAL_TYPES(__VA_ARGS__))
 #define AT_DISPATCH_CASE_INTEGRAL_TYPES_AND(a, ...)                                                \
@@ -116,14 +115,13 @@
 #define AT_DISPATCH_ALL_TYPES_AND(a, type, name, ...)                                              \
   AT_DISPATCH_SWITCH(type, name, AT_DISPATCH_CASE_ALL_TYPES_AND(a, __VA_ARGS__))
 #define AT_DISPATCH_CASE_ALL_TYPES_AND2(a, b, ...)                                                 \
-  AT_DISPATCH_CASE_ALL_TYPES(__VA_ARGS__)                                                          \
-  AT_DISPATCH_CASE(a, __VA_ARGS__) AT_DISPATCH_CASE(b, __VA_ARGS__)
+  AT_DISPATCH_CASE_ALL_TYPES(__VA_ARGS__) AT_DISPATCH_CASE(a, __VA_ARGS__)                         \
+  AT_DISPATCH_CASE(b, __VA_ARGS__)
 #define AT_DISPATCH_ALL_TYPES_AND2(a, b, type, name, ...)                                          \
   AT_DISPATCH_SWITCH(type, name, AT_DISPATCH_CASE_ALL_TYPES_AND2(a, b, __VA_ARGS__))
 #define AT_DISPATCH_CASE_ALL_TYPES_AND3(a, b, c, ...)                                              \
-  AT_DISPATCH_CASE_ALL_TYPES(__VA_ARGS__)                                                          \
-  AT_DISPATCH_CASE(a, __VA_ARGS__) AT_DISPATCH_CASE(b, __VA_ARGS__)                                \
-      AT_DISPATCH_CASE(c, __VA_ARGS__)
+  AT_DISPATCH_CASE_ALL_TYPES(__VA_ARGS__) AT_DISPATCH_CASE(a, __VA_ARGS__)                         \
+  AT_DISPATCH_CASE(b, __VA_ARGS__) AT_DISPATCH_CASE(c, __VA_ARGS__)
 #define AT_DISPATCH_ALL_TYPES_AND3(a, b, c, type, name, ...)                                       \
   AT_DISPATCH_SWITCH(type, name, AT_DISPATCH_CASE_ALL_TYPES_AND3(a, b, c, __VA_ARGS__))
 
@@ -136,20 +134,20 @@
 #define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND(a, type, name, ...)                                  \
   AT_DISPATCH_SWITCH(type, name, AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX_AND(a, __VA_ARGS__))
 #define AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX_AND2(a, b, ...)                                     \
-  AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX(__VA_ARGS__)                                              \
-  AT_DISPATCH_CASE(a, __VA_ARGS__) AT_DISPATCH_CASE(b, __VA_ARGS__)
+  AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX(__VA_ARGS__) AT_DISPATCH_CASE(a, __VA_ARGS__)             \
+  AT_DISPATCH_CASE(b, __VA_ARGS__)
 #define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND2(a, b, type, name, ...)                              \
   AT_DISPATCH_SWITCH(type, name, AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX_AND2(a, b, __VA_ARGS__))
 #define AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX_AND3(a, b, c, ...)                                  \
-  AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX(__VA_ARGS__)                                              \
-  AT_DISPATCH_CASE(a, __VA_ARGS__) AT_DISPATCH_CASE(b, __VA_ARGS__)                                \
-      AT_DISPATCH_CASE(c, __VA_ARGS__)
+  AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX(__VA_ARGS__) AT_DISPATCH_CASE(a, __VA_ARGS__)             \
+  AT_DISPATCH_CASE(b, __VA_ARGS__) AT_DISPATCH_CASE(c, __VA_ARGS__)
 #define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND3(a, b, c, type, name, ...)                           \
   AT_DISPATCH_SWITCH(type, name, AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX_AND3(a, b, c, __VA_ARGS__))
 #define AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX_AND4(a, b, c, d, ...)                               \
-  AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX(__VA_ARGS__)                                              \
-  AT_DISPATCH_CASE(a, __VA_ARGS__) AT_DISPATCH_CASE(b, __VA_ARGS__)                                \
-      AT_DISPATCH_CASE(c, __VA_ARGS__) AT_DISPATCH_CASE(d, __VA_ARGS__)
+  AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX(__VA_ARGS__) AT_DISPATCH_CASE(a, __VA_ARGS__)             \
+  AT_DISPATCH_CASE(b, __VA_ARGS__) AT_DISPATCH_CASE(c, __VA_ARGS__)                                \
+  AT_DISPATCH_CASE(d, __VA_ARGS__)
 #define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND4(a, b, c, d, type, name, ...)                        \
   AT_DISPATCH_SWITCH(type, name,                                                                   \
                      AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX_AND4(a, b, c, d, __VA_ARGS__))
+// clang-format on

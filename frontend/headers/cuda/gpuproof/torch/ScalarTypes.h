@@ -3,21 +3,20 @@
 
 #include "Complex.h"
 
+// clang-format off
 // The name, the number, the bytes of an element, and its type.
 #define __GPUPROOF_SCALAR_TYPES(each)                                                              \
   each(Byte, 0, 1, uint8_t) each(Char, 1, 1, int8_t) each(Short, 2, 2, int16_t)                    \
-      each(Int, 3, 4, int) each(Long, 4, 8, int64_t) each(Half, 5, 2, c10::Half)                   \
-          each(Float, 6, 4, float) each(Double, 7, 8, double)                                      \
-              each(ComplexHalf, 8, 4, c10::complex<c10::Half>) each(ComplexFloat, 9, 8,            \
-                                                                    c10::complex<float>)           \
-                  each(ComplexDouble, 10, 16, c10::complex<double>) each(Bool, 11, 1, bool) each(  \
-                      BFloat16, 15, 2, c10::BFloat16) each(Float8_e5m2, 23, 1, c10::Float8_e5m2)   \
-                      each(Float8_e4m3fn, 24, 1, c10::Float8_e4m3fn)                               \
-                          each(Float8_e5m2fnuz, 25, 1, c10::Float8_e5m2fnuz)                       \
-                              each(Float8_e4m3fnuz, 26, 1, c10::Float8_e4m3fnuz)                   \
-                                  each(UInt16, 27, 2, uint16_t) each(UInt32, 28, 4, uint32_t)      \
-                                      each(UInt64, 29, 8, uint64_t)                                \
-                                          each(Float8_e8m0fnu, 44, 1, c10::Float8_e8m0fnu)
+  each(Int, 3, 4, int) each(Long, 4, 8, int64_t) each(Half, 5, 2, c10::Half)                       \
+  each(Float, 6, 4, float) each(Double, 7, 8, double)                                              \
+  each(ComplexHalf, 8, 4, c10::complex<c10::Half>) each(ComplexFloat, 9, 8, c10::complex<float>)   \
+  each(ComplexDouble, 10, 16, c10::complex<double>) each(Bool, 11, 1, bool)                        \
+  each(BFloat16, 15, 2, c10::BFloat16) each(Float8_e5m2, 23, 1, c10::Float8_e5m2)                  \
+  each(Float8_e4m3fn, 24, 1, c10::Float8_e4m3fn)                                                   \
+  each(Float8_e5m2fnuz, 25, 1, c10::Float8_e5m2fnuz)                                               \
+  each(Float8_e4m3fnuz, 26, 1, c10::Float8_e4m3fnuz) each(UInt16, 27, 2, uint16_t)                 \
+  each(UInt32, 28, 4, uint32_t) each(UInt64, 29, 8, uint64_t)                                      \
+  each(Float8_e8m0fnu, 44, 1, c10::Float8_e8m0fnu)
 
 namespace c10 {
 
@@ -25,15 +24,9 @@ enum class ScalarType : int8_t {
 #define __GPUPROOF_EACH(name, number, ...) name = number,
   __GPUPROOF_SCALAR_TYPES(__GPUPROOF_EACH)
 #undef __GPUPROOF_EACH
-      QInt8 = 12,
-  QUInt8,
-  QInt32,
-  QUInt4x2 = 16,
-  QUInt2x4,
-  Float4_e2m1fn_x2 = 45,
-  Undefined,
-  NumOptions
+  QInt8 = 12, QUInt8, QInt32, QUInt4x2 = 16, QUInt2x4, Float4_e2m1fn_x2 = 45, Undefined, NumOptions
 };
+// clang-format on
 
 template <class T> struct CppTypeToScalarType;
 namespace impl {

@@ -7,21 +7,23 @@
 
 #include <tuple>
 
+// clang-format off
 // The operations whose result has the sizes of the first operand.
 #define __GPUPROOF_POINTWISE(each)                                                                 \
   each(abs) each(bitwise_not) each(ceil) each(clamp) each(clamp_max) each(clamp_min) each(cos)     \
-      each(cumsum) each(exp) each(floor) each(isnan) each(log) each(log_softmax) each(logical_not) \
-          each(neg) each(reciprocal) each(relu) each(round) each(rsqrt) each(sigmoid) each(sign)   \
-              each(sin) each(softmax) each(sqrt) each(tanh) each(tril) each(triu)
+  each(cumsum) each(exp) each(floor) each(isnan) each(log) each(log_softmax) each(logical_not)     \
+  each(neg) each(reciprocal) each(relu) each(round) each(rsqrt) each(sigmoid) each(sign)           \
+  each(sin) each(softmax) each(sqrt) each(tanh) each(tril) each(triu)
 // Those of whose result nothing is known.
 #define __GPUPROOF_UNFOLLOWED(each)                                                                \
   each(add) each(addmm) each(all) each(amax) each(amin) each(any) each(argmax) each(argmin)        \
-      each(argsort) each(as_strided) each(bmm) each(div) each(eq) each(expand) each(expand_as)     \
-          each(flip) each(gather) each(ge) each(gt) each(index_select) each(le) each(lt)           \
-              each(masked_fill) each(masked_select) each(matmul) each(mean) each(mm) each(mul)     \
-                  each(narrow) each(ne) each(nonzero) each(norm) each(permute) each(pow)           \
-                      each(prod) each(repeat) each(repeat_interleave) each(select) each(slice)     \
-                          each(squeeze) each(sub) each(sum) each(t) each(transpose) each(where)
+  each(argsort) each(as_strided) each(bmm) each(div) each(eq) each(expand) each(expand_as)         \
+  each(flip) each(gather) each(ge) each(gt) each(index_select) each(le) each(lt)                   \
+  each(masked_fill) each(masked_select) each(matmul) each(mean) each(mm) each(mul) each(narrow)    \
+  each(ne) each(nonzero) each(norm) each(permute) each(pow) each(prod) each(repeat)                \
+  each(repeat_interleave) each(select) each(slice) each(squeeze) each(sub) each(sum) each(t)       \
+  each(transpose) each(where)
+// clang-format on
 
 namespace at {
 
@@ -303,27 +305,36 @@ public:
   template <class... A> Tensor &name(const A &...) const {                                         \
     return const_cast<Tensor &>(become(__unknown()));                                              \
   }
-  __GPUPROOF_EACH(set_)
-  __GPUPROOF_EACH(squeeze_) __GPUPROOF_EACH(t_) __GPUPROOF_EACH(transpose_)
-      __GPUPROOF_EACH(unsqueeze_)
+  __GPUPROOF_EACH(set_);
+  __GPUPROOF_EACH(squeeze_);
+  __GPUPROOF_EACH(t_);
+  __GPUPROOF_EACH(transpose_);
+  __GPUPROOF_EACH(unsqueeze_);
 #undef __GPUPROOF_EACH
 
-          Tensor &__written() const {
-    return __gpuproof_torch::note_write(), const_cast<Tensor &>(*this);
-  }
+  Tensor &__written() const { return __gpuproof_torch::note_write(), const_cast<Tensor &>(*this); }
 #define __GPUPROOF_EACH(name)                                                                      \
   template <class... A> Tensor &name(const A &...) const { return __written(); }
-  __GPUPROOF_EACH(add_)
-  __GPUPROOF_EACH(addmm_) __GPUPROOF_EACH(clamp_) __GPUPROOF_EACH(copy_) __GPUPROOF_EACH(div_)
-      __GPUPROOF_EACH(fill_) __GPUPROOF_EACH(index_add_) __GPUPROOF_EACH(masked_fill_)
-          __GPUPROOF_EACH(mul_) __GPUPROOF_EACH(scatter_) __GPUPROOF_EACH(sub_)
-              __GPUPROOF_EACH(zero_) __GPUPROOF_EACH(record_stream) __GPUPROOF_EACH(operator+=)
-                  __GPUPROOF_EACH(operator-=) __GPUPROOF_EACH(operator*=)
-                      __GPUPROOF_EACH(operator/=)
+  __GPUPROOF_EACH(add_);
+  __GPUPROOF_EACH(addmm_);
+  __GPUPROOF_EACH(clamp_);
+  __GPUPROOF_EACH(copy_);
+  __GPUPROOF_EACH(div_);
+  __GPUPROOF_EACH(fill_);
+  __GPUPROOF_EACH(index_add_);
+  __GPUPROOF_EACH(masked_fill_);
+  __GPUPROOF_EACH(mul_);
+  __GPUPROOF_EACH(scatter_);
+  __GPUPROOF_EACH(sub_);
+  __GPUPROOF_EACH(zero_);
+  __GPUPROOF_EACH(record_stream);
+  __GPUPROOF_EACH(operator+=);
+  __GPUPROOF_EACH(operator-=);
+  __GPUPROOF_EACH(operator*=);
+  __GPUPROOF_EACH(operator/=);
 #undef __GPUPROOF_EACH
-                          template <class T>
-                          Tensor &index_put_(std::initializer_list<indexing::TensorIndex>,
-                                             const T &) const {
+  template <class T>
+  Tensor &index_put_(std::initializer_list<indexing::TensorIndex>, const T &) const {
     return __written();
   }
 
@@ -332,14 +343,14 @@ public:
     return __allocate(sizes(), ScalarType(__gpuproof_torch::unknown()),                            \
                       __gpuproof_torch::unknown());                                                \
   }
-  __GPUPROOF_POINTWISE(__GPUPROOF_EACH)
+  __GPUPROOF_POINTWISE(__GPUPROOF_EACH);
 #undef __GPUPROOF_EACH
 #define __GPUPROOF_EACH(name)                                                                      \
   template <class... A> Tensor name(const A &...) const { return __unknown(); }                    \
   template <class... A> Tensor name(std::initializer_list<int64_t>, const A &...) const {          \
     return __unknown();                                                                            \
   }
-  __GPUPROOF_UNFOLLOWED(__GPUPROOF_EACH)
+  __GPUPROOF_UNFOLLOWED(__GPUPROOF_EACH);
 #undef __GPUPROOF_EACH
   Tensor index(std::initializer_list<indexing::TensorIndex>) const { return __unknown(); }
   template <class T> Tensor operator[](const T &) const { return __unknown(); }
@@ -350,7 +361,10 @@ public:
   std::tuple<Tensor, Tensor> name(int64_t, int64_t = 0, bool = false, bool = false) const {        \
     return {__unknown(), __unknown()};                                                             \
   }
-  __GPUPROOF_EACH(max) __GPUPROOF_EACH(min) __GPUPROOF_EACH(sort) __GPUPROOF_EACH(topk)
+  __GPUPROOF_EACH(max);
+  __GPUPROOF_EACH(min);
+  __GPUPROOF_EACH(sort);
+  __GPUPROOF_EACH(topk);
 #undef __GPUPROOF_EACH
 };
 
