@@ -52,7 +52,7 @@ public:
     return TensorAccessor<T, N, Traits, Index>(data_, sizes_, strides_)[index];
   }
 
-private:
+  // They are public, so that a directive can speak of them.
   T *data_;
   Index sizes_[N], strides_[N];
 };
