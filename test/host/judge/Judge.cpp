@@ -143,10 +143,11 @@ private:
   const Region &regionOf(ObjectId object) const { return snapshot.pointers.at(object).region; }
 
   /// A spec that stands for several launches may give the room that they all have. Where they
-  /// differ in constant sizes alone, it lists one call for them all.
+  /// differ in constant sizes alone, it lists one call for them all. A lost value may make several
+  /// calls of a single launch.
   Expression isRoom(Expression claimed, Expression real) const {
     const bool mayBeMerged =
-        !subject.hasOneLaunch && (spec.launch.calls.size() > 1 || claimed.asConstant());
+        spec.launch.calls.size() > 1 || (!subject.hasOneLaunch && claimed.asConstant());
     return mayBeMerged ? atMost(std::move(claimed), std::move(real))
                        : equal(std::move(claimed), std::move(real));
   }

@@ -36,7 +36,7 @@ struct Match {
 struct Subject {
   const ir::Kernel &kernel;
   const query::KnownLaunches &known;
-  /// If the program is known to launch it just once, no spec can stand for several launches.
+  /// If the program is known to launch it just once, no call can stand for several launches.
   bool hasOneLaunch = false;
   analysis::ObjectSet written = analysis::PointsTo(kernel).written();
 };
