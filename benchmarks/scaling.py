@@ -32,6 +32,8 @@ def kernel(phases: int = 100, block: int = 256, grid: int = 64, trips: int = 100
         "kernel void phases(global int *out) {\n"
         f"local int tile[2][{block}];\n"
         "int t = get_local_id(0);\n"
+        "tile[1][t] = t;\n"
+        "barrier(CLK_LOCAL_MEM_FENCE);\n"
         f"for (int trip = 0; trip < {trips}; ++trip) {{\n{body}}}\n"
         "}\n"
     )
