@@ -118,9 +118,10 @@ public:
     const bool isCounted = terms.isChoiceOfConstants(forEach(sizes, [&](Term list) {
       return known.multiplied.contains(list) ? number(0) : lengthOf(list);
     }));
+    // One of unknown size serves even where more is known by now: a second would not overlap it.
     const auto isSame = [&](const Tensors::Storage &each) {
-      return each.owner == owner && each.elementBytes == elementBytes &&
-             memory.state.path.holds(terms, each.premise) && (each.isCounted || !isCounted);
+      return each.owner == owner && memory.state.path.holds(terms, each.premise) &&
+             (each.elementBytes == elementBytes || !terms.constantOf(each.elementBytes));
     };
     if (const auto found = llvm::find_if(llvm::reverse(known.storages), isSame);
         found != known.storages.rend())
@@ -321,7 +322,12 @@ std::optional<Term> noteStrides(LibraryCall &call) {
 std::optional<Term> noteResize(LibraryCall &call) {
   Handles handles(call);
   handles.forEach(call.value(0), [&](Term tensor) {
-    handles.known.resized.insert(tensor);
+    // What `contiguous` or `to` gave may be this very tensor, and has its list of sizes.
+    const Term key = handles.keyOf(Key::Sizes);
+    const Term sizes = handles.property(tensor, key);
+    for (const auto &[property, value] : handles.known.properties)
+      if (property.second == key && value == sizes)
+        handles.known.resized.insert(property.first);
     return tensor;
   });
   return call.lostResult();
