@@ -13,6 +13,7 @@ dependencies:
   - cereal=1.3.2
   - tomlplusplus=3.3.0
   - opencl-headers=2025.06.13
+  - cccl=3.0.1
   - catch2=3.16.0
   # Named by LLVM's CMake package
   - libxml2-devel=2.15.4

@@ -59,6 +59,21 @@ llvm::SetVector<ir::ValueId> sourcesOfPrivateAccesses(const Facts &facts) {
   return sources;
 }
 
+/// Nothing is computed from those, so to know some would only multiply the states.
+bool holdsOnlyFloats(const ir::Kernel &kernel, ir::TypeId id) {
+  const ir::SourceType &type = kernel.types[id];
+  if (type.kind == ir::SourceType::Kind::Array)
+    return holdsOnlyFloats(kernel, type.element);
+  if (type.kind != ir::SourceType::Kind::Record || type.fields.empty())
+    return type.kind == ir::SourceType::Kind::Float;
+  // The half-precision types of libraries are structures around their bits.
+  if (type.bytes == 2 && type.fields.size() == 1)
+    return true;
+  return llvm::all_of(type.fields, [&](const ir::SourceType::Field &field) {
+    return holdsOnlyFloats(kernel, field.type);
+  });
+}
+
 /// What becomes of a cell that a loop reads from an array which it also writes.
 enum class Reads : uint8_t {
   /// It is forgotten, so that states do not differ in what lies above the top of a stack. If it is
@@ -69,15 +84,18 @@ enum class Reads : uint8_t {
 
 class Explorer {
 public:
-  Explorer(const Facts &facts, Reads reads)
-      : facts(facts), kernel(facts.kernel), reads(reads), lastUse(kernel.values.size()) {
+  Explorer(const Facts &facts, Reads reads, size_t steps)
+      : facts(facts), kernel(facts.kernel), reads(reads), steps(steps),
+        lastUse(kernel.values.size()) {
     intern({});
     auto noteUse = [&](ir::ValueId used, ir::BlockId user) {
       // A value from outside a loop is needed again in each iteration.
       for (auto loop = kernel.blocks[user].loop;
            loop && !kernel.loops[*loop].contains(facts.flow.blockOf(used));
-           loop = kernel.loops[*loop].parent)
+           loop = kernel.loops[*loop].parent) {
         user = kernel.loops[*loop].last;
+        inputsOfLoops.insert({*loop, used});
+      }
       lastUse[used] = std::max(lastUse[used], user);
     };
     for (ir::BlockId id : kernel.blocks.ids()) {
@@ -90,15 +108,10 @@ public:
     }
   }
 
-  std::optional<Exploration> run(size_t steps) {
-    pending.push_back({ir::BlockId{0}});
-    while (!pending.empty()) {
-      State state = std::move(pending.back());
-      pending.pop_back();
-      runBlock(state);
-      if (spent > steps || hasReadPoppedCell)
-        return std::nullopt;
-    }
+  std::optional<Exploration> run() {
+    exitsFrom({ir::BlockId{0}}, std::nullopt);
+    if (isGivenUp())
+      return std::nullopt;
     for (ir::ValueId value : sometimesUnknown)
       result.ranges.erase(value);
     return result;
@@ -107,6 +120,55 @@ public:
   bool hasReadPoppedCell = false;
 
 private:
+  /// The search within a loop, or within the whole kernel.
+  struct Search {
+    std::optional<ir::LoopId> loop;
+    std::vector<State> pending;
+    std::set<State> seen = {};
+    std::set<State> exits = {};
+  };
+
+  bool isGivenUp() const { return spent > steps || hasReadPoppedCell; }
+
+  std::set<State> exitsFrom(State start, std::optional<ir::LoopId> loop) {
+    Search search{loop, {std::move(start)}};
+    while (!search.pending.empty() && !isGivenUp()) {
+      State state = std::move(search.pending.back());
+      search.pending.pop_back();
+      runBlock(state, search);
+    }
+    return std::move(search.exits);
+  }
+
+  /// Values that a loop does not use would only multiply its states, so they go round it.
+  void arrive(State state, ir::BlockId from, Search &search) {
+    if (search.loop && !kernel.loops[*search.loop].contains(state.block)) {
+      search.exits.insert(std::move(state));
+      return;
+    }
+    if (kernel.blocks[state.block].predecessors.size() > 1 && !search.seen.insert(state).second)
+      return;
+    std::map<ir::ValueId, Known> unused;
+    const std::optional<ir::LoopId> loop = kernel.blocks[state.block].loop;
+    if (loop && !kernel.loops[*loop].contains(from))
+      std::erase_if(state.values, [&](const auto &value) {
+        return facts.flow.blockOf(value.first) < state.block &&
+               !inputsOfLoops.contains({*loop, value.first}) && unused.insert(value).second;
+      });
+    if (unused.empty())
+      return search.pending.push_back(std::move(state));
+    const auto [summary, isNew] = summaries.try_emplace(state);
+    if (isNew)
+      summary->second = exitsFrom(state, loop);
+    for (State after : summary->second) {
+      for (const auto &value : unused)
+        if (facts.flow.blockOf(value.first) < after.block && lastUse[value.first] >= after.block)
+          after.values.insert(value);
+      spent += after.values.size() + 1;
+      arrive(std::move(after), state.block, search);
+    }
+  }
+
   std::optional<Known> valueOf(const State &state, ir::ValueId id) const {
     if (kernel[id].opcode == Opcode::Constant)
       return Known{kernel[id].as<ir::Bits>().value};
@@ -171,7 +233,8 @@ private:
         state.memory.erase(object);
       return;
     }
-    if (!facts.isRelevant.privateObjects().test(indexOf(*pointer->object)))
+    if (!facts.isRelevant.privateObjects().test(indexOf(*pointer->object)) ||
+        holdsOnlyFloats(kernel, kernel.objects[*pointer->object].type))
       return;
     const auto offset = static_cast<int64_t>(pointer->bits);
     const unsigned bytes = kernel[instruction.operands[1]].width / 8;
@@ -201,10 +264,26 @@ private:
     state.memory[*pointer->object] = intern(std::move(cells));
   }
 
+  /// Whether the block heads a loop with others inside it, and no other block leaves that.
+  bool isOnlyExitOfNest(ir::BlockId header) const {
+    const std::optional<ir::LoopId> id = kernel.blocks[header].loop;
+    if (!id || kernel.loops[*id].header != header || headersOfOpenNests.contains(header))
+      return false;
+    const ir::Loop &loop = kernel.loops[*id];
+    const auto isInside = std::bind_front(&ir::Loop::contains, &loop);
+    return llvm::any_of(kernel.loops, [&](const ir::Loop &inner) { return inner.parent == id; }) &&
+           llvm::all_of(kernel.blocks.ids(), [&](ir::BlockId each) {
+             return !isInside(each) ||
+                    llvm::all_of(kernel.blocks[each].successors, isInside) == (each != header);
+           });
+  }
+
   /// The value that a phi takes, unless it has had too many.
   std::optional<Known> widen(ir::ValueId phi, std::optional<Known> value) {
     if (!value || addressSources.contains(phi))
       return value;
+    if (headersOfOpenNests.contains(facts.flow.blockOf(phi)))
+      return std::nullopt;
     std::set<Known> &taken = counterValues[phi];
     if (taken.size() < MaxCounterValues)
       taken.insert(*value);
@@ -235,29 +314,33 @@ private:
     return bits ? std::optional(Known{*bits}) : std::nullopt;
   }
 
-  void runBlock(State &state) {
+  void runBlock(State &state, Search &search) {
     const ir::Block &block = kernel.blocks[state.block];
     result.reached.insert(state.block);
-    spent += block.instructions.size() + state.values.size() + state.memory.size() + 1;
+    spent += state.values.size() + state.memory.size() + 1;
     for (ir::ValueId id : block.instructions) {
       const ir::Instruction &instruction = kernel[id];
       for (ir::ValueId destination : pointersWritten(instruction))
         write(state, instruction, destination);
       if (!llvm::is_contained({Opcode::Constant, Opcode::Address, Opcode::Phi},
                               instruction.opcode) &&
-          facts.isRelevant(id))
+          facts.isRelevant(id)) {
         define(state, id, compute(state, instruction));
+        ++spent;
+      }
       if (instruction.opcode == Opcode::Load && reads == Reads::Pop)
         pop(state, id);
     }
     std::optional<Known> condition =
         block.condition ? valueOf(state, *block.condition) : std::nullopt;
+    if (block.condition && !condition && isOnlyExitOfNest(state.block))
+      headersOfOpenNests.insert(state.block);
     for (auto [index, successor] : llvm::enumerate(block.successors))
       if (!condition || (condition->bits != 0) == (index == 0))
-        follow(state, successor);
+        arrive(follow(state, successor), state.block, search);
   }
 
-  void follow(const State &before, ir::BlockId to) {
+  State follow(const State &before, ir::BlockId to) {
     State state{to, {}, before.memory};
     for (auto [id, value] : before.values)
       if (facts.flow.blockOf(id) < to && lastUse[id] >= to)
@@ -267,23 +350,27 @@ private:
     for (ir::ValueId phi : phisOf(kernel, to))
       if (facts.isRelevant(phi))
         define(state, phi, widen(phi, valueOf(before, kernel[phi].operands[edge])));
-    if (predecessors.size() == 1 || seen.insert(state).second)
-      pending.push_back(std::move(state));
+    return state;
   }
 
   const Facts &facts;
   const ir::Kernel &kernel;
   Reads reads;
+  size_t steps;
+  /// The values from outside each loop that it uses.
+  llvm::DenseSet<std::pair<ir::LoopId, ir::ValueId>> inputsOfLoops;
   /// The last block in layout order in which each value may still be needed.
   ir::Table<ir::ValueId, ir::BlockId> lastUse;
   const llvm::SetVector<ir::ValueId> addressSources = sourcesOfPrivateAccesses(facts);
   std::map<ir::ValueId, std::set<Known>> counterValues;
+  /// These run any number of times, so each value of their counters would repeat all the work.
+  llvm::DenseSet<ir::BlockId> headersOfOpenNests;
   std::set<std::pair<ir::ObjectId, int64_t>> popped;
   /// The first is empty.
   std::vector<const Cells *> contents;
   std::map<Cells, size_t> indices;
-  std::vector<State> pending;
-  std::set<State> seen;
+  /// The states in which a loop is left, for each in which it is entered.
+  std::map<State, std::set<State>> summaries;
   Exploration result;
   llvm::DenseSet<ir::ValueId> sometimesUnknown;
   size_t spent = 0;
@@ -292,26 +379,20 @@ private:
 } // namespace
 
 std::optional<Exploration> explore(const Facts &facts, size_t steps) {
-  Explorer popping(facts, Reads::Pop);
-  std::optional<Exploration> all = popping.run(steps);
+  Explorer popping(facts, Reads::Pop, steps);
+  std::optional<Exploration> all = popping.run();
   if (popping.hasReadPoppedCell)
-    all = Explorer(facts, Reads::Keep).run(steps);
+    all = Explorer(facts, Reads::Keep, steps).run();
   if (!all)
     return std::nullopt;
-  Exploration wanted;
-  wanted.reached = all->reached;
   const ir::Kernel &kernel = facts.kernel;
-  const auto keep = [&](ir::ValueId id) {
-    if (auto found = all->ranges.find(id); found != all->ranges.end())
-      wanted.ranges.insert(*found);
-  };
   for (const ir::Block &block : kernel.blocks)
     for (ir::ValueId id : block.instructions)
       if (isEffect(kernel[id].opcode) && !kernel[id].operands.empty())
-        keep(kernel[id].operands[0]);
+        all->indices.insert(kernel[id].operands[0]);
   for (const ir::Loop &loop : kernel.loops)
-    llvm::for_each(phisOf(kernel, loop.header), keep);
-  return wanted;
+    all->indices.insert_range(phisOf(kernel, loop.header));
+  return all;
 }
 
 } // namespace gpuproof::analysis

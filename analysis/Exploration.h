@@ -15,8 +15,10 @@ struct ExploredRange {
 
 /// What holds in all states of a thread.
 struct Exploration {
-  /// Of the indices, offsets and loop variables that were always known.
+  /// Of the values that were always known.
   llvm::DenseMap<ir::ValueId, ExploredRange> ranges;
+  /// The subscripts, pointers and loop variables, whose ranges are worth a fact each.
+  llvm::DenseSet<ir::ValueId> indices;
   llvm::DenseSet<ir::BlockId> reached;
 };
 

@@ -43,6 +43,14 @@ if(GPUPROOF_BUNDLE)
   set(header_packages ${GPUPROOF_CLANG_RESOURCE_DIR}/include/stddef.h
     ${CLI11_CONFIG} ${cereal_CONFIG} ${tomlplusplus_CONFIG}
     ${GPUPROOF_OPENCL_INCLUDE_DIR}/CL/cl.h)
+  # Without it, a kernel that needs more than the built-in headers is `unknown`.
+  find_path(GPUPROOF_CCCL_DIR cub/cub.cuh PATHS ${LLVM_LIBRARY_DIR}/../include NO_DEFAULT_PATH)
+  if(GPUPROOF_CCCL_DIR)
+    foreach(library cub cuda nv thrust)
+      install(DIRECTORY ${GPUPROOF_CCCL_DIR}/${library} DESTINATION ${bundle_folder}/cccl)
+    endforeach()
+    list(APPEND header_packages ${GPUPROOF_CCCL_DIR}/cub/cub.cuh)
+  endif()
   find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
   string(CONFIGURE [[
     set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")

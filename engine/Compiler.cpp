@@ -7,7 +7,7 @@ namespace gpuproof::engine {
 namespace {
 
 /// A short --timeout is meant for the proofs, and is not to cut a compilation short.
-constexpr std::chrono::duration<double> LeastCompileTime{30};
+constexpr std::chrono::duration<double> LeastCompileTime{120};
 
 frontend::Translation translateJob(const Job &job) {
   frontend::Options options = job.settings.frontend;

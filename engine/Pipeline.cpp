@@ -3,8 +3,8 @@
 #include "engine/Compiler.h"
 #include "engine/Deduplicate.h"
 #include "engine/HostPrograms.h"
+#include "engine/Instances.h"
 #include "engine/KernelIndex.h"
-#include "engine/Verifier.h"
 #include "frontend/Language.h"
 #include "report/messages/Verdicts.h"
 
@@ -88,6 +88,7 @@ private:
     /// That of a retracted one stays empty.
     std::deque<std::optional<Reply>> answers = {};
     size_t unanswered = 0;
+    Instances *instances = nullptr;
   };
 
   struct Unit {
@@ -98,6 +99,8 @@ private:
     /// Empty until it is compiled. Its kernels move to `slots` when they are verified.
     std::optional<frontend::Translation> translation;
     std::deque<Slot> slots;
+    /// A kernel that is no template counts as one with a single instance.
+    std::map<report::TemplateId, Instances> templates;
   };
 
   /// Compiles the jobs and the neighbours that they turn out to need, and reads their launches.
@@ -267,13 +270,21 @@ private:
           index.supersedes(unit.job, set.kernel(), set.launches()))
         continue;
       Slot &slot = unit.slots.emplace_back(std::move(set));
-      std::vector<query::Query> queries = slot.set->queries();
-      slot.answers.resize(queries.size());
-      slot.unanswered = queries.size();
-      progress.kernels += queries.size();
-      for (auto [number, query] : llvm::enumerate(queries))
-        verify(unit, slot, std::move(query), number);
+      slot.unanswered = slot.set->size();
+      slot.answers.resize(slot.unanswered);
+      progress.kernels += slot.unanswered;
+      slot.instances = &unit.templates
+                            .try_emplace({positionOf(slot.set->kernel()), slot.set->kernel().name},
+                                         verifier, unit.job.settings.verify)
+                            .first->second;
+      slot.instances->add([this, &unit, &slot] {
+        std::vector<query::Query> queries = slot.set->queries();
+        for (auto [number, query] : llvm::enumerate(queries))
+          verify(unit, slot, std::move(query), number);
+      });
     }
+    for (Instances &instances : llvm::make_second_range(unit.templates))
+      instances.start();
   }
 
   void verifySamples(Unit &unit, Slot &slot, size_t number) {
@@ -296,7 +307,8 @@ private:
         --progress.kernels;
       } else if (isImpossible && !sites.empty()) {
         auto [warning, replacement] = slot.set->retract(sites.front());
-        if (error->cause == result::InputError::Cause::NothingRuns)
+        if (error->cause == result::InputError::Cause::NothingRuns &&
+            slot.set->isOnlyCaseAt(sites.front()))
           warning = {sites.front(), report::describe(*error)};
         if (warning)
           unit.translation->warnings.push_back(std::move(*warning));
@@ -318,7 +330,7 @@ private:
         slot.set.reset();
       notify();
     };
-    verifier.verify(std::move(query), unit.job.settings.verify, finish);
+    slot.instances->verify(std::move(query), finish);
   }
 
   report::KernelReport accept(const Unit &unit, const ir::Kernel &kernel,

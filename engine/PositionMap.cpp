@@ -10,31 +10,14 @@ namespace gpuproof::engine {
 namespace {
 
 template <typename T> void visitPositions(T &value, llvm::function_ref<void(Position &)> visit) {
-  auto descend = [&](auto &part) { visitPositions(part, visit); };
-  if constexpr (std::is_same_v<T, Position>) {
-    visit(value);
-  } else if constexpr (std::is_same_v<T, ir::Suppression>) {
-    Position accepted{value.directive.file, value.line};
-    visit(accepted);
-    value.line = accepted.line;
-    visit(value.directive);
-  } else if constexpr (std::is_same_v<T, std::shared_ptr<const ir::Kernel>>) {
-    auto copy = std::make_shared<ir::Kernel>(*value);
-    descend(*copy);
-    value = std::move(copy);
-  } else if constexpr (std::ranges::range<T>) {
-    llvm::for_each(value, descend);
-  } else if constexpr (requires { value.has_value(); }) {
-    if (value)
-      descend(*value);
-  } else if constexpr (requires { value.valueless_by_exception(); }) {
-    std::visit(descend, value);
-  } else if constexpr (requires { value.first, value.second; }) {
-    descend(value.first);
-    descend(value.second);
-  } else if constexpr (std::is_class_v<T>) {
-    forEachField(value, descend);
-  }
+  forEachPart(value, llvm::makeVisitor([&](Position &at) { visit(at); },
+                                       [&](ir::Suppression &suppression) {
+                                         Position accepted{suppression.directive.file,
+                                                           suppression.line};
+                                         visit(accepted);
+                                         suppression.line = accepted.line;
+                                         visit(suppression.directive);
+                                       }));
 }
 
 } // namespace

@@ -12,13 +12,15 @@ namespace {
 /// it fails to.
 constexpr auto Grace = verify::OrdinaryRunTime + verify::NeedsTime + std::chrono::seconds(2);
 
-std::string digestOf(const query::Query &query, verify::Options options) {
+} // namespace
+
+std::string Verifier::digestOf(query::Query query, verify::Options options) {
+  const PositionMap positions(query);
+  query.likelyConditions.clear();
   options.timeout = {};
   return llvm::toHex(llvm::BLAKE3::hash<8>(llvm::arrayRefFromStringRef(pack(query, options))),
                      /*LowerCase=*/true);
 }
-
-} // namespace
 
 Verifier::Verifier(Workers &workers, const Resources &resources)
     : workers(workers), resources(resources) {
@@ -32,12 +34,13 @@ void Verifier::pruneCache() const {
 }
 
 void Verifier::verify(query::Query query, const verify::Options &options, Callback finish) {
+  const std::string digest = digestOf(query, options);
   PositionMap positions(query);
   const std::string bytes = pack(query, options);
   Callback place = [positions = std::move(positions), finish = std::move(finish)](
-                       Answer answer, Source source, const std::string &digest) {
+                       Answer answer, Source source, const std::string &hash) {
     positions.restore(answer);
-    finish(std::move(answer), source, digest);
+    finish(std::move(answer), source, hash);
   };
   const auto [entry, isNew] =
       requests.try_emplace(llvm::BLAKE3::hash(llvm::arrayRefFromStringRef(bytes)));
@@ -49,6 +52,7 @@ void Verifier::verify(query::Query query, const verify::Options &options, Callba
     return;
   request.query = std::move(query);
   request.options = &options;
+  request.digest = digest;
 
   const auto key = cache ? std::optional(cache->keyOf(bytes)) : std::nullopt;
   const std::optional<std::string> stored = key ? cache->find(*key) : std::nullopt;
@@ -96,7 +100,6 @@ void Verifier::recover(Request &request, Answer failed) {
 }
 
 void Verifier::settle(Request &request, Answer answer) {
-  request.digest = digestOf(request.query, *request.options);
   request.query = {};
   request.answer = std::move(answer);
   for (const Callback &finish : std::exchange(request.waiting, {}))

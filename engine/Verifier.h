@@ -13,10 +13,12 @@ namespace gpuproof::engine {
 class Verifier {
 public:
   enum class Source : uint8_t { Worker, Cache };
-  /// The digest is a hash of the question, but for the time that it was given.
   using Callback = std::function<void(Answer, Source, const std::string &digest)>;
 
   Verifier(Workers &workers, const Resources &resources);
+
+  /// A hash of the question, but for the time and the hints that it was given.
+  static std::string digestOf(query::Query query, verify::Options options);
 
   /// `finish` is called at once, or while the workers run. `options` must last until then.
   void verify(query::Query query, const verify::Options &options, Callback finish);

@@ -4,6 +4,7 @@
 #include "frontend/SourceScan.h"
 #include "frontend/clang/Compile.h"
 #include "frontend/clang/Link.h"
+#include "frontend/invocation/Cccl.h"
 #include "frontend/invocation/SourceFiles.h"
 #include "frontend/lower/Lower.h"
 #include "frontend/lower/Prepare.h"
@@ -59,6 +60,35 @@ Translation lower(Compilation compilation) {
   return translation;
 }
 
+/// A translation with the built-in CUB, Thrust and libcu++, or with their own source.
+struct Reading {
+  Translation translation = {};
+  /// The names and symbols of the kernels that have code in it.
+  std::set<std::pair<std::string, std::string>> read = {};
+  bool mayNeedCccl;
+
+  bool isComplete() const {
+    return translation.errors.empty() && llvm::all_of(translation.kernels, [&](const auto &kernel) {
+             return read.contains({kernel.name, kernel.symbol});
+           });
+  }
+};
+
+/// The built-in headers say what a collective computes, which its source does not show to the
+/// prover. So a kernel that they suffice for keeps them.
+Translation combine(Reading builtIn, Reading real) {
+  if (!real.translation.errors.empty() || real.read.size() <= builtIn.read.size())
+    return std::move(builtIn.translation);
+  for (ir::Kernel &summarised : builtIn.translation.kernels)
+    for (ir::Kernel &kernel : real.translation.kernels)
+      if (kernel.name == summarised.name && kernel.symbol == summarised.symbol &&
+          builtIn.read.contains({kernel.name, kernel.symbol})) {
+        kernel = std::move(summarised);
+        break;
+      }
+  return std::move(real.translation);
+}
+
 } // namespace
 
 bool namesKernel(std::string choice, std::string name) {
@@ -98,10 +128,28 @@ Translation translate(const std::string &path, const Options &options) {
 
   Options forClang = options;
   forClang.compilerArguments = arguments.others;
-  Compilation compilation = compile(path, *language, forClang);
-  linkUnits(compilation, options);
-  compilation.hasSeenKernel = compilation.hasSeenKernel || scanSource(*text).mentionsKernel;
-  return lower(std::move(compilation));
+  const auto read = [&](const std::optional<std::string> &cccl) {
+    Compilation compilation = compile(path, *language, forClang, cccl);
+    linkUnits(compilation, options);
+    compilation.hasSeenKernel = compilation.hasSeenKernel || scanSource(*text).mentionsKernel;
+    Reading reading{.mayNeedCccl = compilation.mayNeedCccl};
+    for (const KernelSource &source : compilation.kernels)
+      if (source.obstacle.empty() && source.function != nullptr)
+        reading.read.emplace(source.name, source.symbol);
+    reading.translation = lower(std::move(compilation));
+    return reading;
+  };
+  if (llvm::is_contained(forClang.compilerArguments, "-DGPUPROOF_READ_CCCL=0"))
+    return read(std::nullopt).translation;
+  if (llvm::is_contained(forClang.compilerArguments, "-DGPUPROOF_READ_CCCL=1")) {
+    const std::optional<std::string> cccl = findCccl(forClang);
+    return cccl ? read(cccl).translation
+                : failure(path, "GPUPROOF_READ_CCCL needs CCCL: pass its folder with -I");
+  }
+  Reading builtIn = read(std::nullopt);
+  const std::optional<std::string> cccl =
+      builtIn.mayNeedCccl && !builtIn.isComplete() ? findCccl(forClang) : std::nullopt;
+  return cccl ? combine(std::move(builtIn), read(cccl)) : std::move(builtIn.translation);
 }
 
 Translation translateHostFile(const std::string &path, const Options &options) {

@@ -1,6 +1,7 @@
 // What is asked: is this kernel free of these faults, at this launch, under these assumptions?
 #pragma once
 
+#include "ir/Condition.h"
 #include "ir/Kernel.h"
 #include "ir/Loss.h"
 #include "query/Assumption.h"
@@ -9,6 +10,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
+#include <map>
 #include <memory>
 
 namespace gpuproof::query {
@@ -55,6 +57,10 @@ struct Launch {
   std::vector<ir::ParameterId> narrowed = {};
   /// The tensors of the host that are taken to be contiguous.
   std::vector<std::string> contiguous = {};
+  /// What a PyTorch extension calls the values that it passes as arguments, such as `x.size(1)`.
+  std::map<ir::ParameterId, std::string> namesInHost = {};
+  /// The arguments that are a tensor's strides, with their axes. The last axis is the innermost.
+  std::map<ir::ParameterId, int> strideAxes = {};
   /// Whether an axis may have 2^31 threads or more. Otherwise such launches are left out.
   bool isHuge = false;
   /// Whether buffers overlap only as the assumptions say, so that a proof need not ask for it.
@@ -87,6 +93,8 @@ struct Query {
   std::vector<ir::ValueId> wrapping = {};
   /// Whether `specialize` makes the checks of overflow and alignment explicit.
   bool isInstrumented = false;
+  /// Those that have proved other instances of the template, which are tried before any search.
+  std::vector<ir::Conditions> likelyConditions = {};
 };
 
 /// What the user states: the sizes that options give, and otherwise those of the kernel's source.

@@ -33,7 +33,7 @@ QuerySet::QuerySet(Query anyLaunch, KnownLaunches launches)
 
 std::vector<Query> QuerySet::queries() const {
   std::vector<Query> all;
-  all.reserve(known.specs.size() + 1);
+  all.reserve(size());
   for (const LaunchSpec &spec : known.specs)
     all.push_back(atLaunch(anyLaunch, spec));
   if (!known.areComplete())
@@ -47,6 +47,12 @@ std::vector<Query> QuerySet::samplesOf(size_t index) const {
     for (const LaunchSpec &sample : known.specs[index].samples)
       all.push_back(atLaunch(anyLaunch, sample));
   return all;
+}
+
+bool QuerySet::isOnlyCaseAt(const Position &site) const {
+  return llvm::count_if(known.specs, [&](const LaunchSpec &spec) {
+           return llvm::is_contained(spec.launch.sites, site);
+         }) == 1;
 }
 
 QuerySet::Retraction QuerySet::retract(const Position &site) {

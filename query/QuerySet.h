@@ -38,9 +38,13 @@ public:
 
   /// One for each known launch, and then one for any launch unless those are complete.
   std::vector<Query> queries() const;
+  size_t size() const { return known.specs.size() + (known.areComplete() ? 0 : 1); }
 
   /// Those of the samples of query `index`.
   std::vector<Query> samplesOf(size_t index) const;
+
+  /// Whether a single query is about the launch at `site`.
+  bool isOnlyCaseAt(const Position &site) const;
 
   struct Retraction {
     std::optional<Diagnostic> warning;

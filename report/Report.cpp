@@ -39,6 +39,13 @@ std::vector<const Fix *> KernelReport::fixesFor(const Finding &finding) const {
   return curing;
 }
 
+TemplateId::TemplateId(Position position, llvm::StringRef instance)
+    : position(std::move(position)) {
+  // Clang names the type of a lambda by its place.
+  while (!(instance = instance.split("(lambda at ").second).empty())
+    lambdas += instance.split(')').first;
+}
+
 size_t Report::count(Verdict verdict) const {
   return std::ranges::count(kernels, verdict, &KernelReport::verdict);
 }

@@ -92,6 +92,16 @@ struct BaselineUse {
   std::vector<BaselineEntry> obsolete = {};
 };
 
+/// What the instances that count as one kernel have in common. A template that runs the lambda it
+/// is given is another kernel for each lambda.
+struct TemplateId {
+  TemplateId(Position position, llvm::StringRef instance);
+  auto operator<=>(const TemplateId &) const = default;
+
+  Position position;
+  std::string lambdas;
+};
+
 struct Report {
   /// In the order of the inputs, and within a file in source order.
   std::vector<KernelReport> kernels;

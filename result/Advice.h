@@ -114,8 +114,12 @@ struct NeedsLostLaunch {
 /// The fault goes away under conditions, but these do not prove the kernel.
 struct DependsOnLaunch {};
 
-using Advice = std::variant<UsualRemedy, RaceAdvice, DependsOnData, DependsOnAtomic,
-                            DependsOnArguments, NeedsMalformedTable, NeedsSmallStride,
-                            NeedsLostValue, NeedsLostLaunch, DependsOnLaunch>;
+/// The fault is an `assert(false)` that each run of this instance of a template comes to.
+struct NeedsUnsupportedInstance {};
+
+using Advice =
+    std::variant<UsualRemedy, RaceAdvice, DependsOnData, DependsOnAtomic, DependsOnArguments,
+                 NeedsMalformedTable, NeedsSmallStride, NeedsLostValue, NeedsLostLaunch,
+                 DependsOnLaunch, NeedsUnsupportedInstance>;
 
 } // namespace gpuproof::result

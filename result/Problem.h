@@ -158,6 +158,7 @@ struct LimitHit {
     AliasPairs, ///< `amount` is the most that are tried.
     UndecidedPreconditions,
     NoCompleteRun,
+    OtherInstances, ///< They have used up the time of the template.
   };
   Cause cause;
   uint64_t amount = 0;

@@ -1,10 +1,13 @@
 // The verdict on one kernel, as the verifier gives it and the cache stores it.
 #pragma once
 
+#include "ir/Condition.h"
 #include "result/Assumption.h"
 #include "result/Finding.h"
 #include "result/Need.h"
 #include "support/Statistics.h"
+
+#include <map>
 
 namespace gpuproof::result {
 
@@ -22,6 +25,8 @@ struct StatedLaunch {
   std::optional<ir::Shape> grid;
   /// The integer arguments that the host passes as constants.
   std::vector<NamedNumber> arguments;
+  /// What a PyTorch extension calls its other arguments, by their names in the kernel.
+  std::map<std::string, std::string> namesInHost = {};
 };
 
 struct Result {
@@ -49,6 +54,8 @@ struct Result {
   bool ranOutOfTime = false;
   /// Of a proof, conditional or not.
   std::vector<Need> needs = {};
+  /// What `conditions` says, if that may suit other instances of the template too.
+  ir::Conditions reusableConditions = {};
 };
 
 /// Why a kernel gets no verdict.

@@ -49,6 +49,7 @@ namespace stage {
 // clang-format off
 //                                                       goal                  effort           attempts     budget
 constexpr Stage Screening          {"screening",            Goal::FirstCandidate, Effort::Minimal, 1};
+constexpr Stage LikelyConditions   {"likely conditions",    Goal::Proof,          Effort::Normal,  AllAttempts};
 constexpr Stage QuickSweep         {"quick sweep",          Goal::Proof,          Effort::Minimal, 1,           Limit::SweepWork};
 constexpr Stage RefinedSweep       {"refined sweep",        Goal::Proof,          Effort::Minimal, AllAttempts, Limit::SweepWork};
 constexpr Stage UnconditionalProof {"unconditional proof",  Goal::Proof,          Effort::Normal,  AllAttempts};

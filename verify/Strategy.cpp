@@ -23,6 +23,8 @@ Decision asConditional(const Task &task, const Decision &unconditional, Explanat
                     .usedAssumptions = std::move(explanation.decision.usedAssumptions),
                     .conditions = std::move(explanation.directives),
                     .inferred = toAssumptions(*task.query.kernel, explanation.conditions)};
+  if (llvm::all_of(explanation.conditions, suitsOtherInstances))
+    decision.reusableConditions = explanation.conditions;
   decision.findings.front().severity = Severity::Warning;
   decision.findings.front().advice.clear();
   llvm::append_range(decision.findings, explanation.decision.findings);
@@ -37,6 +39,9 @@ Decision dropConditionsIfNeedless(const Task &task, const Decision &screened,
   const llvm::SaveAndRestore budget(environment.wasteBudget,
                                     environment.statistics.z3ResourcesInVain +
                                         environment.limits[Limit::Z3WasteOnceConditional]);
+  // The needs of the conditional proof have yet to be found.
+  const llvm::SaveAndRestore deadline(
+      environment.deadline, CpuClock::now() + (environment.deadline - CpuClock::now()) / 2);
   if (screened.verdict == Verdict::Bug)
     return asConditional(task, screened, std::move(explanation));
   // The smallest run often shows nothing: it divides by 0, or skips the loop that makes the data.

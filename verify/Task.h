@@ -55,6 +55,8 @@ struct Decision {
   /// Those under which a conditional proof holds. For another verdict, those of the likeliest
   /// launch and arguments, if that was looked for. They go before the query's own.
   std::vector<query::Assumption> inferred;
+  /// Of a conditional verdict, if other instances of the template may try them.
+  ir::Conditions reusableConditions;
   /// The runs that showed faults, that of the first finding first.
   std::vector<interpreter::Scenario> witnesses;
   std::vector<Failure> failures;

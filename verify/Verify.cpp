@@ -41,6 +41,13 @@ std::vector<NamedNumber> integerConstantsOf(const query::Query &query) {
   return arguments;
 }
 
+std::map<std::string, std::string> namesInHostOf(const query::Query &query) {
+  std::map<std::string, std::string> names;
+  for (const auto &[id, name] : query.launch.namesInHost)
+    names.emplace(query.kernel->parameters[id].name, name);
+  return names;
+}
+
 std::vector<FindingKind> openKindsOf(const Decision &decision) {
   std::set<FindingKind> kinds;
   for (const Finding &finding : decision.findings)
@@ -98,6 +105,7 @@ std::variant<Result, InputError> verifyCode(query::Query query, LaunchOutcome &l
   Result result = undecided(query);
   result.verdict = decision.verdict;
   result.conditions = std::move(decision.conditions);
+  result.reusableConditions = std::move(decision.reusableConditions);
   result.checks = checksThatApply(kernel, query.checks.enabled);
   result.launch = launchOf(task.domain);
   result.assumptions = listAssumptions(kernel, query, decision.usedAssumptions);
@@ -115,7 +123,8 @@ Result undecided(const query::Query &query) {
   return {.name = kernel.name,
           .position = kernel.locations[kernel.location].position,
           .launchedAt = query.launch.sites,
-          .stated = {query.launch.sizes.block, query.launch.sizes.grid, integerConstantsOf(query)},
+          .stated = {query.launch.sizes.block, query.launch.sizes.grid, integerConstantsOf(query),
+                     namesInHostOf(query)},
           .signature = kernel.signature};
 }
 

@@ -9,6 +9,7 @@
 #include "frontend/host/Import.h"
 #include "frontend/invocation/Arguments.h"
 #include "frontend/invocation/BuiltinHeaders.h"
+#include "frontend/invocation/Cccl.h"
 #include "frontend/invocation/Invocation.h"
 #include "frontend/invocation/SourceFiles.h"
 #include "frontend/recovery/ErrorLog.h"
@@ -42,6 +43,7 @@ struct Request {
   std::vector<std::string> dialect = {};
   /// For a host's view, what `findDeviceUses` gave in the device's.
   llvm::StringSet<> deviceUses{};
+  std::optional<std::string> cccl = {};
 };
 
 /// One run of Clang.
@@ -117,6 +119,7 @@ public:
       readHostCode(ast);
     if (attempt.request.view != View::Device)
       return;
+    compilation.mayNeedCccl = mayNeedCccl(sources);
     const bool hasFaultyDirective = !compilation.errors.empty();
     generate(compiler, options, attempt.tokens, attempt.missingIncludes, attempt.log, compilation);
     // A verdict that ignored a faulty directive would be about another question than the user's.
@@ -125,6 +128,19 @@ public:
   }
 
 private:
+  bool mayNeedCccl(const clang::SourceManager &sources) const {
+    const auto isOfCccl = [](const auto &entry) {
+      llvm::StringRef name = entry.first.getName();
+      return name.consume_front(builtinPath("cuda/")) && isCcclHeader(name);
+    };
+    return llvm::any_of(attempt.missingIncludes.headers,
+                        [](const MissingIncludes::Header &header) {
+                          return header.isOfLibrary && isCcclHeader(header.name);
+                        }) ||
+           (llvm::any_of(attempt.log.errors, std::mem_fn(&CompileError::isGap)) &&
+            std::any_of(sources.fileinfo_begin(), sources.fileinfo_end(), isOfCccl));
+  }
+
   /// It comes before the search for kernels, as it may instantiate some.
   void readHostCode(clang::ASTContext &ast) {
     const std::vector<CompileError> &errors = attempt.log.errors;
@@ -188,20 +204,20 @@ void includeViewHeader(clang::PreprocessorOptions &options, View view) {
 }
 
 std::unique_ptr<Attempt> runClang(const Request &request, const Repairs &repairs) {
-  const auto &[path, language, options, view, dialect, deviceUses] = request;
+  const auto &[path, language, options, view, dialect, deviceUses, cccl] = request;
   auto attempt = std::make_unique<Attempt>(request, repairs);
   std::map<std::string, std::string> files;
   for (const auto *texts : {&repairs.files, &options.unsavedFiles})
     for (const auto &[file, text] : *texts)
       files.try_emplace(canonicalPath(file), text);
-  const bool isPrecompiled = view != View::CHost && repairs.takenNames.empty() &&
+  const bool isPrecompiled = view != View::CHost && !cccl && repairs.takenNames.empty() &&
                              !repairs.hasNestedLaunch &&
                              suitsPrecompiledHeaders(language, dialect, options);
   const auto compiler =
       makeCompiler(view == View::CHost ? driverArgumentsForC(path, options)
                                        : driverArguments(path, language, dialect, options),
                    attempt->log, isPrecompiled ? precompiledCudaHeaders() : "", files,
-                   repairs.takenNames, &attempt->compilation.absentFiles);
+                   repairs.takenNames, &attempt->compilation.absentFiles, cccl);
   Compilation &compilation = attempt->compilation;
   if (compiler) {
     compiler->getFrontendOpts().SkipFunctionBodies = language == ir::Language::Cuda;
@@ -234,10 +250,11 @@ std::unique_ptr<Attempt> runWithRepairs(const Request &request, Repairs repairs 
 
 } // namespace
 
-Compilation compile(const std::string &path, ir::Language language, const Options &options) {
+Compilation compile(const std::string &path, ir::Language language, const Options &options,
+                    const std::optional<std::string> &cccl) {
   std::unique_ptr<Attempt> best;
   for (const auto &dialect : dialectsToTry(language, options)) {
-    auto next = runWithRepairs({path, language, options, View::Device, dialect});
+    auto next = runWithRepairs({path, language, options, View::Device, dialect, {}, cccl});
     if (!best || next->log.errors.size() < best->log.errors.size())
       best = std::move(next);
     if (best->log.errors.empty() || !best->costsKernel() || best->exceedsLimit())

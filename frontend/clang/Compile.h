@@ -5,7 +5,9 @@
 
 namespace gpuproof::frontend {
 
-Compilation compile(const std::string &path, ir::Language language, const Options &options);
+/// With the folder of `cccl`, its libraries are read from there.
+Compilation compile(const std::string &path, ir::Language language, const Options &options,
+                    const std::optional<std::string> &cccl = std::nullopt);
 
 /// Of a file in C or C++ that holds no kernel. Only `hostCode` and the lists of files are filled
 /// in, and `errors` if there is no host code.

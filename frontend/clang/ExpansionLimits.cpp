@@ -10,7 +10,7 @@ namespace gpuproof::frontend {
 namespace {
 
 constexpr unsigned MaxExpansionTokens = 2'000'000;
-constexpr unsigned MaxInstantiations = 50'000;
+constexpr unsigned MaxInstantiations = 500'000;
 
 /// Counts the tokens that one use of a macro goes through, before they are made.
 class ExpansionLimit final : public clang::PPCallbacks {

@@ -3,6 +3,7 @@
 #include "frontend/clang/FunctionStructure.h"
 #include "frontend/directives/DirectiveParser.h"
 #include "frontend/host/Import.h"
+#include "frontend/invocation/BuiltinHeaders.h"
 #include "frontend/syntax/Uses.h"
 
 #include "clang/AST/ASTContext.h"
@@ -87,7 +88,8 @@ private:
   void addIfKernel(const FunctionDecl &function) {
     if (function.getIdentifier() != nullptr && function.getName().starts_with("__gpuproof_axiom"))
       axioms.push_back(&function);
-    if (!isKernel(function))
+    // Those behind the algorithms of CUB and Thrust are not the user's to mend.
+    if (!isKernel(function) || isBuiltinFile(positionOf(sources, function.getLocation()).file))
       return;
     // An instance whose body could not be made is left with none.
     const bool isDefined = function.doesThisDeclarationHaveABody() ||

@@ -2,6 +2,7 @@
 
 #include "frontend/invocation/Arguments.h"
 #include "frontend/invocation/BuiltinHeaders.h"
+#include "frontend/invocation/Cccl.h"
 #include "frontend/invocation/SourceFiles.h"
 #include "frontend/invocation/TorchHeaders.h"
 
@@ -53,13 +54,14 @@ void deferMacros(clang::PreprocessorOptions &options, InMemoryFileSystem &files,
 std::unique_ptr<clang::CompilerInstance>
 makeCompiler(llvm::ArrayRef<std::string> arguments, clang::DiagnosticConsumer &diagnostics,
              llvm::StringRef precompiled, const std::map<std::string, std::string> &unsavedFiles,
-             const std::set<std::string> &takenNames, std::vector<std::string> *absentFiles) {
+             const std::set<std::string> &takenNames, std::vector<std::string> *absentFiles,
+             const std::optional<std::string> &cccl) {
   const auto builtins = llvm::makeIntrusiveRefCnt<InMemoryFileSystem>();
   for (const auto &[path, text] : builtinHeaders())
     builtins->addFile(builtinPath(path), 0, MemoryBuffer::getMemBuffer(text));
   const auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
       makeSourceFiles(unsavedFiles, absentFiles));
-  files->pushOverlay(withAllTorchHeaders(builtins));
+  files->pushOverlay(withAllTorchHeaders(cccl ? withCccl(builtins, *cccl) : builtins));
 
   std::vector<const char *> pointers;
   for (const std::string &argument : arguments)
@@ -84,6 +86,8 @@ makeCompiler(llvm::ArrayRef<std::string> arguments, clang::DiagnosticConsumer &d
         return !configuresBuiltinHeaders(macro.first);
       }))
     deferMacros(preprocessor, *builtins, takenNames);
+  if (cccl)
+    preprocessor.addMacroDef("__GPUPROOF_READS_CCCL");
   if (!precompiled.empty()) {
     preprocessor.ImplicitPCHInclude = builtinPath("precompiled.pch");
     builtins->addFile(preprocessor.ImplicitPCHInclude, 0, MemoryBuffer::getMemBuffer(precompiled));

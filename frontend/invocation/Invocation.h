@@ -6,6 +6,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -18,10 +19,12 @@ namespace gpuproof::frontend {
 
 /// A compiler that sees the built-in headers, or null if the driver's `arguments` are no use. If
 /// there is a `precompiled` header, the headers that it was made from are not parsed again. The
-/// built-in headers declare what they would call by one of `takenNames` under another name.
+/// built-in headers declare what they would call by one of `takenNames` under another name. With
+/// the folder of `cccl`, its libraries are read from there.
 std::unique_ptr<clang::CompilerInstance> makeCompiler(
     llvm::ArrayRef<std::string> arguments, clang::DiagnosticConsumer &diagnostics,
     llvm::StringRef precompiled = {}, const std::map<std::string, std::string> &unsavedFiles = {},
-    const std::set<std::string> &takenNames = {}, std::vector<std::string> *absentFiles = nullptr);
+    const std::set<std::string> &takenNames = {}, std::vector<std::string> *absentFiles = nullptr,
+    const std::optional<std::string> &cccl = std::nullopt);
 
 } // namespace gpuproof::frontend

@@ -38,7 +38,8 @@ bool isOnlyRead(const llvm::Value &pointer) {
     if (const auto *call = llvm::dyn_cast<llvm::CallInst>(user))
       return call->isArgOperand(&use) &&
              (call->isByValArgument(use.getOperandNo()) ||
-              markerNamed(call->getCalledOperand()->getName()) == Marker::CheckIndex);
+              llvm::is_contained({Marker::CheckIndex, Marker::CheckAlignment},
+                                 markerNamed(call->getCalledOperand()->getName())));
     return llvm::isa<llvm::LoadInst>(user);
   });
 }

@@ -196,8 +196,9 @@ ObjectId Context::objectOf(const llvm::GlobalVariable &global) {
   const llvm::DIGlobalVariable *debug = debugInfoOf(global);
   llvm::Type *type = global.getValueType();
   ir::Object object{sourceNameOf(global.getName()), spaceOf(global.getAddressSpace()),
-                    debug != nullptr ? types.describe(debug->getType(), type)
-                                     : types.describeDeclared(type, *code.module),
+                    debug != nullptr || !global.isDeclaration()
+                        ? types.describe(debug != nullptr ? debug->getType() : nullptr, type)
+                        : types.describeDeclared(type, *code.module),
                     builder.location};
   if (debug != nullptr && !debug->getName().empty())
     object.name = debug->getName();

@@ -361,6 +361,9 @@ private:
     case Marker::CheckIndex:
       b.checkIndex(scalars);
       break;
+    case Marker::CheckAlignment:
+      b.emit(Opcode::CheckAlignment, 0, {scalars[0], scalars[1]});
+      break;
     case Marker::Unreachable:
       b.emit(Opcode::Assert, 0, {b.constant(1, 0)}, ir::Text{"this point is unreachable"});
       break;

@@ -27,7 +27,18 @@ llvm::Value *laneAddress(llvm::IRBuilder<> &builder, const llvm::Value &vector,
   return builder.CreateGEP(vector.getType()->getScalarType(), pointer, lane);
 }
 
+/// A compiler may keep the access to the whole vector, which then has to be aligned as a whole.
+void keepAlignment(llvm::Instruction &access) {
+  llvm::Value *pointer = llvm::getLoadStorePointerOperand(&access);
+  if (llvm::isa<llvm::AllocaInst>(pointer->stripPointerCasts()))
+    return;
+  llvm::IRBuilder<> builder(&access);
+  callMarker(builder, Marker::CheckAlignment,
+             {pointer, builder.getInt64(llvm::getLoadStoreAlignment(&access).value())});
+}
+
 void storeLanes(llvm::StoreInst &store, const llvm::SmallBitVector &lanes) {
+  keepAlignment(store);
   llvm::IRBuilder<> builder(&store);
   llvm::Value *vector = store.getValueOperand();
   for (const unsigned lane : lanes.set_bits())
@@ -78,6 +89,7 @@ void narrowInsertion(llvm::StoreInst &store, llvm::InsertElementInst &insertion)
   if (load == nullptr || !load->hasOneUse() || !insertion.hasOneUse())
     return;
   markComponentStore(store);
+  keepAlignment(store);
   llvm::IRBuilder<> builder(&store);
   llvm::Value *lane = builder.CreateZExt(insertion.getOperand(2), builder.getInt64Ty());
   builder.CreateStore(insertion.getOperand(1),
@@ -141,6 +153,7 @@ void narrowLoad(llvm::LoadInst &load) {
   };
   auto *extraction = dyn_cast<llvm::ExtractElementInst>(load.getNextNode());
   if (extraction != nullptr && load.hasOneUse() && extraction->getVectorOperand() == &load) {
+    keepAlignment(load);
     extraction->replaceAllUsesWith(
         loadLane(builder.CreateZExt(extraction->getIndexOperand(), builder.getInt64Ty())));
     extraction->eraseFromParent();
@@ -150,6 +163,7 @@ void narrowLoad(llvm::LoadInst &load) {
   const llvm::SmallBitVector read = lanesRead(load);
   if (read.all())
     return;
+  keepAlignment(load);
   llvm::Value *vector = llvm::PoisonValue::get(load.getType());
   for (const unsigned lane : read.set_bits())
     vector = builder.CreateInsertElement(vector, loadLane(builder.getInt64(lane)), lane);

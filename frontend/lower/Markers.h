@@ -17,15 +17,16 @@ enum class Marker : uint8_t {
   BeginRequires,
   Requires, ///< (condition, text)
   // From `prepare`.
-  CheckIndex, ///< (index, length, [array])
+  CheckIndex,     ///< (index, length, [array])
+  CheckAlignment, ///< (pointer, bytes)
   Unreachable,
   ComponentStore, ///< Beside a store to a part of a vector that other threads can see.
 };
 
-constexpr std::array<llvm::StringLiteral, 8> MarkerNames{
-    "__gpuproof_begin_directives", "__gpuproof_directive",      "__gpuproof_end_directives",
-    "__gpuproof_begin_requires",   "__gpuproof_requires",       "__gpuproof_check_index",
-    "__gpuproof_unreachable",      "__gpuproof_component_store"};
+constexpr std::array<llvm::StringLiteral, 9> MarkerNames{
+    "__gpuproof_begin_directives", "__gpuproof_directive",   "__gpuproof_end_directives",
+    "__gpuproof_begin_requires",   "__gpuproof_requires",    "__gpuproof_check_index",
+    "__gpuproof_check_alignment",  "__gpuproof_unreachable", "__gpuproof_component_store"};
 
 /// With the name of an OpenCL kernel, that of the function in which Clang puts its body.
 constexpr llvm::StringLiteral KernelBodyPrefix = "__clang_ocl_kern_imp_";

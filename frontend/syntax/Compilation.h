@@ -21,6 +21,8 @@ struct Compilation : DeviceCode {
   std::vector<Diagnostic> skippedKernels;
   /// Whether a kernel was met, or errors may hide one.
   bool hasSeenKernel = false;
+  /// Whether it may use a part of CUB, Thrust or libcu++ that is not built in.
+  bool mayNeedCccl = false;
 };
 
 } // namespace gpuproof::frontend

@@ -65,6 +65,7 @@ Term Interpreter::forEachTarget(Term callee, unsigned width,
   const bool isKnown = region != nullptr && region->kind == Region::Kind::Function;
   if (!isKnown) {
     memory.escape(callee);
+    ++valuesHandedOut;
     hasUnknownCallees = true;
   }
   const Term result = visit(isKnown ? std::optional(region->entity) : std::nullopt);
@@ -94,20 +95,31 @@ Term Interpreter::callKnown(Entity function, const Invocation &invocation) {
       mayRaise();
     result = callByModel(*this, function, invocation);
   }
-  if (!result && function->code() != nullptr)
+  if (!result && function->code() != nullptr) {
+    const size_t exposed = memory.exposedFunctions.size();
+    const size_t handedOut = valuesHandedOut;
     result = followWithinBudget(function, invocation);
+    if (result && valuesHandedOut == handedOut && keepsKernelsToItself(function, invocation))
+      forgetExposedKernels(exposed);
+  }
   if (result)
     return *result;
 
   if (function->code() != nullptr) {
     const LossSite site{Cause::LongCall, terms.here, function->identifier};
     calledLater.push_back(function);
+    ++valuesHandedOut;
     noteChecks(invocation, site);
     return callUnknown(invocation, exposeGlobalsOf(function) ? Reach::Named : Reach::Escaped, site);
   }
   if (library != nullptr) {
     if (mayCheckArguments(*library))
       noteChecks(invocation, {Cause::LibraryCall, terms.here, function->identifier});
+    // No part of the standard library launches a kernel, and `cudaFunc*` only looks at one.
+    if (const llvm::StringRef name = library->name;
+        !name.starts_with("std::") && !name.starts_with("cudaFunc") &&
+        !name.starts_with("cudaOccupancy") && !name.starts_with("operator"))
+      handOut(invocation);
     const Term lost = callByLibrary(*this, function, invocation);
     if (library->mayThrow)
       mayRaise();
@@ -118,6 +130,49 @@ Term Interpreter::callKnown(Entity function, const Invocation &invocation) {
   hasUnknownCallees = true;
   noteChecks(invocation, site);
   return callUnknown(invocation, Reach::Named, site);
+}
+
+/// As a function does that remembers the attributes of each kernel in a static map. It launches
+/// nothing, and has no result, argument or variable through which its caller could get one back.
+bool Interpreter::keepsKernelsToItself(Entity function, const Invocation &invocation) {
+  const auto isKernel = [&](Term value) {
+    const std::optional<RegionId> region = memory.regionOf(value);
+    return region && regions[*region].kind == Region::Kind::Function &&
+           regions[*region].entity->is(Function::Kind::Kernel);
+  };
+  const auto isOwn = [&](Entity variable) {
+    return variable->linkage != Symbol::Linkage::External &&
+           llvm::all_of(context.graph.usersOf(variable),
+                        [&](Entity user) { return user == function; });
+  };
+  return llvm::any_of(invocation.values, isKernel) &&
+         llvm::all_of(invocation.values,
+                      [&](Term value) { return isKernel(value) || terms.widthOf(value) < 64; }) &&
+         invocation.result.width < 64 && !invocation.resultAddress &&
+         llvm::all_of(context.graph.effectsOf(function).changed, isOwn);
+}
+
+void Interpreter::forgetExposedKernels(size_t first) {
+  auto &exposed = memory.exposedFunctions;
+  first = std::min(first, exposed.size());
+  exposed.erase(std::remove_if(exposed.begin() + static_cast<ptrdiff_t>(first), exposed.end(),
+                               [&](const auto &each) {
+                                 return regions[each.first].entity->is(Function::Kind::Kernel);
+                               }),
+                exposed.end());
+  notedFunctions = std::min(notedFunctions, first);
+}
+
+/// Counts the arguments that may be or lead to a kernel, which text cannot.
+void Interpreter::handOut(const Invocation &invocation) {
+  for (const auto [index, value] : llvm::enumerate(invocation.values)) {
+    const bool isText = index < invocation.arguments.size() &&
+                        invocation.arguments[index].passing == Argument::Passing::Scalar &&
+                        invocation.arguments[index].target == Argument::Target::Constant &&
+                        invocation.arguments[index].targetBytes == 1;
+    if (terms.widthOf(value) == 64 && !terms.constantOf(value) && !isText)
+      ++valuesHandedOut;
+  }
 }
 
 /// The callee may refuse some of the stated values that it is given.
@@ -218,6 +273,7 @@ Term Interpreter::follow(Entity function, const Invocation &invocation) {
 }
 
 Term Interpreter::callUnknown(const Invocation &invocation, Reach reach, const LossSite &site) {
+  handOut(invocation);
   for (const Term value : invocation.values)
     memory.escape(value);
   if (invocation.resultAddress)

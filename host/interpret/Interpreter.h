@@ -117,6 +117,9 @@ private:
   Term callUnknown(const Invocation &invocation, Reach reach, const LossSite &site);
   /// Lets the globals escape that the function uses. Returns whether it may run unknown code.
   bool exposeGlobalsOf(Entity function);
+  bool keepsKernelsToItself(Entity function, const Invocation &invocation);
+  void forgetExposedKernels(size_t first);
+  void handOut(const Invocation &invocation);
   void noteEscapedFunctions();
 
   // Loops.cpp
@@ -166,6 +169,8 @@ private:
   std::vector<Entity> calledLater;
   /// How many of `memory.exposedFunctions` have had their globals exposed.
   size_t notedFunctions = 0;
+  /// How many values that may lead to a kernel have gone to code that might launch it.
+  size_t valuesHandedOut = 0;
   bool hasUnknownCallees = false;
   /// Whether a library may call a function that runs unknown code of the program.
   bool hasUnknownCallbacks = false;

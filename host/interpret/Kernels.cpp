@@ -81,6 +81,7 @@ void Interpreter::applyWrites(const KernelUse &use, const Launch &made, const Lo
 
 void Interpreter::launch(Term kernel, const LaunchShape &shape, Term table) {
   // A kernel that is launched through an unknown pointer has escaped before.
+  ++valuesHandedOut;
   forEachTarget(kernel, 1, [&](std::optional<Entity> target) {
     const LossSite site{ir::Loss::Cause::Kernel, terms.here,
                         target ? llvm::StringRef((*target)->identifier) : "a kernel"};

@@ -35,7 +35,7 @@ std::optional<Term> launchDirectly(LibraryCall &call) {
 /// Returns false if some attribute could not be read.
 bool readAttributes(LibraryCall &call, const std::optional<Structure> &configuration,
                     LaunchShape &shape) {
-  // From `cudaLaunchAttributeID` in the toolkit's driver_types.h.
+  // From `cudaLaunchAttributeID` in the toolkit's driver_types.h. The driver's are the same.
   constexpr uint64_t Cooperative = 2;
   constexpr uint64_t ClusterDimension = 4;
   constexpr uint64_t PreferredClusterDimension = 11;
@@ -46,7 +46,8 @@ bool readAttributes(LibraryCall &call, const std::optional<Structure> &configura
     return false;
   for (uint64_t index = 0; index < *count; ++index) {
     const auto id = terms.constantOf(call.member(attribute, "id", 32));
-    const std::optional<Structure> value = call.structure(attribute, "val");
+    const std::optional<Structure> value =
+        call.structure(attribute, shape.isOfLoadedModule ? "value" : "val");
     if (!id || id == PreferredClusterDimension)
       return false;
     if (id == ClusterDimension)
@@ -59,17 +60,28 @@ bool readAttributes(LibraryCall &call, const std::optional<Structure> &configura
   return true;
 }
 
-LaunchShape shapeIn(LibraryCall &call, const std::optional<Structure> &configuration,
-                    llvm::StringRef sharedBytes) {
-  LaunchShape shape{.grid = sizesIn(call, call.structure(configuration, "gridDim")),
-                    .block = sizesIn(call, call.structure(configuration, "blockDim")),
-                    .cluster = along(call, call.terms.constant(32, 1)),
-                    .sharedBytes = call.member(configuration, sharedBytes, 64)};
+LaunchShape withAttributes(LibraryCall &call, const std::optional<Structure> &configuration,
+                           LaunchShape shape) {
+  shape.cluster = along(call, call.terms.constant(32, 1));
   if (!readAttributes(call, configuration, shape)) {
     shape.cluster = sizesIn(call, std::nullopt);
     shape.mayBeCooperative = true;
   }
   return shape;
+}
+
+LaunchShape shapeIn(LibraryCall &call, const std::optional<Structure> &configuration,
+                    llvm::StringRef sharedBytes) {
+  return withAttributes(call, configuration,
+                        {.grid = sizesIn(call, call.structure(configuration, "gridDim")),
+                         .block = sizesIn(call, call.structure(configuration, "blockDim")),
+                         .cluster = {},
+                         .sharedBytes = call.member(configuration, sharedBytes, 64)});
+}
+
+void launchNode(LibraryCall &call, const std::optional<Structure> &node) {
+  call.machine.launch(call.member(node, "func", 64), shapeIn(call, node, "sharedMemBytes"),
+                      call.member(node, "kernelParams", 64));
 }
 
 std::optional<Term> launchConfigured(LibraryCall &call) {
@@ -84,8 +96,7 @@ std::optional<Term> launchByNode(LibraryCall &call) {
   if (!call.addressOf(node, "func"))
     return std::nullopt;
   call.machine.hasGraphs = true;
-  call.machine.launch(call.member(node, "func", 64), shapeIn(call, node, "sharedMemBytes"),
-                      call.member(node, "kernelParams", 64));
+  launchNode(call, node);
   if (call.function.name == "cudaGraphAddKernelNode")
     call.memory.forget(call.value(0), 8, call.site());
   return call.lostResult();
@@ -102,8 +113,7 @@ std::optional<Term> addNode(LibraryCall &call) {
   const std::optional<Term> bodies =
       call.addressOf(call.structure(choices, "conditional"), "phGraph_out");
   if (type == KernelNode && kernel)
-    call.machine.launch(call.member(kernel, "func", 64), shapeIn(call, kernel, "sharedMemBytes"),
-                        call.member(kernel, "kernelParams", 64));
+    launchNode(call, kernel);
   else if (type == ConditionalNode && bodies)
     call.memory.forget(*bodies, 8, call.site());
   else
@@ -128,6 +138,28 @@ std::optional<Term> launchByDriver(LibraryCall &call) {
                        .mayBeCooperative = call.function.name == "cuLaunchCooperativeKernel",
                        .isOfLoadedModule = true},
                       call.value(Arguments));
+  return call.lostResult();
+}
+
+std::optional<Term> launchConfiguredByDriver(LibraryCall &call) {
+  constexpr size_t Arguments = 2;
+  if (call.terms.constantOf(call.value(Arguments)) == 0U)
+    return std::nullopt;
+  const std::optional<Structure> configuration = call.structure(0);
+  const auto sizesOf = [&](const std::string &name) {
+    return Sizes{call.member(configuration, name + "X", 32),
+                 call.member(configuration, name + "Y", 32),
+                 call.member(configuration, name + "Z", 32)};
+  };
+  call.machine.launch(
+      call.value(1),
+      withAttributes(call, configuration,
+                     {.grid = sizesOf("gridDim"),
+                      .block = sizesOf("blockDim"),
+                      .cluster = {},
+                      .sharedBytes = call.member(configuration, "sharedMemBytes", 64),
+                      .isOfLoadedModule = true}),
+      call.value(Arguments));
   return call.lostResult();
 }
 
@@ -193,6 +225,7 @@ constexpr auto Launchers = std::to_array<ModelEntry>({
     {"cuFuncSetAttribute", setAttribute, 3},
     {"cuLaunchKernel", launchByDriver, 10},
     {"cuLaunchCooperativeKernel", launchByDriver, 10},
+    {"cuLaunchKernelEx", launchConfiguredByDriver, 4},
     {KernelLookupName, findKernel, 3},
     {"cuModuleEnumerateFunctions", findAnyKernel, 1},
     {"cuLibraryGetKernel", findAnyKernel, 1},

@@ -89,6 +89,18 @@ std::optional<Term> takeMagnitude(LibraryCall &call) {
   return terms.select(terms.less(value, zero, true), terms.exact(Opcode::Sub, zero, value), value);
 }
 
+/// The greatest power of two up to `most` that divides the number, as the width of a vector is
+/// chosen.
+Term widestDividing(Terms &terms, Term number, int64_t most) {
+  Term widest = terms.constantLike(number, 1);
+  for (int64_t each = 2; each <= most; each *= 2) {
+    const Term width = terms.constantLike(number, each);
+    const Term rest = terms.binary(Opcode::URem, terms.wrapping(number), width);
+    widest = terms.select(terms.equal(rest, terms.constantLike(number, 0)), width, widest);
+  }
+  return widest;
+}
+
 std::optional<Term> findDivisor(LibraryCall &call) {
   if (!givesInteger(call))
     return std::nullopt;
@@ -100,6 +112,10 @@ std::optional<Term> findDivisor(LibraryCall &call) {
   const auto second = terms.signedOf(b);
   if (first >= 0 && second >= 0)
     return terms.constant(width, std::gcd(first.value_or(0), second.value_or(0)));
+  constexpr int64_t WidestVector = 32;
+  if (const int64_t most = first.value_or(second.value_or(0));
+      most > 0 && most <= WidestVector && llvm::isPowerOf2_64(most))
+    return widestDividing(terms, first ? b : a, most);
   const Term divisor = terms.lostFrom(width, ir::Loss::Cause::Complexity, {a, b});
   const Term zero = terms.constant(width, 0);
   const auto divides = [&](Term number) {

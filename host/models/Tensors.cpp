@@ -184,6 +184,8 @@ private:
 
   Term plainElement(Term list, int64_t place) {
     const Term element = property(list, number(place), "(" + std::to_string(place) + ")");
+    if (known.strides.contains(list) && terms.is(element, Opcode::Havoc))
+      terms.about(element).strideAxis = static_cast<int>(place);
     // A list of the program's own may hold any number.
     return known.names.contains(list) ? notNegative(element) : element;
   }
@@ -229,7 +231,11 @@ std::optional<Term> setProperty(LibraryCall &call) {
 template <Key List> std::optional<Term> getList(LibraryCall &call) {
   Handles handles(call);
   return handles.forEach(handles.named(0), [&](Term tensor) {
-    return handles.property(tensor, handles.keyOf(List), List == Key::Sizes ? ".size" : ".stride");
+    const Term list =
+        handles.property(tensor, handles.keyOf(List), List == Key::Sizes ? ".size" : ".stride");
+    if (List == Key::Strides)
+      handles.known.strides.insert(list);
+    return list;
   });
 }
 

@@ -19,6 +19,8 @@ struct Tensors {
   /// product.
   llvm::DenseSet<Term> indexed;
   llvm::DenseSet<Term> multiplied;
+  /// The lists that are a tensor's strides.
+  llvm::DenseSet<Term> strides;
   /// The tensors that were changed in place, so that other copies of their handles are outdated.
   llvm::DenseSet<Term> resized;
 

@@ -22,6 +22,14 @@ TermSet nonLinearPartsOf(const Terms &terms, Term term) {
   return parts;
 }
 
+/// As the size of a convolution's output is. The kernel's indices are plainer in terms of its name.
+bool isLongQuotient(const Terms &terms, Term value) {
+  constexpr unsigned LeastDividendSize = 7;
+  return llvm::any_of(nonLinearPartsOf(terms, value), [&](Term part) {
+    return !terms.is(part, Opcode::Mul) && terms[terms[part].operands[0]].size >= LeastDividendSize;
+  });
+}
+
 /// Whether the condition says that a value is too large for the device, as no small one is.
 bool exceedsLimitOfDevice(const Terms &terms, Term condition) {
   const std::optional<Term> opposite = terms.negated(condition);
@@ -44,6 +52,7 @@ Binding::Binding(Terms &terms, const Case &launch, const KernelLaunches &found, 
   relateQuantities();
   stateConditions();
   listLostInputs();
+  nameArguments();
 }
 
 void Binding::collectQuantities() {
@@ -108,6 +117,9 @@ void Binding::bindQuantities() {
     if (!isStatable(value)) {
       bind(quantity.value, quantity.leaf);
       free.push_back(quantity);
+    } else if (terms.is(quantity.leaf, Opcode::Parameter) && isLongQuotient(terms, value)) {
+      bind(quantity.value, quantity.leaf);
+      plan.facts.push_back(terms.equal(quantity.leaf, value));
     } else if (terms.is(quantity.leaf, Opcode::Parameter)) {
       plan.definitions.push_back({quantity.leaf, value});
     } else {
@@ -368,6 +380,26 @@ bool Binding::isTied(Term size) const {
     llvm_unreachable("invalid origin");
   };
   return llvm::all_of(steering, isMatched) && llvm::all_of(own, isMatched);
+}
+
+void Binding::nameArguments() {
+  bool hasTensors = false;
+  for (const ir::ParameterId id : kernel.parameters.ids()) {
+    Term value = launch.parameters[id];
+    while (llvm::is_contained({Opcode::Extract, Opcode::SExt, Opcode::ZExt}, terms[value].opcode))
+      value = terms[value].operands[0];
+    if (!terms.is(value, Opcode::Havoc))
+      continue;
+    const Unknown &about = terms.about(value);
+    if (about.strideAxis)
+      placed.strideAxes.emplace(id, *about.strideAxis);
+    if (about.origin == Unknown::Origin::Open && !about.name.empty()) {
+      placed.namesInHost.emplace(id, about.name);
+      hasTensors |= about.isOfTensor;
+    }
+  }
+  if (!hasTensors)
+    placed.namesInHost.clear();
 }
 
 /// A value that the caller chooses stays open if only its relation to another is not stated.

@@ -39,6 +39,7 @@ private:
   void stateConditions();
   void noteUnstatedCheck(const TermSet &subjects, const std::optional<LossSite> &site);
   void listLostInputs();
+  void nameArguments();
 
   Term translate(Term term);
   bool isPlain(Term term) const;
@@ -47,8 +48,8 @@ private:
   bool isTelling(Term term) const;
   bool isRoundedUpGrid(Term leaf, Term value) const;
   std::vector<Term> sizesOfBuffers() const;
-  /// Makes parameters of these unknowns, unless that would be too many.
   bool isNarrowedSize(Term unknown) const;
+  /// Makes parameters of these unknowns, unless that would be too many.
   bool adopt(TermSet unknowns);
 
   Terms &terms;

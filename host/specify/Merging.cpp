@@ -61,6 +61,9 @@ void absorb(PlacedPlan &whole, PlacedPlan &part) {
   whole.lostExtents.merge(part.lostExtents);
   addMissing(whole.narrowed, part.narrowed);
   addMissing(whole.contiguous, part.contiguous);
+  whole.strideAxes.merge(part.strideAxes);
+  if (whole.namesInHost != part.namesInHost)
+    whole.namesInHost.clear();
 }
 
 class Merger {

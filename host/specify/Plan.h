@@ -75,6 +75,8 @@ struct PlacedPlan {
   std::map<ir::ObjectId, ir::Loss> lostExtents = {};
   std::vector<ir::ParameterId> narrowed = {};
   std::vector<std::string> contiguous = {};
+  std::map<ir::ParameterId, std::string> namesInHost = {};
+  std::map<ir::ParameterId, int> strideAxes = {};
 };
 
 /// `ignoresOverlaps` takes all pointers to be apart.

@@ -27,7 +27,9 @@ query::Launch launchOf(const PlacedPlan &placed) {
                        .calls = placed.calls,
                        .lost = placed.lost,
                        .narrowed = placed.narrowed,
-                       .contiguous = placed.contiguous};
+                       .contiguous = placed.contiguous,
+                       .namesInHost = placed.namesInHost,
+                       .strideAxes = placed.strideAxes};
   std::set<Position> sites;
   for (const query::LaunchCall &call : placed.calls)
     sites.insert(call.position);

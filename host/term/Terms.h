@@ -75,6 +75,8 @@ struct Unknown {
   bool isOfAllocator = false;
   /// Whether it is a size or a stride of a tensor, which has 64 bits however small it is.
   bool isOfTensor = false;
+  /// Set if it is the stride of a tensor along that axis, which may count from the end.
+  std::optional<int> strideAxis = {};
   /// Whether it was passed to the function of `site`, which may have checked it.
   bool mayBeChecked = false;
   /// Of the image of a variable: all its bytes, beyond which come zeros.

@@ -47,6 +47,8 @@ requirements:
     - libclang-cpp22.1 ${{ clang }}.*
     - libllvm22 ${{ clang }}.*
     - libz3 5.1.*
+    # Read where a kernel uses a part that is not built in
+    - cccl 3.0.*
   ignore_run_exports:
     from_package: [libxml2-devel, zlib, zstd]
 

@@ -43,6 +43,17 @@ std::optional<Encoder::Fraction> Encoder::exactFloat(ir::ValueId id, ir::ValueId
     const Value whole = operations.read(values[first], kernel[first].width, function == FromSigned);
     return ExactInFloat.contains(whole.range) ? std::optional(Fraction{whole.term}) : std::nullopt;
   }
+  // Conversion is monotone, so a large integer loses against a small one however it is rounded.
+  if (const ir::Instruction &large = kernel[first];
+      function == Min && loopOf(first) == loopOf(id) &&
+      (large.detail == ir::Detail(FromSigned) || large.detail == ir::Detail(FromUnsigned))) {
+    const Value whole = operations.read(values[large.operands[0]], kernel[large.operands[0]].width,
+                                        large.detail == ir::Detail(FromSigned));
+    const std::optional<Fraction> limit = exactFloat(instruction.operands[1], user);
+    if (!limit || limit->denominator != 1 || whole.range.low < ExactInFloat.low)
+      return std::nullopt;
+    return Fraction{ite(lessOrEqual(whole.term, limit->numerator), whole.term, limit->numerator)};
+  }
   std::optional<Fraction> a = llvm::is_contained({Resize, Floor, Ceil, Div}, function)
                                   ? exactFloat(first, user)
                                   : std::nullopt;
@@ -70,7 +81,7 @@ Value Encoder::fromExactFloats(ir::ValueId id) {
     return {};
   const std::optional<Fraction> a = exactFloat(instruction.operands[0], id);
   if (a && (function == ToSigned || function == ToUnsigned))
-    return a->numerator->range.low >= 0 && instruction.width >= 32
+    return operations.context().rangeOf(a->numerator).low >= 0 && instruction.width >= 32
                ? Value::of(div(a->numerator, a->denominator))
                : Value();
   const std::optional<Fraction> b = a ? exactFloat(instruction.operands[1], id) : std::nullopt;

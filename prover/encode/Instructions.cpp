@@ -30,8 +30,13 @@ void Encoder::applyExploredRange(ir::ValueId id) {
     return;
   Interval range{found->second.low, found->second.high};
   // A pointer's range is that of its offset.
-  addFact(within(values[id].object ? values[id].term : number(id, true), range),
-          Fact::Source::Semantics);
+  Value &value = values[id];
+  if (options.explored->indices.contains(id))
+    addFact(within(value.object ? value.term : number(id, true), range), Fact::Source::Semantics);
+  if (const Interval both = intersect(value.range, range);
+      !value.object && Interval::ofBits(kernel[id].width, true).contains(value.range) &&
+      !both.isEmpty())
+    value.range = both;
 }
 
 Value Encoder::launchValue(ir::LaunchQuery query) {

@@ -304,6 +304,12 @@ Term Encoder::lastIterationOf(const RolledLoop &loop) {
   if (arguments.empty())
     if (const std::optional<Integer> last = constantLastIteration(k, loop.continues))
       return pool.constant(*last);
+  // A loop that counts by one up to a size ends there, or at once.
+  if (const Term test = loop.continues; test.is(Kind::AtMost) || test.is(Kind::AtLeast)) {
+    const Term count = (test[0] - test->value) * (test.is(Kind::AtMost) ? -1 : 1) + k + 1;
+    if (count->tags == 0)
+      return operations.context().simplify(ite(atLeast(count, 0), count, pool.constant(0)));
+  }
   return pool.apply(trace->approximate({Approximation::TripCount, kernel.loops[loop.id].location},
                                        pool.symbol("last_" + k->symbol->name, k->range)),
                     arguments);

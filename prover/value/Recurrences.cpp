@@ -62,6 +62,18 @@ public:
     return isInvariant(step) ? Value::of(variable.initial + iteration * step) : Value();
   }
 
+  /// For a variable whose step grows evenly, as a pointer's does that a counter is added to.
+  Value quadratic(const LoopVariable &variable) const {
+    const Term step = variable.next - variable.placeholder;
+    const auto [growth, first] = divideByForm(step, iteration);
+    if (!variable.relevant || !isInvariant(growth) || !isInvariant(first))
+      return {};
+    // Each next value was in range, so by induction the sum is.
+    const Term sum =
+        variable.initial + iteration * first + div(growth * iteration * (iteration - 1), 2);
+    return {sum, intersect(sum->range, variable.placeholder->range)};
+  }
+
   /// For a variable whose steps differ from those of `leader` by a constant.
   Value parallel(const LoopVariable &variable, const LoopVariable &leader, Term solution) const {
     Term gain = variable.next - variable.placeholder - (leader.next - leader.placeholder);
@@ -155,9 +167,19 @@ public:
 
     const LoopVariable &variable = variables[group[0]];
     TermPool &pool = iteration.pool();
-    Term later = pool.apply(
-        pool.symbol(variable.placeholder->symbol->name, variable.nextRange, tag::Unsolved),
-        arguments);
+    // A pointer that starts at an element and moves by whole ones stays at one.
+    const Term step = variable.next - variable.placeholder;
+    Integer unit = variable.width == ir::PointerWidth && step.constant() != 0
+                       ? gcd(Polynomial(step).content(), Polynomial(step).constant)
+                       : 1;
+    unit = gcd(unit,
+               gcd(Polynomial(variable.initial).content(), Polynomial(variable.initial).constant));
+    if (unit < 1 || variable.nextRange.preimage(unit).isEmpty())
+      unit = 1;
+    Term later = pool.apply(pool.symbol(variable.placeholder->symbol->name,
+                                        variable.nextRange.preimage(unit), tag::Unsolved),
+                            arguments) *
+                 unit;
     return Value::of(ite(equal(iteration, 0), variable.initial, later));
   }
 
@@ -221,8 +243,9 @@ void solveRecurrences(llvm::MutableArrayRef<LoopVariable> variables, Term iterat
   };
   auto cyclic = [&](size_t index) { return recurrences.cyclic(reduced[index]); };
   auto settled = [&](size_t index) { return recurrences.settled(reduced[index]); };
+  auto quadratic = [&](size_t index) { return recurrences.quadratic(reduced[index]); };
   while (solveWith(affine) || solveWith(cyclic) || solveWith(periodic) || solveWith(delayed) ||
-         solveWith(settled)) {
+         solveWith(settled) || solveWith(quadratic)) {
   }
 
   for (auto [index, variable] : llvm::enumerate(variables)) {
@@ -268,8 +291,12 @@ std::optional<Integer> lastPossibleIteration(llvm::ArrayRef<LoopVariable> variab
       std::max<Integer>(KnownBounds(known.pool().all(unwrapped)).rangeOf(iteration).high, 0) + 1;
   if (last >= iteration->range.high)
     return std::nullopt;
-  Term atLast = Substitution(iteration, known.pool().constant(last))(continues);
-  return KnownBounds(known).simplify(atLast).isFalse() ? std::optional(last) : std::nullopt;
+  const auto endsThere = [&] {
+    return KnownBounds(known)
+        .simplify(Substitution(iteration, known.pool().constant(last))(continues))
+        .isFalse();
+  };
+  return unlessTooLarge(endsThere, false) ? std::optional(last) : std::nullopt;
 }
 
 std::optional<Integer> constantLastIteration(Term iteration, Term continues) {

@@ -2,9 +2,10 @@
 #include "report/formats/TextReport.h"
 
 #include "report/Excerpt.h"
-#include "report/Occurrences.h"
 #include "report/Patch.h"
+#include "report/Sections.h"
 #include "report/messages/Findings.h"
+#include "report/messages/HostChecks.h"
 #include "report/messages/Verdicts.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -53,38 +54,15 @@ std::string taggedMessage(const result::Finding &finding) {
   return describe(finding).message + " [" + nameOf(finding.kind).str() + "]";
 }
 
-/// A verdict, with the later ones that have just the same faults and so are only named.
-struct Section {
-  const KernelReport *result;
-  std::vector<const KernelReport *> alike = {};
-};
-
-using FirstOccurrences = std::map<const result::Finding *, const result::Finding *>;
-
-FirstOccurrences firstOccurrencesIn(const Report &report) {
-  FirstOccurrences first;
-  for (const Occurrences &fault : groupByFault(report))
-    for (const Occurrence &each : fault)
-      first[each.finding] = fault.front().finding;
-  return first;
-}
-
-std::vector<Section> sectionsOf(const Report &report, const FirstOccurrences &first) {
-  std::vector<Section> sections;
-  std::map<std::set<const result::Finding *>, size_t> bugs;
-  for (const KernelReport &result : report.kernels) {
-    std::set<const result::Finding *> faults;
-    for (const result::Finding &finding : result.findings)
-      faults.insert(first.at(&finding));
-    const size_t index = result.verdict == Verdict::Bug
-                             ? bugs.try_emplace(faults, sections.size()).first->second
-                             : sections.size();
-    if (index < sections.size())
-      sections[index].alike.push_back(&result);
-    else
-      sections.push_back({&result});
-  }
-  return sections;
+/// Each item that any verdict of the section has, once.
+template <typename Describe>
+std::vector<std::string> unionOf(const Section &section, Describe describe) {
+  std::vector<std::string> all;
+  for (const KernelReport *result : section.results)
+    for (std::string item : std::invoke(describe, *result))
+      if (!llvm::is_contained(all, item))
+        all.push_back(std::move(item));
+  return all;
 }
 
 /// All text that may come from the user passes through `printable` here.
@@ -99,7 +77,7 @@ public:
   }
 
   void printSection(const Section &section, const FirstOccurrences &first) {
-    const KernelReport &result = *section.result;
+    const KernelReport &result = *section.results.front();
     std::vector<std::string> repeated;
     for (const result::Finding &finding : result.findings) {
       if (result.knows(finding))
@@ -118,28 +96,26 @@ public:
     for (const result::Finding &finding : result.findings)
       if (result.knows(finding))
         printHeadline(finding.primary.position, "known", Color::CYAN, taggedMessage(finding));
+    const std::vector<std::string> names =
+        unionOf(section, [](const KernelReport &each) { return std::array{each.name}; });
     printHeadline(result.position, nameOf(result.verdict), colorOf(result.verdict),
-                  headlineOf(result));
+                  section.instances ? headlineOf(result, names.size(), *section.instances)
+                                    : headlineOf(result));
     // A directive ends with its line, so these are never wrapped.
-    for (const std::string &condition : result.conditions) {
+    for (const std::string &condition : unionOf(section, &KernelReport::conditions)) {
       out.indent(LabelWidth + 2);
       printBold("// gpuproof: " + condition, Color::GREEN);
       out << '\n';
     }
-    if (result.verdict == Verdict::Proved || (result.isProof() && !result.isKnown)) {
-      printField("free of", describeFaults(result.checks));
-      printField("for", describeLaunches(result));
-      printList("needs", describeNeeds(result));
-      printList("assuming", describeAssumptions(result));
-    } else if (!result.launchedAt.empty()) {
-      printField("for", describeLaunches(result));
-    } else {
-      printField("for", describeTargets(result));
-    }
+    if (section.instances)
+      printField("instances", describeInstances(names));
+    printScope(section.instances ? section : Section{{&result}, std::nullopt});
     printList("as above", repeated);
-    printList("also", llvm::map_to_vector(section.alike, [&](const KernelReport *other) {
-                return describeBeside(*other, result);
-              }));
+    if (!section.instances)
+      printList("also", llvm::map_to_vector(llvm::drop_begin(section.results),
+                                            [&](const KernelReport *other) {
+                                              return describeBeside(*other, result);
+                                            }));
   }
 
   /// What the run did to files, and what it found to be out of date in the baseline.
@@ -174,6 +150,26 @@ public:
   }
 
 private:
+  /// What the verdicts are about, and what their proofs ask.
+  void printScope(const Section &section) {
+    const KernelReport &first = *section.results.front();
+    const bool isProof = first.verdict == Verdict::Proved || (first.isProof() && !first.isKnown);
+    if (isProof)
+      printList("free of", unionOf(section, [](const KernelReport &each) {
+                  return std::array{describeFaults(each.checks)};
+                }));
+    printList("for", unionOf(section, [&](const KernelReport &each) {
+                return std::array{isProof || !each.launchedAt.empty() ? describeLaunches(each)
+                                                                      : describeTargets(each)};
+              }));
+    if (!isProof)
+      return;
+    printList("needs", unionOf(section, describeNeeds));
+    printList("to check", unionOf(section, describeHostChecks));
+    printList("assuming",
+              unionOf(section, [](const KernelReport &each) { return describeAssumptions(each); }));
+  }
+
   void printFinding(const result::Finding &finding) {
     const auto &[message, primary, related, help] = describe(finding);
     printMessage(primary.position, finding.severity, taggedMessage(finding), primary.message);

@@ -172,6 +172,11 @@ std::string adviceFor(const result::NeedsLostLaunch &advice) {
                  describe(advice.loss));
 }
 
+std::string adviceFor(result::NeedsUnsupportedInstance /*advice*/) {
+  return "this instance may be one that your callers never choose, or need a macro of your build: "
+         "pass that with -D";
+}
+
 std::string adviceFor(result::DependsOnLaunch /*advice*/) {
   return "this may need a launch or arguments that are never used: state yours with "
          "`// gpuproof: block=...` and `// gpuproof: requires ...`";

@@ -96,6 +96,21 @@ std::string describeLaunchSites(const KernelReport &result) {
   return sites.empty() ? "" : "as launched at " + listed(sites);
 }
 
+std::string headlineAbout(const std::string &kernel, const KernelReport &result) {
+  const char *known = result.isKnown ? " (known)" : "";
+  switch (result.verdict) {
+  case Verdict::Proved:
+    return kernel;
+  case Verdict::Bug:
+    return kernel + " has " + describeFaultCount(result);
+  case Verdict::Conditional:
+    return kernel + " is proved once you state this above it" + known;
+  case Verdict::Unknown:
+    return kernel + " is neither proved nor shown to have a fault" + known;
+  }
+  llvm_unreachable("invalid verdict");
+}
+
 } // namespace
 
 std::string describe(const result::InputError &error) {
@@ -118,19 +133,25 @@ std::string describe(const result::InputError &error) {
 }
 
 std::string headlineOf(const KernelReport &result) {
-  std::string kernel = "kernel '" + result.name + "'";
-  const char *known = result.isKnown ? " (known)" : "";
-  switch (result.verdict) {
-  case Verdict::Proved:
-    return kernel;
-  case Verdict::Bug:
-    return kernel + " has " + describeFaultCount(result);
-  case Verdict::Conditional:
-    return kernel + " is proved once you state this above it" + known;
-  case Verdict::Unknown:
-    return kernel + " is neither proved nor shown to have a fault" + known;
-  }
-  llvm_unreachable("invalid verdict");
+  return headlineAbout("kernel " + inQuotes(result.name), result);
+}
+
+std::string headlineOf(const KernelReport &result, size_t alike, size_t instances) {
+  return headlineAbout(llvm::formatv("kernel '{0}' ({1}{2} instances)",
+                                     llvm::StringRef(result.name).split('<').first,
+                                     alike == instances ? "" : std::to_string(alike) + " of ",
+                                     instances),
+                       result);
+}
+
+std::string describeInstances(llvm::ArrayRef<std::string> names) {
+  constexpr size_t MostNamed = 4;
+  std::vector<std::string> items;
+  for (const std::string &name : names.take_front(MostNamed))
+    items.push_back(name.substr(std::min(name.find('<'), name.size())));
+  if (names.size() > MostNamed)
+    items.push_back(std::to_string(names.size() - MostNamed) + " more");
+  return listed(items);
 }
 
 std::vector<std::string> describeNeeds(const result::Result &result) {

@@ -10,6 +10,10 @@ std::string describe(const result::InputError &error);
 
 /// "kernel 'shift' has 1 fault".
 std::string headlineOf(const KernelReport &result);
+/// For so many `alike` among the `instances` of a template.
+std::string headlineOf(const KernelReport &result, size_t alike, size_t instances);
+/// "<float>, <int> and 3 more".
+std::string describeInstances(llvm::ArrayRef<std::string> names);
 
 std::vector<std::string> describeAssumptions(const result::Result &result);
 std::vector<std::string> describeNeeds(const result::Result &result);

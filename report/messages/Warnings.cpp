@@ -180,6 +180,9 @@ void ProblemWording::word(const result::LimitHit &limit) {
     return say(llvm::formatv("more than {0} pairs of arguments may alias", limit.amount));
   case UndecidedPreconditions:
     return say("cannot tell whether anything satisfies the preconditions");
+  case OtherInstances:
+    return say("this instance was not reached, as others used up the time of its template",
+               "--kernel chooses it, and --timeout gives the template more time");
   case NoCompleteRun:
     return say("every run of this kernel traps or breaks an assumption");
   }

@@ -1,5 +1,6 @@
 #include "smt/solver/LocalSearch.h"
 
+#include "smt/solver/Presolve.h"
 #include "smt/term/KnownBounds.h"
 #include "smt/term/Traversal.h"
 
@@ -188,12 +189,21 @@ private:
   size_t evaluated = 0;
 };
 
+std::optional<Model> search(Term formula, const Limits &limits) {
+  // A move of one unknown would break the equations that define sizes.
+  const auto [rest, definitions] = withoutDefinedSizes(formula);
+  std::optional<Model> model = rest.isFalse() ? std::nullopt : Walk(rest).run(limits);
+  if (!model)
+    return std::nullopt;
+  for (const auto &[size, value] : llvm::reverse(definitions))
+    model->assign(size, model->evaluate(value));
+  return model->satisfies(formula) ? model : std::nullopt;
+}
+
 } // namespace
 
 std::optional<Model> searchNearZero(Term formula, const Limits &limits) {
-  return formula.isFalse()
-             ? std::nullopt
-             : unlessTooLarge([&] { return Walk(formula).run(limits); }, std::optional<Model>());
+  return unlessTooLarge([&] { return search(formula, limits); }, std::optional<Model>());
 }
 
 } // namespace gpuproof::smt

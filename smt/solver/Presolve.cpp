@@ -149,4 +149,25 @@ Term presolve(Term formula, const Limits &limits) {
   return formula.pool().all(definitions);
 }
 
+ReducedFormula withoutDefinedSizes(Term formula) {
+  llvm::SmallVector<std::pair<Term, Term>> definitions;
+  Terms conjuncts = conjunctsOf(formula);
+  for (Term &equation : conjuncts) {
+    if (!equation.is(Kind::Equal) || equation->tags != 0 || !equation[0].is(Kind::Sum))
+      continue;
+    for (const auto [size, coefficient] : Polynomial(equation[0]).monomials) {
+      const Term value = size - (equation[0] - equation->value) * coefficient;
+      if (!size.isVariable() || magnitude(coefficient) != 1 || contains(value, size))
+        continue;
+      Substitution defined(size, value);
+      for (Term &conjunct : conjuncts)
+        conjunct = defined(conjunct);
+      equation = within(value, size->range);
+      definitions.emplace_back(size, value);
+      break;
+    }
+  }
+  return {formula.pool().all(conjuncts), definitions};
+}
+
 } // namespace gpuproof::smt

@@ -2,6 +2,7 @@
 
 #include "smt/solver/Lemmas.h"
 #include "smt/solver/LocalSearch.h"
+#include "smt/solver/MixedRadix.h"
 #include "smt/solver/Presolve.h"
 #include "smt/term/Flags.h"
 #include "smt/term/NonNegativity.h"
@@ -14,11 +15,13 @@
 namespace gpuproof::smt {
 namespace {
 
+constexpr Integer LeastCap = 1024;
 constexpr unsigned MinShiftsForBitVectors = 2;
 
 /// What a formula holds beyond linear arithmetic.
 struct FormulaFeatures {
   bool hasProducts = false;
+  bool hasDivisions = false;
   bool hasBits = false;
   bool hasWrappingProducts = false;
   unsigned shifts = 0;
@@ -34,6 +37,7 @@ struct FormulaFeatures {
     };
     Subterms().visit(formula, [&](Term term) {
       bool isDivision = (term.is(Kind::Div) || term.is(Kind::Mod)) && !term[1].is(Kind::Constant);
+      hasDivisions |= isDivision;
       hasProducts |= isDivision || term.is(Kind::Product);
       hasWrappingProducts |= term.is(Kind::Mod) && term[1].constant() >= twoTo(32) &&
                              term[0].has(~Tags()) && hasProduct(term[0]);
@@ -91,6 +95,17 @@ Term withDefinedFactors(Term formula) {
     }
   }
   return formula.pool().all(conjuncts);
+}
+
+/// That a size such as `min(blocks, 4096)` is at its limit. No number near 0 takes it there.
+Term capIn(Term formula) {
+  Term test;
+  Subterms().visit(formula, [&](Term size) {
+    if (!test && size->tags == 0 && size.is(Kind::Ite) && size[0].is(Kind::AtLeast) &&
+        size[1].constant() >= LeastCap)
+      test = size[0];
+  });
+  return test;
 }
 
 /// Whether the formula has only variables, and of few bits each.
@@ -243,6 +258,8 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
     if (std::optional<Model> model = searchNearZero(formula, environment.limits))
       return {Satisfiability::Satisfiable, model};
   }
+  if (features.hasDivisions && refutesByDigits(formula))
+    return {Satisfiability::Unsatisfiable};
   // Each layout that a flag chooses is often refuted by its form, where their mixture is not.
   if (const Term test = features.hasProducts && splitsLeft > 0 ? flagChoiceIn(formula) : Term()) {
     Answer answer = decide(formula & test, splitsLeft - 1);
@@ -283,6 +300,11 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
     return best;
   if (settles(ask(relaxed, Theory::Linear)) || (!splitsFirst && splits()))
     return best;
+  if (const Term isCapped = isOutermost ? capIn(formula) : Term())
+    if (std::optional<Model> model =
+            searchNearZero(presolved(formula & isCapped), environment.limits);
+        model && settles({Satisfiability::Satisfiable, model}))
+      return best;
   if (isMinimal && features.hasProducts)
     return giveUpEarly();
   if (const Term simpler =
@@ -298,6 +320,17 @@ Answer Solver::decide(Term formula, unsigned splitsLeft) {
   if (features.hasProducts && features.hasBits)
     settles(ask(relaxed, Theory::NonLinear));
   return best;
+}
+
+bool Solver::refutesByDigits(Term formula) {
+  const size_t builds = formula.pool().builds();
+  const Term digits =
+      unlessTooLarge([&] { return withDigitsAsVariables(formula, environment.limits); }, Term());
+  environment.statistics.terms += formula.pool().builds() - builds;
+  if (!digits || digits.isFalse())
+    return static_cast<bool>(digits);
+  KnownBounds known(digits);
+  return contradictsProducts(known);
 }
 
 /// Tries each value of the power of two, or of the variable that a precondition leaves few values,

@@ -36,6 +36,7 @@ private:
   size_t wasteLeft() const;
   Term presolved(Term formula);
   Answer decide(Term formula, unsigned splitsLeft);
+  bool refutesByDigits(Term formula);
   std::optional<Answer> splitCases(Term formula, unsigned splitsLeft);
   std::optional<Answer> splitResidues(Term formula, unsigned splitsLeft);
   Answer ask(Term formula, Theory theory, unsigned limit = UINT_MAX);

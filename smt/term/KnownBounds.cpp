@@ -14,19 +14,6 @@ constexpr size_t MaxRelations = 48;
 constexpr unsigned MaxDepth = 3;
 constexpr unsigned MaxStepsPerSum = 24;
 
-enum class Extremum : uint8_t { Minimum, Maximum };
-
-std::optional<Extremum> extremumOf(Term choice) {
-  if (!choice.is(Kind::Ite) || !choice[0].isLiteral())
-    return std::nullopt;
-  Term lead = choice[1] - choice[2];
-  if (choice[0] == atMost(lead, 0) || choice[0] == atMost(lead, -1))
-    return Extremum::Minimum;
-  if (choice[0] == atLeast(lead, 0) || choice[0] == atLeast(lead, 1))
-    return Extremum::Maximum;
-  return std::nullopt;
-}
-
 /// The atom that divides the most monomials of `sum`, if one divides two.
 Term commonFactor(Term sum) {
   Term best;
@@ -45,6 +32,17 @@ Term commonFactor(Term sum) {
 }
 
 } // namespace
+
+std::optional<Extremum> extremumOf(Term choice) {
+  if (!choice.is(Kind::Ite) || !choice[0].isLiteral())
+    return std::nullopt;
+  Term lead = choice[1] - choice[2];
+  if (choice[0] == atMost(lead, 0) || choice[0] == atMost(lead, -1))
+    return Extremum::Minimum;
+  if (choice[0] == atLeast(lead, 0) || choice[0] == atLeast(lead, 1))
+    return Extremum::Maximum;
+  return std::nullopt;
+}
 
 KnownBounds::KnownBounds(Term facts) {
   assume(facts);
@@ -127,6 +125,10 @@ bool KnownBounds::propagate(Term primitive, Interval range) {
       if (Integer least = rangeOf(factor).low; least >= 1)
         changed |= tighten(divideByForm(primitive, factor).quotient,
                            Interval::atMost(range.high).preimage(least));
+    // No factor of a positive product is 0.
+    for (Term factor : parts)
+      if (range.low >= 1 && rangeOf(factor).low == 0)
+        changed |= tighten(factor, Interval::atLeast(1));
   }
   return changed;
 }

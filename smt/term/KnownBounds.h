@@ -7,6 +7,11 @@
 
 namespace gpuproof::smt {
 
+enum class Extremum : uint8_t { Minimum, Maximum };
+
+/// Empty unless the term is a choice of the lesser or the greater of its arms.
+std::optional<Extremum> extremumOf(Term choice);
+
 /// Every answer holds under all assignments that satisfy the facts.
 class KnownBounds {
 public:

@@ -1,6 +1,7 @@
 #include "smt/term/NonNegativity.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace gpuproof::smt {
 namespace {
@@ -42,6 +43,15 @@ NonNegativityProver::NonNegativityProver(KnownBounds &known) : known(known) {
     if (magnitude(range.high) <= MaxUsefulBound)
       facts.push_back(-primitive + range.high);
   }
+  llvm::SmallSetVector<Term, 8> atoms;
+  for (const Term fact : facts)
+    if (fact.is(Kind::Sum))
+      atoms.insert_range(fact->operands);
+  for (const Term choice : atoms)
+    if (const std::optional<Extremum> extremum =
+            choice->tags != 0 ? extremumOf(choice) : std::nullopt)
+      for (const Term arm : {choice[1], choice[2]})
+        facts.push_back(*extremum == Extremum::Maximum ? choice - arm : arm - choice);
 }
 
 /// The stated facts, and those that the atoms of `monomial` bring with them.

@@ -2,7 +2,8 @@ find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
 add_test(NAME formats/json-schema COMMAND Python3::Interpreter -B -m unittest json_schema
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-set_tests_properties(formats/json-schema PROPERTIES ENVIRONMENT GPUPROOF=$<TARGET_FILE:gpuproof>)
+set_tests_properties(formats/json-schema PROPERTIES
+  ENVIRONMENT GPUPROOF=$<TARGET_FILE:gpuproof> TIMEOUT 900)
 
 # Naming the archives, and not their targets, leaves out whatever else those may come to use.
 add_executable(ReportAlone ReportAlone.cpp)

@@ -29,7 +29,8 @@ HEADERS = Path(__file__).resolve().parents[2] / "frontend/headers"
 NAMES = HEADERS / "toolkit_names.txt"
 LIBRARIES = ["cooperative_groups", "cub", "cuda", "nv", "nvcuda", "thrust"]
 
-BUILT_IN = """cuda.h cuda_fp16.h cuda_bf16.h cuda_fp8.h cuda_fp6.h cuda_fp4.h cuComplex.h math_constants.h mma.h
+BUILT_IN = """cuda.h cudaTypedefs.h cuda_fp16.h cuda_bf16.h cuda_fp8.h cuda_fp6.h cuda_fp4.h cuComplex.h
+    math_constants.h mma.h
     cuda_pipeline.h cuda_awbarrier.h cooperative_groups.h cooperative_groups/reduce.h
     cooperative_groups/scan.h cooperative_groups/memcpy_async.h curand_kernel.h cublas_v2.h cublasLt.h cufft.h
     nv/target cuda/atomic cuda/barrier cuda/pipeline""".split()

@@ -30,6 +30,16 @@ class DriverLaunches(Scenario):
         self.edit("main.cpp", "n = 64", "n = 65")
         self.assertIn("'p[64]' is out of bounds", self.expect(BUG, "."))
 
+    def test_a_configured_launch_is_read_too(self):
+        self.edit(
+            "main.cpp",
+            "cuLaunchKernel(function, 1, 1, 1, 128, 1, 1, 0, nullptr, ",
+            "CUlaunchConfig shape = {1, 1, 1, 128, 1, 1}; cuLaunchKernelEx(&shape, function, ",
+        )
+        self.assertEqual([kernel["needs"] for kernel in self.kernels(PASSED, ".")], [[]])
+        self.edit("main.cpp", "n = 64", "n = 65")
+        self.assertIn("'p[64]' is out of bounds", self.expect(BUG, "."))
+
     def test_a_name_that_is_not_read_may_be_any_kernel(self):
         self.edit(
             "main.cpp", "  int n", "  CUfunction other;\n  cuModuleGetFunction(&other, module, argv[1]);\n  int n"

@@ -1,6 +1,6 @@
 """A PyTorch extension is read as a whole, and alike with PyTorch's own headers in reach."""
 
-from scenario import BUG, PASSED, Scenario
+from scenario import BUG, PASSED, UNPROVED, Scenario
 
 KERNEL = """#include <ATen/ATen.h>
 __global__ void fill(float *out) { out[threadIdx.x] = 1; }
@@ -42,3 +42,13 @@ class Extensions(Scenario):
         self.edit("csrc/binding.cpp", "static", "#include <torch/sizes.h>\nstatic")
         self.edit("csrc/binding.cpp", "64", "COUNT")
         self.expect(BUG, "-Iown", "csrc")
+
+    def test_a_condition_is_worded_as_a_check(self):
+        self.write(
+            "rows.cu",
+            """#include <torch/extension.h>
+__global__ void fill(float *out, int width) { *(float4 *)(out + threadIdx.x * width) = {}; }
+void filled(torch::Tensor x) { fill<<<1, 32>>>(x.data_ptr<float>(), x.size(1)); }
+""",
+        )
+        self.assertIn("TORCH_CHECK(x.size(1) % 4 == 0)", self.expect(UNPROVED, "rows.cu"))

@@ -105,8 +105,13 @@ std::optional<FlagCase> caseOf(const EncodedKernel &encoded, llvm::ArrayRef<Layo
   return std::nullopt;
 }
 
-Conditions proposeStrides(const EncodedKernel &encoded, llvm::ArrayRef<Quantity> free) {
+Conditions proposeStrides(const Task &task, llvm::ArrayRef<Quantity> free) {
+  const EncodedKernel encoded(task, Arithmetic::Unbounded);
   const prover::Launch &launch = encoded.trace->launch;
+  TensorAxes axes;
+  for (const auto &[id, axis] : task.query.launch.strideAxes)
+    if (launch.arguments[id].isVariable())
+      axes.emplace(launch.arguments[id], axis);
   const smt::Terms arguments(launch.arguments.begin(), launch.arguments.end());
   Conditions conditions;
   for (const auto &group : sharedWrites(encoded)) {
@@ -125,7 +130,7 @@ Conditions proposeStrides(const EncodedKernel &encoded, llvm::ArrayRef<Quantity>
                               .when = caseOf(encoded, writes),
                               .cofactors = factors.drop_front()});
     };
-    const Strides strides = leastStrides(launch, writes, arguments);
+    const Strides strides = leastStrides(launch, writes, arguments, axes);
     if (const auto &multiple = strides.multiple)
       add(multiple->first, Relation::MultipleOf, multiple->first.pool().constant(multiple->second));
     for (auto [stride, least] : strides.least)
@@ -191,9 +196,7 @@ ArgumentConditions proposeArgumentConditions(const Task &task, const OpenInputs 
   // Signs make quotients and remainders plain, so the rest is read under the conditions so far.
   if (!free.empty())
     conditions.shapes =
-        conditions.shapes +
-        proposeStrides(EncodedKernel(assuming(relaxed, conditions.shapes), Arithmetic::Unbounded),
-                       free);
+        conditions.shapes + proposeStrides(assuming(relaxed, conditions.shapes), free);
   if (!open.empty())
     conditions.bounds = proposeBoundsAgainstWrapping(assuming(relaxed, conditions.shapes), open);
   if (!unbounded.empty())
@@ -205,9 +208,8 @@ ArgumentConditions proposeArgumentConditions(const Task &task, const OpenInputs 
 
 Conditions proposeStridesUnder(const Task &task, const Conditions &known) {
   const auto subjects = llvm::map_range(known, std::mem_fn(&Condition::subject));
-  return proposeStrides(
-      EncodedKernel(assuming(withoutCallersPreconditions(task), known), Arithmetic::Unbounded),
-      llvm::to_vector(subjects));
+  return proposeStrides(assuming(withoutCallersPreconditions(task), known),
+                        llvm::to_vector(subjects));
 }
 
 } // namespace gpuproof::verify

@@ -215,24 +215,6 @@ uint64_t valueIn(const interpreter::Scenario &scenario, const query::Input &inpu
 
 } // namespace
 
-std::optional<int64_t> Condition::constant() const {
-  return bound.size() == 1 && bound.front().factors.empty()
-             ? std::optional(bound.front().coefficient)
-             : std::nullopt;
-}
-
-bool Condition::isOn(ir::LaunchValue size) const {
-  const auto *query = std::get_if<ir::LaunchQuery>(&subject);
-  return query != nullptr && query->value == size;
-}
-
-Conditions operator+(Conditions a, const Conditions &b) {
-  for (const Condition &condition : b)
-    if (!llvm::is_contained(a, condition))
-      a.push_back(condition);
-  return a;
-}
-
 Condition onBlock(size_t axis, Relation relation, std::optional<int64_t> bound) {
   Condition condition{ir::LaunchQuery{ir::LaunchValue::BlockSize, static_cast<uint8_t>(axis)},
                       relation};

@@ -70,6 +70,39 @@ Decision decideUnder(const Task &task, const Conditions &conditions, const Stage
   return decide(assuming(task, conditions), stage);
 }
 
+Explanation asExplanation(const Task &task, const OpenInputs &inputs, const Conditions &conditions,
+                          Decision proof) {
+  Conditions positiveSizes;
+  for (const ir::ParameterId id : task.query.kernel->parameters.ids())
+    if (inputs.isOpen(id) &&
+        task.query.kernel->parameters[id].kind <= ir::SourceType::Kind::Unsigned)
+      positiveSizes.push_back({id, Relation::AtLeast, {{1}}});
+  return {.verdict = Verdict::Conditional,
+          .conditions = conditions,
+          .decision = std::move(proof),
+          .directives = toDirectives(task, conditions),
+          .positiveSizes = std::move(positiveSizes)};
+}
+
+std::optional<Explanation> tryLikelyConditions(const Task &task) {
+  if (task.query.likelyConditions.empty())
+    return std::nullopt;
+  const OpenInputs inputs(task);
+  ExcuseTests excuses(task);
+  const auto isOnOpenInput = [&](const Condition &condition) {
+    if (const auto *argument = std::get_if<ir::ParameterId>(&condition.subject))
+      return inputs.isOpen(*argument);
+    return condition.relation == Relation::DoesNotWrap ||
+           inputs.isIndexBuffer(std::get<ir::ObjectId>(condition.subject));
+  };
+  for (const Conditions &conditions : task.query.likelyConditions)
+    if (llvm::all_of(conditions, isOnOpenInput))
+      if (Decision proof = decideUnder(task, conditions, stage::LikelyConditions);
+          proof.isProved() && excuses.admit(conditions))
+        return asExplanation(task, inputs, conditions, std::move(proof));
+  return std::nullopt;
+}
+
 /// Makes the conditions of a proof as weak as they can be with no more precision than it took.
 class Weakener {
 public:
@@ -96,16 +129,7 @@ public:
     const Conditions conditions = widened + arguments;
     if (conditions.empty() || !isKept)
       return std::nullopt;
-    Conditions positiveSizes;
-    for (const ir::ParameterId id : task.query.kernel->parameters.ids())
-      if (candidates.inputs.isOpen(id) &&
-          task.query.kernel->parameters[id].kind <= ir::SourceType::Kind::Unsigned)
-        positiveSizes.push_back({id, Relation::AtLeast, {{1}}});
-    return Explanation{.verdict = Verdict::Conditional,
-                       .conditions = conditions,
-                       .decision = std::move(proof),
-                       .directives = toDirectives(task, conditions),
-                       .positiveSizes = std::move(positiveSizes)};
+    return asExplanation(task, candidates.inputs, conditions, std::move(proof));
   }
 
 private:
@@ -459,6 +483,8 @@ private:
 
 std::optional<Explanation> sweepForConditions(const Task &task, const Decision &decision) {
   try {
+    if (std::optional<Explanation> explanation = tryLikelyConditions(task))
+      return explanation;
     ConditionSearch search(task, decision);
     if (std::optional<Explanation> explanation = search.sweep(stage::QuickSweep, SIZE_MAX))
       return explanation;
@@ -466,6 +492,29 @@ std::optional<Explanation> sweepForConditions(const Task &task, const Decision &
   } catch (const smt::LimitReached &) {
     return std::nullopt;
   }
+}
+
+bool suitsOtherInstances(const Condition &condition) {
+  switch (condition.relation) {
+  case Relation::AtLeast:
+  case Relation::MultipleOf:
+    return std::holds_alternative<ir::ParameterId>(condition.subject);
+  case Relation::AtMost:
+    return std::holds_alternative<ir::ParameterId>(condition.subject) &&
+           condition.constant() >= LeastEasyBound;
+  case Relation::ElementsBelow:
+    return !condition.constant();
+  case Relation::DoesNotWrap:
+  case Relation::Distinct:
+  case Relation::Sorted:
+    return true;
+  case Relation::Equal:
+  case Relation::OneOf:
+  case Relation::PowerOfTwo:
+  case Relation::Pure:
+    return false;
+  }
+  llvm_unreachable("every relation is handled");
 }
 
 Explanation searchForConditions(const Task &task, const Decision &decision) {

@@ -27,4 +27,8 @@ Explanation searchForConditions(const Task &task, const Decision &decision);
 /// As that, with little effort on each candidate launch. Empty unless the verdict is conditional.
 std::optional<Explanation> sweepForConditions(const Task &task, const Decision &decision);
 
+/// Whether the condition owes nothing to the sizes of an instance's arrays or tiles. In an instance
+/// that provides for more, such a one could hide a fault.
+bool suitsOtherInstances(const Condition &condition);
+
 } // namespace gpuproof::verify

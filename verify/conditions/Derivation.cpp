@@ -66,6 +66,8 @@ public:
         keepInBounds(event);
       if (failure.check == ir::Check::Uninitialised)
         keepWithinWritten(event);
+      if (failure.check == ir::Check::Assertion)
+        meetAssertion(event);
       if (failure.check == ir::Check::Divergence && event.as<prover::Barrier>() != nullptr)
         fitBlock(event.guard);
       if (failure.check == ir::Check::Race && event.as<prover::Access>() != nullptr) {
@@ -115,7 +117,54 @@ private:
         add(deriveValueRange(encoded, inputs, event, *written));
   }
 
+  /// A kernel says with an assertion which cases it has, and how far its table of indices goes.
+  void meetAssertion(const prover::Event &event) {
+    const auto *assertion = event.as<prover::SafetyCondition>();
+    if (assertion == nullptr || assertion->check != ir::Check::Assertion)
+      return;
+    // The C library's `assert` branches to a call that fails.
+    for (const Term step : conjunctsOf(event.guard & negate(assertion->holds))) {
+      if (const auto flag = step.isLiteral() ? encoded.argumentOf(step[0]) : std::nullopt;
+          flag && inputs.isOpen(*flag))
+        requireCases(*flag);
+      if (!step.is(Kind::AtMost) && !step.is(Kind::AtLeast))
+        continue;
+      const Term excess = (step[0] - step->value) * (step.is(Kind::AtLeast) ? 1 : -1);
+      const Term index = movingPartOf(excess);
+      add(deriveValueRange(encoded, inputs, event, {index + 1, index - excess}));
+    }
+  }
+
+  /// With `n / width` rows of `width` each, `n` is meant to be whole rows.
+  void requireWholeQuotients(Term offset) {
+    for (const smt::Monomial &monomial : Polynomial(offset).monomials)
+      for (const Term count : factorsOf(monomial.term)) {
+        if (!count.is(Kind::Div) || !monomial.term.has(tag::Varying) ||
+            !llvm::is_contained(factorsOf(monomial.term), count[1]))
+          continue;
+        const std::optional<ir::ParameterId> size = encoded.argumentOf(count[0]);
+        const std::optional<ir::ParameterId> width = encoded.argumentOf(count[1]);
+        if (size && width && inputs.isOpen(*size))
+          add({{*size, Relation::MultipleOf, {{1, {*width}}}}});
+      }
+  }
+
+  /// An offset of `n / 2` pairs is meant to be whole pairs.
+  void requireWholeVectors(Term offset) {
+    for (const smt::Monomial &shift : Polynomial(offset).monomials)
+      if (!shift.term.has(tag::Varying) && !shift.term.is(Kind::Product))
+        smt::Subterms().visit(shift.term, [&](Term part) {
+          if (!part.is(Kind::Div) || !llvm::is_contained({2, 4, 8}, part[1].constant().value_or(0)))
+            return;
+          if (const auto size = encoded.argumentOf(part[0]); size && inputs.isOpen(*size))
+            add({{*size, Relation::MultipleOf, {{static_cast<int64_t>(part[1]->value)}}}});
+        });
+  }
+
   void keepApart(const prover::Event &access) {
+    requireWholeVectors(accessOf(access).offset);
+    requireWholeQuotients(accessOf(access).offset);
+    add(deriveColumnRange(encoded, inputs, access));
     add(deriveElementOrder(encoded, inputs, access));
     requireSigns(accessOf(access).offset);
     requireListedCases(accessOf(access).offset);

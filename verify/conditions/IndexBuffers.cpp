@@ -87,6 +87,20 @@ bool startsRun(const LoadedIndex &index) {
   });
 }
 
+/// The bytes from one row to the next: what all terms of the offset that vary have in common.
+Term pitchOf(Term offset) {
+  const Polynomial moving(movingPartOf(offset));
+  Term pitch = offset.pool().constant(moving.content());
+  if (moving.monomials.empty())
+    return pitch;
+  for (const Term factor : factorsOf(moving.monomials.front().term))
+    if (!factor.has(tag::Varying) && llvm::all_of(moving.monomials, [&](const smt::Monomial &each) {
+          return llvm::is_contained(factorsOf(each.term), factor);
+        }))
+      pitch = pitch * factor;
+  return pitch;
+}
+
 } // namespace
 
 Conditions deriveValueRange(const EncodedKernel &encoded, const OpenInputs &inputs,
@@ -122,6 +136,15 @@ Conditions deriveValueRange(const EncodedKernel &encoded, const OpenInputs &inpu
       range.least = padding->value;
   }
   return {range};
+}
+
+Conditions deriveColumnRange(const EncodedKernel &encoded, const OpenInputs &inputs,
+                             const prover::Event &access) {
+  const std::optional<LoadedIndex> column = loadedIndexIn(encoded, inputs, accessOf(access).offset);
+  if (!column || !column->stride.is(Kind::Constant))
+    return {};
+  return deriveValueRange(encoded, inputs, access,
+                          {(column->element + 1) * column->stride, pitchOf(column->rest)});
 }
 
 Conditions deriveElementOrder(const EncodedKernel &encoded, const OpenInputs &inputs,

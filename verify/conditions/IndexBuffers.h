@@ -10,6 +10,10 @@ namespace gpuproof::verify {
 Conditions deriveValueRange(const EncodedKernel &encoded, const OpenInputs &inputs,
                             const prover::Event &event, const Capacity &array);
 
+/// That the elements which choose a column at `access`, as labels do, lie within the row.
+Conditions deriveColumnRange(const EncodedKernel &encoded, const OpenInputs &inputs,
+                             const prover::Event &access);
+
 /// That the elements which choose where `access` goes send no two threads to one place: they are
 /// sorted if they delimit ranges, and else distinct.
 Conditions deriveElementOrder(const EncodedKernel &encoded, const OpenInputs &inputs,

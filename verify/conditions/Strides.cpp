@@ -2,6 +2,7 @@
 
 #include "smt/term/Flags.h"
 #include "smt/term/KnownBounds.h"
+#include "smt/term/NonNegativity.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -70,6 +71,24 @@ std::vector<Level> levelsOf(Term offset, llvm::ArrayRef<Term> strides) {
   levels.reserve(indices.size());
   for (auto [stride, index] : indices)
     levels.push_back({stride, index});
+  return levels;
+}
+
+/// From the innermost axis to the outermost. Empty unless all products are with a tensor's strides.
+std::vector<Level> levelsInTensor(Term offset, const TensorAxes &axes) {
+  std::vector<Level> levels;
+  for (const auto &[stride, axis] : axes)
+    if (const auto [index, rest] = divideByForm(offset, stride); index.has(tag::Varying)) {
+      levels.push_back({stride, index});
+      offset = rest;
+    }
+  if (levels.empty() || smt::hasProduct(movingPartOf(offset)))
+    return {};
+  // An axis that counts from the end lies inside those that count from the start.
+  std::ranges::sort(levels, std::greater(), [&](const Level &level) {
+    return std::tuple(axes.at(level.stride) < 0, axes.at(level.stride), level.stride);
+  });
+  levels.insert(levels.begin(), {offset.pool().constant(1), movingPartOf(offset)});
   return levels;
 }
 
@@ -294,11 +313,14 @@ Term movingPartOf(Term offset) {
 }
 
 Strides leastStrides(const prover::Launch &launch, llvm::ArrayRef<Layout> writes,
-                     llvm::ArrayRef<Term> arguments) {
+                     llvm::ArrayRef<Term> arguments, const TensorAxes &axes) {
   const Cell cell = cellOf(writes);
   const Term guard = cell.last->guard;
-  std::vector<Level> levels = levelsOf(cell.last->offset, arguments);
-  sortLevels(levels, launch);
+  std::vector<Level> levels = levelsInTensor(cell.last->offset, axes);
+  if (levels.empty()) {
+    levels = levelsOf(cell.last->offset, arguments);
+    sortLevels(levels, launch);
+  }
   if (cell.planes)
     addPlanes(levels, *cell.planes, guard);
   const auto [least, row] = stackLevels(launch, cell, levels, guard);

@@ -3,7 +3,12 @@
 
 #include "prover/trace/Trace.h"
 
+#include <map>
+
 namespace gpuproof::verify {
+
+/// The axis of each argument that is a tensor's stride.
+using TensorAxes = std::map<smt::Term, int>;
 
 /// An access in one of the layouts that flags choose between.
 struct Layout {
@@ -45,6 +50,6 @@ smt::Term movingPartOf(smt::Term offset);
 /// Reads the offsets of `writes`, which have the same moving part, as sums of indices, each times a
 /// product of `arguments`.
 Strides leastStrides(const prover::Launch &launch, llvm::ArrayRef<Layout> writes,
-                     llvm::ArrayRef<smt::Term> arguments);
+                     llvm::ArrayRef<smt::Term> arguments, const TensorAxes &axes);
 
 } // namespace gpuproof::verify

@@ -40,4 +40,8 @@ void nameNeededArguments(const WitnessVariations &witness, std::vector<result::A
 /// Such a fault is no bug, even where no condition proves the kernel.
 bool isInDoubt(const result::Finding &fault);
 
+/// Whether it is an `assert(false)` in an instance of a template that comes to no result without
+/// passing one. That is how a template turns away types that it, or this build, does not support.
+bool marksUnsupportedInstance(const analysis::Facts &facts, ir::ValueId assertion);
+
 } // namespace gpuproof::verify

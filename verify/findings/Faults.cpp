@@ -149,6 +149,8 @@ public:
     setProblem(result::FailedAssertion{kernel[fault.assertion.instruction].as<ir::Text>().value},
                fault.assertion);
     adviseOnOperand(fault.assertion);
+    if (marksUnsupportedInstance(facts, fault.assertion.instruction))
+      finding.advice = {result::NeedsUnsupportedInstance()};
   }
 
   void operator()(const interpreter::BadOperand &fault) {

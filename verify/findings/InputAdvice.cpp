@@ -1,6 +1,8 @@
 // Finds the inputs that a fault depends on, which the host may rule out.
 #include "verify/findings/Advice.h"
 
+#include "ir/Effects.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -88,12 +90,13 @@ llvm::SetVector<ir::ParameterId> pureStridesIn(const analysis::Facts &facts,
   return strides;
 }
 
-/// The arguments of which a precondition says more than that they are positive.
+/// The arguments of which the user or the host says more than that they are positive.
 llvm::DenseSet<ir::ParameterId> relatedArguments(const analysis::Facts &facts) {
   const ir::Kernel &kernel = facts.kernel;
   llvm::DenseSet<ir::ParameterId> related;
   for (const ir::Instruction &precondition : kernel.values) {
-    if (precondition.opcode != Opcode::Require)
+    if (precondition.opcode != Opcode::Require ||
+        precondition.as<ir::Precondition>().origin == ir::Origin::Inferred)
       continue;
     llvm::SmallVector<ir::ParameterId> arguments;
     bool isSign = true;
@@ -124,9 +127,34 @@ std::optional<result::Advice> adviseOnStrides(const WitnessVariations &witness) 
   for (const ir::ParameterId stride :
        pureStridesIn(witness.facts, {kernel[race->first.instruction].operands.front(),
                                      kernel[race->second.instruction].operands.front()}))
-    if (!related.contains(stride) && !kernel.parameters[stride].isOfHost &&
-        witness.isCuredByLarge(stride))
+    // No tensor that is written overlaps itself, whatever else is known of its strides.
+    if ((!related.contains(stride) || witness.query.launch.strideAxes.contains(stride)) &&
+        !kernel.parameters[stride].isOfHost && witness.isCuredByLarge(stride))
       return result::NeedsSmallStride{kernel.parameters[stride].name};
+  return std::nullopt;
+}
+
+/// One open size says how much of an array is filled, and others how much is read. The caller keeps
+/// them in step. That is not so in a partial tile, which is read up to its constant end.
+std::optional<result::Advice> adviseOnFilledPart(const WitnessVariations &witness) {
+  const ir::Kernel &kernel = witness.facts.kernel;
+  const auto *use = std::get_if<interpreter::UndefinedUse>(&witness.fault);
+  if (use == nullptr || !use->place || kernel[use->source.instruction].opcode != Opcode::Load)
+    return std::nullopt;
+  llvm::DenseSet<ir::ParameterId> related = relatedArguments(witness.facts);
+  for (const query::LaunchCall &call : witness.query.launch.calls)
+    related.insert_range(call.statedArguments);
+  const ir::ValueId address = kernel[use->source.instruction].operands.front();
+  llvm::DenseSet<ir::ParameterId> reading;
+  for (const ir::ValueId id : backwardSlice(witness.facts, {address, address}))
+    if (const std::optional<ir::ParameterId> argument = argumentIn(kernel, id))
+      reading.insert(*argument);
+  if (llvm::all_of(reading, [&](ir::ParameterId id) { return related.contains(id); }))
+    return std::nullopt;
+  for (const ir::ParameterId id : witness.query.kernel->parameters.ids())
+    if (kernel.parameters[id].kind <= ir::SourceType::Kind::Unsigned && !related.contains(id) &&
+        !reading.contains(id) && !isEnumerated(witness.query, id) && witness.isCuredByMultiple(id))
+      return result::NeedsSmallStride{kernel.parameters[id].name};
   return std::nullopt;
 }
 
@@ -207,7 +235,7 @@ std::optional<result::Advice> adviseOnArguments(const analysis::Facts &facts,
 }
 
 void nameNeededArguments(const WitnessVariations &witness, std::vector<result::Advice> &advice) {
-  for (const auto advise : {adviseOnLostValues, adviseOnStrides})
+  for (const auto advise : {adviseOnLostValues, adviseOnStrides, adviseOnFilledPart})
     if (const std::optional<result::Advice> doubt = advise(witness)) {
       advice = {*doubt};
       return;
@@ -228,10 +256,33 @@ void nameNeededArguments(const WitnessVariations &witness, std::vector<result::A
     advice = {result::UsualRemedy()};
 }
 
+bool marksUnsupportedInstance(const analysis::Facts &facts, ir::ValueId assertion) {
+  const ir::Kernel &kernel = facts.kernel;
+  const llvm::StringRef text = kernel[assertion].as<ir::Text>().value;
+  if (!kernel.name.ends_with('>') ||
+      !llvm::is_contained({"false", "0"}, text.split("&&").first.trim()))
+    return false;
+  // One that guards against a case leaves other runs to do the kernel's work.
+  return llvm::none_of(kernel.blocks, [&](const ir::Block &block) {
+    for (const ir::ValueId id : block.instructions) {
+      if (kernel[id].opcode == Opcode::Assert &&
+          kernel[kernel[id].operands[0]].detail == ir::Detail(ir::Bits{0}))
+        return false;
+      for (const ir::ValueId pointer : pointersWritten(kernel[id]))
+        if (llvm::any_of(facts.pointsTo.targets(pointer), [&](ir::ObjectId target) {
+              return kernel.objects[target].space == ir::Space::Global;
+            }))
+          return true;
+    }
+    return false;
+  });
+}
+
 bool isInDoubt(const result::Finding &fault) {
   return llvm::any_of(fault.advice, [](const result::Advice &advice) {
     return std::holds_alternative<result::NeedsMalformedTable>(advice) ||
            std::holds_alternative<result::NeedsSmallStride>(advice) ||
+           std::holds_alternative<result::NeedsUnsupportedInstance>(advice) ||
            std::holds_alternative<result::NeedsLostValue>(advice);
   });
 }

@@ -44,7 +44,13 @@ public:
           (tables.isIndirect(use) || witness.isCuredBy(Fill::Ones, tablesOf(uses))))
         return doubt(use, Defect::Unsorted);
       // One adds or reads through a table because its indices repeat.
-      if (table.distinct || !isOnlyStoredTo(race.place.object))
+      if (!isOnlyStoredTo(race.place.object))
+        continue;
+      // A row before the first lies among those of the plane before.
+      if (use.role == Index && !table.padding && !tables.isChecked(use) &&
+          witness.holdsNegative(use.table))
+        return doubt(use, Defect::OutOfRange);
+      if (table.distinct)
         continue;
       // Tickets that are clamped meet once a run is full.
       if (use.role == Cursor && !tables.isChecked(use) && witness.needsContentsOf(use.table))

@@ -22,16 +22,23 @@ bool WitnessVariations::needsValueOf(ir::ParameterId argument) const {
 }
 
 bool WitnessVariations::isCuredByLarge(ir::ParameterId argument) const {
-  interpreter::Scenario variation = with(argument, scenario.arguments[argument] + FarAway);
-  // Other blocks may still collide for want of another stride.
-  if (const auto *race = std::get_if<interpreter::Race>(&fault))
-    variation.focus = {race->first.thread, race->second.thread};
-  const interpreter::Outcome outcome = run(variation);
+  const interpreter::Outcome outcome =
+      run(focused(with(argument, scenario.arguments[argument] + FarAway)));
   return !shows(outcome) && !outcome.obstacle;
 }
 
+bool WitnessVariations::isCuredByMultiple(ir::ParameterId argument) const {
+  return llvm::any_of(std::array{4, 16, 64}, [&](uint64_t times) {
+    const interpreter::Outcome outcome =
+        run(with(argument, std::max<uint64_t>(scenario.arguments[argument], 1) * times));
+    return !shows(outcome) && !outcome.obstacle;
+  });
+}
+
 bool WitnessVariations::needsContentsOf(llvm::ArrayRef<ir::ObjectId> buffers) const {
-  const interpreter::Outcome outcome = run(with(interpreter::Fill::Wide, buffers));
+  // Among hundreds of threads, some others collide by chance.
+  const interpreter::Outcome outcome =
+      run(focused(with(interpreter::Fill::Wide, buffers)), Threads::Same);
   const bool breaksPrecondition =
       outcome.obstacle && outcome.obstacle->instruction &&
       facts.kernel[*outcome.obstacle->instruction].opcode == ir::Opcode::Require;
@@ -70,6 +77,13 @@ bool WitnessVariations::holdsNegative(ir::ObjectId buffer) const {
   });
 }
 
+/// Other blocks may still collide for want of another stride.
+interpreter::Scenario WitnessVariations::focused(interpreter::Scenario variation) const {
+  if (const auto *race = std::get_if<interpreter::Race>(&fault))
+    variation.focus = {race->first.thread, race->second.thread};
+  return variation;
+}
+
 bool WitnessVariations::isSameFault(const interpreter::Fault &other) const {
   const FaultSite its = siteOf(other);
   return its.check == site.check &&
@@ -95,13 +109,25 @@ interpreter::Scenario WitnessVariations::with(interpreter::Fill fill,
   return variation;
 }
 
-interpreter::Outcome WitnessVariations::run(const interpreter::Scenario &variation) const {
-  return interpreter::run(facts.kernel, variation,
-                          {.warpSize = query.checks.warpSize,
-                           .strict = query.checks.strict,
-                           .forgivingBarriers = barriersWithAllowedExits(facts),
-                           .steps = StepsOfVariation,
-                           .isWanted = std::bind_front(&WitnessVariations::isSameFault, this)});
+interpreter::Outcome WitnessVariations::run(const interpreter::Scenario &variation,
+                                            Threads threads) const {
+  const auto isWanted = [&](const interpreter::Fault &other) {
+    const auto *ours = std::get_if<interpreter::Race>(&fault);
+    const auto *theirs = std::get_if<interpreter::Race>(&other);
+    return isSameFault(other) &&
+           (threads == Threads::Any || ours == nullptr || theirs == nullptr ||
+            std::ranges::is_permutation(std::array{ours->first.thread, ours->second.thread},
+                                        std::array{theirs->first.thread, theirs->second.thread}));
+  };
+  interpreter::Outcome outcome =
+      interpreter::run(facts.kernel, variation,
+                       {.warpSize = query.checks.warpSize,
+                        .strict = query.checks.strict,
+                        .forgivingBarriers = barriersWithAllowedExits(facts),
+                        .steps = StepsOfVariation,
+                        .isWanted = isWanted});
+  std::erase_if(outcome.faults, std::not_fn(isWanted));
+  return outcome;
 }
 
 bool WitnessVariations::shows(const interpreter::Outcome &outcome) const {

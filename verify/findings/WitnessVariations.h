@@ -17,6 +17,8 @@ public:
   bool needsValueOf(ir::ParameterId argument) const;
   /// Whether the same threads run without the fault once the argument is large.
   bool isCuredByLarge(ir::ParameterId argument) const;
+  /// Whether the run ends without the fault once the argument is some times as large.
+  bool isCuredByMultiple(ir::ParameterId argument) const;
   /// Whether the fault goes away if the variable holds zeros, or other small numbers.
   bool isCuredByOther(ir::ObjectId variable) const;
   /// False if the fault also shows where the buffers hold scattered numbers, or if something is
@@ -34,10 +36,15 @@ public:
   const query::Query &query;
 
 private:
+  /// Between which a race counts as the same.
+  enum class Threads : uint8_t { Any, Same };
+
   bool isSameFault(const interpreter::Fault &other) const;
   interpreter::Scenario with(ir::ParameterId argument, uint64_t value) const;
   interpreter::Scenario with(interpreter::Fill fill, llvm::ArrayRef<ir::ObjectId> buffers) const;
-  interpreter::Outcome run(const interpreter::Scenario &variation) const;
+  interpreter::Scenario focused(interpreter::Scenario variation) const;
+  interpreter::Outcome run(const interpreter::Scenario &variation,
+                           Threads threads = Threads::Any) const;
   bool shows(const interpreter::Outcome &outcome) const;
 
   const interpreter::Scenario &scenario;

@@ -76,17 +76,28 @@ private:
            });
   }
 
-  /// The least multiples of open arguments that align the access, beside those so far.
-  std::optional<Multiples> findMultiples(const prover::Event &event,
-                                         const prover::AlignedAddress &address, Term isMisaligned) {
+  Terms openInputsOf(const prover::AlignedAddress &address) const {
     Terms open = assessor.inputs.inputsOf(address.offset);
     llvm::erase_if(open, [&](Term input) {
       return !assessor.inputs.isOpen(input) || !assessor.inputs.isVisibleInKernel(input) ||
              llvm::is_contained(assessor.trace.launch.gridSize, input);
     });
+    return open;
+  }
+
+  /// The most that is asked of a caller for the sake of the access, beside what was so far.
+  Multiples largestMultiples(const prover::AlignedAddress &address) const {
     Multiples wanted = multiples;
-    for (const Term input : open)
+    for (const Term input : openInputsOf(address))
       wanted[input] = std::max(wanted.lookup(input), address.bytes * MaxDivisor);
+    return wanted;
+  }
+
+  /// The least multiples of open arguments that align the access, beside those so far.
+  std::optional<Multiples> findMultiples(const prover::Event &event,
+                                         const prover::AlignedAddress &address, Term isMisaligned) {
+    Terms open = openInputsOf(address);
+    Multiples wanted = largestMultiples(address);
     const bool needsSolver = !isEvident(address, wanted);
     const auto suffice = [&] {
       return isEvident(address, wanted) ||
@@ -132,12 +143,17 @@ private:
     if (!suspicion || assessor.isAllowed(*suspicion))
       return;
     if (std::optional<Multiples> wanted = findMultiples(event, address, isMisaligned)) {
-      assessor.excuse(*suspicion);
+      // Wider vectors ask more of the arguments, and the warnings are to say why.
+      if (excusedWidths.insert(address.bytes).second)
+        assessor.addExcused(*suspicion);
       multiples = std::move(*wanted);
     } else if (assessor.isFromData(remainder, event)) {
       addNeedOnData(event, address);
     } else {
-      assessor.report(assessor.replay(*suspicion));
+      // Where the solver could not tell whether round arguments help, odd ones show nothing.
+      const std::optional<Suspicion> whenRound = assessor.suspect(
+          ir::Check::Alignment, event, areMet(largestMultiples(address)) & isMisaligned);
+      assessor.report(assessor.replay(whenRound.value_or(*suspicion)));
     }
   }
 
@@ -167,6 +183,7 @@ private:
   const ir::Kernel &kernel;
   std::set<std::tuple<ir::ObjectId, Integer, Term, Term>> checked;
   std::set<unsigned> linesWithData;
+  std::set<Integer> excusedWidths;
   Multiples multiples;
   /// The alignment that each buffer's start needs beyond what is promised.
   llvm::MapVector<ir::ObjectId, Integer> starts;

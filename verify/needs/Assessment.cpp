@@ -113,7 +113,7 @@ std::optional<prover::Approximation> Assessor::approximationOf(const Suspicion &
   return found ? std::optional(found->kind) : std::nullopt;
 }
 
-Finding Assessor::replay(const Suspicion &suspicion) {
+Finding Assessor::replay(const Suspicion &suspicion, WitnessBudget budget) {
   const prover::ProofObligation obligation{suspicion.check, suspicion.event};
   prover::Counterexample candidate = suspicion.candidate;
   if (!candidate.answer.isSatisfied())
@@ -136,9 +136,8 @@ Finding Assessor::replay(const Suspicion &suspicion) {
     return site.check == suspicion.check && kernel[site.instructions.front()].location ==
                                                 kernel[suspicion.event->instruction].location;
   };
-  const SearchResult search =
-      searchForWitness(kernel, builder, obligation, candidate, run,
-                       {.budget = WitnessBudget::Exhaustive, .wantsSmallest = true});
+  const SearchResult search = searchForWitness(kernel, builder, obligation, candidate, run,
+                                               {.budget = budget, .wantsSmallest = true});
   for (const Evidence &evidence : search.evidence)
     if (run.isWanted(evidence.fault))
       return findingOf(facts, query, evidence.scenario, evidence.fault);
@@ -185,11 +184,16 @@ void Assessor::excuse(const Suspicion &suspicion, llvm::function_ref<void(Findin
   if (llvm::is_contained(llvm::map_range(result.excused, std::mem_fn(&Finding::kind)),
                          FindingKind(suspicion.check)))
     return;
+  Finding &warning = addExcused(suspicion);
+  if (amend)
+    amend(warning);
+}
+
+Finding &Assessor::addExcused(const Suspicion &suspicion) {
   Finding &warning = result.excused.emplace_back(replay(suspicion));
   warning.severity = Severity::Warning;
   warning.advice.clear();
-  if (amend)
-    amend(warning);
+  return warning;
 }
 
 void Assessor::require(Term condition) { required = required & condition; }

@@ -9,6 +9,7 @@
 #include "prover/checks/Checks.h"
 #include "query/Specialize.h"
 #include "verify/needs/SymbolicBounds.h"
+#include "verify/witness/WitnessSearch.h"
 
 namespace gpuproof::verify {
 
@@ -60,7 +61,7 @@ public:
   /// The first approximation that the candidate rests on.
   std::optional<prover::Approximation> approximationOf(const Suspicion &suspicion);
   /// The fault as an error with its witness, or else the warning that it is not ruled out.
-  Finding replay(const Suspicion &suspicion);
+  Finding replay(const Suspicion &suspicion, WitnessBudget budget = WitnessBudget::Exhaustive);
   /// Whether a directive allows it, in which case it is noted.
   bool isAllowed(const Suspicion &suspicion);
   /// Adds the finding, unless its line has one of that kind.
@@ -71,6 +72,7 @@ public:
   bool isFairCondition(smt::Term condition, const prover::Event &event);
   /// Keeps the first fault of each kind as a warning.
   void excuse(const Suspicion &suspicion, llvm::function_ref<void(Finding &)> amend = {});
+  Finding &addExcused(const Suspicion &suspicion);
   void require(smt::Term condition);
   /// Such as `extent x[n]`, for a closed number of bytes.
   std::string directiveFor(llvm::StringRef keyword, ir::ObjectId buffer, smt::Term bytes) const;

@@ -70,16 +70,20 @@ std::optional<Assessment> assessInstance(const Task &task, Instance &instance,
        {Abstraction::ClosedForms, Abstraction::Invariants, Abstraction::Unrolling}) {
     prover::ObligationBuilder *builder = abstractions.build(abstraction);
     // That trace has the same loops and more facts.
-    if (builder != nullptr && abstraction == Abstraction::ClosedForms)
-      if (prover::ObligationBuilder *explored = abstractions.build(Abstraction::ExploredRanges))
-        builder = explored;
+    prover::ObligationBuilder *explored =
+        builder != nullptr && abstraction == Abstraction::ClosedForms
+            ? abstractions.build(Abstraction::ExploredRanges)
+            : nullptr;
+    if (explored != nullptr)
+      builder = explored;
     if (!abstractions.mustWrap().empty()) {
       instance.letWrap(abstractions.mustWrap());
       return std::nullopt;
     }
     if (builder != nullptr)
       assessment = assessTrace(task, instance, facts, *builder, handled);
-    if (!assessment->wantsInvariants)
+    // Loops that had to be explored are costly to analyse further, and only a need is at stake.
+    if (!assessment->wantsInvariants || (explored != nullptr && assessment->findings.empty()))
       break;
   }
   return assessment;
@@ -103,6 +107,31 @@ Assessment assess(Task &task, llvm::ArrayRef<query::Assumption> inferred,
     letWrap(task.query, assessment->wrapping);
     llvm::append_range(wrapping, assessment->wrapping);
   }
+}
+
+bool isWideAccess(const ir::Instruction &instruction) {
+  return instruction.opcode == ir::Opcode::CheckAlignment ||
+         (instruction.shape && instruction.shape->alignment > 4);
+}
+
+/// A misaligned access stops the kernel, so it gets a quick look even beside another fault.
+std::vector<Finding> findMisalignment(Task task, llvm::ArrayRef<query::Assumption> inferred) {
+  if (!task.query.checks.has(ir::Check::Alignment) ||
+      llvm::none_of(task.query.kernel->values, isWideAccess))
+    return {};
+  task.query.checks.enabled = {ir::Check::Alignment};
+  const llvm::SaveAndRestore deadline(task.environment.deadline, CpuClock::now() + NeedsTime);
+  std::vector<Finding> findings;
+  try {
+    std::vector<ir::LocationId> wrapping;
+    findings = assess(task, inferred, wrapping).findings;
+  } catch (const smt::LimitReached &) {
+    return {};
+  }
+  llvm::erase_if(findings, [](const Finding &each) {
+    return each.severity != Severity::Error || each.kind != FindingKind(ir::Check::Alignment);
+  });
+  return findings;
 }
 
 bool hasSeverity(const Assessment &assessment, Severity severity) {
@@ -151,8 +180,11 @@ DecisionWithNeeds decideWithNeeds(Task task, llvm::function_ref<Decision(const T
     const size_t wrappedInProof = wrapping.size();
     Decision decision = decide(task);
     // A baseline that holds one fault must not hide another.
-    if (decision.isContradictory ||
-        (decision.verdict == Verdict::Bug && !task.options.listsEveryFault))
+    if (decision.verdict == Verdict::Bug && !task.options.listsEveryFault) {
+      llvm::append_range(overflows, findMisalignment(task, decision.inferred));
+      return combine(std::move(decision), {.findings = std::move(overflows)});
+    }
+    if (decision.isContradictory)
       return combine(std::move(decision), {.findings = std::move(overflows)});
 
     smt::Environment &environment = task.environment;

@@ -20,6 +20,9 @@ constexpr size_t MaxLimitsInWords = 4;
 constexpr Integer MaxSlack = smt::twoTo(48);
 /// What memory may hold without being large.
 constexpr Interval ModestData{0, 64};
+/// Each use of a counter that is not solved raises a suspicion, and the first few stand for the
+/// rest.
+constexpr size_t MostExhaustiveReplays = 3;
 
 /// The `n` of the 2^n that the type stays below.
 unsigned bitsOf(Interval type) { return smt::bitLength(type.high); }
@@ -169,8 +172,17 @@ private:
       const bool isFromData = assessor.isFromData(exact.value, event);
       const bool isApproximate = (isFromData && exact.value.has(tag::Unsolved)) ||
                                  assessor.approximationOf(*suspicion).has_value();
-      if (!isApproximate || !isFromData)
-        if (Finding finding = assessor.replay(*suspicion);
+      // Whether modest sizes keep within the limit is then for the caller to see, who reads it.
+      const bool isLeftToNeed = !suspicion->candidate.answer.isSatisfied() &&
+                                !assessor.query.checks.largeInputs &&
+                                llvm::any_of(inputs.inputsOf(exact.value), [&](Term input) {
+                                  return inputs.isArgument(input) && inputs.isOpen(input);
+                                });
+      const WitnessBudget budget = isApproximate && replayed.size() > MostExhaustiveReplays
+                                       ? WitnessBudget::Quick
+                                       : WitnessBudget::Exhaustive;
+      if ((!isApproximate || !isFromData) && !isLeftToNeed)
+        if (Finding finding = assessor.replay(*suspicion, budget);
             finding.severity == Severity::Error ||
             (!isApproximate && !isFromData &&
              !llvm::is_contained(excessesOf(event, exact), Term())))

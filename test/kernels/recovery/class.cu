@@ -1,4 +1,5 @@
 // A class of CUB that is not built in, behind an alias.
+// options: -- -DGPUPROOF_READ_CCCL=0
 // expect: unknown
 // expect-message: 'BlockDiscontinuity'
 // expect-message: a use of a built-in library (use of undeclared identifier 'Flags')

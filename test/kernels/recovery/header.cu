@@ -1,4 +1,5 @@
 // Nothing of libcu++ is declared, so the reason is the header.
+// options: -- -DGPUPROOF_READ_CCCL=0
 // expect: unknown
 // expect-message: a use of 'cuda/std/complex'
 #include <cuda/std/complex>

@@ -1,4 +1,5 @@
 // An overload that is not built in.
+// options: -- -DGPUPROOF_READ_CCCL=0
 // expect: unknown
 // expect-message: 'store'
 #include <cuda/atomic>

@@ -1,4 +1,5 @@
 // Clang takes a kernel for a variable if it does not know the type of its first parameter.
+// options: -- -DGPUPROOF_READ_CCCL=0
 // expect: unknown
 // expect-message: 'span'
 #include <cuda/std/span>

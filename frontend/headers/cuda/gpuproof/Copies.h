@@ -3,6 +3,9 @@
 
 #include "../cooperative_groups.h"
 
+#ifdef __GPUPROOF_READS_CCCL
+#include <cuda/barrier>
+#else
 namespace cuda {
 
 template <size_t Alignment> struct aligned_size_t {
@@ -13,6 +16,7 @@ template <size_t Alignment> struct aligned_size_t {
 };
 
 } // namespace cuda
+#endif
 
 // The size of a copy, as a number or with a promise of its alignment.
 struct __gpuproof_copy_size {

@@ -38,6 +38,22 @@ cudaError_t cudaSetDevice(int), cudaSetDeviceFlags(unsigned), cudaGetDeviceCount
     cudaDeviceGetPCIBusId(char *, int, int), cudaGetDeviceFlags(unsigned *),
     cudaCtxResetPersistingL2Cache(), cudaThreadSynchronize(), cudaThreadExit();
 
+// The driver's functions.
+enum cudaGetDriverEntryPointFlags {
+  cudaEnableDefault,
+  cudaEnableLegacyStream,
+  cudaEnablePerThreadDefaultStream
+};
+enum cudaDriverEntryPointQueryResult {
+  cudaDriverEntryPointSuccess,
+  cudaDriverEntryPointSymbolNotFound,
+  cudaDriverEntryPointVersionNotSufficent
+};
+cudaError_t cudaGetDriverEntryPoint(const char *, void **, unsigned long long,
+                                    enum cudaDriverEntryPointQueryResult *__GPUPROOF_DEFAULT(0)),
+    cudaGetDriverEntryPointByVersion(const char *, void **, unsigned, unsigned long long,
+                                     enum cudaDriverEntryPointQueryResult *__GPUPROOF_DEFAULT(0));
+
 // Streams, events and graphs.
 cudaError_t cudaStreamCreate(cudaStream_t *),
     cudaStreamCreateWithPriority(cudaStream_t *, unsigned, int),

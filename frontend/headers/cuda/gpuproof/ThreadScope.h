@@ -1,6 +1,9 @@
 // The scopes of libcu++.
 #pragma once
 
+#ifdef __GPUPROOF_READS_CCCL
+#include <cuda/atomic>
+#else
 namespace cuda {
 
 enum thread_scope {
@@ -11,3 +14,4 @@ enum thread_scope {
 };
 
 } // namespace cuda
+#endif
