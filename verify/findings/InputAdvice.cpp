@@ -91,9 +91,12 @@ llvm::SetVector<ir::ParameterId> pureStridesIn(const analysis::Facts &facts,
 }
 
 /// The arguments of which the user or the host says more than that they are positive.
-llvm::DenseSet<ir::ParameterId> relatedArguments(const analysis::Facts &facts) {
+llvm::DenseSet<ir::ParameterId> relatedArguments(const analysis::Facts &facts,
+                                                 const query::Query &query) {
   const ir::Kernel &kernel = facts.kernel;
   llvm::DenseSet<ir::ParameterId> related;
+  for (const query::LaunchCall &call : query.launch.calls)
+    related.insert_range(call.statedArguments);
   for (const ir::Instruction &precondition : kernel.values) {
     if (precondition.opcode != Opcode::Require ||
         precondition.as<ir::Precondition>().origin == ir::Origin::Inferred)
@@ -121,9 +124,7 @@ std::optional<result::Advice> adviseOnStrides(const WitnessVariations &witness) 
       kernel[race->first.instruction].operands.empty() ||
       kernel[race->second.instruction].operands.empty())
     return std::nullopt;
-  llvm::DenseSet<ir::ParameterId> related = relatedArguments(witness.facts);
-  for (const query::LaunchCall &call : witness.query.launch.calls)
-    related.insert_range(call.statedArguments);
+  const llvm::DenseSet<ir::ParameterId> related = relatedArguments(witness.facts, witness.query);
   for (const ir::ParameterId stride :
        pureStridesIn(witness.facts, {kernel[race->first.instruction].operands.front(),
                                      kernel[race->second.instruction].operands.front()}))
@@ -141,9 +142,7 @@ std::optional<result::Advice> adviseOnFilledPart(const WitnessVariations &witnes
   const auto *use = std::get_if<interpreter::UndefinedUse>(&witness.fault);
   if (use == nullptr || !use->place || kernel[use->source.instruction].opcode != Opcode::Load)
     return std::nullopt;
-  llvm::DenseSet<ir::ParameterId> related = relatedArguments(witness.facts);
-  for (const query::LaunchCall &call : witness.query.launch.calls)
-    related.insert_range(call.statedArguments);
+  const llvm::DenseSet<ir::ParameterId> related = relatedArguments(witness.facts, witness.query);
   const ir::ValueId address = kernel[use->source.instruction].operands.front();
   llvm::DenseSet<ir::ParameterId> reading;
   for (const ir::ValueId id : backwardSlice(witness.facts, {address, address}))
